@@ -1,0 +1,67 @@
+cmake_minimum_required(VERSION 3.25)
+project(callgate VERSION 0.1.0 LANGUAGES CXX)
+
+option(CALLGATE_TESTS "Build the Catch2 tests and fuzzers, under ASan and UBSan (needs Clang)" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Libraries: the installed ones, else the same releases from their makers.
+
+include(FetchContent)
+set(JSON_Install ON)
+FetchContent_Declare(nlohmann_json SYSTEM
+  GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0 GIT_SHALLOW ON
+  FIND_PACKAGE_ARGS 3.11)
+FetchContent_MakeAvailable(nlohmann_json)
+
+find_path(VALIJSON_INCLUDE_DIR valijson/validation_visitor.hpp)
+if(NOT VALIJSON_INCLUDE_DIR)
+  FetchContent_Declare(valijson
+    GIT_REPOSITORY https://github.com/tristanpenman/valijson.git GIT_TAG v1.0 GIT_SHALLOW ON
+    GIT_SUBMODULES "" SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(valijson)
+  set(VALIJSON_INCLUDE_DIR ${valijson_SOURCE_DIR}/include)
+endif()
+
+if(EMSCRIPTEN)
+  include(wasm/compile.cmake)
+elseif(CALLGATE_TESTS)
+  add_compile_options(-O1 -gline-tables-only -Wall -Wextra -Wshadow -Werror
+    -Wno-missing-designated-field-initializers
+    -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# The core: one library a folder, each using only those before it.
+
+set(CALLGATE_MODULES json text schema rules gate wire)
+set(below nlohmann_json::nlohmann_json)
+foreach(module IN LISTS CALLGATE_MODULES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${module}/*.cpp)
+  if(NOT sources)
+    list(REMOVE_ITEM CALLGATE_MODULES ${module})
+    continue()
+  endif()
+  add_library(callgate_${module} STATIC ${sources})
+  target_include_directories(callgate_${module} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  target_link_libraries(callgate_${module} PUBLIC ${below})
+  set(below callgate_${module})
+endforeach()
+
+if(TARGET callgate_schema)
+  target_include_directories(callgate_schema SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
+  target_compile_definitions(callgate_schema PRIVATE VALIJSON_USE_EXCEPTIONS=1)
+endif()
+
+add_library(callgate INTERFACE)
+target_link_libraries(callgate INTERFACE ${below})
+
+if(EMSCRIPTEN)
+  include(wasm/link.cmake)
+elseif(CALLGATE_TESTS)
+  include(tests/native.cmake)
+endif()

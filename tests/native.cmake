@@ -1,0 +1,51 @@
+# Native test programs: test_<module> for each folder of tests/core, fuzz_<name> for each file of
+# tests/fuzz, and a `tidy` target that lints again only what was compiled again.
+
+FetchContent_Declare(Catch2 SYSTEM
+  GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.8.1 GIT_SHALLOW ON
+  FIND_PACKAGE_ARGS 3)
+FetchContent_MakeAvailable(Catch2)
+enable_testing()
+
+add_custom_target(tidy)
+
+# Adds tidy_<target>, with one stamp for each source.
+function(callgate_tidy target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+    set(object ${PROJECT_BINARY_DIR}/CMakeFiles/${target}.dir/${name}.o)
+    add_custom_command(OUTPUT ${object}.tidy
+      COMMAND ${CALLGATE_CLANG_TIDY} --quiet -p ${PROJECT_BINARY_DIR} ${source}
+      COMMAND ${CMAKE_COMMAND} -E touch ${object}.tidy
+      DEPENDS ${object} ${PROJECT_SOURCE_DIR}/.clang-tidy
+      COMMENT "clang-tidy ${name}")
+    list(APPEND stamps ${object}.tidy)
+  endforeach()
+  add_custom_target(tidy_${target} DEPENDS ${stamps})
+  add_dependencies(tidy tidy_${target})
+endfunction()
+
+foreach(module IN LISTS CALLGATE_MODULES)
+  target_compile_options(callgate_${module} PRIVATE -fsanitize=fuzzer-no-link)
+  callgate_tidy(callgate_${module})
+
+  file(GLOB sources CONFIGURE_DEPENDS tests/core/${module}/*.cpp)
+  if(sources)
+    add_executable(test_${module} ${sources})
+    target_compile_options(test_${module} PRIVATE -O0)
+    target_link_libraries(test_${module} PRIVATE callgate_${module} Catch2::Catch2WithMain)
+    add_test(NAME ${module} COMMAND test_${module})
+    callgate_tidy(test_${module})
+  endif()
+
+  # A fuzzer's name starts with the module that it exercises.
+  file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/${module}_*.cpp)
+  foreach(source IN LISTS fuzzers)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(fuzz_${name} ${source})
+    target_link_libraries(fuzz_${name} PRIVATE callgate_${module})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    callgate_tidy(fuzz_${name})
+  endforeach()
+endforeach()
