@@ -1,0 +1,60 @@
+// Every limit of the core. A manifest's `limits` overrides the members of Limits, by name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace callgate::json {
+
+struct Limits {
+  /// Size of one call's arguments, as UTF-8.
+  std::size_t argumentBytes = std::size_t{1} << 20;
+  /// Arrays and objects nested in one call's arguments.
+  std::size_t depth = 64;
+  /// Steps that one check may spend on schema, patterns and rules together.
+  std::size_t work = 20'000'000;
+  /// Problems listed in one verdict.
+  std::size_t problems = 10;
+  /// Size of a result whose tool sets no `result.maxBytes`.
+  std::size_t resultBytes = std::size_t{16} << 10;
+  /// Size of one model response, framing included.
+  std::size_t turnBytes = std::size_t{32} << 20;
+  /// Calls in one model turn; those past it are refused.
+  std::size_t callsPerTurn = 16;
+  /// Model turns that one visitor message may start.
+  std::size_t turnsPerMessage = 8;
+};
+
+// The rest are fixed, because they bound the stack or the size of a message.
+
+/// Nesting of any JSON text, and so the most that `depth` can be raised to.
+inline constexpr std::size_t kMaxDepth = 256;
+/// Size of a manifest, or of a schema with its resources.
+inline constexpr std::size_t kMaxSourceBytes = std::size_t{8} << 20;
+/// Characters in a number, and digits in the integer that it stands for.
+inline constexpr std::size_t kMaxNumberDigits = 1000;
+/// Schemas applied within one another while checking one value.
+inline constexpr std::size_t kMaxSchemaNesting = 700;
+/// Size of a problem's message, and of a value quoted in it.
+inline constexpr std::size_t kMaxMessageBytes = 400;
+inline constexpr std::size_t kMaxQuoteBytes = 60;
+
+/// The work left to one check. Once it is overdrawn it stays so, and the call is refused.
+class Budget {
+ public:
+  explicit Budget(std::size_t steps) : left_(static_cast<std::int64_t>(steps)) {}
+
+  /// Takes `steps`, and answers whether they were there to take.
+  bool spend(std::uint64_t steps) {
+    left_ -= static_cast<std::int64_t>(steps);
+    return left_ >= 0;
+  }
+
+  void exhaust() { left_ = -1; }
+  bool exhausted() const { return left_ < 0; }
+
+ private:
+  std::int64_t left_;
+};
+
+}  // namespace callgate::json

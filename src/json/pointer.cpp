@@ -1,0 +1,58 @@
+#include "json/pointer.hpp"
+
+#include <charconv>
+
+#include "json/strings.hpp"
+
+namespace callgate::json {
+
+std::string childPointer(std::string_view parent, std::string_view key) {
+  std::string pointer(parent);
+  appendToken(pointer, key);
+  return pointer;
+}
+
+std::string childPointer(std::string_view parent, std::size_t index) {
+  return concat({parent, "/", count(index)});
+}
+
+void appendToken(std::string& pointer, std::string_view key) {
+  pointer += '/';
+  for (const char c : key) {
+    if (c == '~' || c == '/') {
+      pointer += c == '~' ? "~0" : "~1";
+    } else {
+      pointer += c;
+    }
+  }
+}
+
+std::optional<std::vector<std::string>> splitPointer(std::string_view pointer) {
+  if (!pointer.empty() && pointer[0] != '/') {
+    return std::nullopt;
+  }
+  std::vector<std::string> tokens;
+  for (std::size_t at = 0; at < pointer.size(); ++at) {
+    if (pointer[at] == '/') {
+      tokens.emplace_back();
+    } else if (pointer[at] != '~') {
+      tokens.back() += pointer[at];
+    } else if (++at < pointer.size() && (pointer[at] == '0' || pointer[at] == '1')) {
+      tokens.back() += pointer[at] == '0' ? '~' : '/';
+    } else {
+      return std::nullopt;
+    }
+  }
+  return tokens;
+}
+
+const Value* step(const Value& parent, std::string_view token) {
+  if (!parent.is_array()) {
+    return find(parent, token);
+  }
+  std::size_t index = 0;
+  std::from_chars(token.data(), token.data() + token.size(), index);
+  return index < parent.size() && count(index) == token ? &items(parent)[index] : nullptr;
+}
+
+}  // namespace callgate::json

@@ -1,0 +1,45 @@
+#include "json/problem.hpp"
+
+#include "json/limits.hpp"
+#include "json/reader.hpp"
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+
+namespace callgate::json {
+
+Problem& report(Problems& problems, std::string_view code, std::string_view path,
+                std::string_view message) {
+  // A path that is too long gives way to its nearest ancestor, so that it stays a true pointer.
+  if (path.size() > kMaxMessageBytes) {
+    path = path.substr(0, path.rfind('/', kMaxMessageBytes));
+  }
+  return problems.emplace_back(
+      Problem{std::string(code), std::string(path), shorten(message, kMaxMessageBytes), {}});
+}
+
+void appendProblems(std::string& out, const Problems& problems) {
+  out += '[';
+  for (const Problem& problem : problems) {
+    out += &problem == problems.data() ? R"({"code":)" : R"(,{"code":)";
+    appendString(out, problem.code);
+    out += R"(,"path":)";
+    appendString(out, problem.path);
+    out += R"(,"message":)";
+    appendString(out, problem.message);
+    if (!problem.expected.empty()) {
+      out += R"(,"expected":)";
+      out += problem.expected;
+    }
+    out += '}';
+  }
+  out += ']';
+}
+
+Value toValue(const Problems& problems) {
+  std::string text;
+  appendProblems(text, problems);
+  Problems unused;
+  return read(text, unused, {.bytes = text.size()}).value_or(array());
+}
+
+}  // namespace callgate::json

@@ -1,0 +1,34 @@
+// What is wrong with an input, and where. Errors are values throughout the core.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "json/value.hpp"
+
+namespace callgate::json {
+
+struct Problem {
+  std::string code;
+  /// A JSON Pointer into the input.
+  std::string path;
+  std::string message;
+  /// JSON text of what the failed keyword asks for, so that a page can word the problem in its own
+  /// language. Empty when there is nothing short to give.
+  std::string expected;
+};
+
+using Problems = std::vector<Problem>;
+
+/// Adds a problem, with its path and message shortened to kMaxMessageBytes.
+Problem& report(Problems& problems, std::string_view code, std::string_view path,
+                std::string_view message);
+
+/// Appends `[{"code", "path", "message", "expected"?}, ...]`.
+void appendProblems(std::string& out, const Problems& problems);
+
+/// The same list as a value.
+Value toValue(const Problems& problems);
+
+}  // namespace callgate::json

@@ -1,0 +1,111 @@
+// A loaded JSON Schema, and the two stages that check a value against it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "json/limits.hpp"
+#include "json/problem.hpp"
+#include "json/value.hpp"
+
+namespace callgate::schema {
+
+struct Graph;
+class Judge;
+class Plans;
+
+struct LoadOptions {
+  /// For a schema without `$schema`: "2020-12", "2019-09", "draft-07", "draft-06" or "draft-04".
+  /// Empty means 2020-12, with the older spellings that can mean only one thing.
+  std::string_view dialect;
+  /// Whether the known formats are asserted.
+  bool formats = true;
+  /// An object of schemas by URI, for external references. Nothing is ever fetched.
+  json::Value resources;
+  /// Put before the path of every load problem, such as "/tools/2/inputSchema".
+  std::string_view place;
+};
+
+struct JudgeOptions {
+  std::size_t maxProblems = json::Limits().problems;
+  /// Top-level properties that will be added later. What depends on them is let through.
+  std::span<const std::string> deferred;
+  /// Top-level properties whose values no problem may quote.
+  std::span<const std::string> unquoted;
+};
+
+/// The repairs that a tool allows.
+struct Leniency {
+  /// Read "3", "false" or JSON text as the declared type, where a string is not allowed.
+  bool coerce = false;
+  /// Remove a null from an optional property that cannot be null, as OpenAI's strict mode needs.
+  bool dropNulls = false;
+};
+
+/// A set of JSON kinds, one bit for each json::Kind.
+using Kinds = std::uint8_t;
+
+constexpr Kinds bitOf(json::Kind kind) {
+  return static_cast<Kinds>(1U << static_cast<unsigned>(kind));
+}
+
+/// What a schema says of one place in a value, through references and combinations.
+struct Outline {
+  /// The kinds that a valid value can have. None means that the place cannot exist.
+  Kinds kinds = 0;
+  /// The properties that are declared by name.
+  std::vector<std::string> properties;
+  /// Whether it explicitly describes other properties too, by pattern or with a schema or `true`.
+  bool describesOthers = false;
+};
+
+/// Not safe to share between threads: each stage prepares itself on first use.
+class Schema {
+ public:
+  /// The schema, or nullptr and every problem in it (code `schema`), each with its place.
+  static std::unique_ptr<Schema> load(json::Value source, LoadOptions options,
+                                      json::Problems& problems);
+  ~Schema();
+
+  const json::Value& source() const;
+
+  /// Keywords and formats that are only annotations, with the nearest known name if there is one.
+  /// The codes are `unknown_keyword` and `unknown_format`.
+  json::Problems warnings() const;
+
+  /// The fast stage: true if `text` is well-formed, within `limits` and valid. False only means
+  /// that judge() must decide.
+  bool accepts(std::string_view text, const json::Limits& limits) const;
+
+  /// The deciding stage. Adds at least one problem when it answers false; `too_large` if the
+  /// budget ran out.
+  bool judge(const json::Value& value, json::Budget& budget, json::Problems& problems,
+             const JudgeOptions& options = {}) const;
+
+  /// Both stages, from text. No problems means valid.
+  json::Problems validate(std::string_view text, const json::Limits& limits = {}) const;
+
+  /// Repairs `value` in place, and lists each change with the code `coerced` or `null_removed`.
+  /// The result still has to be judged.
+  void repair(json::Value& value, const Leniency& leniency, const json::Limits& limits,
+              json::Budget& budget, json::Problems& repairs) const;
+
+  /// The place that `path` leads to from the top, through property names; "*" is any array item.
+  Outline outline(std::span<const std::string> path) const;
+
+  /// For the scanner.
+  Plans& plans() const;
+
+ private:
+  explicit Schema(std::unique_ptr<Graph> graph);
+
+  std::unique_ptr<Graph> graph_;
+  mutable std::unique_ptr<Judge> judge_;
+  mutable std::unique_ptr<Plans> plans_;
+};
+
+}  // namespace callgate::schema
