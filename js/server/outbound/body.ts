@@ -1,0 +1,47 @@
+import type { IncomingMessage } from "node:http";
+import { promisify } from "node:util";
+import { brotliDecompress, unzip } from "node:zlib";
+import { OutboundError } from "./error.js";
+
+type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
+
+const DECODERS = new Map<string, Decoder>([
+  ["gzip", promisify(unzip)],
+  ["deflate", promisify(unzip)],
+  ["br", promisify(brotliDecompress)],
+]);
+
+export const ACCEPT_ENCODING = [...DECODERS.keys()].join(", ");
+
+/** Reads a whole response. `maxBytes` holds both on the wire and after decompression. */
+export async function readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer> {
+  const tooLarge = () =>
+    new OutboundError("too_large", `The response is larger than ${maxBytes} bytes.`, true);
+
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of response) {
+    size += chunk.length;
+    if (size > maxBytes) {
+      throw tooLarge();
+    }
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+
+  const encoding = response.headers["content-encoding"]?.toLowerCase() || "identity";
+  if (encoding === "identity" || size === 0) {
+    return bytes;
+  }
+  const decode = DECODERS.get(encoding);
+  if (!decode) {
+    throw new OutboundError("unreadable", "The response has an unknown Content-Encoding.", true);
+  }
+  try {
+    return await decode(bytes, { maxOutputLength: maxBytes });
+  } catch (error) {
+    throw error instanceof RangeError
+      ? tooLarge()
+      : new OutboundError("unreadable", `The response is not valid ${encoding} data.`, true);
+  }
+}
