@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { buildModule, buildNative, NATIVE_BUILD, WASM_BUILD } from "./lib/cmake.js";
 import { format } from "./lib/format.js";
+import { postgresFolder } from "./lib/postgres.js";
 import { STAMP, sourceDigest } from "./lib/prebuilt.js";
 import { filesIn, installDependencies, npmProgram, run } from "./lib/shell.js";
 import { installChromium, nativeProgram } from "./lib/toolchain.js";
@@ -35,7 +36,10 @@ const steps = {
     buildNative();
     run(nativeProgram("ctest"), ["--test-dir", NATIVE_BUILD, "--output-on-failure"]);
   },
-  node: () => runTests("tests/node"),
+  node() {
+    postgresFolder();
+    runTests("tests/node");
+  },
   browser() {
     installChromium();
     runTests("tests/browser");

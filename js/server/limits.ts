@@ -1,0 +1,82 @@
+// Every limit of the server. Those of the core, and of each tool, are in the manifest.
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+export const PERIODS = { minute: MINUTE, hour: HOUR, day: DAY };
+
+/** What the `limits` option can change. A caller is a user, or else a client address. */
+export interface ServerLimits {
+  /** Size of a request's body. */
+  bodyBytes: number;
+  /** Sessions that one caller may open in a minute. */
+  sessionsPerMinute: number;
+  /** How long a session lasts. */
+  sessionMs: number;
+  /** How long a visitor has to confirm. */
+  confirmationMs: number;
+  /** How long staff have to approve. */
+  approvalMs: number;
+  /** Confirmations and approvals that one caller may ask for in an hour. */
+  confirmationsPerHour: number;
+  /** Refusals and browser reports journaled for one caller in an hour. The rest are counted. */
+  refusalsPerHour: number;
+  /** The same for the whole site, in a day. */
+  siteRefusalsPerDay: number;
+  /** How much is journaled of a refusal's arguments, and of each text in a browser report. */
+  refusalBytes: number;
+  /** Size of a conversation sent to the relay. */
+  modelBodyBytes: number;
+  /** Model requests that one caller may make in a minute, in a day, and at once. */
+  modelPerMinute: number;
+  modelPerDay: number;
+  modelConcurrency: number;
+  /** Model requests for the whole site: in a day, and at once. */
+  siteModelPerDay: number;
+  siteModelConcurrency: number;
+  /** How long one model response may take, from request to last byte. */
+  modelTimeoutMs: number;
+}
+
+export const DEFAULT_LIMITS: ServerLimits = {
+  bodyBytes: 4 << 20,
+  sessionsPerMinute: 120,
+  sessionMs: DAY,
+  confirmationMs: 30 * MINUTE,
+  approvalMs: 7 * DAY,
+  confirmationsPerHour: 500,
+  refusalsPerHour: 500,
+  siteRefusalsPerDay: 50_000,
+  refusalBytes: 2048,
+  modelBodyBytes: 256 << 10,
+  modelPerMinute: 60,
+  modelPerDay: 1000,
+  modelConcurrency: 16,
+  siteModelPerDay: 10_000,
+  siteModelConcurrency: 64,
+  modelTimeoutMs: 2 * MINUTE,
+};
+
+export const DEFAULT_RETENTION_DAYS = 90;
+
+export const FIXED = {
+  /** How long SQLite waits for another process's lock. It blocks the event loop meanwhile. */
+  sqliteBusyMs: 2000,
+  /** How long PostgreSQL has to accept a connection or answer a query. */
+  postgresWaitMs: 10_000,
+  writesPerCommit: 128,
+  /** Time past a tool's `timeoutMs` for its instance to record the outcome, before others may. */
+  outcomeGraceMs: 1000,
+  /** How often overdue calls are marked, and how often old rows are deleted. */
+  sweepMs: 5000,
+  retentionSweepMs: HOUR,
+  /** Rows read or deleted in one step of a long job. */
+  pageRows: 500,
+  /** Entries that one search may return. */
+  searchRows: 1000,
+  /** How much is journaled of an exception. */
+  errorBytes: 4096,
+  /** Length of a tool's name in a request, a user's id, an audience and a member of staff's name. */
+  nameLength: 256,
+};

@@ -1,0 +1,5 @@
+import { handlerPlugin } from "./handlers.js";
+import type { PluginFactory } from "./plugin.js";
+
+/** The first plugin to offer a runner for a tool runs it. */
+export const PLUGINS: PluginFactory[] = [handlerPlugin];

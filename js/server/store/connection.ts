@@ -1,0 +1,54 @@
+// What differs between SQLite and PostgreSQL. Everything above this interface is shared.
+import type { Dialect, Kysely } from "kysely";
+import type { Tables } from "./tables.js";
+
+export type Database = Kysely<Tables>;
+
+export interface Engine {
+  dialect: Dialect;
+  /** Starts a transaction that holds the database's one write lock, across processes. */
+  begin: string;
+  /** The column type for a 64-bit primary key. */
+  rowNumber: string;
+  /** Removes deleted text from the database's files, where the engine can. */
+  scrub?(): void;
+}
+
+/** The database did not answer, or refused. The endpoint answers 503. */
+export class DatabaseError extends Error {
+  override name = "DatabaseError";
+
+  constructor(cause: unknown) {
+    const { message, code } = cause as NodeJS.ErrnoException;
+    super(`The database failed: ${message || code}`, { cause });
+  }
+}
+
+// PostgreSQL refuses NUL, SQLite cuts text at it, and UTF-8 has no lone surrogates. They are stored
+// as a Unicode noncharacter and four hexadecimal digits, so that any string comes back as it was.
+const UNSTORABLE = /[\0\p{Surrogate}\uFDD0]/gu;
+const ESCAPED = /\uFDD0([0-9a-f]{4})/g;
+
+function escapeUnit(unit: string): string {
+  return `\uFDD0${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+export function encodeParameters(parameters: readonly unknown[]): unknown[] {
+  return parameters.map((value) =>
+    typeof value === "string" ? value.replace(UNSTORABLE, escapeUnit) : value,
+  );
+}
+
+/** Undoes `encodeParameters`, in place. */
+export function decodeRows(rows: Record<string, unknown>[]): void {
+  for (const row of rows) {
+    for (const column in row) {
+      const value = row[column];
+      if (typeof value === "string" && value.includes("\uFDD0")) {
+        row[column] = value.replace(ESCAPED, (_, hex) =>
+          String.fromCharCode(Number.parseInt(hex, 16)),
+        );
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+// Rate counters that all instances share. A window opens with its first use and then resets.
+import type { Database } from "./connection.js";
+import type { CounterRow } from "./tables.js";
+
+export interface Window {
+  name: string;
+  periodMs: number;
+}
+
+/** The present state of each window, in the order asked. */
+export async function readCounters(db: Database, windows: Window[]): Promise<CounterRow[]> {
+  const now = Date.now();
+  const names = windows.map((window) => window.name);
+  const rows = await db
+    .selectFrom("callgate_counters")
+    .selectAll()
+    .where("name", "in", names)
+    .execute();
+  return windows.map(
+    ({ name, periodMs }) =>
+      rows.find((row) => row.name === name && row.expires_at > now) ?? {
+        name,
+        count: 0,
+        expires_at: now + periodMs,
+      },
+  );
+}
+
+/** Adds one to counters that were read in the same transaction. */
+export async function countOne(db: Database, counters: CounterRow[]): Promise<void> {
+  await db
+    .insertInto("callgate_counters")
+    .values(counters.map((counter) => ({ ...counter, count: counter.count + 1 })))
+    .onConflict((conflict) =>
+      conflict.column("name").doUpdateSet(({ ref }) => ({
+        count: ref("excluded.count"),
+        expires_at: ref("excluded.expires_at"),
+      })),
+    )
+    .execute();
+}
+
+export interface Quota extends Window {
+  limit: number;
+}
+
+/**
+ * Takes one from every quota, or from none. Call it within `Store.write`. When some are used up, it
+ * answers the one that reopens last.
+ */
+export async function takeQuota(
+  db: Database,
+  quotas: Quota[],
+): Promise<{ name: string; retryAfterMs: number } | undefined> {
+  const counters = await readCounters(db, quotas);
+  const [spent] = counters
+    .filter((counter, index) => counter.count >= (quotas[index] as Quota).limit)
+    .sort((left, right) => right.expires_at - left.expires_at);
+  if (spent) {
+    return { name: spent.name, retryAfterMs: spent.expires_at - Date.now() };
+  }
+  await countOne(db, counters);
+  return undefined;
+}

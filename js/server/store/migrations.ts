@@ -1,0 +1,99 @@
+// The database's schema, in SQL that SQLite and PostgreSQL both read. A released migration is
+// never edited: add another to the list.
+import { sql } from "kysely";
+import type { Database } from "./connection.js";
+
+/** A table with the columns of `Owned`, indexed for erasure and retention. */
+function ownedTable(name: string, columns: string): string[] {
+  return [
+    `create table ${name} (
+      session_id text not null, user_id text, created_at bigint not null, ${columns})`,
+    `create index ${name}_user on ${name} (user_id) where user_id is not null`,
+    `create index ${name}_created on ${name} (created_at)`,
+  ];
+}
+
+/** An index that leaves out the rows where the column is null. */
+function index(table: string, column: string, ...then: string[]): string {
+  const columns = [column, ...then].join(", ");
+  return `create index ${table}_${column} on ${table} (${columns}) where ${column} is not null`;
+}
+
+/** `rowNumber` is the type that makes a primary key the table's own order. */
+const MIGRATIONS: ((rowNumber: string) => string[])[] = [
+  (rowNumber) => [
+    ...ownedTable(
+      "callgate_sessions",
+      `audience text not null, identity text not null, expires_at bigint not null,
+      tally text not null, primary key (session_id)`,
+    ),
+
+    ...ownedTable(
+      "callgate_calls",
+      `id text primary key, key text not null, fingerprint text not null, repeats text,
+      tool text not null, status text not null, outcome text not null, work text, open_for text,
+      proposed text, confirmed text, due_at bigint, unique (session_id, key)`,
+    ),
+    index("callgate_calls", "open_for"),
+    index("callgate_calls", "due_at"),
+
+    `create table callgate_counters (
+      name text primary key, count bigint not null, expires_at bigint not null)`,
+
+    `create table callgate_journal (
+      seq ${rowNumber} primary key, at bigint not null, event text not null, source text not null,
+      call_id text, tool text, audience text, decision text, status text, duration_ms bigint,
+      note text, digest text, hash text not null,
+      session_id text, user_id text, name text, salt text, payload text)`,
+    ...["at", "call_id", "tool", "name", "status", "session_id", "user_id"].map((column) =>
+      index("callgate_journal", column, "seq"),
+    ),
+    "create index callgate_journal_notes on callgate_journal (event, seq) where note is not null",
+
+    ...ownedTable(
+      "callgate_inbox",
+      `call_id text primary key, kind text not null, tool text not null, arguments text not null,
+      topic text, handled_at bigint`,
+    ),
+    index("callgate_inbox", "session_id"),
+    index("callgate_inbox", "topic"),
+
+    ...ownedTable("callgate_facts", "call_id text primary key, fact text not null"),
+    index("callgate_facts", "session_id"),
+
+    ...ownedTable(
+      "callgate_outbox",
+      `call_id text primary key, tool text not null, body text not null, status text not null,
+      attempts integer not null, due_at bigint, error text`,
+    ),
+    index("callgate_outbox", "session_id"),
+    index("callgate_outbox", "due_at"),
+
+    `create table callgate_staff_sessions (
+      id text primary key, name text not null, expires_at bigint not null)`,
+  ],
+];
+
+/** Brings the schema up to date. The caller holds the write lock, so instances take turns. */
+export async function migrate(db: Database, rowNumber: string): Promise<void> {
+  await sql`create table if not exists callgate_migrations (version integer primary key)`.execute(
+    db,
+  );
+  const applied = await db.selectFrom("callgate_migrations").select("version").execute();
+  const found = Math.max(0, ...applied.map((row) => row.version));
+  if (found > MIGRATIONS.length) {
+    throw new Error(
+      `Its schema is version ${found}, and this callgate knows up to ${MIGRATIONS.length}. Upgrade callgate.`,
+    );
+  }
+
+  for (const [offset, statements] of MIGRATIONS.slice(found).entries()) {
+    for (const statement of statements(rowNumber)) {
+      await sql.raw(statement).execute(db);
+    }
+    await db
+      .insertInto("callgate_migrations")
+      .values({ version: found + offset + 1 })
+      .execute();
+  }
+}

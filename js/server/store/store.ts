@@ -1,0 +1,120 @@
+// The database, with grouped commits. Writers take turns, in this process and across processes, so
+// a transaction may read, decide and write with no race. Those that queue up meanwhile share one
+// durable commit, each behind its own savepoint.
+import { setImmediate } from "node:timers/promises";
+import { CompiledQuery, Kysely } from "kysely";
+import { FIXED } from "../limits.js";
+import { type Database, DatabaseError, type Engine } from "./connection.js";
+import { migrate } from "./migrations.js";
+import type { Tables } from "./tables.js";
+import { Transaction } from "./transaction.js";
+
+interface Job {
+  work(transaction: Transaction): Promise<unknown>;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+export class Store {
+  /** For reading outside a transaction. Inside `write`, use the transaction's own. */
+  readonly db: Database;
+  readonly #engine: Engine;
+  readonly #queue: Job[] = [];
+  #draining: Promise<void> | undefined;
+  #closed = false;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    this.db = new Kysely<Tables>({ dialect: engine.dialect });
+  }
+
+  /**
+   * Runs `work` once, alone, and resolves when it is durable. If it throws, it is undone. It holds
+   * up every other writer, so it must wait for nothing but `transaction.db`.
+   */
+  write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    if (this.#closed) {
+      return Promise.reject(new DatabaseError(new Error("it is closed")));
+    }
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ work, resolve, reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  /** Clears deleted text out of the files. */
+  async scrub(): Promise<void> {
+    await this.db.connection().execute(async () => this.#engine.scrub?.());
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#draining;
+    await this.db.destroy();
+  }
+
+  async #drain(): Promise<void> {
+    while (this.#queue.length > 0) {
+      // Lets the requests that have already arrived join the group.
+      await setImmediate();
+      const group = this.#queue.splice(0, FIXED.writesPerCommit);
+      try {
+        await this.db.connection().execute((db) => this.#commit(db, group));
+      } catch (error) {
+        // Those waiting fail too, or an outage would make each wait out its own timeout in turn.
+        for (const job of [...group, ...this.#queue.splice(0)]) {
+          job.reject(error);
+        }
+      }
+    }
+    this.#draining = undefined;
+  }
+
+  async #commit(db: Database, group: Job[]): Promise<void> {
+    const transaction = new Transaction(db);
+    try {
+      await db.executeQuery(CompiledQuery.raw(this.#engine.begin));
+      for (const job of group) {
+        const attempt = await transaction.attempt(() => job.work(transaction));
+        transaction.afterCommit(() =>
+          attempt.ok ? job.resolve(attempt.value) : job.reject(attempt.error),
+        );
+      }
+      await transaction.commit();
+    } catch (error) {
+      // There may be nothing left to roll back, and the first error is the one to report.
+      await db.executeQuery(CompiledQuery.raw("rollback")).catch(() => {});
+      throw error;
+    }
+  }
+}
+
+export function isPostgres(database: string): boolean {
+  return /^postgres(ql)?:\/\//.test(database);
+}
+
+/** Opens a SQLite file or a `postgres://` URL, and brings its schema up to date. */
+export async function openStore(database: string): Promise<Store> {
+  if (typeof database !== "string" || database === "") {
+    throw new TypeError("`database` must be the path of a SQLite file or a postgres:// URL.");
+  }
+  if (!isPostgres(database) && /^[a-z][a-z0-9+]+:\/\//i.test(database)) {
+    const [scheme] = database.split(":");
+    throw new TypeError(`\`database\` must be a file or a postgres:// URL, not ${scheme}://.`);
+  }
+
+  let store: Store | undefined;
+  try {
+    const engine = isPostgres(database)
+      ? (await import("./postgres.js")).openPostgres(database)
+      : await (await import("./sqlite.js")).openSqlite(database);
+    store = new Store(engine);
+    await store.write(({ db }) => migrate(db, engine.rowNumber));
+    return store;
+  } catch (cause) {
+    await store?.close().catch(() => {});
+    // A URL may hold a password.
+    const name = isPostgres(database) ? "the PostgreSQL database" : database;
+    throw new Error(`Cannot open ${name}. ${(cause as Error).message}`, { cause });
+  }
+}

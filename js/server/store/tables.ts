@@ -1,0 +1,134 @@
+// The rows of every table, as migrations.ts creates them. Times are epoch milliseconds.
+
+/** Whose data a row is. Erasure and retention find rows by these columns. */
+export interface Owned {
+  session_id: string;
+  /** Null for an anonymous visitor. */
+  user_id: string | null;
+  created_at: number;
+}
+
+export interface SessionRow extends Owned {
+  audience: string;
+  /** Digest of audience and user. A request with another one ends the session. */
+  identity: string;
+  expires_at: number;
+  /** JSON: for each tool, how many calls were started and how many are done. */
+  tally: string;
+}
+
+/** The present state of a call. Its history is in the journal. */
+export interface CallRow extends Owned {
+  id: string;
+  key: string;
+  /** Digest of the name and arguments that came with the key. */
+  fingerprint: string;
+  /** Set when the key only stands for an earlier, identical call: that call's id. */
+  repeats: string | null;
+  tool: string;
+  status: string;
+  /** JSON: the outcome, less its key. */
+  outcome: string;
+  /** JSON: what it takes to go on with the call. Null once it has ended. */
+  work: string | null;
+  /** Who would be repeating a pending, running or unknown call. Null once it has ended. */
+  open_for: string | null;
+  /** Digests of the arguments as first checked and as confirmed, to recognise a repeat. */
+  proposed: string | null;
+  confirmed: string | null;
+  /** When a pending call expires, or a running one is given up. */
+  due_at: number | null;
+}
+
+export interface CounterRow {
+  name: string;
+  count: number;
+  expires_at: number;
+}
+
+/** The columns of a journal entry that the hash chain covers directly. They never change. */
+export interface ChainedColumns {
+  seq: number;
+  at: number;
+  event: string;
+  source: string;
+  call_id: string | null;
+  tool: string | null;
+  audience: string | null;
+  decision: string | null;
+  status: string | null;
+  duration_ms: number | null;
+  /** JSON, never personal: what an erasure or retention removed, or a count. */
+  note: string | null;
+  /** Of the erasable columns, keyed by their salt. */
+  digest: string | null;
+}
+
+/** The columns of a journal entry that an erasure sets to null. */
+export interface ErasableColumns {
+  session_id: string | null;
+  user_id: string | null;
+  /** The name that was asked for, when no tool has it. */
+  name: string | null;
+  payload: string | null;
+  salt: string | null;
+}
+
+export interface JournalRow extends ChainedColumns, ErasableColumns {
+  hash: string;
+}
+
+/** A contact, sales request, handover or unanswered question. */
+export interface InboxRow extends Owned {
+  call_id: string;
+  kind: string;
+  tool: string;
+  arguments: string;
+  /** Rows with the same topic are counted together. */
+  topic: string | null;
+  handled_at: number | null;
+}
+
+export interface FactRow extends Owned {
+  call_id: string;
+  fact: string;
+}
+
+export interface OutboxRow extends Owned {
+  call_id: string;
+  tool: string;
+  body: string;
+  status: string;
+  attempts: number;
+  /** When to try next. Null once delivered or given up. */
+  due_at: number | null;
+  error: string | null;
+}
+
+/** A member of staff who is signed in to the console. */
+export interface StaffSessionRow {
+  id: string;
+  name: string;
+  expires_at: number;
+}
+
+export interface Tables {
+  callgate_migrations: { version: number };
+  callgate_sessions: SessionRow;
+  callgate_calls: CallRow;
+  callgate_counters: CounterRow;
+  callgate_journal: JournalRow;
+  callgate_inbox: InboxRow;
+  callgate_facts: FactRow;
+  callgate_outbox: OutboxRow;
+  callgate_staff_sessions: StaffSessionRow;
+}
+
+/** The tables whose rows are `Owned`. Erasure and retention delete from each. */
+export const OWNED_TABLES = [
+  "callgate_sessions",
+  "callgate_calls",
+  "callgate_inbox",
+  "callgate_facts",
+  "callgate_outbox",
+] as const;

@@ -1,0 +1,71 @@
+// What createEndpoint returns.
+import type { Manifest, Outcome } from "../index.js";
+import type { Journal } from "./journal/types.js";
+import type { Identity } from "./options.js";
+
+export interface Endpoint {
+  /** Serves one request, and never rejects. Callers with no `address` share their limits. */
+  fetch(request: Request, connection?: { address?: string }): Promise<Response>;
+  /** Opens a session in this process, as a caller for whom your code vouches. */
+  openSession(caller?: Identity & { address?: string }): Promise<Session>;
+  /** The session that a token stands for. A caller other than the one who opened it ends it. */
+  resumeSession(token: string, caller?: Identity & { address?: string }): Promise<Session>;
+  readonly journal: Journal;
+  readonly staff: Staff;
+  /** Takes no more requests, lets running calls end, and closes the database. */
+  close(): Promise<void>;
+}
+
+/** The routes of one session, as methods. Where a route answers 4xx, they throw `EndpointError`. */
+export interface Session {
+  /** Names the session in the journal. It is no credential. */
+  readonly id: string;
+  readonly token: string;
+  /** ISO 8601. */
+  readonly expiresAt: string;
+  /** The caller's tools, as the page would get them. */
+  readonly manifest: Manifest;
+  /** Checks a call and, if it needs no confirmation, runs it. Without a key, one is made up. */
+  submit(call: {
+    key?: string;
+    name: string;
+    arguments?: string | object;
+    strict?: boolean;
+  }): Promise<Outcome>;
+  confirm(key: string, edits?: { arguments?: string | object }): Promise<Outcome>;
+  decline(key: string): Promise<Outcome>;
+  outcome(key: string): Promise<Outcome>;
+}
+
+/** A call that waits for a person. */
+export interface WaitingCall {
+  callId: string;
+  tool: string;
+  session: string;
+  user?: string;
+  audience: string;
+  /** JSON text. Personal values are masked unless they were asked for. */
+  arguments: string;
+  createdAt: string;
+  /** When a pending approval lapses. */
+  expiresAt?: string;
+}
+
+/** Who decides, and why. Both are journaled. */
+export interface StaffDecision {
+  by: string;
+  reason?: string;
+}
+
+/** What staff do. The endpoint has no route to these: your code authenticates the person. */
+export interface Staff {
+  /** Calls that wait for approval, oldest first. */
+  pending(options?: { personal?: boolean; limit?: number }): Promise<WaitingCall[]>;
+  /** Writes whose end was not seen, oldest first. */
+  unknown(options?: { personal?: boolean; limit?: number }): Promise<WaitingCall[]>;
+  /** Checks the call again as its requester and runs it. `arguments` is the text that was shown. */
+  approve(callId: string, decision: StaffDecision & { arguments: string }): Promise<Outcome>;
+  reject(callId: string, decision: StaffDecision): Promise<Outcome>;
+  /** Records what a person found had become of an `unknown` call. Nothing is run. */
+  settle(callId: string, decision: StaffDecision & { status: "done" | "failed" }): Promise<Outcome>;
+}

@@ -1,0 +1,80 @@
+// A real PostgreSQL on loopback, in a temporary folder, removed when the test process ends.
+import { execFile, execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import pg from "pg";
+import { postgresFolder } from "../../scripts/lib/postgres.js";
+
+/** PostgreSQL refuses to run as root. */
+function account() {
+  if (process.getuid?.() !== 0) {
+    return {};
+  }
+  const id = (flag) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
+  return { uid: id("-u"), gid: id("-g") };
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+export async function queryPostgres(url, text) {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return (await client.query(text)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+export async function startPostgres() {
+  const programs = postgresFolder();
+  const folder = mkdtempSync(join(tmpdir(), "callgate-postgres-"));
+  const options = { ...account(), cwd: folder };
+  if (options.uid) {
+    chownSync(folder, options.uid, options.gid);
+  }
+  const data = ["--pgdata", join(folder, "data")];
+  const run = (name, ...args) =>
+    promisify(execFile)(join(programs, name), [...data, ...args], options);
+
+  const halt = ["stop", "--mode=immediate"];
+  process.on("exit", () => {
+    spawnSync(join(programs, "pg_ctl"), [...data, ...halt], options);
+    rmSync(folder, { recursive: true, force: true });
+  });
+  // The default action of these signals skips the exit event, and would leave the server running.
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => process.exit(1));
+  }
+
+  await run("initdb", "--username=test", "--auth=trust", "-E", "UTF8", "--no-locale", "--no-sync");
+  const port = await freePort();
+  // The tests end processes, never the machine, so nothing written is lost without fsync.
+  const settings = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off`;
+  const start = () => run("pg_ctl", "start", "--log", join(folder, "log"), "-o", settings);
+  await start();
+
+  const url = `postgres://test@127.0.0.1:${port}/postgres`;
+  let schemas = 0;
+  return {
+    start,
+    /** Stops at once, as a crash would. */
+    stop: () => run("pg_ctl", ...halt),
+    /** The URL of an empty schema, which is much quicker to make than a database. */
+    async newDatabase() {
+      const schema = `test${++schemas}`;
+      await queryPostgres(url, `create schema ${schema}`);
+      return `${url}?options=${encodeURIComponent(`-c search_path=${schema}`)}`;
+    },
+  };
+}
