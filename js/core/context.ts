@@ -1,0 +1,55 @@
+// The context of a check comes from the developer, not the model, so a mistake in it throws.
+import { stringifyJson } from "./json.js";
+import { refuseUnknownKeys } from "./options.js";
+import type { CheckContext } from "./types.js";
+
+const KEYS = ["audience", "user", "now", "calls", "stage", "usage", "strict", "defer"];
+const USAGE_KEYS = ["session", "minute", "day"];
+
+/** Without an offset, the same text would be another instant on another machine. */
+const ENDS_WITH_OFFSET = /(z|[+-]\d\d:\d\d)$/i;
+
+function expect(holds: boolean, key: string, what: string): void {
+  if (!holds) {
+    throw new TypeError(`Expected the context's "${key}" to be ${what}.`);
+  }
+}
+
+function isOptional(value: unknown, type: string): boolean {
+  return value === undefined || typeof value === type;
+}
+
+function areCounts(counts: object | undefined): boolean {
+  const isCount = (count: unknown) =>
+    count === undefined || (Number.isSafeInteger(count) && (count as number) >= 0);
+  return isOptional(counts, "object") && Object.values(counts ?? {}).every(isCount);
+}
+
+function epochMilliseconds(now: CheckContext["now"]): number {
+  const isAmbiguous = typeof now === "string" && !ENDS_WITH_OFFSET.test(now);
+  const time = isAmbiguous ? Number.NaN : new Date(now ?? Date.now()).getTime();
+  expect(!Number.isNaN(time), "now", "a Date, epoch milliseconds or RFC 3339 text");
+  return time;
+}
+
+/** Checks the part of a context that every call depends on. */
+export function checkContext(context: CheckContext): void {
+  refuseUnknownKeys("the context", context, KEYS);
+  const { audience, stage, strict, defer } = context;
+  expect(isOptional(audience, "string"), "audience", "a string");
+  const isStage = stage === undefined || stage === "model" || stage === "confirmed";
+  expect(isStage, "stage", '"model" or "confirmed"');
+  expect(isOptional(strict, "boolean"), "strict", "a boolean");
+  expect(isOptional(defer, "boolean"), "defer", "a boolean");
+}
+
+/** The whole context, checked, as the JSON that `gate::readContext` takes. */
+export function contextText(context: CheckContext = {}): string {
+  checkContext(context);
+  const { user, calls, usage } = context;
+  expect(isOptional(user, "object"), "user", "an object");
+  expect(areCounts(calls), "calls", "counts by tool name");
+  expect(areCounts(usage), "usage", "counts");
+  refuseUnknownKeys('the context\'s "usage"', usage ?? {}, USAGE_KEYS);
+  return stringifyJson({ ...context, now: epochMilliseconds(context.now) });
+}

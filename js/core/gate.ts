@@ -1,0 +1,131 @@
+import { Checker } from "./checker.js";
+import type { Bindings, Input } from "./core.js";
+import { ManifestError } from "./errors.js";
+import { Handle } from "./handle.js";
+import { sourceText, stringifyJson } from "./json.js";
+import { coreFor, type LoadOptions } from "./load.js";
+import type { Limits, ManifestSource, ResolvedManifest, ResolvedTool } from "./manifest.js";
+import { refuseUnknownKeys } from "./options.js";
+import type {
+  Call,
+  CheckContext,
+  FilledRequest,
+  Problem,
+  Trimmed,
+  TrimOptions,
+  Verdict,
+} from "./types.js";
+
+/** The core enforces its own copy, so a change to this one could only mislead. */
+function freezeDeeply<Value>(value: Value): Value {
+  if (typeof value === "object" && value !== null) {
+    Object.values(Object.freeze(value)).forEach(freezeDeeply);
+  }
+  return value;
+}
+
+/** A loaded manifest. Make one with `createGate`. */
+export class Gate {
+  readonly #handle: Handle;
+  readonly #checker: Checker;
+  #manifest: ResolvedManifest | undefined;
+  #tools: Map<string, ResolvedTool> | undefined;
+
+  constructor(handle: Handle, limits: Limits) {
+    this.#handle = handle;
+    this.#checker = new Checker(handle, limits);
+  }
+
+  /** The manifest with built-ins expanded and every default filled in. It is frozen. */
+  get manifest(): ResolvedManifest {
+    this.#manifest ??= freezeDeeply(this.#ask<ResolvedManifest>("describeGate"));
+    return this.#manifest;
+  }
+
+  /** The tool with exactly this name, whatever its audience. */
+  tool(name: string): ResolvedTool | undefined {
+    this.#tools ??= new Map(this.manifest.tools.map((tool) => [tool.name, tool]));
+    return this.#tools.get(name);
+  }
+
+  /**
+   * Decides a call. It never throws on what a model sent.
+   *
+   * @example
+   * const verdict = gate.check({ name: "check_stock", arguments: '{"sku":"A-100"}' });
+   * if (verdict.decision === "allow") await checkStock(verdict.args);
+   */
+  check(call: Call, context?: CheckContext): Verdict {
+    return this.#checker.check(call, context);
+  }
+
+  /**
+   * What a page of that audience may know: its tools, without addresses, secret names or private
+   * rules. It loads on its own, with that audience as its default.
+   */
+  publicManifest(audience?: string): ResolvedManifest {
+    return this.#ask("publicManifest", JSON.stringify({ audience }));
+  }
+
+  /** What loaded but is probably a mistake, such as a misspelt schema keyword. */
+  warnings(): Problem[] {
+    return this.#ask("gateWarnings");
+  }
+
+  /** The parts of a tool's result that the model, and the page, may see. */
+  trim(name: string, value: unknown, options: TrimOptions = {}): Trimmed {
+    refuseUnknownKeys("the options of trim", options, ["arguments"]);
+    const args = sourceText(options.arguments ?? "{}");
+    return this.#ask("trim", this.#declared(name), stringifyJson(value), args);
+  }
+
+  /** `text`, such as an error message, without the `askVisitor` values of `args`. */
+  conceal(name: string, text: string, args: string | object): string {
+    return this.#ask("conceal", this.#declared(name), text, sourceText(args));
+  }
+
+  /** Fills an `http` tool's template from checked arguments. */
+  httpRequest(name: string, args: string | object, user?: object | null): FilledRequest {
+    return this.#ask("httpRequest", this.#declared(name), sourceText(args), stringifyJson(user));
+  }
+
+  /** Frees the gate's memory now rather than at some garbage collection. */
+  dispose(): void {
+    this.#handle.dispose();
+  }
+
+  #declared(name: string): string {
+    if (!this.tool(name)) {
+      throw new TypeError(`The manifest declares no tool named ${JSON.stringify(name)}.`);
+    }
+    return name;
+  }
+
+  #ask<Reply>(binding: GateBinding, ...inputs: Input[]): Reply {
+    const { core, address } = this.#handle;
+    return core.ask(inputs, (bindings) => bindings[binding](address));
+  }
+}
+
+type GateBinding = keyof Pick<
+  Bindings,
+  "describeGate" | "publicManifest" | "gateWarnings" | "trim" | "conceal" | "httpRequest"
+>;
+
+/** Loads a manifest. Rejects with a `ManifestError` that lists every problem, or a `LoadError`. */
+export async function createGate(
+  manifest: ManifestSource,
+  options: LoadOptions = {},
+): Promise<Gate> {
+  refuseUnknownKeys("the options of createGate", options, ["wasm"]);
+  const text = sourceText(manifest);
+  const core = await coreFor(options.wasm);
+  let address = 0;
+  const reply = core.ask<Limits | Problem[]>([text], (bindings) => {
+    address = bindings.loadGate();
+  });
+  if (Array.isArray(reply)) {
+    throw new ManifestError(reply);
+  }
+  return new Gate(new Handle(core, "gate", address, core.bindings.deleteGate), reply);
+}

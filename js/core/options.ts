@@ -1,0 +1,8 @@
+/** Throws on a key that is not known, so that a misspelt option is never silently ignored. */
+export function refuseUnknownKeys(subject: string, given: object, known: readonly string[]): void {
+  for (const key in given) {
+    if (!known.includes(key)) {
+      throw new TypeError(`Unknown key "${key}" in ${subject}. The keys are: ${known.join(", ")}.`);
+    }
+  }
+}

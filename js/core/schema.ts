@@ -1,0 +1,77 @@
+import { SchemaError } from "./errors.js";
+import { Handle } from "./handle.js";
+import { parseJson, sourceText } from "./json.js";
+import { coreFor, type LoadOptions } from "./load.js";
+import type { JsonSchema, Limits } from "./manifest.js";
+import { refuseUnknownKeys } from "./options.js";
+import type { Problem } from "./types.js";
+
+export type Dialect = "2020-12" | "2019-09" | "draft-07" | "draft-06" | "draft-04";
+
+export interface SchemaOptions extends LoadOptions {
+  /** For a schema without `$schema`. Default: 2020-12, with unambiguous older spellings. */
+  dialect?: Dialect | undefined;
+  /** Whether the known formats are asserted. Default true. */
+  formats?: boolean | undefined;
+  /** Schemas by URI, for external references. Nothing is ever fetched. */
+  resources?: Readonly<Record<string, JsonSchema>> | undefined;
+  limits?: Partial<Pick<Limits, "argumentBytes" | "depth" | "work" | "problems">> | undefined;
+}
+
+export interface Validation {
+  valid: boolean;
+  problems: Problem[];
+}
+
+/** A loaded JSON Schema. Make one with `compileSchema`. */
+export class Schema {
+  readonly #handle: Handle;
+  readonly #maxBytes: number;
+
+  constructor(handle: Handle, limits: Limits) {
+    this.#handle = handle;
+    this.#maxBytes = limits.argumentBytes;
+  }
+
+  /** Checks JSON text. Text that is malformed or past a limit is invalid, with a problem. */
+  validate(jsonText: string): Validation {
+    if (typeof jsonText !== "string") {
+      throw new TypeError(`Expected JSON text to validate, got ${typeof jsonText}.`);
+    }
+    const { core, address } = this.#handle;
+    const text = jsonText.slice(0, this.#maxBytes + 1);
+    const reply = core.askText([text], (bindings) => bindings.validate(address));
+    return { valid: reply === "[]", problems: parseJson(reply) as Problem[] };
+  }
+
+  /** Keywords and formats that are only annotations, with the nearest known name. */
+  warnings(): Problem[] {
+    const { core, address } = this.#handle;
+    return core.ask([], (bindings) => bindings.schemaWarnings(address));
+  }
+
+  /** Frees the schema's memory now rather than at some garbage collection. */
+  dispose(): void {
+    this.#handle.dispose();
+  }
+}
+
+/** Loads a schema, or its JSON text. Rejects with a `SchemaError` or a `LoadError`. */
+export async function compileSchema(
+  source: JsonSchema | object | string,
+  options: SchemaOptions = {},
+): Promise<Schema> {
+  const keys = ["dialect", "formats", "resources", "limits", "wasm"];
+  refuseUnknownKeys("the options of compileSchema", options, keys);
+  const { wasm, ...settings } = options;
+  const inputs = [sourceText(source), sourceText(settings)];
+  const core = await coreFor(wasm);
+  let address = 0;
+  const reply = core.ask<Limits | Problem[]>(inputs, (bindings) => {
+    address = bindings.loadSchema();
+  });
+  if (Array.isArray(reply)) {
+    throw new SchemaError(reply);
+  }
+  return new Schema(new Handle(core, "schema", address, core.bindings.deleteSchema), reply);
+}

@@ -1,0 +1,140 @@
+// Calls, verdicts and outcomes. docs/checking.md explains them.
+import type { Effect, HttpMethod, SecretHeader } from "./manifest.js";
+
+/** Parsed arguments. An integer beyond 2^53 is a bigint. */
+export type Arguments = Record<string, unknown>;
+
+export interface Call {
+  name: string;
+  /** JSON text or a plain object. */
+  arguments?: string | object | undefined;
+}
+
+export interface Problem {
+  /** `unknown_tool`, `malformed_json`, `truncated`, `too_large`, `rule`, `limit`, a keyword... */
+  code: string;
+  /** A JSON Pointer into what was checked. */
+  path: string;
+  message: string;
+  /** What the failed keyword asks for, so that a page can word the problem in its own language. */
+  expected?: unknown;
+}
+
+/** A change made to a call before it was checked. */
+export interface Repair {
+  code: "tool_name" | "empty_arguments" | "double_encoded" | "coerced" | "null_removed";
+  path: string;
+  message: string;
+}
+
+/** Calls of one tool that already count towards its `limit`. */
+export interface Usage {
+  session?: number | undefined;
+  minute?: number | undefined;
+  day?: number | undefined;
+}
+
+export type Stage = "model" | "confirmed";
+
+export interface CheckContext {
+  /** Default: the manifest's `defaultAudience`, which is `"public"` unless set. */
+  audience?: string | undefined;
+  user?: object | null | undefined;
+  /** A date, epoch milliseconds or RFC 3339 text. Default: the clock. */
+  now?: Date | number | string | undefined;
+  /** Completed calls by tool name. */
+  calls?: Readonly<Record<string, number>> | undefined;
+  /** `"model"`, the default, refuses `askVisitor` properties and defers what needs them. */
+  stage?: Stage | undefined;
+  usage?: Usage | undefined;
+  /** The tools were declared strict, so a null may stand for an optional property left out. */
+  strict?: boolean | undefined;
+  /** A server will check again: skip a server tool's rules that read `user`, `calls` or `now`. */
+  defer?: boolean | undefined;
+}
+
+interface VerdictBase {
+  /** The declared name; for an unknown tool, the name that was asked for, shortened. */
+  readonly tool: string;
+  /** An unknown tool has the defaults: `"server"` and `"write"`. */
+  readonly run: "page" | "server";
+  readonly effect: Effect;
+  /** The JSON text that was checked, repairs included. Run this and nothing else. */
+  readonly arguments: string;
+  readonly problems: Problem[];
+  readonly repairs: Repair[];
+}
+
+export interface AllowVerdict extends VerdictBase {
+  readonly decision: "allow";
+  readonly confirmBy?: undefined;
+  /** Parsed on first use. It is a getter, so spreading or cloning a verdict leaves it out. */
+  readonly args: Arguments;
+}
+
+export interface ConfirmVerdict extends VerdictBase {
+  readonly decision: "confirm";
+  readonly confirmBy: "visitor" | "staff";
+  readonly args: Arguments;
+}
+
+export interface DenyVerdict extends VerdictBase {
+  readonly decision: "deny";
+  readonly confirmBy?: undefined;
+  /** Undefined when the arguments are not a JSON object. */
+  readonly args: Arguments | undefined;
+}
+
+export type Verdict = AllowVerdict | ConfirmVerdict | DenyVerdict;
+
+export type Decision = Verdict["decision"];
+
+/** Every key that an outcome can have, so that any of them can be read before narrowing. */
+interface OutcomeBase {
+  key: string;
+  tool: string;
+  /** The model's view of the result. */
+  result?: unknown;
+  /** The page's view of the result. It never enters the conversation. */
+  display?: unknown;
+  problems?: Problem[];
+  confirmBy?: "visitor" | "staff";
+  /** The checked text that waits for confirmation. */
+  arguments?: string;
+  /** When the confirmation lapses, as RFC 3339 text. */
+  expiresAt?: string;
+}
+
+/** What became of a call. `unknown` is a write whose end was not seen. */
+export type Outcome = OutcomeBase &
+  (
+    | { status: "done"; result: unknown }
+    | { status: "denied" | "failed"; problems: Problem[] }
+    | { status: "needs_confirmation"; confirmBy: "visitor" | "staff"; arguments: string }
+    | { status: "running" | "declined" | "expired" | "unknown" }
+  );
+
+export type OutcomeStatus = Outcome["status"];
+
+export interface TrimOptions {
+  /** The confirmed arguments, so that echoes of `askVisitor` values are hidden from the model. */
+  arguments?: string | object | undefined;
+}
+
+export interface Trimmed {
+  result: unknown;
+  /** Absent unless the tool lists `result.page`. */
+  display?: unknown;
+}
+
+/** A filled `http` template. Secrets are still named, and header names are in lower case. */
+export interface HttpRequest {
+  method: HttpMethod;
+  url: string;
+  headers: Record<string, string | SecretHeader>;
+  /** JSON text. */
+  body?: string;
+}
+
+export type FilledRequest =
+  { request: HttpRequest; problems?: undefined } | { request?: undefined; problems: Problem[] };

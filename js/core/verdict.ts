@@ -1,0 +1,59 @@
+import { parseJson } from "./json.js";
+import type { Effect } from "./manifest.js";
+import type { Arguments, Decision, Problem, Repair, Verdict } from "./types.js";
+
+/** A verdict as the core writes it, or as it is after being cloned or sent. */
+export interface VerdictData {
+  decision: Decision;
+  tool: string;
+  run: "page" | "server";
+  effect: Effect;
+  confirmBy?: "visitor" | "staff" | undefined;
+  arguments?: string;
+  problems?: Problem[];
+  repairs?: Repair[];
+}
+
+function parseArguments(text: string): Arguments | undefined {
+  try {
+    return /^\s*\{/.test(text) ? (parseJson(text) as Arguments) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A class, because a getter on a prototype costs nothing until it is read. */
+class CheckedCall {
+  declare readonly decision: Decision;
+  declare readonly tool: string;
+  declare readonly run: "page" | "server";
+  declare readonly effect: Effect;
+  declare readonly arguments: string;
+  declare readonly problems: Problem[];
+  declare readonly repairs: Repair[];
+  declare readonly confirmBy?: "visitor" | "staff";
+  #args: Arguments | undefined;
+
+  constructor(data: VerdictData, text: string) {
+    this.decision = data.decision;
+    this.tool = data.tool;
+    this.run = data.run;
+    this.effect = data.effect;
+    this.arguments = data.arguments ?? text;
+    this.problems = data.problems ?? [];
+    this.repairs = data.repairs ?? [];
+    if (data.confirmBy !== undefined) {
+      this.confirmBy = data.confirmBy;
+    }
+  }
+
+  get args(): Arguments | undefined {
+    this.#args ??= parseArguments(this.arguments);
+    return this.#args;
+  }
+}
+
+/** Gives `data` its `args`. `text` stands in when the core left unchanged arguments out. */
+export function toVerdict(data: VerdictData, text = ""): Verdict {
+  return new CheckedCall(data, text) as Verdict;
+}

@@ -1,0 +1,12 @@
+// The `callgate` entry: for pages, workers and Node alike.
+export type { LoadErrorCode } from "./core/errors.js";
+export { LoadError, ManifestError, SchemaError, ToolError } from "./core/errors.js";
+export type { Gate } from "./core/gate.js";
+export { createGate } from "./core/gate.js";
+export { parseJson, stringifyJson } from "./core/json.js";
+export type { LoadOptions, WasmSource } from "./core/load.js";
+export { loadCore } from "./core/load.js";
+export type * from "./core/manifest.js";
+export type { Dialect, Schema, SchemaOptions, Validation } from "./core/schema.js";
+export { compileSchema } from "./core/schema.js";
+export type * from "./core/types.js";

@@ -1,0 +1,48 @@
+// The gate: one manifest, and the decisions that browser and server must agree on.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "gate/manifest.hpp"
+#include "gate/verdict.hpp"
+
+namespace callgate::gate {
+
+/// Copies are cheap and share the manifest, which lives as long as the last of them. Neither a gate
+/// nor its copies are safe to share between threads.
+class Gate {
+ public:
+  /// The gate, or nothing and every problem in the manifest, each with its place.
+  static std::optional<Gate> load(std::string_view manifestText, json::Problems& problems);
+
+  const Manifest& manifest() const { return *manifest_; }
+  const json::Limits& limits() const { return manifest_->limits; }
+
+  std::string_view audienceOf(const Context& context) const;
+
+  /// The tools that the context's audience may call, in the manifest's order.
+  std::vector<const Tool*> tools(const Context& context) const;
+
+  /// Decides a call. `arguments` is JSON text.
+  Verdict check(std::string_view name, std::string_view arguments,
+                const Context& context = {}) const;
+
+  /// The first half of check(): a verdict with the tool and any repair of its name, or else with
+  /// `unknown_tool`.
+  Verdict resolve(std::string_view name, const Context& context) const;
+
+  /// The second half, for a verdict that has its tool.
+  void checkArguments(Verdict& verdict, std::string_view arguments, const Context& context) const;
+
+ private:
+  explicit Gate(std::shared_ptr<const Manifest> manifest) : manifest_(std::move(manifest)) {}
+
+  std::shared_ptr<const Manifest> manifest_;
+};
+
+/// Whether a verdict on this tool can depend on the context's audience, user, now or calls.
+bool needsContext(const Tool& tool);
+
+}  // namespace callgate::gate

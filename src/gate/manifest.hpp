@@ -1,0 +1,82 @@
+// A loaded manifest. docs/manifest.md describes its keys.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "json/limits.hpp"
+#include "json/problem.hpp"
+#include "json/value.hpp"
+#include "schema/schema.hpp"
+
+namespace callgate::gate {
+
+enum class Effect : std::uint8_t { kRead, kWrite, kDestructive };
+enum class Confirm : std::uint8_t { kNone, kVisitor, kStaff };
+enum class Run : std::uint8_t { kHandler, kPage, kHttp, kWebhook };
+
+/// As the manifest spells them, in the order of the enumerations.
+inline constexpr std::string_view kEffects[] = {"read", "write", "destructive"};
+inline constexpr std::string_view kConfirms[] = {"none", "visitor", "staff"};
+
+/// Numbers of calls to one tool: its limits, or what already counts towards them.
+struct Counts {
+  std::int64_t session = 0;
+  std::int64_t minute = 0;
+  std::int64_t day = 0;
+};
+
+struct ToolRule;
+
+struct Tool {
+  Tool();
+  Tool(Tool&&) noexcept;
+  ~Tool();
+
+  bool isOpenTo(std::string_view audience) const;
+
+  std::string name;
+  std::string description;
+  std::unique_ptr<schema::Schema> schema;
+  Effect effect = Effect::kWrite;
+  Confirm confirm = Confirm::kVisitor;
+  Run run = Run::kHandler;
+  bool coerce = false;
+  /// Empty when everyone may call it.
+  std::vector<std::string> audiences;
+  /// Top-level properties that the model is not told of.
+  std::vector<std::string> askVisitor;
+  std::vector<ToolRule> rules;
+  Counts limit;
+  /// Every key but `inputSchema`, with its default filled in.
+  json::Value resolved;
+};
+
+struct Manifest {
+  /// The tool with exactly this name, whatever its audience, or nullptr.
+  const Tool* find(std::string_view name) const;
+
+  json::Limits limits;
+  std::string defaultAudience;
+  json::Value egress;
+  std::vector<Tool> tools;
+  /// Each tool's position, by name.
+  json::Value positions;
+};
+
+/// Reads the text of a manifest, schema or the like as an editor may have saved it.
+std::optional<json::Value> readSource(std::string_view text, json::Problems& problems);
+
+/// Fills `manifest`, which is usable only if no problem was added.
+void loadManifest(json::Value source, Manifest& manifest, json::Problems& problems);
+
+/// The defaults, changed by the object at `place`, which may be absent.
+json::Limits loadLimits(json::Value* source, std::string_view place, json::Problems& problems);
+
+json::Value describe(const json::Limits& limits);
+
+}  // namespace callgate::gate
