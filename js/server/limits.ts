@@ -59,24 +59,35 @@ export const DEFAULT_LIMITS: ServerLimits = {
 };
 
 export const DEFAULT_RETENTION_DAYS = 90;
+export const DEFAULT_MAX_TOKENS = 1024;
 
 export const FIXED = {
   /** How long SQLite waits for another process's lock. It blocks the event loop meanwhile. */
   sqliteBusyMs: 2000,
   /** How long PostgreSQL has to accept a connection or answer a query. */
   postgresWaitMs: 10_000,
+  /** Writes that share one commit. */
   writesPerCommit: 128,
+  /** Nesting of a request's body. Arguments are text there, and have their own limit. */
+  bodyDepth: 200,
   /** Time past a tool's `timeoutMs` for its instance to record the outcome, before others may. */
   outcomeGraceMs: 1000,
   /** How often overdue calls are marked, and how often old rows are deleted. */
   sweepMs: 5000,
   retentionSweepMs: HOUR,
-  /** Rows read or deleted in one step of a long job. */
+  /** Rows read, and rows changed, in one step of a long job. */
+  readRows: 200,
   pageRows: 500,
   /** Entries that one search may return. */
   searchRows: 1000,
   /** How much is journaled of an exception. */
   errorBytes: 4096,
+  /** How much the model is told of a `ToolError` or a refinement. */
+  messageBytes: 1000,
+  /** Problems, and repairs, kept of one browser report. */
+  reportedProblems: 10,
+  /** The pause between tries to record an outcome while the database is away. */
+  outcomeRetryMs: 500,
   /** Length of a tool's name in a request, a user's id, an audience and a member of staff's name. */
   nameLength: 256,
 };

@@ -1,5 +1,7 @@
 // The options of createEndpoint.
-import type { CoreSource, Format, Manifest } from "../index.js";
+import type { WasmSource } from "../core/load.js";
+import type { ManifestSource } from "../core/manifest.js";
+import type { Format } from "../core/wire-types.js";
 import type { ServerLimits } from "./limits.js";
 import type { CodeTool } from "./tools.js";
 
@@ -51,7 +53,7 @@ export interface ModelOptions {
 
 export interface EndpointOptions {
   /** An object or JSON text. Not needed when `tools` declares everything. */
-  manifest?: Manifest | string;
+  manifest?: ManifestSource;
   /** A SQLite file or a `postgres://` URL. Default "callgate.db". */
   database?: string;
   /** By name, a function for each of the manifest's tools that runs as a handler. */
@@ -78,7 +80,7 @@ export interface EndpointOptions {
   /** Hears of failures that callers are not shown. The default writes to `console.error`. */
   onError?: (error: unknown, context: ErrorContext) => void;
   /** The WebAssembly module, where it cannot be found beside the package's scripts. */
-  wasm?: CoreSource;
+  wasm?: WasmSource;
 }
 
 export interface ErrorContext {

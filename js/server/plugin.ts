@@ -1,7 +1,9 @@
 // How executors and built-ins plug into the endpoint. The endpoint checks, claims, times, trims
 // and journals; a plugin only says how a tool runs.
-import type { Gate, ResolvedTool } from "../index.js";
-import type { EndpointOptions, User } from "./options.js";
+import type { Gate } from "../core/gate.js";
+import type { ResolvedTool } from "../core/manifest.js";
+import type { Problem } from "../core/types.js";
+import type { EndpointOptions, ErrorContext, User } from "./options.js";
 import type { Store } from "./store/store.js";
 import type { Transaction } from "./store/transaction.js";
 
@@ -28,7 +30,7 @@ export interface Execution extends Owner {
  */
 export type Runner = {
   /** A last check before confirmation and again before execution. Any problem denies. */
-  validate?(call: Pick<Execution, "arguments" | "args" | "user">): Problems | Promise<Problems>;
+  validate?(call: Pick<Execution, "arguments" | "args" | "user">): Problem[] | Promise<Problem[]>;
 } & (
   | {
       /** Acts on the world, once the intent is durable. `signal` aborts at `timeoutMs`. */
@@ -39,8 +41,6 @@ export type Runner = {
       transact(call: Execution, transaction: Transaction): Promise<unknown>;
     }
 );
-
-type Problems = { code: string; path: string; message: string }[];
 
 /** Thrown by `execute` when the effect may have happened. A write is then `unknown`. */
 export class OutcomeUnknown extends Error {
@@ -54,7 +54,7 @@ export interface PluginContext {
   /** A secret's value. Throws if it is not set, so ask at start-up. */
   secret(name: string): string;
   /** Tells the owner of a failure that no caller sees. Never throws. */
-  report(error: unknown, during: string): void;
+  report(error: unknown, context: string | ErrorContext): void;
 }
 
 export interface Plugin {

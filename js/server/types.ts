@@ -1,5 +1,6 @@
 // What createEndpoint returns.
-import type { Manifest, Outcome } from "../index.js";
+import type { ResolvedManifest } from "../core/manifest.js";
+import type { Outcome } from "../core/types.js";
 import type { Journal } from "./journal/types.js";
 import type { Identity } from "./options.js";
 
@@ -10,6 +11,8 @@ export interface Endpoint {
   openSession(caller?: Identity & { address?: string }): Promise<Session>;
   /** The session that a token stands for. A caller other than the one who opened it ends it. */
   resumeSession(token: string, caller?: Identity & { address?: string }): Promise<Session>;
+  /** The `basePath` option, or "". */
+  readonly basePath: string;
   readonly journal: Journal;
   readonly staff: Staff;
   /** Takes no more requests, lets running calls end, and closes the database. */
@@ -24,7 +27,7 @@ export interface Session {
   /** ISO 8601. */
   readonly expiresAt: string;
   /** The caller's tools, as the page would get them. */
-  readonly manifest: Manifest;
+  readonly manifest: ResolvedManifest;
   /** Checks a call and, if it needs no confirmation, runs it. Without a key, one is made up. */
   submit(call: {
     key?: string;

@@ -1,4 +1,4 @@
-import type { Outcome, Problem, Repair } from "../../index.js";
+import type { Outcome, Problem, Repair } from "../../core/types.js";
 
 /** One event in the journal. A call has an entry for each status it passes through. */
 export interface JournalEntry {

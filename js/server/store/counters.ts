@@ -40,6 +40,19 @@ export async function countOne(db: Database, counters: CounterRow[]): Promise<vo
     .execute();
 }
 
+/** Adds one to a counter that has no window, only an end. */
+export async function increment(db: Database, name: string, expiresAt: number): Promise<void> {
+  await db
+    .insertInto("callgate_counters")
+    .values({ name, count: 1, expires_at: expiresAt })
+    .onConflict((conflict) =>
+      conflict.column("name").doUpdateSet((row) => ({
+        count: row("callgate_counters.count", "+", 1),
+      })),
+    )
+    .execute();
+}
+
 export interface Quota extends Window {
   limit: number;
 }

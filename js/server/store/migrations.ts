@@ -25,20 +25,25 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     ...ownedTable(
       "callgate_sessions",
       `audience text not null, identity text not null, expires_at bigint not null,
-      tally text not null, primary key (session_id)`,
+      primary key (session_id)`,
     ),
 
     ...ownedTable(
       "callgate_calls",
       `id text primary key, key text not null, fingerprint text not null, repeats text,
       tool text not null, status text not null, outcome text not null, work text, open_for text,
-      proposed text, confirmed text, due_at bigint, unique (session_id, key)`,
+      proposed text, confirmed text, staff_queue text, due_at bigint, unique (session_id, key)`,
     ),
     index("callgate_calls", "open_for"),
+    index("callgate_calls", "staff_queue", "created_at"),
     index("callgate_calls", "due_at"),
 
     `create table callgate_counters (
       name text primary key, count bigint not null, expires_at bigint not null)`,
+    index("callgate_counters", "expires_at"),
+
+    `create table callgate_leases (
+      id text primary key, bucket text not null, expires_at bigint not null)`,
 
     `create table callgate_journal (
       seq ${rowNumber} primary key, at bigint not null, event text not null, source text not null,
@@ -75,12 +80,15 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
 ];
 
 /** Brings the schema up to date. The caller holds the write lock, so instances take turns. */
-export async function migrate(db: Database, rowNumber: string): Promise<void> {
+export async function migrate(db: Database, rowNumber: string, create: boolean): Promise<void> {
   await sql`create table if not exists callgate_migrations (version integer primary key)`.execute(
     db,
   );
   const applied = await db.selectFrom("callgate_migrations").select("version").execute();
   const found = Math.max(0, ...applied.map((row) => row.version));
+  if (found === 0 && !create) {
+    throw new Error("No callgate endpoint has used it.");
+  }
   if (found > MIGRATIONS.length) {
     throw new Error(
       `Its schema is version ${found}, and this callgate knows up to ${MIGRATIONS.length}. Upgrade callgate.`,

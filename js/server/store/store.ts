@@ -89,12 +89,12 @@ export class Store {
   }
 }
 
-export function isPostgres(database: string): boolean {
+function isPostgres(database: string): boolean {
   return /^postgres(ql)?:\/\//.test(database);
 }
 
 /** Opens a SQLite file or a `postgres://` URL, and brings its schema up to date. */
-export async function openStore(database: string): Promise<Store> {
+export async function openStore(database: string, { create = true } = {}): Promise<Store> {
   if (typeof database !== "string" || database === "") {
     throw new TypeError("`database` must be the path of a SQLite file or a postgres:// URL.");
   }
@@ -109,7 +109,7 @@ export async function openStore(database: string): Promise<Store> {
       ? (await import("./postgres.js")).openPostgres(database)
       : await (await import("./sqlite.js")).openSqlite(database);
     store = new Store(engine);
-    await store.write(({ db }) => migrate(db, engine.rowNumber));
+    await store.write(({ db }) => migrate(db, engine.rowNumber, create));
     return store;
   } catch (cause) {
     await store?.close().catch(() => {});

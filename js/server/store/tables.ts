@@ -13,8 +13,6 @@ export interface SessionRow extends Owned {
   /** Digest of audience and user. A request with another one ends the session. */
   identity: string;
   expires_at: number;
-  /** JSON: for each tool, how many calls were started and how many are done. */
-  tally: string;
 }
 
 /** The present state of a call. Its history is in the journal. */
@@ -36,6 +34,8 @@ export interface CallRow extends Owned {
   /** Digests of the arguments as first checked and as confirmed, to recognise a repeat. */
   proposed: string | null;
   confirmed: string | null;
+  /** The status, while the call needs staff: to approve it, or to settle it. */
+  staff_queue: string | null;
   /** When a pending call expires, or a running one is given up. */
   due_at: number | null;
 }
@@ -43,6 +43,13 @@ export interface CallRow extends Owned {
 export interface CounterRow {
   name: string;
   count: number;
+  expires_at: number;
+}
+
+/** A model request in flight. It lapses by itself if its instance dies. */
+export interface LeaseRow {
+  id: string;
+  bucket: string;
   expires_at: number;
 }
 
@@ -117,6 +124,7 @@ export interface Tables {
   callgate_sessions: SessionRow;
   callgate_calls: CallRow;
   callgate_counters: CounterRow;
+  callgate_leases: LeaseRow;
   callgate_journal: JournalRow;
   callgate_inbox: InboxRow;
   callgate_facts: FactRow;

@@ -13,6 +13,8 @@ export type Attempt<T> = { ok: true; value: T } | { ok: false; error: unknown };
 export class Transaction {
   readonly db: Database;
   readonly #entries: Draft[] = [];
+  /** How many of the entries are in the table already. */
+  #flushed = 0;
   readonly #callbacks: (() => void)[] = [];
 
   constructor(db: Database) {
@@ -24,6 +26,12 @@ export class Transaction {
     this.#entries.push(entry);
   }
 
+  /** Writes the entries added so far, for work that reads or changes the journal. */
+  async flush(): Promise<void> {
+    await appendToChain(this.db, this.#entries.slice(this.#flushed));
+    this.#flushed = this.#entries.length;
+  }
+
   /** Calls `callback`, which must not throw, once the transaction is durable. */
   afterCommit(callback: () => void): void {
     this.#callbacks.push(callback);
@@ -32,6 +40,7 @@ export class Transaction {
   /** Runs `work`. If it throws, undoes that much and keeps the rest of the transaction. */
   async attempt<T>(work: () => Promise<T>): Promise<Attempt<T>> {
     const entries = this.#entries.length;
+    const flushed = this.#flushed;
     const callbacks = this.#callbacks.length;
     let attempt: Attempt<T>;
 
@@ -42,6 +51,7 @@ export class Transaction {
       // Some failures, such as a full disk, end the whole transaction.
       await this.db.executeQuery(UNDO).catch(() => Promise.reject(error));
       this.#entries.length = entries;
+      this.#flushed = flushed;
       this.#callbacks.length = callbacks;
       attempt = { ok: false, error };
     }
@@ -51,7 +61,7 @@ export class Transaction {
 
   /** For the store alone. */
   async commit(): Promise<void> {
-    await appendToChain(this.db, this.#entries);
+    await this.flush();
     await this.db.executeQuery(COMMIT);
     for (const callback of this.#callbacks) {
       callback();

@@ -1,0 +1,139 @@
+// The server's check of a call. It has two steps, because a runner's own validation may wait on
+// anything, while counts and the clock must be read under the write lock that reserves them.
+import type { CheckContext, Problem, Repair, Stage, Verdict } from "../../core/types.js";
+import { PERIODS } from "../limits.js";
+import type { Runtime, ServerTool } from "../runtime.js";
+import type { Requester } from "../sessions.js";
+import type { Database } from "../store/connection.js";
+import { increment, readCounters } from "../store/counters.js";
+import type { CounterRow } from "../store/tables.js";
+import { TIMED_OUT, within } from "./deadline.js";
+
+export interface Proposal {
+  name: string;
+  arguments: string;
+  stage: Stage;
+  strict?: boolean;
+}
+
+export interface Checked {
+  proposal: Proposal;
+  /** The declared name, if there is one. */
+  name: string;
+  arguments: string;
+  repairs: Repair[];
+  /** Any problem denies the call. */
+  problems: Problem[];
+  /** Undefined unless the name is a server tool's that the requester may call. */
+  target: ServerTool | undefined;
+}
+
+function judge(
+  { gate }: Runtime,
+  { audience, user }: Requester,
+  { stage, strict, ...call }: Proposal,
+  context: CheckContext,
+): Verdict {
+  return gate.check(call, { audience, user, stage, strict, ...context });
+}
+
+async function validate(
+  runtime: Runtime,
+  { tool, runner }: ServerTool,
+  call: Parameters<NonNullable<ServerTool["runner"]["validate"]>>[0],
+  stage: Stage,
+): Promise<Problem[]> {
+  try {
+    const problems = await within(tool.timeoutMs, Promise.resolve(runner.validate?.(call) ?? []));
+    if (problems === TIMED_OUT) {
+      throw new Error(`Its validation took more than ${tool.timeoutMs} ms.`);
+    }
+    // What the visitor has yet to type is checked when they confirm.
+    const deferred = stage === "model" ? tool.askVisitor : [];
+    return problems
+      .filter(({ path }) => !deferred.includes(path.split("/")[1] ?? ""))
+      .slice(0, runtime.gate.manifest.limits.problems);
+  } catch (error) {
+    runtime.report(error, { during: "validation", tool: tool.name });
+    return [{ code: "failed", path: "", message: "The arguments could not be checked." }];
+  }
+}
+
+/** The first step: everything that needs no database. */
+export async function checkArguments(
+  runtime: Runtime,
+  requester: Requester,
+  proposal: Proposal,
+): Promise<Checked> {
+  const verdict = judge(runtime, requester, proposal, { defer: true });
+  const isHidden = verdict.problems.some((problem) => problem.code === "unknown_tool");
+  const target = isHidden ? undefined : runtime.tools.get(verdict.tool);
+
+  let { problems } = verdict;
+  if (!target && !isHidden) {
+    const message = `"${verdict.tool}" runs in the page, not on the server.`;
+    problems = [{ code: "page_tool", path: "", message }];
+  } else if (target?.runner.validate && verdict.decision !== "deny") {
+    const call = { arguments: verdict.arguments, args: verdict.args, user: requester.user };
+    problems = await validate(runtime, target, call, proposal.stage);
+  }
+  const { tool: name, arguments: text, repairs } = verdict;
+  return { proposal, name, arguments: text, repairs, problems, target };
+}
+
+/** A session's counts outlast it by the time that its last call may wait for staff. */
+function countsExpiry({ limits }: Runtime, requester: Requester): number {
+  return requester.sessionEnd + limits.approvalMs;
+}
+
+function doneCounter({ sessionId }: Requester, tool: string): string {
+  return `${sessionId} done ${tool}`;
+}
+
+/** Adds a completed call to what rules see as `calls`. */
+export async function countDone(
+  runtime: Runtime,
+  db: Database,
+  requester: Requester,
+  tool: string,
+): Promise<void> {
+  await increment(db, doneCounter(requester, tool), countsExpiry(runtime, requester));
+}
+
+async function completedCalls(
+  runtime: Runtime,
+  db: Database,
+  requester: Requester,
+): Promise<Record<string, number>> {
+  const names = [...runtime.tools.keys()];
+  const windows = names.map((name) => ({ name: doneCounter(requester, name), periodMs: 0 }));
+  const counters = await readCounters(db, windows);
+  return Object.fromEntries(names.map((name, index) => [name, counters[index]?.count ?? 0]));
+}
+
+/**
+ * The second step, within a transaction: rules and limits. `usage` is the counters to add to if the
+ * call is claimed.
+ */
+export async function checkPolicy(
+  runtime: Runtime,
+  db: Database,
+  requester: Requester,
+  { proposal, target, problems }: Checked,
+): Promise<{ problems: Problem[]; usage: CounterRow[] }> {
+  // After a failed rule the check is still repeated, so that the deferred rules are listed too.
+  if (!target || problems.some((problem) => problem.code !== "rule")) {
+    return { problems, usage: [] };
+  }
+  const { name, rules } = target.tool;
+  const sessionMs = countsExpiry(runtime, requester) - Date.now();
+  const usage = await readCounters(db, [
+    { name: `${requester.sessionId} started ${name}`, periodMs: sessionMs },
+    { name: `${requester.bucket} minute ${name}`, periodMs: PERIODS.minute },
+    { name: `${requester.bucket} day ${name}`, periodMs: PERIODS.day },
+  ]);
+  const [session, minute, day] = usage.map((counter) => counter.count);
+  const calls = rules.length > 0 ? await completedCalls(runtime, db, requester) : undefined;
+  const verdict = judge(runtime, requester, proposal, { calls, usage: { session, minute, day } });
+  return { problems: verdict.decision === "deny" ? verdict.problems : problems, usage };
+}

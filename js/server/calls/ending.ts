@@ -1,0 +1,49 @@
+// What a runner's return value or exception means for its call.
+import { ToolError } from "../../core/errors.js";
+import { stringifyJson } from "../../core/json.js";
+import { FIXED } from "../limits.js";
+import { OutcomeUnknown } from "../plugin.js";
+import type { Runtime } from "../runtime.js";
+import { describeError, prefixOf } from "../text.js";
+import { unseenEnd } from "./lapse.js";
+import type { Change, OpenCall } from "./record.js";
+
+export function failure(runtime: Runtime, { row, work }: OpenCall, error: unknown): Change {
+  if (error instanceof ToolError) {
+    const concealed = runtime.gate.conceal(row.tool, error.message, work.arguments);
+    const message = prefixOf(concealed, FIXED.messageBytes);
+    return {
+      status: "failed",
+      problems: [{ code: "tool_error", path: "", message }],
+      error: error.cause === undefined ? undefined : describeError(error.cause),
+    };
+  }
+
+  runtime.report(error, { during: "tool", tool: row.tool, callId: row.id });
+  const change: Change =
+    error instanceof OutcomeUnknown
+      ? unseenEnd(work, "failed")
+      : { status: "failed", problems: [{ code: "failed", path: "", message: "The tool failed." }] };
+  return { ...change, error: describeError(error) };
+}
+
+/** An MCP server reports a failure as a result, which a handler may pass on as it came. */
+function isMcpFailure(value: unknown): boolean {
+  const { isError, content } = Object(value);
+  return isError === true && Array.isArray(content);
+}
+
+export function success(runtime: Runtime, call: OpenCall, value: unknown): Change {
+  const { row, work } = call;
+  try {
+    const trimmed = runtime.gate.trim(row.tool, value, { arguments: work.arguments });
+    if (isMcpFailure(value)) {
+      return failure(runtime, call, new ToolError(stringifyJson(trimmed.result)));
+    }
+    return { status: "done", ...trimmed };
+  } catch (error) {
+    // The write has happened, and "failed" would invite the model to repeat it.
+    const change = failure(runtime, call, error);
+    return work.isWrite ? { status: "done", result: null, error: change.error } : change;
+  }
+}

@@ -1,0 +1,62 @@
+// What a stranger can make the server write is bounded: a refusal or a browser's report keeps only
+// the start of its text, and past a quota only a count.
+import { PERIODS } from "../limits.js";
+import type { Runtime } from "../runtime.js";
+import type { Requester } from "../sessions.js";
+import { increment, takeQuota } from "../store/counters.js";
+import type { Transaction } from "../store/transaction.js";
+import { prefixOf } from "../text.js";
+import type { Change, OpenCall } from "./record.js";
+
+const OVERFLOW = "overflow ";
+
+/**
+ * Whether there is room to journal one more. If not, it is counted. Reports have quotas of their
+ * own, so that they cannot crowd out the server's refusals.
+ */
+export async function mayJournal(
+  { limits, gate }: Runtime,
+  { db }: Transaction,
+  { bucket }: Requester,
+  source: "server" | "client",
+  name: string,
+): Promise<boolean> {
+  const spent = await takeQuota(db, [
+    { name: `${bucket} refusals ${source}`, periodMs: PERIODS.hour, limit: limits.refusalsPerHour },
+    { name: `site refusals ${source}`, periodMs: PERIODS.day, limit: limits.siteRefusalsPerDay },
+  ]);
+  if (spent) {
+    const counter = `${OVERFLOW}${source} ${gate.tool(name) ? name : ""}`;
+    await increment(db, counter, Date.now() + PERIODS.minute);
+  }
+  return !spent;
+}
+
+/** A refused call with its arguments cut to size, and the change that denies it. */
+export function boundRefusal(
+  { limits }: Runtime,
+  call: OpenCall,
+  text: string,
+  details: Omit<Change, "status">,
+): [OpenCall, Change] {
+  const kept = prefixOf(text, limits.refusalBytes);
+  return [
+    { ...call, work: { ...call.work, arguments: kept } },
+    { status: "denied", ...details, truncated: kept.length < text.length || undefined },
+  ];
+}
+
+/** Moves into the journal the counts that are due by the time `until`. */
+export async function journalOverflow(transaction: Transaction, until: number): Promise<void> {
+  const counters = await transaction.db
+    .deleteFrom("callgate_counters")
+    .where("expires_at", "<=", until)
+    .where("name", "like", `${OVERFLOW}%`)
+    .returningAll()
+    .execute();
+  for (const { name, count } of counters) {
+    const [, source = "", tool] = name.split(" ");
+    const note = JSON.stringify({ count });
+    transaction.append({ event: "overflow", source, tool: tool || null, note });
+  }
+}

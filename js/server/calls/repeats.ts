@@ -1,0 +1,81 @@
+// A write that is identical to its caller's pending, running or unknown one is that same call. The
+// new key is stored as another name for it, so that a retry after it has ended runs nothing either.
+import { digestOf } from "../digest.js";
+import { EndpointError } from "../errors.js";
+import type { Runtime } from "../runtime.js";
+import type { Requester } from "../sessions.js";
+import type { Database } from "../store/connection.js";
+import type { CallRow } from "../store/tables.js";
+import type { Transaction } from "../store/transaction.js";
+import type { Checked } from "./check.js";
+import type { Reply } from "./execute.js";
+import { lapse } from "./lapse.js";
+import { callById, isOpen, type OpenCall, rowByKey, storedCall } from "./record.js";
+
+/** The same for two calls exactly when they ask for the same thing. */
+export function writeDigest(runtime: Runtime, requester: Requester, checked: Checked): string {
+  return digestOf(requester.audience, checked.name, runtime.canonicalJson(checked.arguments));
+}
+
+export function unknownKey(): EndpointError {
+  return new EndpointError(404, "unknown_call", "This session has no call with that key.");
+}
+
+/** The call that a key's row stands for, under the key that its first answer gave. */
+export async function resolveKey(db: Database, row: CallRow | undefined): Promise<Reply> {
+  const call = row?.repeats ? await callById(db, row.repeats) : row && storedCall(row);
+  if (!row || !call) {
+    throw unknownKey();
+  }
+  const isSameSession = call.row.session_id === row.session_id;
+  return { call, key: isSameSession ? call.row.key : row.key };
+}
+
+export async function callByKey(db: Database, requester: Requester, key: string): Promise<Reply> {
+  return resolveKey(db, await rowByKey(db, requester.sessionId, key));
+}
+
+/** The owner's other open call with this digest. With `started`, pending ones do not count. */
+export async function findOriginal(
+  runtime: Runtime,
+  transaction: Transaction,
+  { open_for, id }: CallRow,
+  digest: string,
+  { started = false } = {},
+): Promise<OpenCall | undefined> {
+  const rows = await transaction.db
+    .selectFrom("callgate_calls")
+    .selectAll()
+    .where("open_for", "=", open_for)
+    .where("id", "!=", id)
+    .where((column) => column.or({ proposed: digest, confirmed: digest }))
+    .execute();
+
+  for (const call of rows.map(storedCall)) {
+    await lapse(transaction, call, runtime.tools);
+    if (isOpen(call) && !(started && call.row.status === "needs_confirmation")) {
+      return call;
+    }
+  }
+  return undefined;
+}
+
+/** Makes the key of `row`, whether stored or new, another name for `original`. */
+export async function storeRepeat(db: Database, row: CallRow, original: OpenCall): Promise<Reply> {
+  const columns = {
+    repeats: original.row.id,
+    status: "repeat",
+    work: null,
+    open_for: null,
+    proposed: null,
+    confirmed: null,
+    staff_queue: null,
+    due_at: null,
+  };
+  await db
+    .insertInto("callgate_calls")
+    .values({ ...row, ...columns })
+    .onConflict((conflict) => conflict.column("id").doUpdateSet(columns))
+    .execute();
+  return resolveKey(db, { ...row, ...columns });
+}

@@ -1,0 +1,90 @@
+// POST /reports: what the browser says it refused or ran. It is journaled as the client's word, and
+// no rule or limit counts it.
+import { stringifyJson } from "../../core/json.js";
+import type { Problem, Repair } from "../../core/types.js";
+import { type Payload, personalPointers } from "../journal/entry.js";
+import { FIXED, PERIODS } from "../limits.js";
+import type { Runtime } from "../runtime.js";
+import type { Requester } from "../sessions.js";
+import { isObject } from "../settings.js";
+import { prefixOf } from "../text.js";
+import { mayJournal } from "./refusals.js";
+import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
+
+const STATUSES: unknown[] = ["denied", "done", "failed", "declined", "expired", "unknown"];
+
+/** Problems or repairs. */
+function readNotes(notes: unknown, member: string): Problem[] | undefined {
+  const what = "a list of { code, path, message }";
+  expectMember(Array.isArray(notes), member, what);
+  const kept = notes.slice(0, FIXED.reportedProblems).map((note: unknown) => {
+    const { code, path, message } = isObject(note) ? note : ({} as Body);
+    const isNote = typeof code === "string" && typeof path === "string";
+    expectMember(isNote && typeof message === "string", member, what);
+    return {
+      code: prefixOf(code, FIXED.nameLength),
+      path: prefixOf(path, FIXED.nameLength),
+      message: prefixOf(message, FIXED.messageBytes),
+    };
+  });
+  return kept.length > 0 ? kept : undefined;
+}
+
+function readPayload(body: Body, maxBytes: number): Payload {
+  let truncated: true | undefined;
+  function bounded(text: string): string {
+    const kept = prefixOf(text, maxBytes);
+    truncated ||= kept.length < text.length || undefined;
+    return kept;
+  }
+
+  const { error, result } = body;
+  expectMember(error === undefined || typeof error === "string", "error", "a string");
+  const resultText = stringifyJson(result);
+  const keptResult = bounded(resultText);
+  return {
+    key: readKey(body.key),
+    arguments: bounded(readArguments(body.arguments ?? "")),
+    problems: readNotes(body.problems ?? [], "problems"),
+    repairs: readNotes(body.repairs ?? [], "repairs") as Repair[] | undefined,
+    result: keptResult === resultText ? result : keptResult,
+    error: error && bounded(error),
+    truncated,
+  };
+}
+
+export async function report(runtime: Runtime, requester: Requester, body: Body): Promise<void> {
+  const { status, durationMs } = body;
+  expectMember(STATUSES.includes(status), "status", `one of ${STATUSES.join(", ")}`);
+  const isDuration = typeof durationMs === "number" && durationMs >= 0 && durationMs <= PERIODS.day;
+  expectMember(
+    isDuration || durationMs === undefined,
+    "durationMs",
+    "at most a day's milliseconds",
+  );
+  const payload = readPayload(body, runtime.limits.refusalBytes);
+
+  // The name may need the same repair as in a call, or its personal arguments would go unmasked.
+  const asked = readName(body.name);
+  const { audience } = requester;
+  const tool = runtime.gate.tool(runtime.gate.check({ name: asked }, { audience }).tool);
+  const decision = tool?.confirm === "none" ? "allow" : "confirm";
+
+  await runtime.store.write(async (transaction) => {
+    if (await mayJournal(runtime, transaction, requester, "client", tool?.name ?? "")) {
+      transaction.append({
+        event: "call",
+        source: "client",
+        tool: tool?.name,
+        name: tool ? null : asked,
+        audience,
+        decision: status === "denied" ? "deny" : decision,
+        status: status as string,
+        duration_ms: isDuration ? Math.round(durationMs) : null,
+        session_id: requester.sessionId,
+        user_id: requester.userId,
+        payload: stringifyJson({ ...payload, personal: personalPointers(tool) }),
+      });
+    }
+  });
+}

@@ -1,0 +1,150 @@
+// POST /calls and GET /calls/{key}.
+import type { Outcome, Problem } from "../../core/types.js";
+import { digestOf, newCallId } from "../digest.js";
+import { EndpointError } from "../errors.js";
+import { personalPointers } from "../journal/entry.js";
+import { PERIODS } from "../limits.js";
+import type { Runtime } from "../runtime.js";
+import { ownerName, type Requester } from "../sessions.js";
+import { takeQuota } from "../store/counters.js";
+import type { Transaction } from "../store/transaction.js";
+import { type Checked, checkArguments, checkPolicy } from "./check.js";
+import { answer, claim, type Reply } from "./execute.js";
+import { isOverdue, lapse } from "./lapse.js";
+import { advance, columnsOf, type OpenCall, outcomeOf, rowByKey } from "./record.js";
+import { boundRefusal, mayJournal } from "./refusals.js";
+import { callByKey, findOriginal, resolveKey, storeRepeat, writeDigest } from "./repeats.js";
+import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
+
+function newCall(runtime: Runtime, requester: Requester, key: string, checked: Checked): OpenCall {
+  const { name, proposal, target, problems } = checked;
+  // A tool outside the caller's audience has no target, but the journal still knows it.
+  const tool = runtime.gate.tool(name);
+  const isWrite = tool?.effect !== "read";
+  const confirmBy = tool?.confirm === "none" ? undefined : tool?.confirm;
+  return {
+    isNew: true,
+    row: {
+      id: newCallId(),
+      session_id: requester.sessionId,
+      user_id: requester.userId,
+      created_at: Date.now(),
+      key,
+      fingerprint: digestOf(proposal.name, proposal.arguments),
+      repeats: null,
+      tool: name,
+      status: "",
+      outcome: "{}",
+      work: null,
+      open_for: isWrite ? ownerName(requester) : null,
+      proposed: isWrite && problems.length === 0 ? writeDigest(runtime, requester, checked) : null,
+      confirmed: null,
+      staff_queue: null,
+      due_at: null,
+    },
+    work: {
+      requester,
+      arguments: checked.arguments,
+      decision: confirmBy ? "confirm" : "allow",
+      confirmBy,
+      definition: target?.definition ?? tool?.name ?? "",
+      isWrite,
+      personal: personalPointers(tool),
+    },
+  };
+}
+
+/** A card reserves none of its tool's limits, so cards have a quota of their own. */
+async function takeCard(
+  { limits }: Runtime,
+  { db }: Transaction,
+  { bucket }: Requester,
+): Promise<Problem[]> {
+  const limit = limits.confirmationsPerHour;
+  const spent = await takeQuota(db, [{ name: `${bucket} cards`, periodMs: PERIODS.hour, limit }]);
+  const message = `At most ${limit} confirmations may be asked for in an hour.`;
+  return spent ? [{ code: "limit", path: "", message }] : [];
+}
+
+/** Denies a new call, asks for its confirmation, or claims it. */
+async function decide(
+  runtime: Runtime,
+  transaction: Transaction,
+  call: OpenCall,
+  checked: Checked,
+): Promise<OpenCall> {
+  const { requester, confirmBy } = call.work;
+  const repairs = checked.repairs.length > 0 ? checked.repairs : undefined;
+  let { problems, usage } = await checkPolicy(runtime, transaction.db, requester, checked);
+  if (problems.length === 0 && confirmBy) {
+    problems = await takeCard(runtime, transaction, requester);
+  }
+
+  if (problems.length > 0) {
+    const text = checked.proposal.arguments;
+    const [refused, change] = boundRefusal(runtime, call, text, { problems, repairs });
+    if (await mayJournal(runtime, transaction, requester, "server", checked.name)) {
+      await advance(transaction, refused, change);
+    }
+    return { ...refused, row: { ...refused.row, ...columnsOf(refused, change) } };
+  }
+
+  if (confirmBy) {
+    const { approvalMs, confirmationMs } = runtime.limits;
+    const dueAt = Date.now() + (confirmBy === "staff" ? approvalMs : confirmationMs);
+    await advance(transaction, call, { status: "needs_confirmation", dueAt, repairs });
+  } else {
+    await claim(runtime, transaction, call, { usage, repairs });
+  }
+  return call;
+}
+
+export async function submit(runtime: Runtime, requester: Requester, body: Body): Promise<Outcome> {
+  const key = readKey(body.key);
+  const { strict = false } = body;
+  expectMember(typeof strict === "boolean", "strict", "true or false");
+  const checked = await checkArguments(runtime, requester, {
+    name: readName(body.name),
+    arguments: readArguments(body.arguments ?? ""),
+    stage: "model",
+    strict,
+  });
+  const call = newCall(runtime, requester, key, checked);
+
+  const reply = await runtime.store.write(async (transaction): Promise<Reply> => {
+    const { db } = transaction;
+    const earlier = await rowByKey(db, requester.sessionId, key);
+    if (earlier) {
+      if (earlier.fingerprint !== call.row.fingerprint) {
+        throw new EndpointError(422, "key_reused", "This key was used for a different call.");
+      }
+      const stored = await resolveKey(db, earlier);
+      await lapse(transaction, stored.call);
+      return stored;
+    }
+
+    const { proposed } = call.row;
+    const original = proposed && (await findOriginal(runtime, transaction, call.row, proposed));
+    if (original) {
+      return storeRepeat(db, call.row, original);
+    }
+    return { call: await decide(runtime, transaction, call, checked), key };
+  });
+  return answer(runtime, reply);
+}
+
+export async function lookUp(
+  runtime: Runtime,
+  requester: Requester,
+  key: string,
+): Promise<Outcome> {
+  let reply = await callByKey(runtime.store.db, requester, key);
+  if (isOverdue(reply.call.row)) {
+    reply = await runtime.store.write(async (transaction) => {
+      const stored = await callByKey(transaction.db, requester, key);
+      await lapse(transaction, stored.call);
+      return stored;
+    });
+  }
+  return outcomeOf(reply.call, reply.key);
+}

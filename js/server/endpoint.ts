@@ -1,0 +1,98 @@
+import { setMaxListeners } from "node:events";
+import { createGate, type Gate } from "../core/gate.js";
+import { journalOverflow } from "./calls/refusals.js";
+import { createStaff } from "./calls/staff.js";
+import { coreRoutes, type Route } from "./http/routes.js";
+import { basePathOf, serve } from "./http/serve.js";
+import { createJournal } from "./journal/journal.js";
+import { PERIODS } from "./limits.js";
+import { localSession } from "./local-session.js";
+import { maintain } from "./maintenance.js";
+import type { EndpointOptions } from "./options.js";
+import { relayRoute } from "./relay/relay.js";
+import { createRuntime, RUNTIMES, type Runtime } from "./runtime.js";
+import { checkOptions } from "./settings.js";
+import { openStore, type Store } from "./store/store.js";
+import { withCodeTools } from "./tools.js";
+import type { Endpoint } from "./types.js";
+
+async function loadGate({ manifest, tools, wasm }: EndpointOptions): Promise<Gate> {
+  if (manifest !== undefined) {
+    // Loaded alone first, so that the core judges it as it was written.
+    const gate = await createGate(manifest, { wasm });
+    if (tools === undefined) {
+      return gate;
+    }
+    gate.dispose();
+  }
+  return createGate(withCodeTools(manifest, tools ?? []), { wasm });
+}
+
+function routesOf(runtime: Runtime): Route[] {
+  const { model } = runtime.options;
+  return [...coreRoutes(runtime), ...(model ? [relayRoute(runtime, model)] : [])];
+}
+
+async function shutDown(runtime: Runtime, maintenance?: Promise<void>): Promise<void> {
+  const { store, running, plugins, gate } = runtime;
+  await maintenance;
+  // This also waits for any claim that is being committed, which adds to `running`.
+  await store
+    .write((transaction) => journalOverflow(transaction, Date.now() + PERIODS.minute))
+    .catch((error) => runtime.report(error, "maintenance"));
+  await Promise.all([...running.values()].map((call) => call.end));
+  await Promise.all(plugins.map((plugin) => plugin.close?.()));
+  await store.close();
+  gate.dispose();
+}
+
+/**
+ * Loads the manifest, opens the database, and gives the endpoint that checks, runs and journals
+ * calls. It rejects if anything that the manifest needs is missing.
+ *
+ * @example
+ * const endpoint = await createEndpoint({ manifest, handlers: { check_stock } });
+ * createServer(toNodeListener(endpoint)).listen(3000);
+ */
+export async function createEndpoint(options: EndpointOptions): Promise<Endpoint> {
+  checkOptions(options);
+  const closing = new AbortController();
+  // Every model request under way listens.
+  setMaxListeners(0, closing.signal);
+
+  const gate = await loadGate(options);
+  let store: Store | undefined;
+  let runtime: Runtime;
+  let routes: Route[];
+  try {
+    store = await openStore(options.database ?? "callgate.db");
+    runtime = await createRuntime(gate, store, options, closing.signal);
+    routes = routesOf(runtime);
+  } catch (error) {
+    await store?.close();
+    gate.dispose();
+    throw error;
+  }
+
+  for (const plugin of runtime.plugins) {
+    plugin.start?.();
+  }
+  const maintenance = maintain(runtime);
+  let closed: Promise<void> | undefined;
+
+  const endpoint: Endpoint = {
+    fetch: (request, connection) => serve(runtime, routes, request, connection?.address),
+    openSession: (caller = {}) => localSession(runtime, caller),
+    resumeSession: (token, caller = {}) => localSession(runtime, caller, String(token)),
+    basePath: basePathOf(runtime),
+    journal: createJournal(store, runtime),
+    staff: createStaff(runtime),
+    close() {
+      closing.abort();
+      closed ??= shutDown(runtime, maintenance);
+      return closed;
+    },
+  };
+  RUNTIMES.set(endpoint, runtime);
+  return endpoint;
+}

@@ -1,0 +1,73 @@
+import { parseJson } from "../../core/json.js";
+import { badRequest, EndpointError } from "../errors.js";
+import { FIXED } from "../limits.js";
+import { isObject } from "../settings.js";
+
+const decoder = new TextDecoder("utf-8", { fatal: true });
+
+function tooLarge(maxBytes: number): EndpointError {
+  return new EndpointError(413, "too_large", `The body is larger than ${maxBytes} bytes.`);
+}
+
+async function readStream(request: Request, maxBytes: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Cancelling the stream would drop the connection before the answer is sent.
+  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > maxBytes) {
+      throw tooLarge(maxBytes);
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array | ArrayBuffer> {
+  const declared = Number(request.headers.get("content-length") ?? Number.NaN);
+  if (declared > maxBytes) {
+    throw tooLarge(maxBytes);
+  }
+  if (request.bodyUsed) {
+    throw new TypeError("The request's body has been read already, by `identify` or a middleware.");
+  }
+  try {
+    // HTTP holds a body to its declared length, and reading it whole is much the quicker.
+    const isBounded = declared >= 0 && !request.headers.has("transfer-encoding");
+    const bytes = await (isBounded ? request.arrayBuffer() : readStream(request, maxBytes));
+    if (bytes.byteLength > maxBytes) {
+      throw tooLarge(maxBytes);
+    }
+    return bytes;
+  } catch (error) {
+    throw error instanceof EndpointError ? error : badRequest("The body was cut off.");
+  }
+}
+
+function isTooDeep(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) {
+    return false;
+  }
+  return depth === 0 || Object.values(value).some((member) => isTooDeep(member, depth - 1));
+}
+
+/** The body as a JSON object, with no body read as `{}`. */
+export async function readJson(
+  request: Request,
+  maxBytes: number,
+): Promise<Record<string, unknown>> {
+  const bytes = await readBytes(request, maxBytes);
+  let body: unknown;
+  try {
+    body = bytes.byteLength === 0 ? {} : parseJson(decoder.decode(bytes));
+  } catch {
+    throw badRequest("The body is not JSON in UTF-8.");
+  }
+  if (!isObject(body)) {
+    throw badRequest("Expected the body to be a JSON object.");
+  }
+  if (isTooDeep(body, FIXED.bodyDepth)) {
+    throw badRequest(`The body is nested more than ${FIXED.bodyDepth} deep.`);
+  }
+  return body;
+}

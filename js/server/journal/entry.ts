@@ -1,0 +1,82 @@
+// Journal entries: how they are written, and how a stored row is shown.
+import type { JournalFunctions } from "../../core/journal.js";
+import { parseJson, stringifyJson } from "../../core/json.js";
+import type { ResolvedTool } from "../../core/manifest.js";
+import type { Draft } from "../store/chain.js";
+import type { JournalRow } from "../store/tables.js";
+import type { JournalEntry } from "./types.js";
+
+/** The erasable part of an entry. */
+export type Payload = Pick<
+  JournalEntry,
+  | "key"
+  | "arguments"
+  | "truncated"
+  | "problems"
+  | "repairs"
+  | "result"
+  | "display"
+  | "error"
+  | "by"
+  | "reason"
+> & {
+  /** The tool's personal pointers at the time, so that masking needs no manifest. */
+  personal?: readonly string[];
+};
+
+/** The impersonal detail of an entry that is not a call's. */
+export interface Note {
+  count: number;
+  /** An erasure's entries, as runs of `seq`, ends included. */
+  erased?: [number, number][];
+  /** The last entry that retention removed. */
+  through?: { seq: number; hash: string };
+}
+
+/** What the visitor types on a card is personal without being listed. */
+export function personalPointers(tool: ResolvedTool | undefined): string[] {
+  const asked = tool?.askVisitor.map(
+    (name) => `/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`,
+  );
+  return [...new Set([...(tool?.personal ?? []), ...(asked ?? [])])];
+}
+
+/** An act of staff that changes no call's status. Keep visitors' data out of `reason`. */
+export function staffEntry(act: { by: string; reason: string; callId?: string }): Draft {
+  const payload = stringifyJson({ by: act.by, reason: act.reason });
+  return { event: "staff", source: "server", call_id: act.callId, payload };
+}
+
+function maskPayload(payload: Payload, mask: JournalFunctions["mask"]): Payload {
+  const { personal = [], problems, repairs, result, display, error, reason } = payload;
+  if (personal.length === 0) {
+    return payload;
+  }
+  const related = { problems, repairs, result, display, error, reason };
+  const masked = mask(personal, payload.arguments ?? "", related);
+  return { ...payload, ...masked.related, arguments: masked.arguments };
+}
+
+/** Personal values are hidden by `mask`, if it is given. Members with no value are left out. */
+export function showEntry(row: JournalRow, mask?: JournalFunctions["mask"]): JournalEntry {
+  const stored = parseJson(row.payload ?? "{}") as Payload;
+  const { personal: _personal, ...payload } = mask ? maskPayload(stored, mask) : stored;
+  const columns = {
+    seq: row.seq,
+    at: new Date(row.at).toISOString(),
+    event: row.event,
+    source: row.source,
+    callId: row.call_id,
+    session: row.session_id,
+    user: row.user_id,
+    audience: row.audience,
+    tool: row.tool ?? row.name,
+    decision: row.decision,
+    status: row.status,
+    durationMs: row.duration_ms,
+    count: row.note && (JSON.parse(row.note) as Note).count,
+    erased: row.digest !== null && row.salt === null ? true : null,
+  };
+  const present = Object.entries(columns).filter(([, value]) => value !== null);
+  return { ...Object.fromEntries(present), ...payload, hash: row.hash } as JournalEntry;
+}

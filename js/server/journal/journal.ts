@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { type JournalFunctions, loadJournalFunctions } from "../../core/journal.js";
+import type { WasmSource } from "../../core/load.js";
+import { refuseUnknownKeys } from "../../core/options.js";
+import { userIdOf } from "../caller.js";
+import { PERIODS } from "../limits.js";
+import { checkRetention, expectOption } from "../settings.js";
+import { openStore, type Store } from "../store/store.js";
+import { showEntry } from "./entry.js";
+import { EXPORTS } from "./export.js";
+import { erasePerson, prune } from "./removal.js";
+import { allRows, FILTER_KEYS, searchRows } from "./search.js";
+import type { Journal, JournalFilter } from "./types.js";
+import { verifyChain } from "./verify.js";
+
+export function retentionStart(retentionDays: number): number {
+  return Math.max(0, Math.floor(Date.now() - retentionDays * PERIODS.day));
+}
+
+export function createJournal(store: Store, { mask }: JournalFunctions): Journal {
+  const maskFor = (filter: JournalFilter) => (filter.personal === true ? undefined : mask);
+  return {
+    async search(search = {}) {
+      refuseUnknownKeys("a journal search", search, [...FILTER_KEYS, "order", "limit", "cursor"]);
+      const rows = await searchRows(store.db, search);
+      return rows.map((row) => showEntry(row, maskFor(search)));
+    },
+
+    async *export(options = {}) {
+      refuseUnknownKeys("a journal export", options, [...FILTER_KEYS, "format"]);
+      const { format = "jsonl", ...filter } = options;
+      expectOption(Object.hasOwn(EXPORTS, format), "format", '"jsonl" or "csv"');
+      const { header, line } = EXPORTS[format];
+      if (header) {
+        yield header;
+      }
+      for await (const row of allRows(store.db, filter)) {
+        yield line(showEntry(row, maskFor(filter)));
+      }
+    },
+
+    async verify(options = {}) {
+      refuseUnknownKeys("the options of verify", options, ["checkpoint"]);
+      const { checkpoint } = options;
+      const isPlace = Number.isInteger(checkpoint?.seq) && typeof checkpoint?.hash === "string";
+      expectOption(checkpoint === undefined || isPlace, "checkpoint", "{ seq, hash }");
+      return verifyChain(store.db, checkpoint);
+    },
+
+    async erase(person) {
+      refuseUnknownKeys("an erasure", person, ["user", "session", "by"]);
+      const { user, session, by } = { ...person } as Record<string, unknown>;
+      if ((user === undefined) === (session === undefined)) {
+        throw new TypeError("An erasure names either a `user` or a `session`.");
+      }
+      const asker = by === undefined ? undefined : userIdOf(by, "by");
+      return user === undefined
+        ? erasePerson(store, "session_id", userIdOf(session, "session"), asker)
+        : erasePerson(store, "user_id", userIdOf(user, "user"), asker);
+    },
+
+    async prune(options) {
+      refuseUnknownKeys("the options of prune", options, ["retentionDays"]);
+      checkRetention(options?.retentionDays);
+      return prune(store, retentionStart(options.retentionDays));
+    },
+  };
+}
+
+/** Opens the journal of an existing database, with no manifest. Endpoints may be using it. */
+export async function openJournal(options: {
+  database: string;
+  wasm?: WasmSource;
+}): Promise<Journal & { close(): Promise<void> }> {
+  refuseUnknownKeys("the options of openJournal", options, ["database", "wasm"]);
+  const { database, wasm } = options;
+  // A mistyped name must not read as an empty journal that verifies.
+  if (typeof database === "string" && !database.includes("://") && !existsSync(database)) {
+    throw new Error(`There is no database at ${database}.`);
+  }
+  const functions = await loadJournalFunctions(wasm);
+  const store = await openStore(database, { create: false });
+  return { ...createJournal(store, functions), close: () => store.close() };
+}
