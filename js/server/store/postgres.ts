@@ -47,7 +47,8 @@ export function openPostgres(url: string): Engine {
         throw error;
       }
     }
-    return { query: query as PostgresPoolClient["query"], release: () => client.release(lost) };
+    // Kysely's type also covers cursors, which the store never uses.
+    return { query, release: () => client.release(lost) } as unknown as PostgresPoolClient;
   }
 
   return {
