@@ -9,4 +9,6 @@ export { loadCore } from "./core/load.js";
 export type * from "./core/manifest.js";
 export type { Dialect, Schema, SchemaOptions, Validation } from "./core/schema.js";
 export { compileSchema } from "./core/schema.js";
+export type { Turn } from "./core/turn.js";
 export type * from "./core/types.js";
+export type * from "./core/wire-types.js";

@@ -29,6 +29,16 @@ export interface Bindings {
   deleteSchema(schema: number): void;
   schemaWarnings(schema: number): void;
   validate(schema: number): void;
+
+  startTurn(gate: number): number;
+  deleteTurn(turn: number): void;
+  pushTurn(turn: number, isEvent: number): void;
+  endTurn(turn: number): void;
+  declarations(gate: number): void;
+  request(gate: number): void;
+  results(): void;
+  userMessages(): void;
+  portableHistory(): void;
 }
 
 export type Input = string | Uint8Array;

@@ -6,6 +6,7 @@ import { sourceText, stringifyJson } from "./json.js";
 import { coreFor, type LoadOptions } from "./load.js";
 import type { Limits, ManifestSource, ResolvedManifest, ResolvedTool } from "./manifest.js";
 import { refuseUnknownKeys } from "./options.js";
+import { Turn } from "./turn.js";
 import type {
   Call,
   CheckContext,
@@ -15,6 +16,17 @@ import type {
   TrimOptions,
   Verdict,
 } from "./types.js";
+import * as wire from "./wire.js";
+import type {
+  Answer,
+  Declaration,
+  DeclarationOptions,
+  Format,
+  Message,
+  RequestOptions,
+  RequestResult,
+  UserInput,
+} from "./wire-types.js";
 
 /** The core enforces its own copy, so a change to this one could only mislead. */
 function freezeDeeply<Value>(value: Value): Value {
@@ -87,6 +99,41 @@ export class Gate {
   /** Fills an `http` tool's template from checked arguments. */
   httpRequest(name: string, args: string | object, user?: object | null): FilledRequest {
     return this.#ask("httpRequest", this.#declared(name), sourceText(args), stringifyJson(user));
+  }
+
+  /** The value of a request's `tools`. Each schema is a copy that the provider accepts. */
+  declarations(format: Format, options: DeclarationOptions = {}): Declaration[] {
+    return wire.declare(this.#handle, format, options).tools;
+  }
+
+  /** What those copies leave out, and which tools could not be strict. */
+  declarationWarnings(format: Format, options: DeclarationOptions = {}): Problem[] {
+    return wire.declare(this.#handle, format, options).warnings;
+  }
+
+  /** Starts reading one response of a model. Its calls are checked in `context`. */
+  turn(format: Format, context?: CheckContext): Turn {
+    return new Turn(this.#handle, format, context);
+  }
+
+  /** The messages that answer a turn's calls. Give every call, in order. */
+  results(format: Format, answers: readonly Answer[]): Message[] {
+    return wire.results(this.#handle, format, answers);
+  }
+
+  /** What to append to `history` for a visitor's message or labelled data. Closes open calls. */
+  userMessages(format: Format, history: readonly unknown[], input: UserInput): Message[] {
+    return wire.userMessages(this.#handle, format, history, input);
+  }
+
+  /** A request's body, with the history put in the order and under the ids that it must have. */
+  request(format: Format, options: RequestOptions): RequestResult {
+    return wire.request(this.#handle, format, options);
+  }
+
+  /** `history` less what the provider would refuse now that the tools have changed. */
+  portableHistory(format: Format, history: readonly unknown[]): Message[] {
+    return wire.portableHistory(this.#handle, format, history);
   }
 
   /** Frees the gate's memory now rather than at some garbage collection. */

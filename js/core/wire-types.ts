@@ -90,5 +90,4 @@ export interface RequestOptions extends DeclarationOptions {
 
 /** The body as JSON text, or what is wrong with `messages`. */
 export type RequestResult =
-  | { body: string; problems?: undefined }
-  | { body?: undefined; problems: Problem[] };
+  { body: string; problems?: undefined } | { body?: undefined; problems: Problem[] };

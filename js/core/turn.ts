@@ -1,0 +1,110 @@
+import { contextText } from "./context.js";
+import type { Input } from "./core.js";
+import { Handle } from "./handle.js";
+import { parseJson, stringifyJson } from "./json.js";
+import type { CheckContext } from "./types.js";
+import { toVerdict } from "./verdict.js";
+import { knownFormat } from "./wire.js";
+import type { Format, TurnEvent, TurnResult } from "./wire-types.js";
+
+/** A long chunk goes in by pieces that fit the core's window, so that it is never copied whole. */
+const PIECE_LENGTH = 16384;
+
+const isHighSurrogate = (unit: number) => unit >= 0xd800 && unit <= 0xdbff;
+
+function bytesOf(chunk: unknown): Uint8Array {
+  if (chunk instanceof Uint8Array) {
+    return chunk;
+  }
+  if (ArrayBuffer.isView(chunk)) {
+    return new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength);
+  }
+  if (chunk instanceof ArrayBuffer) {
+    return new Uint8Array(chunk);
+  }
+  throw new TypeError("Expected bytes or text. A decoded event goes to pushEvent.");
+}
+
+/**
+ * One response of a model. Make one with `gate.turn`; it stays usable if the gate is disposed.
+ *
+ * @example
+ * const turn = gate.turn("anthropic");
+ * for await (const chunk of response.body) show(turn.push(chunk));
+ * const { status, calls, messages } = turn.end();
+ */
+export class Turn {
+  readonly #handle: Handle;
+  /** The first half of a surrogate pair that ended the last text. */
+  #half = "";
+  #result: TurnResult | undefined;
+
+  constructor(gate: Handle, format: Format, context: CheckContext | undefined) {
+    const { core, address: gateAddress } = gate;
+    let address = 0;
+    core.askText([knownFormat(format), contextText(context)], (bindings) => {
+      address = bindings.startTurn(gateAddress);
+    });
+    this.#handle = new Handle(core, "turn", address, core.bindings.deleteTurn);
+  }
+
+  /** Reads more of the response's body: server-sent events or plain JSON, cut anywhere. */
+  push(chunk: string | ArrayBuffer | ArrayBufferView): TurnEvent[] {
+    const whole = typeof chunk === "string" ? chunk : bytesOf(chunk);
+    if (whole.length <= PIECE_LENGTH) {
+      return this.#pushPiece(whole);
+    }
+    const events: TurnEvent[][] = [];
+    for (let start = 0; start < whole.length; start += PIECE_LENGTH) {
+      events.push(this.#pushPiece(whole.slice(start, start + PIECE_LENGTH)));
+    }
+    return events.flat();
+  }
+
+  /** Reads an event, or a whole response, that a provider's SDK has already decoded. */
+  pushEvent(event: object): TurnEvent[] {
+    if (typeof event !== "object" || event === null || ArrayBuffer.isView(event)) {
+      throw new TypeError("Expected a decoded event. Bytes and text go to push.");
+    }
+    return this.#send(stringifyJson(event), true);
+  }
+
+  /** Judges the calls, and frees the turn's memory. Asking again gives the same result. */
+  end(): TurnResult {
+    if (this.#result === undefined) {
+      this.#send(this.#half, false);
+      const { core, address } = this.#handle;
+      const result = core.ask<TurnResult>([], (bindings) => bindings.endTurn(address));
+      for (const call of result.calls) {
+        call.verdict = toVerdict(call.verdict);
+      }
+      this.#result = result;
+      this.dispose();
+    }
+    return this.#result;
+  }
+
+  /** Frees a turn that will not be ended. */
+  dispose(): void {
+    this.#handle.dispose();
+  }
+
+  #pushPiece(piece: Input): TurnEvent[] {
+    if (typeof piece !== "string") {
+      return this.#send(piece, false);
+    }
+    const text = this.#half + piece;
+    const isCut = isHighSurrogate(text.charCodeAt(text.length - 1));
+    this.#half = isCut ? text.slice(-1) : "";
+    return this.#send(isCut ? text.slice(0, -1) : text, false);
+  }
+
+  #send(input: Input, isEvent: boolean): TurnEvent[] {
+    if (this.#result !== undefined) {
+      throw new Error("This turn has ended. Start another with gate.turn.");
+    }
+    const { core, address } = this.#handle;
+    const reply = core.askText([input], (bindings) => bindings.pushTurn(address, Number(isEvent)));
+    return reply === "" ? [] : (parseJson(reply) as TurnEvent[]);
+  }
+}

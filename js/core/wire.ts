@@ -1,0 +1,129 @@
+// What goes to a provider. The core writes it; this checks the developer's side of each call.
+import type { Handle } from "./handle.js";
+import { parseJson, stringifyJson } from "./json.js";
+import { refuseUnknownKeys } from "./options.js";
+import type { Problem } from "./types.js";
+import type {
+  Answer,
+  Declaration,
+  DeclarationOptions,
+  Format,
+  Message,
+  RequestOptions,
+  RequestResult,
+  UserInput,
+} from "./wire-types.js";
+
+export const FORMATS: readonly Format[] = [
+  "openai-chat",
+  "openai-responses",
+  "anthropic",
+  "gemini",
+];
+
+/** In the order of `wire::Vendor`. */
+const VENDORS = [undefined, "openai", "mistral", "other"];
+
+const DECLARATION_OPTIONS = { audience: "string", strict: "boolean" };
+const REQUEST_OPTIONS = {
+  ...DECLARATION_OPTIONS,
+  model: "string",
+  system: "string",
+  maxTokens: "number",
+  stream: "boolean",
+  vendor: "string",
+};
+
+function expect(holds: boolean, what: string): void {
+  if (!holds) {
+    throw new TypeError(`Expected ${what}.`);
+  }
+}
+
+export function knownFormat(format: Format): Format {
+  expect(FORMATS.includes(format), `one of the formats ${FORMATS.join(", ")}, got "${format}"`);
+  return format;
+}
+
+function checkOptions(subject: string, options: object, types: Record<string, string>): void {
+  refuseUnknownKeys(`the options of ${subject}`, options, Object.keys(types));
+  for (const [key, value] of Object.entries(options)) {
+    expect(value === undefined || typeof value === types[key], `"${key}" to be a ${types[key]}`);
+  }
+}
+
+function askForMessages(
+  { core }: Handle,
+  binding: "results" | "userMessages" | "portableHistory",
+  format: Format,
+  list: readonly unknown[],
+  input?: UserInput,
+): Message[] {
+  expect(Array.isArray(list), `an array in ${binding}`);
+  const inputs = [knownFormat(format), stringifyJson(list), stringifyJson(input)];
+  const messages = core.ask<Message[] | null>(inputs, (bindings) => bindings[binding]());
+  expect(messages !== null, `less deeply nested values in ${binding}`);
+  return messages as Message[];
+}
+
+export function declare(
+  { core, address }: Handle,
+  format: Format,
+  options: DeclarationOptions,
+): { tools: Declaration[]; warnings: Problem[] } {
+  checkOptions("declarations", options, DECLARATION_OPTIONS);
+  const inputs = [knownFormat(format), JSON.stringify(options)];
+  // Not parseJson: a bigint, such as an int64's maximum, would make a provider's SDK throw.
+  return JSON.parse(core.askText(inputs, (bindings) => bindings.declarations(address)));
+}
+
+export function results(gate: Handle, format: Format, answers: readonly Answer[]): Message[] {
+  // Only what the model may see is handed over.
+  const told = answers.map(({ call, outcome }) => {
+    const isWhole = [call?.id, call?.name, outcome?.status].every((key) => typeof key === "string");
+    expect(isWhole, "each answer to be { call: { id, name }, outcome: { status } }");
+    const { status, result, problems } = outcome;
+    return { id: call.id, name: call.name, status, result, problems };
+  });
+  return askForMessages(gate, "results", format, told);
+}
+
+export function userMessages(
+  gate: Handle,
+  format: Format,
+  history: readonly unknown[],
+  input: UserInput,
+): Message[] {
+  const isText = typeof input === "object" && "text" in input;
+  const words = isText ? input.text : input.label;
+  expect(typeof words === "string", "{ text } or { label, data }, with a string");
+  refuseUnknownKeys("the message", input, isText ? ["text"] : ["label", "data"]);
+  return askForMessages(gate, "userMessages", format, history, input);
+}
+
+export function portableHistory(gate: Handle, format: Format, history: readonly unknown[]) {
+  return askForMessages(gate, "portableHistory", format, history);
+}
+
+export function request(gate: Handle, format: Format, options: RequestOptions): RequestResult {
+  const { messages, ...settings } = options;
+  checkOptions("request", settings, REQUEST_OPTIONS);
+  const { maxTokens = 1, stream = true } = settings;
+  const vendor = VENDORS.indexOf(settings.vendor);
+  expect(vendor >= 0, '"vendor" to be "openai", "mistral" or "other"');
+  expect(Number.isSafeInteger(maxTokens) && maxTokens > 0, '"maxTokens" to be a positive integer');
+
+  let history: string;
+  try {
+    history = stringifyJson(messages);
+  } catch (error) {
+    // The history may be a page's, so what is wrong with it is an answer and not an exception.
+    return {
+      problems: [{ code: "history", path: "/messages", message: (error as Error).message }],
+    };
+  }
+  const { core, address } = gate;
+  const inputs = [knownFormat(format), JSON.stringify({ ...settings, stream, vendor }), history];
+  const reply = core.askText(inputs, (bindings) => bindings.request(address));
+  return reply.startsWith("[") ? { problems: parseJson(reply) as Problem[] } : { body: reply };
+}
