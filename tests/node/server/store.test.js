@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import Sqlite from "libsql";
+import { query } from "../../support/databases.js";
+import { eventually, latch, newDatabase, startEndpoint } from "../../support/endpoint.js";
+import { startPostgres } from "../../support/postgres.js";
+import { order, read, statuses, testOnBoth, times, tool } from "./support.js";
+
+testOnBoth("instances that start at once migrate once", async (start, _t, engine) => {
+  const database = await newDatabase(engine);
+  await times(4, () => start({ tools: [read()], database }));
+  assert.deepEqual(await query(database, "select * from callgate_migrations"), [{ version: 1 }]);
+});
+
+testOnBoth("a database from a newer version is refused", async (start) => {
+  const { database } = await start({ tools: [read()] });
+  await query(database, "insert into callgate_migrations values (99)");
+  await assert.rejects(start({ tools: [read()], database }), /version 99.*Upgrade callgate/);
+});
+
+testOnBoth("a request that fails leaves the others in its commit whole", async (start) => {
+  const shop = await start({ tools: [read()] });
+  const visitor = await shop.visit();
+  await visitor.call("look_up", {}, "used");
+
+  const answers = await times(10, (index) =>
+    visitor.call("look_up", { index }, index % 2 ? "used" : `k${index}`).catch((error) => error),
+  );
+  assert.deepEqual(statuses(answers), Array(5).fill(["done", 422]).flat());
+  assert.equal((await shop.endpoint.journal.verify()).entries, 12);
+});
+
+testOnBoth("if the intent cannot be journaled, nothing runs or is counted", async (start) => {
+  const ordering = order({ confirm: "none", limit: { perSession: 1 } });
+  const shop = await start({ tools: [ordering] });
+  const visitor = await shop.visit();
+
+  await query(shop.database, "alter table callgate_journal rename to elsewhere");
+  await assert.rejects(visitor.call("order", { count: 1 }, "k"), { status: 503 });
+  assert.equal(ordering.runs.length, 0);
+  await query(shop.database, "alter table elsewhere rename to callgate_journal");
+  assert.equal((await visitor.call("order", { count: 1 }, "k")).status, "done");
+});
+
+/** For each engine, a database of the test's own that it can take away and bring back. */
+const OUTAGES = {
+  async sqlite(t) {
+    const database = await newDatabase();
+    const other = new Sqlite(database);
+    t.after(() => other.close());
+    return {
+      database,
+      stop: () => other.exec("begin immediate"),
+      start: () => other.exec("rollback"),
+    };
+  },
+  async postgres() {
+    const cluster = await startPostgres();
+    return { ...cluster, database: await cluster.newDatabase() };
+  },
+};
+
+for (const [engine, prepare] of Object.entries(OUTAGES)) {
+  test(`an outage gives 503s, then recovery with every outcome (${engine})`, async (t) => {
+    const { database, stop, start } = await prepare(t);
+    const release = latch();
+    const slow = tool("slow", {
+      confirm: "none",
+      timeoutMs: 120_000,
+      execute: () => release.promise,
+    });
+    const ordering = order({ confirm: "none" });
+    const shop = await startEndpoint(t, { tools: [slow, ordering], database });
+    const visitor = await shop.visit();
+    const underWay = visitor.call("slow", {}, "slow");
+    await eventually(() => slow.runs.length > 0);
+
+    await stop();
+    release.resolve("saved");
+    const call = { key: "k", name: "order", arguments: '{"count":1}' };
+    const [refused] = await Promise.all([
+      visitor.request("POST", "/calls", call),
+      assert.rejects(underWay, { status: 503 }),
+      assert.rejects(shop.visit(), { status: 503 }),
+    ]);
+    assert.deepEqual([refused.status, refused.headers.get("retry-after")], [503, "1"]);
+    assert.equal(ordering.runs.length, 0);
+
+    await start();
+    assert.equal((await visitor.call("order", { count: 1 }, "k")).status, "done");
+    await eventually(async () => (await visitor.call("slow", {}, "slow").catch(String)).result);
+    assert.deepEqual([slow.runs.length, ordering.runs.length], [1, 1]);
+    assert.equal((await shop.endpoint.journal.verify()).entries, 4);
+  });
+}
