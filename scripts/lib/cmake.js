@@ -12,14 +12,7 @@ export const WASM_BUILD = "build/wasm";
  */
 function configureOptions(folder) {
   const ninja = ["-GNinja", `-DCMAKE_MAKE_PROGRAM=${nativeProgram("ninja")}`];
-  return [
-    "-S.",
-    `-B${folder}`,
-    "--log-level=WARNING",
-    "--no-warn-unused-cli",
-    ...ninja,
-    ...libraryOptions(),
-  ];
+  return ["-S.", `-B${folder}`, "--log-level=WARNING", ...ninja, ...libraryOptions()];
 }
 
 /**

@@ -1,0 +1,32 @@
+// ECMA-262 patterns over code points, matched in time linear in the text.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "json/limits.hpp"
+
+namespace callgate::text {
+
+class Pattern {
+ public:
+  /// The pattern, or nothing and a sentence in `error` that says what is wrong and where.
+  static std::optional<Pattern> compile(std::string_view source, std::string& error);
+
+  Pattern(Pattern&&) noexcept;
+  Pattern& operator=(Pattern&&) noexcept;
+  ~Pattern();
+
+  /// Whether it matches anywhere in `text`. Answers false once `budget` is exhausted.
+  bool search(std::string_view text, json::Budget& budget) const;
+
+ private:
+  struct State;
+  explicit Pattern(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace callgate::text

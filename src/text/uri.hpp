@@ -1,0 +1,15 @@
+// URI references (RFC 3986).
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace callgate::text {
+
+/// `reference` resolved against `base` (section 5.2), fragment included. `base` may be empty.
+std::string resolveUri(std::string_view base, std::string_view reference);
+
+/// Decodes each %XX. Any other percent sign stays as it is.
+std::string percentDecode(std::string_view text);
+
+}  // namespace callgate::text
