@@ -34,7 +34,9 @@ inline constexpr std::size_t kMaxSourceBytes = std::size_t{8} << 20;
 /// Characters in a number, and digits in the integer that it stands for.
 inline constexpr std::size_t kMaxNumberDigits = 1000;
 /// Schemas applied within one another while checking one value.
-inline constexpr std::size_t kMaxSchemaNesting = 700;
+inline constexpr std::size_t kMaxSchemaNesting = 512;
+/// Problems, or warnings, listed for one schema when it is loaded.
+inline constexpr std::size_t kMaxLoadProblems = 100;
 /// Size of a problem's message, and of a value quoted in it.
 inline constexpr std::size_t kMaxMessageBytes = 400;
 inline constexpr std::size_t kMaxQuoteBytes = 60;

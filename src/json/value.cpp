@@ -213,20 +213,34 @@ std::string canonical(const Value& value) {
 }
 
 bool equal(const Value& left, const Value& right) {
-  if (kindOf(left) != kindOf(right) || left.size() != right.size()) {
+  Budget ample(std::numeric_limits<std::int32_t>::max());
+  return equal(left, right, ample);
+}
+
+bool equal(const Value& left, const Value& right, Budget& budget) {
+  if (!budget.spend(1) || kindOf(left) != kindOf(right) || left.size() != right.size()) {
     return false;
   }
   switch (kindOf(left)) {
-    case Kind::kNumber:
-      return Decimal(numberText(left)).compare(Decimal(numberText(right))) == 0;
+    case Kind::kNumber: {
+      if (left.type() == Value::value_t::number_integer && left.type() == right.type()) {
+        return integerOf(left) == integerOf(right);
+      }
+      const std::string first = numberText(left);
+      const std::string second = numberText(right);
+      return budget.spend(8 + first.size() + second.size()) &&
+             Decimal(first).compare(Decimal(second)) == 0;
+    }
     case Kind::kString:
-      return textOf(left) == textOf(right);
+      return budget.spend(textOf(left).size() / 32) && textOf(left) == textOf(right);
     case Kind::kArray:
-      return std::ranges::equal(items(left), items(right), equal);
+      return std::ranges::equal(
+          items(left), items(right),
+          [&](const Value& one, const Value& other) { return equal(one, other, budget); });
     case Kind::kObject:
-      return std::ranges::all_of(members(left), [&right](const Member& entry) {
+      return std::ranges::all_of(members(left), [&](const Member& entry) {
         const Value* other = find(right, entry.first);
-        return other != nullptr && equal(entry.second, *other);
+        return other != nullptr && equal(entry.second, *other, budget);
       });
     default:
       return isTrue(left) == isTrue(right);

@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 
+#include "json/limits.hpp"
 #include "json/members.hpp"
 
 namespace callgate::json {
@@ -89,5 +90,8 @@ std::string canonical(const Value& value);
 
 /// JSON Schema's equality.
 bool equal(const Value& left, const Value& right);
+
+/// The same, charged to `budget`. Answers false once that is exhausted.
+bool equal(const Value& left, const Value& right, Budget& budget);
 
 }  // namespace callgate::json
