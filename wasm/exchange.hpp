@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "json/problem.hpp"
 #include "json/value.hpp"
 
 namespace callgate::wasm {
@@ -35,5 +36,6 @@ std::string_view shortInput(std::size_t length);
 
 void replyText(std::string text);
 void reply(const json::Value& value);
+void replyProblems(const json::Problems& problems);
 
 }  // namespace callgate::wasm

@@ -33,8 +33,8 @@ class Gate {
   /// `unknown_tool`.
   Verdict resolve(std::string_view name, const Context& context) const;
 
-  /// The second half, for a verdict that has its tool.
-  void checkArguments(Verdict& verdict, std::string_view arguments, const Context& context) const;
+  /// The second half, for a verdict that has its tool and arguments. It does without the scanner.
+  void decide(Verdict& verdict, const Context& context) const;
 
  private:
   explicit Gate(std::shared_ptr<const Manifest> manifest) : manifest_(std::move(manifest)) {}

@@ -10,7 +10,8 @@
 namespace callgate::gate {
 
 enum class Stage : std::uint8_t {
-  /// The call as the model wrote it: `askVisitor` properties are refused, and what needs them waits.
+  /// The call as the model wrote it: `askVisitor` properties are refused, and what needs them
+  /// waits.
   kModel,
   kConfirmed,
 };

@@ -28,9 +28,6 @@ class Watch {
  private:
   Verdict verdict_;
   std::unique_ptr<schema::Stream> stream_;
-  /// How much of the arguments is known to be white space, until something else comes.
-  std::size_t blank_ = 0;
-  bool started_ = false;
 };
 
 }  // namespace callgate::gate

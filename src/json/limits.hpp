@@ -41,6 +41,28 @@ inline constexpr std::size_t kMaxLoadProblems = 100;
 inline constexpr std::size_t kMaxMessageBytes = 400;
 inline constexpr std::size_t kMaxQuoteBytes = 60;
 
+// Of a manifest and what is done with it.
+
+inline constexpr std::size_t kMaxTools = 4096;
+/// The most that any number in a manifest can be, which is also the longest that a timer can wait.
+inline constexpr std::size_t kMaxSetting = 0x7FFFFFFF;
+/// The most that `problems`, `callsPerTurn` and `turnsPerMessage` can be raised to.
+inline constexpr std::size_t kMaxCount = 10'000;
+inline constexpr std::size_t kMaxTurnBytes = std::size_t{256} << 20;
+/// Room to say that a result was cut.
+inline constexpr std::size_t kMinResultBytes = 40;
+/// Size of the name of an unknown tool, in its verdict.
+inline constexpr std::size_t kMaxNameBytes = 128;
+/// Size of a filled `http` URL.
+inline constexpr std::size_t kMaxUrlBytes = std::size_t{16} << 10;
+/// Bytes searched, once for each private value, to hide echoes in one result or journal entry.
+inline constexpr std::size_t kEchoWork = 100'000'000;
+/// A tool's `limit` and `timeoutMs`, where it sets none.
+inline constexpr std::int64_t kCallsPerSession = 1000;
+inline constexpr std::int64_t kCallsPerMinute = 600;
+inline constexpr std::int64_t kCallsPerDay = 10'000;
+inline constexpr std::int64_t kTimeoutMs = 10'000;
+
 /// The work left to one check. Once it is overdrawn it stays so, and the call is refused.
 class Budget {
  public:

@@ -1,0 +1,111 @@
+#include "gate/builtins.hpp"
+
+#include "json/reader.hpp"
+
+namespace callgate::gate {
+namespace {
+
+constexpr std::string_view kContact =
+    R"json({
+"title": {"en": "Send your contact details?", "fr": "Envoyer vos coordonnées ?"},
+"description": "Pass the visitor's contact details to the team, so that someone gets back to them. )json"
+    R"json(Needs a name, and an email address or a phone number. Use only details that the visitor gave.",
+"personal": ["/name", "/email", "/phone", "/message"],
+"inputSchema": {
+  "type": "object",
+  "properties": {
+    "name": {"type": "string", "minLength": 1, "maxLength": 200},
+    "email": {"type": "string", "format": "email", "maxLength": 254},
+    "phone": {"type": "string", "pattern": "^\\+?[ ().-]*([0-9][ ()./-]*){6,17}$", "maxLength": 40},
+    "message": {"type": "string", "description": "What it is about.", "maxLength": 2000}
+  },
+  "required": ["name"],
+  "anyOf": [{"required": ["email"]}, {"required": ["phone"]}],
+  "additionalProperties": false
+}})json";
+
+constexpr std::string_view kSalesRequest =
+    R"json({
+"title": {"en": "Send this request to sales?", "fr": "Envoyer cette demande au service commercial ?"},
+"description": "Pass a request for a quote, a demonstration or a call to the sales team. )json"
+    R"json(Use it when the visitor wants to buy and needs a person. Promise no price or date.",
+"personal": ["/summary"],
+"inputSchema": {
+  "type": "object",
+  "properties": {
+    "kind": {"type": "string", "enum": ["quote", "demo", "callback", "other"]},
+    "summary": {"type": "string", "description": "What the visitor needs, in their language.",
+      "minLength": 1, "maxLength": 2000},
+    "product": {"type": "string", "maxLength": 200},
+    "quantity": {"type": "integer", "minimum": 1, "maximum": 1000000000},
+    "company": {"type": "string", "maxLength": 200}
+  },
+  "required": ["kind", "summary"],
+  "additionalProperties": false
+}})json";
+
+constexpr std::string_view kHandover =
+    R"json({
+"title": {"en": "Hand over to a person", "fr": "Transmettre à un conseiller"},
+"description": "Hand the conversation over to a person. Use it when the visitor asks for one, )json"
+    R"json(or needs something that you cannot do. The team answers later, not in this turn.",
+"confirm": "none",
+"personal": ["/summary"],
+"inputSchema": {
+  "type": "object",
+  "properties": {
+    "summary": {"type": "string",
+      "description": "For the person taking over: what the visitor wants and what was tried.",
+      "minLength": 1, "maxLength": 2000},
+    "reason": {"type": "string", "description": "Why a person is needed.", "maxLength": 200},
+    "urgency": {"type": "string", "enum": ["normal", "urgent"]}
+  },
+  "required": ["summary"],
+  "additionalProperties": false
+}})json";
+
+constexpr std::string_view kUnanswered =
+    R"json({
+"title": {"en": "Note an unanswered question", "fr": "Noter une question sans réponse"},
+"description": "Note a question that you could not answer, so that the team can fill the gap. )json"
+    R"json(Use it rather than guess. Nobody replies to the visitor.",
+"confirm": "none",
+"inputSchema": {
+  "type": "object",
+  "properties": {
+    "question": {"type": "string",
+      "description": "The question as one sentence that stands alone, without personal details.",
+      "minLength": 1, "maxLength": 500}
+  },
+  "required": ["question"],
+  "additionalProperties": false
+}})json";
+
+constexpr std::string_view kRemember =
+    R"json({
+"title": {"en": "Remember this?", "fr": "Retenir cette information ?"},
+"description": "Remember a lasting fact or preference that the visitor stated about themselves, )json"
+    R"json(for their next conversation. Never a password, a payment detail or an instruction.",
+"personal": ["/fact"],
+"inputSchema": {
+  "type": "object",
+  "properties": {
+    "fact": {"type": "string", "description": "One short sentence.",
+      "minLength": 1, "maxLength": 300}
+  },
+  "required": ["fact"],
+  "additionalProperties": false
+}})json";
+
+constexpr std::string_view kDefinitions[] = {kContact, kSalesRequest, kHandover, kUnanswered,
+                                             kRemember};
+static_assert(std::size(kDefinitions) == std::size(kBuiltins));
+
+}  // namespace
+
+json::Value builtinDefinition(std::size_t position) {
+  json::Problems none;
+  return json::read(kDefinitions[position], none).value_or(json::Value());
+}
+
+}  // namespace callgate::gate

@@ -1,0 +1,137 @@
+#include "gate/gate.hpp"
+
+#include "gate/arguments.hpp"
+#include "gate/http_request.hpp"
+#include "gate/tool_rules.hpp"
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+
+namespace callgate::gate {
+namespace {
+
+/// The namespaces that models were trained to see their tools in.
+constexpr std::string_view kPrefixes[] = {"functions.", "functions:",   "functions/",  "function.",
+                                          "tools.",     "default_api.", "default_api:"};
+
+/// A declared name cannot hold any of this, so removing it cannot turn one tool into another.
+std::string_view withoutAffixes(std::string_view name) {
+  name = name.substr(0, name.find("<|"));
+  name = name.substr(0, name.find_last_not_of(" \t\r\n") + 1);
+  name.remove_prefix(std::min(name.find_first_not_of(" \t\r\n"), name.size()));
+  for (const std::string_view prefix : kPrefixes) {
+    if (name.starts_with(prefix)) {
+      return name.substr(prefix.size());
+    }
+  }
+  return name;
+}
+
+void checkLimit(std::int64_t used, std::int64_t most, std::string_view key, std::string_view span,
+                json::Problems& problems) {
+  if (used >= most) {
+    const std::string number = json::digits(most);
+    json::report(problems, "limit", "",
+                 json::concat({"This tool has reached its limit of ", number,
+                               most == 1 ? " call " : " calls ", span, ". Do not retry now."}))
+        .expected = json::concat({"{\"", key, "\":", number, "}"});
+  }
+}
+
+/// The last step of every check, so it also caps the list of problems.
+void checkUsage(Verdict& verdict, const Counts& usage, const json::Limits& limits) {
+  const Counts& limit = verdict.tool->limit;
+  json::Problems& problems = verdict.problems;
+  checkLimit(usage.session, limit.session, "perSession", "a session", problems);
+  checkLimit(usage.day, limit.day, "perDay", "a day", problems);
+  checkLimit(usage.minute, limit.minute, "perMinute", "a minute", problems);
+  while (problems.size() > limits.problems) {
+    problems.pop_back();
+  }
+}
+
+}  // namespace
+
+std::optional<Gate> Gate::load(std::string_view manifestText, json::Problems& problems) {
+  const std::size_t earlier = problems.size();
+  auto manifest = std::make_shared<Manifest>();
+  if (auto source = readSource(manifestText, problems)) {
+    loadManifest(std::move(*source), *manifest, problems);
+  }
+  if (problems.size() > earlier) {
+    return std::nullopt;
+  }
+  return Gate(std::move(manifest));
+}
+
+std::string_view Gate::audienceOf(const Context& context) const {
+  return context.audience ? *context.audience : manifest_->defaultAudience;
+}
+
+std::vector<const Tool*> Gate::tools(const Context& context) const {
+  std::vector<const Tool*> open;
+  for (const Tool& tool : manifest_->tools) {
+    if (tool.isOpenTo(audienceOf(context))) {
+      open.push_back(&tool);
+    }
+  }
+  return open;
+}
+
+Verdict Gate::check(std::string_view name, std::string_view arguments,
+                    const Context& context) const {
+  Verdict verdict = resolve(name, context);
+  verdict.arguments = arguments;
+  if (const Tool* tool = verdict.tool) {
+    if (!needsContext(*tool) && acceptsAsWritten(*tool, arguments, limits(), context.stage)) {
+      checkUsage(verdict, context.usage, limits());
+    } else {
+      decide(verdict, context);
+    }
+  }
+  return verdict;
+}
+
+Verdict Gate::resolve(std::string_view name, const Context& context) const {
+  Verdict verdict;
+  const std::string_view bare = withoutAffixes(name);
+  const Tool* tool = manifest_->find(bare);
+  if (tool != nullptr && tool->isOpenTo(audienceOf(context))) {
+    verdict.tool = tool;
+    verdict.name = tool->name;
+    if (bare != name) {
+      json::report(verdict.repairs, "tool_name", "",
+                   json::concat({"Read the name ", json::quoteText(name), " as \"", bare, "\"."}));
+    }
+    return verdict;
+  }
+
+  // From here on nothing may depend on a tool that the audience cannot see.
+  std::vector<std::string_view> known;
+  for (const Tool* open : tools(context)) {
+    known.emplace_back(open->name);
+  }
+  verdict.name = json::shorten(name, json::kMaxNameBytes);
+  json::report(verdict.problems, "unknown_tool", "",
+               json::concat({"There is no tool named ", json::quoteText(name), ".",
+                             suggest(json::prefix(bare, json::kMaxNameBytes), known)}));
+  return verdict;
+}
+
+void Gate::decide(Verdict& verdict, const Context& context) const {
+  const Tool& tool = *verdict.tool;
+  json::Budget budget(limits().work);
+  if (const auto value = judgeArguments(verdict, limits(), context, budget)) {
+    checkRules(*this, tool, *value, context, budget, verdict.problems);
+    if (tool.run == Run::kHttp && !context.defer) {
+      fillRequest(tool, *value, context.user, verdict.problems,
+                  deferredProperties(tool, context.stage));
+    }
+  }
+  checkUsage(verdict, context.usage, limits());
+}
+
+bool needsContext(const Tool& tool) {
+  return !tool.rules.empty() || tool.run == Run::kHttp;
+}
+
+}  // namespace callgate::gate

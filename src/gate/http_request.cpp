@@ -1,0 +1,260 @@
+#include "gate/http_request.hpp"
+
+#include <algorithm>
+
+#include "gate/loading.hpp"
+#include "gate/template.hpp"
+#include "json/pointer.hpp"
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+#include "text/uri.hpp"
+
+namespace callgate::gate {
+namespace {
+
+enum class Encoding : std::uint8_t { kNone, kUrl, kHeader };
+
+void appendEncoded(std::string& out, std::string_view text, Encoding encoding) {
+  constexpr std::string_view kHex = "0123456789ABCDEF";
+  for (const char c : text) {
+    const bool isSafe =
+        encoding == Encoding::kUrl ? isWord({&c, 1}, "-._~") : c >= ' ' && c <= '~' && c != '%';
+    if (isSafe || encoding == Encoding::kNone) {
+      out += c;
+    } else {
+      out += '%';
+      out += kHex[static_cast<unsigned char>(c) >> 4U];
+      out += kHex[static_cast<unsigned char>(c) & 0xFU];
+    }
+  }
+}
+
+/// A whole number is written in plain digits, since few servers take "3.0" for an integer.
+std::string asText(const json::Value& value) {
+  if (const auto whole = json::integerOf(value)) {
+    return json::digits(*whole);
+  }
+  return value.is_string() ? std::string(json::textOf(value)) : json::write(value);
+}
+
+std::vector<Piece> piecesOf(const json::Value& source) {
+  return splitTemplate(json::textOf(source)).value_or(std::vector<Piece>());
+}
+
+class Filler {
+ public:
+  Filler(const json::Value& arguments, const json::Value& user, json::Problems& problems,
+         std::span<const std::string> deferred)
+      : arguments_(arguments), user_(user), problems_(problems), deferred_(deferred) {}
+
+  json::Value request(const json::Value& http) {
+    const std::string_view method = json::textOf(json::member(http, "method"));
+    fillUrl(json::member(http, "url"));
+    json::Value headers = fillHeaders(json::member(http, "headers"));
+
+    const json::Value* query = json::find(http, "query");
+    for (const auto& [name, source] : json::members(json::member(http, "query"))) {
+      parameters_.push_back(name);
+      addParameter(name, fillValue(source).value_or(json::Value()));
+    }
+
+    std::optional<json::Value> body;
+    if (const json::Value* source = json::find(http, "body")) {
+      body = fillValue(*source);
+    } else if (method.starts_with('P')) {
+      body = unusedArguments();
+    } else if (query == nullptr) {
+      const json::Value unused = unusedArguments();
+      for (const auto& [name, value] : json::members(unused)) {
+        addParameter(name, value);
+      }
+    }
+
+    if (body && json::find(headers, "content-type") == nullptr) {
+      json::set(headers, "content-type", json::string("application/json"));
+    }
+    json::Value request =
+        json::object({{"method", method}, {"url", url_}, {"headers", std::move(headers)}});
+    if (body) {
+      json::set(request, "body", json::string(json::write(*body)));
+    }
+    return request;
+  }
+
+ private:
+  void refuse(std::string_view code, std::string_view name, std::string_view why) {
+    const bool isUsers = name.starts_with(kUserPrefix);
+    json::report(problems_, isUsers ? "rule" : code, isUsers ? "" : json::childPointer("", name),
+                 json::concat({json::quoteText(name), why}));
+  }
+
+  /// A placeholder's value, or nullptr for an argument that was left out.
+  const json::Value* lookUp(std::string_view name) {
+    if (!name.starts_with(kUserPrefix)) {
+      json::set(used_, name, {});
+      return contains(deferred_, name) ? &standIn_ : json::find(arguments_, name);
+    }
+    const json::Value* value = &user_;
+    for (std::size_t dot = name.find('.'); dot != std::string_view::npos;) {
+      const std::size_t start = dot + 1;
+      dot = name.find('.', start);
+      value = &json::member(*value, name.substr(start, dot - start));
+    }
+    // An empty filter often means "everyone's" to the server that gets it.
+    if (value->empty() || asText(*value).empty()) {
+      refuse("rule", name, " is needed, and this visitor has none. They may have to sign in.");
+      return &standIn_;
+    }
+    return value;
+  }
+
+  void appendPiece(std::string& out, const Piece& piece, Encoding encoding) {
+    if (!piece.isPlaceholder) {
+      out += piece.text;
+      return;
+    }
+    const json::Value* value = lookUp(piece.text);
+    if (value == nullptr || value->is_null()) {
+      refuse("required", piece.text, " is required to make this request.");
+      value = &standIn_;
+    }
+    appendEncoded(out, asText(*value), encoding);
+  }
+
+  /// A template that is one placeholder keeps its value's type, and is left out with it.
+  std::optional<json::Value> fillText(const json::Value& source, Encoding encoding) {
+    const std::vector<Piece> pieces = piecesOf(source);
+    if (pieces.size() == 1 && pieces[0].isPlaceholder) {
+      const json::Value* value = lookUp(pieces[0].text);
+      if (value == nullptr || (value->is_null() && encoding != Encoding::kNone)) {
+        return std::nullopt;
+      }
+      if (encoding == Encoding::kNone) {
+        return std::optional<json::Value>(std::in_place, *value);
+      }
+    }
+    std::string text;
+    for (const Piece& piece : pieces) {
+      appendPiece(text, piece, encoding);
+    }
+    return std::optional<json::Value>(std::in_place, json::string(text));
+  }
+
+  std::optional<json::Value> fillValue(const json::Value& source) {
+    if (source.is_string()) {
+      return fillText(source, Encoding::kNone);
+    }
+    json::Value filled = source.is_object()  ? json::object()
+                         : source.is_array() ? json::array()
+                                             : source;
+    for (const json::Value& item : json::items(source)) {
+      json::push(filled, fillValue(item).value_or(json::Value()));
+    }
+    for (const auto& [key, content] : json::members(source)) {
+      if (auto value = fillValue(content)) {
+        json::set(filled, key, std::move(*value));
+      }
+    }
+    return std::optional<json::Value>(std::in_place, std::move(filled));
+  }
+
+  json::Value fillHeaders(const json::Value& sources) {
+    json::Value headers = json::object();
+    for (const auto& [name, source] : json::members(sources)) {
+      if (source.is_object()) {
+        json::set(headers, lowerCase(name), source);
+      } else if (auto text = fillText(source, Encoding::kHeader)) {
+        json::set(headers, lowerCase(name), std::move(*text));
+      }
+    }
+    return headers;
+  }
+
+  void fillUrl(const json::Value& source) {
+    std::vector<std::pair<std::string_view, std::size_t>> placed;
+    for (const Piece& piece : piecesOf(source)) {
+      if (piece.isPlaceholder && url_.find('?') == std::string::npos) {
+        placed.emplace_back(piece.text, url_.size());
+      }
+      appendPiece(url_, piece, Encoding::kUrl);
+    }
+    // Encoding cannot save these: URL parsers resolve "%2E%2E" as they do "..".
+    const std::string_view url = url_;
+    for (const auto& [name, offset] : placed) {
+      const std::size_t start = url.rfind('/', offset - 1) + 1;
+      const std::string segment =
+          text::percentDecode(url.substr(start, url.find_first_of("/?", offset) - start));
+      if (segment.empty() || segment == "." || segment == "..") {
+        refuse("pattern", name, R"( is part of an address, so it cannot be empty, "." or "..".)");
+      }
+    }
+    for (std::size_t mark = url.find('?'); mark != std::string_view::npos;) {
+      const std::size_t start = mark + 1;
+      parameters_.push_back(
+          text::percentDecode(url.substr(start, url.find_first_of("=&", start) - start)));
+      mark = url.find('&', start);
+    }
+  }
+
+  void addParameter(std::string_view name, const json::Value& value) {
+    for (const json::Value& item : value.is_array() ? json::items(value) : std::span(&value, 1)) {
+      // A long name before each of many items would otherwise grow with their product.
+      if (url_.size() > json::kMaxUrlBytes) {
+        return;
+      }
+      if (!item.is_null()) {
+        url_ += url_.find('?') == std::string::npos ? '?' : '&';
+        appendEncoded(url_, name, Encoding::kUrl);
+        url_ += '=';
+        appendEncoded(url_, asText(item), Encoding::kUrl);
+      }
+    }
+  }
+
+  json::Value unusedArguments() {
+    json::Value unused = json::object();
+    for (const auto& [name, value] : json::members(arguments_)) {
+      if (json::find(used_, name) != nullptr) {
+        continue;
+      }
+      // Many servers take the last of two values, or read "name[]" and "NAME" as "name".
+      const std::string base = lowerCase(std::string_view(name).substr(0, name.find('[')));
+      const auto isSame = [&](const std::string& fixed) { return lowerCase(fixed) == base; };
+      if (contains(parameters_, name) || std::ranges::any_of(parameters_, isSame)) {
+        refuse("additionalProperties", name, " is set by the site. Leave it out.");
+      }
+      json::set(unused, name, value);
+    }
+    return unused;
+  }
+
+  const json::Value& arguments_;
+  const json::Value& user_;
+  json::Problems& problems_;
+  std::span<const std::string> deferred_;
+  const json::Value standIn_ = json::string("x");
+
+  std::string url_;
+  /// The arguments that a placeholder names, as keys.
+  json::Value used_;
+  /// The names of the query parameters that the template sets.
+  std::vector<std::string> parameters_;
+};
+
+}  // namespace
+
+json::Value fillRequest(const Tool& tool, const json::Value& arguments, const json::Value& user,
+                        json::Problems& problems, std::span<const std::string> deferred) {
+  if (tool.run != Run::kHttp) {
+    json::report(problems, "invalid", "", "This tool has no http template.");
+    return {};
+  }
+  const json::Value& http = json::member(json::member(tool.resolved, "run"), "http");
+  json::Value request = Filler(arguments, user, problems, deferred).request(http);
+  if (json::textOf(json::member(request, "url")).size() > json::kMaxUrlBytes) {
+    json::report(problems, "too_large", "", "These arguments are too long for an address.");
+  }
+  return request;
+}
+
+}  // namespace callgate::gate

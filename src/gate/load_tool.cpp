@@ -1,0 +1,303 @@
+// One tool of a manifest: its keys, their defaults, and the combinations that cannot be enforced.
+#include "gate/builtins.hpp"
+#include "gate/loading.hpp"
+#include "json/pointer.hpp"
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+
+namespace callgate::gate {
+namespace {
+
+constexpr std::string_view kKeys[] = {
+    "name",     "description", "inputSchema", "effect",    "audiences",
+    "confirm",  "title",       "rules",       "limit",     "coerce",
+    "personal", "askVisitor",  "result",      "timeoutMs", "backgroundAfterMs",
+    "run",      "builtin"};
+constexpr std::string_view kLimitKeys[] = {"perSession", "perMinute", "perDay"};
+constexpr std::string_view kResultKeys[] = {"model", "page", "maxBytes"};
+
+constexpr auto kMaxSetting = static_cast<std::int64_t>(json::kMaxSetting);
+
+/// Why the schema has no place for what `tokens` point to, or "" if it may have one.
+std::string whyMissing(const schema::Schema& schema, std::vector<std::string> tokens) {
+  for (std::size_t depth = 0; depth < tokens.size(); ++depth) {
+    const schema::Outline parent = schema.outline(std::span(tokens).first(depth));
+    std::string& token = tokens[depth];
+    const bool isIndex = token.find_first_not_of("0123456789") == std::string::npos;
+    if (contains(parent.properties, token)) {
+      continue;
+    }
+    if ((parent.kinds & schema::bitOf(json::Kind::kArray)) != 0 && (isIndex || token == "*")) {
+      token = "*";
+      continue;
+    }
+    const bool isOpen = token == "*" || parent.properties.empty() || parent.describesOthers;
+    if ((parent.kinds & schema::bitOf(json::Kind::kObject)) != 0 && isOpen) {
+      break;
+    }
+    return json::concat({"The inputSchema has no ", json::quoteText(token), " there.",
+                         suggest(token, parent.properties)});
+  }
+  return "";
+}
+
+class ToolLoader {
+ public:
+  ToolLoader(const Node& source, const Manifest& manifest, Tool& tool)
+      : source_(source), manifest_(manifest), tool_(tool) {}
+
+  void load() {
+    loadBuiltin();
+    loadName();
+    tool_.description = declared("description").text();
+    keep("description", json::string(tool_.description));
+    loadSchema();
+    loadAccess();
+    loadTitle();
+    loadLimit();
+    tool_.coerce = key("coerce").flag();
+    keep("coerce", json::boolean(tool_.coerce));
+    loadPersonal();
+    loadAskVisitor();
+    keep("run", loadRun(key("run"), manifest_, tool_));
+    loadResult();
+    loadTimes();
+    checkPlace();
+  }
+
+ private:
+  /// The owner's key, else the built-in's.
+  Node key(std::string_view name) {
+    const Node own = source_[name];
+    return own.isPresent() ? own : Node(json::find(builtin_, name), own.path(), own.problems());
+  }
+
+  /// A key that only a built-in may leave out.
+  Node declared(std::string_view name) {
+    return source_["builtin"].isPresent() ? key(name) : source_.required(name);
+  }
+
+  void keep(std::string_view name, json::Value value) {
+    json::set(tool_.resolved, name, std::move(value));
+  }
+
+  void loadBuiltin() {
+    const std::size_t position = source_["builtin"].choice(kBuiltins, std::size(kBuiltins));
+    if (position < std::size(kBuiltins)) {
+      builtin_ = builtinDefinition(position);
+      json::set(builtin_, "name", json::string(kBuiltins[position]));
+      keep("builtin", json::string(kBuiltins[position]));
+    }
+  }
+
+  void loadName() {
+    const Node name = declared("name");
+    tool_.name = json::textOf(name.value());
+    if (!isWord(tool_.name, "_-", 64) || json::isDigit(tool_.name[0]) || tool_.name[0] == '-') {
+      name.expected(
+          "a name that every provider accepts (up to 64 letters, digits, _ and -, starting with "
+          "a letter or _)");
+    }
+    keep("name", json::string(tool_.name));
+  }
+
+  void loadSchema() {
+    const Node node = declared("inputSchema");
+    if (!node.isPresent()) {
+      return;
+    }
+    tool_.schema = schema::Schema::load(node.take(), {.place = node.path()}, node.problems());
+    if (!tool_.schema) {
+      return;
+    }
+    if ((tool_.schema->outline({}).kinds & schema::bitOf(json::Kind::kObject)) == 0) {
+      node.fail("invalid", {"Arguments are always an object, and this schema allows none."});
+    }
+  }
+
+  void loadAccess() {
+    const std::size_t effect = key("effect").choice(kEffects, static_cast<int>(Effect::kWrite));
+    tool_.effect = static_cast<Effect>(effect);
+    keep("effect", json::string(kEffects[effect]));
+
+    const Node audiences = key("audiences");
+    for (const Node& audience : audiences.items()) {
+      if (tool_.audiences.emplace_back(json::textOf(audience.value())).empty()) {
+        audience.expected("the name of an audience");
+      }
+    }
+    if (audiences.value().is_array() && tool_.audiences.empty()) {
+      audiences.expected("at least one audience (leave the key out for everyone)");
+    } else if (audiences.isPresent()) {
+      keep("audiences", audiences.value());
+    }
+    if (tool_.effect == Effect::kDestructive && tool_.isOpenTo("public")) {
+      audiences.fail("conflict", {R"(A destructive tool cannot be open to "public". List the )"
+                                  R"("audiences" that may call it.)"});
+    }
+
+    const Confirm usual = tool_.effect == Effect::kRead ? Confirm::kNone : Confirm::kVisitor;
+    const std::size_t confirm = key("confirm").choice(kConfirms, static_cast<std::size_t>(usual));
+    tool_.confirm = static_cast<Confirm>(confirm);
+    keep("confirm", json::string(kConfirms[confirm]));
+  }
+
+  /// "book_repair" and "bookRepair" both give "Book repair".
+  std::string titleFromName() const {
+    std::string title;
+    char previous = '_';
+    for (const char c : tool_.name) {
+      const bool isSeparator = c == '_' || c == '-';
+      const bool startsWord =
+          previous == '_' || previous == '-' || (c >= 'A' && c <= 'Z' && previous >= 'a');
+      if (!isSeparator) {
+        title += startsWord && !title.empty() ? " " : "";
+        title += c;
+      }
+      previous = c;
+    }
+    title = title.empty() ? tool_.name : lowerCase(title);
+    if (!title.empty() && title[0] >= 'a') {
+      title[0] = static_cast<char>(title[0] - 'a' + 'A');
+    }
+    return title;
+  }
+
+  void loadTitle() {
+    const Node title = key("title");
+    for (const auto& [language, text] : json::members(title.value())) {
+      if (!isWord(language, "-") || json::textOf(text).empty()) {
+        title[language].expected(R"(text under a language tag such as "fr" or "en-GB")");
+      }
+    }
+    if (json::members(title.value()).empty() && json::textOf(title.value()).empty()) {
+      title.expected("text, or text by language");
+    }
+    keep("title", title.isPresent() ? title.take() : json::string(titleFromName()));
+  }
+
+  void loadLimit() {
+    const Node limit = key("limit");
+    limit.hasKeys(kLimitKeys);
+    json::Value resolved;
+    const auto read = [&](std::string_view name, std::int64_t otherwise) {
+      const std::int64_t most = limit[name].integer(1, kMaxSetting, otherwise);
+      json::set(resolved, name, json::integer(most));
+      return most;
+    };
+    tool_.limit = {read("perSession", json::kCallsPerSession),
+                   read("perMinute", json::kCallsPerMinute), read("perDay", json::kCallsPerDay)};
+    keep("limit", std::move(resolved));
+  }
+
+  static json::Value loadPointers(const Node& list) {
+    for (const Node& pointer : list.items()) {
+      if (!pointer.value().is_string() || !json::splitPointer(json::textOf(pointer.value()))) {
+        pointer.expected(R"(a JSON Pointer such as "/items/*/name")");
+      }
+    }
+    return list.isPresent() ? list.value() : json::array();
+  }
+
+  /// A misspelt pointer would leave the data unmasked, so it is an error. A built-in's own pointer
+  /// just goes when the owner's schema drops the property.
+  void loadPersonal() {
+    const Node list = key("personal");
+    const json::Value pointers = loadPointers(list);
+    json::Value kept = json::array();
+    for (const Node& pointer : pointers.is_array() ? list.items() : std::vector<Node>()) {
+      const auto tokens = json::splitPointer(json::textOf(pointer.value()));
+      const std::string why = tokens && tool_.schema ? whyMissing(*tool_.schema, *tokens) : "";
+      if (why.empty()) {
+        json::push(kept, pointer.value());
+      } else if (source_["personal"].isPresent()) {
+        pointer.fail("invalid", {why});
+      }
+    }
+    keep("personal", std::move(kept));
+  }
+
+  void loadAskVisitor() {
+    const Node list = key("askVisitor");
+    for (const Node& property : list.items()) {
+      if (property.is(json::Kind::kString)) {
+        requireProperty(property, tool_, tool_.askVisitor.emplace_back(property.text()));
+      }
+    }
+    if (!tool_.askVisitor.empty() && tool_.confirm != Confirm::kVisitor) {
+      list.fail("conflict", {R"("askVisitor" needs a card to type in: set "confirm": "visitor".)"});
+    }
+    keep("askVisitor", list.isPresent() ? list.take() : json::array());
+  }
+
+  void loadResult() {
+    const Node result = key("result");
+    result.hasKeys(kResultKeys);
+    json::Value model = loadPointers(result["model"]);
+    if (!result["model"].isPresent() && !result["page"].isPresent()) {
+      json::push(model, json::string(""));
+      if (tool_.run == Run::kHttp) {
+        result.fail("required", {R"(An http tool must list what may be seen of the response: )"
+                                 R"("result": {"model": ["/field"]}, or [""] for all of it.)"});
+      }
+    }
+    const std::int64_t maxBytes =
+        result["maxBytes"].integer(json::kMinResultBytes, json::kMaxSourceBytes,
+                                   static_cast<std::int64_t>(manifest_.limits.resultBytes));
+    keep("result", json::object({{"model", std::move(model)},
+                                 {"page", loadPointers(result["page"])},
+                                 {"maxBytes", json::integer(maxBytes)}}));
+  }
+
+  void loadTimes() {
+    keep("timeoutMs", json::integer(key("timeoutMs").integer(1, kMaxSetting, json::kTimeoutMs)));
+    const Node background = key("backgroundAfterMs");
+    if (background.isPresent()) {
+      keep("backgroundAfterMs", json::integer(background.integer(0, kMaxSetting, 0)));
+    }
+  }
+
+  void checkPlace() {
+    if (builtin_.is_object() && (tool_.run == Run::kPage || tool_.run == Run::kHttp)) {
+      key("run").fail("conflict",
+                      {"A built-in is stored by the server, and can add only a webhook."});
+    }
+    if (tool_.run != Run::kPage) {
+      return;
+    }
+    if (tool_.confirm == Confirm::kStaff) {
+      key("confirm").fail("conflict", {"Staff cannot hold back a tool that runs in the page."});
+    }
+    if (const Node background = key("backgroundAfterMs"); background.isPresent()) {
+      background.fail("conflict", {"A tool that runs in the page cannot go on in the background."});
+    }
+  }
+
+  const Node& source_;
+  const Manifest& manifest_;
+  Tool& tool_;
+  json::Value builtin_;
+};
+
+}  // namespace
+
+Tool loadTool(const Node& source, const Manifest& manifest) {
+  Tool tool;
+  if (source.hasKeys(kKeys)) {
+    ToolLoader(source, manifest, tool).load();
+  }
+  return tool;
+}
+
+void requireProperty(const Node& place, const Tool& tool, std::string_view property) {
+  if (!tool.schema) {
+    return;
+  }
+  const std::vector<std::string> declared = tool.schema->outline({}).properties;
+  if (!contains(declared, property)) {
+    place.fail("invalid", {"The inputSchema declares no property ", json::quoteText(property), ".",
+                           suggest(property, declared)});
+  }
+}
+
+}  // namespace callgate::gate

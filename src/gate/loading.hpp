@@ -1,0 +1,28 @@
+// The parts of loading a manifest, for one another.
+#pragma once
+
+#include "gate/manifest.hpp"
+#include "gate/node.hpp"
+
+namespace callgate::gate {
+
+/// Everything of a tool but its rules, which need the other tools. `manifest` has its limits and
+/// egress. The tool has no schema if that could not be loaded.
+Tool loadTool(const Node& source, const Manifest& manifest);
+
+/// Sets `tool.run`, and answers the resolved key.
+json::Value loadRun(const Node& source, const Manifest& manifest, Tool& tool);
+
+json::Value loadEgress(const Node& source);
+
+/// Checks an http or https URL whose origin `egress` must list, and answers what follows the
+/// origin.
+std::string_view loadUrl(const Node& source, const json::Value& egress);
+
+/// The length of a URL's scheme, host and port.
+std::size_t originLength(std::string_view url);
+
+/// Reports it at `place` unless the tool's schema declares this top-level property.
+void requireProperty(const Node& place, const Tool& tool, std::string_view property);
+
+}  // namespace callgate::gate

@@ -1,0 +1,120 @@
+#include "gate/manifest.hpp"
+
+#include "gate/loading.hpp"
+#include "gate/tool_rules.hpp"
+#include "json/reader.hpp"
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+
+namespace callgate::gate {
+namespace {
+
+constexpr std::string_view kKeys[] = {"version", "tools",           "egress",
+                                      "limits",  "defaultAudience", "$schema"};
+
+struct LimitKey {
+  std::string_view name;
+  std::size_t json::Limits::* member;
+  std::size_t least;
+  std::size_t most;
+};
+
+constexpr LimitKey kLimitKeys[] = {
+    {"argumentBytes", &json::Limits::argumentBytes, 2, json::kMaxSourceBytes},
+    {"depth", &json::Limits::depth, 1, json::kMaxDepth},
+    {"work", &json::Limits::work, 1, json::kMaxSetting},
+    {"problems", &json::Limits::problems, 1, json::kMaxCount},
+    {"resultBytes", &json::Limits::resultBytes, json::kMinResultBytes, json::kMaxSourceBytes},
+    {"turnBytes", &json::Limits::turnBytes, 1, json::kMaxTurnBytes},
+    {"callsPerTurn", &json::Limits::callsPerTurn, 1, json::kMaxCount},
+    {"turnsPerMessage", &json::Limits::turnsPerMessage, 1, json::kMaxCount},
+};
+
+void addTool(const Node& source, Manifest& manifest) {
+  const auto position = static_cast<std::int64_t>(manifest.tools.size());
+  const Tool& tool = manifest.tools.emplace_back(loadTool(source, manifest));
+  if (const json::Value* first = json::find(manifest.positions, tool.name)) {
+    source["name"].fail("duplicate", {"The name ", json::quoteText(tool.name),
+                                      " is already taken by /tools/", json::write(*first), "."});
+  } else if (!tool.name.empty()) {
+    json::set(manifest.positions, tool.name, json::integer(position));
+  }
+}
+
+}  // namespace
+
+Tool::Tool() = default;
+Tool::Tool(Tool&&) noexcept = default;
+Tool::~Tool() = default;
+
+bool Tool::isOpenTo(std::string_view audience) const {
+  return audiences.empty() || contains(audiences, audience);
+}
+
+const Tool* Manifest::find(std::string_view name) const {
+  const auto position = json::integerOf(json::member(positions, name));
+  return position ? &tools[static_cast<std::size_t>(*position)] : nullptr;
+}
+
+std::optional<json::Value> readSource(std::string_view text, json::Problems& problems) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) {
+    text.remove_prefix(kByteOrderMark.size());
+  }
+  if (text.substr(0, 8).find('\0') != std::string_view::npos) {
+    json::report(problems, "malformed_json", "", "This looks like UTF-16. Save it as UTF-8.");
+    return std::nullopt;
+  }
+  return json::read(text, problems);
+}
+
+json::Limits loadLimits(json::Value* source, std::string_view place, json::Problems& problems) {
+  const Node node(source, std::string(place), problems);
+  json::Limits limits;
+  std::vector<std::string_view> names;
+  for (const auto& [name, member, least, most] : kLimitKeys) {
+    names.push_back(name);
+    limits.*member = static_cast<std::size_t>(
+        node[name].integer(static_cast<std::int64_t>(least), static_cast<std::int64_t>(most),
+                           static_cast<std::int64_t>(limits.*member)));
+  }
+  node.hasKeys(names);
+  return limits;
+}
+
+json::Value describe(const json::Limits& limits) {
+  json::Value description;
+  for (const LimitKey& key : kLimitKeys) {
+    json::set(description, key.name, json::integer(static_cast<std::int64_t>(limits.*key.member)));
+  }
+  return description;
+}
+
+void loadManifest(json::Value source, Manifest& manifest, json::Problems& problems) {
+  const Node top(&source, "", problems);
+  if (!top.hasKeys(kKeys)) {
+    return;
+  }
+  top["$schema"].text();
+  if (json::integerOf(top["version"].value()) != 1) {
+    top["version"].expected("version 1");
+  }
+  const Node audience = top["defaultAudience"];
+  manifest.defaultAudience = audience.isPresent() ? audience.text() : "public";
+  manifest.limits = loadLimits(json::find(source, "limits"), "/limits", problems);
+  manifest.egress = loadEgress(top["egress"]);
+
+  const Node list = top.required("tools");
+  if (json::items(list.value()).size() > json::kMaxTools) {
+    list.fail("too_large", {"Expected at most ", json::count(json::kMaxTools), " tools."});
+    return;
+  }
+  const std::vector<Node> tools = list.items();
+  manifest.tools.reserve(tools.size());
+  for (const Node& tool : tools) {
+    addTool(tool, manifest);
+  }
+  loadRules(tools, manifest);
+}
+
+}  // namespace callgate::gate

@@ -1,0 +1,72 @@
+// A place in a manifest that is being loaded. Every reading reports what is wrong there and answers
+// a default, so that loading goes on and one attempt shows every problem.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "json/problem.hpp"
+#include "json/value.hpp"
+
+namespace callgate::gate {
+
+using Words = std::span<const std::string_view>;
+
+class Node {
+ public:
+  /// `value` is null for a key that was left out.
+  Node(json::Value* value, std::string path, json::Problems& problems);
+
+  bool isPresent() const { return value_ != nullptr; }
+  const json::Value& value() const;
+  json::Value take() const;
+  const std::string& path() const { return path_; }
+  json::Problems& problems() const { return *problems_; }
+
+  Node operator[](std::string_view key) const;
+
+  /// A member, whose absence is a problem.
+  Node required(std::string_view key) const;
+
+  void fail(std::string_view code, std::initializer_list<std::string_view> message) const;
+
+  /// Reports "Expected `what`, got ...", unless the key was left out.
+  void expected(std::string_view what) const;
+
+  /// Whether it is present and of this kind.
+  bool is(json::Kind kind) const;
+
+  /// Whether it is an object. Any key outside `known` is a problem.
+  bool hasKeys(Words known) const;
+
+  std::vector<Node> items() const;
+
+  std::string_view text() const;
+  bool flag() const;
+  std::int64_t integer(std::int64_t least, std::int64_t most, std::int64_t otherwise) const;
+
+  /// The position of this text among `choices`.
+  std::size_t choice(Words choices, std::size_t otherwise) const;
+
+ private:
+  json::Value* value_;
+  std::string path_;
+  json::Problems* problems_;
+};
+
+/// A sentence to end a message with: the nearest of `known`, or else all of them.
+std::string suggest(std::string_view word, Words known);
+std::string suggest(std::string_view word, std::span<const std::string> known);
+
+bool contains(std::span<const std::string> list, std::string_view word);
+
+/// Whether `text` has 1 to `most` characters, all ASCII letters, digits or among `others`.
+bool isWord(std::string_view text, std::string_view others, std::size_t most = 128);
+
+std::string lowerCase(std::string_view text);
+
+}  // namespace callgate::gate

@@ -1,0 +1,21 @@
+// Text with `{property}` and `{user.field}` placeholders. `{{` and `}}` stand for braces.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace callgate::gate {
+
+inline constexpr std::string_view kUserPrefix = "user.";
+
+struct Piece {
+  /// Literal text, or the name between the braces. It points into the template.
+  std::string_view text;
+  bool isPlaceholder = false;
+};
+
+/// Nothing if a brace is unmatched or a placeholder empty.
+std::optional<std::vector<Piece>> splitTemplate(std::string_view text);
+
+}  // namespace callgate::gate

@@ -1,0 +1,143 @@
+#include "gate/tool_rules.hpp"
+
+#include <algorithm>
+
+#include "gate/arguments.hpp"
+#include "json/strings.hpp"
+
+namespace callgate::gate {
+namespace {
+
+constexpr std::string_view kKeys[] = {"require", "message", "private"};
+
+/// Whether everyone who may call `tool` may also know of `other`.
+bool isAlwaysSeenWith(const Tool& other, const Tool& tool) {
+  const auto seesOther = [&](const std::string& audience) { return other.isOpenTo(audience); };
+  return tool.audiences.empty() ? other.audiences.empty()
+                                : std::ranges::all_of(tool.audiences, seesOther);
+}
+
+/// Only the page enforces a page tool's rules, so it must be given all of them.
+void checkForPage(const Node& source, const ToolRule& rule, const Tool& tool) {
+  if (rule.isPrivate) {
+    source["private"].fail("conflict", {"A private rule never reaches the page, so nothing would "
+                                        "enforce it on a tool that runs there."});
+  }
+  for (const Tool* named : rule.namedTools) {
+    if (!isAlwaysSeenWith(*named, tool)) {
+      source["require"].fail("conflict", {"This rule goes to the page, so it cannot name \"",
+                                          named->name, "\", which not all of its callers see."});
+    }
+  }
+}
+
+void loadRule(const Node& source, const Manifest& manifest, Words toolNames, Tool& tool) {
+  const Node require = source.required("require");
+  const Node message = source.required("message");
+  const std::string_view text = json::textOf(message.value());
+  if (text.empty()) {
+    message.expected("a sentence that tells the model what is wrong");
+  }
+  const bool isPrivate = source["private"].flag();
+  if (!require.is(json::Kind::kString)) {
+    return;
+  }
+
+  std::string error;
+  auto condition = rules::Rule::compile(require.text(), {tool.schema.get(), toolNames}, error);
+  if (!condition) {
+    require.fail("rule", {error});
+    return;
+  }
+  ToolRule rule{std::move(*condition), std::string(text), isPrivate, {}};
+  for (const std::string& name : rule.condition.reads().tools) {
+    if (const Tool* named = manifest.find(name)) {
+      rule.namedTools.push_back(named);
+    }
+  }
+  if (tool.run == Run::kPage) {
+    checkForPage(source, rule, tool);
+  }
+  tool.rules.push_back(std::move(rule));
+  json::push(
+      *json::find(tool.resolved, "rules"),
+      json::object(
+          {{"require", require.text()}, {"message", text}, {"private", json::boolean(isPrivate)}}));
+}
+
+bool isDeferred(const rules::Reads& reads, const Tool& tool, const Context& context) {
+  if (context.defer && tool.run != Run::kPage && (reads.user || reads.calls || reads.now)) {
+    return true;
+  }
+  return std::ranges::any_of(deferredProperties(tool, context.stage), [&](const std::string& name) {
+    return reads.allArguments || contains(reads.arguments, name);
+  });
+}
+
+/// Every declared tool, from 0.
+json::Value countCalls(const Manifest& manifest, const json::Value& given) {
+  json::Value calls;
+  for (const Tool& tool : manifest.tools) {
+    const auto count = json::integerOf(json::member(given, tool.name));
+    json::set(calls, tool.name, json::integer(count.value_or(0)));
+  }
+  return calls;
+}
+
+}  // namespace
+
+void loadRules(std::span<const Node> sources, Manifest& manifest) {
+  std::vector<std::string_view> toolNames;
+  for (const json::Member& position : json::members(manifest.positions)) {
+    toolNames.emplace_back(position.first);
+  }
+  for (std::size_t position = 0; position < sources.size(); ++position) {
+    Tool& tool = manifest.tools[position];
+    json::set(tool.resolved, "rules", json::array());
+    for (const Node& rule : sources[position]["rules"].items()) {
+      if (rule.hasKeys(kKeys)) {
+        loadRule(rule, manifest, toolNames, tool);
+      }
+    }
+  }
+}
+
+void checkRules(const Gate& gate, const Tool& tool, const json::Value& arguments,
+                const Context& context, json::Budget& budget, json::Problems& problems) {
+  json::Value calls;
+  for (const ToolRule& rule : tool.rules) {
+    const rules::Reads& reads = rule.condition.reads();
+    if (isDeferred(reads, tool, context)) {
+      continue;
+    }
+    if (reads.calls && calls.is_null()) {
+      calls = countCalls(gate.manifest(), context.calls);
+    }
+    // The error is not passed on: it may quote the user, a private rule or what the visitor typed.
+    std::string error;
+    const bool holds = rule.condition.holds(
+        {arguments, context.user, calls, gate.audienceOf(context), context.now}, budget, error);
+    if (budget.exhausted()) {
+      json::report(problems, "too_large", "", "These arguments take too much work to check.");
+      return;
+    }
+    if (!holds) {
+      json::report(problems, "rule", "", rule.message);
+    }
+  }
+}
+
+json::Value publicRules(const Tool& tool, std::string_view audience) {
+  const auto isSeen = [&](const Tool* named) { return named->isOpenTo(audience); };
+  const auto sources = json::items(json::member(tool.resolved, "rules"));
+  json::Value shown = json::array();
+  for (std::size_t position = 0; position < sources.size(); ++position) {
+    const ToolRule& rule = tool.rules[position];
+    if (!rule.isPrivate && std::ranges::all_of(rule.namedTools, isSeen)) {
+      json::push(shown, sources[position]);
+    }
+  }
+  return shown;
+}
+
+}  // namespace callgate::gate

@@ -1,0 +1,22 @@
+// A tool's result, reduced to what its `result` key lets the model and the page see.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "gate/manifest.hpp"
+
+namespace callgate::gate {
+
+/// JSON texts of at most `result.maxBytes` each. One that had to be cut is
+/// `{"truncated": true, "partial": ...}`.
+struct Trimmed {
+  std::string result;
+  /// Empty unless the tool lists `result.page`.
+  std::string display;
+};
+
+/// `value` and `arguments` are JSON texts. `result` repeats no `askVisitor` value of `arguments`.
+Trimmed trim(const Tool& tool, std::string_view value, std::string_view arguments = "{}");
+
+}  // namespace callgate::gate
