@@ -1,0 +1,18 @@
+// The keywords for which valijson has no constraint that will do.
+#pragma once
+
+#include "schema/subject.hpp"
+
+namespace callgate::schema {
+
+/// Checks one keyword, and explains a failure if the subject wants problems.
+bool check(const Node& node, Keyword keyword, const Subject& subject);
+
+/// How many of `branches` the subject matches. It tries them all, quietly.
+std::size_t countMatches(const Nodes& branches, const Subject& subject);
+
+/// Whether one of valijson's constraints, just run, could still be met by deferred properties.
+/// `guesses` is the evaluation's count from before it ran.
+bool mayHoldLater(const Node& node, Keyword keyword, const Subject& subject, std::size_t guesses);
+
+}  // namespace callgate::schema

@@ -1,0 +1,27 @@
+// The deciding stage: valijson, over a schema built from the resolved form.
+#pragma once
+
+#include <memory>
+
+#include "schema/subject.hpp"
+
+namespace callgate::schema {
+
+class Judge {
+ public:
+  explicit Judge(const Graph& graph);
+  ~Judge();
+
+  /// Judges a whole value, found at the pointer `base`. See Schema::judge.
+  bool check(const Node& node, const json::Value& value, std::string_view base,
+             json::Budget& budget, const JudgeOptions& options, json::Problems& problems);
+
+  /// Applies one schema within a check.
+  bool apply(const Node& node, const Subject& subject);
+
+ private:
+  class Built;
+  std::unique_ptr<Built> built_;
+};
+
+}  // namespace callgate::schema

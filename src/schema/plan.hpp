@@ -1,0 +1,72 @@
+// What the scanner does at one schema for one kind of value, worked out on first use. References
+// and allOf are flattened, and a union in which the kind leaves one branch becomes that branch.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "schema/graph.hpp"
+
+namespace callgate::schema {
+
+struct Plan {
+  /// A property that is declared or required. Its position is its bit in the masks.
+  struct Field {
+    std::string_view name;
+    const Node* schema;
+  };
+  static constexpr std::size_t kMaxFields = 64;
+
+  /// No value of this kind is valid.
+  bool refused = false;
+  /// Some keyword is not covered: the scanner can still refuse, but cannot accept.
+  bool partial = false;
+  bool integersOnly = false;
+
+  /// For a scalar, the schemas that ask more of it than its type.
+  Nodes constraints;
+  /// The most code points that a string can have.
+  std::size_t maxLength = Range::kUnbounded;
+
+  /// For a container, the schema of its members or items, and how many it may have.
+  const Node* structure = nullptr;
+  Range count;
+  std::vector<Field> fields;
+  /// The schema of any other member.
+  const Node* others = nullptr;
+  std::uint64_t required = 0;
+
+  /// One union that is left: of scalars' constraints, or of required properties.
+  Nodes alternatives;
+  std::vector<std::uint64_t> alternativeFields;
+  bool exactlyOne = false;
+
+  bool isMetBy(std::size_t matches) const { return exactlyOne ? matches == 1 : matches > 0; }
+};
+
+class Plans {
+ public:
+  explicit Plans(const Graph& graph) : graph_(graph), plans_(graph.nodes.size() * kKinds) {}
+
+  const Graph& graph() const { return graph_; }
+
+  const Plan& of(const Node& node, json::Kind kind) {
+    std::unique_ptr<Plan>& plan = plans_[(node.id * kKinds) + static_cast<std::size_t>(kind)];
+    if (!plan) [[unlikely]] {
+      build(plan, node, kind);
+    }
+    return *plan;
+  }
+
+ private:
+  static constexpr std::size_t kKinds = 6;
+
+  void build(std::unique_ptr<Plan>& plan, const Node& node, json::Kind kind) const;
+
+  const Graph& graph_;
+  std::vector<std::unique_ptr<Plan>> plans_;
+};
+
+}  // namespace callgate::schema

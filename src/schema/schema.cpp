@@ -1,0 +1,137 @@
+#include "schema/schema.hpp"
+
+#include <algorithm>
+
+#include "json/reader.hpp"
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+#include "schema/judge.hpp"
+#include "schema/loader.hpp"
+#include "schema/places.hpp"
+#include "schema/repair.hpp"
+#include "schema/scanner.hpp"
+#include "text/nearest.hpp"
+
+namespace callgate::schema {
+namespace {
+
+std::string reasonFor(const Note& note) {
+  std::vector<std::string_view> known;
+  switch (note.kind) {
+    case Note::Kind::kOtherDialect:
+      return " belongs to another dialect than this schema's, so it checks nothing.";
+    case Note::Kind::kBesideRef:
+      return " checks nothing beside $ref in this dialect.";
+    case Note::Kind::kUnknownFormat:
+      for (const text::Format& format : text::formats()) {
+        known.push_back(format.name);
+      }
+      return " is not a format that is checked." + text::didYouMean(note.word, known);
+    default:
+      for (const KeywordEntry& keyword : keywords()) {
+        known.push_back(keyword.name);
+      }
+      return " is not a keyword, so it checks nothing." + text::didYouMean(note.word, known);
+  }
+}
+
+bool describesOthers(const Node& node) {
+  const auto allowsSome = [](const Node* schema) {
+    return schema != nullptr && schema->types != 0;
+  };
+  return !node.patternProperties.empty() || allowsSome(node.additionalProperties) ||
+         allowsSome(node.unevaluatedProperties);
+}
+
+}  // namespace
+
+std::unique_ptr<Schema> Schema::load(json::Value source, LoadOptions options,
+                                     json::Problems& problems) {
+  auto graph = loadGraph(std::move(source), std::move(options), problems);
+  return std::unique_ptr<Schema>(graph ? new Schema(std::move(graph)) : nullptr);
+}
+
+Schema::Schema(std::unique_ptr<Graph> graph) : graph_(std::move(graph)) {}
+
+Schema::~Schema() = default;
+
+const json::Value& Schema::source() const {
+  return graph_->source;
+}
+
+json::Problems Schema::warnings() const {
+  json::Problems warnings;
+  for (const Note& note : graph_->notes) {
+    if (warnings.size() < json::kMaxLoadProblems) {
+      json::report(warnings,
+                   note.kind == Note::Kind::kUnknownFormat ? "unknown_format" : "unknown_keyword",
+                   graph_->pathTo(*note.place), json::quoteText(note.word) + reasonFor(note));
+    }
+  }
+  return warnings;
+}
+
+bool Schema::accepts(std::string_view text, const json::Limits& limits) const {
+  return text.size() <= limits.argumentBytes &&
+         Scanner(plans(), limits).scan(text, true) == Scanner::Answer::kValid;
+}
+
+bool Schema::judge(const json::Value& value, json::Budget& budget, json::Problems& problems,
+                   const JudgeOptions& options) const {
+  if (!judge_) {
+    judge_ = std::make_unique<Judge>(*graph_);
+  }
+  return judge_->check(*graph_->root, value, "", budget, options, problems);
+}
+
+json::Problems Schema::validate(std::string_view text, const json::Limits& limits) const {
+  json::Problems problems;
+  if (accepts(text, limits)) {
+    return problems;
+  }
+  if (const auto value =
+          json::read(text, problems, {.bytes = limits.argumentBytes, .depth = limits.depth})) {
+    json::Budget budget(limits.work);
+    judge(*value, budget, problems, {.maxProblems = limits.problems});
+  }
+  return problems;
+}
+
+void Schema::repair(json::Value& value, const Leniency& leniency, const json::Limits& limits,
+                    json::Budget& budget, json::Problems& repairs) const {
+  repairInside(*graph_->root, value, leniency, limits, budget, repairs);
+}
+
+Outline Schema::outline(std::span<const std::string> path) const {
+  std::vector<Descent> descents;
+  descents.reserve(path.size());
+  for (const std::string& token : path) {
+    descents.push_back({.intoItem = token == "*", .key = token});
+  }
+  json::Budget budget(json::Limits().work / 10);
+  Nodes met;
+  Outline outline;
+  outline.kinds = typesAt(*graph_->root, descents, budget, &met) & ~kFractions;
+  for (const Node* node : met) {
+    for (const Node* schema : describing(*node, budget)) {
+      outline.describesOthers = outline.describesOthers || describesOthers(*schema);
+    }
+    for (const std::string_view name : declaredNames(*node, budget)) {
+      if (node == met.front() || (budget.spend(outline.properties.size() / 4) &&
+                                  std::ranges::count(outline.properties, name) == 0)) {
+        outline.properties.emplace_back(name);
+      }
+    }
+  }
+  outline.describesOthers = outline.describesOthers || budget.exhausted();
+  return outline;
+}
+
+Plans& Schema::plans() const {
+  if (!plans_) [[unlikely]] {
+    plans_ = std::make_unique<Plans>(*graph_);
+  }
+  return *plans_;
+}
+
+}  // namespace callgate::schema
