@@ -31,4 +31,10 @@ std::optional<Date> readDate(std::string_view text);
 /// "2026-03-14T09:30:00+01:00".
 std::optional<Instant> readDateTime(std::string_view text);
 
+/// "09:30:00+01:00".
+bool isTime(std::string_view text);
+
+/// "P1DT12H", by the grammar of appendix A.
+bool isDuration(std::string_view text);
+
 }  // namespace callgate::text

@@ -12,4 +12,10 @@ std::string resolveUri(std::string_view base, std::string_view reference);
 /// Decodes each %XX. Any other percent sign stays as it is.
 std::string percentDecode(std::string_view text);
 
+/// Whether `text` is a URI, which has a scheme (section 3).
+bool isUri(std::string_view text);
+
+/// Whether `text` is a URI or a relative reference (section 4.1).
+bool isUriReference(std::string_view text);
+
 }  // namespace callgate::text
