@@ -40,6 +40,11 @@ inline constexpr std::size_t kMaxLoadProblems = 100;
 /// Size of a problem's message, and of a value quoted in it.
 inline constexpr std::size_t kMaxMessageBytes = 400;
 inline constexpr std::size_t kMaxQuoteBytes = 60;
+/// Calls, blocks and other parts in one model turn.
+inline constexpr std::size_t kMaxTurnParts = 1024;
+/// Schemas merged, and schemas nested under a strict mode, in a provider's copy of one schema.
+inline constexpr std::size_t kMaxSchemaMerges = 1000;
+inline constexpr std::size_t kMaxStrictNesting = 64;
 
 // Of a manifest and what is done with it.
 

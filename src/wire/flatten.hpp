@@ -1,0 +1,54 @@
+// Rewrites combinations of schemas as one object, for the places where providers want nothing else.
+// What is lost is only ever a constraint, which the gate still enforces.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "json/limits.hpp"
+#include "json/problem.hpp"
+#include "wire/values.hpp"
+
+namespace callgate::wire {
+
+class Flattener {
+ public:
+  /// `hidden` are the properties at the top that the model must not hear of. Each keyword that is
+  /// left out is reported to `unseen`.
+  Flattener(const Value& definitions, std::span<const std::string> hidden, json::Problems& unseen)
+      : definitions_(definitions), hidden_(hidden), unseen_(unseen) {}
+
+  /// Merges a schema's `$ref` and `allOf` into it.
+  void combine(Value& schema, std::string_view path);
+
+  /// Replaces `anyOf` and `oneOf` with the properties of all their branches, and a sentence.
+  void unite(Value& schema, std::string_view path);
+
+  /// Makes the top of a schema a plain object, with no mention of a hidden property.
+  void flattenRoot(Value& schema);
+
+  /// Reports a keyword that the model will not be held to.
+  void lose(std::string_view path, std::string_view keyword);
+
+  /// Whether a property that only some branches declare was taken up by their parent.
+  bool hasLifted() const { return lifted_; }
+
+  /// Whether there was more to merge than kMaxSchemaMerges.
+  bool gaveUp() const { return budget_.exhausted(); }
+
+ private:
+  void merge(Value& into, Value& from, std::string_view path);
+  void uniteBranches(Value& schema, Value& branches, std::string_view path);
+  void lift(Value& schema, std::string_view name, Value property);
+  bool isHidden(std::string_view name) const;
+  bool mayMentionHidden(const Value& value) const;
+
+  const Value& definitions_;
+  std::span<const std::string> hidden_;
+  json::Problems& unseen_;
+  json::Budget budget_{json::kMaxSchemaMerges};
+  bool lifted_ = false;
+};
+
+}  // namespace callgate::wire

@@ -1,0 +1,69 @@
+#include "wire/format.hpp"
+
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+
+namespace callgate::wire {
+
+std::string Reply::text() const {
+  if (isError) {
+    // Most formats have no flag, and a gateway may lose the flag of those that do.
+    return json::concat({R"({"error":)", json::write(content), "}"});
+  }
+  return json::textOf(content).empty() ? json::write(content) : std::string(json::textOf(content));
+}
+
+const Format* findFormat(std::string_view name) {
+  for (const Format* format : {&kOpenAiChat, &kOpenAiResponses, &kAnthropic, &kGemini}) {
+    if (format->name == name) {
+      return format;
+    }
+  }
+  return nullptr;
+}
+
+Value plainMessage(bool fromUser, std::string_view text) {
+  return json::object({{"role", fromUser ? "user" : "assistant"}, {"content", text}});
+}
+
+Value startRequest(const RequestOptions& options, std::string_view capKey) {
+  Value body;
+  if (!options.model.empty()) {
+    setText(body, "model", options.model);
+  }
+  json::set(body, "stream", json::boolean(options.stream));
+  if (options.maxTokens > 0) {
+    json::set(body, capKey, json::integer(options.maxTokens));
+  }
+  return body;
+}
+
+std::string objectToValue(const Value& object, std::string_view key, std::string_view allowed) {
+  if (listed(allowed, textAt(object, key))) {
+    return {};
+  }
+  return json::concat({"the ", key, " ", json::quote(json::member(object, key))});
+}
+
+std::string objectToKeys(const Value& object, std::string_view keys) {
+  const auto key = otherKey(object, keys);
+  return key ? json::concat({"the key ", json::quoteText(*key)}) : std::string();
+}
+
+std::string objectToContent(const Value& content, std::string_view types, std::string_view keys) {
+  if (content.is_object()) {
+    return "content that is an object";
+  }
+  for (const Value& part : json::items(content)) {
+    std::string objection = objectToValue(part, "type", types);
+    if (objection.empty()) {
+      objection = objectToKeys(part, keys);
+    }
+    if (!objection.empty()) {
+      return objection;
+    }
+  }
+  return {};
+}
+
+}  // namespace callgate::wire

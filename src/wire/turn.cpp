@@ -1,0 +1,261 @@
+#include "wire/turn.hpp"
+
+#include "json/reader.hpp"
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+#include "wire/ids.hpp"
+
+namespace callgate::wire {
+namespace {
+
+/// How deep a call's arguments lie in a request, at most.
+constexpr std::size_t kEnvelopeDepth = 8;
+
+/// `text` less a final half of a surrogate pair, whose other half may be in the next fragment.
+std::string_view settled(std::string_view text) {
+  const std::size_t size = text.size();
+  const bool halved = size >= 3 && text[size - 3] == '\xED' &&
+                      (static_cast<unsigned char>(text[size - 2]) & 0xF0U) == 0xA0;
+  return text.substr(0, halved ? size - 3 : size);
+}
+
+void reportTooMany(json::Problems& problems, std::size_t limit) {
+  json::report(problems, "limit", "",
+               json::concat({"Expected at most ", json::count(limit),
+                             " calls in one turn. Make this one in a later turn."}));
+}
+
+/// Sets the arguments that go back to the provider, which refuses a history where they are not an
+/// object. Answers whether the model's own were cut off.
+bool prepareInput(Part& call, const json::Limits& limits) {
+  const json::ReadOptions options{limits.argumentBytes,
+                                  std::min(limits.depth, json::kMaxDepth - kEnvelopeDepth)};
+  json::Problems problems;
+  call.inputText = call.arguments;
+  auto input = json::read(call.inputText, problems, options);
+  const bool wasCut = !input && problems.front().code == "truncated" &&
+                      call.arguments.find_first_not_of(" \t\r\n") != std::string::npos;
+  if (input && input->is_string()) {
+    call.inputText = json::textOf(*input);
+    input = json::read(call.inputText, problems, options);
+  }
+  if (input && input->is_object()) {
+    call.input = std::move(*input);
+  } else {
+    call.input = json::object();
+    call.inputText = "{}";
+  }
+  return wasCut;
+}
+
+}  // namespace
+
+Turn::Turn(gate::Gate gate, const Format& format, gate::Context context)
+    : gate_(std::move(gate)),
+      format_(format),
+      context_(std::move(context)),
+      draft_(gate_.limits()),
+      room_(gate_.limits().turnBytes) {}
+
+void Turn::push(std::string_view bytes) {
+  // What fits is read first, so that the outcome does not depend on where the body was cut.
+  bytes = admit(bytes);
+  while (isReading() && framer_.next(bytes, frame_)) {
+    if (frame_.name != "ping") {
+      readFrame(frame_.data, frame_.name == "error", false);
+    }
+  }
+  failIfTooLarge();
+}
+
+void Turn::pushEvent(std::string_view text) {
+  admit(text);
+  failIfTooLarge();
+  if (isReading()) {
+    readFrame(text, false, false);
+  }
+}
+
+std::string_view Turn::admit(std::string_view bytes) {
+  tooLarge_ = tooLarge_ || bytes.size() > room_;
+  bytes = bytes.substr(0, room_);
+  room_ -= bytes.size();
+  return bytes;
+}
+
+void Turn::failIfTooLarge() {
+  if (tooLarge_ && isReading()) {
+    draft_.spoil(Status::kFailed,
+                 json::concat({"Expected at most ", json::count(gate_.limits().turnBytes),
+                               " bytes in one response (limits.turnBytes), got more."}));
+  }
+}
+
+bool Turn::readFrame(std::string_view data, bool isError, bool mayBeCut) {
+  if (opening_.empty()) {
+    opening_ = json::prefix(data, json::kMaxMessageBytes);
+  }
+  json::Problems problems;
+  auto event =
+      data.starts_with("[DONE]")
+          ? std::optional<Value>(std::in_place, json::string("[DONE]"))
+          : json::read(data, problems, {data.size(), json::kMaxDepth, json::Reading::kLenient});
+  if (isError || (event && (has(*event, "error") || textAt(*event, "type") == "error"))) {
+    const Value said = event ? std::move(*event) : json::string(data);
+    draft_.failWith(has(said, "error") ? json::member(said, "error") : said);
+  } else if (event) {
+    format_.read(draft_, *event);
+    report();
+  } else if (!mayBeCut) {
+    // Skipping it could take a fragment out of the middle of a call.
+    draft_.spoil(Status::kFailed, json::concat({"The provider sent an event that cannot be read. ",
+                                                problems.front().message}));
+  }
+  return event.has_value();
+}
+
+std::string Turn::takeEvents() {
+  if (!events_.empty()) {
+    events_ += "}]";
+  }
+  return std::exchange(events_, {});
+}
+
+/// The event stays open for more members until the next one starts.
+void Turn::startEvent(std::string_view type, const Part* call) {
+  events_ += events_.empty() ? R"([{"type":")" : R"(},{"type":")";
+  events_ += type;
+  events_ += '"';
+  if (call != nullptr) {
+    events_ += R"(,"index":)";
+    events_ += json::count(call->callIndex);
+  }
+}
+
+void Turn::report() {
+  const std::string_view text = settled(draft_.text);
+  if (text.size() > textReported_) {
+    startEvent("text", nullptr);
+    events_ += R"(,"text":)";
+    json::appendString(events_, text.substr(std::exchange(textReported_, text.size())));
+  }
+  watched_.resize(draft_.calls.size());
+  for (const Part* call : draft_.touched) {
+    follow(*call);
+  }
+  draft_.touched.clear();
+}
+
+void Turn::follow(const Part& call) {
+  Watched& watched = watched_[call.callIndex];
+  if (call.name != watched.name) {
+    watched = {.name = call.name};
+    startEvent("call_start", &call);
+    events_ += R"(,"name":)";
+    json::appendString(events_, call.name);
+  }
+  if (call.name.empty() || watched.refused || call.rewritten) {
+    return;
+  }
+
+  json::Problems tooMany;
+  if (call.callIndex >= gate_.limits().callsPerTurn) {
+    reportTooMany(tooMany, gate_.limits().callsPerTurn);
+  } else {
+    if (!watched.watch) {
+      for (const gate::Tool* tool : gate_.tools(context_)) {
+        if (call.arguments.empty() && tool->name != call.name &&
+            tool->name.starts_with(call.name)) {
+          return;  // The rest of the name may be on its way.
+        }
+      }
+      watched.watch = std::make_unique<gate::Watch>(gate_, call.name, context_);
+    }
+    progress_.clear();
+    watched.watch->advance(settled(call.arguments), progress_);
+    for (const schema::Progress& step : progress_) {
+      startEvent("call_progress", &call);
+      events_ += R"(,"path":)";
+      json::appendString(events_, step.path);
+      if (step.kind == schema::Progress::Kind::kSet) {
+        events_ += R"(,"value":)";
+        events_ += step.text;
+      } else {
+        events_ += R"(,"append":)";
+        json::appendString(events_, step.text);
+      }
+    }
+  }
+
+  const json::Problems& refusal = watched.watch ? watched.watch->refusal() : tooMany;
+  if (!refusal.empty()) {
+    watched.refused = true;
+    startEvent("call_refused", &call);
+    events_ += R"(,"problems":)";
+    json::appendProblems(events_, refusal);
+  }
+}
+
+void Turn::checkEnding() {
+  if (isReading() && framer_.last(frame_)) {
+    draft_.mayEnd = readFrame(frame_.data, frame_.name == "error", true) && draft_.mayEnd;
+  }
+  const std::string& sample = opening_.empty() ? framer_.stray() : opening_;
+  // A body that stops inside its first event was cut off; anything else is not a response at all.
+  if (!draft_.recognised && (!opening_.empty() || !framer_.wasCut())) {
+    draft_.spoil(Status::kFailed,
+                 json::concat({"Expected a response in the ", format_.name, " format, got ",
+                               sample.empty() ? "nothing." : sample}));
+  }
+  if (!draft_.mayEnd || (!draft_.closed && framer_.wasCut())) {
+    draft_.spoil(Status::kTruncated, "The response stopped before the model had finished.");
+  }
+}
+
+gate::Verdict Turn::judge(const Part& call) const {
+  const std::size_t limit = gate_.limits().callsPerTurn;
+  if (draft_.status == Status::kComplete && call.callIndex < limit) {
+    return gate_.check(call.name, call.arguments, context_);
+  }
+  gate::Verdict verdict = gate_.resolve(call.name, context_);
+  verdict.arguments = call.arguments;
+  verdict.problems.clear();
+  if (draft_.status == Status::kComplete) {
+    reportTooMany(verdict.problems, limit);
+  } else {
+    json::report(verdict.problems, "truncated", "",
+                 "The turn was cut off before its end, so none of its calls ran. Make the call "
+                 "again, with shorter arguments if they were long.");
+  }
+  return verdict;
+}
+
+Ending Turn::end() {
+  checkEnding();
+  bool lastWasCut = false;
+  for (const auto& part : draft_.parts) {
+    const bool wasCut = prepareInput(*part, gate_.limits());
+    lastWasCut = part->isCall ? wasCut : lastWasCut;
+  }
+  if (lastWasCut) {
+    // Some servers report a normal end after running into the token cap.
+    draft_.spoil(Status::kTruncated, "The reply stopped in the middle of a call's arguments.");
+  }
+
+  Ending ending{.status = draft_.status, .error = draft_.error, .text = draft_.text};
+  Ids ids;
+  for (Part* call : draft_.calls) {
+    const bool isLocal = format_.idsAreOptional && call->id.empty();
+    const std::string seed =
+        json::concat({opening_, json::prefix(call->arguments, json::kMaxMessageBytes)});
+    call->id = json::concat({isLocal ? kLocalIdPrefix : "", ids.claim(call->id, seed)});
+    ending.calls.push_back({call->id, call->name, call->arguments, judge(*call)});
+    call->name = fitName(call->name);
+  }
+  ending.messages = format_.write(draft_);
+  draft_ = Draft(gate_.limits());
+  draft_.closed = true;
+  return ending;
+}
+
+}  // namespace callgate::wire

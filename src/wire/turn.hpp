@@ -1,0 +1,88 @@
+// One response of a model, read as it arrives. Nothing is released until end(), and then only if
+// the provider says that the turn is whole and its last call's JSON agrees.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gate/watch.hpp"
+#include "wire/draft.hpp"
+#include "wire/format.hpp"
+
+namespace callgate::wire {
+
+struct Call {
+  std::string id;
+  /// As the model wrote them.
+  std::string name;
+  std::string arguments;
+  /// Its tool lasts as long as the turn or the gate does.
+  gate::Verdict verdict;
+};
+
+struct Ending {
+  Status status = Status::kComplete;
+  /// Why it is not complete.
+  std::string error;
+  std::string text;
+  std::vector<Call> calls;
+  /// The provider's own turn, fit to be sent back.
+  Value messages;
+};
+
+/// Takes time linear in the response, however it is cut. It keeps its own copy of the gate.
+class Turn {
+ public:
+  Turn(gate::Gate gate, const Format& format, gate::Context context);
+
+  /// Reads more of the response's body.
+  void push(std::string_view bytes);
+
+  /// Reads the JSON text of one event, or of a whole response, that an SDK has taken out of a body.
+  void pushEvent(std::string_view text);
+
+  /// The events since this was last asked, as the JSON array that js/core/wire-types.ts describes;
+  /// "" if there were none.
+  std::string takeEvents();
+
+  /// Judges the calls. The turn is then spent.
+  Ending end();
+
+ private:
+  struct Watched {
+    std::string name;
+    std::unique_ptr<gate::Watch> watch;
+    bool refused = false;
+  };
+
+  bool isReading() const { return !draft_.closed && draft_.status != Status::kFailed; }
+  std::string_view admit(std::string_view bytes);
+  void failIfTooLarge();
+  bool readFrame(std::string_view data, bool isError, bool mayBeCut);
+  void report();
+  void follow(const Part& call);
+  void startEvent(std::string_view type, const Part* call);
+  void checkEnding();
+  gate::Verdict judge(const Part& call) const;
+
+  gate::Gate gate_;
+  const Format& format_;
+  gate::Context context_;
+
+  Framer framer_;
+  Frame frame_;
+  Draft draft_;
+  std::size_t room_;
+  bool tooLarge_ = false;
+  /// The start of the first event. It has the response's own id, and so seeds the ids of its calls.
+  std::string opening_;
+
+  std::string events_;
+  std::size_t textReported_ = 0;
+  std::vector<Watched> watched_;
+  std::vector<schema::Progress> progress_;
+};
+
+}  // namespace callgate::wire

@@ -1,0 +1,43 @@
+// Short ways to read and change a provider's JSON. Like json/value.hpp they are total.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "json/problem.hpp"
+#include "json/value.hpp"
+
+namespace callgate::wire {
+
+using json::Value;
+
+/// Whether `word` is one of `words`, which are separated by spaces.
+bool listed(std::string_view words, std::string_view word);
+
+/// A member's text, or "".
+std::string_view textAt(const Value& object, std::string_view key);
+
+/// Whether a member is there and is not null.
+bool has(const Value& object, std::string_view key);
+
+/// A member, which is added as null if it is absent.
+Value& slotAt(Value& object, std::string_view key);
+
+/// Removes a member and answers it, or null.
+Value take(Value& object, std::string_view key);
+
+void setText(Value& object, std::string_view key, std::string_view text);
+
+/// Adds a streamed fragment to a string. Anything else first becomes an empty one.
+void appendText(Value& string, std::string_view fragment);
+
+Value arrayOf(Value item);
+
+/// The last item of an array, or nullptr.
+Value* lastOf(Value& array);
+
+/// The first key of `object` that is not among `keys`, if there is one.
+std::optional<std::string_view> otherKey(const Value& object, std::string_view keys);
+
+}  // namespace callgate::wire

@@ -1,0 +1,42 @@
+#include "wire/subset.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "../support.hpp"
+#include "json/writer.hpp"
+
+using namespace callgate;
+
+namespace {
+
+wire::SchemaCopy copyOf(std::string_view source, const wire::Subset& subset) {
+  wire::Cost spent;
+  return wire::copySchema(test::parse(source), {}, subset, spent);
+}
+
+}  // namespace
+
+TEST_CASE("anchors, identifiers and pointers all become definitions") {
+  const auto copy = copyOf(R"({"properties": {
+      "a": {"$ref": "#top"}, "b": {"$ref": "Node"}, "c": {"$ref": "#/$defs/x%20y"}},
+    "$defs": {"x y": {"$anchor": "top", "type": "null"},
+              "n": {"$id": "Node", "items": {"$ref": "#"}}}})",
+                           wire::kAnthropicLoose);
+  CHECK(json::equal(copy.schema, test::parse(R"({"type": "object", "properties": {
+      "a": {"$ref": "#/$defs/schema"}, "b": {"$ref": "#/$defs/schema1"},
+      "c": {"$ref": "#/$defs/schema"}},
+    "$defs": {"schema": {"type": "null"}, "schema1": {"items": {"$ref": "#/$defs/schema1"}}}})")));
+}
+
+TEST_CASE("references that double at each step are given up on") {
+  std::string source = R"({"$ref": "#/$defs/0", "$defs": {"60": {})";
+  for (int step = 0; step < 60; ++step) {
+    const std::string next = R"({"$ref": "#/$defs/)" + std::to_string(step + 1) + "\"}";
+    source.append(",\"").append(std::to_string(step)).append(R"(": {"allOf": [)");
+    source.append(next).append(",").append(next).append("]}");
+  }
+  source += "}}";
+  CHECK(json::write(copyOf(source, wire::kOpenAiLoose).schema) ==
+        R"({"type":"object","properties":{}})");
+  CHECK_FALSE(copyOf(source, wire::kOpenAiStrict).obstacles.empty());
+}
