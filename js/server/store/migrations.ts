@@ -58,8 +58,9 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     ...ownedTable(
       "callgate_inbox",
       `call_id text primary key, kind text not null, tool text not null, arguments text not null,
-      topic text, handled_at bigint`,
+      personal text not null, topic text, handled_at bigint`,
     ),
+    index("callgate_inbox", "kind", "handled_at", "created_at"),
     index("callgate_inbox", "session_id"),
     index("callgate_inbox", "topic"),
 
@@ -68,11 +69,12 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
 
     ...ownedTable(
       "callgate_outbox",
-      `call_id text primary key, tool text not null, body text not null, status text not null,
-      attempts integer not null, due_at bigint, error text`,
+      `call_id text primary key, tool text not null, audience text not null,
+      arguments text not null, personal text not null, attempts integer not null, due_at bigint,
+      error text`,
     ),
     index("callgate_outbox", "session_id"),
-    index("callgate_outbox", "due_at"),
+    index("callgate_outbox", "tool", "due_at"),
 
     `create table callgate_staff_sessions (
       id text primary key, name text not null, expires_at bigint not null)`,

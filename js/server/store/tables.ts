@@ -85,12 +85,18 @@ export interface JournalRow extends ChainedColumns, ErasableColumns {
   hash: string;
 }
 
-/** A contact, sales request, handover or unanswered question. */
-export interface InboxRow extends Owned {
+/** A copy of a call's arguments, which outlives the manifest that allowed it. */
+export interface KeptCall extends Owned {
   call_id: string;
-  kind: string;
   tool: string;
   arguments: string;
+  /** JSON: the tool's personal pointers at the time. */
+  personal: string;
+}
+
+/** A contact, sales request, handover or unanswered question. */
+export interface InboxRow extends KeptCall {
+  kind: string;
   /** Rows with the same topic are counted together. */
   topic: string | null;
   handled_at: number | null;
@@ -101,13 +107,12 @@ export interface FactRow extends Owned {
   fact: string;
 }
 
-export interface OutboxRow extends Owned {
-  call_id: string;
-  tool: string;
-  body: string;
-  status: string;
+/** A webhook that has not been delivered. Delivery deletes it. */
+export interface OutboxRow extends KeptCall {
+  audience: string;
+  /** Attempts that were seen to fail. */
   attempts: number;
-  /** When to try next. Null once delivered or given up. */
+  /** When to try next, or when the attempt under way is taken for lost. Null once given up. */
   due_at: number | null;
   error: string | null;
 }
