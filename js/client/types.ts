@@ -1,0 +1,184 @@
+// What createClient takes and gives. docs/client.md explains it.
+import type { WasmSource } from "../core/load.js";
+import type {
+  ManifestSource,
+  ResolvedManifest,
+  ResolvedTool,
+  ToolDeclaration,
+} from "../core/manifest.js";
+import type {
+  Arguments,
+  Call,
+  Decision,
+  Outcome,
+  Problem,
+  Repair,
+  Stage,
+  Verdict,
+} from "../core/types.js";
+import type { Format, RequestOptions } from "../core/wire-types.js";
+import type { ClientError } from "./errors.js";
+
+/** A call that waits for the visitor. */
+export interface ConfirmRequest {
+  key: string;
+  tool: ResolvedTool;
+  /** The JSON text that would run. At first it lacks the tool's `askVisitor` properties. */
+  arguments: string;
+  /** The same, parsed. Undefined if an earlier answer was not a JSON object. */
+  args: Arguments | undefined;
+  /** Why the previous answer was refused. Empty the first time. */
+  problems: readonly Problem[];
+  /** The verdict on edited arguments, with no round trip. */
+  check(edited: string | object): Promise<Verdict>;
+  /** Aborts when the question is withdrawn. Any later answer is ignored. */
+  signal: AbortSignal;
+}
+
+/** `true` confirms the call as it stands, `{ arguments }` as edited. Anything else declines. */
+export type ConfirmAnswer = boolean | { arguments: string | object };
+
+export interface PageHandlerContext {
+  /** Aborts at the tool's `timeoutMs`, and for a read when the reply is stopped. */
+  signal: AbortSignal;
+  /** The call's key. */
+  callId: string;
+  user: object | undefined;
+}
+
+/** Runs a tool in the page. The arguments have passed its schema and rules. */
+// biome-ignore lint/suspicious/noExplicitAny: a manifest's schemas are not known to the compiler
+export type PageHandler<Args = any> = (args: Args, context: PageHandlerContext) => unknown;
+
+/** Answers a POST whose body is the provider's request, with the provider's response. */
+export type Model = (request: Request) => Response | Promise<Response>;
+
+/** A call that has ended, wherever it ran or was refused. */
+export type CallRecord = Outcome & {
+  /** As the model or the caller wrote them. Nothing that the visitor typed is here. */
+  arguments: string;
+  /** The client's own verdict. The server may still have denied the call. */
+  decision: Decision;
+  run: "page" | "server";
+  repairs: Repair[];
+  /** From the check to the outcome, waiting included. */
+  durationMs: number;
+};
+
+/** The part of `localStorage` that the client uses. */
+export type ClientStorage = Pick<Storage, "getItem" | "setItem" | "removeItem">;
+
+type OrGetter<Value> = Value | (() => Value | Promise<Value>);
+
+interface SharedOptions {
+  /** Asks the visitor. Without it, every call that needs their confirmation is declined. */
+  confirm?: ((request: ConfirmRequest) => ConfirmAnswer | Promise<ConfirmAnswer>) | undefined;
+  /** By name, the tools that run in the page. With no endpoint, that is all of them. */
+  handlers?: Record<string, PageHandler> | undefined;
+  /** Hears of each call once, when it has ended. */
+  onRecord?: ((record: CallRecord) => void) | undefined;
+  /** What the rules and handlers of page tools know as `user`. The server is never told it. */
+  user?: OrGetter<object | null | undefined>;
+  /** Reaches a model without the endpoint's relay. */
+  model?: Model | undefined;
+  /** The format that `model` speaks. Default `"openai-chat"`. */
+  format?: Format | undefined;
+  /** What else goes into the requests given to `model`. */
+  modelOptions?: Omit<RequestOptions, "messages" | "audience"> | undefined;
+  /** Where the conversation survives a reload. Default: `localStorage` in a page, else nowhere. */
+  storage?: ClientStorage | false | undefined;
+  /** Clients with the same key share a conversation. Default: from the endpoint, or the path. */
+  storageKey?: string | undefined;
+  /**
+   * Runs the core in a worker: the package's worker.js, one at a URL, or one already started. By
+   * default a worker is tried only if the page's policy refuses WebAssembly.
+   */
+  worker?: boolean | string | URL | Worker | undefined;
+  wasm?: WasmSource | undefined;
+}
+
+export interface EndpointClientOptions extends SharedOptions {
+  /** The endpoint's URL, with its `basePath`. In a page it may be relative. */
+  endpoint: string | URL;
+  /** The site's own credentials, sent with every request. `Authorization` is the session's. */
+  headers?: OrGetter<Record<string, string>> | undefined;
+  /** `"include"` sends the site's cookies to an endpoint on another origin. */
+  credentials?: "omit" | "same-origin" | "include" | undefined;
+  /** Replaces the global `fetch`. */
+  fetch?: ((request: Request) => Response | Promise<Response>) | undefined;
+  manifest?: undefined;
+}
+
+export interface ServerlessClientOptions extends SharedOptions {
+  manifest: ManifestSource;
+  /** Default: the manifest's `defaultAudience`. */
+  audience?: string | undefined;
+  endpoint?: undefined;
+}
+
+export type ClientOptions = EndpointClientOptions | ServerlessClientOptions;
+
+export interface StopOptions {
+  /** Stops the work. A card is declined, and a write that has begun is left to end. */
+  signal?: AbortSignal | undefined;
+}
+
+/** A call has more than one outcome if it waits: the last one stands. */
+export interface OutcomeEvent {
+  type: "outcome";
+  outcome: Outcome;
+}
+
+/** What happens during a reply. The last event is always `end` or `error`. */
+export type ChatEvent =
+  | { type: "text"; text: string }
+  /** The model has begun to write a call. If its turn is abandoned, nothing more is heard of it. */
+  | { type: "call_start"; key: string; name: string }
+  /** The value at `path`, a JSON Pointer, or more of the string there. For display only. */
+  | { type: "call_progress"; key: string; path: string; value: unknown }
+  | { type: "call_progress"; key: string; path: string; append: string }
+  /** Nothing that the model may still write can make this call allowed. */
+  | { type: "call_refused"; key: string; problems: Problem[] }
+  /** The whole call has been checked in the page. */
+  | { type: "verdict"; key: string; verdict: Verdict }
+  /** It needs nothing more from the visitor, and is handed to its handler or the endpoint. */
+  | { type: "call_run"; key: string; tool: string }
+  | OutcomeEvent
+  | { type: "end"; reason: "complete" | "stopped" }
+  | { type: "error"; error: ClientError };
+
+/** What happens outside a reply. */
+export type ClientEvent =
+  /** A background or staff call has ended. `resume` lets the model speak of it. */
+  | OutcomeEvent
+  /** The manifest or the transcript changed: after a deploy, a new session, or in another tab. */
+  | { type: "changed" };
+
+export type TranscriptEntry = { type: "user" | "assistant"; text: string } | OutcomeEvent;
+
+export interface Client {
+  /** The verdict on a call, with no round trip and no effect. */
+  check(call: Call, options?: { stage?: Stage | undefined }): Promise<Verdict>;
+  /** Checks, confirms, and runs in the page or forwards. The conversation is not told. */
+  run(call: Call, options?: StopOptions): Promise<Outcome>;
+  /** Sends the visitor's message, once iterated. It stops any reply that is under way. */
+  chat(text: string, options?: StopOptions): AsyncIterable<ChatEvent>;
+  /** Goes on after a reload, an error or a late outcome. With nothing to do, it just ends. */
+  resume(options?: StopOptions): AsyncIterable<ChatEvent>;
+  /** The same, and also asks again for a reply that was stopped or cut short. */
+  retry(options?: StopOptions): AsyncIterable<ChatEvent>;
+  /** Answers a function that ends the subscription. */
+  subscribe(listener: (event: ClientEvent) => void): () => void;
+  /** The conversation as the visitor saw it. */
+  transcript(): Promise<TranscriptEntry[]>;
+  /** The visitor's part of the manifest. */
+  manifest(): Promise<ResolvedManifest>;
+  /** The visitor's tools as a model may see them: without `askVisitor` properties. */
+  tools(): Promise<ToolDeclaration[]>;
+  /** Asks again who the visitor is and which tools they have, as after signing in. */
+  refresh(): Promise<void>;
+  /** Forgets the conversation. The session, and so its limits, go on. */
+  reset(): Promise<void>;
+  /** Ends all work as leaving the page would: what is pending stays stored for the next client. */
+  close(): Promise<void>;
+}
