@@ -1,4 +1,4 @@
-import { contextText } from "./context.js";
+import { checkContext, contextText } from "./context.js";
 import type { Input } from "./core.js";
 import { Handle } from "./handle.js";
 import { parseJson, stringifyJson } from "./json.js";
@@ -39,10 +39,13 @@ export class Turn {
   #half = "";
   #result: TurnResult | undefined;
 
-  constructor(gate: Handle, format: Format, context: CheckContext | undefined) {
+  constructor(gate: Handle, format: Format, context: CheckContext = {}) {
+    checkContext(context);
+    // A response does not say how its tools were declared, and OpenAI's may always be strict.
+    const strict = context.strict ?? knownFormat(format).startsWith("openai-");
     const { core, address: gateAddress } = gate;
     let address = 0;
-    core.askText([knownFormat(format), contextText(context)], (bindings) => {
+    core.askText([knownFormat(format), contextText({ ...context, strict })], (bindings) => {
       address = bindings.startTurn(gateAddress);
     });
     this.#handle = new Handle(core, "turn", address, core.bindings.deleteTurn);

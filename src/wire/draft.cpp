@@ -37,6 +37,8 @@ void Draft::startCall(Part& part) {
 
 void Draft::setName(Part& part, std::string_view name) {
   if (part.isCall && !name.empty() && name != part.name) {
+    // Watching it again from the start under each new name would take quadratic time.
+    part.rewritten = part.rewritten || (!part.name.empty() && !part.arguments.empty());
     part.name = json::prefix(name, json::kMaxMessageBytes);
     touched.push_back(&part);
   }

@@ -39,7 +39,7 @@ struct Part {
   /// Arguments as text. Past the limit, only enough is kept to show that they are too large.
   std::string arguments;
   Nesting nesting;
-  /// Set if `arguments` was replaced, and so no longer starts with what was streamed.
+  /// Set if its name or arguments were replaced, so that it is no longer what was being watched.
   bool rewritten = false;
   /// Once the turn has ended: arguments that the provider will take back.
   Value input;

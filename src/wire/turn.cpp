@@ -215,7 +215,13 @@ void Turn::checkEnding() {
 gate::Verdict Turn::judge(const Part& call) const {
   const std::size_t limit = gate_.limits().callsPerTurn;
   if (draft_.status == Status::kComplete && call.callIndex < limit) {
-    return gate_.check(call.name, call.arguments, context_);
+    gate::Verdict verdict = gate_.check(call.name, call.arguments, context_);
+    // A refusal that was reported stands, even if the provider then replaced the arguments.
+    const gate::Watch* watch = call.rewritten ? watched_[call.callIndex].watch.get() : nullptr;
+    if (watch != nullptr && verdict.problems.empty()) {
+      verdict.problems = watch->refusal();
+    }
+    return verdict;
   }
   gate::Verdict verdict = gate_.resolve(call.name, context_);
   verdict.arguments = call.arguments;

@@ -183,6 +183,14 @@ test("reasoning is gathered in each server's shape, and is not text", () => {
   ]);
 });
 
+test("the null that strict mode writes for an optional property is removed", () => {
+  const body = chatCalls([{ index: 0, id: "a", name: "buy", args: '{"n":1,"note":null}' }]);
+  const { verdict } = read("openai-chat", body).calls[0];
+  assert.deepEqual([verdict.args, verdict.repairs[0].code], [{ n: 1 }, "null_removed"]);
+  const loose = read("openai-chat", body, gate, { strict: false });
+  assert.equal(loose.calls[0].verdict.problems[0].code, "type");
+});
+
 test("other choices are ignored", () => {
   const other = { choices: [{ index: 1, delta: { content: "B" }, finish_reason: "length" }] };
   const { status, text } = read("openai-chat", sse([other, chatChunk({ content: "A" }, "stop")]));
@@ -223,6 +231,15 @@ describe("Responses", () => {
   test("items are followed by index, since a proxy changes their ids", () => {
     const ending = readEvents(events.map((event, at) => ({ ...event, item_id: `other${at}` })));
     assert.deepEqual(summary(ending), [ONE]);
+  });
+
+  test("a refusal stands when the final item has other arguments than the deltas", () => {
+    const ending = read(
+      "openai-responses",
+      sse(events).replace('"delta":"{\\"n\\":1}"', '"delta":"{\\"n\\":0}"'),
+    );
+    assert.equal(ending.events.at(-1).type, "call_refused");
+    assert.deepEqual(summary(ending), ['buy {"n":1} deny minimum']);
   });
 
   test("reasoning never goes back without the item that follows it", () => {
