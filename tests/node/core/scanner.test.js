@@ -53,7 +53,8 @@ function stream(gate, text, random, context) {
   const turn = gate.turn("openai-chat", context);
   const events = turn.push(fragment({ id: "call", function: { name: "sample", arguments: "" } }));
   for (let at = 0; at < text.length; ) {
-    const piece = text.slice(at, (at += 1 + random.below(6)));
+    const piece = text.slice(at, at + 1 + random.below(6));
+    at += piece.length;
     events.push(...turn.push(fragment({ function: { arguments: piece } })));
   }
   events.push(...turn.push(`${frame({}, "tool_calls")}data: [DONE]\n\n`));
