@@ -35,6 +35,10 @@ inline constexpr std::size_t kMaxSourceBytes = std::size_t{8} << 20;
 inline constexpr std::size_t kMaxNumberDigits = 1000;
 /// Schemas applied within one another while checking one value.
 inline constexpr std::size_t kMaxSchemaNesting = 512;
+/// Size of one rule, operations nested in it, and digits in a number that it computes.
+inline constexpr std::size_t kMaxRuleBytes = std::size_t{16} << 10;
+inline constexpr std::size_t kMaxRuleNesting = 100;
+inline constexpr std::size_t kMaxRuleDigits = 4 * kMaxNumberDigits;
 /// Problems, or warnings, listed for one schema when it is loaded.
 inline constexpr std::size_t kMaxLoadProblems = 100;
 /// Size of a problem's message, and of a value quoted in it.
