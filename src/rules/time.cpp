@@ -1,0 +1,179 @@
+// Timestamps and durations. Timestamps count from the year 1, so that none is negative and every
+// division here rounds down.
+#include "text/time.hpp"
+
+#include <algorithm>
+
+#include "json/strings.hpp"
+#include "rules/functions.hpp"
+
+namespace callgate::rules {
+namespace {
+
+constexpr std::int64_t kDay = 86'400;
+constexpr std::int64_t kDaysTo1970 = 719'162;
+constexpr std::int64_t kSecondsTo1970 = kDaysTo1970 * kDay;
+constexpr int kNanosecondPlaces = 9;
+constexpr std::size_t kCalendarCost = 100;
+
+struct Unit {
+  const char* name;
+  std::int64_t nanoseconds;
+};
+
+/// "ms" comes before "m", with which it starts.
+constexpr Unit kUnits[] = {{"ns", 1},
+                           {"us", 1'000},
+                           {"ms", 1'000'000},
+                           {"s", 1'000'000'000},
+                           {"m", 60'000'000'000},
+                           {"h", 3'600'000'000'000}};
+
+Value timestampOf(const Number& seconds, json::Budget& budget) {
+  const Number sinceYear1 = seconds.plus(Number(kSecondsTo1970), budget);
+  return {Type::kTimestamp, sinceYear1.shifted(kNanosecondPlaces).truncated(budget), budget};
+}
+
+std::int64_t millisecondsOf(const Value& time, json::Budget& budget) {
+  budget.spend(kCalendarCost);
+  return time.number().shifted(-6).truncated(budget).toInteger(budget).value_or(0);
+}
+
+std::string padded(std::int64_t number, std::size_t width) {
+  const std::string digits = json::digits(1'000'000 + number);
+  return digits.substr(digits.size() - width);
+}
+
+Value durationPart(Operation operation, std::int64_t milliseconds) {
+  switch (operation) {
+    case Operation::kGetHours:
+      return Value::integer(milliseconds / 3'600'000);
+    case Operation::kGetMinutes:
+      return Value::integer(milliseconds / 60'000);
+    case Operation::kGetSeconds:
+      return Value::integer(milliseconds / 1000);
+    case Operation::kGetMilliseconds:
+      return Value::integer(milliseconds % 1000);
+    default:
+      return Value::wrongType();
+  }
+}
+
+std::int64_t timestampPart(Operation operation, std::int64_t milliseconds) {
+  // A week is added because an offset can reach back before the year 1, which began on a Monday.
+  const std::int64_t shifted = milliseconds + (7 * kDay * 1000);
+  const std::int64_t seconds = shifted / 1000;
+  const std::int64_t days = (seconds / kDay) - 7 - kDaysTo1970;
+  const text::Date date = text::dateOf(days);
+  switch (operation) {
+    case Operation::kGetFullYear:
+      return date.year;
+    case Operation::kGetMonth:
+      return date.month - 1;
+    case Operation::kGetDate:
+      return date.day;
+    case Operation::kGetDayOfMonth:
+      return date.day - 1;
+    case Operation::kGetDayOfWeek:
+      return ((seconds / kDay) + 1) % 7;
+    case Operation::kGetDayOfYear:
+      return days - text::daysOf({date.year, 1, 1});
+    case Operation::kGetHours:
+      return seconds / 3600 % 24;
+    case Operation::kGetMinutes:
+      return seconds / 60 % 60;
+    case Operation::kGetSeconds:
+      return seconds % 60;
+    default:
+      return shifted % 1000;
+  }
+}
+
+}  // namespace
+
+Value toTimestamp(const Value& value, json::Budget& budget) {
+  if (value.type() == Type::kTimestamp) {
+    return value;
+  }
+  if (value.isNumeric()) {
+    return timestampOf(value.number(), budget);
+  }
+  budget.spend(kCalendarCost + value.text().size());
+  if (const auto date = text::readDate(value.text())) {
+    return timestampOf(Number(text::daysOf(*date) * kDay), budget);
+  }
+  if (const auto instant = text::readDateTime(value.text())) {
+    const Number fraction = Number(instant->nanoseconds).shifted(-kNanosecondPlaces);
+    return timestampOf(Number(instant->seconds).plus(fraction, budget), budget);
+  }
+  return Value::error("A timestamp is written as '2026-03-14T09:30:00+01:00' or '2026-03-14'.");
+}
+
+Value readDuration(std::string_view text, json::Budget& budget) {
+  const bool isNegative = text.starts_with('-');
+  text.remove_prefix(isNegative || text.starts_with('+') ? 1 : 0);
+  // Zero alone needs no unit.
+  text = text == "0" ? "0s" : text;
+  Number total(0);
+  do {
+    const std::string_view amount = text.substr(0, text.find_first_not_of("0123456789."));
+    text.remove_prefix(amount.size());
+    const std::optional<Number> count = Number::read(amount);
+    const Unit* unit =
+        std::ranges::find_if(kUnits, [&](const Unit& one) { return text.starts_with(one.name); });
+    if (!budget.spend(amount.size()) || !count || unit == std::end(kUnits)) {
+      return Value::error("A duration is written as '48h' or '1h30m', with h, m, s, ms, us or ns.");
+    }
+    total = total.plus(count->times(Number(unit->nanoseconds), budget), budget);
+    text.remove_prefix(std::string_view(unit->name).size());
+  } while (!text.empty());
+  return {Type::kDuration, (isNegative ? total.negated() : total).truncated(budget), budget};
+}
+
+Value timestampAt(std::int64_t millisecondsSince1970, json::Budget& budget) {
+  return timestampOf(Number(millisecondsSince1970).shifted(-3), budget);
+}
+
+std::int64_t secondsSince1970(const Value& timestamp, json::Budget& budget) {
+  return (millisecondsOf(timestamp, budget) / 1000) - kSecondsTo1970;
+}
+
+std::string timestampText(const Value& timestamp, json::Budget& budget) {
+  const std::int64_t seconds = millisecondsOf(timestamp, budget) / 1000;
+  const text::Date date = text::dateOf((seconds / kDay) - kDaysTo1970);
+  const std::string exact = timestamp.number().shifted(-kNanosecondPlaces).text(budget);
+  return json::concat({padded(date.year, 4), "-", padded(date.month, 2), "-", padded(date.day, 2),
+                       "T", padded(seconds / 3600 % 24, 2), ":", padded(seconds / 60 % 60, 2), ":",
+                       padded(seconds % 60, 2),
+                       exact.substr(std::min(exact.find('.'), exact.size())), "Z"});
+}
+
+std::optional<std::int64_t> readZone(std::string_view zone) {
+  if (zone == "UTC") {
+    return 0;
+  }
+  const bool isSigned = zone.starts_with('+') || zone.starts_with('-');
+  // One character more than an offset has, so that a longer text is still refused.
+  const auto midnight = text::readDateTime(
+      json::concat({"1970-01-01T00:00:00", isSigned ? "" : "+", zone.substr(0, 7)}));
+  return midnight ? std::optional(-midnight->seconds) : std::nullopt;
+}
+
+Value applyTimeFunction(const Application& application) {
+  const auto& [expression, operands, budget] = application;
+  const Value& time = operands[0];
+  if (time.type() == Type::kDuration && operands.size() == 1) {
+    return durationPart(expression.operation, millisecondsOf(time, budget));
+  }
+  if (time.type() != Type::kTimestamp) {
+    return Value::wrongType();
+  }
+  const auto offset = readZone(operands.size() > 1 ? operands[1].text() : "UTC");
+  if (!offset) {
+    return Value::error("The time zone is neither 'UTC' nor an offset.");
+  }
+  return Value::integer(
+      timestampPart(expression.operation, millisecondsOf(time, budget) + (*offset * 1000)));
+}
+
+}  // namespace callgate::rules
