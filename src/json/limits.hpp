@@ -71,6 +71,16 @@ inline constexpr std::int64_t kCallsPerSession = 1000;
 inline constexpr std::int64_t kCallsPerMinute = 600;
 inline constexpr std::int64_t kCallsPerDay = 10'000;
 inline constexpr std::int64_t kTimeoutMs = 10'000;
+/// Size of a pattern, and its parts once every repeated group is written out.
+inline constexpr std::size_t kMaxPatternBytes = std::size_t{32} << 10;
+inline constexpr std::size_t kMaxPatternParts = std::size_t{64} << 10;
+/// In one pattern: nested groups, lookarounds, different characters or classes, and uses of `\p`.
+inline constexpr std::size_t kMaxPatternNesting = 64;
+inline constexpr std::size_t kMaxPatternLookarounds = 29;
+inline constexpr std::size_t kMaxPatternSets = 2048;
+inline constexpr std::size_t kMaxPatternProperties = 256;
+/// States that one search may gather before it forgets them. A pattern keeps at most twice this.
+inline constexpr std::size_t kMaxPatternCacheBytes = std::size_t{256} << 10;
 
 /// The work left to one check. Once it is overdrawn it stays so, and the call is refused.
 class Budget {

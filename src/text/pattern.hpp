@@ -10,6 +10,9 @@
 
 namespace callgate::text {
 
+class Matcher;
+
+/// Searches fill a cache, so two threads must not search with one Pattern at once.
 class Pattern {
  public:
   /// The pattern, or nothing and a sentence in `error` that says what is wrong and where.
@@ -23,10 +26,9 @@ class Pattern {
   bool search(std::string_view text, json::Budget& budget) const;
 
  private:
-  struct State;
-  explicit Pattern(std::unique_ptr<State> state);
+  explicit Pattern(std::unique_ptr<Matcher> matcher);
 
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Matcher> matcher_;
 };
 
 }  // namespace callgate::text

@@ -1,0 +1,53 @@
+// A pattern as a nondeterministic automaton (Thompson's construction).
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "text/pattern/syntax.hpp"
+
+namespace callgate::text {
+
+struct Instruction {
+  enum class Kind : std::uint8_t {
+    kMatch,
+    /// Reads from `least` to `most` characters of the set numbered `value`. The count is kept by
+    /// the matcher, so `.{0,5000}` is one instruction.
+    kRun,
+    /// Goes both to `next` and to `value`.
+    kFork,
+    /// Goes on if the condition whose bit is `value` holds, or does not.
+    kIf,
+    kUnless,
+  };
+
+  Kind kind = Kind::kMatch;
+  std::uint32_t next = 0;
+  std::uint32_t value = 0;
+  std::uint32_t least = 0;
+  std::uint32_t most = 0;
+};
+
+/// One reading of the text. A lookbehind holds wherever a match of its body ends, and a lookahead
+/// wherever one ends when both body and text are read backwards: one pass finds all such places.
+struct Pass {
+  std::uint32_t entry = 0;
+  /// The conditions that it asks about, but for the ends of the text.
+  std::uint32_t asks = 0;
+  /// The bit of the lookaround that it decides, or 0 for the pattern itself.
+  std::uint32_t decides = 0;
+  /// If so, kAtStart and kAtEnd are swapped in its instructions, to follow the reading.
+  bool backwards = false;
+};
+
+struct Program {
+  std::vector<Instruction> instructions;
+  /// Each comes after those that it asks about, so the pattern's own is last.
+  std::vector<Pass> passes;
+  std::vector<CodeSet> sets;
+};
+
+/// Fills `program`, or answers false if the pattern has more than kMaxPatternParts.
+bool buildProgram(Syntax syntax, Program& program);
+
+}  // namespace callgate::text
