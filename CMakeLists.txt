@@ -12,7 +12,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Libraries: the installed ones, else the same releases from their makers.
 
 include(FetchContent)
-set(JSON_Install ON)
 FetchContent_Declare(nlohmann_json SYSTEM
   GIT_REPOSITORY https://github.com/nlohmann/json.git GIT_TAG v3.12.0 GIT_SHALLOW ON
   FIND_PACKAGE_ARGS 3.11)
@@ -39,29 +38,23 @@ endif()
 # The core: one library a folder, each using only those before it.
 
 set(CALLGATE_MODULES json text schema rules gate wire)
-set(below nlohmann_json::nlohmann_json)
+set(below $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 foreach(module IN LISTS CALLGATE_MODULES)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${module}/*.cpp)
-  if(NOT sources)
-    list(REMOVE_ITEM CALLGATE_MODULES ${module})
-    continue()
-  endif()
   add_library(callgate_${module} STATIC ${sources})
   target_include_directories(callgate_${module} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   target_link_libraries(callgate_${module} PUBLIC ${below})
   set(below callgate_${module})
 endforeach()
 
-if(TARGET callgate_schema)
-  target_include_directories(callgate_schema SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
-  target_compile_definitions(callgate_schema PRIVATE VALIJSON_USE_EXCEPTIONS=1)
-endif()
-
-add_library(callgate INTERFACE)
-target_link_libraries(callgate INTERFACE ${below})
+target_include_directories(callgate_schema SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
+target_compile_definitions(callgate_schema PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 
 if(EMSCRIPTEN)
   include(wasm/link.cmake)
-elseif(CALLGATE_TESTS)
-  include(tests/native.cmake)
+else()
+  include(native/install.cmake)
+  if(CALLGATE_TESTS)
+    include(tests/native.cmake)
+  endif()
 endif()

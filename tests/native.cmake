@@ -26,6 +26,11 @@ function(callgate_tidy target)
   add_dependencies(tidy tidy_${target})
 endfunction()
 
+callgate_tidy(callgate)
+add_executable(example ${PROJECT_SOURCE_DIR}/native/example/verdicts.cpp)
+target_link_libraries(example PRIVATE callgate)
+callgate_tidy(example)
+
 foreach(module IN LISTS CALLGATE_MODULES)
   target_compile_options(callgate_${module} PRIVATE -fsanitize=fuzzer-no-link)
   callgate_tidy(callgate_${module})

@@ -7,7 +7,7 @@ import { nativeProgram } from "./toolchain.js";
  * @returns {void}
  */
 export function format({ fix }) {
-  const sources = filesIn(["src", "wasm", "tests"], /\.[ch]pp$/);
+  const sources = filesIn(["src", "wasm", "native", "tests"], /\.[ch]pp$/);
   run(nativeProgram("clang-format"), [...(fix ? ["-i"] : ["--dry-run", "-Werror"]), ...sources]);
   run(npmProgram("biome"), ["check", "--error-on-warnings", ...(fix ? ["--write"] : [])]);
 }
