@@ -13,6 +13,7 @@ const ENTRIES = {
   widget: "js/widget/index.ts",
   server: "js/server/index.ts",
   console: "js/console/index.ts",
+  "ai-sdk": "js/integrations/ai-sdk/index.ts",
 };
 
 const moduleFolder = resolve(process.env.CALLGATE_MODULE ?? PREBUILT);

@@ -8,16 +8,18 @@ import { createJournal } from "./journal/journal.js";
 import { PERIODS } from "./limits.js";
 import { localSession } from "./local-session.js";
 import { maintain } from "./maintenance.js";
+import { mcpRoute } from "./mcp/route.js";
 import type { EndpointOptions } from "./options.js";
 import { relayRoute } from "./relay/relay.js";
 import { createRuntime, RUNTIMES, type Runtime } from "./runtime.js";
 import { checkOptions } from "./settings.js";
 import { openStore, type Store } from "./store/store.js";
-import { withCodeTools } from "./tools.js";
+import { refuseSchemaObjects, type ToolSchema, withCodeTools } from "./tools.js";
 import type { Endpoint } from "./types.js";
 
 async function loadGate({ manifest, tools, wasm }: EndpointOptions): Promise<Gate> {
   if (manifest !== undefined) {
+    refuseSchemaObjects(manifest);
     // Loaded alone first, so that the core judges it as it was written.
     const gate = await createGate(manifest, { wasm });
     if (tools === undefined) {
@@ -28,9 +30,13 @@ async function loadGate({ manifest, tools, wasm }: EndpointOptions): Promise<Gat
   return createGate(withCodeTools(manifest, tools ?? []), { wasm });
 }
 
-function routesOf(runtime: Runtime): Route[] {
-  const { model } = runtime.options;
-  return [...coreRoutes(runtime), ...(model ? [relayRoute(runtime, model)] : [])];
+async function routesOf(runtime: Runtime): Promise<Route[]> {
+  const { model, mcp } = runtime.options;
+  return [
+    ...coreRoutes(runtime),
+    ...(model ? [relayRoute(runtime, model)] : []),
+    ...(mcp ? [await mcpRoute(runtime)] : []),
+  ];
 }
 
 async function shutDown(runtime: Runtime, maintenance?: Promise<void>): Promise<void> {
@@ -54,7 +60,9 @@ async function shutDown(runtime: Runtime, maintenance?: Promise<void>): Promise<
  * const endpoint = await createEndpoint({ manifest, handlers: { check_stock } });
  * createServer(toNodeListener(endpoint)).listen(3000);
  */
-export async function createEndpoint(options: EndpointOptions): Promise<Endpoint> {
+export async function createEndpoint<Schemas extends readonly ToolSchema[]>(
+  options: EndpointOptions<Schemas>,
+): Promise<Endpoint> {
   checkOptions(options);
   const closing = new AbortController();
   // Every model request under way listens.
@@ -67,7 +75,7 @@ export async function createEndpoint(options: EndpointOptions): Promise<Endpoint
   try {
     store = await openStore(options.database ?? "callgate.db");
     runtime = await createRuntime(gate, store, options, closing.signal);
-    routes = routesOf(runtime);
+    routes = await routesOf(runtime);
   } catch (error) {
     await store?.close();
     gate.dispose();

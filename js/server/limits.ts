@@ -20,6 +20,8 @@ export interface ServerLimits {
   approvalMs: number;
   /** Confirmations and approvals that one caller may ask for in an hour. */
   confirmationsPerHour: number;
+  /** Repeats of a write that is still open, under new keys, that one caller may send in an hour. */
+  repeatsPerHour: number;
   /** Refusals and browser reports journaled for one caller in an hour. The rest are counted. */
   refusalsPerHour: number;
   /** The same for the whole site, in a day. */
@@ -46,6 +48,7 @@ export const DEFAULT_LIMITS: ServerLimits = {
   confirmationMs: 30 * MINUTE,
   approvalMs: 7 * DAY,
   confirmationsPerHour: 500,
+  repeatsPerHour: 2000,
   refusalsPerHour: 500,
   siteRefusalsPerDay: 50_000,
   refusalBytes: 2048,
@@ -88,6 +91,9 @@ export const FIXED = {
   reportedProblems: 10,
   /** The pause between tries to record an outcome while the database is away. */
   outcomeRetryMs: 500,
+  /** The first and the longest pause between looks at a call that an MCP client waits for. */
+  firstPollMs: 25,
+  longestPollMs: 1000,
   /** Length of a tool's name in a request, a user's id, an audience and a member of staff's name. */
   nameLength: 256,
 };

@@ -3,7 +3,7 @@ import type { WasmSource } from "../core/load.js";
 import type { ManifestSource } from "../core/manifest.js";
 import type { Format } from "../core/wire-types.js";
 import type { ServerLimits } from "./limits.js";
-import type { CodeTool } from "./tools.js";
+import type { CodeTool, ToolSchema } from "./tools.js";
 
 /** What the site knows of a signed-in person. Rules and `http` templates read its members. */
 export interface User {
@@ -51,7 +51,8 @@ export interface ModelOptions {
   fetch?: (request: Request) => Response | Promise<Response>;
 }
 
-export interface EndpointOptions {
+/** `Schemas` is inferred from `tools`, to type the arguments of each `execute`. */
+export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonly ToolSchema[]> {
   /** An object or JSON text. Not needed when `tools` declares everything. */
   manifest?: ManifestSource;
   /** A SQLite file or a `postgres://` URL. Default "callgate.db". */
@@ -59,13 +60,15 @@ export interface EndpointOptions {
   /** By name, a function for each of the manifest's tools that runs as a handler. */
   handlers?: Record<string, Handler>;
   /** Tools declared in code, added to the manifest's. */
-  tools?: CodeTool[];
+  tools?: { [Index in keyof Schemas]: CodeTool<Schemas[Index]> };
   /** Says who is calling, on every request. It must not read the body. */
   identify?: (
     request: Request,
   ) => Identity | null | undefined | Promise<Identity | null | undefined>;
   /** Turns on the relay, `POST /model`. */
   model?: ModelOptions;
+  /** Serves the caller's tools to MCP clients, at `POST /mcp`. Default false. */
+  mcp?: boolean;
   /** The path under which the routes are served, such as "/api/assistant". */
   basePath?: string;
   /** Origins, besides the endpoint's own, whose pages may call it. "*" allows any, without cookies. */
@@ -98,6 +101,7 @@ export const OPTION_KEYS = [
   "tools",
   "identify",
   "model",
+  "mcp",
   "basePath",
   "allowedOrigins",
   "secrets",

@@ -11,12 +11,11 @@ import { takeQuota } from "./store/counters.js";
 
 /** A caller within a live session. */
 export interface Requester extends Caller, Owner {
-  sessionStart: number;
   sessionEnd: number;
 }
 
-function sessionIdOf(token: string): string {
-  return `ses_${digestOf(token).slice(0, 24)}`;
+function sessionIdOf(...source: string[]): string {
+  return `ses_${digestOf(...source).slice(0, 24)}`;
 }
 
 /** Whose calls, facts and conversations belong together: a user's, or else a session's. */
@@ -24,18 +23,22 @@ export function ownerName(owner: Owner & Pick<Caller, "bucket">): string {
   return owner.userId === null ? owner.sessionId : owner.bucket;
 }
 
-export async function startSession(
+function findSession({ store }: Runtime, sessionId: string) {
+  return store.db
+    .selectFrom("callgate_sessions")
+    .select(["identity", "expires_at"])
+    .where("session_id", "=", sessionId)
+    .where("expires_at", ">", Date.now())
+    .executeTakeFirst();
+}
+
+async function storeSession(
   { store, limits }: Runtime,
   caller: Caller,
-): Promise<{ token: string; requester: Requester }> {
-  const token = randomBytes(32).toString("base64url");
+  sessionId: string,
+): Promise<Requester> {
   const now = Date.now();
-  const requester = {
-    ...caller,
-    sessionId: sessionIdOf(token),
-    sessionStart: now,
-    sessionEnd: now + limits.sessionMs,
-  };
+  const term = { created_at: now, expires_at: now + limits.sessionMs };
 
   await store.write(async ({ db }) => {
     const name = `${caller.bucket} sessions`;
@@ -49,41 +52,55 @@ export async function startSession(
     await db
       .insertInto("callgate_sessions")
       .values({
-        session_id: requester.sessionId,
+        session_id: sessionId,
         user_id: caller.userId,
-        created_at: now,
         audience: caller.audience,
         identity: identityDigest(caller),
-        expires_at: requester.sessionEnd,
+        ...term,
       })
+      .onConflict((conflict) => conflict.column("session_id").doUpdateSet(term))
       .execute();
   });
-  return { token, requester };
+  return { ...caller, sessionId, sessionEnd: term.expires_at };
+}
+
+export async function startSession(
+  runtime: Runtime,
+  caller: Caller,
+): Promise<{ token: string; requester: Requester }> {
+  const token = randomBytes(32).toString("base64url");
+  return { token, requester: await storeSession(runtime, caller, sessionIdOf(token)) };
+}
+
+/**
+ * The session that a caller has under a name, for protocols that carry no token. No token stands
+ * for it, another caller's use of the name gives another session, and it is renewed when it ends.
+ */
+export async function namedSession(
+  runtime: Runtime,
+  caller: Caller,
+  name: string,
+): Promise<Requester> {
+  const sessionId = sessionIdOf(name, identityDigest(caller));
+  const session = await findSession(runtime, sessionId);
+  return session
+    ? { ...caller, sessionId, sessionEnd: session.expires_at }
+    : storeSession(runtime, caller, sessionId);
 }
 
 /** Throws 401 unless the token's session is live and still has the same caller. */
 export async function authenticate(
-  { store }: Runtime,
+  runtime: Runtime,
   token: string,
   caller: Caller,
 ): Promise<Requester> {
   const sessionId = sessionIdOf(token);
-  const session = await store.db
-    .selectFrom("callgate_sessions")
-    .select(["identity", "created_at", "expires_at"])
-    .where("session_id", "=", sessionId)
-    .executeTakeFirst();
-
-  if (session && session.expires_at > Date.now()) {
+  const session = await findSession(runtime, sessionId);
+  if (session) {
     if (session.identity === identityDigest(caller)) {
-      return {
-        ...caller,
-        sessionId,
-        sessionStart: session.created_at,
-        sessionEnd: session.expires_at,
-      };
+      return { ...caller, sessionId, sessionEnd: session.expires_at };
     }
-    await store.write(async (transaction) => {
+    await runtime.store.write(async (transaction) => {
       const { db } = transaction;
       await db.deleteFrom("callgate_sessions").where("session_id", "=", sessionId).execute();
       await expireCards(transaction, sessionId);

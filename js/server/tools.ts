@@ -21,11 +21,13 @@ export interface StandardSchema<Output = unknown> {
   };
 }
 
+export type ToolSchema = StandardSchema | JsonSchema;
+
 // biome-ignore lint/suspicious/noExplicitAny: plain JSON Schema tells the compiler nothing
 type ArgumentsOf<Schema> = Schema extends StandardSchema<infer Output> ? Output : any;
 
 /** A tool and the function that runs it. Any key of a manifest's tool may be added. */
-export interface CodeTool<Schema = StandardSchema | JsonSchema> extends Omit<ToolPolicy, "run"> {
+export interface CodeTool<Schema = ToolSchema> extends Omit<ToolPolicy, "run"> {
   name: string;
   description: string;
   inputSchema: Schema;
@@ -33,7 +35,7 @@ export interface CodeTool<Schema = StandardSchema | JsonSchema> extends Omit<Too
 }
 
 /**
- * Gives `execute` the type of the schema's output.
+ * Gives `execute` the type of the schema's output, for a tool written outside `createEndpoint`.
  *
  * @example
  * defineTool({
@@ -44,9 +46,7 @@ export interface CodeTool<Schema = StandardSchema | JsonSchema> extends Omit<Too
  *   execute: ({ sku }) => stock.get(sku),
  * });
  */
-export function defineTool<Schema extends StandardSchema | JsonSchema>(
-  tool: CodeTool<Schema>,
-): CodeTool<Schema> {
+export function defineTool<Schema extends ToolSchema>(tool: CodeTool<Schema>): CodeTool<Schema> {
   return tool;
 }
 
@@ -54,12 +54,39 @@ export function standardOf(schema: unknown): StandardSchema["~standard"] | undef
   return (schema as Partial<StandardSchema> | null | undefined)?.["~standard"];
 }
 
+/** The JSON Schema that zod writes is a plain object with a hidden `~standard`, and is none. */
+function isLibraryObject(schema: unknown): boolean {
+  const isPlain = Object.getPrototypeOf(schema ?? {}) === Object.prototype;
+  return isPlain ? Object.keys(schema ?? {}).includes("~standard") : Boolean(standardOf(schema));
+}
+
+/** Read as JSON Schema, a library's object is unknown keywords, and would let anything through. */
+function holdsSchemaObject(schema: unknown): boolean {
+  const members = [schema, Object(schema).properties].flatMap((part) => Object.values(part ?? {}));
+  return members.some(isLibraryObject);
+}
+
+/** A manifest is only JSON, so a schema object in one would lose its refinements. */
+export function refuseSchemaObjects(manifest: ManifestSource): void {
+  const { tools } = Object(manifest);
+  for (const { name, inputSchema } of Array.isArray(tools) ? tools.map(Object) : []) {
+    if (isLibraryObject(inputSchema) || holdsSchemaObject(inputSchema)) {
+      throw new TypeError(
+        `"${name}" has a schema object, so declare it in \`tools\`, not \`manifest\`.`,
+      );
+    }
+  }
+}
+
 function jsonSchemaOf(tool: CodeTool): unknown {
   const standard = standardOf(tool.inputSchema);
+  const subject = `The inputSchema of "${tool.name}"`;
   if (!standard) {
+    if (holdsSchemaObject(tool.inputSchema)) {
+      throw new TypeError(`${subject} is a plain object of schema objects. Wrap it in z.object().`);
+    }
     return tool.inputSchema;
   }
-  const subject = `The inputSchema of "${tool.name}"`;
   if (!standard.jsonSchema) {
     throw new TypeError(`${subject} does not implement Standard JSON Schema, as zod 4.2 does.`);
   }

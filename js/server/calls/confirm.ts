@@ -24,6 +24,9 @@ import { type Body, readArguments } from "./requests.js";
 
 type Signature = Pick<Change, "by" | "reason">;
 
+/** With `isFinal` the visitor has no way to correct a refusal, so it ends the call. */
+type Terms = Signature & { isFinal?: boolean };
+
 /** Finds the call, and throws if it is not this party's to answer. */
 type Find = (db: Database) => Promise<Reply>;
 
@@ -37,7 +40,7 @@ async function refuse(
   transaction: Transaction,
   call: OpenCall,
   checked: Checked,
-  details: Signature & { problems: Problem[] },
+  { isFinal, ...details }: Terms & { problems: Problem[] },
 ): Promise<StoredCall> {
   const { row, work } = call;
   const text = checked.proposal.arguments;
@@ -48,6 +51,7 @@ async function refuse(
   const isEdited = runtime.canonicalJson(text) !== runtime.canonicalJson(work.arguments);
   const asksVisitor = runtime.gate.tool(row.tool)?.askVisitor.length !== 0;
   const isCorrectable =
+    !isFinal &&
     work.confirmBy === "visitor" &&
     (isEdited || asksVisitor) &&
     !problems.some((problem) => problem.code === "limit");
@@ -69,7 +73,7 @@ async function proceed(
   transaction: Transaction,
   { call, key }: Reply & { call: OpenCall },
   checked: Checked,
-  signature: Signature,
+  { isFinal, ...signature }: Terms,
 ): Promise<Reply> {
   const { requester, isWrite } = call.work;
   if (isWrite && checked.problems.length === 0) {
@@ -86,7 +90,7 @@ async function proceed(
 
   const { problems, usage } = await checkPolicy(runtime, transaction.db, requester, checked);
   if (problems.length > 0) {
-    const details = { problems, ...signature };
+    const details = { problems, isFinal, ...signature };
     return { call: await refuse(runtime, transaction, call, checked, details), key };
   }
   call.work.arguments = checked.arguments;
@@ -99,9 +103,9 @@ async function proceed(
 export async function accept(
   runtime: Runtime,
   find: Find,
-  given: Signature & { requester?: Requester; arguments?: string },
+  given: Terms & { requester?: Requester; arguments?: string },
 ): Promise<Outcome> {
-  const { requester: present, arguments: edited, ...signature } = given;
+  const { requester: present, arguments: edited, ...terms } = given;
   const seen = await find(runtime.store.db);
   const checked =
     isPending(seen.call) &&
@@ -118,7 +122,7 @@ export async function accept(
       return { call, key };
     }
     call.work.requester = present ?? call.work.requester;
-    return proceed(runtime, transaction, { call, key }, checked, signature);
+    return proceed(runtime, transaction, { call, key }, checked, terms);
   });
   return answer(runtime, reply);
 }
@@ -145,6 +149,7 @@ export function confirm(
   requester: Requester,
   key: string,
   body: Body,
+  { isFinal = false } = {},
 ): Promise<Outcome> {
   async function find(db: Database): Promise<Reply> {
     const found = await callByKey(db, requester, key);
@@ -154,7 +159,7 @@ export function confirm(
     return found;
   }
   const edited = body.arguments === undefined ? undefined : readArguments(body.arguments);
-  return accept(runtime, find, { requester, arguments: edited });
+  return accept(runtime, find, { requester, arguments: edited, isFinal });
 }
 
 /** A visitor may withdraw a call that waits for staff, too. */

@@ -2,9 +2,11 @@
 // new key is stored as another name for it, so that a retry after it has ended runs nothing either.
 import { digestOf } from "../digest.js";
 import { EndpointError } from "../errors.js";
+import { PERIODS } from "../limits.js";
 import type { Runtime } from "../runtime.js";
 import type { Requester } from "../sessions.js";
 import type { Database } from "../store/connection.js";
+import { takeQuota } from "../store/counters.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked } from "./check.js";
@@ -58,6 +60,20 @@ export async function findOriginal(
     }
   }
   return undefined;
+}
+
+/** A repeat uses none of its tool's limits but stores a row, so repeats have a quota of their own. */
+export async function takeRepeat(
+  { limits }: Runtime,
+  db: Database,
+  { bucket }: Requester,
+): Promise<void> {
+  const limit = limits.repeatsPerHour;
+  const spent = await takeQuota(db, [{ name: `${bucket} repeats`, periodMs: PERIODS.hour, limit }]);
+  if (spent) {
+    const message = `This write is under way, and at most ${limit} repeats may be sent in an hour.`;
+    throw new EndpointError(429, "rate_limited", message, spent.retryAfterMs);
+  }
 }
 
 /** Makes the key of `row`, whether stored or new, another name for `original`. */

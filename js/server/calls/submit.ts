@@ -1,4 +1,5 @@
 // POST /calls and GET /calls/{key}.
+import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome, Problem } from "../../core/types.js";
 import { digestOf, newCallId } from "../digest.js";
 import { EndpointError } from "../errors.js";
@@ -13,7 +14,14 @@ import { answer, claim, type Reply } from "./execute.js";
 import { isOverdue, lapse } from "./lapse.js";
 import { advance, columnsOf, type OpenCall, outcomeOf, rowByKey } from "./record.js";
 import { boundRefusal, mayJournal } from "./refusals.js";
-import { callByKey, findOriginal, resolveKey, storeRepeat, writeDigest } from "./repeats.js";
+import {
+  callByKey,
+  findOriginal,
+  resolveKey,
+  storeRepeat,
+  takeRepeat,
+  writeDigest,
+} from "./repeats.js";
 import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
 
 function newCall(runtime: Runtime, requester: Requester, key: string, checked: Checked): OpenCall {
@@ -99,7 +107,15 @@ async function decide(
   return call;
 }
 
-export async function submit(runtime: Runtime, requester: Requester, body: Body): Promise<Outcome> {
+/** A reason, known only to the protocol that carried a call, to deny one that passes its checks. */
+export type Objection = (tool: ResolvedTool) => Problem | undefined;
+
+export async function submit(
+  runtime: Runtime,
+  requester: Requester,
+  body: Body,
+  objection?: Objection,
+): Promise<Outcome> {
   const key = readKey(body.key);
   const { strict = false } = body;
   expectMember(typeof strict === "boolean", "strict", "true or false");
@@ -109,6 +125,10 @@ export async function submit(runtime: Runtime, requester: Requester, body: Body)
     stage: "model",
     strict,
   });
+  const objected = checked.target && objection?.(checked.target.tool);
+  if (objected && checked.problems.length === 0) {
+    checked.problems = [objected];
+  }
   const call = newCall(runtime, requester, key, checked);
 
   const reply = await runtime.store.write(async (transaction): Promise<Reply> => {
@@ -126,6 +146,7 @@ export async function submit(runtime: Runtime, requester: Requester, body: Body)
     const { proposed } = call.row;
     const original = proposed && (await findOriginal(runtime, transaction, call.row, proposed));
     if (original) {
+      await takeRepeat(runtime, db, requester);
       return storeRepeat(db, call.row, original);
     }
     return { call: await decide(runtime, transaction, call, checked), key };

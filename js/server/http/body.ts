@@ -23,7 +23,10 @@ async function readStream(request: Request, maxBytes: number): Promise<Uint8Arra
   return Buffer.concat(chunks);
 }
 
-async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array | ArrayBuffer> {
+export async function readBytes(
+  request: Request,
+  maxBytes: number,
+): Promise<Uint8Array | ArrayBuffer> {
   const declared = Number(request.headers.get("content-length") ?? Number.NaN);
   if (declared > maxBytes) {
     throw tooLarge(maxBytes);
@@ -51,17 +54,26 @@ function isTooDeep(value: unknown, depth: number): boolean {
   return depth === 0 || Object.values(value).some((member) => isTooDeep(member, depth - 1));
 }
 
+export async function readText(request: Request, maxBytes: number): Promise<string> {
+  const bytes = await readBytes(request, maxBytes);
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw badRequest("The body is not UTF-8.");
+  }
+}
+
 /** The body as a JSON object, with no body read as `{}`. */
 export async function readJson(
   request: Request,
   maxBytes: number,
 ): Promise<Record<string, unknown>> {
-  const bytes = await readBytes(request, maxBytes);
+  const text = await readText(request, maxBytes);
   let body: unknown;
   try {
-    body = bytes.byteLength === 0 ? {} : parseJson(decoder.decode(bytes));
+    body = text === "" ? {} : parseJson(text);
   } catch {
-    throw badRequest("The body is not JSON in UTF-8.");
+    throw badRequest("The body is not JSON.");
   }
   if (!isObject(body)) {
     throw badRequest("Expected the body to be a JSON object.");

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { type ParsedUrlQueryInput, stringify } from "node:querystring";
 import { getRequestListener } from "@hono/node-server";
 
 /** An endpoint, a console, or anything else that answers requests. */
@@ -12,6 +13,14 @@ interface Mounted extends IncomingMessage {
   originalUrl?: string;
   body?: unknown;
   rawBody?: Buffer;
+}
+
+function unparse({ body, headers }: Mounted): string | Buffer {
+  if (typeof body === "string" || Buffer.isBuffer(body)) {
+    return body;
+  }
+  const isForm = headers["content-type"]?.startsWith("application/x-www-form-urlencoded");
+  return isForm ? stringify(body as ParsedUrlQueryInput) : JSON.stringify(body);
 }
 
 /**
@@ -39,10 +48,8 @@ export function toNodeListener(
       request.url = request.originalUrl;
     }
     // A body parser ahead of the listener has drained the stream.
-    const { body } = request;
-    if (request.readableEnded && body !== undefined) {
-      const isRaw = typeof body === "string" || Buffer.isBuffer(body);
-      request.rawBody ??= Buffer.from(isRaw ? body : JSON.stringify(body));
+    if (request.readableEnded && request.body !== undefined) {
+      request.rawBody ??= Buffer.from(unparse(request));
     }
     return listener(request, response);
   };

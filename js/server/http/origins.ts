@@ -2,7 +2,7 @@
 import { EndpointError } from "../errors.js";
 
 /** Behind a proxy the URL may have another scheme or host, and then the browser's word decides. */
-function isOwnOrigin(request: Request, origin: string): boolean {
+export function isOwnOrigin(request: Request, origin: string): boolean {
   const site = request.headers.get("sec-fetch-site");
   if (site !== null) {
     return site === "same-origin";
@@ -33,7 +33,7 @@ export function admitOrigin(
   }
 
   headers["access-control-allow-origin"] = isListed ? origin : "*";
-  headers["access-control-expose-headers"] = "Callgate-Revision, Retry-After";
+  headers["access-control-expose-headers"] = "Callgate-Revision, Mcp-Session-Id, Retry-After";
   if (isListed) {
     headers["access-control-allow-credentials"] = "true";
   }

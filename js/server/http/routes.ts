@@ -32,7 +32,10 @@ export interface Route {
   serve(exchange: Exchange): Promise<Answer>;
 }
 
-function json(value: unknown): Answer {
+/** Keeps proxies and compression middleware from holding a stream back. */
+export const UNBUFFERED = { "cache-control": "no-store, no-transform", "x-accel-buffering": "no" };
+
+export function json(value: unknown): Answer {
   return { type: "application/json", body: stringifyJson(value) };
 }
 

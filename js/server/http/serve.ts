@@ -22,8 +22,9 @@ async function dispatch(
   const path = pathname.startsWith(basePath) ? pathname.slice(basePath.length) : "";
   const route = routes.find((candidate) => candidate.path.test(path));
   if (!route) {
-    const hint =
-      path === "/model" ? "The endpoint has no `model`." : `Routes start at ${basePath}/.`;
+    const hint = ["/model", "/mcp"].includes(path)
+      ? `The endpoint has no \`${path.slice(1)}\` option.`
+      : `Routes start at ${basePath}/.`;
     throw new EndpointError(404, "not_found", `No route is at ${pathname.slice(0, 200)}. ${hint}`);
   }
   if (request.method === "OPTIONS") {
@@ -55,7 +56,7 @@ function problem(error: EndpointError, headers: Record<string, string> = {}): An
 }
 
 /** What the caller is told of an exception. The details go to the owner alone. */
-function publicError(runtime: Runtime, error: unknown): EndpointError {
+export function publicError(runtime: Runtime, error: unknown): EndpointError {
   if (error instanceof EndpointError) {
     return error;
   }

@@ -28,7 +28,7 @@ const CHOICES: Record<string, string[]> = {
     "unknown",
   ],
   source: ["server", "client"],
-  event: ["call", "overflow", "erasure", "retention", "staff"],
+  event: ["call", "overflow", "erasure", "retention", "staff", "webhook"],
   order: ["newest", "oldest"],
 };
 

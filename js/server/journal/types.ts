@@ -8,9 +8,10 @@ export interface JournalEntry {
   at: string;
   /**
    * "call" for a call's new status. "overflow" counts refusals that were past the quota, "erasure"
-   * and "retention" record what was removed, and "staff" is any other act of staff.
+   * and "retention" record what was removed, "staff" is any other act of staff, and "webhook" is a
+   * delivery or its giving up.
    */
-  event: "call" | "overflow" | "erasure" | "retention" | "staff";
+  event: "call" | "overflow" | "erasure" | "retention" | "staff" | "webhook";
   /** "client" marks a browser's report, which the server has not verified. */
   source: "server" | "client";
   callId?: string;

@@ -1,6 +1,6 @@
 // One request to the provider. It stops when the page leaves, the time is up or the endpoint closes.
 import { EndpointError } from "../errors.js";
-import type { Answer } from "../http/routes.js";
+import { type Answer, UNBUFFERED } from "../http/routes.js";
 import { FIXED } from "../limits.js";
 import type { ModelOptions } from "../options.js";
 import type { Runtime } from "../runtime.js";
@@ -79,8 +79,7 @@ export async function forward(runtime: Runtime, forwarding: Forwarding): Promise
     return {
       type: isJson ? "application/json" : "text/event-stream",
       body: readable,
-      // Keeps proxies and compression middleware from holding the stream back.
-      headers: { "cache-control": "no-store, no-transform", "x-accel-buffering": "no" },
+      headers: UNBUFFERED,
     };
   } catch (error) {
     const isExpected = signal.aborted || error instanceof EndpointError;

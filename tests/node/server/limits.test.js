@@ -121,6 +121,16 @@ testOnBoth("a refusal stores a prefix, and past the quota only a count", async (
   ]);
 });
 
+testOnBoth("repeats of an open write have a quota, past which nothing is stored", async (start) => {
+  const visitor = await (await start({ tools: [order()], limits: { repeatsPerHour: 1 } })).visit();
+  const send = (key) => visitor.call("order", { count: 1 }, key);
+
+  assert.deepEqual([(await send("a")).key, (await send("b")).key], ["a", "a"]);
+  await assert.rejects(send("c"), { status: 429 });
+  await assert.rejects(visitor.get("c"), { status: 404 });
+  assert.equal((await send("b")).key, "a");
+});
+
 testOnBoth("cards that are never confirmed have a quota too", async (start) => {
   const shop = await start({ tools: [order()], limits: { confirmationsPerHour: 2 } });
   const visitor = await shop.visit();

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { defineTool } from "callgate/server";
 import { z } from "zod";
 import { startEndpoint } from "../../support/endpoint.js";
 import { codes, order, read, testOnBoth } from "./support.js";
@@ -30,6 +29,7 @@ test("a mistake in the options stops the start, and is named", async (t) => {
     [{ databse: "x.db" }, /Unknown key "databse"/],
     [{ database: "mysql://user:secret@host/db" }, /not mysql:\/\/\.$/],
     [{ database: "/no/such/folder/x.db" }, /Cannot open \/no\/such/],
+    [{ mcp: "yes" }, /`mcp`/],
     [{ basePath: "api" }, /basePath/],
     [{ allowedOrigins: ["https://example.com/"] }, /allowedOrigins\[0\]/],
     [{ trustProxy: true }, /trustProxy/],
@@ -60,47 +60,6 @@ test("tools in code join a manifest given as saved text", async (t) => {
   const visitor = await (await startEndpoint(t, { manifest, handlers, tools: [read()] })).visit();
   assert.equal((await visitor.call("get_weather")).result, "sun");
   assert.equal((await visitor.call("look_up")).result, "ok");
-});
-
-test("a zod schema's refinements hold before the card and before execution", async (t) => {
-  const taken = new Set(["A1"]);
-  const booked = [];
-  const book = defineTool({
-    name: "book",
-    description: "Book a seat.",
-    inputSchema: z.object({
-      seat: z.string().refine(async (seat) => !taken.has(seat), "That seat is taken."),
-      meal: z.enum(["none", "hot"]).default("none"),
-      phone: z.string().transform((phone) => phone.replaceAll(" ", "")),
-    }),
-    askVisitor: ["phone"],
-    execute: (args) => booked.push(args),
-  });
-  const visitor = await (await startEndpoint(t, { tools: [book] })).visit();
-
-  assert.deepEqual(codes(await visitor.call("book", { seat: 1 })), ["type"]);
-  assert.deepEqual((await visitor.call("book", { seat: "A1" })).problems, [
-    { code: "refinement", path: "/seat", message: "That seat is taken." },
-  ]);
-  const { key } = await visitor.call("book", { seat: "B2" });
-  taken.add("B2");
-  assert.deepEqual(codes(await visitor.confirm(key, { seat: "B2", phone: "1" })), ["refinement"]);
-  await visitor.confirm(key, { seat: "C3", phone: "06 12" });
-  assert.deepEqual(booked, [{ seat: "C3", meal: "none", phone: "0612" }]);
-});
-
-test("a refinement that throws or hangs denies", async (t) => {
-  const inputSchema = z.object({ hang: z.boolean() }).refine(async ({ hang }) => {
-    await new Promise((resolve) => hang || resolve());
-    throw new Error("directory is down");
-  });
-  const lookUp = read({ inputSchema, timeoutMs: 50 });
-  const shop = await startEndpoint(t, { tools: [lookUp] });
-  const visitor = await shop.visit();
-  for (const hang of [false, true]) {
-    assert.equal((await visitor.call("look_up", { hang })).status, "denied");
-  }
-  assert.deepEqual([lookUp.runs.length, shop.errors.length], [0, 2]);
 });
 
 testOnBoth("a session in this process has the same checks and journal", async (start) => {

@@ -121,7 +121,7 @@ for (const engine of ENGINES) {
       }
     }
     const last = new Map();
-    for await (const line of journal.export()) {
+    for await (const line of journal.export({ event: "call" })) {
       const entry = JSON.parse(line);
       last.set(entry.key, entry);
     }

@@ -1,0 +1,102 @@
+// One caller's conversation, as the AI SDK drives it.
+import type { ModelMessage, ToolSet } from "ai";
+import { stringifyJson } from "../../core/json.js";
+import type { Outcome, Problem } from "../../core/types.js";
+import { decline } from "../../server/calls/confirm.js";
+import { lookUp, submit } from "../../server/calls/submit.js";
+import { confirmWithTyped } from "../../server/calls/typed.js";
+import { randomId } from "../../server/digest.js";
+import type { EndpointError } from "../../server/errors.js";
+import { publicError } from "../../server/http/serve.js";
+import type { Runtime } from "../../server/runtime.js";
+import type { Requester } from "../../server/sessions.js";
+import { type Approval, keyOf, type ToolCall } from "./history.js";
+
+const NEVER_ASKED: Problem = {
+  code: "confirmation",
+  path: "",
+  message: "No confirmation was asked for this call in this conversation.",
+};
+
+const ROUNDED: Problem = {
+  code: "too_large",
+  path: "",
+  message: "A whole number above 9007199254740991 may have lost digits on its way here.",
+};
+
+/** The SDK reads arguments with JSON.parse. From 1e21 on, a number is taken for a float. */
+function mayBeRounded(value: unknown): boolean {
+  if (typeof value === "number") {
+    return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21;
+  }
+  return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
+}
+
+export class Conversation {
+  constructor(
+    readonly runtime: Runtime,
+    readonly requester: Requester,
+  ) {}
+
+  /** Checks a call and runs it, asks for its confirmation, or gives its stored outcome. */
+  submit(call: ToolCall, before: readonly ModelMessage[]): Promise<Outcome> {
+    return this.#guard(() => {
+      const { runtime, requester } = this;
+      const body = {
+        key: keyOf(runtime, call, before),
+        name: call.toolName,
+        arguments: stringifyJson(call.input),
+      };
+      return submit(runtime, requester, body, () =>
+        mayBeRounded(call.input) ? ROUNDED : undefined,
+      );
+    });
+  }
+
+  /** Journals a call that must not run. Its own problems, if it has any, come before `problem`. */
+  refuse(name: string, text: string, problem: Problem): Promise<Outcome> {
+    const body = { key: randomId(), name, arguments: text };
+    return this.#guard(() => submit(this.runtime, this.requester, body, () => problem));
+  }
+
+  async confirm({ call, before }: Approval, typed: object | undefined): Promise<Outcome> {
+    const { runtime, requester } = this;
+    const key = keyOf(runtime, call, before);
+    const outcome = await this.#ifKnown(() => confirmWithTyped(runtime, requester, key, typed));
+    return outcome ?? this.refuse(call.toolName, stringifyJson(call.input), NEVER_ASKED);
+  }
+
+  async decline({ call, before }: Approval): Promise<void> {
+    const { runtime, requester } = this;
+    await this.#ifKnown(() => decline(runtime, requester, keyOf(runtime, call, before)));
+  }
+
+  outcome(key: string): Promise<Outcome | undefined> {
+    return this.#ifKnown(() => lookUp(this.runtime, this.requester, key));
+  }
+
+  /** The SDK gives an exception's message to the model and the page. */
+  async #guard<T>(action: () => Promise<T>): Promise<T> {
+    try {
+      return await action();
+    } catch (error) {
+      throw publicError(this.runtime, error);
+    }
+  }
+
+  #ifKnown(action: () => Promise<Outcome>): Promise<Outcome | undefined> {
+    return this.#guard(action).catch((error: EndpointError) =>
+      error.code === "unknown_call" ? undefined : Promise.reject(error),
+    );
+  }
+}
+
+/** The conversation of each tool that `createToolSet` made. */
+export const CONVERSATIONS = new WeakMap<object, Conversation>();
+
+/** A set may hold the application's own tools as well. */
+export function conversationOf(tools: ToolSet): Conversation | undefined {
+  return Object.values(tools)
+    .map((tool) => CONVERSATIONS.get(tool))
+    .find(Boolean);
+}

@@ -1,0 +1,4 @@
+// The `callgate/ai-sdk` entry: an endpoint's tools for the AI SDK's `streamText` and `generateText`.
+export { lateOutcomes } from "./late-outcomes.js";
+export { repairToolCall } from "./repair.js";
+export { createToolSet, type ToolSetOptions } from "./tool-set.js";

@@ -1,0 +1,51 @@
+import type { ModelMessage, ToolSet } from "ai";
+import { labelled } from "../../server/model-view.js";
+import { conversationOf } from "./conversation.js";
+import { partsOf } from "./history.js";
+
+/** The keys of the calls that the model was told are pending. */
+function pendingKeys(messages: readonly ModelMessage[]): Set<string> {
+  const values = messages
+    .flatMap(partsOf)
+    .map((part) => Object(part.type === "tool-result" && Object(part.output).value));
+  const pending = values.filter(
+    ({ status, key }) => status === "pending" && typeof key === "string",
+  );
+  return new Set(pending.map(({ key }) => key));
+}
+
+function userText(messages: readonly ModelMessage[]): string {
+  return messages
+    .filter(({ role }) => role === "user")
+    .flatMap((message) => [message.content, ...partsOf(message).map((part) => Object(part).text)])
+    .filter((text) => typeof text === "string")
+    .join("\n");
+}
+
+/**
+ * Messages to append to `messages`: as labelled data, the outcomes of background and staff calls
+ * that have ended, and that `messages` does not tell of yet.
+ */
+export async function lateOutcomes(
+  tools: ToolSet,
+  messages: readonly ModelMessage[],
+): Promise<ModelMessage[]> {
+  const conversation = conversationOf(tools);
+  // In the middle of a turn, another message would hide the visitor's approvals from the SDK.
+  if (!conversation || messages.at(-1)?.role === "tool") {
+    return [];
+  }
+
+  const told = userText(messages);
+  const late: ModelMessage[] = [];
+  for (const key of pendingKeys(messages)) {
+    const label = `outcome of the pending call ${key}`;
+    const outcome = told.includes(label) ? undefined : await conversation.outcome(key);
+    if (outcome && outcome.status !== "running" && outcome.status !== "needs_confirmation") {
+      const { tool, status, result, problems } = outcome;
+      const content = labelled(conversation.runtime, label, { tool, status, result, problems });
+      late.push({ role: "user", content });
+    }
+  }
+  return late;
+}

@@ -1,0 +1,140 @@
+import { jsonSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
+import { ToolError } from "../../core/errors.js";
+import { refuseUnknownKeys } from "../../core/options.js";
+import type { Outcome } from "../../core/types.js";
+import { callerOf } from "../../server/caller.js";
+import { type Offer, offersTo, tell } from "../../server/model-view.js";
+import type { Identity } from "../../server/options.js";
+import { type Runtime, runtimeOf } from "../../server/runtime.js";
+import { namedSession } from "../../server/sessions.js";
+import { expectOption } from "../../server/settings.js";
+import type { Endpoint } from "../../server/types.js";
+import { CONVERSATIONS, Conversation } from "./conversation.js";
+import { openApprovals } from "./history.js";
+
+/** `audience` and `user` are the caller, for whom your code vouches. */
+export interface ToolSetOptions extends Identity {
+  /** Names the chat, as `useChat`'s `id` does. With the caller it makes one session. */
+  conversation: string;
+  /** The client's address, by which anonymous callers' limits are counted. */
+  address?: string;
+  /** The messages for this request. The SDK tells no tool of a refused approval, but these do. */
+  messages?: readonly ModelMessage[];
+  /** By tool call id, the `askVisitor` values that the visitor typed with an approval. */
+  visitorInput?: Readonly<Record<string, object>>;
+  /** Hears each outcome, with the `display` that stays out of the conversation. */
+  onOutcome?: (outcome: Outcome, call: { toolCallId: string }) => void;
+}
+
+const OPTION_KEYS = [
+  "conversation",
+  "audience",
+  "user",
+  "address",
+  "messages",
+  "visitorInput",
+  "onOutcome",
+] satisfies (keyof ToolSetOptions)[];
+
+/** The SDK writes outputs with JSON.stringify, which throws on a bigint. */
+function withoutBigints(value: unknown): unknown {
+  const spell = (_: string, member: unknown) => (typeof member === "bigint" ? `${member}` : member);
+  return JSON.parse(JSON.stringify(value ?? null, spell));
+}
+
+/** An output may be stored by the page and sent to the model as it is, so it has no `display`. */
+function outputOf(runtime: Runtime, outcome: Outcome): unknown {
+  if (outcome.status === "done") {
+    return withoutBigints(outcome.result);
+  }
+  const { text, isError } = tell(runtime, outcome);
+  if (isError) {
+    throw new ToolError(text);
+  }
+  return { ...JSON.parse(text), key: outcome.key };
+}
+
+/** Runs actions one after another, whether they succeed or not. */
+function createQueue(): <T>(action: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (action) => {
+    const result = last.then(action);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
+function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer: Offer) => Tool {
+  // The SDK starts a turn's calls all at once.
+  const inOrder = createQueue();
+
+  return ({ tool: { name: toolName, description, confirm, effect }, schema }) => ({
+    description,
+    // With no `validate`, so that a bad call reaches the endpoint and its journal.
+    inputSchema: jsonSchema(schema),
+
+    async needsApproval(input, { toolCallId, messages }) {
+      if (confirm !== "visitor") {
+        return false;
+      }
+      // The SDK asks again when an approval comes back, and `execute` will judge that one.
+      if (openApprovals(messages).has(toolCallId)) {
+        return true;
+      }
+      const outcome = await conversation.submit({ toolCallId, toolName, input }, messages);
+      return outcome.status === "needs_confirmation";
+    },
+
+    async execute(input, { toolCallId, messages }) {
+      const approval = confirm === "visitor" ? openApprovals(messages).get(toolCallId) : undefined;
+      const run = () =>
+        approval?.approved
+          ? conversation.confirm(approval, options.visitorInput?.[toolCallId])
+          : conversation.submit({ toolCallId, toolName, input }, messages);
+      const outcome = await (effect === "read" ? run() : inOrder(run));
+      try {
+        options.onOutcome?.(outcome, { toolCallId });
+      } catch (error) {
+        // Thrown on, it would tell the model that a finished write had failed.
+        conversation.runtime.report(error, { during: "onOutcome", tool: toolName });
+      }
+      return outputOf(conversation.runtime, outcome);
+    },
+  });
+}
+
+/**
+ * The caller's server tools, as an AI SDK tool set. Make one for each request.
+ *
+ * @example
+ * const tools = await createToolSet(endpoint, { conversation: id, user, messages });
+ * streamText({ model, messages, tools, experimental_repairToolCall: repairToolCall });
+ */
+export async function createToolSet(endpoint: Endpoint, options: ToolSetOptions): Promise<ToolSet> {
+  const runtime = runtimeOf(endpoint);
+  refuseUnknownKeys("the options of createToolSet", options, OPTION_KEYS);
+  const { conversation: name, audience, user, address, messages = [] } = options ?? {};
+  expectOption(typeof name === "string" && name !== "", "conversation", "the chat's id");
+  expectOption(Array.isArray(messages), "messages", "an array, not a promise of one");
+
+  const caller = callerOf({ audience, user }, address);
+  const conversation = new Conversation(
+    runtime,
+    await namedSession(runtime, caller, `chat ${name}`),
+  );
+  for (const approval of openApprovals(messages).values()) {
+    if (!approval.approved) {
+      await conversation.decline(approval);
+    }
+  }
+
+  const makeTool = toolMaker(conversation, options);
+  // With no prototype, a call to "constructor" finds no tool.
+  const tools: ToolSet = Object.create(null);
+  for (const offer of offersTo(runtime, caller.audience)) {
+    const tool = makeTool(offer);
+    CONVERSATIONS.set(tool, conversation);
+    tools[offer.tool.name] = tool;
+  }
+  return tools;
+}

@@ -1,0 +1,256 @@
+// The endpoint as the official MCP client sees it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { eventually, latch, listen, startEndpoint } from "../../support/endpoint.js";
+import { objectOf, order, read, statuses, testOnBoth, tool } from "../server/support.js";
+
+/** With `ask`, the client can show forms, and `ask(params)` is its user's answer. */
+async function connect(t, target, { identity = {}, ask } = {}) {
+  const url = new URL(`${await listen(t, target)}/mcp`);
+  const capabilities = ask ? { elicitation: {} } : {};
+  const client = new Client({ name: "test", version: "1" }, { capabilities });
+  if (ask) {
+    client.setRequestHandler(ElicitRequestSchema, ({ params }) => ask(params));
+  }
+  const send = (address, init) => {
+    const headers = new Headers(init.headers);
+    headers.set("x-identity", JSON.stringify(identity));
+    return fetch(address, { ...init, headers });
+  };
+  await client.connect(new StreamableHTTPClientTransport(url, { fetch: send }));
+  t.after(() => client.close());
+  return client;
+}
+
+function errorOf({ isError, content }) {
+  assert.equal(isError, true);
+  return JSON.parse(content[0].text).error;
+}
+
+function post(shop, body, headers = {}) {
+  const text = typeof body === "string" ? body : JSON.stringify({ jsonrpc: "2.0", id: 1, ...body });
+  return shop.send("/mcp", { method: "POST", body: text, headers });
+}
+
+const ONE = { name: "order", arguments: { count: 1 } };
+
+test("the list is the caller's server tools, with annotations from their effect", async (t) => {
+  const page = { name: "scroll", description: "Scroll.", inputSchema: { type: "object" } };
+  const inputSchema = objectOf({ day: true, phone: { type: "string" } });
+  const { endpoint } = await startEndpoint(t, {
+    mcp: true,
+    manifest: { tools: [{ ...page, run: "page" }] },
+    tools: [
+      read({ inputSchema: { oneOf: [objectOf({ id: {} }), objectOf({ email: {} })] } }),
+      tool("book", { inputSchema, askVisitor: ["phone"] }),
+      tool("refund", { effect: "destructive", audiences: ["staff"] }),
+    ],
+  });
+  const list = async (identity) =>
+    (await (await connect(t, endpoint, { identity })).listTools()).tools;
+
+  const tools = await list({ audience: "staff" });
+  assert.deepEqual(
+    tools.map(({ name, annotations }) => [
+      name,
+      annotations.readOnlyHint,
+      annotations.destructiveHint,
+    ]),
+    [
+      ["look_up", true, false],
+      ["book", false, false],
+      ["refund", false, true],
+    ],
+  );
+  assert.deepEqual(Object.keys(tools[1].inputSchema.properties), ["day"]);
+  assert.deepEqual(await list({}), tools.slice(0, 2));
+});
+
+test("a call is checked, trimmed and journaled as whoever identify says", async (t) => {
+  const lookUp = read({
+    inputSchema: objectOf({ sku: { type: "string" } }),
+    result: { model: ["/units"], page: ["/photo"] },
+    execute: () => ({ units: 3, photo: "a.png", cost: 1 }),
+  });
+  const tools = [lookUp, tool("refund", { audiences: ["staff"], confirm: "none" })];
+  const shop = await startEndpoint(t, { mcp: true, tools });
+  const client = await connect(t, shop.endpoint, { identity: { user: { id: "ann" } } });
+
+  assert.deepEqual(await client.callTool({ name: "look_up", arguments: { sku: "A" } }), {
+    content: [{ type: "text", text: '{"units":3}' }],
+    structuredContent: { units: 3 },
+    isError: false,
+  });
+  const codeOf = async (call) => errorOf(await client.callTool(call)).problems[0].code;
+  assert.equal(await codeOf({ name: "look_up", arguments: { sku: 1 } }), "type");
+  assert.equal(await codeOf({ name: "refund" }), "unknown_tool");
+  assert.deepEqual(statuses(await shop.entries({ user: "ann" })), [
+    "running",
+    "done",
+    "denied",
+    "denied",
+  ]);
+});
+
+test("a client that cannot ask its user runs nothing that needs confirmation", async (t) => {
+  const ordering = order();
+  const shop = await startEndpoint(t, { mcp: true, tools: [ordering] });
+  const client = await connect(t, shop.endpoint);
+
+  for (const name of ["order", "functions.order"]) {
+    assert.equal(errorOf(await client.callTool({ ...ONE, name })).problems[0].code, "confirmation");
+  }
+  const [{ key }] = await shop.entries();
+  await client.transport.send({ jsonrpc: "2.0", id: key, result: { action: "accept" } });
+  assert.deepEqual([statuses(await shop.entries()), ordering.runs], [["denied", "denied"], []]);
+});
+
+testOnBoth("only an acceptance confirms, whichever instance hears it", async (start, t) => {
+  const ordering = order({ title: { fr: "Commander ?", en: "Order?" } });
+  const first = await start({ mcp: true, tools: [ordering] });
+  const second = await start({ mcp: true, tools: [ordering], database: first.database });
+  const balancer = {
+    fetch: async (request) =>
+      ((await request.clone().text()).includes('"method"') ? first : second).endpoint.fetch(
+        request,
+      ),
+  };
+  let answer;
+  const asked = [];
+  const client = await connect(t, balancer, {
+    ask: ({ message }) => asked.push(message) && answer(),
+  });
+
+  const refusals = [() => ({ action: "decline" }), () => ({ action: "cancel" }), assert.fail];
+  for (answer of refusals) {
+    assert.equal(errorOf(await client.callTool(ONE)).status, "declined");
+  }
+  assert.deepEqual(ordering.runs, []);
+
+  answer = () => ({ action: "accept", content: { count: 9 } });
+  assert.deepEqual((await client.callTool(ONE)).content, [{ type: "text", text: "ok" }]);
+  assert.deepEqual(
+    ordering.runs.map((run) => run.args),
+    [{ count: 1 }],
+  );
+  assert.deepEqual(asked, Array(4).fill("Order?\ncount: 1"));
+});
+
+test("the form asks for askVisitor values, which are checked and kept from the model", async (t) => {
+  const phone = { type: "string", title: "Phone", pattern: "^[0-9]{10}$" };
+  const inputSchema = objectOf({ day: { type: "string" }, phone });
+  const booking = tool("book", { inputSchema, askVisitor: ["phone"], execute: (args) => args });
+  const shop = await startEndpoint(t, { mcp: true, tools: [booking] });
+  const typed = ["0612345678x", "0612345678"];
+  const forms = [];
+  const client = await connect(t, shop.endpoint, {
+    ask: ({ requestedSchema }) =>
+      forms.push(requestedSchema) && { action: "accept", content: { phone: typed.shift() } },
+  });
+
+  const call = { name: "book", arguments: { day: "Monday" } };
+  const results = [await client.callTool(call), await client.callTool(call)];
+  assert.deepEqual(forms[0], {
+    type: "object",
+    properties: { phone: { type: "string", title: "Phone" } },
+    required: ["phone"],
+  });
+  assert.equal(errorOf(results[0]).problems[0].code, "pattern");
+  assert.deepEqual(
+    booking.runs.map((run) => run.args),
+    [{ day: "Monday", phone: "0612345678" }],
+  );
+  assert.doesNotMatch(JSON.stringify(results), /061234/);
+});
+
+test("a staff call is pending until staff approve, and its client cannot", async (t) => {
+  const ordering = order({ confirm: "staff" });
+  const { endpoint, entries } = await startEndpoint(t, { mcp: true, tools: [ordering] });
+  const client = await connect(t, endpoint, { ask: () => ({ action: "accept" }) });
+
+  for (const { content } of [await client.callTool(ONE), await client.callTool(ONE)]) {
+    assert.equal(JSON.parse(content[0].text).status, "pending");
+  }
+  const [{ key, callId }, ...others] = await entries();
+  const approval = { jsonrpc: "2.0", id: key, result: { action: "accept" } };
+  await assert.rejects(client.transport.send(approval), { code: 403 });
+  assert.deepEqual([ordering.runs, others], [[], []]);
+  await endpoint.staff.approve(callId, { by: "Desk", arguments: '{"count":1}' });
+  assert.equal(ordering.runs.length, 1);
+});
+
+test("a background call is waited for, since no later turn could tell of it", async (t) => {
+  const [release, streaming] = [latch(), latch()];
+  const tools = [read({ backgroundAfterMs: 1, execute: () => release.promise })];
+  const { endpoint } = await startEndpoint(t, { mcp: true, tools });
+  const client = await connect(t, {
+    async fetch(request) {
+      const response = await endpoint.fetch(request);
+      if (response.headers.get("content-type") === "text/event-stream") {
+        streaming.resolve();
+      }
+      return response;
+    },
+  });
+
+  const result = client.callTool({ name: "look_up" });
+  await streaming.promise;
+  release.resolve({ units: 3 });
+  assert.deepEqual((await result).structuredContent, { units: 3 });
+});
+
+test("closing the endpoint ends a call that waits for its user", async (t) => {
+  const { endpoint, entries, errors } = await startEndpoint(t, { mcp: true, tools: [order()] });
+  const client = await connect(t, endpoint, { ask: () => latch().promise });
+  const ended = assert.rejects(client.callTool(ONE), /Do not repeat/);
+  await eventually(async () => (await entries()).length > 0);
+  await Promise.all([endpoint.close(), ended]);
+  assert.deepEqual(errors, []);
+});
+
+test("a changed caller ends the MCP session", async (t) => {
+  const { endpoint } = await startEndpoint(t, { mcp: true, tools: [read()] });
+  const identity = { audience: "staff" };
+  const client = await connect(t, endpoint, { identity });
+  await client.ping();
+  identity.audience = "public";
+  await assert.rejects(client.listTools(), { code: 404 });
+});
+
+test("digits are kept, and a message that is not one JSON-RPC call runs nothing", async (t) => {
+  const lookUp = read({ execute: (args) => args });
+  const shop = await startEndpoint(t, { mcp: true, tools: [lookUp] });
+  const call = (text) =>
+    `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"look_up","arguments":${text}}}`;
+
+  const cases = [
+    [400, -32700, "{"],
+    [400, -32700, call('{"amount":5,"amount":5000}')],
+    [400, -32600, `[${call("{}")}]`],
+    [400, -32600, { id: null, method: "ping" }],
+    [400, -32600, {}],
+    [200, -32601, { method: "resources/list" }],
+    [200, -32602, { method: "tools/call" }],
+    [200, -32602, call('"{}"')],
+  ];
+  for (const [status, code, body] of cases) {
+    const response = await post(shop, body);
+    assert.deepEqual([response.status, (await response.json()).error.code], [status, code]);
+  }
+  assert.equal((await post(shop, call("{}"), { "mcp-protocol-version": "1999" })).status, 400);
+  assert.equal((await post(shop, call("{}"), { origin: "https://other.example" })).status, 403);
+  assert.equal((await post(shop, call("{}").replace('"id":1,', ""))).status, 202);
+  assert.deepEqual(lookUp.runs, []);
+
+  const response = await post(shop, call('{"id":9007199254740993}'));
+  assert.match(await response.text(), /"structuredContent":{"id":9007199254740993}/);
+});
+
+test("without the option there is no MCP route", async (t) => {
+  const response = await post(await startEndpoint(t, { tools: [read()] }), { method: "ping" });
+  assert.equal(response.status, 404);
+  assert.match((await response.json()).detail, /`mcp` option/);
+});
