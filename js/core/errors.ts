@@ -10,8 +10,8 @@ export class ManifestError extends Error {
   override readonly name = "ManifestError";
   readonly problems: Problem[];
 
-  constructor(problems: Problem[]) {
-    super(listProblems("manifest", problems));
+  constructor(problems: Problem[], message = listProblems("manifest", problems)) {
+    super(message);
     this.problems = problems;
   }
 }

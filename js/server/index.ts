@@ -2,6 +2,7 @@
 export { ManifestError, ToolError } from "../core/errors.js";
 export { createEndpoint } from "./endpoint.js";
 export { EndpointError } from "./errors.js";
+export { readManifest } from "./files/manifest.js";
 export { type Fetcher, toNodeListener } from "./http/node.js";
 export { openJournal } from "./journal/journal.js";
 export type * from "./journal/types.js";

@@ -1,0 +1,33 @@
+// The files that commands read.
+import type { Gate } from "../core/gate.js";
+import { parseJson } from "../core/json.js";
+import type { JsonSchema } from "../core/manifest.js";
+import { compileSchema } from "../core/schema.js";
+import { gateOf } from "../server/files/manifest.js";
+import { listPlaced, Source } from "../server/files/source.js";
+
+/** As large and as deep as a manifest may be. */
+const LIMITS = { argumentBytes: 8 << 20, depth: 256, problems: 100 };
+
+export async function readGate(file: string): Promise<Gate> {
+  return gateOf(await Source.read(file));
+}
+
+/** The value of a JSON or YAML file that fits `shape`. `what` is what the file should hold. */
+export async function readData<Value>(
+  file: string,
+  what: string,
+  shape: JsonSchema,
+): Promise<{ value: Value; source: Source }> {
+  const source = await Source.read(file);
+  const schema = await compileSchema(shape, { limits: LIMITS });
+  const problems =
+    source.problems.length > 0
+      ? source.problems
+      : source.place(schema.validate(source.json).problems);
+  schema.dispose();
+  if (problems.length > 0) {
+    throw new Error(`Expected ${what} in ${file}:${listPlaced(problems)}`);
+  }
+  return { value: parseJson(source.json) as Value, source };
+}

@@ -1,0 +1,66 @@
+// Declarations that load but are weak.
+import type { ResolvedTool, Tool } from "../../core/manifest.js";
+import type { Problem } from "../../core/types.js";
+import { isObject } from "../../server/settings.js";
+import { codeOf, readsUser } from "../user.js";
+import { schemaWeaknesses } from "./schemas.js";
+
+/** Shorter than this, a description cannot say both what a tool does and to what. */
+const THIN_DESCRIPTION = 25;
+
+/** A rule that reads a property which was left out fails, with a message about something else. */
+function* unguardedReads({ rules, inputSchema }: ResolvedTool, path: string): Generator<Problem> {
+  const { properties, required } = isObject(inputSchema) ? inputSchema : {};
+  const optional = Object.keys(properties ?? {}).filter(
+    (name) => ![required].flat().includes(name),
+  );
+  for (const [index, rule] of rules.entries()) {
+    const code = codeOf(rule);
+    const named = (pattern: RegExp) => Array.from(code.matchAll(pattern), (match) => match[1]);
+    const read = named(/(?<![\w.])args\.(\w+)/g);
+    const guarded = /\bin\s+args\b(?!\.)/.test(code) ? read : named(/\bhas\(\s*args\.(\w+)/g);
+    for (const name of optional.filter((key) => read.includes(key) && !guarded.includes(key))) {
+      yield {
+        code: "unguarded_optional",
+        path: `${path}/rules/${index}/require`,
+        message: `"${name}" is optional, and this rule can deny a call without it. Test has(args.${name}).`,
+      };
+    }
+  }
+}
+
+/** `written` is the tool as its owner wrote it, which tells a default from a choice. */
+export function* toolWeaknesses(
+  tool: ResolvedTool,
+  written: Tool,
+  path: string,
+): Generator<Problem> {
+  const { name, description, effect, audiences, run } = tool;
+  const isPublic = audiences?.includes("public") ?? true;
+
+  if (description.trim().length < THIN_DESCRIPTION) {
+    yield {
+      code: "thin_description",
+      path: `${path}/description`,
+      message: `A model chooses tools by their descriptions. Say what "${name}" does and when to use it.`,
+    };
+  }
+  if (isPublic && effect !== "read" && run !== "page" && !Object.keys(written.limit ?? {}).length) {
+    yield {
+      code: "unlimited_write",
+      path,
+      message: `Anyone may call "${name}" ${tool.limit.perDay} times a day, and it writes. Set a "limit".`,
+    };
+  }
+  if (!isPublic && typeof run === "object" && "http" in run && !readsUser(tool)) {
+    yield {
+      code: "user_unused",
+      path: `${path}/run/http`,
+      message: `"${name}" never uses the user, so one caller can reach another's records. Bind {user.id}.`,
+    };
+  }
+  if (written.inputSchema !== undefined) {
+    yield* schemaWeaknesses(tool.inputSchema, `${path}/inputSchema`);
+  }
+  yield* unguardedReads(tool, path);
+}

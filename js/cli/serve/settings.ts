@@ -1,0 +1,71 @@
+// The endpoint's options, from flags, the environment and the owner's modules.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parseEnv } from "node:util";
+import { readText } from "../../server/files/text.js";
+import type { EndpointOptions, Handler, ModelOptions } from "../../server/options.js";
+import { isObject } from "../../server/settings.js";
+import { FORMATS, oneOf } from "../flags.js";
+
+/** A variable that is already set keeps its value. */
+export async function loadEnvironment(file: string): Promise<void> {
+  for (const [name, value] of Object.entries(parseEnv(await readText(file)))) {
+    process.env[name] ??= value;
+  }
+}
+
+/** A module's default export if that is an object, or else its named exports. */
+async function importObject(file: string): Promise<Record<string, unknown>> {
+  if (!existsSync(file)) {
+    throw new Error(`There is no module at ${file}.`);
+  }
+  const { default: main, ...named } = await import(pathToFileURL(resolve(file)).href).catch(
+    (cause) => {
+      throw new Error(`${file} failed to load: ${cause}`, { cause });
+    },
+  );
+  if (main !== undefined && !isObject(main)) {
+    throw new Error(`Expected the default export of ${file} to be an object.`);
+  }
+  // Recent versions of Node give CommonJS modules this name too.
+  delete named["module.exports"];
+  return { ...named, ...main };
+}
+
+export async function importHandlers(file?: string): Promise<Record<string, Handler>> {
+  return file === undefined ? {} : ((await importObject(file)) as Record<string, Handler>);
+}
+
+export async function importOptions(file?: string): Promise<EndpointOptions> {
+  const options = file === undefined ? {} : await importObject(file);
+  if ("manifest" in options) {
+    throw new Error(`${file} cannot set "manifest": the command line names it.`);
+  }
+  return options;
+}
+
+/** `configured`, with what the environment sets. Undefined if neither names a model. */
+export function modelOf(configured: ModelOptions | undefined): ModelOptions | undefined {
+  const { env } = process;
+  const format = env.CALLGATE_MODEL_FORMAT;
+  const variables = {
+    format: format && oneOf("CALLGATE_MODEL_FORMAT", format, FORMATS),
+    url: env.CALLGATE_MODEL_URL,
+    name: env.CALLGATE_MODEL_NAME,
+    apiKey: env.CALLGATE_MODEL_KEY,
+    system: env.CALLGATE_MODEL_SYSTEM,
+  };
+  const given = Object.entries(variables).filter(([, value]) => value);
+  if (given.length === 0) {
+    return configured;
+  }
+  const model = { format: "openai-chat", ...configured, ...Object.fromEntries(given) };
+  if (!model.name) {
+    throw new Error("Set CALLGATE_MODEL_NAME to the name of the model.");
+  }
+  if (!model.url && !model.apiKey && !configured) {
+    throw new Error("Set CALLGATE_MODEL_KEY, or CALLGATE_MODEL_URL for a server of your own.");
+  }
+  return model as ModelOptions;
+}

@@ -1,0 +1,91 @@
+// A file of calls, each with the decision that its owner expects.
+import type { Gate } from "../../core/gate.js";
+import type { Call, CheckContext, Decision, Verdict } from "../../core/types.js";
+import { describePlace, type Place } from "../../server/files/source.js";
+import { readData } from "../files.js";
+import { counted, describeProblem } from "../output.js";
+
+interface Expectation {
+  expect: Decision;
+  confirmBy?: "visitor" | "staff";
+  /** Codes that must be among the verdict's problems. */
+  problems?: string[];
+}
+
+type Case = Call & Expectation & Omit<CheckContext, "defer"> & { title?: string };
+
+export interface CaseResult extends Place {
+  title: string;
+  passed: boolean;
+  expected: Expectation;
+  verdict: Verdict;
+}
+
+const COUNT = { type: "integer", minimum: 0, maximum: Number.MAX_SAFE_INTEGER };
+
+const CASES = {
+  type: "array",
+  minItems: 1,
+  items: {
+    type: "object",
+    properties: {
+      title: { type: "string" },
+      name: { type: "string" },
+      arguments: { type: ["object", "string"] },
+      expect: { enum: ["allow", "confirm", "deny"] },
+      confirmBy: { enum: ["visitor", "staff"] },
+      problems: { type: "array", items: { type: "string" } },
+      audience: { type: "string" },
+      user: { type: ["object", "null"] },
+      now: { type: "string", format: "date-time" },
+      calls: { type: "object", additionalProperties: COUNT },
+      usage: {
+        type: "object",
+        properties: { session: COUNT, minute: COUNT, day: COUNT },
+        additionalProperties: false,
+      },
+      stage: { enum: ["model", "confirmed"] },
+      strict: { type: "boolean" },
+    },
+    required: ["name", "expect"],
+    additionalProperties: false,
+  },
+};
+
+function meets(verdict: Verdict, { expect, confirmBy, problems = [] }: Expectation): boolean {
+  return (
+    verdict.decision === expect &&
+    verdict.confirmBy === (confirmBy ?? verdict.confirmBy) &&
+    problems.every((code) => verdict.problems.some((problem) => problem.code === code))
+  );
+}
+
+export async function runCases(gate: Gate, file: string): Promise<CaseResult[]> {
+  const { value, source } = await readData<Case[]>(file, "a list of cases", CASES);
+  return value.map((given, index) => {
+    const { title, name, arguments: args, expect, confirmBy, problems, ...context } = given;
+    const expected = { expect, confirmBy, problems };
+    const verdict = gate.check({ name, arguments: args ?? "{}" }, context);
+    const place = source.placeOf(`/${index}`);
+    return { ...place, title: title ?? name, passed: meets(verdict, expected), expected, verdict };
+  });
+}
+
+function describeDecision(decision: Decision, confirmBy?: string, codes: string[] = []): string {
+  const by = confirmBy ? ` by ${confirmBy}` : "";
+  return `${decision}${by}${codes.length > 0 ? ` (${codes.join(", ")})` : ""}`;
+}
+
+export function describeResults(results: CaseResult[]): string[] {
+  const failures = results.filter(({ passed }) => !passed);
+  const lines = failures.flatMap(({ title, expected, verdict, ...place }) => {
+    const wanted = describeDecision(expected.expect, expected.confirmBy, expected.problems);
+    const found = describeDecision(verdict.decision, verdict.confirmBy);
+    return [
+      `${describePlace(place)}: ${title}: expected ${wanted}, got ${found}`,
+      ...verdict.problems.map((problem) => `  ${describeProblem(problem)}`),
+    ];
+  });
+  const passed = counted(results.length - failures.length, "case");
+  return [...lines, `${passed} passed, ${failures.length} failed.`];
+}

@@ -1,0 +1,170 @@
+// Decides the journal's calls again under another manifest. Each is checked as its caller, at its
+// time, and after the calls that its session really completed. Nothing is run.
+import type { Gate } from "../../core/gate.js";
+import type { ResolvedTool } from "../../core/manifest.js";
+import type { Decision, Problem, Stage } from "../../core/types.js";
+import type { JournalEntry } from "../../server/journal/types.js";
+import { readsUser, requestReadsUser, ruleReadsUser } from "../user.js";
+
+export interface ReplayOptions {
+  /** Users by id. The journal keeps only the id. */
+  users: Record<string, object>;
+  /** Whether differences may quote arguments. */
+  personal: boolean;
+}
+
+export interface Difference extends Pick<JournalEntry, "seq" | "at" | "callId" | "tool"> {
+  was: Decision;
+  now: Decision;
+  /** Why it is denied now, or else why it was. */
+  problems: Problem[];
+  arguments?: string;
+}
+
+/** One session's calls so far, by tool name. */
+interface Tally {
+  started: Map<string, number>;
+  done: Map<string, number>;
+}
+
+/** Refusals that came from something other than the manifest and the call. */
+const UNREPEATABLE = ["refinement", "page_tool", "failed", "check_failed", "truncated"];
+
+function isRepeatable({ code, expected }: Problem): boolean {
+  // The other limits count by client address, which is not journaled.
+  return code === "limit" ? "perSession" in Object(expected) : !UNREPEATABLE.includes(code);
+}
+
+function increment(counts: Map<string, number>, tool = ""): void {
+  counts.set(tool, (counts.get(tool) ?? 0) + 1);
+}
+
+function isAboutUser({ code, message }: Problem, tool: ResolvedTool): boolean {
+  const rule = tool.rules.find((candidate) => candidate.message === message);
+  return code === "rule" && (rule ? ruleReadsUser(rule) : requestReadsUser(tool));
+}
+
+/** An allowed call is journaled as repaired, so the check cannot see that it needed coercion. */
+function lostCoercions({ repairs = [] }: JournalEntry, tool?: ResolvedTool): Problem[] {
+  return repairs
+    .filter(({ code }) => code === "coerced" && tool?.coerce === false)
+    .map(({ path }) => ({ code: "type", path, message: 'It passed only with "coerce".' }));
+}
+
+export class Replay {
+  replayed = 0;
+  /** Calls that were erased, were journaled in part, or were refused for an unrepeatable cause. */
+  skipped = 0;
+  /** Calls for which what reads `user` is taken to answer as it did. */
+  assumed = 0;
+  readonly differences: Difference[] = [];
+
+  readonly #gate: Gate;
+  readonly #options: ReplayOptions;
+  readonly #tallies = new Map<string | undefined, Tally>();
+  readonly #listed = new Set<string | number>();
+  /** The status of each call that has not ended. */
+  readonly #open = new Map<string | undefined, JournalEntry["status"]>();
+
+  constructor(gate: Gate, options: ReplayOptions) {
+    this.#gate = gate;
+    this.#options = options;
+  }
+
+  /** Takes every call entry, oldest first and unmasked. Those not `isChosen` are only counted. */
+  add(entry: JournalEntry, isChosen: boolean): void {
+    const tally = this.#tallies.get(entry.session) ?? { started: new Map(), done: new Map() };
+    this.#tallies.set(entry.session, tally);
+    const stage = this.#stageOf(entry);
+    if (stage && isChosen) {
+      this.#replay(entry, stage, tally);
+    }
+    if (entry.source === "server") {
+      this.#count(entry, tally);
+    }
+  }
+
+  /** The stage of the check that this entry records, if it records one. */
+  #stageOf({ source, callId, status, tool = "" }: JournalEntry): Stage | undefined {
+    if (source === "client") {
+      const hasRun = status === "done" || status === "failed" || status === "unknown";
+      return hasRun && this.#gate.tool(tool)?.askVisitor.length ? "confirmed" : "model";
+    }
+    if (!this.#open.has(callId)) {
+      return status === "needs_confirmation" || status === "running" || status === "denied"
+        ? "model"
+        : undefined;
+    }
+    const isAnswer = status === "running" || status === "denied";
+    return isAnswer && this.#open.get(callId) === "needs_confirmation" ? "confirmed" : undefined;
+  }
+
+  #count({ callId, status, tool }: JournalEntry, tally: Tally): void {
+    if (status === "needs_confirmation" || status === "running") {
+      this.#open.set(callId, status);
+    } else if (status !== "denied") {
+      // A confirmation that was denied may still be corrected.
+      this.#open.delete(callId);
+    }
+    if (status === "running" || status === "done") {
+      increment(status === "done" ? tally.done : tally.started, tool);
+    }
+  }
+
+  #replay(entry: JournalEntry, stage: Stage, tally: Tally): void {
+    const { tool: name = "", decision: was, problems: past = [] } = entry;
+    const isWhole = entry.arguments !== undefined && !entry.truncated;
+    if (!was || !isWhole || (was === "deny" && !past.every(isRepeatable))) {
+      this.skipped++;
+      return;
+    }
+    this.replayed++;
+    const { now, problems } = this.#decide(entry, stage, tally);
+    // A call is listed once, even if its confirmation would differ too.
+    const { seq, at, callId } = entry;
+    if (now === was || this.#listed.has(callId ?? seq)) {
+      return;
+    }
+    this.#listed.add(callId ?? seq);
+    const { personal } = this.#options;
+    // Only a rule's message is sure to quote nothing that the visitor wrote.
+    const shown = (now === "deny" ? problems : was === "deny" ? past : []).map((problem) =>
+      personal || problem.code === "rule" ? problem : { ...problem, message: "" },
+    );
+    const details = { problems: shown, arguments: personal ? entry.arguments : undefined };
+    this.differences.push({ seq, at, callId, tool: name, was, now, ...details });
+  }
+
+  #decide(entry: JournalEntry, stage: Stage, tally: Tally): { now: Decision; problems: Problem[] } {
+    const { tool: name = "", user: id, audience, at } = entry;
+    const { users } = this.#options;
+    const isKnown = id === undefined || Object.hasOwn(users, id);
+    const verdict = this.#gate.check(
+      { name, arguments: entry.arguments },
+      {
+        audience,
+        user: id === undefined ? undefined : { id, ...(isKnown && users[id]) },
+        now: at,
+        calls: Object.fromEntries(tally.done),
+        usage: { session: tally.started.get(name) },
+        stage,
+        strict: entry.repairs?.some(({ code }) => code === "null_removed"),
+      },
+    );
+
+    const tool = this.#gate.tool(verdict.tool);
+    let problems = verdict.problems;
+    if (!isKnown && tool && readsUser(tool)) {
+      this.assumed++;
+      problems = [
+        ...problems.filter((problem) => !isAboutUser(problem, tool)),
+        ...(entry.problems ?? []).filter((problem) => isAboutUser(problem, tool)),
+      ];
+    }
+    if (problems.length === 0) {
+      problems = lostCoercions(entry, tool);
+    }
+    const passed = tool?.confirm === "none" ? "allow" : "confirm";
+    return { now: problems.length > 0 ? "deny" : passed, problems };
+  }
+}

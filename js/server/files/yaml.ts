@@ -1,0 +1,68 @@
+// YAML 1.2 as JSON text. What YAML would silently read as something else than was meant is refused.
+import { type Document, isScalar, type Node, parseDocument, visit } from "yaml";
+import { sourceText } from "../../core/json.js";
+
+/** What is wrong, at an offset into the text. */
+export interface Fault {
+  offset: number;
+  message: string;
+}
+
+/** Aliases may repeat a part this many times, which stops one that doubles at every level. */
+const MAX_ALIASES = 10_000;
+
+const LEADING_ZERO = /^[+-]?0\d/;
+
+/** JSON is YAML too, so this also gives the places of a JSON file's values. */
+export function parseYaml(text: string): Document {
+  return parseDocument(text, {
+    schema: "core",
+    merge: true,
+    intAsBigInt: true,
+    stringKeys: true,
+    prettyErrors: false,
+  });
+}
+
+function ambiguityOf(node: Node): string | undefined {
+  // As a tag, the "!" of `require: ! args.blocked` would vanish and turn the rule around.
+  if (node.tag && node.tag !== "tag:yaml.org,2002:str") {
+    return 'YAML reads a leading "!" as a tag. Put the text in quotes.';
+  }
+  if (!isScalar(node) || (typeof node.value !== "number" && typeof node.value !== "bigint")) {
+    return undefined;
+  }
+  if (LEADING_ZERO.test(node.source ?? "")) {
+    return `YAML reads ${node.source} as the number ${node.value}. Put it in quotes, or drop the zero.`;
+  }
+  if (typeof node.value === "number" && !Number.isFinite(node.value)) {
+    return `YAML reads ${node.source} as ${node.value}, which JSON does not have.`;
+  }
+  return undefined;
+}
+
+export function yamlFaults(tree: Document): Fault[] {
+  const faults: Fault[] = [];
+  visit(tree, {
+    Node(_key, node) {
+      const message = ambiguityOf(node);
+      if (message) {
+        faults.push({ offset: node.range?.[0] ?? 0, message });
+      }
+    },
+  });
+  // The parser's later errors mostly follow from its first.
+  const [error] = tree.errors;
+  if (error) {
+    const message =
+      error.code === "MULTIPLE_DOCS" ? 'Expected one document, with no "---" in it' : error.message;
+    faults.push({ offset: error.pos[0], message: `${message}.` });
+  }
+  return faults;
+}
+
+/** Throws a ReferenceError for an alias that has no anchor or is repeated too often. */
+export function yamlToJson(tree: Document): string {
+  const value = tree.toJS({ maxAliasCount: MAX_ALIASES });
+  return typeof value === "string" ? JSON.stringify(value) : sourceText(value);
+}
