@@ -43,3 +43,7 @@ export class ClientError extends Error {
     this.retryAfter = details.retryAfter;
   }
 }
+
+export function hasCode(error: unknown, code: ClientErrorCode): error is ClientError {
+  return error instanceof ClientError && error.code === code;
+}

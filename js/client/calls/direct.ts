@@ -1,0 +1,70 @@
+// Calls from the page's own code or a browser agent, outside the conversation.
+import type { Call, Outcome } from "../../core/types.js";
+import { hasCode } from "../errors.js";
+import { COURTESY_MS } from "../limits.js";
+import type { Link } from "../link.js";
+import { newKey } from "../store.js";
+import { ignore, within } from "../waiting.js";
+import { asText } from "./checker.js";
+import { hasEnded, type Job } from "./job.js";
+import type { Runner } from "./runner.js";
+
+export function directCalls(link: Link, runner: Runner) {
+  const { ledger, checker } = runner;
+  /** The keys whose end is awaited. A repeat of one of them is not announced again. */
+  const followed = new Set<string>();
+
+  async function jobFor(call: Call): Promise<Job> {
+    const written = asText(call);
+    let verdict = await checker.check(written);
+    if (verdict.problems[0]?.code === "unknown_tool") {
+      // The visitor may have signed in, or the tool been deployed, since the manifest was loaded.
+      await within(COURTESY_MS, link.refresh().catch(ignore));
+      verdict = await checker.check(written);
+    }
+    const { token } = link.session;
+    return { ...written, key: newKey(), token, strict: false, verdict, checkedAt: Date.now() };
+  }
+
+  async function follow(job: Job): Promise<void> {
+    followed.add(job.key);
+    const outcome = await runner.follow(job, () => true).finally(() => followed.delete(job.key));
+    if (outcome) {
+      runner.record(job, outcome);
+      link.announce({ type: "outcome", outcome });
+    }
+  }
+
+  async function run(call: Call, signal: AbortSignal, mayRenew = true): Promise<Outcome> {
+    const job = await jobFor(call);
+    const isForwarded = job.verdict.decision !== "deny" && !checker.runsHere(job.verdict);
+    // If the answer to this very write was lost, its key fetches that answer.
+    const original = isForwarded ? ledger.original(job) : undefined;
+    job.key = original ?? job.key;
+
+    let outcome: Outcome;
+    try {
+      const save = () => isForwarded && ledger.setOpen(job, true);
+      outcome = await runner.run(job, { signal, emit: ignore, save });
+    } catch (error) {
+      // Unless an earlier try went unanswered, a request that met an ended session ran nothing.
+      if (mayRenew && hasCode(error, "session_ended") && !error.cause && !original) {
+        return run(call, signal, false);
+      }
+      throw error;
+    }
+
+    if (isForwarded && job.isSent) {
+      ledger.setOpen(job, false);
+    }
+    if (hasEnded(outcome)) {
+      runner.record(job, outcome);
+    } else if (!followed.has(outcome.key)) {
+      follow(job).catch(ignore);
+    }
+    await runner.reports.flush();
+    return outcome;
+  }
+
+  return run;
+}

@@ -1,0 +1,88 @@
+// What the client must remember to do for page tools what the server does for its own: counts for
+// limits and rules, and the writes whose end it has not seen.
+import type { Usage } from "../../core/types.js";
+import { DAY_MS, MINUTE_MS } from "../limits.js";
+import type { Link } from "../link.js";
+import type { Job } from "./job.js";
+
+type Counts = Record<string, number>;
+
+/** It lasts as long as the session. */
+interface Kept {
+  started: Counts;
+  done: Counts;
+  /** Each job's key, under its `signatureOf`. */
+  open: Record<string, string | undefined>;
+}
+
+/** A tool's name, and when it was started. These outlast the session. */
+type Start = [string, number];
+
+function signatureOf(job: Job): string {
+  return `${job.name} ${job.arguments}`;
+}
+
+/** A tool may be named "constructor" or "__proto__". */
+function countOf(counts: Counts, tool: string): number {
+  return Object.hasOwn(counts, tool) ? (counts[tool] as number) : 0;
+}
+
+export class Ledger {
+  readonly #link: Link;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  /** Completed calls by tool name. */
+  calls(): Counts {
+    return this.#read().done;
+  }
+
+  usage(tool: string): Usage {
+    const since = (ms: number) => this.#starts(ms).filter(([name]) => name === tool).length;
+    const session = countOf(this.#read().started, tool);
+    return { session, minute: since(MINUTE_MS), day: since(DAY_MS) };
+  }
+
+  count(job: Job, stage: "started" | "done"): void {
+    const { tool } = job.verdict;
+    this.#edit(job, (kept) => {
+      kept[stage] = { ...kept[stage], [tool]: countOf(kept[stage], tool) + 1 };
+    });
+    if (stage === "started") {
+      this.#link.store.write("usage", [...this.#starts(DAY_MS), [tool, Date.now()]]);
+    }
+  }
+
+  /** The key of an identical write whose end has not been seen. */
+  original(job: Job): string | undefined {
+    return this.#read().open[signatureOf(job)];
+  }
+
+  setOpen(job: Job, isOpen: boolean): void {
+    if (job.verdict.effect !== "read") {
+      this.#edit(job, (kept) => {
+        kept.open[signatureOf(job)] = isOpen ? job.key : undefined;
+      });
+    }
+  }
+
+  #starts(withinMs: number): Start[] {
+    const starts = this.#link.store.read<Start[]>("usage") ?? [];
+    return starts.filter(([, time]) => time > Date.now() - withinMs);
+  }
+
+  #read(): Kept {
+    const { store, session } = this.#link;
+    return store.read<Kept>("ledger", session.token) ?? { started: {}, done: {}, open: {} };
+  }
+
+  #edit({ token }: Job, change: (kept: Kept) => void): void {
+    if (token === this.#link.session.token) {
+      const kept = this.#read();
+      change(kept);
+      this.#link.store.write("ledger", kept, token);
+    }
+  }
+}

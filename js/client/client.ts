@@ -1,0 +1,158 @@
+// createClient: puts the session, the calls and the conversation together.
+import type { ToolDeclaration } from "../core/manifest.js";
+import { refuseUnknownKeys } from "../core/options.js";
+import { directCalls } from "./calls/direct.js";
+import { Runner } from "./calls/runner.js";
+import { Conversation, type State } from "./chat/conversation.js";
+import { type Audience, eventsOf } from "./chat/events.js";
+import { hasWork, Reply } from "./chat/reply.js";
+import { ClientError } from "./errors.js";
+import { Link } from "./link.js";
+import { checkOptions, expect } from "./options.js";
+import type { Client, ClientOptions, StopOptions, TranscriptEntry } from "./types.js";
+import { createQueue, ignore } from "./waiting.js";
+
+function signalOf(options: StopOptions = {}): AbortSignal | undefined {
+  refuseUnknownKeys("the options", options, ["signal"]);
+  return options.signal;
+}
+
+/**
+ * A client for an endpoint or, given a manifest instead, one that runs every tool in the page.
+ * Rejects with a `ClientError`, `ManifestError` or `LoadError`.
+ *
+ * @example
+ * const client = await createClient({ endpoint: "/api/assistant", confirm: showCard });
+ * for await (const event of client.chat("Will it rain in Lyon?")) draw(event);
+ */
+export async function createClient(options: ClientOptions): Promise<Client> {
+  checkOptions(options);
+  const closing = new AbortController();
+  const close = () => closing.abort(new ClientError("closed", "The client has been closed."));
+  const link = new Link(options, closing.signal);
+  try {
+    await link.refresh();
+  } catch (error) {
+    close();
+    throw error;
+  }
+
+  const { store } = link;
+  const runner = new Runner(link);
+  const conversation = new Conversation(link, runner);
+  const run = directCalls(link, runner);
+  const replies = createQueue();
+  const stops = new Set<AbortController>();
+  /** A message that another tab kept from being sent. */
+  let unsent: string | undefined;
+  conversation.followWaiting();
+
+  const edit = (change: (state: State) => void) => conversation.edit(link.session.token, change);
+  const reply = (audience: Audience) => new Reply(link, runner, conversation, audience).run();
+
+  function stopReplies(): void {
+    for (const stop of stops) {
+      stop.abort();
+    }
+  }
+
+  function drive(given: StopOptions | undefined, work: (audience: Audience) => Promise<void>, interrupts = false) {
+    return eventsOf([signalOf(given), closing.signal], async (audience, stop) => {
+      if (interrupts) {
+        stopReplies();
+      }
+      stops.add(stop);
+      await replies(() => work(audience)).finally(() => {
+        stops.delete(stop);
+        return runner.reports.flush();
+      });
+    });
+  }
+
+  function send(text: string, audience: Audience): Promise<void> {
+    unsent = text;
+    return store.lock(async () => {
+      // A message starts from the session and the manifest as they are now.
+      const failure = await link.refresh().then(ignore, (error) => ({ error }));
+      edit((state) => {
+        state.transcript.push({ type: "user", text });
+        state.inbox.push({ text });
+        state.pending &&= { ...state.pending, isStopped: true };
+        Object.assign(state, { turns: 0, isStopped: false, retryFrom: undefined });
+      });
+      unsent = undefined;
+      if (failure) {
+        throw failure.error;
+      }
+      await reply(audience);
+    });
+  }
+
+  function retry(audience: Audience): Promise<void> {
+    return store.lock(() => {
+      edit((state) => {
+        state.isStopped = false;
+        if (state.retryFrom !== undefined) {
+          state.history.length = state.retryFrom;
+          Object.assign(state, { turns: 0, isOwed: true, retryFrom: undefined });
+        }
+      });
+      return reply(audience);
+    });
+  }
+
+  return {
+    async check(call, given = {}) {
+      refuseUnknownKeys("the options", given, ["stage"]);
+      return runner.checker.check(call, given);
+    },
+
+    run: async (call, given) => run(call, signalOf(given) ?? new AbortController().signal),
+
+    chat(text, given) {
+      expect(typeof text === "string" && text.trim(), "the visitor's message, as text");
+      return drive(given, (audience) => send(text, audience), true);
+    },
+
+    resume: (given) =>
+      drive(given, async (audience) => {
+        if (hasWork(link, conversation.read())) {
+          await store.lock(() => reply(audience));
+        }
+      }),
+
+    retry: (given) => drive(given, (audience) => (unsent ? send(unsent, audience) : retry(audience))),
+
+    subscribe(listener) {
+      link.listeners.add(listener);
+      return () => void link.listeners.delete(listener);
+    },
+
+    transcript: async () =>
+      conversation.read().transcript.filter(({ type }) => type !== "call") as TranscriptEntry[],
+
+    manifest: async () => link.session.manifest,
+
+    async tools() {
+      const { gate, manifest } = link.session;
+      const declared = await gate.declarations("anthropic", { audience: manifest.defaultAudience });
+      return declared.map(
+        ({ name, description, input_schema }) =>
+          ({ name, description, inputSchema: input_schema }) as ToolDeclaration,
+      );
+    },
+
+    refresh: () => link.refresh(),
+
+    reset() {
+      stopReplies();
+      unsent = undefined;
+      return replies(() => store.lock(() => store.write("conversation", undefined)));
+    },
+
+    async close() {
+      await runner.reports.flush();
+      close();
+    },
+  };
+}

@@ -1,0 +1,146 @@
+// Where the client's gates live: in this thread, or in a worker. worker.ts is the other end.
+import { LoadError, type LoadErrorCode, ManifestError } from "../core/errors.js";
+import { createGate, type Gate } from "../core/gate.js";
+import type { WasmSource } from "../core/load.js";
+import type { Turn } from "../core/turn.js";
+import type { Problem } from "../core/types.js";
+import type { ClientOptions } from "./types.js";
+import { onAbort } from "./waiting.js";
+
+/** The methods of `Local`, to be awaited. Inputs must be cloneable, and verdicts lose `args`. */
+export type Remote<Local> = {
+  [Key in keyof Local]: Local[Key] extends (...inputs: infer Inputs) => infer Value
+    ? (...inputs: Inputs) => Value | Promise<Value extends Turn ? Remote<Turn> : Value>
+    : never;
+};
+
+/** Loads a manifest's text. */
+export type Engine = (manifest: string) => Promise<Remote<Gate>>;
+
+/** An object that an order makes is known from then on by that order's `id`. */
+export interface Order {
+  id: number;
+  target: number;
+  method: string;
+  inputs: unknown[];
+}
+
+export interface Receipt {
+  id: number;
+  value?: unknown;
+  error?: { name?: string; message: string; code: LoadErrorCode; problems: Problem[] };
+}
+
+interface TrustedTypes {
+  createPolicy(name: string, rules: Policy): Policy;
+}
+
+interface Policy {
+  createScriptURL(url: string): string;
+}
+
+/** A page may allow a policy's name only once. */
+let policy: Policy | undefined;
+
+/** Shared, since two clients may be given one worker. */
+let lastOrder = 0;
+
+function startWorker(url: string): Worker {
+  try {
+    const { trustedTypes } = globalThis as { trustedTypes?: TrustedTypes };
+    policy ??= trustedTypes?.createPolicy("callgate", { createScriptURL: (given) => given });
+    return new Worker(policy?.createScriptURL(url) ?? url, { type: "module" });
+  } catch (cause) {
+    throw new LoadError("blocked", `No worker may be started from ${url} (${cause}).`, { cause });
+  }
+}
+
+function errorOf({ name, message, code, problems }: NonNullable<Receipt["error"]>): Error {
+  if (name === "LoadError") {
+    return new LoadError(code, message);
+  }
+  return name === "ManifestError" ? new ManifestError(problems) : new TypeError(message);
+}
+
+async function cloneable(wasm: WasmSource): Promise<unknown> {
+  if (typeof wasm === "string" || wasm instanceof URL) {
+    return new Request(wasm).url;
+  }
+  return wasm instanceof Response ? wasm.clone().arrayBuffer() : wasm;
+}
+
+function workerEngine({ worker: given, wasm }: ClientOptions, closing: AbortSignal): Engine {
+  const isOwn = !(given instanceof Worker);
+  const url = given && given !== true ? given : new URL("./worker.js", import.meta.url);
+  const worker = isOwn ? startWorker(String(url)) : given;
+  const open = new Map<number, [(value: unknown) => void, (error: unknown) => void]>();
+  let failure: unknown;
+
+  function fail(error: unknown): void {
+    failure ??= error;
+    for (const [, reject] of open.values()) {
+      reject(failure);
+    }
+    if (isOwn) {
+      worker.terminate();
+    }
+  }
+
+  async function send(target: number, method: string, inputs: unknown[]): Promise<unknown> {
+    if (failure) {
+      throw failure;
+    }
+    const id = ++lastOrder;
+    const value = await new Promise((resolve, reject) => {
+      open.set(id, [resolve, reject]);
+      worker.postMessage({ id, target, method, inputs } satisfies Order);
+    }).finally(() => open.delete(id));
+    return method === "createGate" || method === "turn" ? remote(id) : value;
+  }
+
+  function remote(target: number): object {
+    // With a `then`, it would be taken for a promise.
+    const get = (_: object, method: string) =>
+      method === "then" ? undefined : (...inputs: unknown[]) => send(target, method, inputs);
+    return new Proxy({}, { get });
+  }
+
+  worker.addEventListener("message", ({ data: { id, value, error } }: MessageEvent<Receipt>) => {
+    const [resolve, reject] = open.get(id) ?? [];
+    error ? reject?.(errorOf(error)) : resolve?.(value);
+  });
+  worker.addEventListener("error", () => {
+    const message = `The worker did not start. Serve ${url} from the page's own origin.`;
+    fail(new LoadError("unavailable", message));
+  });
+  onAbort(closing, () => fail(closing.reason));
+
+  return async (manifest) => {
+    const options = { wasm: await cloneable(wasm ?? new URL("./callgate.wasm", import.meta.url)) };
+    return (await send(0, "createGate", [manifest, options])) as Remote<Gate>;
+  };
+}
+
+export function createEngine(options: ClientOptions, closing: AbortSignal): Engine {
+  const { worker, wasm } = options;
+  const mayUseWorker = worker !== false && typeof Worker === "function";
+  let inWorker = worker && mayUseWorker ? workerEngine(options, closing) : undefined;
+
+  return async (manifest) => {
+    if (inWorker) {
+      return inWorker(manifest);
+    }
+    try {
+      return (await createGate(manifest, { wasm })) as unknown as Remote<Gate>;
+    } catch (error) {
+      if (!(mayUseWorker && error instanceof LoadError && error.code === "blocked")) {
+        throw error;
+      }
+      inWorker = workerEngine(options, closing);
+      // The page's policy is the cause to name, whatever then became of the worker.
+      return inWorker(manifest).catch((second) => {
+        throw second instanceof LoadError ? error : second;
+      });
+    }
+  };
+}

@@ -1,0 +1,113 @@
+// Requests to the endpoint, and what their failures are called.
+import { parseJson, stringifyJson } from "../core/json.js";
+import { ClientError, type ClientErrorCode, hasCode } from "./errors.js";
+import { ANSWER_MS, RETRY_MS } from "./limits.js";
+import type { EndpointClientOptions } from "./types.js";
+import { ignore, untilAborted, withDeadline, within } from "./waiting.js";
+
+export interface Sending {
+  token?: string | undefined;
+  /** Without one, the method is GET. */
+  body?: object | undefined;
+  /** Lets a small request outlive the page. */
+  keepalive?: boolean;
+  /** Time to allow on top of the usual. */
+  extraMs?: number | undefined;
+}
+
+const CODES: Record<number, ClientErrorCode> = { 413: "too_large", 429: "rate_limited" };
+
+/** What a failed response means. `fallback` is the code where its status says nothing. */
+export async function refusalOf(response: Response, fallback: ClientErrorCode) {
+  const { status, headers } = response;
+  const { code, detail, error } = Object(await response.json().catch(ignore));
+  const known = code === "session_ended" ? code : CODES[status];
+  const message = `HTTP ${status}. ${detail ?? error?.message ?? ""}`.trim();
+  const retryAfter = Number(headers.get("retry-after")) || undefined;
+  return new ClientError(known ?? fallback, message, { status, retryAfter });
+}
+
+export function offline(cause: unknown): ClientError {
+  return new ClientError("offline", `No answer came (${cause}).`, { cause });
+}
+
+export class Http {
+  readonly #options: EndpointClientOptions;
+  readonly #closing: AbortSignal;
+  /** The manifest's revision, as the latest response gave it. */
+  revision: string | undefined;
+
+  constructor(options: EndpointClientOptions, closing: AbortSignal) {
+    this.#options = options;
+    this.#closing = closing;
+  }
+
+  /** Sends once. The response may be a refusal. */
+  async send(path: string, sending: Sending, signal: AbortSignal): Promise<Response> {
+    const { token, body, keepalive } = sending;
+    const { endpoint, headers: own, credentials, fetch: send } = this.#options;
+    const headers = new Headers(typeof own === "function" ? await own() : own);
+    headers.set("content-type", "application/json");
+    if (token) {
+      headers.set("authorization", `Bearer ${token}`);
+    }
+    const url = String(endpoint).replace(/\/$/, "") + path;
+    const content = body && { method: "POST", body: stringifyJson(body) };
+    const init = { ...content, headers, credentials, keepalive, signal };
+
+    this.#closing.throwIfAborted();
+    try {
+      // Not through a Request, whose signal Node stops following once it is collected.
+      const response = await (send ? send(new Request(url, init)) : fetch(url, init));
+      this.revision = response.headers.get("callgate-revision") ?? this.revision;
+      return response;
+    } catch (cause) {
+      throw offline(cause);
+    }
+  }
+
+  /** The JSON answer of a route that is safe to repeat. */
+  async ask<Answer>(path: string, sending: Sending, pauses = RETRY_MS): Promise<Answer> {
+    const deadline = ANSWER_MS + (sending.extraMs ?? 0);
+    try {
+      const answer = await withDeadline(deadline, this.#closing, (signal) =>
+        untilAborted(signal, this.#read(path, sending, signal)),
+      );
+      if (answer === undefined) {
+        throw offline("timed out");
+      }
+      return answer as Answer;
+    } catch (error) {
+      this.#closing.throwIfAborted();
+      const [pause, ...later] = pauses;
+      if (pause === undefined || !isPassing(error)) {
+        throw error;
+      }
+      await within(pause, new Promise(ignore));
+      return this.ask<Answer>(path, sending, later).catch((second) => {
+        // The first try may have been carried out, which whoever hears of the second must know.
+        throw hasCode(second, "session_ended") ? Object.assign(second, { cause: error }) : second;
+      });
+    }
+  }
+
+  async #read(path: string, sending: Sending, signal: AbortSignal): Promise<unknown> {
+    const response = await this.send(path, sending, signal);
+    const { ok, status } = response;
+    if (!ok) {
+      throw await refusalOf(response, "endpoint");
+    }
+    const text = await response.text().catch((cause) => Promise.reject(offline(cause)));
+    try {
+      return status === 204 ? null : parseJson(text);
+    } catch {
+      const message = `Expected JSON from ${path}. Is ${this.#options.endpoint} an endpoint?`;
+      throw new ClientError("endpoint", message, { status });
+    }
+  }
+}
+
+/** Whether the same request may yet succeed. */
+export function isPassing(error: unknown): boolean {
+  return error instanceof ClientError && (error.code === "offline" || Number(error.status) > 501);
+}

@@ -1,0 +1,26 @@
+// Every limit of the client. Those of the core, and of each tool, are in the manifest.
+
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 24 * 60 * MINUTE_MS;
+
+/** How long the endpoint has to answer, beyond the tool's own `timeoutMs`. */
+export const ANSWER_MS = 30_000;
+/** The pauses before a request is sent again. Only routes that are safe to repeat are. */
+export const RETRY_MS = [300, 1200];
+/** How long a result waits for its report, or a refusal for a newer manifest. */
+export const COURTESY_MS = 500;
+/** How long another tab has to let go. A page that is being reloaded needs a moment. */
+export const LOCK_MS = 1000;
+
+/** A waiting call is asked after at a tenth of its age, within these bounds. */
+export const POLL_MIN_MS = 400;
+export const POLL_MAX_MS = 15_000;
+
+/** Answers to one card that may be refused before the call is. */
+export const CARD_ROUNDS = 10;
+
+/** Reports kept while the endpoint is away, and the length of each text in one. */
+export const QUEUED_REPORTS = 100;
+export const REPORT_LENGTH = 4096;
+/** How much the model is told of a `ToolError`. */
+export const MESSAGE_LENGTH = 1000;

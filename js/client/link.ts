@@ -1,0 +1,187 @@
+// The client's session, and the gate for that session's tools. With no endpoint it makes its own.
+import type { Gate } from "../core/gate.js";
+import { sourceText, stringifyJson } from "../core/json.js";
+import type { ResolvedManifest, ResolvedTool } from "../core/manifest.js";
+import type { Format } from "../core/wire-types.js";
+import { createEngine, type Engine, type Remote } from "./engine.js";
+import { ClientError, hasCode } from "./errors.js";
+import { Http, type Sending } from "./http.js";
+import { DAY_MS } from "./limits.js";
+import { newKey, Store } from "./store.js";
+import type { ClientEvent, ClientOptions, ServerlessClientOptions } from "./types.js";
+import { createQueue, ignore, onAbort } from "./waiting.js";
+
+/** What `POST /sessions` answers. */
+interface Description {
+  token: string;
+  revision: string;
+  manifest: unknown;
+  model?: { format: Format; strict: boolean };
+  memory?: string[];
+}
+
+export interface Session extends Description {
+  gate: Remote<Gate>;
+  manifest: ResolvedManifest;
+}
+
+interface KeptSession {
+  token: string;
+  /** With no endpoint: whose session it is, and when it ends. */
+  identity?: string;
+  endsAt?: number;
+}
+
+/** FNV-1a. It only has to notice a change. */
+function digestOf(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) {
+    hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  }
+  return String(hash);
+}
+
+export class Link {
+  readonly options: ClientOptions;
+  /** Aborts, with a `closed` error, when the client is closed. */
+  readonly closing: AbortSignal;
+  readonly store: Store;
+  readonly http: Http | undefined;
+  readonly listeners = new Set<(event: ClientEvent) => void>();
+  /** Set by the first `refresh`. */
+  session!: Session;
+  readonly #engine: Engine;
+  readonly #queue = createQueue();
+  #sessionEnd = new AbortController();
+
+  constructor(options: ClientOptions, closing: AbortSignal) {
+    this.options = options;
+    this.closing = closing;
+    this.store = new Store(options, closing);
+    this.http = options.endpoint === undefined ? undefined : new Http(options, closing);
+    this.#engine = createEngine(options, closing);
+    this.store.watch("session", () => this.refresh().catch(ignore));
+    onAbort(closing, () => this.#sessionEnd.abort());
+  }
+
+  /** Aborts when the present session is replaced, or the client closed. */
+  get sessionEnd(): AbortSignal {
+    return this.#sessionEnd.signal;
+  }
+
+  tool(name: string): ResolvedTool | undefined {
+    return this.session.manifest.tools.find((tool) => tool.name === name);
+  }
+
+  async user(): Promise<object | undefined> {
+    const { user } = this.options;
+    return (typeof user === "function" ? await user() : user) ?? undefined;
+  }
+
+  announce(event: ClientEvent): void {
+    for (const listener of [...this.listeners]) {
+      notify(listener, event);
+    }
+  }
+
+  /** Throws unless `token` is still the session's. Work must not pass from one person to another. */
+  expectSession(token: string): void {
+    this.closing.throwIfAborted();
+    if (token !== this.session.token) {
+      throw new ClientError("session_ended", "The session has ended, and another was opened.");
+    }
+  }
+
+  /** Takes up the stored session or opens another, and loads its manifest if that has changed. */
+  refresh(): Promise<void> {
+    return this.#queue(() => this.#refresh());
+  }
+
+  /** Asks the endpoint within the session `token`. */
+  async ask<Answer>(path: string, sending: Sending & { token: string }, pauses?: number[]) {
+    this.expectSession(sending.token);
+    return this.heed((this.http as Http).ask<Answer>(path, sending, pauses));
+  }
+
+  /** Waits for `answer`, and then catches up with a deploy or an ended session that it revealed. */
+  async heed<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    const { token } = this.session;
+    let hasEnded = false;
+    const isStale = () =>
+      (hasEnded && token === this.session.token) ||
+      (this.http?.revision ?? this.session.revision) !== this.session.revision;
+    try {
+      return await answer;
+    } catch (error) {
+      hasEnded = hasCode(error, "session_ended");
+      throw error;
+    } finally {
+      if (isStale()) {
+        await this.#queue(async () => isStale() && this.#refresh()).catch(ignore);
+      }
+    }
+  }
+
+  async #refresh(): Promise<void> {
+    const { options, http, store, session: before } = this;
+    const kept = store.read<KeptSession>("session");
+    const described = await (http
+      ? this.#describeRemote(http, kept?.token)
+      : this.#describeLocal(options as ServerlessClientOptions, kept));
+    if (described.token === before?.token && described.revision === before.revision) {
+      this.session = { ...described, gate: before.gate, manifest: before.manifest };
+      return;
+    }
+    // The old gate is left to the garbage collector, since a running call may still need it.
+    const gate = await this.#engine(sourceText(described.manifest));
+    const manifest = await gate.publicManifest((options as ServerlessClientOptions).audience);
+    this.session = { ...described, gate, manifest };
+    if (described.token !== before?.token) {
+      this.#sessionEnd.abort();
+      this.#sessionEnd = new AbortController();
+    }
+    this.announce({ type: "changed" });
+  }
+
+  async #describeRemote(http: Http, token: string | undefined): Promise<Description> {
+    try {
+      if (token) {
+        return { ...(await http.ask<Description>("/sessions/current", { token })), token };
+      }
+    } catch (error) {
+      if (!hasCode(error, "session_ended")) {
+        throw error;
+      }
+    }
+    const described = await http.ask<Description>("/sessions", { body: {} });
+    this.#begin({ token: described.token });
+    return described;
+  }
+
+  async #describeLocal(options: ServerlessClientOptions, kept: KeptSession | undefined) {
+    const manifest = sourceText(options.manifest);
+    const identity = stringifyJson([options.audience, Object(await this.user()).id]);
+    const { token } =
+      kept?.identity === identity && Number(kept.endsAt) > Date.now()
+        ? kept
+        : this.#begin({ token: newKey(), identity, endsAt: Date.now() + DAY_MS });
+    return { token, manifest, revision: digestOf(manifest) };
+  }
+
+  /** What the last session left may be another person's. */
+  #begin(session: KeptSession): KeptSession {
+    this.store.write("session", session);
+    this.store.write("conversation", undefined);
+    this.store.write("ledger", undefined);
+    return session;
+  }
+}
+
+/** Calls the page's own callback, whose fault must not break off a call. */
+export function notify<Value>(listener: ((value: Value) => unknown) | undefined, value: Value) {
+  (async () => listener?.(value))().catch(complain);
+}
+
+export function complain(error: unknown): undefined {
+  console.error("callgate:", error);
+}

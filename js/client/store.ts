@@ -1,0 +1,107 @@
+// What survives a reload, and which tab may change it. Nothing is cached: another tab may write.
+import { parseJson, stringifyJson } from "../core/json.js";
+import { ClientError } from "./errors.js";
+import { LOCK_MS } from "./limits.js";
+import type { ClientOptions, ClientStorage } from "./types.js";
+import { withDeadline } from "./waiting.js";
+
+const VERSION = 1;
+
+export type Slot = "session" | "conversation" | "ledger" | "usage";
+
+/** Only a page has tabs. Node may have these globals too, for the whole process. */
+const isPage = typeof document === "object";
+
+function defaultStorage(): ClientStorage | undefined {
+  try {
+    // An insecure origin has no locks, so there each tab keeps a conversation of its own.
+    return isPage ? (navigator.locks ? localStorage : sessionStorage) : undefined;
+  } catch {
+    // The visitor has turned storage off.
+    return undefined;
+  }
+}
+
+export class Store {
+  readonly #storage: ClientStorage | undefined;
+  readonly #prefix: string;
+  readonly #closing: AbortSignal;
+  /** What could not be stored. */
+  readonly #memory = new Map<Slot, string>();
+  #isLocked = false;
+
+  constructor(options: ClientOptions, closing: AbortSignal) {
+    const { storage = defaultStorage(), storageKey, endpoint } = options;
+    this.#storage = storage || undefined;
+    this.#prefix = `callgate:${storageKey ?? endpoint ?? globalThis.location?.pathname}:`;
+    this.#closing = closing;
+  }
+
+  /** Undefined if it is missing, damaged, of another version or written for another `owner`. */
+  read<Value>(slot: Slot, owner?: string): Value | undefined {
+    try {
+      const text = this.#memory.get(slot) ?? this.#storage?.getItem(this.#prefix + slot);
+      const kept = parseJson(text ?? "{}") as { version: number; owner?: string; value: Value };
+      return kept.version === VERSION && kept.owner === owner ? kept.value : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  write(slot: Slot, value: unknown, owner?: string): void {
+    this.#closing.throwIfAborted();
+    const text = stringifyJson({ version: VERSION, owner, value });
+    this.#memory.set(slot, text);
+    try {
+      if (this.#storage) {
+        this.#storage.setItem(this.#prefix + slot, text);
+        this.#memory.delete(slot);
+      }
+    } catch {
+      // Storage is full. An older state must not outlive this one, or a reload would replay it.
+      this.#storage?.removeItem(this.#prefix + slot);
+    }
+  }
+
+  /** Hears of writes by other tabs. */
+  watch(slot: Slot, listener: () => void): void {
+    if (isPage && this.#storage) {
+      const heed = ({ key }: StorageEvent) => key === this.#prefix + slot && listener();
+      addEventListener("storage", heed, { signal: this.#closing });
+    }
+  }
+
+  /** Whether this client is inside `lock`. */
+  get isLocked(): boolean {
+    return this.#isLocked;
+  }
+
+  /** Runs `task` while no other tab does. Throws `other_tab` if one still does after `waitMs`. */
+  async lock<Value>(task: () => Value | Promise<Value>, waitMs = LOCK_MS): Promise<Value> {
+    if (!(isPage && this.#storage && navigator.locks)) {
+      return task();
+    }
+    let wasGranted = false;
+    const hold = async () => {
+      wasGranted = this.#isLocked = true;
+      try {
+        return await task();
+      } finally {
+        this.#isLocked = false;
+      }
+    };
+    try {
+      return await withDeadline(waitMs, this.#closing, (signal) =>
+        navigator.locks.request(this.#prefix, { signal }, hold),
+      );
+    } catch (error) {
+      this.#closing.throwIfAborted();
+      throw wasGranted ? error : new ClientError("other_tab", "Another tab has the conversation.");
+    }
+  }
+}
+
+/** Not `randomUUID`, which an insecure origin lacks. */
+export function newKey(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (n) => n.toString(36)).join("-");
+}

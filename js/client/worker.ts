@@ -1,0 +1,32 @@
+// The core in a worker, for a page whose own policy refuses WebAssembly. It holds gates and turns
+// and does no I/O but to read the module. engine.ts is the other end.
+import { createGate } from "../core/gate.js";
+import type { Order, Receipt } from "./engine.js";
+
+type Methods = Record<string, ((...inputs: unknown[]) => unknown) | undefined>;
+
+const objects = new Map<number, unknown>([[0, { createGate }]]);
+
+async function carryOut({ id, target, method, inputs }: Order): Promise<unknown> {
+  const object = objects.get(target) as Methods | undefined;
+  if (method === "dispose") {
+    objects.delete(target);
+  }
+  const value = await object?.[method]?.(...inputs);
+  if (method === "createGate" || method === "turn") {
+    objects.set(id, value);
+    return undefined;
+  }
+  return value;
+}
+
+addEventListener("message", async ({ data: order }: MessageEvent<Order>) => {
+  const { id } = order;
+  try {
+    postMessage({ id, value: await carryOut(order) } satisfies Receipt);
+  } catch (thrown) {
+    // Cloning an error would lose all but its message.
+    const error = { ...Object(thrown), message: (thrown as Error).message };
+    postMessage({ id, error } satisfies Receipt);
+  }
+});
