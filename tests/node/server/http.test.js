@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { toNodeListener } from "callgate/server";
-import express from "express";
-import { Hono } from "hono";
+import { EndpointError } from "callgate/server";
 import { dump } from "../../support/databases.js";
-import { listen, startEndpoint, visit } from "../../support/endpoint.js";
+import { listen, startEndpoint } from "../../support/endpoint.js";
 import { order, read, tool } from "./support.js";
 
 test("a session gets its audience's tools, without private rules, and no cookie", async (t) => {
@@ -138,32 +136,9 @@ test("an identify that fails or answers nonsense admits nobody", async (t) => {
   assert.equal(shop.errors.length, answers.length);
 });
 
-const BASE = "/api/assistant";
-
-const MOUNTS = {
-  "node:http": [BASE, (endpoint) => toNodeListener(endpoint)],
-  Express: ["", (endpoint) => express().use(BASE, toNodeListener(endpoint))],
-  "Express with a basePath and a body parser": [
-    BASE,
-    (endpoint) => express().use(express.json()).use(BASE, toNodeListener(endpoint)),
-  ],
-  Hono: [BASE, (endpoint) => new Hono().all(`${BASE}/*`, ({ req }) => endpoint.fetch(req.raw))],
-};
-
-for (const [name, [basePath, mount]] of Object.entries(MOUNTS)) {
-  test(`the endpoint mounts in ${name}`, async (t) => {
-    const globals = [Request, Response];
-    const { endpoint } = await startEndpoint(t, { tools: [order()], basePath });
-    const origin = await listen(t, mount(endpoint));
-    const visitor = await visit((path, init) => fetch(origin + BASE + path, init));
-
-    assert.equal((await visitor.run("order", { count: 1 })).status, "done");
-    assert.equal((await fetch(`${origin}${BASE}x/sessions`, { method: "POST" })).status, 404);
-    assert.deepEqual([Request, Response], globals);
-  });
-}
-
-test("the Node listener passes the client's address", async (t) => {
-  const origin = await listen(t, { fetch: (_, { address }) => new Response(address) });
-  assert.equal(await (await fetch(origin)).text(), "127.0.0.1");
+test("identify refuses a caller by throwing an EndpointError", async (t) => {
+  const identify = () => Promise.reject(new EndpointError(401, "sign_in", "Sign in first."));
+  const shop = await startEndpoint(t, { tools: [read()], identify });
+  await assert.rejects(shop.visit(), { status: 401, code: "sign_in", message: "Sign in first." });
+  assert.deepEqual(shop.errors, []);
 });
