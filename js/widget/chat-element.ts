@@ -1,0 +1,264 @@
+// <callgate-chat>. This file and what it imports are all that a page loads before the chat is used;
+// the client, the module, Markdown and the form are fetched by #connect.
+import type { Client, ClientOptions } from "../client/types.js";
+import { Bubble, isSmallScreen } from "./chat/bubble.js";
+import type { Conversation } from "./chat/conversation.js";
+import { Panel } from "./chat/panel.js";
+import { readFlag, writeFlag } from "./chat/storage.js";
+import type { CardAnswer, CardRequest } from "./confirm-element.js";
+import { adoptEarlyProperties, adoptStyles, BaseElement } from "./dom.js";
+import { languageOf, watchLanguage } from "./languages/language.js";
+import styles from "./styles/chat.css";
+import theme from "./styles/theme.css";
+import type { Labels } from "./wording.js";
+
+const TEXT_ATTRIBUTES = ["lang", "heading", "notice", "greeting", "placeholder", "suggestions"];
+
+export class CallgateChat extends BaseElement {
+  static observedAttributes = ["inline", "open", ...TEXT_ATTRIBUTES];
+
+  /** Any options of `createClient`. Read at first use, like `client` and `handlers`. */
+  declare options: Partial<ClientOptions> | undefined;
+  /** A client of your own, whose `confirm` callback calls this element's `confirm`. */
+  declare client: Client | undefined;
+  /** The tools that run in the page. */
+  declare handlers: ClientOptions["handlers"];
+  /** The owner's words, by tool name. */
+  declare labels: Labels | undefined;
+
+  readonly #root = this.attachShadow({ mode: "open" });
+  readonly #bubble = new Bubble((isOpen) => this.#toggle(isOpen));
+  readonly #panel = new Panel({
+    send: (text) => this.send(text),
+    stop: () => this.stop(),
+    reset: () => this.reset(),
+    close: () => this.hide(),
+  });
+  #suggestions: readonly string[] | undefined;
+  /** Defined while the element is in a page, and aborted when it leaves. */
+  #presence: AbortController | undefined;
+  #connecting: Promise<Conversation | undefined> | undefined;
+  #conversation: Conversation | undefined;
+
+  constructor() {
+    super();
+    adoptStyles(this.#root, theme, styles);
+    this.#panel.node.addEventListener("focusin", () => this.#connect(), { once: true });
+    this.#panel.card.addEventListener("callgate-card", (event) => {
+      const { open, hadFocus } = (event as CustomEvent).detail;
+      if (open) {
+        this.#bubble.markUnread();
+        this.#panel.revealCard();
+      } else if (hadFocus) {
+        this.#panel.focus();
+        this.#panel.scrollToEnd();
+      }
+    });
+  }
+
+  /** Questions offered until the conversation starts. */
+  get suggestions(): readonly string[] {
+    return this.#suggestions ?? readSuggestions(this.getAttribute("suggestions"));
+  }
+
+  set suggestions(texts: readonly string[] | string) {
+    this.#suggestions = typeof texts === "string" ? readSuggestions(texts) : texts;
+    this.#label();
+  }
+
+  connectedCallback(): void {
+    if (this.#presence) {
+      // Moved: a dialog that left the page is no longer modal.
+      this.#arrange();
+      return;
+    }
+    adoptEarlyProperties(this, ["suggestions"]);
+    if (wasOpen(this)) {
+      this.toggleAttribute("open", true);
+    }
+    this.#presence = new AbortController();
+    watchLanguage(() => this.#label(), this.#presence.signal);
+    this.#bubble.watchScreen(this.#presence.signal);
+    this.#arrange();
+    this.#label();
+
+    const isResumed = this.hasAttribute("inline")
+      ? readFlag(this, "used")
+      : this.hasAttribute("open");
+    const isOffered = "modelContext" in document && !this.hasAttribute("no-webmcp");
+    if (isResumed || isOffered) {
+      this.#connect();
+    }
+  }
+
+  disconnectedCallback(): void {
+    // A framework that only moves the element has put it back by then.
+    queueMicrotask(() => {
+      if (!this.isConnected) {
+        this.#presence?.abort();
+        this.#presence = this.#connecting = this.#conversation = undefined;
+      }
+    });
+  }
+
+  attributeChangedCallback(name: string, before: string | null, after: string | null): void {
+    if (!this.#presence || before === after) {
+      return;
+    }
+    if (TEXT_ATTRIBUTES.includes(name)) {
+      this.#label();
+      return;
+    }
+    this.#arrange();
+    if (name === "open") {
+      const open = after !== null;
+      writeFlag(this, "open", open);
+      this.#emit("callgate-toggle", { open });
+      if (open) {
+        this.#connect();
+      }
+    }
+  }
+
+  show(): void {
+    this.toggleAttribute("open", true);
+    this.#panel.focus();
+  }
+
+  hide(): void {
+    this.toggleAttribute("open", false);
+  }
+
+  /** Opens the chat and sends `text` as the visitor. Resolves when the reply has ended. */
+  async send(text: string): Promise<void> {
+    if (typeof text !== "string" || text.trim() === "") {
+      throw new TypeError("send() needs some text.");
+    }
+    this.toggleAttribute("open", true);
+    this.#panel.setTyping(true);
+    const conversation = await this.#connect();
+    if (conversation) {
+      writeFlag(this, "used", true);
+      await conversation.send(text);
+    } else {
+      this.#panel.setTyping(false);
+      this.#panel.composer.restore(text);
+    }
+  }
+
+  /** Interrupts the reply, and declines a card that is showing. */
+  stop(): void {
+    this.#conversation?.stop();
+  }
+
+  /** Forgets the conversation. */
+  async reset(): Promise<void> {
+    writeFlag(this, "used", false);
+    await (await this.#connect())?.reset();
+  }
+
+  /** Shows a card in the conversation, and answers what the visitor decided. */
+  confirm(request: CardRequest): Promise<CardAnswer> {
+    // A browser agent may ask while the chat is closed.
+    if (!this.#conversation?.isBusy) {
+      this.toggleAttribute("open", true);
+    }
+    this.#panel.card.labels = this.labels;
+    return this.#conversation?.confirm(request) ?? this.#panel.card.confirm(request);
+  }
+
+  #toggle(isOpen: boolean): void {
+    if (isOpen !== this.hasAttribute("open")) {
+      isOpen ? this.show() : this.hide();
+    }
+  }
+
+  #arrange(): void {
+    const { dialog, launcher } = this.#bubble;
+    const isInline = this.hasAttribute("inline");
+    if (isInline && this.#panel.node.parentNode !== this.#root) {
+      this.#root.replaceChildren(this.#panel.node);
+    } else if (!isInline && this.#panel.node.parentNode !== dialog) {
+      dialog.append(this.#panel.node);
+      this.#root.replaceChildren(launcher, dialog);
+    }
+    if (isInline) {
+      this.#panel.node.setAttribute("aria-labelledby", "heading");
+    }
+    this.#bubble.setOpen(!isInline && this.hasAttribute("open"));
+  }
+
+  #label(): void {
+    const language = languageOf(this);
+    this.#bubble.label(language);
+    this.#panel.label(language, {
+      heading: this.getAttribute("heading"),
+      notice: this.getAttribute("notice"),
+      greeting: this.getAttribute("greeting"),
+      placeholder: this.getAttribute("placeholder"),
+      suggestions: this.suggestions,
+    });
+    this.#conversation?.relabel();
+  }
+
+  /** The conversation, started once; or undefined, with the reason shown, if it could not be. */
+  #connect(): Promise<Conversation | undefined> {
+    this.#connecting ??= this.#start().then((conversation) => {
+      this.#conversation = conversation;
+      if (!conversation) {
+        this.#connecting = undefined;
+      }
+      return conversation;
+    });
+    return this.#connecting;
+  }
+
+  async #start(): Promise<Conversation | undefined> {
+    const signal = this.#presence?.signal;
+    const retry = () => {
+      const text = this.#panel.composer.input.value.trim();
+      this.#panel.setAlert(undefined);
+      return text ? this.#panel.composer.node.requestSubmit() : this.#connect();
+    };
+
+    const loaded = await import("./chat/start.js").catch(() => undefined);
+    if (!loaded) {
+      this.#panel.setAlert({ key: "error.offline", retry });
+    }
+    if (!loaded || !signal || signal.aborted) {
+      return undefined;
+    }
+    adoptStyles(this.#root, loaded.styles);
+    return loaded.startConversation({
+      chat: this,
+      panel: this.#panel,
+      signal,
+      retry,
+      emit: (name, detail) => this.#emit(name, detail),
+      onNews: () => this.#bubble.markUnread(),
+    });
+  }
+
+  #emit(name: string, detail: unknown): void {
+    this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+  }
+}
+
+/** On a phone the chat covers the page, so it stays shut on a page that the visitor went on to. */
+function wasOpen(chat: Element): boolean {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return readFlag(chat, "open") && (!isSmallScreen() || navigation?.type === "reload");
+}
+
+function readSuggestions(text: string | null): string[] {
+  try {
+    const texts = JSON.parse(text ?? "[]");
+    if (texts.every((item: unknown) => typeof item === "string")) {
+      return texts;
+    }
+  } catch {
+    // Reported below, with the other ways of being wrong.
+  }
+  console.error(`<callgate-chat>: "suggestions" must be a JSON array of texts, not ${text}`);
+  return [];
+}

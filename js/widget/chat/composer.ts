@@ -1,0 +1,72 @@
+// Where the visitor writes.
+import { button, element, icon, nameButton } from "../dom.js";
+import type { Language } from "../languages/language.js";
+
+export interface ComposerActions {
+  send(text: string): void;
+  stop(): void;
+}
+
+export class Composer {
+  readonly node = element("form", { class: "composer", part: "composer" });
+  readonly input = element("textarea", { rows: "1", dir: "auto", enterkeyhint: "send" });
+  readonly #sendButton = element("button", { type: "submit", part: "send" }, icon("send"));
+  readonly #stopButton: HTMLButtonElement;
+  #isBusy = false;
+
+  constructor(actions: ComposerActions) {
+    this.#stopButton = button({ part: "stop" }, actions.stop, icon("stop"));
+    this.node.append(this.input, this.#sendButton, this.#stopButton);
+    this.#update();
+
+    this.input.addEventListener("input", () => this.#update());
+    this.input.addEventListener("keydown", (event) => {
+      // Enter also ends an input method's composition, which Safari reports only as key code 229.
+      if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== 229) {
+        event.preventDefault();
+        this.node.requestSubmit();
+      }
+    });
+    this.node.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const text = this.input.value.trim();
+      if (text) {
+        this.input.value = "";
+        this.#update();
+        actions.send(text);
+      }
+    });
+  }
+
+  label(language: Language, placeholder: string | null): void {
+    this.input.setAttribute("aria-label", language.say("chat.message"));
+    this.input.placeholder = placeholder ?? language.say("chat.placeholder");
+    nameButton(this.#sendButton, language.say("chat.send"));
+    nameButton(this.#stopButton, language.say("chat.stop"));
+  }
+
+  setBusy(isBusy: boolean): void {
+    this.#isBusy = isBusy;
+    this.#update();
+  }
+
+  /** Gives back a message that could not be sent, unless the visitor has begun another. */
+  restore(text: string): void {
+    this.input.value ||= text;
+    this.#update();
+  }
+
+  #update(): void {
+    const isEmpty = this.input.value.trim() === "";
+    const showsStop = this.#isBusy && isEmpty;
+    const [shown, hidden] = showsStop
+      ? [this.#stopButton, this.#sendButton]
+      : [this.#sendButton, this.#stopButton];
+    if (hidden.matches(":focus")) {
+      this.input.focus();
+    }
+    shown.hidden = false;
+    hidden.hidden = true;
+    this.node.classList.toggle("empty", isEmpty);
+  }
+}

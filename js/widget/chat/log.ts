@@ -1,0 +1,212 @@
+// What has been said and done, as nodes in the panel's live region.
+import type { ResolvedTool } from "../../core/manifest.js";
+import type { Outcome } from "../../core/types.js";
+import { appendAll, element, type IconName, icon } from "../dom.js";
+import type { Language } from "../languages/language.js";
+import { renderMarkdown } from "../markdown.js";
+import { type Labels, Wording } from "../wording.js";
+
+const ICONS = {
+  preparing: "spinner",
+  running: "spinner",
+  background: "spinner",
+  visitor: "clock",
+  staff: "clock",
+  done: "check",
+  denied: "refused",
+  invalid: "refused",
+  limit: "refused",
+  declined: "close",
+  expired: "clock",
+  failed: "alert",
+  unknown: "alert",
+} satisfies Record<string, IconName>;
+
+export type CallState = keyof typeof ICONS;
+
+/** Drawing a streamed reply may take this share of the time, however slow its Markdown is to read. */
+const DRAWING_SHARE = 0.2;
+const FRAME_MS = 30;
+
+export function stateOf(outcome: Outcome): CallState {
+  switch (outcome.status) {
+    case "needs_confirmation":
+      return outcome.confirmBy;
+    case "running":
+      return "background";
+    case "denied": {
+      const code = outcome.problems[0]?.code;
+      if (code === "limit") {
+        return "limit";
+      }
+      return code === "unknown_tool" || code === "rule" ? "denied" : "invalid";
+    }
+    default:
+      return outcome.status;
+  }
+}
+
+export interface LogContext {
+  language(): Language;
+  labels(): Labels | undefined;
+  tool(name: string): ResolvedTool | undefined;
+}
+
+interface CallRow {
+  node: HTMLElement;
+  name: string;
+  state: CallState;
+}
+
+export class Log {
+  readonly #node: HTMLElement;
+  readonly #context: LogContext;
+  readonly #calls = new Map<string, CallRow>();
+  #reply: { node: HTMLElement; text: string; timer?: number; cost: number } | undefined;
+
+  constructor(node: HTMLElement, context: LogContext) {
+    this.#node = node;
+    this.#context = context;
+  }
+
+  get isEmpty(): boolean {
+    return !this.#node.hasChildNodes();
+  }
+
+  /** Whether text is arriving or a call is at work, which says enough that the assistant is busy. */
+  get showsActivity(): boolean {
+    const states = [...this.#calls.values()].map((row) => row.state);
+    return (
+      Boolean(this.#reply?.text.trim()) ||
+      states.includes("preparing") ||
+      states.includes("running")
+    );
+  }
+
+  /** Starts again from what `draw` adds, without a screen reader reading it all out. */
+  replace(draw: () => void): void {
+    this.endReply();
+    this.#calls.clear();
+    this.#node.setAttribute("aria-live", "off");
+    this.#node.replaceChildren();
+    draw();
+    requestAnimationFrame(() => setTimeout(() => this.#node.removeAttribute("aria-live")));
+  }
+
+  addVisitor(text: string): void {
+    this.endReply();
+    const message = this.#message("visitor");
+    message.append(element("p", { class: "plain" }, text));
+    this.#node.append(message);
+  }
+
+  addReply(text: string): void {
+    if (text.trim()) {
+      this.#node.append(appendAll(this.#message("assistant"), renderMarkdown(text)));
+    }
+  }
+
+  /** Until `endReply`, the text is inert: a screen reader hears it once, whole. */
+  streamReply(text: string): void {
+    this.#reply ??= { node: this.#message("assistant"), text: "", cost: 0 };
+    const reply = this.#reply;
+    reply.text += text;
+    reply.timer ??= window.setTimeout(
+      () => {
+        const start = performance.now();
+        reply.timer = undefined;
+        reply.node.inert = true;
+        reply.node.replaceChildren();
+        appendAll(reply.node, renderMarkdown(reply.text));
+        if (!reply.node.parentNode && reply.text.trim()) {
+          this.#node.append(reply.node);
+        }
+        reply.cost = performance.now() - start;
+      },
+      Math.max(FRAME_MS, reply.cost / DRAWING_SHARE),
+    );
+  }
+
+  endReply(): void {
+    const reply = this.#reply;
+    if (reply) {
+      this.#reply = undefined;
+      clearTimeout(reply.timer);
+      reply.node.remove();
+      this.addReply(reply.text);
+    }
+  }
+
+  setCall(key: string, name: string, state: CallState): void {
+    let row = this.#calls.get(key);
+    if (!row) {
+      this.endReply();
+      row = {
+        node: element("p", { class: "call", part: "call", "aria-atomic": "true" }),
+        name,
+        state,
+      };
+      this.#calls.set(key, row);
+      this.#node.append(row.node);
+    } else if (row.name === name && row.state === state) {
+      return;
+    }
+    this.#drawCall(Object.assign(row, { name, state }));
+  }
+
+  /** Takes away the calls of a turn that ended before they could be judged. */
+  dropUnfinished(): void {
+    for (const [key, row] of this.#calls) {
+      if (row.state === "preparing") {
+        row.node.remove();
+        this.#calls.delete(key);
+      }
+    }
+  }
+
+  relabel(): void {
+    for (const row of this.#calls.values()) {
+      this.#drawCall(row);
+    }
+    for (const speaker of ["visitor", "assistant"] as const) {
+      for (const label of this.#node.querySelectorAll(`.${speaker} > .unseen`)) {
+        label.textContent = this.#context.language().say(`chat.${speaker}`);
+      }
+    }
+  }
+
+  #message(speaker: "visitor" | "assistant"): HTMLElement {
+    // The label stays out of the way of `dir="auto"`, which skips elements with a `dir` of their own.
+    const label = element(
+      "span",
+      { class: "unseen", dir: "auto" },
+      this.#context.language().say(`chat.${speaker}`),
+    );
+    return element(
+      "div",
+      { class: `message ${speaker}`, part: `message ${speaker}`, dir: "auto" },
+      label,
+    );
+  }
+
+  #drawCall({ node, name, state }: CallRow): void {
+    const language = this.#context.language();
+    const tool = this.#context.tool(name);
+    // A name that the manifest lacks is the model's invention, and is not shown as one of the site's actions.
+    const wording = tool && new Wording(tool, language, this.#context.labels());
+    const stage = state === "preparing" ? "running" : state;
+    const sentence = stage === "running" || stage === "done" ? wording?.state(stage) : undefined;
+
+    const text = sentence
+      ? element("span", {}, sentence)
+      : element(
+          "span",
+          {},
+          element("b", {}, wording?.name() ?? language.say("call.unnamed")),
+          " · ",
+          language.say(`call.${state}`),
+        );
+    node.dataset.state = state;
+    node.replaceChildren(icon(ICONS[state]), text);
+  }
+}

@@ -1,0 +1,201 @@
+// The chat's frame: heading, scrolling conversation and composer. It needs no client, so it is
+// there as soon as the visitor opens it.
+import { button, element, icon, nameButton } from "../dom.js";
+import type { Messages } from "../languages/en.js";
+import type { Language } from "../languages/language.js";
+import { Composer, type ComposerActions } from "./composer.js";
+
+/** A view this close to the end follows what is added. */
+const NEAR_END_PIXELS = 40;
+
+const CARD_PARTS = "card, title, field, label, input, problem, confirm, decline";
+
+export interface PanelActions extends ComposerActions {
+  reset(): void;
+  close(): void;
+}
+
+export interface PanelTexts {
+  heading: string | null;
+  notice: string | null;
+  greeting: string | null;
+  placeholder: string | null;
+  suggestions: readonly string[];
+}
+
+/** Why the conversation stopped, and what the visitor can do about it. */
+export interface Alert {
+  key: keyof Messages;
+  /** Epoch milliseconds before which trying again is pointless. */
+  until?: number;
+  retry?(): void;
+}
+
+export class Panel {
+  readonly node: HTMLElement;
+  readonly composer: Composer;
+  readonly log = element("div", { class: "log", role: "log" });
+  readonly card = element("callgate-confirm", { exportparts: CARD_PARTS });
+
+  readonly #actions: PanelActions;
+  readonly #heading = element("h2", { id: "heading", part: "heading" });
+  readonly #notice = element("p", { part: "notice" });
+  readonly #greeting = element("p", {
+    class: "message assistant plain",
+    part: "message assistant",
+  });
+  readonly #suggestions = element("div", { class: "suggestions", role: "group" });
+  readonly #typing = element("div", { class: "typing", role: "img", hidden: true });
+  readonly #alertArea = element("div", { role: "alert" });
+  readonly #scroller = element("div", { class: "scroller", tabindex: "0", role: "group" });
+  readonly #restartButton: HTMLButtonElement;
+  readonly #closeButton: HTMLButtonElement;
+  #language: Language | undefined;
+  #alert: Alert | undefined;
+  #followsEnd = true;
+
+  constructor(actions: PanelActions) {
+    this.#actions = actions;
+    this.composer = new Composer(actions);
+    this.#restartButton = button(
+      { hidden: true },
+      this.#refocusing(actions.reset),
+      icon("restart"),
+    );
+    this.#closeButton = button({ class: "close" }, actions.close, icon("close"));
+    this.#typing.append(element("i"), element("i"), element("i"));
+
+    const content = element("div", { class: "content" });
+    content.append(
+      this.#greeting,
+      this.#suggestions,
+      this.log,
+      this.card,
+      this.#typing,
+      this.#alertArea,
+    );
+    this.#scroller.append(content);
+    this.#keepAtEnd(content);
+
+    const header = element(
+      "div",
+      { class: "header", part: "header" },
+      element("slot", { name: "avatar" }, element("span", { class: "avatar" }, icon("chat"))),
+      element("div", { class: "titles" }, this.#heading, this.#notice),
+      this.#restartButton,
+      this.#closeButton,
+    );
+    const footer = element("slot", { name: "footer" });
+    this.node = element(
+      "section",
+      { class: "panel", part: "panel" },
+      header,
+      this.#scroller,
+      this.composer.node,
+      footer,
+    );
+  }
+
+  label(language: Language, texts: PanelTexts): void {
+    this.#language = language;
+    this.node.lang = language.tag;
+    this.#heading.textContent = texts.heading ?? language.say("chat.heading");
+    this.#notice.textContent = texts.notice;
+    this.#greeting.textContent = texts.greeting ?? language.say("chat.greeting");
+    this.#greeting.hidden = texts.greeting === "";
+    this.#suggestions.replaceChildren(
+      ...texts.suggestions.map((text) =>
+        button(
+          { part: "suggestion" },
+          this.#refocusing(() => this.#actions.send(text)),
+          text,
+        ),
+      ),
+    );
+
+    this.#suggestions.setAttribute("aria-label", language.say("chat.suggestions"));
+    this.#scroller.setAttribute("aria-label", language.say("chat.log"));
+    this.#typing.setAttribute("aria-label", language.say("chat.thinking"));
+    nameButton(this.#restartButton, language.say("chat.restart"));
+    nameButton(this.#closeButton, language.say("chat.close"));
+    this.composer.label(language, texts.placeholder);
+    this.card.lang = language.requested;
+    this.setAlert(this.#alert);
+  }
+
+  /** On a touch screen, focusing the composer would cover half the conversation with a keyboard. */
+  focus(): void {
+    const target = matchMedia("(pointer: coarse)").matches ? this.#scroller : this.composer.input;
+    target.focus({ preventScroll: true });
+  }
+
+  setStarted(isStarted: boolean): void {
+    this.#suggestions.hidden = isStarted;
+    this.#restartButton.hidden = !isStarted;
+  }
+
+  setTyping(isTyping: boolean): void {
+    this.#typing.hidden = !isTyping;
+  }
+
+  setAlert(alert: Alert | undefined): void {
+    const language = this.#language;
+    this.#alert = alert;
+    if (!alert || !language) {
+      this.#alertArea.replaceChildren();
+      return;
+    }
+    const { key, until, retry } = alert;
+    const isCalm = key === "chat.stopped";
+    this.#alertArea.replaceChildren(
+      element(
+        "div",
+        { class: isCalm ? "alert calm" : "alert", part: "alert" },
+        !isCalm && icon("alert"),
+        element("p", {}, language.say(key, { when: until ? language.timeUntil(until) : "" })),
+        retry && button({}, this.#refocusing(retry), language.say("chat.retry")),
+      ),
+    );
+  }
+
+  scrollToEnd(): void {
+    this.#followsEnd = true;
+    this.#scroller.scrollTop = this.#scroller.scrollHeight;
+  }
+
+  /** Brings the card into view from its top, since it may be taller than the panel. */
+  revealCard(): void {
+    const scroller = this.#scroller;
+    scroller.scrollTop = this.card.offsetTop - NEAR_END_PIXELS;
+    this.#followsEnd = this.#isNearEnd();
+    if (this.node.matches(":focus-within") && this.composer.input.value === "") {
+      this.card.focus({ preventScroll: true });
+    }
+  }
+
+  /** For a button that disappears when pressed, which would drop the focus. */
+  #refocusing(action: () => void): () => void {
+    return () => {
+      this.focus();
+      action();
+    };
+  }
+
+  #isNearEnd(): boolean {
+    const { scrollHeight, scrollTop, clientHeight } = this.#scroller;
+    return scrollHeight - scrollTop - clientHeight < NEAR_END_PIXELS;
+  }
+
+  #keepAtEnd(content: HTMLElement): void {
+    let lastTop = 0;
+    this.#scroller.addEventListener("scroll", () => {
+      // Only scrolling up lets go of the end: content may grow before our own scroll is reported.
+      const { scrollTop } = this.#scroller;
+      this.#followsEnd = this.#isNearEnd() || (this.#followsEnd && scrollTop >= lastTop);
+      lastTop = scrollTop;
+    });
+    const observer = new ResizeObserver(() => this.#followsEnd && this.scrollToEnd());
+    observer.observe(content);
+    observer.observe(this.#scroller);
+  }
+}

@@ -1,0 +1,278 @@
+// Lays out a call's arguments as fields: objects as groups, arrays as lists that can grow and shrink.
+import { appendAll, button, type Child, element, icon, nameButton } from "../dom.js";
+import { MAX_FIELD_DEPTH, MAX_FIELDS } from "../limits.js";
+import type { Wording } from "../wording.js";
+import { createControl, jsonControl } from "./controls.js";
+import { captionOf, type Field, type Place, problemLine, setText, valueField } from "./field.js";
+import { type Piece, pointerTo } from "./piece.js";
+import { itemSchemas, Shapes } from "./shape.js";
+
+/** Up to this many empty optional fields stay in view; more are folded away. */
+const UNFOLDED = 2;
+
+export interface BuilderOptions {
+  schema: unknown;
+  askVisitor: readonly string[];
+  wording: Wording;
+  /** Called when a field is added or removed, which raises no `input` event. */
+  onChange(): void;
+}
+
+export class FormBuilder {
+  readonly #options: BuilderOptions;
+  readonly #shapes: Shapes;
+  #fieldCount = 0;
+
+  constructor(options: BuilderOptions) {
+    this.#options = options;
+    this.#shapes = new Shapes(options.schema);
+  }
+
+  build(value: Piece): Field {
+    const { schema, wording } = this.#options;
+    return this.#field({
+      name: "",
+      pattern: "",
+      depth: 0,
+      label: wording.language.say("card.value"),
+      shape: this.#shapes.describe([schema], value),
+      value,
+      role: "required",
+      isPrivate: false,
+    });
+  }
+
+  #field(place: Place): Field {
+    const { wording } = this.#options;
+    const { language } = wording;
+    const { value, depth, role } = place;
+    const kind = containerKind(place);
+    this.#fieldCount++;
+
+    if (!kind) {
+      const control = createControl({ ...place, required: role !== "optional", wording });
+      return valueField(place, control, language);
+    }
+    // The top level gives way only when its own members are too many.
+    const size = (depth === 0 ? value?.children.size : value?.size) ?? 0;
+    if (depth > MAX_FIELD_DEPTH || (value && this.#fieldCount + size > MAX_FIELDS)) {
+      return valueField(place, jsonControl(value), language);
+    }
+    return kind === "object" ? this.#object(place) : this.#list(place);
+  }
+
+  #object(place: Place): Field {
+    const { shape, value } = place;
+    const given = value?.children ?? new Map<string, Piece>();
+    const members = new Map<string, Field>();
+    const places = [
+      ...new Set([...shape.properties.keys(), ...given.keys(), ...shape.required]),
+    ].map((name) => this.#memberPlace(place, name));
+
+    const isSpare = (member: Place) =>
+      member.role === "optional" &&
+      !member.value &&
+      !member.isPrivate &&
+      !shape.alternatives.includes(member.name);
+    const spare = places.filter(isSpare);
+    const folded = new Set(spare.length > UNFOLDED ? spare : []);
+    const draw = (member: Place) => this.#member(member, members);
+
+    const content: Child[] = places.filter((member) => !folded.has(member)).map(draw);
+    if (folded.size > 0) {
+      const summary = element("summary", {}, this.#options.wording.language.say("card.more"));
+      content.push(appendAll(element("details", {}, summary), [...folded].map(draw)));
+    }
+
+    return this.#group(place, content, {
+      children: () => members,
+      write(texts) {
+        // The order they came in, then what the visitor added.
+        const names = [...new Set([...given.keys(), ...texts.keys()])].filter((name) =>
+          texts.has(name),
+        );
+        return `{${names.map((name) => `${JSON.stringify(name)}:${texts.get(name)}`).join(",")}}`;
+      },
+    });
+  }
+
+  #memberPlace(parent: Place, name: string): Place {
+    const { askVisitor, wording } = this.#options;
+    const schemas = parent.shape.properties.get(name);
+    const value = parent.value?.children.get(name);
+    const shape = this.#shapes.describe(
+      schemas ?? [parent.shape.keywords.additionalProperties],
+      value,
+    );
+    const pattern = pointerTo(parent.pattern, name);
+    const isRequired = parent.shape.required.has(name);
+    const unrequiredRole = schemas ? "optional" : "extra";
+    return {
+      name,
+      pattern,
+      depth: parent.depth + 1,
+      // An undeclared name is the model's own text, and is sent too: it is shown as it is.
+      label:
+        schemas || isRequired ? wording.field(pattern, name, shape.keywords.title) : name || '""',
+      shape,
+      value,
+      role: isRequired ? "required" : unrequiredRole,
+      isPrivate: parent.isPrivate || (parent.depth === 0 && askVisitor.includes(name)),
+    };
+  }
+
+  /** Draws one member, and keeps `members` in step as the visitor adds or removes it. */
+  #member(place: Place, members: Map<string, Field>): HTMLElement {
+    const slot = element("div", { class: "slot" });
+    const isContainer = containerKind(place) !== undefined;
+    const isRemovable = place.role === "extra" || (place.role === "optional" && isContainer);
+
+    const show = (field: Field, ...extras: Node[]) => {
+      members.set(place.name, field);
+      slot.replaceChildren(field.node, ...extras);
+      return field;
+    };
+    const fill = () => {
+      const field = this.#field(place);
+      return isRemovable
+        ? show(
+            field,
+            this.#removeButton(place, () => leave(undefined).focus()),
+          )
+        : show(field);
+    };
+    const leave = (text: string | undefined): Field =>
+      show(this.#absent(place, text, () => fill().focus()));
+
+    // Absent groups open on demand, which is also what keeps a recursive schema finite.
+    const isNull = place.value?.kind === "null";
+    const isClosed = place.role === "optional" || isNull || this.#fieldCount > MAX_FIELDS;
+    if (isContainer && (!place.value || isNull) && isClosed) {
+      leave(place.value?.text);
+    } else {
+      fill();
+    }
+    return slot;
+  }
+
+  /** Stands for a member that is left out, or null, with a button to put it in. */
+  #absent(place: Place, text: string | undefined, add: () => void): Field {
+    const { language } = this.#options.wording;
+    const problem = problemLine();
+    const caption = place.label + (text ? ` (${language.say("card.none")})` : "");
+    const adder = this.#addButton(caption, caption, add);
+    return {
+      place,
+      node: element("div", {}, adder, problem),
+      read: () => text,
+      children: () => new Map(),
+      showProblem: (message) => setText(problem, message),
+      focus: () => adder.focus(),
+      isUnvisited: () => false,
+    };
+  }
+
+  #list(place: Place): Field {
+    const { language } = this.#options.wording;
+    const items = new Set<Field>();
+    const list = element("div", { class: "items" });
+    let made = 0;
+
+    const addItem = (value: Piece | undefined) => {
+      const item: Place = {
+        ...place,
+        pattern: `${place.pattern}/*`,
+        depth: place.depth + 1,
+        label: language.say("card.item", { number: ++made }),
+        shape: this.#shapes.describe(itemSchemas(place.shape, items.size), value),
+        value,
+        role: "item",
+      };
+      const field = this.#field(item);
+      const remover = this.#removeButton(item, () => {
+        items.delete(field);
+        slot.remove();
+        adder.focus();
+      });
+      const slot = list.appendChild(element("div", { class: "slot item" }, field.node, remover));
+      items.add(field);
+      return field;
+    };
+    const adder = this.#addButton(place.label, language.say("card.add"), () =>
+      addItem(undefined).focus(),
+    );
+
+    for (const value of place.value?.children.values() ?? []) {
+      addItem(value);
+    }
+    return this.#group(place, [list, adder], {
+      children: () => new Map([...items].map((item, index) => [String(index), item])),
+      write: (texts) => `[${[...texts.values()].join(",")}]`,
+    });
+  }
+
+  #group(
+    place: Place,
+    content: Child[],
+    { children, write }: Pick<Field, "children"> & { write(texts: Map<string, string>): string },
+  ): Field {
+    const { value, depth } = place;
+    const problem = problemLine();
+    const legend = element("legend", {}, ...captionOf(place, this.#options.wording.language));
+    const node =
+      depth === 0
+        ? element("div", { class: "group" })
+        : element("fieldset", { class: "group", "aria-describedby": problem.id }, legend);
+    appendAll(node, [...content, problem]);
+
+    return {
+      place,
+      node,
+      children,
+      read() {
+        const texts = new Map<string, string>();
+        for (const [name, child] of children()) {
+          // An item cannot be left out without moving those after it.
+          const text = child.read() ?? (child.place.role === "item" ? "null" : undefined);
+          if (text !== undefined) {
+            texts.set(name, text);
+          }
+        }
+        const isUntouched =
+          value?.kind !== "null" &&
+          value?.children.size === texts.size &&
+          [...texts].every(([name, text]) => value.children.get(name)?.text === text);
+        return isUntouched ? value.text : write(texts);
+      },
+      showProblem: (text) => setText(problem, text),
+      focus: () => node.querySelector<HTMLElement>("input, select, textarea, button")?.focus(),
+      isUnvisited: () => !value && [...children().values()].every((child) => child.isUnvisited()),
+    };
+  }
+
+  #addButton(name: string, text: string, add: () => void): HTMLElement {
+    const label = this.#options.wording.language.say("card.addTo", { name });
+    return button({ class: "add", "aria-label": label }, this.#changing(add), icon("plus"), text);
+  }
+
+  #removeButton(place: Place, remove: () => void): HTMLElement {
+    const node = button({ class: "remove" }, this.#changing(remove), icon("close"));
+    nameButton(node, this.#options.wording.language.say("card.remove", { name: place.label }));
+    return node;
+  }
+
+  #changing(change: () => void): () => void {
+    return () => {
+      change();
+      this.#options.onChange();
+    };
+  }
+}
+
+/** The value's own kind decides, so that it is shown as it is even where the schema disagrees. */
+function containerKind({ shape, value }: Place): "object" | "array" | undefined {
+  const declared = shape.kinds.find((kind) => kind !== "null");
+  const implied = shape.properties.size > 0 ? "object" : undefined;
+  const kind = value && value.kind !== "null" ? value.kind : (declared ?? implied);
+  return !shape.choices && (kind === "object" || kind === "array") ? kind : undefined;
+}

@@ -1,0 +1,213 @@
+// The input that fits one value, and how to read it back as JSON text.
+import { appendAll, element } from "../dom.js";
+import type { Language } from "../languages/language.js";
+import type { Wording } from "../wording.js";
+import type { Piece } from "./piece.js";
+import { type Choice, plainText, type Shape } from "./shape.js";
+import { fromWallClock, offsetAt, toWallClock, withSeconds } from "./time.js";
+
+export interface Control {
+  node: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+  /** The JSON text of what it holds now, or undefined when it is empty. */
+  read(): string | undefined;
+  /** A line under the input, which may depend on what it holds. */
+  hint?(): string;
+}
+
+export interface ControlOptions {
+  name: string;
+  shape: Shape;
+  value: Piece | undefined;
+  required: boolean;
+  wording: Wording;
+}
+
+/** Longer text gets an input that wraps, so that none of it is out of sight. */
+const ONE_LINE = 32;
+
+/** Text that may be longer than this is prose, which may need line breaks. */
+const PROSE = 255;
+
+const PURPOSES: [RegExp, { autocomplete: string; type?: string }][] = [
+  [/e_?mail(_?address)?$/i, { autocomplete: "email", type: "email" }],
+  [/(phone|^mobile|^tel)(_?number)?$/i, { autocomplete: "tel", type: "tel" }],
+  [/^(full_?)?name$/i, { autocomplete: "name" }],
+  [/^first_?name$/i, { autocomplete: "given-name" }],
+  [/^last_?name$/i, { autocomplete: "family-name" }],
+  [/^company$/i, { autocomplete: "organization" }],
+  [/^(zip|post(al)?)_?code$/i, { autocomplete: "postal-code" }],
+];
+
+const INPUT_TYPES = new Map<unknown, string>([
+  ["email", "email"],
+  ["uri", "url"],
+  ["date", "date"],
+]);
+
+export function createControl(options: ControlOptions): Control {
+  const { shape, value, required, wording } = options;
+  const declared = shape.kinds.find((kind) => kind !== "null");
+  const kind = value && value.kind !== "null" ? value.kind : (declared ?? "string");
+
+  if (shape.choices) {
+    return choiceControl(shape.choices, options);
+  }
+  switch (kind) {
+    case "boolean":
+      // A checkbox cannot show "not answered".
+      return value?.kind === "boolean" || (required && !value)
+        ? checkboxControl(value)
+        : choiceControl([{ text: "true" }, { text: "false" }], options);
+    case "number":
+      return numberControl(shape, value, wording.language);
+    case "string":
+      return stringControl(options);
+    default:
+      return jsonControl(value);
+  }
+}
+
+/** For a value too large or too deep to lay out. */
+export function jsonControl(value: Piece | undefined): Control {
+  const node = element("textarea", { class: "json", rows: "4", spellcheck: "false" }, value?.text);
+  return {
+    node,
+    read() {
+      const text = node.value.trim();
+      try {
+        JSON.parse(text);
+        return text;
+      } catch {
+        // As a string, broken text cannot spill into the members around it.
+        return text ? JSON.stringify(text) : undefined;
+      }
+    },
+  };
+}
+
+function checkboxControl(value: Piece | undefined): Control {
+  const node = element("input", { type: "checkbox", checked: value?.text === "true" });
+  return { node, read: () => String(node.checked) };
+}
+
+function choiceControl(declared: Choice[], { value, required, wording }: ControlOptions): Control {
+  const { language } = wording;
+  const current = value && plainText(value);
+  const isListed = !current || declared.some((choice) => choice.text === current);
+  const choices = isListed ? declared : [{ text: current }, ...declared];
+  const words = new Map([
+    ["true", language.say("card.yes")],
+    ["false", language.say("card.no")],
+    ["null", language.say("card.none")],
+    ['""', language.say("card.empty")],
+  ]);
+
+  const hasBlank = !required || !value;
+  const blank = element(
+    "option",
+    { value: "" },
+    language.say(required ? "card.choose" : "card.unset"),
+  );
+  const options = choices.map(({ text, title }) => {
+    const plain = text.startsWith('"') && text !== '""' ? JSON.parse(text) : text;
+    const label = title ?? wording.choice(plain) ?? words.get(text) ?? plain;
+    return element("option", { value: plain, selected: text === current }, label);
+  });
+
+  const node = appendAll(element("select", {}, hasBlank && blank), options);
+  return { node, read: () => choices[node.selectedIndex - (hasBlank ? 1 : 0)]?.text };
+}
+
+function numberControl(shape: Shape, value: Piece | undefined, language: Language): Control {
+  const text = value?.kind === "number" ? value.text : "";
+  const separator = language.number(1.5).includes(",") ? "," : ".";
+
+  // A number input rounds beyond 2^53, and drops a comma that is not the browser's own separator.
+  const isStepped = shape.integer && /^-?\d{0,15}$/.test(text);
+  const { minimum } = shape.keywords;
+  const isPositive = Number(minimum ?? shape.keywords.exclusiveMinimum) >= 0;
+  const node = element("input", {
+    type: isStepped ? "number" : "text",
+    min: isStepped && Number.isInteger(minimum) && String(minimum),
+    // The numeric keypads of phones have no minus sign.
+    inputmode: isPositive && (shape.integer ? "numeric" : "decimal"),
+    value: text.replace(".", separator),
+  });
+
+  return {
+    node,
+    read() {
+      const typed = node.value.trim();
+      if (!typed && !node.validity.badInput) {
+        return undefined;
+      }
+      const number = typed
+        .replace(separator, ".")
+        .replace(/^\+?(-?)0*(?=\d)/, "$1")
+        .replace(/^(-?)\./, "$10.");
+      // Anything else goes to the core as text, to be refused there.
+      return /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(number) ? number : JSON.stringify(typed);
+    },
+  };
+}
+
+function stringControl({ name, shape, value, wording }: ControlOptions): Control {
+  const { language } = wording;
+  const text: string = value?.kind === "string" ? JSON.parse(value.text) : "";
+  const { format, maxLength } = shape.keywords;
+  const timed =
+    (format === "date-time" && dateTimeControl(text, language)) ||
+    (format === "time" && timeControl(text, language));
+  if (timed) {
+    return timed;
+  }
+
+  const purpose = PURPOSES.find(([pattern]) => pattern.test(name))?.[1];
+  const type = INPUT_TYPES.get(format) ?? purpose?.type ?? "text";
+  const shared = { autocomplete: purpose?.autocomplete, dir: "auto" };
+  const input = element("input", { type, ...shared, value: text });
+
+  // An input quietly drops what it cannot hold: line breaks, or the spaces around an address.
+  const isProse = type === "text" && Number(maxLength) > PROSE;
+  const fits = input.value === text && text.length <= ONE_LINE && !isProse;
+  const inputmode = type !== "date" && type;
+  // For browsers that cannot size a text area by its content.
+  const rows = Math.ceil(text.length / ONE_LINE) + text.split("\n").length - 1 || 2;
+  const node = fits
+    ? input
+    : element("textarea", { ...shared, inputmode, rows: String(rows) }, text);
+  return { node, read: () => (node.value ? JSON.stringify(node.value) : undefined) };
+}
+
+function dateTimeControl(text: string, language: Language): Control | undefined {
+  const clock = text && toWallClock(text);
+  if (clock === undefined) {
+    return undefined;
+  }
+  const node = element("input", { type: "datetime-local", value: clock });
+  return {
+    node,
+    read: () => (node.value ? JSON.stringify(fromWallClock(node.value)) : undefined),
+    hint: () =>
+      language.say("card.zone", {
+        offset: offsetAt(new Date(Date.parse(node.value) || Date.now())),
+      }),
+  };
+}
+
+/** A time has no date to convert it by, so it keeps the offset it came with. */
+function timeControl(text: string, language: Language): Control | undefined {
+  const local = offsetAt(new Date());
+  const parts = /^(\d\d:\d\d)(?::00|(:[0-5]\d))(Z|[+-]\d\d:\d\d)$/.exec(text);
+  if (text && !parts) {
+    return undefined;
+  }
+  const [, minutes = "", seconds = "", offset = local] = parts ?? [];
+  const node = element("input", { type: "time", value: minutes + seconds });
+  return {
+    node,
+    read: () => (node.value ? JSON.stringify(withSeconds(node.value) + offset) : undefined),
+    hint: () =>
+      offset === local ? language.say("card.zone", { offset }) : `UTC${offset.replace("Z", "")}`,
+  };
+}

@@ -1,0 +1,143 @@
+// One value on the card: its label, its input, and the place for its problem.
+import { button, type Child, element, icon } from "../dom.js";
+import type { Language } from "../languages/language.js";
+import type { Control } from "./controls.js";
+import type { Piece } from "./piece.js";
+import type { Shape } from "./shape.js";
+
+/** Where a value stands in the arguments, and what is known of it. */
+export interface Place {
+  /** Its name in the parent, and its pointer with `*` for each item. */
+  name: string;
+  pattern: string;
+  depth: number;
+  label: string;
+  shape: Shape;
+  value: Piece | undefined;
+  /** "optional" and "required" are as the schema says. An "extra" is sent but not declared. */
+  role: "required" | "optional" | "extra" | "item";
+  /** Typed by the visitor and kept from the model. */
+  isPrivate: boolean;
+}
+
+export interface Field {
+  place: Place;
+  node: HTMLElement;
+  /** The JSON text to send, or undefined to leave the value out. */
+  read(): string | undefined;
+  /** The fields within, by the name or index they will be sent under. */
+  children(): Map<string, Field>;
+  showProblem(text: string): void;
+  focus(): void;
+  /** Whether the visitor has yet to get to it, so that it is too early to call it missing. */
+  isUnvisited(): boolean;
+}
+
+// What changes the meaning of text, or hides some, without being seen. The joiners that emoji and
+// some scripts need are not counted.
+const INVISIBLE = /(?![\t\n\r]|\u200c|\u200d)[\p{Cc}\p{Cf}]|[\u{e0100}-\u{e01ef}]/gu;
+
+let identifiers = 0;
+
+/** A line that screen readers announce when it changes, and read with the input it describes. */
+export function problemLine(): HTMLElement {
+  const id = `problem-${identifiers++}`;
+  return element("p", { id, class: "problem", part: "problem", "aria-live": "polite" });
+}
+
+/** Sets text only if it differs, so that a live region does not repeat itself. */
+export function setText(node: HTMLElement, text: string): void {
+  if (node.textContent !== text) {
+    node.textContent = text;
+  }
+}
+
+/** The label's text, and what else the visitor should know before filling the value in. */
+export function captionOf({ label, role }: Place, language: Language): Child[] {
+  return [
+    element("bdi", {}, label),
+    role === "optional" && element("small", {}, ` (${language.say("card.optional")})`),
+  ];
+}
+
+export function valueField(place: Place, control: Control, language: Language): Field {
+  const { value, role, shape } = place;
+  const input = control.node;
+  const problem = problemLine();
+  const hint = element("div", { id: `${problem.id}-hint`, class: "hint" });
+
+  input.id = `${problem.id}-input`;
+  input.name = place.name;
+  input.part.add("input");
+  input.setAttribute("aria-describedby", `${problem.id} ${hint.id}`);
+  input.setAttribute("aria-required", String(role === "required" && input.type !== "checkbox"));
+  if (value?.text === "null" || value?.text === '""') {
+    input.setAttribute(
+      "placeholder",
+      language.say(value.text === "null" ? "card.none" : "card.empty"),
+    );
+  }
+
+  const stateOf = () =>
+    input instanceof HTMLInputElement
+      ? `${input.checked} ${input.validity.badInput} ${input.value}`
+      : input.value;
+  const initialState = stateOf();
+  let isVisited = value !== undefined;
+
+  function removeInvisible(): void {
+    input.value = input.value.replace(INVISIBLE, "");
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    input.focus();
+  }
+
+  function drawHint(): void {
+    const count = input.value.match(INVISIBLE)?.length ?? 0;
+    const { description } = shape.keywords;
+    const lines: (Child[] | false | undefined)[] = [
+      control.hint && [control.hint()],
+      // Other descriptions are instructions to the model, in its language.
+      place.isPrivate && typeof description === "string" && [description],
+      place.isPrivate && [icon("shield"), language.say("card.private")],
+      count > 0 && [
+        icon("alert"),
+        language.say("card.hidden", { count }),
+        button({ class: "link" }, removeInvisible, language.say("card.removeHidden")),
+      ],
+    ];
+    hint.replaceChildren(...lines.flatMap((line) => (line ? element("p", {}, ...line) : [])));
+  }
+
+  drawHint();
+  input.addEventListener("input", () => {
+    isVisited = true;
+    drawHint();
+  });
+
+  /** What an emptied input means. */
+  function emptyText(): string | undefined {
+    if (role === "optional" || role === "extra") {
+      return undefined;
+    }
+    if (shape.kinds.includes("null")) {
+      return "null";
+    }
+    return role === "item" ? '""' : undefined;
+  }
+
+  const label = element("label", { for: input.id, part: "label" }, ...captionOf(place, language));
+  const classes = input.type === "checkbox" ? "field checkbox" : "field";
+  return {
+    place,
+    node: element("div", { class: classes, part: "field" }, label, input, problem, hint),
+    read: () =>
+      value && stateOf() === initialState ? value.text : (control.read() ?? emptyText()),
+    children: () => new Map(),
+    showProblem(text) {
+      setText(problem, text);
+      input.setAttribute("aria-invalid", String(text !== ""));
+    },
+    focus: () => input.focus(),
+    isUnvisited: () => !isVisited,
+  };
+}

@@ -1,0 +1,75 @@
+// Puts each of the core's problems beside the field that the visitor must change.
+import type { Problem } from "../../core/types.js";
+import { MISSING_CODES, type Wording } from "../wording.js";
+import type { Field } from "./field.js";
+import { namesOf } from "./piece.js";
+
+function* allFields(field: Field): Generator<Field> {
+  yield field;
+  for (const child of field.children().values()) {
+    yield* allFields(child);
+  }
+}
+
+/** The field at the problem's place, or else the nearest one around it. */
+function fieldFor(root: Field, { code, path, expected }: Problem): Field {
+  let field = root;
+  for (const name of namesOf(path)) {
+    const child = field.children().get(name);
+    if (!child) {
+      return field;
+    }
+    field = child;
+  }
+  const isMissing = MISSING_CODES.includes(code) && typeof expected === "string";
+  return (isMissing && field.children().get(expected)) || field;
+}
+
+/** "Fill in Email or Phone", when the object needs one of several and has none. */
+function alternativesText(group: Field, { language }: Wording): string | undefined {
+  const fields = group.place.shape.alternatives.flatMap((name) => group.children().get(name) ?? []);
+  if (fields.length === 0 || fields.some((field) => field.read() !== undefined)) {
+    return undefined;
+  }
+  const labels = fields.map(({ place }) => language.say("problem.quoted", { name: place.label }));
+  const names = new Intl.ListFormat(language.tag, { type: "disjunction" }).format(labels);
+  return language.say("problem.either", { names });
+}
+
+function textFor(field: Field, problem: Problem, wording: Wording): string {
+  const isGroup = field.children().size > 0;
+  if (isGroup && [...MISSING_CODES, "anyOf", "oneOf"].includes(problem.code)) {
+    return alternativesText(field, wording) ?? wording.language.say("problem.form");
+  }
+  return (
+    wording.problem(problem) ?? wording.language.say(isGroup ? "problem.form" : "problem.other")
+  );
+}
+
+/**
+ * Shows the problems and clears all others. Unless `isInsistent`, a field that the visitor has not
+ * reached yet is not marked. Answers the first field that has a problem.
+ */
+export function showProblems(
+  root: Field,
+  problems: readonly Problem[],
+  wording: Wording,
+  isInsistent: boolean,
+): Field | undefined {
+  const texts = new Map<Field, Set<string>>();
+  for (const problem of problems) {
+    const field = fieldFor(root, problem);
+    if (isInsistent || !field.isUnvisited()) {
+      texts.set(field, (texts.get(field) ?? new Set()).add(textFor(field, problem, wording)));
+    }
+  }
+
+  const fields = [...allFields(root)];
+  for (const field of fields) {
+    field.showProblem([...(texts.get(field) ?? [])].join(" "));
+    if (texts.has(field)) {
+      field.node.closest("details")?.setAttribute("open", "");
+    }
+  }
+  return fields.find((field) => field !== root && texts.has(field));
+}

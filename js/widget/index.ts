@@ -1,0 +1,22 @@
+// callgate/widget: importing it defines <callgate-chat> and <callgate-confirm>. Where there is no
+// DOM, as in server-side rendering, it defines nothing.
+import { CallgateChat } from "./chat-element.js";
+import { CallgateConfirm } from "./confirm-element.js";
+
+export type { CardAnswer, CardRequest } from "./confirm-element.js";
+export type { Messages } from "./languages/en.js";
+export { addLanguage, type LocalText } from "./languages/language.js";
+export type { Labels, ToolLabels } from "./wording.js";
+export { CallgateChat, CallgateConfirm };
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "callgate-chat": CallgateChat;
+    "callgate-confirm": CallgateConfirm;
+  }
+}
+
+if (globalThis.customElements && !customElements.get("callgate-chat")) {
+  customElements.define("callgate-confirm", CallgateConfirm);
+  customElements.define("callgate-chat", CallgateChat);
+}

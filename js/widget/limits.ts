@@ -1,0 +1,16 @@
+// Bounds on what the widget draws. Past one, the same content is shown in a plainer form.
+
+/** A form of more values than this shows its larger lists and objects as JSON text. */
+export const MAX_FIELDS = 300;
+
+/** A value nested deeper than this is shown as JSON text. */
+export const MAX_FIELD_DEPTH = 5;
+
+/** How many references and combinations are followed to describe one field. */
+export const MAX_SCHEMA_STEPS = 500;
+
+/** A reply longer than this is shown as plain text, since reading Markdown is not linear. */
+export const MAX_MARKDOWN_LENGTH = 20_000;
+
+/** Markdown nested deeper than this is shown as plain text. */
+export const MAX_MARKDOWN_DEPTH = 16;

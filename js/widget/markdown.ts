@@ -1,0 +1,129 @@
+// A model's Markdown as nodes. marked only splits the text into tokens; each element is made here,
+// from a fixed list, so raw HTML stays text and nothing is ever fetched.
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { appendAll, type Child, element } from "./dom.js";
+import { MAX_MARKDOWN_DEPTH, MAX_MARKDOWN_LENGTH } from "./limits.js";
+
+const LINK_PROTOCOLS = ["http:", "https:", "mailto:"];
+
+const ENTITIES = new Map([
+  ["&amp;", "&"],
+  ["&lt;", "<"],
+  ["&gt;", ">"],
+  ["&quot;", '"'],
+  ["&apos;", "'"],
+  ["&#39;", "'"],
+  ["&nbsp;", "\u00a0"],
+]);
+
+export function renderMarkdown(source: string): Child[] {
+  if (source.length <= MAX_MARKDOWN_LENGTH) {
+    try {
+      return renderAll(new Lexer({ gfm: true, breaks: true }).lex(source), 0);
+    } catch {
+      // Nested too deeply for the lexer's stack.
+    }
+  }
+  return [element("p", { class: "plain" }, source)];
+}
+
+function renderAll(tokens: Token[], depth: number): Child[] {
+  return tokens.flatMap((token) =>
+    depth > MAX_MARKDOWN_DEPTH ? token.raw : render(token as MarkedToken, depth),
+  );
+}
+
+function render(token: MarkedToken, depth: number): Child | Child[] {
+  const inside = (parent: { tokens: Token[] }) => renderAll(parent.tokens, depth + 1);
+  switch (token.type) {
+    case "space":
+    case "def":
+      return undefined;
+    case "br":
+    case "hr":
+      return element(token.type);
+    case "strong":
+    case "em":
+    case "del":
+    case "blockquote":
+      return appendAll(element(token.type), inside(token));
+    case "paragraph":
+      return appendAll(element("p"), inside(token));
+    case "heading":
+      // Not h1 to h6: a reply must not rewrite the outline of the page around it.
+      return appendAll(element("p", { class: "heading" }), inside(token));
+    case "codespan":
+      return element("code", {}, token.text);
+    case "code":
+      return element("pre", {}, element("code", {}, token.text));
+    case "list":
+      return appendAll(
+        token.ordered ? element("ol", { start: String(token.start) }) : element("ul"),
+        token.items.map((item) => appendAll(element("li"), inside(item))),
+      );
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "table":
+      return renderTable(token, inside);
+    case "link":
+      return renderLink(token.href, inside(token));
+    case "image":
+      // Not even a link: an image's address is the usual way to carry a conversation off the site.
+      return token.text;
+    case "escape":
+      return token.text;
+    case "text":
+      return token.tokens ? renderAll(token.tokens, depth + 1) : decodeEntities(token.text);
+    default:
+      return token.raw;
+  }
+}
+
+function decodeEntities(text: string): string {
+  return text.replace(/&#?\w+;/g, (entity) => ENTITIES.get(entity) ?? entity);
+}
+
+function renderLink(address: string, content: Child[]): Child | Child[] {
+  let url: URL;
+  try {
+    url = new URL(decodeEntities(address), document.baseURI);
+  } catch {
+    return content;
+  }
+  if (!LINK_PROTOCOLS.includes(url.protocol)) {
+    return content;
+  }
+  const link = element("a", {
+    href: url.href,
+    // The text of a link can say anything, so its real address is one hover away.
+    title: url.href,
+    target: url.origin !== location.origin && url.protocol !== "mailto:" && "_blank",
+    rel: "noopener noreferrer nofollow",
+  });
+  appendAll(link, content);
+  if (!link.textContent?.trim()) {
+    link.append(url.href);
+  }
+  return link;
+}
+
+function renderTable(table: Tokens.Table, inside: (cell: Tokens.TableCell) => Child[]): Child {
+  const row = (tag: "th" | "td", cells: Tokens.TableCell[]) =>
+    appendAll(
+      element("tr"),
+      cells.map((cell) => appendAll(element(tag, { class: cell.align ?? false }), inside(cell))),
+    );
+  const body = table.rows.map((cells) => row("td", cells));
+
+  // It may scroll sideways, so the keyboard must be able to reach it.
+  return element(
+    "div",
+    { class: "table", tabindex: "0" },
+    element(
+      "table",
+      {},
+      element("thead", {}, row("th", table.header)),
+      appendAll(element("tbody"), body),
+    ),
+  );
+}

@@ -1,0 +1,119 @@
+// What the visitor reads about one tool: the owner's labels first, then the manifest, then the
+// language's own words, and at worst the name made readable.
+import type { Problem } from "../core/types.js";
+import type { Language, LocalText } from "./languages/language.js";
+
+/** The owner's words for one tool. */
+export interface ToolLabels {
+  /** What the call is called in the conversation. */
+  name?: LocalText;
+  /** Said instead of the name and state while it runs, and once it is done. */
+  running?: LocalText;
+  done?: LocalText;
+  /** Labels on the card, by JSON Pointer with `*` for each item. */
+  fields?: Record<string, LocalText>;
+  /** Labels for the values of its enums, by value. */
+  choices?: Record<string, LocalText>;
+  /** Translations of the tool's rule messages, by the message in the manifest. */
+  rules?: Record<string, LocalText>;
+}
+
+/** Labels by tool name. */
+export type Labels = Record<string, ToolLabels>;
+
+const CHOICE_CODES = ["enum", "const"];
+const UNEXPECTED_CODES = ["additionalProperties", "unevaluatedProperties", "propertyNames"];
+export const MISSING_CODES = ["required", "dependentRequired", "dependencies"];
+
+function own<Value>(record: Record<string, Value> | undefined, key: string): Value | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** "firstName" and "first_name" give ["first", "name"]. */
+function wordsOf(name: string): string[] {
+  const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
+  return spaced
+    .toLowerCase()
+    .split(/[\s_.-]+/)
+    .filter(Boolean);
+}
+
+function readable(name: string): string {
+  const text = wordsOf(name).join(" ") || name;
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+interface NamedTool {
+  name: string;
+  title?: LocalText;
+}
+
+export class Wording {
+  readonly language: Language;
+  readonly #tool: NamedTool;
+  readonly #labels: ToolLabels;
+
+  constructor(tool: NamedTool, language: Language, labels: Labels | undefined) {
+    this.language = language;
+    this.#tool = tool;
+    this.#labels = own(labels, tool.name) ?? {};
+  }
+
+  /** The heading of the card. */
+  title(): string {
+    return this.language.choose(this.#tool.title) ?? readable(this.#tool.name);
+  }
+
+  /** The name of the call in the conversation, where a title's question mark would be out of place. */
+  name(): string {
+    return this.language.choose(this.#labels.name) ?? this.title().replace(/\s?\?$/, "");
+  }
+
+  /** The owner's own sentence for a state, if there is one. */
+  state(state: "running" | "done"): string | undefined {
+    return this.language.choose(this.#labels[state]);
+  }
+
+  field(pattern: string, name: string, title: unknown): string {
+    // Generators such as pydantic repeat the name as a title, which says nothing in French.
+    const key = wordsOf(name).join("_");
+    const isOwnTitle = typeof title === "string" && title && wordsOf(title).join("_") !== key;
+    return (
+      this.language.choose(own(this.#labels.fields, pattern)) ??
+      (isOwnTitle ? title : undefined) ??
+      this.language.find(`field.${key}`) ??
+      (typeof title === "string" && title ? title : readable(name))
+    );
+  }
+
+  choice(value: string): string | undefined {
+    const { language } = this;
+    return language.choose(own(this.#labels.choices, value)) ?? language.find(`choice.${value}`);
+  }
+
+  /** The core words its problems for a model, in English; this words them for the visitor. */
+  problem({ code, expected, message }: Problem): string | undefined {
+    const { language } = this;
+    if (code === "rule") {
+      return language.choose(own(this.#labels.rules, message)) ?? message;
+    }
+    if (MISSING_CODES.includes(code) || (code === "minLength" && expected === 1)) {
+      return language.say("problem.required");
+    }
+    if (CHOICE_CODES.includes(code)) {
+      return language.say("problem.choice");
+    }
+    if (UNEXPECTED_CODES.includes(code)) {
+      return language.say("problem.unexpected");
+    }
+    if (code === "type" || code === "format") {
+      const known = [expected].flat().map((name) => language.find(`problem.${name}`));
+      return (
+        known.find(Boolean) ?? (code === "format" ? language.say("problem.pattern") : undefined)
+      );
+    }
+    const isCount = typeof expected === "number" || typeof expected === "bigint";
+    const text = language.find(`problem.${code}`, isCount ? { count: expected } : {});
+    return text?.includes("{count}") ? undefined : text;
+  }
+}
