@@ -39,8 +39,8 @@ export class Bubble {
     // An on-screen keyboard covers the page without resizing it.
     const fit = () => {
       const { height = innerHeight, offsetTop = 0, scale = 1 } = visualViewport ?? {};
-      this.dialog.style.setProperty("--visible-height", `${height * scale}px`);
-      this.dialog.style.setProperty("--visible-top", `${scale > 1 ? 0 : offsetTop}px`);
+      this.dialog.style.setProperty("--_visible-height", `${height * scale}px`);
+      this.dialog.style.setProperty("--_visible-top", `${scale > 1 ? 0 : offsetTop}px`);
     };
     visualViewport?.addEventListener("resize", fit, { signal });
     visualViewport?.addEventListener("scroll", fit, { signal });
