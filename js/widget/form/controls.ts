@@ -176,7 +176,9 @@ function stringControl({ name, shape, value, wording }: ControlOptions): Control
   const node = fits
     ? input
     : element("textarea", { ...shared, inputmode, rows: String(rows) }, text);
-  return { node, read: () => (node.value ? JSON.stringify(node.value) : undefined) };
+  const read = () => (node.value ? JSON.stringify(node.value) : undefined);
+  const hint = () => node.value && language.date(new Date(`${node.value}T12:00`));
+  return node.type === "date" ? { node, read, hint } : { node, read };
 }
 
 function dateTimeControl(text: string, language: Language): Control | undefined {
@@ -188,10 +190,11 @@ function dateTimeControl(text: string, language: Language): Control | undefined 
   return {
     node,
     read: () => (node.value ? JSON.stringify(fromWallClock(node.value)) : undefined),
-    hint: () =>
-      language.say("card.zone", {
-        offset: offsetAt(new Date(Date.parse(node.value) || Date.now())),
-      }),
+    hint() {
+      const moment = new Date(node.value);
+      const zone = language.say("card.zone", { offset: offsetAt(node.value ? moment : new Date()) });
+      return node.value ? `${language.date(moment, "short")}, ${zone}` : zone;
+    },
   };
 }
 

@@ -107,6 +107,12 @@ export class Language {
     return value.toLocaleString(this.tag, { maximumFractionDigits: 20 });
   }
 
+  /** In words: a date input follows the browser's language, where 01/05 may be January or May. */
+  date(moment: Date, timeStyle?: "short"): string {
+    // Unlike Intl.DateTimeFormat, this does not throw on a year that no date can hold.
+    return moment.toLocaleString(this.tag, { dateStyle: "full", timeStyle });
+  }
+
   /** "in 30 seconds", rounded up so that the moment has come by then. */
   timeUntil(epochMs: number): string {
     const seconds = Math.max(1, (epochMs - Date.now()) / 1000);
