@@ -216,9 +216,8 @@ export class CallgateChat extends BaseElement {
   async #start(): Promise<Conversation | undefined> {
     const signal = this.#presence?.signal;
     const retry = () => {
-      const text = this.#panel.composer.input.value.trim();
       this.#panel.setAlert(undefined);
-      return text ? this.#panel.composer.node.requestSubmit() : this.#connect();
+      return this.#panel.composer.submit() || this.#connect();
     };
 
     const loaded = await import("./chat/start.js").catch(() => undefined);

@@ -1,9 +1,10 @@
 // What to tell the visitor about an error. Its own message is for the developer, and is never shown.
+import type { ClientErrorCode } from "../../client/errors.js";
 import { LoadError } from "../../core/errors.js";
 import type { Messages } from "../languages/en.js";
 import type { Alert } from "./panel.js";
 
-const KEYS = new Map<unknown, keyof Messages>([
+const KEYS = new Map<ClientErrorCode | undefined, keyof Messages>([
   ["offline", "error.offline"],
   ["rate_limited", "error.rateLimited"],
   ["model", "error.model"],
@@ -26,7 +27,7 @@ export function alertFor(error: unknown, retry: () => void): Alert {
       : { key: "error.unavailable" };
   }
 
-  const { code, retryAfter }: { code?: unknown; retryAfter?: number } = Object(error);
+  const { code, retryAfter }: { code?: ClientErrorCode; retryAfter?: number } = Object(error);
   const key = KEYS.get(code);
   if (!key) {
     console.error("<callgate-chat>:", error);

@@ -12,9 +12,11 @@ export class Composer {
   readonly input = element("textarea", { rows: "1", dir: "auto", enterkeyhint: "send" });
   readonly #sendButton = element("button", { type: "submit", part: "send" }, icon("send"));
   readonly #stopButton: HTMLButtonElement;
+  readonly #actions: ComposerActions;
   #isBusy = false;
 
   constructor(actions: ComposerActions) {
+    this.#actions = actions;
     this.#stopButton = button({ part: "stop" }, actions.stop, icon("stop"));
     this.node.append(this.input, this.#sendButton, this.#stopButton);
     this.#update();
@@ -24,18 +26,24 @@ export class Composer {
       // Enter also ends an input method's composition, which Safari reports only as key code 229.
       if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== 229) {
         event.preventDefault();
-        this.node.requestSubmit();
+        this.submit();
       }
     });
     this.node.addEventListener("submit", (event) => {
       event.preventDefault();
-      const text = this.input.value.trim();
-      if (text) {
-        this.input.value = "";
-        this.#update();
-        actions.send(text);
-      }
+      this.submit();
     });
+  }
+
+  /** Sends what is written, and answers whether there was anything. */
+  submit(): boolean {
+    const text = this.input.value.trim();
+    if (text) {
+      this.input.value = "";
+      this.#update();
+      this.#actions.send(text);
+    }
+    return text !== "";
   }
 
   label(language: Language, placeholder: string | null): void {
@@ -50,9 +58,9 @@ export class Composer {
     this.#update();
   }
 
-  /** Gives back a message that could not be sent, unless the visitor has begun another. */
+  /** Gives back a message that could not be sent, ahead of any that the visitor has begun since. */
   restore(text: string): void {
-    this.input.value ||= text;
+    this.input.value = [text, this.input.value].filter(Boolean).join("\n");
     this.#update();
   }
 

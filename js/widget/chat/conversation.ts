@@ -1,4 +1,5 @@
 // Drives a client for the panel: one reply at a time, each of its events drawn as it comes.
+import type { ClientError } from "../../client/errors.js";
 import type { ChatEvent, Client } from "../../client/types.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome } from "../../core/types.js";
@@ -71,11 +72,23 @@ export class Conversation {
   /** A message sent past a card declines it, and one sent during a reply cuts the reply short. */
   send(text: string): Promise<void> {
     this.#interrupt();
-    return this.#reply((signal) => {
+    const { panel } = this.#host;
+    const { signal } = this.#interruption;
+    return this.#enqueue(async () => {
+      const earlier = await this.#countMessages();
       this.#log.addVisitor(text);
-      this.#host.panel.setStarted(true);
-      this.#host.panel.scrollToEnd();
-      return this.#client.chat(text, { signal });
+      panel.setStarted(true);
+      panel.scrollToEnd();
+
+      const error = await this.#play(this.#client.chat(text, { signal }));
+      if (error && (await this.#countMessages()) <= earlier) {
+        // The client did not keep the message, so it goes back to where the visitor wrote it.
+        await this.#redraw();
+        panel.composer.restore(text);
+        panel.setAlert(alertFor(error, () => panel.composer.submit()));
+      } else if (error) {
+        this.#fail(error);
+      }
     });
   }
 
@@ -84,7 +97,7 @@ export class Conversation {
     this.#interrupt();
     if (wasWriting) {
       this.#enqueue(() =>
-        this.#host.panel.setAlert({ key: "chat.stopped", retry: () => this.#resume() }),
+        this.#host.panel.setAlert({ key: "chat.stopped", retry: () => this.#retry() }),
       );
     }
   }
@@ -120,8 +133,26 @@ export class Conversation {
     this.#interruption = new AbortController();
   }
 
-  #resume(): Promise<void> {
-    return this.#reply((signal) => this.#client.resume({ signal }));
+  /** Takes up what is pending. Nobody asked for it, so another tab doing so instead is no error. */
+  #resume(): void {
+    const { signal } = this.#interruption;
+    this.#enqueue(async () => {
+      const error = await this.#play(this.#client.resume({ signal }));
+      if (error && (error.code !== "other_tab" || this.#log.awaitsVisitor)) {
+        this.#fail(error);
+      }
+    });
+  }
+
+  #retry(): void {
+    const { signal } = this.#interruption;
+    this.#enqueue(async () => {
+      await this.#redraw();
+      const error = await this.#play(this.#client.retry({ signal }));
+      if (error) {
+        this.#fail(error);
+      }
+    });
   }
 
   #enqueue(task: () => void | Promise<void>): Promise<void> {
@@ -129,27 +160,28 @@ export class Conversation {
     return this.#work;
   }
 
-  #reply(start: (signal: AbortSignal) => AsyncIterable<ChatEvent>): Promise<void> {
-    const { signal } = this.#interruption;
-    return this.#enqueue(async () => {
-      this.#host.panel.setAlert(undefined);
-      this.#isBusy = true;
-      this.#showActivity();
-      try {
-        for await (const event of start(signal)) {
-          this.#draw(event);
-        }
-      } catch (error) {
-        if (!signal.aborted) {
-          throw error;
-        }
-      } finally {
-        this.#log.endReply();
-        this.#log.dropUnfinished();
-        this.#isBusy = false;
-        this.#showActivity();
+  /** Draws one reply, and answers the error that ended it, if one did. */
+  async #play(events: AsyncIterable<ChatEvent>): Promise<ClientError | undefined> {
+    this.#host.panel.setAlert(undefined);
+    this.#isBusy = true;
+    this.#showActivity();
+    try {
+      let error: ClientError | undefined;
+      for await (const event of events) {
+        this.#draw(event);
+        error = event.type === "error" ? event.error : undefined;
       }
-    });
+      return error;
+    } finally {
+      this.#log.endReply();
+      this.#log.dropUnfinished();
+      this.#isBusy = false;
+      this.#showActivity();
+    }
+  }
+
+  async #countMessages(): Promise<number> {
+    return (await this.#client.transcript()).filter((entry) => entry.type === "user").length;
   }
 
   #draw(event: ChatEvent): void {
@@ -162,12 +194,12 @@ export class Conversation {
       case "call_start":
         this.#log.setCall(event.key, event.name, "preparing");
         break;
+      case "call_run":
+        this.#log.setCall(event.key, event.tool, "running");
+        break;
       case "outcome":
         this.#drawOutcome(event.outcome);
         this.#host.onNews();
-        break;
-      case "error":
-        this.#fail(event.error);
         break;
     }
     this.#showActivity();
@@ -198,7 +230,9 @@ export class Conversation {
   }
 
   #fail(error: unknown): void {
-    this.#host.panel.setAlert(alertFor(error, () => this.#resume()));
+    if (!this.#host.signal.aborted) {
+      this.#host.panel.setAlert(alertFor(error, () => this.#retry()));
+    }
   }
 
   #showActivity(): void {

@@ -73,6 +73,10 @@ export class Log {
     return !this.#node.hasChildNodes();
   }
 
+  get awaitsVisitor(): boolean {
+    return [...this.#calls.values()].some((row) => row.state === "visitor");
+  }
+
   /** Whether text is arriving or a call is at work, which says enough that the assistant is busy. */
   get showsActivity(): boolean {
     const states = [...this.#calls.values()].map((row) => row.state);

@@ -33,10 +33,11 @@ export async function startConversation(
   try {
     client = given ?? (await createClient(clientOptions(host)));
     signal.throwIfAborted();
+    // Closed before anything is interrupted, so that a card outlives the element as it does a reload.
+    signal.addEventListener("abort", release);
     const conversation = new Conversation(client, host);
     await conversation.restore();
     signal.throwIfAborted();
-    signal.addEventListener("abort", release);
 
     if (!chat.hasAttribute("no-webmcp")) {
       registerWebMcp(client, { signal }).catch(reportError);

@@ -192,7 +192,9 @@ function dateTimeControl(text: string, language: Language): Control | undefined 
     read: () => (node.value ? JSON.stringify(fromWallClock(node.value)) : undefined),
     hint() {
       const moment = new Date(node.value);
-      const zone = language.say("card.zone", { offset: offsetAt(node.value ? moment : new Date()) });
+      const zone = language.say("card.zone", {
+        offset: offsetAt(node.value ? moment : new Date()),
+      });
       return node.value ? `${language.date(moment, "short")}, ${zone}` : zone;
     },
   };
