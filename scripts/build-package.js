@@ -11,6 +11,7 @@ const ENTRIES = {
   index: "js/index.ts",
   worker: "js/client/worker.ts",
   widget: "js/widget/index.ts",
+  webmcp: "js/integrations/webmcp.ts",
   server: "js/server/index.ts",
   console: "js/console/index.ts",
   "ai-sdk": "js/integrations/ai-sdk/index.ts",

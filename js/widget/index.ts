@@ -4,7 +4,7 @@ import { CallgateChat } from "./chat-element.js";
 import { CallgateConfirm } from "./confirm-element.js";
 
 export type { CardAnswer, CardRequest } from "./confirm-element.js";
-export type { Messages } from "./languages/en.js";
+export { english as englishMessages, type Messages } from "./languages/en.js";
 export { addLanguage, type LocalText } from "./languages/language.js";
 export type { Labels, ToolLabels } from "./wording.js";
 export { CallgateChat, CallgateConfirm };

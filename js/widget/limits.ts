@@ -14,3 +14,6 @@ export const MAX_MARKDOWN_LENGTH = 20_000;
 
 /** Markdown nested deeper than this is shown as plain text. */
 export const MAX_MARKDOWN_DEPTH = 16;
+
+/** So is a reply whose lines and columns could make a table of more cells than this. */
+export const MAX_TABLE_CELLS = 20_000;

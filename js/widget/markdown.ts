@@ -2,7 +2,7 @@
 // from a fixed list, so raw HTML stays text and nothing is ever fetched.
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { appendAll, type Child, element } from "./dom.js";
-import { MAX_MARKDOWN_DEPTH, MAX_MARKDOWN_LENGTH } from "./limits.js";
+import { MAX_MARKDOWN_DEPTH, MAX_MARKDOWN_LENGTH, MAX_TABLE_CELLS } from "./limits.js";
 
 const LINK_PROTOCOLS = ["http:", "https:", "mailto:"];
 
@@ -17,7 +17,7 @@ const ENTITIES = new Map([
 ]);
 
 export function renderMarkdown(source: string): Child[] {
-  if (source.length <= MAX_MARKDOWN_LENGTH) {
+  if (source.length <= MAX_MARKDOWN_LENGTH && mostCells(source) <= MAX_TABLE_CELLS) {
     try {
       return renderAll(new Lexer({ gfm: true, breaks: true }).lex(source), 0);
     } catch {
@@ -25,6 +25,12 @@ export function renderMarkdown(source: string): Child[] {
     }
   }
   return [element("p", { class: "plain" }, source)];
+}
+
+/** Short rows are padded to the header's width, so a small text can describe millions of cells. */
+function mostCells(source: string): number {
+  const lines = source.split(/\r\n?|\n/);
+  return lines.length * Math.max(...lines.map((line) => line.split("|").length));
 }
 
 function renderAll(tokens: Token[], depth: number): Child[] {

@@ -2,7 +2,7 @@
  * Everything the widget says. `{name}` is filled in, and "one|many" is chosen by the plural rules
  * of the language.
  */
-export const english = {
+export const english = Object.freeze({
   "chat.heading": "Assistant",
   "chat.greeting": "Hello! How can I help?",
   "chat.open": "Open the chat",
@@ -132,7 +132,7 @@ export const english = {
   "choice.other": "Other",
   "choice.normal": "Normal",
   "choice.urgent": "Urgent",
-};
+});
 
 /** The texts of one language, by key. */
 export type Messages = Record<keyof typeof english, string>;

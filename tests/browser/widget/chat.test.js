@@ -54,6 +54,15 @@ test("Markdown is drawn without raw HTML, images or links of other schemes", asy
   assert.deepEqual(await seriousFindings(page), []);
 });
 
+test("a short text that describes a vast table is shown as plain text", async (t) => {
+  const text = `${"|a".repeat(200)}\n${"|-".repeat(200)}\n${"a\n".repeat(200)}The end.`;
+  const { say, log, reply } = await openChat(t, { replies: [{ text }] });
+
+  await say("Show me");
+  await reply("The end.");
+  await reads(log.locator(".assistant .plain"), text);
+});
+
 test("each call's state is told in the visitor's words", async (t) => {
   const stock = latch();
   const batch = [
