@@ -4,6 +4,7 @@
 
 #include "json/strings.hpp"
 #include "text/address.hpp"
+#include "text/idna.hpp"
 #include "text/time.hpp"
 #include "text/uri.hpp"
 
@@ -37,7 +38,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {"date-time", "2026-03-14T09:30:00Z", isDateTime},
     {"duration", "P1DT12H", isDuration},
     {"email", "name@example.com", isEmail},
-    {"hostname", "www.example.com", isHostname},
+    {"hostname", "www.example.com", isRegistrableHostname},
     {"ipv4", "192.0.2.1", isIpv4},
     {"ipv6", "2001:db8::1", isIpv6},
     {"uri", "https://example.com/page", isUri},

@@ -10,7 +10,7 @@ struct Format {
   std::string_view name;
   /// A valid value, for messages.
   std::string_view example;
-  /// Takes linear time and allocates nothing.
+  /// Takes linear time.
   bool (*check)(std::string_view text);
 };
 
