@@ -31,6 +31,8 @@ export class Conversation {
   #interruption = new AbortController();
   #isBusy = false;
   #cards = 0;
+  /** The alert says no more than that another tab is showing a card. */
+  #isCardElsewhere = false;
 
   constructor(client: Client, host: Host) {
     this.#client = client;
@@ -54,16 +56,13 @@ export class Conversation {
 
     const unsubscribe = this.#client.subscribe((event) => {
       if (event.type === "changed") {
-        this.#enqueue(() => this.#redraw());
+        this.#enqueue(() => this.#catchUp());
       } else {
         this.#draw(event);
         this.#resume();
       }
     });
-    signal.addEventListener("abort", () => {
-      unsubscribe();
-      this.#interruption.abort();
-    });
+    signal.addEventListener("abort", unsubscribe);
     if (!this.#log.isEmpty) {
       this.#resume();
     }
@@ -75,19 +74,23 @@ export class Conversation {
     const { panel } = this.#host;
     const { signal } = this.#interruption;
     return this.#enqueue(async () => {
-      const earlier = await this.#countMessages();
+      const before = await this.#visitorMessages();
       this.#log.addVisitor(text);
       panel.setStarted(true);
       panel.scrollToEnd();
 
       const error = await this.#play(this.#client.chat(text, { signal }));
-      if (error && (await this.#countMessages()) <= earlier) {
+      if (!error) {
+        return;
+      }
+      const after = await this.#visitorMessages();
+      if (after.length !== before.length && after.at(-1) === text) {
+        this.#fail(error);
+      } else {
         // The client did not keep the message, so it goes back to where the visitor wrote it.
         await this.#redraw();
         panel.composer.restore(text);
         panel.setAlert(alertFor(error, () => panel.composer.submit()));
-      } else if (error) {
-        this.#fail(error);
       }
     });
   }
@@ -138,16 +141,25 @@ export class Conversation {
     const { signal } = this.#interruption;
     this.#enqueue(async () => {
       const error = await this.#play(this.#client.resume({ signal }));
-      if (error && (error.code !== "other_tab" || this.#log.awaitsVisitor)) {
+      const isElsewhere = error?.code === "other_tab";
+      this.#isCardElsewhere = isElsewhere && this.#log.awaitsVisitor;
+      if (error && (!isElsewhere || this.#isCardElsewhere)) {
         this.#fail(error);
       }
     });
   }
 
+  async #catchUp(): Promise<void> {
+    await this.#redraw();
+    if (this.#isCardElsewhere && !this.#log.awaitsVisitor) {
+      this.#isCardElsewhere = false;
+      this.#host.panel.setAlert(undefined);
+    }
+  }
+
   #retry(): void {
     const { signal } = this.#interruption;
     this.#enqueue(async () => {
-      await this.#redraw();
       const error = await this.#play(this.#client.retry({ signal }));
       if (error) {
         this.#fail(error);
@@ -163,6 +175,7 @@ export class Conversation {
   /** Draws one reply, and answers the error that ended it, if one did. */
   async #play(events: AsyncIterable<ChatEvent>): Promise<ClientError | undefined> {
     this.#host.panel.setAlert(undefined);
+    this.#isCardElsewhere = false;
     this.#isBusy = true;
     this.#showActivity();
     try {
@@ -180,8 +193,9 @@ export class Conversation {
     }
   }
 
-  async #countMessages(): Promise<number> {
-    return (await this.#client.transcript()).filter((entry) => entry.type === "user").length;
+  async #visitorMessages(): Promise<string[]> {
+    const entries = await this.#client.transcript();
+    return entries.flatMap((entry) => (entry.type === "user" ? entry.text : []));
   }
 
   #draw(event: ChatEvent): void {

@@ -1,6 +1,6 @@
 // The lazy half of <callgate-chat>: makes its client and starts the conversation.
 import { createClient } from "../../client/client.js";
-import type { Client, ClientOptions } from "../../client/types.js";
+import type { Client, ClientOptions, ConfirmAnswer, ConfirmRequest } from "../../client/types.js";
 import { registerWebMcp } from "../../integrations/webmcp.js";
 import { alertFor } from "./alerts.js";
 import { Conversation, type Host } from "./conversation.js";
@@ -8,11 +8,11 @@ import { Conversation, type Host } from "./conversation.js";
 export { default as styles } from "../styles/log.css";
 
 /** Attributes win over `options`, and `options.confirm` over the built-in card. */
-function clientOptions({ chat }: Host): ClientOptions {
+function clientOptions({ chat }: Host, confirm: ClientOptions["confirm"]): ClientOptions {
   const endpoint = chat.getAttribute("endpoint");
   const worker = chat.getAttribute("worker");
   return {
-    confirm: (request) => chat.confirm(request),
+    confirm,
     ...chat.options,
     ...(chat.handlers && { handlers: chat.handlers }),
     ...(endpoint !== null && { endpoint }),
@@ -30,10 +30,19 @@ export async function startConversation(
   // A client that the page gave us is the page's to close.
   const release = () => given ?? client?.close();
 
+  async function confirm(request: ConfirmRequest): Promise<ConfirmAnswer> {
+    const answer = await chat.confirm(request);
+    if (signal.aborted) {
+      // The element left the page. A closed client ignores this answer and keeps the card, as for
+      // a reload.
+      await release();
+    }
+    return answer;
+  }
+
   try {
-    client = given ?? (await createClient(clientOptions(host)));
+    client = given ?? (await createClient(clientOptions(host, confirm)));
     signal.throwIfAborted();
-    // Closed before anything is interrupted, so that a card outlives the element as it does a reload.
     signal.addEventListener("abort", release);
     const conversation = new Conversation(client, host);
     await conversation.restore();

@@ -27,7 +27,7 @@ export const english = Object.freeze({
   "error.model": "The assistant couldn’t answer this time.",
   "error.truncated": "The reply was cut off before its end.",
   "error.turns": "The assistant took too many steps and was stopped.",
-  "error.tooLong": "This conversation is too long. Start a new one to go on.",
+  "error.tooLong": "This is too long. Write a shorter message, or start a new conversation.",
   "error.session": "Your session has ended. Send a message to start a new one.",
   "error.otherTab": "This conversation is busy in another tab. Finish there, then try again.",
   "error.unavailable":

@@ -25,7 +25,8 @@ export const french: Messages = {
   "error.model": "L’assistant n’a pas pu répondre cette fois-ci.",
   "error.truncated": "La réponse a été coupée avant la fin.",
   "error.turns": "L’assistant a enchaîné trop d’étapes et a été arrêté.",
-  "error.tooLong": "Cette conversation est trop longue. Commencez-en une nouvelle pour continuer.",
+  "error.tooLong":
+    "C’est trop long. Écrivez un message plus court ou commencez une nouvelle conversation.",
   "error.session": "Votre session a pris fin. Envoyez un message pour en ouvrir une nouvelle.",
   "error.otherTab":
     "Cette conversation est en cours dans un autre onglet. Terminez là-bas, puis réessayez.",

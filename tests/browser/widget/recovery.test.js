@@ -23,7 +23,7 @@ test("Stop ends the provider's stream, and the reply can be asked for again", as
 
   await press("Try again");
   await reply("The whole story.");
-  await reads(log.locator(".message p"), "Tell me", "The whole story.");
+  await reads(log.locator(".message p"), "Tell me", "Once upon a", "The whole story.");
   assert.equal(await alert.count(), 0);
 });
 
