@@ -1,4 +1,7 @@
 // The `callgate` entry: for pages, workers and Node alike.
+export { createClient } from "./client/client.js";
+export { ClientError, type ClientErrorCode } from "./client/errors.js";
+export type * from "./client/types.js";
 export type { LoadErrorCode } from "./core/errors.js";
 export { LoadError, ManifestError, SchemaError, ToolError } from "./core/errors.js";
 export type { Gate } from "./core/gate.js";

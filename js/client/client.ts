@@ -56,7 +56,11 @@ export async function createClient(options: ClientOptions): Promise<Client> {
     }
   }
 
-  function drive(given: StopOptions | undefined, work: (audience: Audience) => Promise<void>, interrupts = false) {
+  function drive(
+    given: StopOptions | undefined,
+    work: (audience: Audience) => Promise<void>,
+    interrupts = false,
+  ) {
     return eventsOf([signalOf(given), closing.signal], async (audience, stop) => {
       if (interrupts) {
         stopReplies();
@@ -121,7 +125,8 @@ export async function createClient(options: ClientOptions): Promise<Client> {
         }
       }),
 
-    retry: (given) => drive(given, (audience) => (unsent ? send(unsent, audience) : retry(audience))),
+    retry: (given) =>
+      drive(given, (audience) => (unsent ? send(unsent, audience) : retry(audience))),
 
     subscribe(listener) {
       link.listeners.add(listener);

@@ -93,7 +93,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
       }
       if (!isRead) {
         // An exception after the deadline may be the abort itself, and says nothing of the effect.
-        handled.then((late) => late.threw ?? conclude(late)).catch(ignore);
+        handled.then((late) => (late.threw ? undefined : conclude(late))).catch(ignore);
       }
       const cause = because("timeout", "The tool did not answer in time.");
       return report(outcomeOf(job, isRead ? "failed" : "unknown", cause));
