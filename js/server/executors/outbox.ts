@@ -122,12 +122,13 @@ export async function release({ db }: Transaction, row: OutboxRow): Promise<void
   await updateLeased(db, row, { due_at: Date.now() });
 }
 
-/** Makes a row due now. Answers whether there is one: it may have been delivered or erased. */
-export async function retryNow({ db }: Transaction, callId: string): Promise<boolean> {
+/** Makes one failed webhook due now, or all of them. Answers whether there was any. */
+export async function retryNow({ db }: Transaction, callId?: string): Promise<boolean> {
   const { numUpdatedRows } = await db
     .updateTable("callgate_outbox")
     .set({ due_at: Date.now() })
-    .where("call_id", "=", callId)
+    .where("error", "is not", null)
+    .where((row) => row.and(callId === undefined ? {} : { call_id: callId }))
     .executeTakeFirstOrThrow();
   return numUpdatedRows > 0n;
 }

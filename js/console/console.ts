@@ -1,0 +1,183 @@
+// From a Request to a Response. The pages hold no script: they are links and forms.
+import { EndpointError } from "../server/errors.js";
+import { readBytes } from "../server/http/body.js";
+import { isOwnOrigin } from "../server/http/origins.js";
+import { PERIODS } from "../server/limits.js";
+import { DatabaseError } from "../server/store/connection.js";
+import { memberOf, signIn } from "./access.js";
+import { ASSETS } from "./assets.js";
+import { cookieHeader } from "./cookies.js";
+import type { Html } from "./html.js";
+import { errorDocument, signInDocument, staffDocument } from "./layout.js";
+import { CONSOLE_LIMITS } from "./limits.js";
+import { type ConsoleOptions, type Site, siteOf } from "./options.js";
+import { ACTIONS, PAGES } from "./routes.js";
+import {
+  here,
+  LANGUAGE_COOKIE,
+  LANGUAGES,
+  Refusal,
+  type Sequel,
+  type View,
+  viewOf,
+} from "./view.js";
+import { countWaiting } from "./waiting.js";
+
+export interface StaffConsole {
+  /** Serves one request, and never rejects. `address` is what wrong passwords are counted by. */
+  fetch(request: Request, connection?: { address?: string }): Promise<Response>;
+  readonly basePath: string;
+}
+
+const HEADERS = {
+  "content-security-policy":
+    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; " +
+    "base-uri 'none'; frame-ancestors 'none'",
+  "cache-control": "no-store",
+  "cross-origin-opener-policy": "same-origin",
+  "cross-origin-resource-policy": "same-origin",
+  // Under "no-referrer", forms would send a null Origin.
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "x-robots-tag": "noindex",
+};
+
+/** A path and query within the console. It cannot start with two slashes, which names a host. */
+const LOCAL_PAGE = /^\/(?:[a-z][a-z/]*)?(?:\?[!-~]*)?$/;
+
+function page(document: Html, status = 200, headers: Record<string, string> = {}): Response {
+  const type = { "content-type": "text/html; charset=utf-8" };
+  return new Response(document.markup, { status, headers: { ...type, ...headers } });
+}
+
+function backOf(form: URLSearchParams): string {
+  const back = form.get("back") ?? "";
+  return LOCAL_PAGE.test(back) ? back : "/";
+}
+
+function redirect(view: View, form: URLSearchParams, sequel: Sequel): Response {
+  const { notice, path = backOf(form), headers } = sequel;
+  const suffix = notice ? `${path.includes("?") ? "&" : "?"}notice=${notice}` : "";
+  const location = view.link(path) + suffix;
+  return new Response(null, { status: 303, headers: { location, ...headers } });
+}
+
+/** Browsers say where every form was posted from. A request that does not is refused. */
+async function readForm(request: Request, maxBytes: number): Promise<URLSearchParams> {
+  if (!isOwnOrigin(request, request.headers.get("origin") ?? "")) {
+    throw new Refusal(403, "crossSite");
+  }
+  return new URLSearchParams(new TextDecoder().decode(await readBytes(request, maxBytes)));
+}
+
+async function serveSignIn(view: View, address: string | undefined): Promise<Response> {
+  const form = await readForm(view.request, CONSOLE_LIMITS.signInBytes);
+  const name = form.get("name") ?? "";
+  const password = form.get("password") ?? "";
+  const result = await signIn(view.site, view.request, { name, password, address });
+  if (result.status === "signedIn") {
+    return redirect(view, form, { headers: result.headers });
+  }
+  const document = signInDocument(view, { back: backOf(form), name, problem: result.status });
+  return result.status === "wrong"
+    ? page(document, 401)
+    : page(document, 429, { "retry-after": String(Math.ceil(result.retryAfterMs / 1000)) });
+}
+
+async function serveLanguage(view: View): Promise<Response> {
+  const form = await readForm(view.request, CONSOLE_LIMITS.signInBytes);
+  const value = form.get("language") ?? "";
+  if (!LANGUAGES.has(value)) {
+    throw new Refusal(400, "badRequest");
+  }
+  const cookie = { name: LANGUAGE_COOKIE, value, lifeMs: 365 * PERIODS.day };
+  return redirect(view, form, { headers: cookieHeader(view.site, view.request, cookie) });
+}
+
+async function serveStaff(view: View, isPost: boolean): Promise<Response> {
+  const { site, request, path } = view;
+  const member = await memberOf(site, request);
+  if (!member) {
+    if (site.authenticate) {
+      throw new Refusal(403, "staffOnly");
+    }
+    return page(signInDocument(view, { back: isPost ? "/" : here(view) }), 401);
+  }
+
+  const staffView = { ...view, member };
+  const action = isPost && ACTIONS.get(path);
+  if (action) {
+    const form = await readForm(request, site.runtime.limits.bodyBytes);
+    const result = await action(staffView, form);
+    return result instanceof Response ? result : redirect(view, form, result);
+  }
+  const render = !isPost && PAGES.get(path);
+  if (!render) {
+    throw new Refusal(404, "notFound");
+  }
+  const waiting = await countWaiting(site.runtime.store.db);
+  return page(staffDocument(staffView, await render(staffView, waiting), waiting));
+}
+
+async function dispatch(view: View, address: string | undefined): Promise<Response> {
+  const { site, request, path } = view;
+  const isPost = request.method === "POST";
+  if (path === "" || !(isPost || ["GET", "HEAD"].includes(request.method))) {
+    throw new Refusal(404, "notFound");
+  }
+  const asset = !isPost && ASSETS.get(path);
+  if (asset) {
+    const headers = { "content-type": asset.type, "cache-control": "max-age=31536000, immutable" };
+    return new Response(asset.text, { headers });
+  }
+  if (site.runtime.closing.aborted) {
+    throw new Refusal(503, "unavailable");
+  }
+  if (isPost && path === "/language") {
+    return serveLanguage(view);
+  }
+  if (isPost && path === "/sign-in" && !site.authenticate) {
+    return serveSignIn(view, address);
+  }
+  return serveStaff(view, isPost);
+}
+
+/** What the person is told of an exception. The details go to the endpoint's `onError`. */
+function refusalOf({ runtime }: Site, error: unknown): Refusal {
+  if (error instanceof Refusal) {
+    return error;
+  }
+  if (error instanceof EndpointError) {
+    const reasons = { 404: "notFound", 409: "changed", 503: "unavailable" } as const;
+    return new Refusal(error.status, reasons[error.status as keyof typeof reasons] ?? "badRequest");
+  }
+  runtime.report(error, "console");
+  return error instanceof DatabaseError
+    ? new Refusal(503, "unavailable")
+    : new Refusal(500, "internal");
+}
+
+/**
+ * The staff's pages for an endpoint. It throws unless it is given a credential.
+ *
+ * @example
+ * const staffConsole = createConsole({ endpoint, password: process.env.CONSOLE_PASSWORD });
+ * app.use("/console", toNodeListener(staffConsole));
+ */
+export function createConsole(options: ConsoleOptions): StaffConsole {
+  const site = siteOf(options);
+  return {
+    basePath: site.basePath,
+    async fetch(request, connection) {
+      const view = viewOf(site, request);
+      const response = await dispatch(view, connection?.address).catch((error) => {
+        const { status, reason } = refusalOf(site, error);
+        return page(errorDocument(view, reason), status);
+      });
+      for (const [name, value] of Object.entries(HEADERS)) {
+        response.headers.set(name, response.headers.get(name) ?? value);
+      }
+      return response;
+    },
+  };
+}

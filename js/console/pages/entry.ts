@@ -1,0 +1,85 @@
+// One journal entry in full, with the other entries of its call.
+import type { Problem } from "../../core/types.js";
+import type { JournalEntry } from "../../server/journal/types.js";
+import { type Content, html } from "../html.js";
+import { CONSOLE_LIMITS } from "../limits.js";
+import { argumentList, exactText, fields, foreign, showValue } from "../parts.js";
+import { type Page, Refusal, readNumber, type StaffView } from "../view.js";
+import { entryBadge, entryTable } from "./journal.js";
+
+function section(title: string, content: Content): Content {
+  return content !== undefined && html`<section class="card"><h2>${title}</h2>${content}</section>`;
+}
+
+function noteList(notes: Problem[] | undefined): Content {
+  return (
+    notes &&
+    fields(
+      notes.map(({ code, path, message }) => [
+        html`<code class="foreign">${code} ${path}</code>`,
+        foreign(message),
+      ]),
+    )
+  );
+}
+
+function facts(view: StaffView, entry: JournalEntry): Content {
+  const words = view.words.entry;
+  const searchLink = (name: "tool" | "user" | "session" | "callId") =>
+    entry[name] &&
+    html`<a href="${view.link("/journal", { [name]: entry[name] })}"><bdi>${entry[name]}</bdi></a>`;
+  const { durationMs, count } = entry;
+
+  return fields([
+    [words.status, entryBadge(view, entry)],
+    [words.at, view.time(entry.at)],
+    [words.tool, searchLink("tool")],
+    [words.source, words.sources[entry.source]],
+    [words.user, searchLink("user")],
+    [words.session, searchLink("session")],
+    [words.audience, entry.audience && foreign(entry.audience)],
+    [words.callId, searchLink("callId")],
+    [words.duration, durationMs === undefined ? undefined : `${view.number(durationMs)} ms`],
+    [words.by, entry.by && foreign(entry.by)],
+    [words.reason, entry.reason && foreign(entry.reason)],
+    [words.count, count === undefined ? undefined : view.number(count)],
+    [words.hash, html`<code>${entry.hash}</code>`],
+  ]);
+}
+
+export async function entryPage(view: StaffView): Promise<Page> {
+  const { journal } = view.site.endpoint;
+  const words = view.words.entry;
+  const personal = view.member.seesPersonal;
+  const seq = readNumber(view.query.get("seq")) ?? 0;
+  const [entry] = await journal.search({ cursor: seq + 1, limit: 1, personal });
+  if (entry?.seq !== seq) {
+    throw new Refusal(404, "notFound");
+  }
+
+  const { callId, user, session, arguments: text } = entry;
+  const limit = CONSOLE_LIMITS.pageItems;
+  const history = callId ? await journal.search({ callId, order: "oldest", limit, personal }) : [];
+  const value = (shown: unknown) =>
+    shown === undefined ? undefined : html`<p>${showValue(view, shown)}</p>`;
+  const erase = view.link("/journal/erase", user ? { user } : { session });
+
+  return {
+    title: `${words.title} ${seq}`,
+    isPersonal: true,
+    content: html`${entry.erased && html`<p class="notice warn">${words.erased}</p>`}
+      ${entry.truncated && html`<p class="notice warn">${words.truncated}</p>`}
+      <div class="card">${facts(view, entry)}</div>
+      ${section(words.problems, noteList(entry.problems))}
+      ${section(words.arguments, text ? [argumentList(view, text), exactText(view, text)] : undefined)}
+      ${section(words.repairs, noteList(entry.repairs))}
+      ${section(words.result, value(entry.result))}
+      ${section(words.display, value(entry.display))}
+      ${section(words.error, entry.error && html`<p><code class="foreign">${entry.error}</code></p>`)}
+      ${
+        history.length > 1 &&
+        html`<section class="card flush"><h2>${words.history}</h2>${entryTable(view, history)}</section>`
+      }
+      ${session && html`<p><a class="button" href="${erase}">${view.words.erase.title}…</a></p>`}`,
+  };
+}

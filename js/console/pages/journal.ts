@@ -1,0 +1,128 @@
+// The journal as a list, and the check of its chain.
+import type { JournalEntry } from "../../server/journal/types.js";
+import { prefixOf } from "../../server/text.js";
+import { type Content, type Html, html } from "../html.js";
+import { CONSOLE_LIMITS } from "../limits.js";
+import {
+  badge,
+  callerLink,
+  emptyState,
+  fields,
+  foreign,
+  pager,
+  postForm,
+  statusBadge,
+} from "../parts.js";
+import { type Page, readNumber, type StaffView } from "../view.js";
+import { filterOf, readSearch, searchForm } from "./filter.js";
+
+function preview(text: string): string {
+  const start = prefixOf(text, CONSOLE_LIMITS.previewBytes);
+  return start.length < text.length ? `${start}…` : text;
+}
+
+export function entryBadge(view: StaffView, { event, status }: JournalEntry): Html {
+  const { events, webhooks } = view.words;
+  if (event === "webhook") {
+    return status === "done" ? badge("good", webhooks.delivered) : badge("bad", webhooks.givenUp);
+  }
+  return status ? statusBadge(view, status) : badge("neutral", events[event]);
+}
+
+function summaryOf(view: StaffView, entry: JournalEntry): Content {
+  if (entry.erased) {
+    return view.words.entry.erased;
+  }
+  const message = entry.problems?.[0]?.message ?? entry.reason ?? entry.error;
+  if (message !== undefined) {
+    return foreign(preview(message));
+  }
+  if (entry.count !== undefined) {
+    return view.words.journal.entries(entry.count);
+  }
+  return entry.arguments && html`<code class="foreign">${preview(entry.arguments)}</code>`;
+}
+
+function entryRow(view: StaffView, entry: JournalEntry): Html {
+  const { seq, tool, user, session, by, source } = entry;
+  return html`<tr>
+    <td class="when"><a href="${view.link("/journal/entry", { seq })}">${view.time(entry.at)}</a></td>
+    <td class="status">${entryBadge(view, entry)}</td>
+    <td class="tool">
+      ${tool && html`<code><bdi>${preview(tool)}</bdi></code>`}
+      ${source === "client" && html`<small>${view.words.journal.reported}</small>`}
+    </td>
+    <td class="who">${by ? html`<bdi>${by}</bdi>` : session && callerLink(view, user, session)}</td>
+    <td class="what"><div>${summaryOf(view, entry)}</div></td>
+  </tr>`;
+}
+
+export function entryTable(view: StaffView, entries: JournalEntry[]): Html {
+  const { entry: labels, journal: words } = view.words;
+  const headings = [labels.at, labels.status, labels.tool, words.who, words.details];
+  return html`<table class="entries">
+    <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+    <tbody>${entries.map((entry) => entryRow(view, entry))}</tbody>
+  </table>`;
+}
+
+export async function journalPage(view: StaffView): Promise<Page> {
+  const words = view.words.journal;
+  const size = CONSOLE_LIMITS.pageItems;
+  const search = readSearch(view.query);
+  const before = readNumber(view.query.get("before"));
+  const after = readNumber(view.query.get("after"));
+
+  const found = await view.site.endpoint.journal.search({
+    ...filterOf(view, search),
+    order: after === undefined ? "newest" : "oldest",
+    cursor: after ?? before,
+    limit: size + 1,
+  });
+  const entries = found.slice(0, size).sort((left, right) => right.seq - left.seq);
+  const hasMore = found.length > size;
+  const hasNewer = after === undefined ? before !== undefined : hasMore;
+  const hasOlder = after !== undefined || hasMore;
+
+  const formats = html`<button name="format" value="csv">${words.export} CSV</button>
+    <button name="format" value="jsonl">${words.export} JSON Lines</button>`;
+  return {
+    title: view.words.sections.journal,
+    lead: words.lead,
+    isPersonal: true,
+    content: html`${searchForm(view, search)}
+      ${entries.length > 0 ? html`<div class="card flush">${entryTable(view, entries)}</div>` : emptyState(words.empty)}
+      ${pager(
+        view,
+        hasNewer && { after: entries[0]?.seq, before: undefined },
+        hasOlder && { before: entries.at(-1)?.seq, after: undefined },
+      )}
+      <div class="toolbar">
+        ${postForm(view, "/journal/export", search, formats)}
+        <a class="button" href="${view.link("/journal/verify")}">${view.words.verify.title}</a>
+      </div>`,
+  };
+}
+
+export async function verifyPage(view: StaffView): Promise<Page> {
+  const words = view.words.verify;
+  const verification = await view.site.endpoint.journal.verify();
+  if (!verification.valid) {
+    const content = html`<p class="notice bad">${words.broken(verification.seq)}</p>
+      <p class="card" lang="en">${verification.message}</p>`;
+    return { title: words.title, content };
+  }
+  const { seq, hash } = verification.checkpoint;
+  return {
+    title: words.title,
+    content: html`<p class="notice good">${words.whole}</p>
+      <section class="card">
+        <h2>${words.checkpoint}</h2>
+        <p class="muted">${words.advice}</p>
+        ${fields([
+          [view.words.entry.title, seq],
+          [view.words.entry.hash, html`<code>${hash}</code>`],
+        ])}
+      </section>`,
+  };
+}

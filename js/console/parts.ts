@@ -1,0 +1,170 @@
+// Pieces that several pages share.
+import { parseJson, stringifyJson } from "../core/json.js";
+import type { OutcomeStatus } from "../core/types.js";
+import { isObject } from "../server/settings.js";
+import type { KeptCall } from "../server/store/tables.js";
+import { type Content, type Html, html } from "./html.js";
+import { CONSOLE_LIMITS } from "./limits.js";
+import { here, type Query, readNumber, type StaffView, type View } from "./view.js";
+
+/** What the core puts in place of a personal value. */
+const MASK = "[hidden]";
+
+type Tone = "good" | "bad" | "warn" | "info" | "neutral";
+
+const TONES: Record<OutcomeStatus, Tone> = {
+  done: "good",
+  denied: "bad",
+  failed: "bad",
+  unknown: "warn",
+  needs_confirmation: "info",
+  running: "neutral",
+  declined: "neutral",
+  expired: "neutral",
+};
+
+export function badge(tone: Tone, text: string): Html {
+  return html`<span class="badge ${tone}">${text}</span>`;
+}
+
+export function statusBadge({ words }: View, status: OutcomeStatus): Html {
+  return badge(TONES[status], words.statuses[status]);
+}
+
+export function hiddenFields(fields: Query): Content {
+  return Object.entries(fields).map(
+    ([name, value]) =>
+      value !== undefined && html`<input type="hidden" name="${name}" value="${value}">`,
+  );
+}
+
+/** A form that comes back to the present page. */
+export function postForm(view: View, action: string, fields: Query, controls: Content): Html {
+  return html`<form method="post" action="${view.link(action)}">
+    ${hiddenFields({ back: here(view), ...fields })}${controls}
+  </form>`;
+}
+
+export function emptyState(text: string): Html {
+  return html`<p class="empty">${text}</p>`;
+}
+
+export function tabs(label: string, items: { href: string; isCurrent: boolean; text: Content }[]) {
+  const links = items.map(
+    ({ href, isCurrent, text }) =>
+      html`<a href="${href}" ${isCurrent && html`aria-current="true"`}>${text}</a>`,
+  );
+  return html`<nav class="tabs" aria-label="${label}">${links}</nav>`;
+}
+
+/** A list of labelled values. Those that are undefined are left out. */
+export function fields(pairs: [Content, Content][]): Html {
+  const rows = pairs.map(
+    ([label, value]) => value !== undefined && html`<div><dt>${label}</dt><dd>${value}</dd></div>`,
+  );
+  return html`<dl class="fields">${rows}</dl>`;
+}
+
+/** Text from a visitor, a model or a tool. Its direction cannot spill into its surroundings. */
+export function foreign(text: string): Html {
+  return html`<bdi class="foreign">${text}</bdi>`;
+}
+
+export function showValue(view: StaffView, value: unknown): Html {
+  if (value === MASK && !view.member.seesPersonal) {
+    return html`<span class="masked">${view.words.parts.masked}</span>`;
+  }
+  return typeof value === "string"
+    ? foreign(value)
+    : html`<code class="foreign">${stringifyJson(value)}</code>`;
+}
+
+/** Undefined for a refused call's text that is not a JSON object. */
+export function objectIn(text: string): Record<string, unknown> | undefined {
+  try {
+    const value = parseJson(text);
+    stringifyJson(value);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Arguments by name, or by label where `labels` has one. */
+export function argumentList(view: StaffView, text: string, labels: Record<string, string> = {}) {
+  const members = Object.entries(objectIn(text) ?? {});
+  if (members.length === 0) {
+    return html`<p><code class="foreign">${text}</code></p>`;
+  }
+  return fields(
+    members.map(([name, value]) => [
+      Object.hasOwn(labels, name) ? labels[name] : foreign(name),
+      showValue(view, value),
+    ]),
+  );
+}
+
+/** The text itself, which keeps what parsing rounds or merges. */
+export function exactText({ words }: View, text: string): Html {
+  return html`<details class="exact">
+    <summary>${words.parts.exact}</summary><code class="foreign">${text}</code>
+  </details>`;
+}
+
+/** The arguments of an inbox or outbox row, as this person may see them. */
+export function shownArguments({ site, member }: StaffView, call: KeptCall): string {
+  return member.seesPersonal
+    ? call.arguments
+    : site.runtime.mask(JSON.parse(call.personal), call.arguments, {}).arguments;
+}
+
+/** Who made a call, as a link to what else they did. */
+export function callerLink(view: View, user: string | null | undefined, session: string): Html {
+  const { user: userLabel, visitor } = view.words.parts;
+  return user
+    ? html`<a href="${view.link("/journal", { user })}">${userLabel} <bdi>${user}</bdi></a>`
+    : html`<a href="${view.link("/journal", { session })}">${visitor} ${session.slice(4, 10)}</a>`;
+}
+
+export function historyLink(view: View, callId: string): Html {
+  return html`<a href="${view.link("/journal", { callId })}">${view.words.parts.history}</a>`;
+}
+
+export function card(parts: { title: Content; mark?: Content; facts: Content[]; body: Content }) {
+  const facts = parts.facts.map((fact) => fact && html`<li>${fact}</li>`);
+  return html`<article class="card">
+    <div class="card-head"><h2>${parts.title}</h2>${parts.mark}</div>
+    <ul class="facts">${facts}</ul>
+    ${parts.body}
+  </article>`;
+}
+
+/** The rows to ask for: one more than a page, which tells whether there is a next. */
+export function pageWindow({ query }: View): { offset: number; limit: number } {
+  return { offset: readNumber(query.get("from")) ?? 0, limit: CONSOLE_LIMITS.pageItems + 1 };
+}
+
+export function pager(view: View, previous: Query | false, next: Query | false): Content {
+  const words = view.words.parts;
+  const link = (change: Query | false, text: string) =>
+    change &&
+    html`<a class="button"
+      href="${view.link(view.path, { ...Object.fromEntries(view.query), notice: undefined, ...change })}"
+    >${text}</a>`;
+  return (
+    (previous || next) &&
+    html`<nav class="pager" aria-label="${words.pages}">
+      ${link(previous, words.previous)}${link(next, words.next)}
+    </nav>`
+  );
+}
+
+/** The cards of one `pageWindow`, with the links to its neighbours. */
+export function cardPage(view: View, cards: Html[], emptyText: string): Html {
+  const { offset } = pageWindow(view);
+  const size = CONSOLE_LIMITS.pageItems;
+  const previous = offset > 0 && { from: offset > size ? offset - size : undefined };
+  const next = cards.length > size && { from: offset + size };
+  return html`${cards.length > 0 ? cards.slice(0, size) : emptyState(emptyText)}
+    ${pager(view, previous, next)}`;
+}

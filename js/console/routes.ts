@@ -1,0 +1,52 @@
+// What a signed-in member of staff can read, and what their forms can do.
+import { setReveal, signOut } from "./access.js";
+import { approvalsPage, decide, settle, unknownPage } from "./pages/decisions.js";
+import { entryPage } from "./pages/entry.js";
+import { erase, erasePage } from "./pages/erase.js";
+import { exportJournal } from "./pages/export.js";
+import { inboxPage, markHandled } from "./pages/inbox.js";
+import { journalPage, verifyPage } from "./pages/journal.js";
+import { overviewPage } from "./pages/overview.js";
+import { retry, webhooksPage } from "./pages/webhooks.js";
+import type { Page, Sequel, StaffView } from "./view.js";
+import type { Waiting } from "./waiting.js";
+
+type Render = (view: StaffView, waiting: Waiting) => Page | Promise<Page>;
+type Action = (view: StaffView, form: URLSearchParams) => Promise<Sequel | Response>;
+
+/** Answers to GET, which change nothing that staff decide. */
+export const PAGES = new Map<string, Render>([
+  ["/", overviewPage],
+  ["/inbox", inboxPage],
+  ["/approvals", approvalsPage],
+  ["/unknown", unknownPage],
+  ["/webhooks", webhooksPage],
+  ["/journal", journalPage],
+  ["/journal/entry", entryPage],
+  ["/journal/verify", verifyPage],
+  ["/journal/erase", erasePage],
+]);
+
+/** Answers to POST, from the console's own pages only. */
+export const ACTIONS = new Map<string, Action>([
+  ["/inbox", markHandled],
+  ["/approvals", decide],
+  ["/unknown", settle],
+  ["/webhooks", retry],
+  ["/journal/export", exportJournal],
+  ["/journal/erase", erase],
+  [
+    "/personal",
+    async ({ site, member }, form) => {
+      await setReveal(site, member, form.get("show") === "yes");
+      return {};
+    },
+  ],
+  [
+    "/sign-out",
+    async ({ site, request, member }) => ({
+      path: "/",
+      headers: await signOut(site, request, member),
+    }),
+  ],
+]);

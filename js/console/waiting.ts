@@ -1,0 +1,45 @@
+// How much waits for staff, for the navigation and the overview.
+import { sql } from "kysely";
+import type { Database } from "../server/store/connection.js";
+
+export interface Waiting {
+  inbox: number;
+  approvals: number;
+  unknown: number;
+  webhooks: number;
+  /** The inbox's open items, by built-in. */
+  kinds: Map<string, number>;
+}
+
+/** What makes inbox rows one item: the repeats of a question share a topic. */
+export const INBOX_ITEM = sql<string>`coalesce(topic, call_id)`;
+
+export async function countWaiting(db: Database): Promise<Waiting> {
+  const count = db.fn.countAll<number>().as("count");
+  const inbox = await db
+    .selectFrom("callgate_inbox")
+    .select(["kind", db.fn.count<number>(INBOX_ITEM).distinct().as("count")])
+    .where("handled_at", "is", null)
+    .groupBy("kind")
+    .execute();
+  const calls = await db
+    .selectFrom("callgate_calls")
+    .select(["staff_queue", count])
+    .where("staff_queue", "is not", null)
+    .groupBy("staff_queue")
+    .execute();
+  const webhooks = await db
+    .selectFrom("callgate_outbox")
+    .select(count)
+    .where("error", "is not", null)
+    .executeTakeFirstOrThrow();
+
+  const queued = (status: string) => calls.find((row) => row.staff_queue === status)?.count ?? 0;
+  return {
+    inbox: inbox.reduce((total, row) => total + row.count, 0),
+    approvals: queued("needs_confirmation"),
+    unknown: queued("unknown"),
+    webhooks: webhooks.count,
+    kinds: new Map(inbox.map((row) => [row.kind, row.count])),
+  };
+}
