@@ -194,7 +194,9 @@ bool hasType(const Value& schema, std::string_view name) {
 void allowNull(Value& schema) {
   const Value onlyNull = json::object({{"type", "null"}});
   if (has(schema, "$ref")) {
-    json::push(slotAt(schema, "anyOf"), json::object({{"$ref", take(schema, "$ref")}}));
+    // Taken first, because removing a member moves the others.
+    Value reference = json::object({{"$ref", take(schema, "$ref")}});
+    json::push(slotAt(schema, "anyOf"), std::move(reference));
   }
   if (Value* branches = json::find(schema, "anyOf")) {
     pushOnce(*branches, onlyNull);

@@ -195,6 +195,14 @@ describe("strict", () => {
   });
 });
 
+/** A strict copy less what strict mode adds on purpose: every property, and no other. */
+const reopened = (schema) =>
+  JSON.stringify(schema, (_, value) =>
+    value?.additionalProperties === false
+      ? { ...value, additionalProperties: undefined, required: undefined }
+      : value,
+  );
+
 test(
   "copies of real schemas are valid, strict as OpenAI means it, and refuse no good call",
   needsCorpora,
@@ -209,14 +217,17 @@ test(
       }
       const loose = unwrap(own.declarations("anthropic")[0]).schema;
       assert.ok(ajv.validateSchema(loose), id);
-      const copy = await compileSchema(loose);
-      for (const { text } of tests.filter(({ valid, text }) => valid && text.startsWith("{"))) {
-        assert.ok(copy.validate(text).valid, id);
-      }
       const { schema, strict } = unwrap(own.declarations("openai-chat", STRICT)[0]);
       if (strict) {
         strictCount++;
         assert.deepEqual(toStrictJsonSchema(schema), schema, id);
+      }
+      const others = [schema, unwrap(own.declarations("anthropic", STRICT)[0]).schema];
+      for (const sent of [loose, ...others.map(reopened)]) {
+        const copy = await compileSchema(sent);
+        for (const { text } of tests.filter(({ valid, text }) => valid && text.startsWith("{"))) {
+          assert.deepEqual(copy.validate(text).problems, [], id);
+        }
       }
     }
     assert.ok(strictCount > 100);
