@@ -58,7 +58,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fuzz::require(text::isUri(target), "a reference from a host resolves to a URI");
   }
   fuzz::require(text::percentDecode(value).size() <= value.size(), "decoding never lengthens");
-  fuzz::require(text::didYouMean(value, {&other, 1}).empty() == text::didYouMean(other, {&value, 1}).empty() ||
+  fuzz::require(text::didYouMean(value, {&other, 1}).empty() ==
+                        text::didYouMean(other, {&value, 1}).empty() ||
                     value.empty() || other.empty(),
                 "nearness goes both ways");
   return 0;

@@ -53,7 +53,8 @@ TEST_CASE("addresses follow their standards") {
   checkFormat("uri", {"https://a:b@[2001:db8::1]:8/?q=%C3%A9#/", "x://[v1.a]", "a:"},
               {"/page", "https://example.com/é", "https://[::1]x", "a:#b#c"});
   checkFormat("uri-reference", {"", "../a:b", "#"}, {":a", "a b", "%e"});
-  checkFormat("uuid", {}, {"3f2b8c1e7a4d4e9bb6c05d1f8a2e9c47", "3f2b8c1e-7a4d-4e9b-b6c0-5d1f8a2e9c4g"});
+  checkFormat("uuid", {},
+              {"3f2b8c1e7a4d4e9bb6c05d1f8a2e9c47", "3f2b8c1e-7a4d-4e9b-b6c0-5d1f8a2e9c4g"});
 }
 
 TEST_CASE("an international label must decode to characters that a domain may hold") {
@@ -86,16 +87,11 @@ TEST_CASE("an instant takes its offset into account") {
 TEST_CASE("references resolve against their base") {
   constexpr std::string_view kBase = "https://example.com/a/b/c.json?v=1#top";
   const std::pair<std::string_view, std::string_view> targets[] = {
-      {"", "https://example.com/a/b/c.json?v=1"},
-      {"#/x", "https://example.com/a/b/c.json?v=1#/x"},
-      {"?", "https://example.com/a/b/c.json?"},
-      {"d.json", "https://example.com/a/b/d.json"},
-      {".", "https://example.com/a/b/"},
-      {"..", "https://example.com/a/"},
-      {"../../../d", "https://example.com/d"},
-      {"/d/./e//../f", "https://example.com/d/e/f"},
-      {"//example.org", "https://example.org"},
-      {"urn:a:b", "urn:a:b"},
+      {"", "https://example.com/a/b/c.json?v=1"}, {"#/x", "https://example.com/a/b/c.json?v=1#/x"},
+      {"?", "https://example.com/a/b/c.json?"},   {"d.json", "https://example.com/a/b/d.json"},
+      {".", "https://example.com/a/b/"},          {"..", "https://example.com/a/"},
+      {"../../../d", "https://example.com/d"},    {"/d/./e//../f", "https://example.com/d/e/f"},
+      {"//example.org", "https://example.org"},   {"urn:a:b", "urn:a:b"},
   };
   for (const auto& [reference, target] : targets) {
     CHECK(text::resolveUri(kBase, reference) == target);
