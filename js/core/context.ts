@@ -1,6 +1,6 @@
 // The context of a check comes from the developer, not the model, so a mistake in it throws.
 import { stringifyJson } from "./json.js";
-import { refuseUnknownKeys } from "./options.js";
+import { isOptional, refuseUnknownKeys } from "./options.js";
 import type { CheckContext } from "./types.js";
 
 const KEYS = ["audience", "user", "now", "calls", "stage", "usage", "strict", "defer"];
@@ -13,10 +13,6 @@ function expect(holds: boolean, key: string, what: string): void {
   if (!holds) {
     throw new TypeError(`Expected the context's "${key}" to be ${what}.`);
   }
-}
-
-function isOptional(value: unknown, type: string): boolean {
-  return value === undefined || typeof value === type;
 }
 
 function areCounts(counts: object | undefined): boolean {

@@ -6,3 +6,7 @@ export function refuseUnknownKeys(subject: string, given: object, known: readonl
     }
   }
 }
+
+export function isOptional(value: unknown, type: string): boolean {
+  return value === undefined || typeof value === type;
+}

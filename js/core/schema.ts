@@ -3,7 +3,7 @@ import { Handle } from "./handle.js";
 import { parseJson, sourceText } from "./json.js";
 import { coreFor, type LoadOptions } from "./load.js";
 import type { JsonSchema, Limits } from "./manifest.js";
-import { refuseUnknownKeys } from "./options.js";
+import { isOptional, refuseUnknownKeys } from "./options.js";
 import type { Problem } from "./types.js";
 
 export type Dialect = "2020-12" | "2019-09" | "draft-07" | "draft-06" | "draft-04";
@@ -17,6 +17,8 @@ export interface SchemaOptions extends LoadOptions {
   resources?: Readonly<Record<string, JsonSchema>> | undefined;
   limits?: Partial<Pick<Limits, "argumentBytes" | "depth" | "work" | "problems">> | undefined;
 }
+
+const SETTING_TYPES = { dialect: "string", formats: "boolean", resources: "object", limits: "object" };
 
 export interface Validation {
   valid: boolean;
@@ -61,9 +63,14 @@ export async function compileSchema(
   source: JsonSchema | object | string,
   options: SchemaOptions = {},
 ): Promise<Schema> {
-  const keys = ["dialect", "formats", "resources", "limits", "wasm"];
+  const keys = [...Object.keys(SETTING_TYPES), "wasm"];
   refuseUnknownKeys("the options of compileSchema", options, keys);
   const { wasm, ...settings } = options;
+  for (const [key, type] of Object.entries(SETTING_TYPES)) {
+    if (!isOptional(settings[key as keyof typeof settings], type)) {
+      throw new TypeError(`Expected the option "${key}" to be of type ${type}.`);
+    }
+  }
   const inputs = [sourceText(source), sourceText(settings)];
   const core = await coreFor(wasm);
   let address = 0;

@@ -1,5 +1,5 @@
 // YAML 1.2 as JSON text. What YAML would silently read as something else than was meant is refused.
-import { type Document, isScalar, type Node, parseDocument, visit } from "yaml";
+import { type Document, isAlias, isScalar, type Node, parseDocument, visit } from "yaml";
 import { sourceText } from "../../core/json.js";
 
 /** What is wrong, at an offset into the text. */
@@ -24,7 +24,10 @@ export function parseYaml(text: string): Document {
   });
 }
 
-function ambiguityOf(node: Node): string | undefined {
+function faultOf(node: Node, anchors: Set<string | undefined>): string | undefined {
+  if (isAlias(node) && !anchors.has(node.source)) {
+    return `YAML reads *${node.source} as an alias, but no anchor &${node.source} comes before it.`;
+  }
   // As a tag, the "!" of `require: ! args.blocked` would vanish and turn the rule around.
   if (node.tag && node.tag !== "tag:yaml.org,2002:str") {
     return 'YAML reads a leading "!" as a tag. Put the text in quotes.';
@@ -43,9 +46,11 @@ function ambiguityOf(node: Node): string | undefined {
 
 export function yamlFaults(tree: Document): Fault[] {
   const faults: Fault[] = [];
+  const anchors = new Set<string | undefined>();
   visit(tree, {
     Node(_key, node) {
-      const message = ambiguityOf(node);
+      const message = faultOf(node, anchors);
+      anchors.add(node.anchor);
       if (message) {
         faults.push({ offset: node.range?.[0] ?? 0, message });
       }
@@ -61,7 +66,7 @@ export function yamlFaults(tree: Document): Fault[] {
   return faults;
 }
 
-/** Throws a ReferenceError for an alias that has no anchor or is repeated too often. */
+/** Throws a ReferenceError if aliases repeat a part too often. */
 export function yamlToJson(tree: Document): string {
   const value = tree.toJS({ maxAliasCount: MAX_ALIASES });
   return typeof value === "string" ? JSON.stringify(value) : sourceText(value);

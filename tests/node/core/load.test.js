@@ -71,7 +71,9 @@ test("a missing file, a wrong file and a ban on WebAssembly each have their erro
 test("checks go on after the memory has grown", async (t) => {
   const { gate, memory } = await ownInstance(t);
   assert.equal(gate.check(call).decision, "allow");
-  memory.grow(1);
+  const before = memory.buffer.byteLength;
+  gate.check({ name: "contact", arguments: { name: new Array(200_000).fill([]) } });
+  assert.ok(memory.buffer.byteLength > before);
   assert.equal(gate.check(call).decision, "allow");
   assert.equal(gate.check({ name: "contact", arguments: "{" }).problems[0].code, "truncated");
 });

@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { text } from "node:stream/consumers";
+import { test } from "node:test";
+import { Webhook } from "standardwebhooks";
+import { eventually, latch, listen, visit } from "../../support/endpoint.js";
+import { startProvider } from "../../support/providers.js";
+import { project, stockTool } from "./support.js";
+
+const manifest = { tools: [stockTool] };
+const handlers = "export const check_stock = ({ sku }, { user }) => ({ sku, for: user?.id });";
+
+test("the starter, with its examples uncommented, runs every kind of tool with no code", async (t) => {
+  const secret = `whsec_${Buffer.alloc(24, 1).toString("base64")}`;
+  const leads = [];
+  const business = await listen(t, async (request, response) => {
+    if (request.method === "POST") {
+      leads.push(new Webhook(secret).verify(await text(request), request.headers));
+    }
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify({ sku: request.url.split("/").at(-1), units: 4, cost: 99 }));
+  });
+  const provider = await startProvider("anthropic", [{ text: "Hello." }]);
+  t.after(provider.close);
+
+  const site = project(t);
+  await site.run("init");
+  const edited = site
+    .read("callgate.yaml")
+    .replace(/^( *)# (?=egress:|run:|- name:| )/gm, "$1")
+    .replace(" origins:", " privateOrigins:")
+    .replace(/https:\/\/\w+\.example\.com/g, business);
+  site.write("callgate.yaml", edited);
+  const variables = [
+    `\ufeffCRM_WEBHOOK_SECRET=${secret}`,
+    "CALLGATE_CONSOLE_PASSWORD='twelve or more letters'",
+    "CALLGATE_MODEL_FORMAT=anthropic",
+    "CALLGATE_MODEL_NAME=test",
+    "CALLGATE_MODEL_KEY=key",
+    `CALLGATE_MODEL_URL=${provider.url}`,
+  ];
+  site.write(".env", variables.join("\r\n"));
+  assert.equal((await site.run("lint")).out, "0 errors, 0 warnings.\n");
+  const server = await site.serve("--env .env");
+
+  const visitor = await visit(server.send);
+  const calls = {
+    contact: { name: "Visitor", email: "visitor@example.com" },
+    sales_request: { kind: "quote", summary: "Ten bicycles" },
+    handover: { summary: "Wants a person" },
+    unanswered: { question: "Why?" },
+    remember: { fact: "Rides daily" },
+  };
+  for (const [name, args] of Object.entries(calls)) {
+    assert.equal((await visitor.run(name, args)).status, "done", name);
+  }
+  const { result } = await visitor.call("check_stock", { sku: "A-1" });
+  assert.deepEqual(result, { sku: "A-1", units: 4 });
+  assert.deepEqual((await eventually(() => leads[0])).data, calls.sales_request);
+
+  const messages = [{ role: "user", content: "Hi" }];
+  assert.match(
+    await (await visitor.request("POST", "/model", { messages })).text(),
+    /message_stop/,
+  );
+  assert.equal(provider.requests[0].headers["x-api-key"], "key");
+  assert.match(await (await fetch(`${server.url}/console`)).text(), /type="password"/);
+  assert.match(await (await fetch(server.url)).text(), /<callgate-chat/);
+  assert.doesNotMatch(JSON.stringify(server.logs), /visitor@|whsec|twelve/);
+});
+
+test("it serves health, the widget's files and the site, and nothing hidden", async (t) => {
+  const site = project(t, {
+    "callgate.json": { tools: [] },
+    "public/a page.html": "Page",
+    "public/.env": "SECRET=1",
+  });
+  const { url, logged } = await site.serve();
+  assert.deepEqual(await (await fetch(`${url}/health`)).json(), { status: "ok" });
+  assert.equal(await (await fetch(`${url}/a%20page.html?email=a`)).text(), "Page");
+  const { method, path, status } = await logged("request");
+  assert.deepEqual([method, path, status], ["GET", "/a%20page.html", 200]);
+
+  for (const [name, type] of [
+    ["widget.js", /javascript/],
+    ["callgate.wasm", /^application\/wasm$/],
+  ]) {
+    const response = await fetch(`${url}/callgate/${name}`);
+    assert.ok((await response.arrayBuffer()).byteLength > 0);
+    assert.match(response.headers.get("content-type"), type);
+    assert.equal(response.headers.get("access-control-allow-origin"), "*");
+    assert.equal(response.headers.get("content-encoding"), "gzip");
+    const headers = { "if-none-match": response.headers.get("etag") };
+    assert.equal((await fetch(response.url, { headers })).status, 304);
+  }
+  for (const name of [".env", "%2eenv", "..%2fcallgate.json", "callgate.db", "console"]) {
+    assert.equal((await fetch(`${url}/${name}`)).status, 404, name);
+  }
+});
+
+test("modules supply the handlers and the other options", async (t) => {
+  const site = project(t, {
+    "callgate.json": manifest,
+    "handlers.mjs": handlers,
+    "config.cjs": 'module.exports = { basePath: "/chat", identify: () => ({ user: { id: 7 } }) };',
+  });
+  const server = await site.serve(
+    "--handlers handlers.mjs --config config.cjs --origin http://a.test",
+  );
+  assert.equal((await server.logged("listening")).endpoint, `${server.url}/chat`);
+  const { result } = await (await visit(server.send)).call("check_stock", { sku: "A" });
+  assert.deepEqual(result, { sku: "A", for: 7 });
+
+  const from = (origin) => server.send("/sessions", { method: "POST", headers: { origin } });
+  assert.equal((await from("http://a.test")).status, 200);
+  assert.equal((await from("http://b.test")).status, 403);
+});
+
+test("a signal lets the call under way end and be answered", async (t) => {
+  const [started, released] = [latch(), latch()];
+  const slow = await listen(t, async (_request, response) => {
+    started.resolve();
+    response.end(await released.promise);
+  });
+  const site = project(t, {
+    "callgate.json": { tools: [{ ...stockTool, timeoutMs: 120_000 }] },
+    "handlers.mjs": `setInterval(() => {}, 1000);
+      export const check_stock = async () => (await fetch("${slow}")).text();`,
+  });
+  const server = await site.serve("--handlers handlers.mjs");
+  const outcome = (await visit(server.send)).call("check_stock", { sku: "A" });
+  await started.promise;
+  server.child.kill("SIGTERM");
+  await server.logged("stopping");
+  released.resolve("four");
+
+  assert.equal((await outcome).result, "four");
+  assert.deepEqual(await server.closed, [0, null]);
+  assert.equal(server.logs.at(-1).event, "stopped");
+});
+
+test("what would be unsafe or broken stops the start", async (t) => {
+  const { port } = new URL(await listen(t, () => {}));
+  const site = project(t, {
+    "callgate.json": { tools: [] },
+    "stock.json": manifest,
+    "broken.mjs": "export const = 1;",
+    "short.env": "CALLGATE_CONSOLE_PASSWORD=short",
+    "keyless.env": "CALLGATE_MODEL_NAME=test",
+  });
+  const cases = [
+    ["stock.json", /"check_stock" has no handler/],
+    ["stock.json --handlers broken.mjs", /broken\.mjs failed to load: SyntaxError/],
+    ["--site .", /anyone could download it/],
+    ["--env short.env", /CALLGATE_CONSOLE_PASSWORD/],
+    ["--env keyless.env", /CALLGATE_MODEL_KEY/],
+    [`--port ${port}`, /in use/],
+  ];
+  for (const [line, expected] of cases) {
+    const { code, errors } = await site.run(`serve --port 0 ${line}`);
+    assert.equal(code, 2, line);
+    assert.match(errors, expected);
+  }
+});
