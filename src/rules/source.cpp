@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "json/strings.hpp"
+#include "text/ascii.hpp"
 
 namespace callgate::rules {
 namespace {
@@ -12,8 +13,7 @@ namespace {
 constexpr std::size_t kNowhere = std::string_view::npos;
 
 bool isInName(char c) {
-  const int lower = c | 0x20;
-  return (lower >= 'a' && lower <= 'z') || c == '_' || json::isDigit(c);
+  return c == '_' || text::isAlphanumeric(static_cast<unsigned char>(c));
 }
 
 bool isQuote(char c) {

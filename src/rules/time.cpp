@@ -6,6 +6,7 @@
 
 #include "json/strings.hpp"
 #include "rules/functions.hpp"
+#include "text/ascii.hpp"
 
 namespace callgate::rules {
 namespace {
@@ -110,8 +111,7 @@ Value toTimestamp(const Value& value, json::Budget& budget) {
 }
 
 Value readDuration(std::string_view text, json::Budget& budget) {
-  const bool isNegative = text.starts_with('-');
-  text.remove_prefix(isNegative || text.starts_with('+') ? 1 : 0);
+  const bool isNegative = !text::take(text, '+') && text::take(text, '-');
   // Zero alone needs no unit.
   text = text == "0" ? "0s" : text;
   Number total(0);
