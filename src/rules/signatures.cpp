@@ -88,7 +88,9 @@ bool fits(const Expression& call, const Signature& signature) {
 
 std::string suggestionFor(std::string_view name) {
   for (const auto& [theirs, ours] : kHabits) {
-    name = name == theirs ? ours : name;
+    if (name == theirs) {
+      return json::concat({" Did you mean \"", ours, "\"?"});
+    }
   }
   std::vector<std::string_view> names;
   for (const Signature& signature : kSignatures) {
