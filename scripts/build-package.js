@@ -14,6 +14,7 @@ const ENTRIES = {
   webmcp: "js/integrations/webmcp.ts",
   server: "js/server/index.ts",
   console: "js/console/index.ts",
+  cli: "js/cli/index.ts",
   "ai-sdk": "js/integrations/ai-sdk/index.ts",
 };
 
