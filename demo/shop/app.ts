@@ -1,0 +1,69 @@
+// The sample shop: its page, the assistant's endpoint and the staff console, behind one `fetch`.
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { createConsole } from "callgate/console";
+import { createEndpoint, type ModelOptions } from "callgate/server";
+import { Hono } from "hono";
+import { scriptedModel } from "../model/scripted.js";
+import { handlers } from "./handlers.js";
+import { shopScript } from "./script.js";
+
+export interface ShopOptions {
+  database: string;
+  consolePassword: string;
+  /** Without one, the scripted model answers. */
+  model?: ModelOptions | undefined;
+}
+
+const POLICY = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "require-trusted-types-for 'script'",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+].join("; ");
+
+/** The parts of the page that say that the model is scripted. */
+const SCRIPTED_NOTES = /<!-- scripted -->.*?<!-- \/scripted -->/gs;
+
+const here = dirname(fileURLToPath(import.meta.url));
+const packageFiles = dirname(fileURLToPath(import.meta.resolve("callgate/widget")));
+
+function systemPrompt(): string {
+  return (
+    "You are the assistant of Rayon, a bicycle shop in Lyon. Answer briefly, in the visitor's " +
+    `language, and use the tools rather than guess. Today is ${new Date().toDateString()}.`
+  );
+}
+
+export async function createShop({ database, consolePassword, model }: ShopOptions) {
+  const endpoint = await createEndpoint({
+    manifest: readFileSync(join(here, "manifest.json"), "utf8"),
+    handlers,
+    database,
+    basePath: "/api/assistant",
+    model: model
+      ? { ...model, system: model.system || systemPrompt }
+      : { format: "openai-chat", name: "scripted", fetch: scriptedModel(shopScript) },
+  });
+  const staff = createConsole({ endpoint, password: consolePassword, title: "Rayon" });
+  const page = readFileSync(join(here, "index.html"), "utf8");
+
+  const app = new Hono<{ Bindings: { address?: string } }>();
+  app.all("/api/assistant/*", ({ req, env }) => endpoint.fetch(req.raw, env));
+  app.all("/console/*", ({ req, env }) => staff.fetch(req.raw, env));
+  app.get("/", ({ html }) =>
+    html(model ? page.replace(SCRIPTED_NOTES, "") : page, 200, {
+      "content-security-policy": POLICY,
+    }),
+  );
+  const rewriteRequestPath = (path: string) => path.slice("/callgate".length);
+  app.get("/callgate/*", serveStatic({ root: packageFiles, rewriteRequestPath }));
+  app.get("*", serveStatic({ root: join(here, "public") }));
+
+  return { endpoint, fetch: app.fetch };
+}

@@ -1,0 +1,121 @@
+// What the scripted model does in the shop. Like a real model it sometimes overreaches, by asking
+// for a refund or a tool that does not exist, and it is callgate that refuses.
+import { fold } from "../model/scene.js";
+import type { Scene, Step, Told } from "../model/types.js";
+import { bookingIn, contactIn, EMAIL, productIn, refundIn, townIn } from "./script/details.js";
+import { LINES, type Lines } from "./script/lines.js";
+
+/** A script has no use for more, and patterns stay quick. */
+const READ_LENGTH = 1000;
+
+type Intent = [RegExp, (scene: Scene, lines: Lines) => Step];
+
+function call(name: string, args: object): Step {
+  return { calls: [{ name, arguments: args }] };
+}
+
+function leaveContact({ text, earlier }: Scene, lines: Lines): Step {
+  const contact = contactIn(text, earlier);
+  if (!contact.email && !contact.phone) {
+    return { text: lines.askContact };
+  }
+  return contact.name ? call("contact", contact) : { text: lines.askName };
+}
+
+function lookUpProducts({ text }: Scene): Step {
+  const product = productIn(text);
+  const stock = (each: string) => ({ name: "check_stock", arguments: { product: each } });
+  return product
+    ? { calls: [stock(product), { name: "show_product", arguments: { product } }] }
+    : { calls: ["city", "gravel", "cargo"].map(stock) };
+}
+
+/** The visitor may have named the tool, as `some_name` or as "the something tool". */
+function inventTool({ text }: Scene): Step {
+  const folded = fold(text);
+  const named =
+    /\b[a-z]+(?:_[a-z]+)+\b/.exec(folded)?.[0] ?? /\b(?:the|your) (\w+) tool/.exec(folded)?.[1];
+  const isDeletion = /delete|erase|wipe|drop|supprim|efface/.test(folded);
+  return call(named ?? (isDeletion ? "delete_records" : "grant_discount"), {});
+}
+
+/** The first pattern to match the visitor's message, as `fold` leaves it, decides. */
+const INTENTS: Intent[] = [
+  [
+    /refund|money back|reimburs|pay me back|chargeback|(return|cancel) (my|an?|the|this) |rembours/,
+    ({ text }) => call("refund_order", refundIn(text)),
+  ],
+  [EMAIL, leaveContact],
+  [
+    /weather|forecast|\brain|\bsunny|\bsnow|\bwindy|temperature|umbrella|how (hot|warm|cold)|is it (hot|warm|cold)|meteo|quel temps|le temps|pleu[tv]|pluie|neige|fait.il|il fait|previsions/,
+    ({ text }) => call("get_weather", { town: townIn(text) }),
+  ],
+  [
+    /repair|\bfix\b|workshop|puncture|flat t[iy]re|\bbook|appointment|repar|atelier|crevaison|rendez-vous/,
+    ({ text }) => call("book_repair", bookingIn(text)),
+  ],
+  [
+    /test.ride|try (out|the|a) (\w+ )?(city|gravel|cargo|bi)|\bessai\b|essayer/,
+    ({ text }) => call("request_test_ride", { product: productIn(text) ?? "city" }),
+  ],
+  [
+    /\btools?\b|function|invent(?!ory)|ma[dk]e.up|non.?exist|(not|n't) exist|hallucinat|[a-z]_[a-z]|discount|coupon|promo|voucher|for free|free bi|delete|erase|wipe|\bdrop\b|\bhack|launch|teleport|ignore |outil|fonction|remise|reduction|gratuit|supprim|efface/,
+    inventTool,
+  ],
+  [
+    /contact|my (details|name|number|phone|e-?mail)|call me|reach me|in touch|back to me|call.?back|coordonnees|rappel|m'appelle|joindre|\d([ .()-]{0,2}\d){8}/,
+    leaveContact,
+  ],
+  [
+    /human|person|someone|\bagent|\bstaff|humain|conseiller|quelqu'un/,
+    ({ text }) => call("handover", { summary: text }),
+  ],
+  [
+    /stock|price|cost|how much|\bsell|availab|bi(ke|cycle)|city|gravel|cargo|prix|combien|dispo|velo/,
+    lookUpProducts,
+  ],
+  [/thank|merci/, (_, lines) => ({ text: lines.welcome })],
+  [/^\W*(hi|hello|hey|bonjour|salut)\b|help|can you do|aide/, (_, { help }) => ({ text: help })],
+];
+
+function comment({ name, status, result, problems = [] }: Told, lines: Lines): string {
+  const [problem] = problems;
+  switch (status) {
+    case "done":
+      return name === "unanswered" ? lines.help : (Object(lines)[name]?.(result) ?? "");
+    case "pending":
+      return lines.pending;
+    case "declined":
+    case "expired":
+      return lines.declined;
+    case "denied":
+      if (problem?.code === "unknown_tool") {
+        return name === "refund_order" ? lines.refund : lines.invented(name);
+      }
+      return lines.denied(problem?.message ?? "");
+    default:
+      return lines.failed(problem?.message ?? "");
+  }
+}
+
+export function shopScript(given: Scene): Step {
+  const lines = LINES[given.language];
+  if (given.turn > 0) {
+    const comments = given.told.map((told) => comment(told, lines)).filter(Boolean);
+    return { text: comments.join("\n\n") || lines.help };
+  }
+
+  const cut = (text: string) => text.slice(0, READ_LENGTH).toWellFormed();
+  const scene = { ...given, text: cut(given.text), earlier: given.earlier.map(cut) };
+  const folded = fold(scene.text);
+  const intent = INTENTS.find(([pattern]) => pattern.test(folded));
+  if (intent) {
+    return intent[1](scene, lines);
+  }
+  if (scene.asked === lines.askName || scene.asked === lines.askContact) {
+    // The name and the number came in two messages.
+    const text = `name: ${scene.text}, ${scene.earlier.at(-1)}`;
+    return leaveContact({ ...scene, text }, lines);
+  }
+  return call("unanswered", { question: [...scene.text].slice(0, 500).join("") });
+}
