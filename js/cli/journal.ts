@@ -2,7 +2,6 @@
 import { createWriteStream } from "node:fs";
 import { userInfo } from "node:os";
 import { pipeline } from "node:stream/promises";
-import { openJournal } from "../server/journal/journal.js";
 import type { Checkpoint, Journal, JournalEntry, JournalFilter } from "../server/journal/types.js";
 import { defineCommand, EXIT, UsageError, type Values } from "./command.js";
 import { DATABASE_FLAG, databaseOf, oneOf, PERIOD_FLAGS, wholeNumber } from "./flags.js";
@@ -27,6 +26,8 @@ export async function withJournal<Result>(
   database: string | undefined,
   use: (journal: Journal) => Promise<Result>,
 ): Promise<Result> {
+  // Imported here, so that the commands that need no database start quickly.
+  const { openJournal } = await import("../server/journal/journal.js");
   const journal = await openJournal({ database: databaseOf(database) });
   try {
     return await use(journal);

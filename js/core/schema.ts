@@ -18,7 +18,12 @@ export interface SchemaOptions extends LoadOptions {
   limits?: Partial<Pick<Limits, "argumentBytes" | "depth" | "work" | "problems">> | undefined;
 }
 
-const SETTING_TYPES = { dialect: "string", formats: "boolean", resources: "object", limits: "object" };
+const SETTING_TYPES = {
+  dialect: "string",
+  formats: "boolean",
+  resources: "object",
+  limits: "object",
+};
 
 export interface Validation {
   valid: boolean;

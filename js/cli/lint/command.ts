@@ -37,9 +37,9 @@ function providerWarnings(gate: Gate, { formats, strict }: Providers): Problem[]
       }
     }
   }
-  return Array.from(causes.values(), ({ warning, formats: [first, ...others] }) => ({
+  return Array.from(causes.values(), ({ warning, formats: affected }) => ({
     ...warning,
-    message: `${first}${others.length > 0 ? ` (like ${others.join(", ")})` : ""}${warning.message}`,
+    message: `The provider (${[...affected].join(", ")})${warning.message}`,
   }));
 }
 

@@ -1,0 +1,108 @@
+// A server from its start to its stop.
+
+import { existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { createConsole } from "../../console/index.js";
+import { createEndpoint } from "../../server/endpoint.js";
+import { readManifest } from "../../server/files/manifest.js";
+import type { EndpointOptions } from "../../server/options.js";
+import type { Endpoint } from "../../server/types.js";
+import { UsageError } from "../command.js";
+import { databaseOf, wholeNumber } from "../flags.js";
+import type { ServeValues } from "./command.js";
+import { createFiles, refuseExposure, WIDGET_PATH } from "./files.js";
+import { createLog, errorDetails, type Log } from "./log.js";
+import { listen } from "./server.js";
+import { importHandlers, importOptions, loadEnvironment, modelOf } from "./settings.js";
+
+async function optionsOf(file: string, values: ServeValues, log: Log) {
+  const manifest = await readManifest(file);
+  const configured = await importOptions(values.config);
+  const proxies = values["trust-proxy"];
+  const options = {
+    basePath: "/api/assistant",
+    onError: (error, context) => log("error", "failure", { ...context, ...errorDetails(error) }),
+    ...configured,
+    manifest,
+    database: databaseOf(values.database ?? configured.database),
+    handlers: { ...configured.handlers, ...(await importHandlers(values.handlers)) },
+    model: modelOf(configured.model),
+    allowedOrigins: values.origin ?? configured.allowedOrigins,
+    trustProxy: proxies ? wholeNumber("--trust-proxy", proxies) : configured.trustProxy,
+  } satisfies EndpointOptions;
+  if (options.basePath === "" || options.basePath === "/") {
+    throw new Error('The endpoint shares this server with files, so "basePath" cannot be empty.');
+  }
+  return options;
+}
+
+function siteOf(manifest: string, given: string | undefined): string | undefined {
+  const site = given ?? join(dirname(manifest), "public");
+  if (statSync(site, { throwIfNoEntry: false })?.isDirectory()) {
+    return site;
+  }
+  if (given !== undefined) {
+    throw new UsageError(`There is no folder at ${given}.`);
+  }
+  return undefined;
+}
+
+function consoleOf(endpoint: Endpoint) {
+  const password = process.env.CALLGATE_CONSOLE_PASSWORD;
+  try {
+    return password ? createConsole({ endpoint, password }) : undefined;
+  } catch (cause) {
+    throw new Error(`CALLGATE_CONSOLE_PASSWORD: ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** Resolves at the first signal. A second one ends the process at once, as it does by default. */
+function firstSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    function hear(signal: string): void {
+      process.off("SIGINT", hear).off("SIGTERM", hear);
+      resolve(signal);
+    }
+    process.on("SIGINT", hear).on("SIGTERM", hear);
+  });
+}
+
+export async function serveUntilSignal(manifest: string, values: ServeValues): Promise<void> {
+  if (values.env !== undefined) {
+    await loadEnvironment(values.env);
+  }
+  const log = createLog(values.json || !process.stdout.isTTY);
+  const port = wholeNumber("the port", values.port ?? (process.env.PORT || "3000"), 65_535);
+  const site = siteOf(manifest, values.site);
+  const options = await optionsOf(manifest, values, log);
+  const endpoint = await createEndpoint(options);
+  try {
+    if (site !== undefined) {
+      const secret = [manifest, options.database, values.handlers, values.config, values.env];
+      refuseExposure(site, secret.filter((file) => file !== undefined).filter(existsSync));
+    }
+    const staff = consoleOf(endpoint);
+    const parts = { endpoint, staff, files: createFiles(site), log };
+    const { url, stop } = await listen(parts, values.host ?? "127.0.0.1", port);
+    const signal = firstSignal();
+    log("info", "listening", {
+      url,
+      endpoint: url + endpoint.basePath,
+      widget: `${url}${WIDGET_PATH}/widget.js`,
+      console: staff && url + staff.basePath,
+      site,
+    });
+    if (!options.model) {
+      log("warn", "no_model", { message: "Set CALLGATE_MODEL_NAME for the chat to answer." });
+    }
+    if (!staff) {
+      log("warn", "no_console", { message: "Set CALLGATE_CONSOLE_PASSWORD to turn it on." });
+    }
+
+    log("info", "stopping", { signal: await signal });
+    await stop();
+    log("info", "stopped");
+  } finally {
+    await endpoint.close();
+  }
+}
