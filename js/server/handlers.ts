@@ -18,6 +18,23 @@ function pointerOf(path: readonly (PropertyKey | { key: PropertyKey })[] = []): 
     .join("");
 }
 
+interface ZodSchema {
+  safeParseAsync(value: unknown): Promise<{ data?: unknown; error?: { issues: [] } }>;
+}
+
+function validatorOf(schema: unknown): Validate | undefined {
+  const standard = standardOf(schema);
+  if (!standard || !("safeParseAsync" in Object(schema))) {
+    return standard?.validate?.bind(standard);
+  }
+  // zod's standard `validate` first tries synchronously, and abandons the promise of an async
+  // refinement. If that rejects, nothing hears it and Node exits.
+  return async (value) => {
+    const { data, error } = await (schema as ZodSchema).safeParseAsync(value);
+    return error ? { issues: error.issues } : { value: data };
+  };
+}
+
 function handlerRunner(handler: Handler, validate?: Validate): Runner {
   return {
     validate:
@@ -69,10 +86,9 @@ function collectRunners(gate: Gate, options: EndpointOptions): Map<string, Runne
     add(name, handler, `handlers.${name}`);
   }
   for (const [index, tool] of (options.tools ?? []).entries()) {
-    const standard = standardOf(tool.inputSchema);
     if (tool.execute !== undefined) {
-      add(tool.name, tool.execute, `tools[${index}].execute`, standard?.validate?.bind(standard));
-    } else if (standard) {
+      add(tool.name, tool.execute, `tools[${index}].execute`, validatorOf(tool.inputSchema));
+    } else if (standardOf(tool.inputSchema)) {
       // Run any other way, the schema's refinements would be skipped.
       throw new TypeError(`\`tools[${index}]\` has a schema object, so it needs an \`execute\`.`);
     }

@@ -1,5 +1,6 @@
 // Background upkeep. Every instance does it, and each step is safe beside another instance's.
 import { setTimeout as sleep } from "node:timers/promises";
+import { forgetEndedSessions } from "./builtins/facts.js";
 import { lapseOverdue } from "./calls/lapse.js";
 import { journalOverflow } from "./calls/refusals.js";
 import { retentionStart } from "./journal/journal.js";
@@ -20,9 +21,10 @@ async function sweep({ store }: Runtime): Promise<void> {
 }
 
 async function applyRetention({ store, options, closing }: Runtime): Promise<void> {
-  await store.write(({ db }) =>
-    db.deleteFrom("callgate_sessions").where("expires_at", "<=", Date.now()).execute(),
-  );
+  await store.write(async ({ db }) => {
+    await db.deleteFrom("callgate_sessions").where("expires_at", "<=", Date.now()).execute();
+    await forgetEndedSessions(db);
+  });
   await prune(store, retentionStart(options.retentionDays ?? DEFAULT_RETENTION_DAYS), closing);
 }
 

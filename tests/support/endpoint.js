@@ -11,7 +11,7 @@ export { ENGINES, newDatabase } from "./databases.js";
 
 /** Takes the caller from the test's own `x-identity` header. */
 export function identify(request) {
-  return JSON.parse(request.headers.get("x-identity") ?? "{}");
+  return JSON.parse(decodeURIComponent(request.headers.get("x-identity") ?? "{}"));
 }
 
 /**
@@ -56,7 +56,7 @@ export async function visit(send, { address, ...identity } = {}) {
     request(method, path, body, init = {}) {
       const headers = {
         "content-type": "application/json",
-        "x-identity": JSON.stringify(visitor.identity),
+        "x-identity": encodeURIComponent(JSON.stringify(visitor.identity)),
         ...(visitor.token && { authorization: `Bearer ${visitor.token}` }),
         ...init.headers,
       };

@@ -59,7 +59,9 @@ export function readMessage(
   if (!problem) {
     return { message: parseJson(text) as Incoming };
   }
-  const code = problem.code === "malformed_json" ? ERRORS.parse : ERRORS.invalidRequest;
+  const code = ["malformed_json", "truncated"].includes(problem.code)
+    ? ERRORS.parse
+    : ERRORS.invalidRequest;
   const detail = `Expected one JSON-RPC message. At ${problem.path || "the top"}: ${problem.message}`;
   return { refusal: errorMessage(null, code, detail) };
 }

@@ -10,7 +10,7 @@ import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openJournal } from "callgate/server";
-import { ENGINES, eventually, listen, newDatabase, visit } from "../../support/endpoint.js";
+import { ENGINES, eventually, latch, listen, newDatabase, visit } from "../../support/endpoint.js";
 import { times } from "./support.js";
 
 const KILLS = 50;
@@ -61,11 +61,9 @@ async function startSite(t, engine) {
     deliveries,
     visitor: await visit(send),
     effects: () => readFileSync(effects, "utf8").split("\n").filter(Boolean),
-    /** Kills a server while `busy()` goes on, and starts another in its place. */
-    async crash(round, busy) {
+    /** Kills a server, waits for the `work` that this interrupts, and starts another. */
+    async crash(round, work) {
       const index = round % servers.length;
-      const work = busy();
-      await sleep(Math.random() * 60);
       servers[index].child.kill("SIGKILL");
       await servers[index].exited;
       await work;
@@ -100,20 +98,27 @@ for (const engine of ENGINES) {
 
     let sent = 0;
     let interrupted = 0;
-    async function client(index) {
-      for (let step = 0; step < 8; step++) {
-        await send(`id-${++sent}`, index === 0 ? "notify" : "write");
+    async function client(name, onAnswer) {
+      for (;;) {
+        await send(`id-${++sent}`, name);
+        onAnswer();
       }
     }
     for (let round = 0; round < KILLS; round++) {
-      // Also warms the new process, so that the kill lands among calls and not before them.
-      await Promise.all([resend(), send(`id-${++sent}`, "write")]);
-      await crash(round, () => Promise.allSettled([0, 1, 2].map(client)));
+      await resend();
+      // Counted in answers, so that the kill lands among calls however slow the machine is.
+      let answers = 1 + Math.floor(Math.random() * 12);
+      const moment = latch();
+      const onAnswer = () => --answers === 0 && moment.resolve();
+      const names = ["notify", "write", "write", "write"];
+      const work = Promise.allSettled(names.map((name) => client(name, onAnswer)));
+      await Promise.race([moment.promise, work.then(() => assert.ok(answers <= 0, "No answer."))]);
+      await sleep(Math.random() * 10);
+      await crash(round, work);
       interrupted += unanswered.size;
     }
     await resend();
     assert.equal(unanswered.size, 0);
-    assert.ok(interrupted >= KILLS / 2, `Only ${interrupted} calls were interrupted.`);
 
     for (const [id, { status }] of acknowledged) {
       if (status === "running") {
@@ -142,6 +147,9 @@ for (const engine of ENGINES) {
     }
     assert.equal((await journal.verify()).valid, true);
     const unknown = [...last.values()].filter(({ status }) => status === "unknown").length;
-    t.diagnostic(`${sent} calls, ${interrupted} interrupted, ${unknown} unknown`);
+    assert.ok(unknown > 0, "No kill landed within a write.");
+    const repeats = deliveries.length - new Set(deliveries.map(({ id }) => id)).size;
+    const hooks = `${deliveries.length} deliveries, ${repeats} of them repeats`;
+    t.diagnostic(`${sent} calls, ${interrupted} interrupted, ${unknown} unknown; ${hooks}`);
   });
 }
