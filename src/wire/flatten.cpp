@@ -86,8 +86,8 @@ void Flattener::uniteBranches(Value& schema, Value& branches, std::string_view p
       continue;
     }
     ++counted;
-    closed =
-        closed && json::equal(json::member(branch, "additionalProperties"), json::boolean(false));
+    closed = closed && !has(branch, "patternProperties") &&
+             json::equal(json::member(branch, "additionalProperties"), json::boolean(false));
 
     std::string set;
     for (const Value& required : json::items(json::member(branch, "required"))) {
@@ -185,7 +185,7 @@ void Flattener::lose(std::string_view path, std::string_view keyword) {
   }
   json::report(unseen_, "unseen_keyword", json::childPointer(path, keyword),
                json::concat({"is not sent ", json::quoteText(keyword),
-                             " as a keyword. The gate still enforces it."}));
+                             " as a keyword. The gate checks the original schema."}));
 }
 
 bool Flattener::isHidden(std::string_view name) const {

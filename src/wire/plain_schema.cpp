@@ -105,8 +105,13 @@ class Converter {
     }
     resource = isResource(schema) ? &schema : resource;
     Value out = json::object();
+    // Up to draft 7, a reference silences every keyword beside it.
+    const bool isBare =
+        has(schema, "$ref") && textAt(source_, "$schema").find("draft-0") != std::string_view::npos;
     for (const auto& [key, value] : json::members(schema)) {
-      convertKeyword(schema, key, value, resource, out);
+      if (!isBare || listed("$ref title description", key)) {
+        convertKeyword(schema, key, value, resource, out);
+      }
     }
     if (json::isTrue(json::member(schema, "nullable"))) {
       allowNull(out);
@@ -145,6 +150,10 @@ class Converter {
     }
 
     const Holds held = holds(key);
+    if (held == Holds::kNothing && value.is_structured() &&
+        !listed("type enum const default examples required dependentRequired", key)) {
+      return;  // An unknown keyword, which may hold references that lead nowhere in the copy.
+    }
     if (held == Holds::kNothing || held == Holds::kOne) {
       json::set(out, key, held == Holds::kOne ? convert(value, resource) : value);
       return;

@@ -113,6 +113,22 @@ test("older dialects are sent as 2020-12", async () => {
   });
 });
 
+test("a copy leaves out what the original does not enforce", async () => {
+  const { schema } = await copyOf("anthropic", {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    ...object({ a: { $ref: "#/definitions/a", type: "number" } }),
+    definitions: { a: string },
+    links: [{ $ref: "#/definitions/a" }],
+  });
+  assert.deepEqual(schema, object({ a: { $ref: "#/$defs/a" } }, { $defs: { a: string } }));
+});
+
+test("a union whose branch takes properties by pattern is not sent closed", async () => {
+  const branch = { patternProperties: { "^x": string }, additionalProperties: false };
+  const { schema } = await copyOf("anthropic", { oneOf: [branch] });
+  assert.deepEqual(schema, object({}));
+});
+
 test("OpenAI gets no lookaround, which moves to the description and is still enforced", async () => {
   const source = object({
     a: { ...string, pattern: "^(?!test).+$" },
