@@ -6,7 +6,7 @@ import type { Conversation } from "./chat/conversation.js";
 import { Panel } from "./chat/panel.js";
 import { readFlag, writeFlag } from "./chat/storage.js";
 import type { CardAnswer, CardRequest } from "./confirm-element.js";
-import { adoptEarlyProperties, adoptStyles, BaseElement } from "./dom.js";
+import { adoptEarlyProperties, adoptStyles, BaseElement, keepTyping } from "./dom.js";
 import { languageOf, watchLanguage } from "./languages/language.js";
 import styles from "./styles/chat.css";
 import theme from "./styles/theme.css";
@@ -43,6 +43,7 @@ export class CallgateChat extends BaseElement {
   constructor() {
     super();
     adoptStyles(this.#root, theme, styles);
+    keepTyping(this.#root);
     this.#panel.node.addEventListener("focusin", () => this.#connect(), { once: true });
     this.#panel.card.addEventListener("callgate-card", (event) => {
       const { open, hadFocus } = (event as CustomEvent).detail;
@@ -221,6 +222,7 @@ export class CallgateChat extends BaseElement {
     };
 
     const loaded = await import("./chat/start.js").catch(() => undefined);
+    await pageScripts();
     if (!loaded) {
       this.#panel.setAlert({ key: "error.offline", retry });
     }
@@ -245,8 +247,18 @@ export class CallgateChat extends BaseElement {
 
 /** On a phone the chat covers the page, so it stays shut on a page that the visitor went on to. */
 function wasOpen(chat: Element): boolean {
-  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return readFlag(chat, "open") && (!isSmallScreen() || navigation?.type === "reload");
+  return readFlag(chat, "open") && (!isSmallScreen() || navigationTiming()?.type === "reload");
+}
+
+/** Waits for the page's deferred and module scripts, which may have yet to set `handlers`. */
+async function pageScripts(): Promise<void> {
+  if (document.readyState !== "complete" && navigationTiming()?.domContentLoadedEventStart === 0) {
+    await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
+  }
+}
+
+function navigationTiming(): PerformanceNavigationTiming | undefined {
+  return performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined;
 }
 
 function readSuggestions(text: string | null): string[] {

@@ -1,7 +1,7 @@
 // <callgate-confirm>. The form itself is fetched when the first card is asked for.
 import type { Effect, Title } from "../core/manifest.js";
 import type { Problem, Verdict } from "../core/types.js";
-import { adoptStyles, BaseElement } from "./dom.js";
+import { adoptStyles, BaseElement, keepTyping } from "./dom.js";
 import type { Card } from "./form/card.js";
 import { languageOf, watchLanguage } from "./languages/language.js";
 import theme from "./styles/theme.css";
@@ -46,6 +46,7 @@ export class CallgateConfirm extends BaseElement {
   constructor() {
     super();
     adoptStyles(this.#root, theme);
+    keepTyping(this.#root);
   }
 
   attributeChangedCallback(): void {

@@ -88,6 +88,19 @@ export function adoptStyles(root: ShadowRoot, ...sources: string[]): void {
   }
 }
 
+/** From outside, a shadow root hides that the visitor is typing, and a page's shortcuts would fire. */
+export function keepTyping(root: ShadowRoot): void {
+  for (const type of ["keydown", "keypress", "keyup"]) {
+    root.addEventListener(type, (event) => {
+      const { key, ctrlKey, metaKey } = event as KeyboardEvent;
+      // Autofill sends events with no key.
+      if (key?.length === 1 && !ctrlKey && !metaKey) {
+        event.stopPropagation();
+      }
+    });
+  }
+}
+
 /** HTMLElement, or a stand-in that lets the classes be declared during server-side rendering. */
 export const BaseElement: typeof HTMLElement = globalThis.HTMLElement ?? class {};
 

@@ -92,7 +92,8 @@ function decodeEntities(text: string): string {
 function renderLink(address: string, content: Child[]): Child | Child[] {
   let url: URL;
   try {
-    url = new URL(decodeEntities(address), document.baseURI);
+    // The model does not know which page it is on, so only a path from the root may be relative.
+    url = new URL(decodeEntities(address), address.startsWith("/") ? location.href : undefined);
   } catch {
     return content;
   }

@@ -16,7 +16,8 @@ function clientOptions({ chat }: Host, confirm: ClientOptions["confirm"]): Clien
     ...chat.options,
     ...(chat.handlers && { handlers: chat.handlers }),
     ...(endpoint !== null && { endpoint }),
-    ...(worker !== null && { worker: worker || true }),
+    // Some frameworks write a bare attribute as "true".
+    ...(worker !== null && { worker: ["", "true"].includes(worker) || worker }),
   } as ClientOptions;
 }
 
@@ -39,6 +40,9 @@ export async function startConversation(
     }
     return answer;
   }
+
+  // Fetched now, since a deploy may have renamed the file by the time of the first card.
+  import("../form/card.js").catch(() => undefined);
 
   try {
     client = given ?? (await createClient(clientOptions(host, confirm)));

@@ -22,7 +22,7 @@ export interface ControlOptions {
   wording: Wording;
 }
 
-/** Longer text gets an input that wraps, so that none of it is out of sight. */
+/** Longer text gets an input that wraps. */
 const ONE_LINE = 32;
 
 /** Text that may be longer than this is prose, which may need line breaks. */
@@ -168,8 +168,8 @@ function stringControl({ name, shape, value, wording }: ControlOptions): Control
   const input = element("input", { type, ...shared, value: text });
 
   // An input quietly drops what it cannot hold: line breaks, or the spaces around an address.
-  const isProse = type === "text" && Number(maxLength) > PROSE;
-  const fits = input.value === text && text.length <= ONE_LINE && !isProse;
+  const isProse = type === "text" && (Number(maxLength) > PROSE || text.length > ONE_LINE);
+  const fits = input.value === text && !isProse;
   const inputmode = type !== "date" && type;
   // For browsers that cannot size a text area by its content.
   const rows = Math.ceil(text.length / ONE_LINE) + text.split("\n").length - 1 || 2;

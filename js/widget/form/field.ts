@@ -60,6 +60,12 @@ export function captionOf({ label, role }: Place, language: Language): Child[] {
   ];
 }
 
+/** Whether some of what will be sent is out of sight, however few characters it has. */
+function isClipped(input: Control["node"]): boolean {
+  const isOneLine = ["text", "email", "url", "tel", "number"].includes(input.type);
+  return isOneLine && input.scrollWidth > input.clientWidth + 1;
+}
+
 export function valueField(place: Place, control: Control, language: Language): Field {
   const { value, role, shape } = place;
   const input = control.node;
@@ -95,6 +101,7 @@ export function valueField(place: Place, control: Control, language: Language): 
     const count = input.value.match(INVISIBLE)?.length ?? 0;
     const { description } = shape.keywords;
     const lines: (Child[] | false | undefined)[] = [
+      isClipped(input) && [element("bdi", { class: "whole" }, input.value)],
       control.hint && [control.hint()],
       // Other descriptions are instructions to the model, in its language.
       place.isPrivate && typeof description === "string" && [description],
@@ -105,10 +112,16 @@ export function valueField(place: Place, control: Control, language: Language): 
         button({ class: "link" }, removeInvisible, language.say("card.removeHidden")),
       ],
     ];
-    hint.replaceChildren(...lines.flatMap((line) => (line ? element("p", {}, ...line) : [])));
+    const nodes = lines.flatMap((line) => (line ? element("p", {}, ...line) : []));
+    // Redrawn for nothing, its button would lose the focus.
+    if (nodes.map((node) => node.textContent).join("") !== hint.textContent) {
+      hint.replaceChildren(...nodes);
+    }
   }
 
   drawHint();
+  // A frame later, since the hint changes the layout that is being observed.
+  new ResizeObserver(() => requestAnimationFrame(drawHint)).observe(input);
   input.addEventListener("input", () => {
     isVisited = true;
     drawHint();

@@ -20,6 +20,8 @@ test("the keyboard alone opens the chat, books and closes it, and the focus is n
   const { page, composer, card, reply, runs } = await openChat(t, {
     attributes: "",
     replies: [BOOKING, { text: "Booked." }],
+    // A shortcut of the page's own, which must not take letters from the visitor.
+    script: `addEventListener("keydown", (event) => event.key === "o" && event.preventDefault());`,
   });
   const { keyboard } = page;
   const launcher = page.locator("[part=launcher]");

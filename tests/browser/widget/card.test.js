@@ -1,7 +1,7 @@
 // <callgate-confirm> alone, as in someone else's chat.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { STRICT_CSP, seriousFindings } from "../../support/browser.js";
+import { PHONE, STRICT_CSP, seriousFindings } from "../../support/browser.js";
 import { becomes, hasFocus, objectOf, openSite, pageOf, reads, useBrowser } from "./support.js";
 
 useBrowser();
@@ -164,6 +164,16 @@ test("everything that will be sent is shown, and what is left alone is sent as i
   ]);
   await card.getByLabel("Item 2", { exact: true }).fill("y");
   assert.equal(await confirm(), text.replace('"x"', '"y"'));
+});
+
+test("a short value too wide for its input is also written out whole", async (t) => {
+  const { ask, card, field } = await openCard(t, { context: PHONE });
+  const note = `${"W".repeat(28)} 900`;
+  await ask(objectOf({ note: { type: "string" } }), { note });
+
+  await reads(card.locator(".hint"), note);
+  await field("Note").fill("Short");
+  await reads(card.locator(".hint"), "");
 });
 
 test("invisible characters are pointed out, and can be removed", async (t) => {

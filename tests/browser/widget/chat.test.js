@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { seriousFindings } from "../../support/browser.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { STRICT_CSP, seriousFindings } from "../../support/browser.js";
 import { latch } from "../../support/endpoint.js";
+import { providerReply } from "../../support/provider-streams.js";
 import {
   BOOKING,
   becomes,
@@ -10,7 +12,9 @@ import {
   heldReply,
   objectOf,
   openChat,
+  openSite,
   PHONE_NUMBER,
+  pageOf,
   reads,
   TOOLS,
   useBrowser,
@@ -32,7 +36,7 @@ test("a reply shows as it streams, and reaches the live region once, whole", asy
 test("Markdown is drawn without raw HTML, images or links of other schemes", async (t) => {
   const text = [
     "# Title\n\n- one\n- `<b>two</b>`\n\n| a | b |\n|---|---|\n| 1 | 2 |",
-    "[web](https://example.com/?a=1&amp;b=2) [mail](mailto:shop@example.com)",
+    "[web](https://example.com/?a=1&amp;b=2) [mail](mailto:shop@example.com) [bells](/bells)",
     "[a](javascript:alert(1)) [b](JaVa&#x53;cript:alert(1)) [c](data:text/html,x) [d](tel:1)",
     "<javascript:alert(1)> [e][ref] ![photo](/leak.png)",
     "[ref]: vbscript:x",
@@ -40,12 +44,16 @@ test("Markdown is drawn without raw HTML, images or links of other schemes", asy
     "<script>alert(1)</script>",
     "The end.",
   ].join("\n\n");
-  const { page, say, log, reply, requests } = await openChat(t, { replies: [{ text }] });
+  const { page, say, log, reply, requests, origin } = await openChat(t, { replies: [{ text }] });
 
   await say("Show me");
   await reply("The end.");
   const addresses = await log.locator("a").evaluateAll((links) => links.map((link) => link.href));
-  assert.deepEqual(addresses, ["https://example.com/?a=1&b=2", "mailto:shop@example.com"]);
+  assert.deepEqual(addresses, [
+    "https://example.com/?a=1&b=2",
+    "mailto:shop@example.com",
+    `${origin}/bells`,
+  ]);
   await reads(log.locator("li"), "one", "<b>two</b>");
   await reads(log.locator("td"), "1", "2");
   assert.equal(await log.locator("img, script, style, b, h1").count(), 0);
@@ -210,6 +218,30 @@ test("a suggestion runs a page tool under the owner's labels, and the page hears
   assert.equal(await page.title(), "BELL");
   assert.ok(await page.evaluate(() => heard.has("outcome") && heard.has("end")));
   assert.equal(await page.locator("[part=suggestion]").isVisible(), false);
+});
+
+test("an open chat with no server waits for a slow script to give it its options", async (t) => {
+  const { stream } = providerReply("openai-chat", { text: "Hello from the page." });
+  const slowScript = `document.querySelector("callgate-chat").options = {
+    manifest: { tools: [${JSON.stringify(TOOLS[0])}] },
+    handlers: { check_stock: () => 3 },
+    model: () => new Response(${JSON.stringify(stream)}),
+  };`;
+  const files = {
+    "/": pageOf(
+      `<callgate-chat open></callgate-chat><script type="module" src="/slow.js"></script>`,
+    ),
+    "/page.css": "",
+    "/page.js": `import "/dist/widget.js";`,
+  };
+  async function fetch() {
+    await sleep(1000);
+    return new Response(slowScript, { headers: { "content-type": "text/javascript" } });
+  }
+  const { say, reply } = await openSite(t, { files, fetch, csp: STRICT_CSP });
+
+  await say("Hello");
+  await reply("Hello from the page.");
 });
 
 test("hostile text stays text in every place that shows any", async (t) => {

@@ -115,7 +115,7 @@ async function startAssistant(t, origin, { tools = TOOLS, replies = [], handlers
     allowedOrigins: [origin],
     limits,
   });
-  return { ...started, asked, runs, url: await listen(t, started.endpoint) };
+  return { ...started, asked, runs };
 }
 
 export function pageOf(body, lang = "en") {
@@ -160,20 +160,21 @@ export async function openSite(t, site, { context: contextOptions, noise, prepar
  */
 export async function openChat(t, options = {}) {
   const { attributes = "inline", lang, script = "", css = "", policy = STRICT_CSP } = options;
-  const site = { files: {}, ...options.site };
+  // The page's policy names the endpoint, and the endpoint names the page's origin.
   let assistant;
-  async function prepare(origin) {
+  const url = await listen(t, { fetch: (...given) => assistant.endpoint.fetch(...given) });
+  const prepare = async (origin) => {
     assistant = await startAssistant(t, origin, options);
-    const element = `<callgate-chat endpoint="${assistant.url}" ${attributes}></callgate-chat>`;
-    site.csp = `${policy}; connect-src 'self' ${assistant.url}`;
-    Object.assign(site.files, {
-      "/": pageOf(element, lang),
-      "/page.css": css,
-      "/page.js": `import { addLanguage } from "/dist/widget.js";
-        const chat = document.querySelector("callgate-chat"); ${script}`,
-    });
-  }
-  return { ...(await openSite(t, site, { ...options, prepare })), ...assistant };
+  };
+  const files = {
+    "/": pageOf(`<callgate-chat endpoint="${url}" ${attributes}></callgate-chat>`, lang),
+    "/page.css": css,
+    "/page.js": `import { addLanguage } from "/dist/widget.js";
+      const chat = document.querySelector("callgate-chat"); ${script}`,
+    ...options.site?.files,
+  };
+  const site = { ...options.site, files, csp: `${policy}; connect-src 'self' ${url}` };
+  return { ...(await openSite(t, site, { ...options, prepare })), ...assistant, url };
 }
 
 function controlsOf(page) {
