@@ -2,9 +2,9 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { clientAddress, networkOf } from "../server/caller.js";
 import { digestOf } from "../server/digest.js";
-import { staffEntry } from "../server/journal/entry.js";
 import { expectOption } from "../server/settings.js";
 import { countOne, increment, readCounters } from "../server/store/counters.js";
+import { actEntry } from "./acts.js";
 import { cookieHeader, readCookie } from "./cookies.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { isStaffName, type Site } from "./options.js";
@@ -109,7 +109,7 @@ export function signIn(
       .insertInto("callgate_staff_sessions")
       .values({ id: sessionId(token, password), name, expires_at: Date.now() + sessionMs })
       .execute();
-    transaction.append(staffEntry({ by: name, reason: "Signed in to the console." }));
+    transaction.append(actEntry(name, "signedIn"));
     const cookie = { name: COOKIE, value: token, lifeMs: sessionMs };
     return { status: "signedIn", headers: cookieHeader(site, request, cookie) };
   });
@@ -134,7 +134,7 @@ export function setReveal(site: Site, member: Member, isShown: boolean): Promise
     await transaction.db.deleteFrom("callgate_counters").where("name", "=", name).execute();
     if (isShown) {
       await increment(transaction.db, name, Date.now() + CONSOLE_LIMITS.revealMs);
-      transaction.append(staffEntry({ by: member.name, reason: "Asked to see personal data." }));
+      transaction.append(actEntry(member.name, "revealed"));
     }
   });
 }

@@ -79,7 +79,7 @@ export function showValue(view: StaffView, value: unknown): Html {
     : html`<code class="foreign">${stringifyJson(value)}</code>`;
 }
 
-/** Undefined for a refused call's text that is not a JSON object. */
+/** Undefined for a refused call's text that is not a JSON object, or too deep to write again. */
 export function objectIn(text: string): Record<string, unknown> | undefined {
   try {
     const value = parseJson(text);
@@ -90,18 +90,11 @@ export function objectIn(text: string): Record<string, unknown> | undefined {
   }
 }
 
-/** Arguments by name, or by label where `labels` has one. */
-export function argumentList(view: StaffView, text: string, labels: Record<string, string> = {}) {
+export function argumentList(view: StaffView, text: string): Html {
   const members = Object.entries(objectIn(text) ?? {});
-  if (members.length === 0) {
-    return html`<p><code class="foreign">${text}</code></p>`;
-  }
-  return fields(
-    members.map(([name, value]) => [
-      Object.hasOwn(labels, name) ? labels[name] : foreign(name),
-      showValue(view, value),
-    ]),
-  );
+  return members.length === 0
+    ? html`<p><code class="foreign">${text}</code></p>`
+    : fields(members.map(([name, value]) => [foreign(name), showValue(view, value)]));
 }
 
 /** The text itself, which keeps what parsing rounds or merges. */

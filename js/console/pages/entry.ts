@@ -1,6 +1,7 @@
 // One journal entry in full, with the other entries of its call.
 import type { Problem } from "../../core/types.js";
 import type { JournalEntry } from "../../server/journal/types.js";
+import { reasonOf } from "../acts.js";
 import { type Content, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import { argumentList, exactText, fields, foreign, showValue } from "../parts.js";
@@ -12,14 +13,9 @@ function section(title: string, content: Content): Content {
 }
 
 function noteList(notes: Problem[] | undefined): Content {
-  return (
-    notes &&
-    fields(
-      notes.map(({ code, path, message }) => [
-        html`<code class="foreign">${code} ${path}</code>`,
-        foreign(message),
-      ]),
-    )
+  return notes?.map(
+    ({ code, path, message }) =>
+      html`<p>${foreign(message)}<br><code class="foreign muted">${code} ${path}</code></p>`,
   );
 }
 
@@ -29,6 +25,7 @@ function facts(view: StaffView, entry: JournalEntry): Content {
     entry[name] &&
     html`<a href="${view.link("/journal", { [name]: entry[name] })}"><bdi>${entry[name]}</bdi></a>`;
   const { durationMs, count } = entry;
+  const reason = reasonOf(view.words, entry);
 
   return fields([
     [words.status, entryBadge(view, entry)],
@@ -41,7 +38,7 @@ function facts(view: StaffView, entry: JournalEntry): Content {
     [words.callId, searchLink("callId")],
     [words.duration, durationMs === undefined ? undefined : `${view.number(durationMs)} ms`],
     [words.by, entry.by && foreign(entry.by)],
-    [words.reason, entry.reason && foreign(entry.reason)],
+    [words.reason, reason && foreign(reason)],
     [words.count, count === undefined ? undefined : view.number(count)],
     [words.hash, html`<code>${entry.hash}</code>`],
   ]);

@@ -1,6 +1,6 @@
 // The journal as a download, streamed so that its size does not matter.
 import { Readable } from "node:stream";
-import { staffEntry } from "../../server/journal/entry.js";
+import { actEntry } from "../acts.js";
 import { Refusal, type StaffView } from "../view.js";
 import { filterOf, readSearch } from "./filter.js";
 
@@ -17,9 +17,10 @@ export async function exportJournal(view: StaffView, form: URLSearchParams): Pro
     throw new Refusal(400, "badRequest");
   }
   const lines = site.endpoint.journal.export({ ...filterOf(view, readSearch(form)), format });
-  const reason = `Exported the journal, ${member.seesPersonal ? "with personal data" : "masked"}.`;
   await site.runtime.store.write(async (transaction) =>
-    transaction.append(staffEntry({ by: member.name, reason })),
+    transaction.append(
+      actEntry(member.name, member.seesPersonal ? "exportedPersonal" : "exported"),
+    ),
   );
 
   const { type, start } = FORMATS[format];

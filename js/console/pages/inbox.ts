@@ -1,20 +1,23 @@
 // Contacts, sales requests, handovers and unanswered questions.
+
+import type { Arguments } from "../../core/types.js";
 import type { InboxKind } from "../../server/builtins/inbox.js";
-import { staffEntry } from "../../server/journal/entry.js";
 import type { Database } from "../../server/store/connection.js";
 import type { InboxRow } from "../../server/store/tables.js";
-import { type Html, html } from "../html.js";
+import { actEntry } from "../acts.js";
+import { type Content, type Html, html } from "../html.js";
 import {
-  argumentList,
   badge,
   callerLink,
   card,
   cardPage,
+  fields,
   foreign,
   objectIn,
   pageWindow,
   postForm,
   shownArguments,
+  showValue,
   tabs,
 } from "../parts.js";
 import { type Page, Refusal, readNumber, type Sequel, type StaffView } from "../view.js";
@@ -26,6 +29,7 @@ interface Item {
   /** The latest row, and how many it stands for. */
   row: InboxRow;
   count: number;
+  lastAt: number;
   /** How to reach the person, if they left their details. */
   contact: InboxRow | undefined;
 }
@@ -47,7 +51,11 @@ async function readItems(view: StaffView, kind: InboxKind, isHandled: boolean): 
   const { offset, limit } = pageWindow(view);
   const latest = db
     .selectFrom("callgate_inbox")
-    .select(({ fn }) => [fn.max("call_id").as("id"), fn.countAll<number>().as("count")])
+    .select(({ fn }) => [
+      fn.max("call_id").as("id"),
+      fn.max("created_at").as("last_at"),
+      fn.countAll<number>().as("count"),
+    ])
     .where("kind", "=", kind)
     .where("handled_at", isHandled ? "is not" : "is", null)
     .groupBy(INBOX_ITEM);
@@ -56,7 +64,7 @@ async function readItems(view: StaffView, kind: InboxKind, isHandled: boolean): 
     .innerJoin("callgate_inbox", "call_id", "latest.id")
     .selectAll()
     .orderBy("count", "desc")
-    .orderBy("created_at", "desc")
+    .orderBy("last_at", "desc")
     .orderBy("call_id")
     .limit(limit)
     .offset(offset)
@@ -67,45 +75,67 @@ async function readItems(view: StaffView, kind: InboxKind, isHandled: boolean): 
     rows.map(async (row) => ({
       row,
       count: row.count,
+      lastAt: row.last_at,
       contact: needsContact ? await contactOf(db, row) : undefined,
     })),
   );
 }
 
-function itemCard(view: StaffView, kind: InboxKind, { row, count, contact }: Item): Html {
+/** The built-ins' own properties, in words. A manifest's schema may have others, or other values. */
+function details(view: StaffView, args: Arguments): Content {
+  const { labels, requestKinds } = view.words.inbox;
+  const worded = (table: Record<string, string>, key: unknown) =>
+    typeof key === "string" && Object.hasOwn(table, key) ? table[key] : undefined;
+  const pairs = Object.entries(args).map(([name, value]): [Content, Content] => [
+    worded(labels, name) ?? foreign(name),
+    (name === "kind" && worded(requestKinds, value)) || showValue(view, value),
+  ]);
+  return pairs.length > 0 && fields(pairs);
+}
+
+function argumentsOf(view: StaffView, row: InboxRow): Arguments {
+  return objectIn(shownArguments(view, row)) ?? {};
+}
+
+function itemCard(view: StaffView, kind: InboxKind, { row, count, lastAt, contact }: Item): Html {
   const words = view.words.inbox;
-  const text = shownArguments(view, row);
-  const { question, urgency, ...others } = objectIn(text) ?? {};
+  const args = argumentsOf(view, row);
+  const { question, urgency } = args;
   const isQuestion = kind === "unanswered" && typeof question === "string";
-  const isHandled = row.handled_at !== null;
+  const isUrgent = urgency === "urgent";
+  // These two are in the heading.
+  const others = Object.entries(args).filter(
+    ([name]) => !(isQuestion && name === "question") && !(isUrgent && name === "urgency"),
+  );
 
   // A repeat that arrives after this page was drawn stays open.
-  const item = { item: row.topic ?? row.call_id, through: row.created_at };
+  const item = { item: row.topic ?? row.call_id, through: lastAt };
+  const isHandled = row.handled_at !== null;
   const button = html`<button name="handled" value="${isHandled ? "no" : "yes"}">
     ${isHandled ? words.reopen : words.markHandled}
   </button>`;
-  const isTitleEnough = isQuestion && urgency === undefined && Object.keys(others).length === 0;
+  const reach =
+    contact &&
+    html`<section class="inset">
+      <h3>${words.items.contact}</h3>${details(view, argumentsOf(view, contact))}
+    </section>`;
 
   return card({
-    title: isQuestion ? foreign(question) : words.items[kind],
+    title: isQuestion ? showValue(view, question) : words.items[kind],
     mark: [
       kind === "unanswered" && badge(count > 1 ? "info" : "neutral", words.asked(count)),
-      urgency === "urgent" && badge("bad", words.urgent),
+      isUrgent && badge("bad", words.urgent),
     ],
     facts: [
-      view.time(row.created_at),
+      view.time(lastAt),
       count === 1 && callerLink(view, row.user_id, row.session_id),
       row.tool !== kind && html`<code>${row.tool}</code>`,
     ],
-    body: html`${!isTitleEnough && argumentList(view, text, words.labels)}
-      ${
-        contact &&
-        html`<section class="inset">
-          <h3>${words.items.contact}</h3>
-          ${argumentList(view, shownArguments(view, contact), words.labels)}
-        </section>`
-      }
-      ${postForm(view, "/inbox", item, button)}`,
+    body: [
+      details(view, Object.fromEntries(others)),
+      reach,
+      postForm(view, "/inbox", item, button),
+    ],
   });
 }
 
@@ -169,8 +199,7 @@ export async function markHandled(
     if (!changed) {
       return { notice: "gone" };
     }
-    const reason = isHandled ? "Marked an inbox item as handled." : "Reopened an inbox item.";
-    transaction.append(staffEntry({ by: member.name, reason, callId: changed.call_id }));
+    transaction.append(actEntry(member.name, isHandled ? "handled" : "reopened", changed.call_id));
     return { notice: isHandled ? "handled" : "reopened" };
   });
 }

@@ -1,6 +1,7 @@
 // The journal as a list, and the check of its chain.
 import type { JournalEntry } from "../../server/journal/types.js";
 import { prefixOf } from "../../server/text.js";
+import { reasonOf } from "../acts.js";
 import { type Content, type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import {
@@ -33,7 +34,7 @@ function summaryOf(view: StaffView, entry: JournalEntry): Content {
   if (entry.erased) {
     return view.words.entry.erased;
   }
-  const message = entry.problems?.[0]?.message ?? entry.reason ?? entry.error;
+  const message = entry.problems?.[0]?.message ?? reasonOf(view.words, entry) ?? entry.error;
   if (message !== undefined) {
     return foreign(preview(message));
   }

@@ -1,7 +1,7 @@
 // The webhooks that have failed at least once and have not arrived since.
 import { retryNow } from "../../server/executors/outbox.js";
-import { staffEntry } from "../../server/journal/entry.js";
 import type { OutboxRow } from "../../server/store/tables.js";
+import { actEntry } from "../acts.js";
 import { type Html, html } from "../html.js";
 import {
   argumentList,
@@ -68,8 +68,7 @@ export function retry({ site, member }: StaffView, form: URLSearchParams): Promi
     if (!(await retryNow(transaction, callId))) {
       return { notice: "gone" };
     }
-    const reason = callId ? "Sent a failed webhook again." : "Sent every failed webhook again.";
-    transaction.append(staffEntry({ by: member.name, reason, callId }));
+    transaction.append(actEntry(member.name, callId ? "retried" : "retriedAll", callId));
     return { notice: "retrying" };
   });
 }

@@ -56,6 +56,16 @@ export const en = {
     retention: "Retention",
     staff: "Staff",
   },
+  acts: {
+    signedIn: "Signed in to the console.",
+    revealed: "Asked to see personal data.",
+    exported: "Exported the journal, masked.",
+    exportedPersonal: "Exported the journal, with personal data.",
+    handled: "Marked an inbox item as handled.",
+    reopened: "Reopened an inbox item.",
+    retried: "Sent a failed webhook again.",
+    retriedAll: "Sent every failed webhook again.",
+  },
   overview: {
     lead: "What waits for you, and what the assistant has been doing.",
     queues: {
@@ -101,6 +111,12 @@ export const en = {
       reason: "Reason",
       urgency: "Urgency",
       question: "Question",
+    },
+    requestKinds: {
+      quote: "Quote",
+      demo: "Demonstration",
+      callback: "Call back",
+      other: "Other",
     },
     state: "State",
     open: "Open",

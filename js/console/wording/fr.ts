@@ -6,7 +6,7 @@ export const fr: Wording = {
   sections: {
     overview: "Aperçu",
     inbox: "Demandes",
-    approvals: "À approuver",
+    approvals: "À valider",
     unknown: "Incertains",
     webhooks: "Webhooks",
     journal: "Journal",
@@ -56,11 +56,21 @@ export const fr: Wording = {
     retention: "Purge",
     staff: "Équipe",
   },
+  acts: {
+    signedIn: "A ouvert une session sur la console.",
+    revealed: "A demandé à voir les données personnelles.",
+    exported: "A exporté le journal, masqué.",
+    exportedPersonal: "A exporté le journal, avec les données personnelles.",
+    handled: "A marqué une demande comme traitée.",
+    reopened: "A rouvert une demande.",
+    retried: "A renvoyé un webhook en échec.",
+    retriedAll: "A renvoyé tous les webhooks en échec.",
+  },
   overview: {
     lead: "Ce qui vous attend, et ce que l’assistant a fait.",
     queues: {
       inbox: "Demandes à traiter",
-      approvals: "À approuver",
+      approvals: "À valider",
       unknown: "Résultats incertains",
       webhooks: "Webhooks en échec",
     },
@@ -102,6 +112,12 @@ export const fr: Wording = {
       urgency: "Urgence",
       question: "Question",
     },
+    requestKinds: {
+      quote: "Devis",
+      demo: "Démonstration",
+      callback: "Rappel",
+      other: "Autre",
+    },
     state: "État",
     open: "À traiter",
     handled: "Traitées",
@@ -122,7 +138,7 @@ export const fr: Wording = {
     lead: "Ces appels ne sont lancés qu’avec votre accord, après un nouveau contrôle.",
     approve: "Approuver",
     reject: "Rejeter",
-    empty: "Rien à approuver.",
+    empty: "Rien à valider.",
   },
   unknown: {
     title: "Résultats incertains",
