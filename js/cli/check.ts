@@ -29,6 +29,7 @@ function contextOf(values: Values<typeof FLAGS>): CheckContext {
     calls: jsonObject<Record<string, number>>("--calls", calls),
     stage: oneOf("--stage", stage, ["model", "confirmed"] as const),
     strict,
+    explain: true,
   };
 }
 

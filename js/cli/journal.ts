@@ -1,6 +1,5 @@
 // callgate journal list | export | verify | erase
 import { createWriteStream } from "node:fs";
-import { userInfo } from "node:os";
 import { pipeline } from "node:stream/promises";
 import type { Checkpoint, Journal, JournalEntry, JournalFilter } from "../server/journal/types.js";
 import { defineCommand, EXIT, UsageError, type Values } from "./command.js";
@@ -21,6 +20,8 @@ const FILTER_FLAGS = {
 
 /** Characters of an entry's details in a listing. */
 const DETAIL_LENGTH = 100;
+
+const LOGIN = process.env.USER || process.env.USERNAME || "the command line";
 
 export async function withJournal<Result>(
   database: string | undefined,
@@ -128,9 +129,15 @@ const exportEntries = defineCommand({
       // A mistaken filter must fail before it leaves an empty file behind.
       await journal.search({ ...filterOf(values), limit: 1 });
       const lines = journal.export({ ...filterOf(values), format });
-      await (output === undefined
-        ? pipeline(lines, process.stdout, { end: false })
-        : pipeline(lines, createWriteStream(output, { flags: "wx", mode: 0o600 })));
+      if (output !== undefined) {
+        await pipeline(lines, createWriteStream(output, { flags: "wx", mode: 0o600 }));
+      } else if (process.stdout.isTTY) {
+        for await (const line of lines) {
+          print(line.trimEnd());
+        }
+      } else {
+        await pipeline(lines, process.stdout, { end: false });
+      }
     });
     return EXIT.ok;
   },
@@ -182,7 +189,7 @@ const erase = defineCommand({
     by: { value: "NAME", help: "Who erases, for the journal. Default: your login." },
   },
   notes: "Exit code 1: there was nothing to erase.",
-  async run(_operands, { database, user, session, by = userInfo().username, json }) {
+  async run(_operands, { database, user, session, by = LOGIN, json }) {
     if ((user === undefined) === (session === undefined)) {
       throw new UsageError("Give either --user or --session.");
     }

@@ -3,11 +3,11 @@ import { stringifyJson } from "./json.js";
 import { isOptional, refuseUnknownKeys } from "./options.js";
 import type { CheckContext } from "./types.js";
 
-const KEYS = ["audience", "user", "now", "calls", "stage", "usage", "strict", "defer"];
+const KEYS = ["audience", "user", "now", "calls", "stage", "usage", "strict", "defer", "explain"];
 const USAGE_KEYS = ["session", "minute", "day"];
 
-/** Without an offset, the same text would be another instant on another machine. */
-const ENDS_WITH_OFFSET = /(z|[+-]\d\d:\d\d)$/i;
+/** A date, or a time with its offset. Other text would be another instant on another machine. */
+const FIXED_INSTANT = /^\d{4}-\d\d-\d\d$|(z|[+-]\d\d:\d\d)$/i;
 
 function expect(holds: boolean, key: string, what: string): void {
   if (!holds) {
@@ -22,7 +22,7 @@ function areCounts(counts: object | undefined): boolean {
 }
 
 function epochMilliseconds(now: CheckContext["now"]): number {
-  const isAmbiguous = typeof now === "string" && !ENDS_WITH_OFFSET.test(now);
+  const isAmbiguous = typeof now === "string" && !FIXED_INSTANT.test(now);
   const time = isAmbiguous ? Number.NaN : new Date(now ?? Date.now()).getTime();
   expect(!Number.isNaN(time), "now", "a Date, epoch milliseconds or RFC 3339 text");
   return time;
@@ -42,7 +42,8 @@ export function checkContext(context: CheckContext): void {
 /** The whole context, checked, as the JSON that `gate::readContext` takes. */
 export function contextText(context: CheckContext = {}): string {
   checkContext(context);
-  const { user, calls, usage } = context;
+  const { user, calls, usage, explain } = context;
+  expect(isOptional(explain, "boolean"), "explain", "a boolean");
   expect(isOptional(user, "object"), "user", "an object");
   expect(areCounts(calls), "calls", "counts by tool name");
   expect(areCounts(usage), "usage", "counts");

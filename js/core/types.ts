@@ -51,6 +51,8 @@ export interface CheckContext {
   strict?: boolean | undefined;
   /** A server will check again: skip a server tool's rules that read `user`, `calls` or `now`. */
   defer?: boolean | undefined;
+  /** For debugging: say why a rule could not be evaluated. That may quote private data. */
+  explain?: boolean | undefined;
 }
 
 interface VerdictBase {

@@ -113,7 +113,6 @@ void checkRules(const Gate& gate, const Tool& tool, const json::Value& arguments
     if (reads.calls && calls.is_null()) {
       calls = countCalls(gate.manifest(), context.calls);
     }
-    // The error is not passed on: it may quote the user, a private rule or what the visitor typed.
     std::string error;
     const bool holds = rule.condition.holds(
         {arguments, context.user, calls, gate.audienceOf(context), context.now}, budget, error);
@@ -122,7 +121,10 @@ void checkRules(const Gate& gate, const Tool& tool, const json::Value& arguments
       return;
     }
     if (!holds) {
-      json::report(problems, "rule", "", rule.message);
+      json::Problem& problem = json::report(problems, "rule", "", rule.message);
+      if (context.explain && !error.empty()) {
+        problem.message += json::concat({" [Rule error: ", error, "]"});
+      }
     }
   }
 }

@@ -26,6 +26,7 @@ Context readContext(json::Value source) {
   }
   context.strict = json::isTrue(json::member(source, "strict"));
   context.defer = json::isTrue(json::member(source, "defer"));
+  context.explain = json::isTrue(json::member(source, "explain"));
   return context;
 }
 

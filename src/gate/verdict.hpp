@@ -31,6 +31,8 @@ struct Context {
   bool strict = false;
   /// Skip a server tool's rules that read `user`, `calls` or `now`: a server will check again.
   bool defer = false;
+  /// Say why a rule could not be evaluated. For its owner only: that may quote private data.
+  bool explain = false;
 };
 
 /// From an object with the same keys as Context.

@@ -56,11 +56,14 @@ function consoleOf(endpoint: Endpoint) {
   }
 }
 
-/** Resolves at the first signal. A second one ends the process at once, as it does by default. */
+/** Under npx, one Ctrl+C arrives twice: from the terminal, and passed on by npm. */
+const ECHO_MS = 1000;
+
+/** Resolves at the first signal. A later one ends the process at once, as it does by default. */
 function firstSignal(): Promise<string> {
   return new Promise((resolve) => {
     function hear(signal: string): void {
-      process.off("SIGINT", hear).off("SIGTERM", hear);
+      setTimeout(() => process.off("SIGINT", hear).off("SIGTERM", hear), ECHO_MS);
       resolve(signal);
     }
     process.on("SIGINT", hear).on("SIGTERM", hear);

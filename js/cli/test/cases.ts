@@ -12,7 +12,7 @@ interface Expectation {
   problems?: string[];
 }
 
-type Case = Call & Expectation & Omit<CheckContext, "defer"> & { title?: string };
+type Case = Call & Expectation & Omit<CheckContext, "defer" | "explain"> & { title?: string };
 
 export interface CaseResult extends Place {
   title: string;
@@ -65,7 +65,7 @@ export async function runCases(gate: Gate, file: string): Promise<CaseResult[]> 
   return value.map((given, index) => {
     const { title, name, arguments: args, expect, confirmBy, problems, ...context } = given;
     const expected = { expect, confirmBy, problems };
-    const verdict = gate.check({ name, arguments: args ?? "{}" }, context);
+    const verdict = gate.check({ name, arguments: args ?? "{}" }, { ...context, explain: true });
     const place = source.placeOf(`/${index}`);
     return { ...place, title: title ?? name, passed: meets(verdict, expected), expected, verdict };
   });

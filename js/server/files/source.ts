@@ -63,7 +63,7 @@ export class Source {
       return;
     }
     this.#tree = parseYaml(text);
-    const faults = yamlFaults(this.#tree);
+    const faults = yamlFaults(this.#tree, text);
     if (faults.length === 0) {
       try {
         this.json = yamlToJson(this.#tree);

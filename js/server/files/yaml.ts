@@ -13,6 +13,15 @@ const MAX_ALIASES = 10_000;
 
 const LEADING_ZERO = /^[+-]?0\d/;
 
+const NO_BREAK_SPACE =
+  "This line has a no-break space, as in text copied from a page. Type a plain one.";
+
+const STRAYS: [RegExp, string][] = [
+  [/^```/m, "Remove the Markdown fence (```) around the text."],
+  [/^[ -]*([\w$]+:)?\u00a0/m, NO_BREAK_SPACE],
+  [/^ *\t/m, "Tabs cannot indent YAML. Use spaces."],
+];
+
 /** JSON is YAML too, so this also gives the places of a JSON file's values. */
 export function parseYaml(text: string): Document {
   return parseDocument(text, {
@@ -32,6 +41,9 @@ function faultOf(node: Node, anchors: Set<string | undefined>): string | undefin
   if (node.tag && node.tag !== "tag:yaml.org,2002:str") {
     return 'YAML reads a leading "!" as a tag. Put the text in quotes.';
   }
+  if (isScalar(node) && node.type === "PLAIN" && /^-?\u00a0/.test(node.source ?? "")) {
+    return NO_BREAK_SPACE;
+  }
   if (!isScalar(node) || (typeof node.value !== "number" && typeof node.value !== "bigint")) {
     return undefined;
   }
@@ -44,7 +56,13 @@ function faultOf(node: Node, anchors: Set<string | undefined>): string | undefin
   return undefined;
 }
 
-export function yamlFaults(tree: Document): Fault[] {
+/** A cause that the parser's own message would not name. */
+function strayText(text: string): Fault | undefined {
+  const faults = STRAYS.map(([pattern, message]) => ({ offset: text.search(pattern), message }));
+  return faults.find(({ offset }) => offset >= 0);
+}
+
+export function yamlFaults(tree: Document, text: string): Fault[] {
   const faults: Fault[] = [];
   const anchors = new Set<string | undefined>();
   visit(tree, {
@@ -61,7 +79,9 @@ export function yamlFaults(tree: Document): Fault[] {
   if (error) {
     const message =
       error.code === "MULTIPLE_DOCS" ? 'Expected one document, with no "---" in it' : error.message;
-    faults.push({ offset: error.pos[0], message: `${message}.` });
+    const [offset] = error.pos;
+    const lineEnd = `${text}\n`.indexOf("\n", offset);
+    faults.push(strayText(text.slice(0, lineEnd)) ?? { offset, message: `${message}.` });
   }
   return faults;
 }

@@ -59,7 +59,8 @@ TEST_CASE("a tool outside the audience cannot be told from one that does not exi
 
 TEST_CASE("a name is repaired only by removing a known affix") {
   const auto gate = gateWith("");
-  for (const char* name : {"functions.order", "default_api.order", "order<|channel|>x", " order\n"}) {
+  for (const char* name :
+       {"functions.order", "default_api.order", "order<|channel|>x", " order\n"}) {
     const auto verdict = gate.check(name, "{}");
     CHECK(verdict.name == "order");
     CHECK(places(verdict.repairs) == "tool_name ");
@@ -110,8 +111,18 @@ TEST_CASE("a rule sees the context, and denies when it cannot be evaluated") {
   const std::string member = R"({"audience": "member", "now": 1700000000000, )";
   CHECK(problemsOf(gate, R"({"count": 2})", member + R"("user": {"most": 2.0}})").empty());
   CHECK(problemsOf(gate, R"({"count": 3})", member + R"("user": {"most": 2}})") == "rule ");
-  CHECK(problemsOf(gate, R"({"count": 1})", member + R"("calls": {"order": 2}})") == "rule , rule ");
+  CHECK(problemsOf(gate, R"({"count": 1})", member + R"("calls": {"order": 2}})") ==
+        "rule , rule ");
   CHECK(problemsOf(gate, R"({"count": "x"})") == "type /count");
+}
+
+TEST_CASE("why a rule could not be evaluated is told only on request") {
+  const auto gate = gateWith(R"("rules": [{"require": "args.count < 5", "message": "Fewer."}])");
+  CHECK(gate.check("order", "{}").problems[0].message == "Fewer.");
+  CHECK(gate.check("order", R"({"count": 5})", {.explain = true}).problems[0].message == "Fewer.");
+  const std::string explained = gate.check("order", "{}", {.explain = true}).problems[0].message;
+  CHECK(explained.starts_with("Fewer. [Rule error: "));
+  CHECK(explained.find("count") != std::string::npos);
 }
 
 TEST_CASE("a page leaves to its server only the rules that need the server's context") {
@@ -148,9 +159,9 @@ TEST_CASE("a call is refused once its tool's limit is reached") {
 }
 
 TEST_CASE("the manifest's limits bound a check") {
-  const auto gate = loaded(json::concat(
-      {R"({"limits": {"argumentBytes": 40, "depth": 2, "problems": 1}, "tools": [)", toolWith(""),
-       "]}"}));
+  const auto gate = loaded(
+      json::concat({R"({"limits": {"argumentBytes": 40, "depth": 2, "problems": 1}, "tools": [)",
+                    toolWith(""), "]}"}));
   CHECK(problemsOf(gate, std::string(41, ' ')) == "too_large ");
   CHECK(problemsOf(gate, R"({"tags": [[]]})") == "too_large /tags/0");
   CHECK(problemsOf(gate, R"({"sku": 1, "count": 0})") == "type /sku");

@@ -69,8 +69,8 @@ TEST_CASE("a body keeps types, and takes a value's braces for text") {
   CHECK(filled("body",
                R"("method": "POST", "url": "https://a.test",
                   "body": {"n": "{a}", "gone": "{b}", "t": ["{{{a}}} {user.org.name}", 1]})",
-               R"({"a": 1.50})", R"({"org": {"name": "\"{a}"}})") ==
-        R"({"n":1.50,"t":["{1.50} \"{a}",1]})");
+               R"({"a": 1.50})",
+               R"({"org": {"name": "\"{a}"}})") == R"({"n":1.50,"t":["{1.50} \"{a}",1]})");
 }
 
 TEST_CASE("a header's value stays on its line, and a secret stays a name") {
@@ -89,8 +89,9 @@ TEST_CASE("a check denies what could not be sent") {
   const auto known = contextOf(R"({"user": {"id": 0}})");
   CHECK(places(gate.check("order", R"({"a": 1})", known).problems).empty());
   CHECK(places(gate.check("order", R"({"a": ".."})", known).problems) == "pattern /a");
-  CHECK(places(gate.check("order", R"({"a": ")" + std::string(20000, 'x') + "\"}", known).problems) ==
-        "too_large ");
+  CHECK(
+      places(gate.check("order", R"({"a": ")" + std::string(20000, 'x') + "\"}", known).problems) ==
+      "too_large ");
 
   const auto asking = httpGate(R"("url": "https://a.test/{a}")", R"("askVisitor": ["a"],)");
   CHECK(places(asking.check("order", "{}").problems).empty());

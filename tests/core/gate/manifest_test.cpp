@@ -16,7 +16,8 @@ std::string toolProblems(std::string_view keys) {
 }
 
 std::string httpProblems(std::string_view http) {
-  return toolProblems(json::concat({R"("result": {"model": [""]}, "run": {"http": {)", http, "}}"}));
+  return toolProblems(
+      json::concat({R"("result": {"model": [""]}, "run": {"http": {)", http, "}}"}));
 }
 
 std::string resolvedKey(const gate::Gate& gate, std::string_view key) {
@@ -105,9 +106,10 @@ TEST_CASE("a URL lies within a listed origin, which no placeholder can change") 
   CHECK(httpProblems(R"("url": "HTTPS://A.test:443/{sku}?u={user.id}")").empty());
   CHECK(httpProblems(R"("url": "https://a.test.b.test/")") == "conflict /run/http/url");
   CHECK(httpProblems(R"("url": "http://a.test/")") == "conflict /run/http/url");
-  for (const char* url : {"https://{sku}.a.test/", "https://a.test{sku}", "https://a.test@b.test/",
-                          "https://a.test:{count}/", "ftp://a.test/", "/stock", "https://a.test/#x",
-                          "https://a.test/%{sku}", "https://a.test/{sku", "https://a.test/{skew}"}) {
+  for (const char* url :
+       {"https://{sku}.a.test/", "https://a.test{sku}", "https://a.test@b.test/",
+        "https://a.test:{count}/", "ftp://a.test/", "/stock", "https://a.test/#x",
+        "https://a.test/%{sku}", "https://a.test/{sku", "https://a.test/{skew}"}) {
     CHECK(httpProblems(json::concat({R"("url": ")", url, "\""})) == "invalid /run/http/url");
   }
   CHECK(places(loadProblems(R"({"tools": [], "egress": {"origins": ["https://*.a.test",
@@ -145,9 +147,10 @@ TEST_CASE("a built-in supplies what the owner leaves out") {
 }
 
 TEST_CASE("warnings point at what is probably a mistake") {
-  CHECK(places(gate::warnings(gateWith(
-            R"("inputSchema": {"requried": []}, "backgroundAfterMs": 10000)"))) ==
-        "unknown_keyword /tools/0/inputSchema/requried, never_background /tools/0/backgroundAfterMs");
+  CHECK(
+      places(gate::warnings(
+          gateWith(R"("inputSchema": {"requried": []}, "backgroundAfterMs": 10000)"))) ==
+      "unknown_keyword /tools/0/inputSchema/requried, never_background /tools/0/backgroundAfterMs");
 }
 
 TEST_CASE("a public manifest loads on its own and gives nothing away") {
@@ -160,7 +163,8 @@ TEST_CASE("a public manifest loads on its own and gives nothing away") {
       "," + toolWith(R"("name": "refund", "effect": "destructive", "audiences": ["staff"])")));
   const std::string text =
       json::write(gate::publicManifest(gate, contextOf(R"({"audience": "member"})")));
-  for (const char* secret : {"a.test", "STOCK_KEY", "77", "quietly", "refund", "reseller", "margin"}) {
+  for (const char* secret :
+       {"a.test", "STOCK_KEY", "77", "quietly", "refund", "reseller", "margin"}) {
     CHECK(text.find(secret) == std::string::npos);
   }
   CHECK(places(loaded(text).check("order", R"({"count": 80})").problems).empty());

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { project, stockTool } from "../../support/command.js";
 import { FORMATS, providerReply } from "../../support/provider-streams.js";
-import { project, stockTool } from "./support.js";
 
 const rules = [{ require: "user.plan == 'pro' && calls.check_stock > 0", message: "Upgrade." }];
 const manifest = {
@@ -62,6 +62,8 @@ test("check gives a call's verdict in its context, and exits with 1 on a denial"
     out: "deny order\n  rule: Upgrade.\n",
     errors: "",
   });
+  const unsigned = order.replace(/--user.*/, '--calls {"check_stock":1}');
+  assert.match((await site.run(unsigned)).out, /Upgrade\. \[Rule error: .*plan/);
   const { code, value } = await site.json(`${order} --calls {"check_stock":1}`);
   assert.deepEqual([code, value.decision, value.confirmBy], [0, "confirm", "visitor"]);
 });

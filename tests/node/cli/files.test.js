@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { ManifestError, readManifest } from "callgate/server";
-import { project } from "./support.js";
+import { project } from "../../support/command.js";
 
 const tool = {
   name: "book",
@@ -105,6 +105,9 @@ test("what is malformed or ambiguous is refused at its place", async (t) => {
     ["a.yaml", "some words", /^1:1 Expected an object/],
     ["a.yaml", `${start}tools: []`, /^3:1 .*unique/],
     ["a.yaml", "tools:\n\t- builtin: contact", /^2:1 Tabs/],
+    ["a.yaml", `version:\u00a01\n${start}`, /^1:1 .*no-break space/],
+    ["a.yaml", `${start}\u00a0\u00a0  title: Write`, /^3:1 .*no-break space/],
+    ["a.yaml", `\`\`\`yaml\n${start}\`\`\``, /^1:1 .*Markdown/],
     ["a.yaml", `${start}---\ntools: []`, /^3:1 Expected one document/],
     ["a.yaml", `${start}    rules: [{ require: ! true, message: m }]`, /^3:\d+ .*"!".*quotes/],
     ["a.yaml", `${start}    inputSchema: { enum: [01000] }`, /^3:27 .*01000 as the number 1000/],

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { readManifest } from "callgate/server";
+import { project, stockTool } from "../../support/command.js";
 import { visit } from "../../support/endpoint.js";
-import { project, stockTool } from "./support.js";
 
 const { name, description } = stockTool;
 const inputSchema = { type: "object", properties: { id: { maximum: 2n ** 63n } }, required: [] };

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { project, stockTool } from "../../support/command.js";
 import { query } from "../../support/databases.js";
 import { startEndpoint } from "../../support/endpoint.js";
-import { project, stockTool } from "./support.js";
 
 const rule = (require) => ({ require, message: `Needs ${require}.` });
 const stock = { ...stockTool, coerce: true };

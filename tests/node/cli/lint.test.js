@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { project, stockTool } from "./support.js";
+import { project, stockTool } from "../../support/command.js";
 
 const egress = { origins: ["https://shop.test"] };
 

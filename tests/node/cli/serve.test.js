@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { Webhook } from "standardwebhooks";
+import { project, stockTool } from "../../support/command.js";
 import { eventually, latch, listen, visit } from "../../support/endpoint.js";
 import { startProvider } from "../../support/providers.js";
-import { project, stockTool } from "./support.js";
 
 const manifest = { tools: [stockTool] };
 const handlers = "export const check_stock = ({ sku }, { user }) => ({ sku, for: user?.id });";

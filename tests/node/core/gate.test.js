@@ -107,7 +107,7 @@ test("each check has its own audience and usage", () => {
 test("now is a date, epoch milliseconds or text, and defaults to the clock", () => {
   const checkAt = (now) =>
     codes(gate.check({ name: "book", arguments: { id: 1 } }, { now, user: { id: 1n } }));
-  for (const now of [new Date(0), 0, "2020-01-01T00:30:00+01:00"]) {
+  for (const now of [new Date(0), 0, "2020-01-01", "2020-01-01T00:30:00+01:00"]) {
     assert.deepEqual(checkAt(now), ["rule"]);
   }
   assert.deepEqual(checkAt(undefined), []);

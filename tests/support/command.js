@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { parseJson, stringifyJson } from "callgate";
-import { root } from "../../../scripts/lib/shell.js";
-import { eventually } from "../../support/endpoint.js";
+import { root } from "../../scripts/lib/shell.js";
+import { eventually } from "./endpoint.js";
 
 const { bin } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const COMMAND = join(root, bin.callgate);
