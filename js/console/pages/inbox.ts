@@ -34,15 +34,21 @@ interface Item {
   contact: InboxRow | undefined;
 }
 
-function contactOf(db: Database, row: InboxRow): Promise<InboxRow | undefined> {
+/** The contact details left by the people of these rows, newest first. */
+function contactsOf(db: Database, rows: InboxRow[]): Promise<InboxRow[]> {
   return db
     .selectFrom("callgate_inbox")
     .selectAll()
-    .where(row.user_id === null ? "session_id" : "user_id", "=", row.user_id ?? row.session_id)
     .where("kind", "=", "contact")
+    .where((other) =>
+      other.or(rows.map((row) => other(ownerColumn(row), "=", row[ownerColumn(row)]))),
+    )
     .orderBy("created_at", "desc")
-    .limit(1)
-    .executeTakeFirst();
+    .execute();
+}
+
+function ownerColumn(row: InboxRow): "session_id" | "user_id" {
+  return row.user_id === null ? "session_id" : "user_id";
 }
 
 /** The most repeated first, then the newest. Call ids start with their time. */
@@ -71,14 +77,13 @@ async function readItems(view: StaffView, kind: InboxKind, isHandled: boolean): 
     .execute();
 
   const needsContact = kind === "handover" || kind === "sales_request";
-  return Promise.all(
-    rows.map(async (row) => ({
-      row,
-      count: row.count,
-      lastAt: row.last_at,
-      contact: needsContact ? await contactOf(db, row) : undefined,
-    })),
-  );
+  const contacts = needsContact ? await contactsOf(db, rows) : [];
+  return rows.map((row) => ({
+    row,
+    count: row.count,
+    lastAt: row.last_at,
+    contact: contacts.find((contact) => contact[ownerColumn(row)] === row[ownerColumn(row)]),
+  }));
 }
 
 /** The built-ins' own properties, in words. A manifest's schema may have others, or other values. */
