@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { buildModule, buildNative, NATIVE_BUILD, WASM_BUILD } from "./lib/cmake.js";
 import { format } from "./lib/format.js";
+import { fuzz, fuzzerNames } from "./lib/fuzz.js";
 import { postgresFolder } from "./lib/postgres.js";
 import { STAMP, sourceDigest } from "./lib/prebuilt.js";
 import { filesIn, installDependencies, npmProgram, run } from "./lib/shell.js";
@@ -36,6 +37,7 @@ const steps = {
     buildNative();
     run(nativeProgram("ctest"), ["--test-dir", NATIVE_BUILD, "--output-on-failure"]);
   },
+  fuzz: () => fuzz(fuzzerNames(), { seconds: 3, fresh: true }),
   node() {
     postgresFolder();
     runTests("tests/node");

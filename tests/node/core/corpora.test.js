@@ -41,6 +41,13 @@ for (const dialect of ["2020-12", "draft-07", "draft-04"]) {
   });
 }
 
+for (const topic of ["patterns", "formats"]) {
+  test(`passes the official suite's optional cases on ${topic}`, needsCorpora, async (t) => {
+    const { found } = await differences(t, `suite/${topic}.jsonl`, compileSchema);
+    assert.deepEqual(found, []);
+  });
+}
+
 test("agrees on every call to a real tool schema", needsCorpora, async (t) => {
   const { found } = await differences(t, "tools.jsonl", compileSchema);
   assert.deepEqual(found, []);
