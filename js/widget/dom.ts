@@ -30,7 +30,7 @@ export function appendAll<Parent extends ParentNode>(parent: Parent, children: C
 
 export function button(
   attributes: Attributes,
-  onPress: () => void,
+  onPress: (event: MouseEvent) => void,
   ...children: Child[]
 ): HTMLButtonElement {
   const node = element("button", { type: "button", ...attributes }, ...children);

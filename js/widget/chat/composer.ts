@@ -17,7 +17,9 @@ export class Composer {
 
   constructor(actions: ComposerActions) {
     this.#actions = actions;
-    this.#stopButton = button({ part: "stop" }, actions.stop, icon("stop"));
+    // Stop takes the place of Send, where the second half of a double click would land on it.
+    const stop = (event: MouseEvent) => event.detail > 1 || actions.stop();
+    this.#stopButton = button({ part: "stop" }, stop, icon("stop"));
     this.node.append(this.input, this.#sendButton, this.#stopButton);
     this.#update();
 

@@ -84,7 +84,9 @@ export class Conversation {
         return;
       }
       const after = await this.#visitorMessages();
-      if (after.length !== before.length && after.at(-1) === text) {
+      const isKept = after.length !== before.length && after.at(-1) === text;
+      // After a session has ended, whoever is here now may not be the one who wrote the message.
+      if (isKept || error.code === "session_ended") {
         this.#fail(error);
       } else {
         // The client did not keep the message, so it goes back to where the visitor wrote it.

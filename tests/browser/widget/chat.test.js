@@ -167,7 +167,7 @@ test("a background result arrives by itself, and marks the closed bubble", async
   const stock = latch();
   const { page, say, press, calls, reply } = await openChat(t, {
     attributes: "open",
-    tools: [{ ...TOOLS[0], backgroundAfterMs: 50, timeoutMs: 120_000 }],
+    tools: [{ ...TOOLS[0], backgroundAfterMs: 50 }],
     replies: [calling("check_stock", { sku: "A" }), { text: "Looking." }, { text: "Three left." }],
     handlers: { check_stock: () => stock.promise },
   });

@@ -27,6 +27,18 @@ test("Stop ends the provider's stream, and the reply can be asked for again", as
   assert.equal(await alert.count(), 0);
 });
 
+test("a double click on Send does not stop the reply", async (t) => {
+  const held = heldReply("Once upon", " a time.");
+  const { page, composer, log, reply } = await openChat(t, { replies: [{ text: "Hi." }, held] });
+  await page.evaluate(() => document.querySelector("callgate-chat").send("Hello"));
+
+  await composer.fill("Tell me");
+  await page.locator("[part=send]").dblclick({ delay: 100 });
+  await log.getByText("Once upon").waitFor();
+  await held.finish();
+  await reply("Once upon a time.");
+});
+
 test("messages sent in quick succession all reach the model", async (t) => {
   const replies = Array(3).fill({ text: "Noted." });
   const { page, log, asked } = await openChat(t, { replies });
@@ -148,6 +160,29 @@ test("a second tab follows the conversation, and drives it only once the first i
   await first.reply("At nine.");
   assert.equal(first.runs.length, 1);
   assert.equal(first.asked.length, 3);
+});
+
+test("when another person signs in, the card expires and the conversation goes", async (t) => {
+  const chat = await openChat(t, {
+    replies: [BOOKING, { text: "Welcome." }],
+    script: `chat.options = { headers: () => ({ "x-identity": window.identity ?? "{}" }) };`,
+    noise,
+  });
+
+  await chat.say("Book two");
+  await chat.card.waitFor();
+  await chat.page.evaluate(() => {
+    window.identity = '{"user":{"id":1}}';
+  });
+  await chat.confirmBooking();
+  await chat.alert.getByText("Your session has ended.").waitFor();
+  await reads(chat.log, "");
+  assert.equal(await chat.composer.inputValue(), "");
+
+  await chat.say("Hello");
+  await chat.reply("Welcome.");
+  assert.deepEqual(chat.runs, []);
+  assert.doesNotMatch(chat.asked[1], /Book two/);
 });
 
 test("starting again forgets the conversation, for the visitor and the model", async (t) => {

@@ -22,6 +22,7 @@ export const TOOLS = [
     name: "check_stock",
     description: "Say how many units of a product are in stock.",
     effect: "read",
+    timeoutMs: PATIENCE_MS,
     inputSchema: objectOf({ sku: { type: "string", pattern: "^[A-Z0-9-]+$" } }),
   },
   {
@@ -33,6 +34,7 @@ export const TOOLS = [
       phone: { type: "string", pattern: "^[0-9 ]{6,20}$" },
     }),
     askVisitor: ["phone"],
+    timeoutMs: PATIENCE_MS,
     rules: [
       { require: "args.quantity <= 9", message: "We take nine bicycles at most." },
       { require: "args.quantity != 7", message: "Seven never fit.", private: true },
