@@ -45,7 +45,7 @@ function parse(text: string) {
   }
 }
 
-/** A result comes as it is. Anything else comes as `{ status, message, problems }`. */
+/** A result comes as it is. Anything else has a status and a message, under `error` if it is one. */
 function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | undefined {
   const text = String(message.content);
   if (isData(message)) {
@@ -54,7 +54,7 @@ function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | und
   }
   const call = turn?.tool_calls?.find(({ id }) => id === message.tool_call_id);
   const content = parse(text);
-  const { status, message: note, problems } = Object(content);
+  const { status, message: note, problems } = Object(Object(content).error ?? content);
   const told = status && note ? { status, problems } : { status: "done", result: content };
   return call && { name: call.function.name, ...told };
 }

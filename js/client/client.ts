@@ -10,7 +10,7 @@ import { ClientError } from "./errors.js";
 import { Link } from "./link.js";
 import { checkOptions, expect } from "./options.js";
 import type { Client, ClientOptions, StopOptions, TranscriptEntry } from "./types.js";
-import { createQueue, ignore } from "./waiting.js";
+import { createQueue, ignore, untilAborted } from "./waiting.js";
 
 function signalOf(options: StopOptions = {}): AbortSignal | undefined {
   refuseUnknownKeys("the options", options, ["signal"]);
@@ -43,8 +43,6 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   const run = directCalls(link, runner);
   const replies = createQueue();
   const stops = new Set<AbortController>();
-  /** A message that another tab kept from being sent. */
-  let unsent: string | undefined;
   conversation.followWaiting();
 
   const edit = (change: (state: State) => void) => conversation.edit(link.session.token, change);
@@ -74,17 +72,18 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   }
 
   function send(text: string, audience: Audience): Promise<void> {
-    unsent = text;
     return store.lock(async () => {
-      // A message starts from the session and the manifest as they are now.
-      const failure = await link.refresh().then(ignore, (error) => ({ error }));
+      // A message starts from the session, the manifest and the waiting calls as they are now.
+      const caughtUp = link.refresh().then(() => conversation.catchUp());
+      const failure = await untilAborted(audience.signal, caughtUp).then(ignore, (error) => ({
+        error,
+      }));
       edit((state) => {
         state.transcript.push({ type: "user", text });
         state.inbox.push({ text });
         state.pending &&= { ...state.pending, isStopped: true };
         Object.assign(state, { turns: 0, isStopped: false, retryFrom: undefined });
       });
-      unsent = undefined;
       if (failure) {
         throw failure.error;
       }
@@ -125,13 +124,9 @@ export async function createClient(options: ClientOptions): Promise<Client> {
         }
       }),
 
-    retry: (given) =>
-      drive(given, (audience) => (unsent ? send(unsent, audience) : retry(audience))),
+    retry: (given) => drive(given, retry),
 
-    subscribe(listener) {
-      link.listeners.add(listener);
-      return () => void link.listeners.delete(listener);
-    },
+    subscribe: (listener) => link.subscribe(listener),
 
     transcript: async () =>
       conversation.read().transcript.filter(({ type }) => type !== "call") as TranscriptEntry[],
@@ -151,7 +146,6 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     reset() {
       stopReplies();
-      unsent = undefined;
       return replies(() => store.lock(() => store.write("conversation", undefined)));
     },
 

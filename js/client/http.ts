@@ -47,6 +47,9 @@ export class Http {
     const { token, body, keepalive } = sending;
     const { endpoint, headers: own, credentials, fetch: send } = this.#options;
     const headers = new Headers(typeof own === "function" ? await own() : own);
+    if (headers.has("authorization")) {
+      throw new TypeError("Authorization carries the session. Put your own in another header.");
+    }
     headers.set("content-type", "application/json");
     if (token) {
       headers.set("authorization", `Bearer ${token}`);

@@ -9,7 +9,7 @@ import { Http, type Sending } from "./http.js";
 import { DAY_MS } from "./limits.js";
 import { newKey, Store } from "./store.js";
 import type { ClientEvent, ClientOptions, ServerlessClientOptions } from "./types.js";
-import { createQueue, ignore, onAbort } from "./waiting.js";
+import { createQueue, ignore, onAbort, untilAborted } from "./waiting.js";
 
 /** What `POST /sessions` answers. */
 interface Description {
@@ -47,10 +47,11 @@ export class Link {
   readonly closing: AbortSignal;
   readonly store: Store;
   readonly http: Http | undefined;
-  readonly listeners = new Set<(event: ClientEvent) => void>();
   /** Set by the first `refresh`. */
   session!: Session;
   readonly #engine: Engine;
+  readonly #listeners = new Set<(event: ClientEvent) => void>();
+  readonly #timers = new Set<ReturnType<typeof setTimeout>>();
   readonly #queue = createQueue();
   #sessionEnd = new AbortController();
 
@@ -78,8 +79,37 @@ export class Link {
     return (typeof user === "function" ? await user() : user) ?? undefined;
   }
 
+  subscribe(listener: (event: ClientEvent) => void): () => void {
+    this.#listeners.add(listener);
+    this.#holdProcess();
+    return () => {
+      this.#listeners.delete(listener);
+      this.#holdProcess();
+    };
+  }
+
+  /** Waits between two looks at a call that has not ended. */
+  async pause(ms: number): Promise<void> {
+    let timer!: ReturnType<typeof setTimeout>;
+    const elapsed = new Promise((resolve) => {
+      timer = setTimeout(resolve, ms);
+    });
+    this.#timers.add(timer);
+    this.#holdProcess();
+    await untilAborted(this.closing, elapsed);
+    this.#timers.delete(timer);
+    clearTimeout(timer);
+  }
+
+  /** In Node, a waiting call keeps the process alive only while somebody listens for its end. */
+  #holdProcess(): void {
+    for (const timer of this.#timers) {
+      timer[this.#listeners.size > 0 ? "ref" : "unref"]?.();
+    }
+  }
+
   announce(event: ClientEvent): void {
-    for (const listener of [...this.listeners]) {
+    for (const listener of [...this.#listeners]) {
       notify(listener, event);
     }
   }

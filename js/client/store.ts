@@ -92,12 +92,18 @@ export class Store {
     };
     try {
       return await withDeadline(waitMs, this.#closing, (signal) =>
-        navigator.locks.request(this.#prefix, { signal }, hold),
+        navigator.locks.request(this.#lockName(), { signal }, hold),
       );
     } catch (error) {
       this.#closing.throwIfAborted();
       throw wasGranted ? error : new ClientError("other_tab", "Another tab has the conversation.");
     }
+  }
+
+  /** Tabs have a `sessionStorage` each, so they share a conversation only if one is a duplicate. */
+  #lockName(): string {
+    const isPerTab = this.#storage === sessionStorage;
+    return this.#prefix + (isPerTab ? this.read<{ token: string }>("session")?.token : "");
   }
 }
 

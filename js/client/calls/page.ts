@@ -82,6 +82,9 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     async function conclude(ending: Ending): Promise<Outcome> {
       const judged = await judge(session, job, verdict, ending);
       ledger.setOpen(job, false);
+      if (judged[0].status === "done") {
+        ledger.count(job, "done");
+      }
       return report(...judged);
     }
 

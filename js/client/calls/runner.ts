@@ -69,7 +69,7 @@ export class Runner {
     this.#detached.delete(job.key);
 
     while (!(outcome && hasEnded(outcome))) {
-      await this.#pause(Math.min(Math.max((Date.now() - start) / 10, POLL_MIN_MS), POLL_MAX_MS));
+      await link.pause(Math.min(Math.max((Date.now() - start) / 10, POLL_MIN_MS), POLL_MAX_MS));
       if (link.closing.aborted || link.session.token !== job.token || !isWanted()) {
         return undefined;
       }
@@ -81,17 +81,24 @@ export class Runner {
     return outcome;
   }
 
+  /** Where a job that was sent stands. It changes nothing. */
+  async peek(job: Job): Promise<Outcome | undefined> {
+    return this.#placeOf(job).lookUp(job);
+  }
+
   /** Notes a job's last outcome. Its owner calls this once. */
   record(job: Job, outcome: Outcome): void {
     const { decision, repairs } = job.verdict;
-    if (outcome.status === "done") {
+    const isHere = this.checker.runsHere(job.verdict);
+    // A page tool was counted when its handler returned, which may serve several jobs.
+    if (outcome.status === "done" && !isHere) {
       this.ledger.count(job, "done");
     }
     notify(this.#link.options.onRecord, {
       ...outcome,
       arguments: job.arguments,
       decision,
-      run: this.checker.runsHere(job.verdict) ? "page" : "server",
+      run: isHere ? "page" : "server",
       repairs,
       durationMs: Date.now() - job.checkedAt,
     } satisfies CallRecord);
@@ -103,22 +110,8 @@ export class Runner {
 
   /** Nobody is left to show a card, so one that is found open is declined. */
   async #lookUp(job: Job): Promise<Outcome | undefined> {
-    const place = this.#placeOf(job);
-    const outcome = await place.lookUp(job);
-    return waitsForVisitor(outcome) ? place.decline(job) : outcome;
-  }
-
-  /** In Node, waiting keeps the process alive only while somebody listens for the outcome. */
-  #pause(ms: number): Promise<unknown> {
-    const { closing, listeners } = this.#link;
-    let timer: ReturnType<typeof setTimeout>;
-    const elapsed = new Promise((resolve) => {
-      timer = setTimeout(resolve, ms);
-      if (listeners.size === 0) {
-        timer.unref?.();
-      }
-    });
-    return untilAborted(closing, elapsed).then(() => clearTimeout(timer));
+    const outcome = await this.peek(job);
+    return waitsForVisitor(outcome) ? this.#placeOf(job).decline(job) : outcome;
   }
 
   /** Takes the step that runs the tool. Stopping ends the wait, but never a write. */

@@ -1,7 +1,7 @@
 // The stored conversation, and the outcomes that arrive after their turn.
 import type { Outcome } from "../../core/types.js";
 import type { Format, Message, UserInput } from "../../core/wire-types.js";
-import type { Job } from "../calls/job.js";
+import { hasEnded, type Job } from "../calls/job.js";
 import type { Runner } from "../calls/runner.js";
 import { hasCode } from "../errors.js";
 import { complain, type Link } from "../link.js";
@@ -16,6 +16,12 @@ export interface TurnJob extends Job {
   outcome?: Outcome;
 }
 
+/** A call that the model was told is pending. */
+interface WaitingJob extends Job {
+  /** It stands for another waiting call, whose end is the one that the model hears. */
+  isRepeat: boolean;
+}
+
 export interface State {
   id: string;
   /** The provider's own messages, and what they were written for. */
@@ -28,8 +34,7 @@ export interface State {
   transcript: (TranscriptEntry | { type: "call"; outcome: { key: string } })[];
   /** The last turn's calls, until each has its result in the history. */
   pending?: { jobs: TurnJob[]; isStopped?: boolean } | undefined;
-  /** Calls that the model was told are pending. It hears the end of one that is not a repeat. */
-  waiting: (Job & { isRepeat: boolean })[];
+  waiting: WaitingJob[];
   /** The model's turns since the visitor's last message. */
   turns: number;
   /** The history ends in results that the model has not seen. */
@@ -86,19 +91,35 @@ export class Conversation {
     }
   }
 
-  async #follow(job: State["waiting"][number]): Promise<void> {
-    const link = this.#link;
-    const isWaiting = () => this.read().waiting.some(({ key }) => key === job.key);
-    const ended = await this.#runner.follow(job, isWaiting);
-    if (!ended) {
-      return;
+  /** Asks after every waiting call at once. */
+  async catchUp(): Promise<void> {
+    const look = async (job: WaitingJob) => {
+      const outcome = await this.#runner.peek(job);
+      if (outcome && hasEnded(outcome)) {
+        await this.#deliver(job, outcome);
+      }
+    };
+    await Promise.allSettled(this.read().waiting.map(look));
+  }
+
+  #isWaiting(job: Job): boolean {
+    return this.read().waiting.some(({ key }) => key === job.key);
+  }
+
+  async #follow(job: WaitingJob): Promise<void> {
+    const outcome = await this.#runner.follow(job, () => this.#isWaiting(job));
+    if (outcome) {
+      await this.#deliver(job, outcome);
     }
+  }
+
+  /** Every tab may have seen the end. The one that takes the call off the list delivers it. */
+  async #deliver(job: WaitingJob, ended: Outcome): Promise<void> {
+    const link = this.#link;
     const outcome = { ...ended, key: job.key };
     const { tool, status, result, problems } = outcome;
-
-    // Every tab may have seen the end. The one that takes the call off the list delivers it.
     const deliver = () => {
-      if (!isWaiting()) {
+      if (!this.#isWaiting(job)) {
         return;
       }
       this.edit(job.token, (state) => {
