@@ -8,6 +8,8 @@ import { PERIODS } from "./limits.js";
 import type { Owner } from "./plugin.js";
 import type { Runtime } from "./runtime.js";
 import { takeQuota } from "./store/counters.js";
+import { select } from "./store/statements.js";
+import type { SessionRow } from "./store/tables.js";
 
 /** A caller within a live session. */
 export interface Requester extends Caller, Owner {
@@ -23,13 +25,13 @@ export function ownerName(owner: Owner & Pick<Caller, "bucket">): string {
   return owner.userId === null ? owner.sessionId : owner.bucket;
 }
 
-function findSession({ store }: Runtime, sessionId: string) {
-  return store.db
-    .selectFrom("callgate_sessions")
-    .select(["identity", "expires_at"])
-    .where("session_id", "=", sessionId)
-    .where("expires_at", ">", Date.now())
-    .executeTakeFirst();
+async function findSession({ store }: Runtime, sessionId: string) {
+  const [session] = await select<Pick<SessionRow, "identity" | "expires_at">>(
+    store.db,
+    "select identity, expires_at from callgate_sessions where session_id = $1 and expires_at > $2",
+    [sessionId, Date.now()],
+  );
+  return session;
 }
 
 async function storeSession(

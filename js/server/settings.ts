@@ -31,6 +31,12 @@ export function checkOptions(options: EndpointOptions): void {
     throw new TypeError("createEndpoint needs a `manifest`, `tools`, or both.");
   }
 
+  const { manifest } = options;
+  const isPath = typeof manifest === "string" && /^[^{\n]*\.(json|ya?ml)$/i.test(manifest);
+  const isFile = isPath || manifest instanceof URL || ArrayBuffer.isView(manifest);
+  const what = "an object or JSON text. For a file, use `await readManifest(path)`";
+  expectOption(!isFile && !(manifest instanceof Promise), "manifest", what);
+
   const { basePath = "", allowedOrigins = [], trustProxy = 0, retentionDays = 1 } = options;
   for (const name of ["handlers", "secrets", "limits", "model"] as const) {
     expectOption(options[name] === undefined || isObject(options[name]), name, "an object");

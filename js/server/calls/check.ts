@@ -133,7 +133,8 @@ export async function checkPolicy(
     { name: `${requester.bucket} day ${name}`, periodMs: PERIODS.day },
   ]);
   const [session, minute, day] = usage.map((counter) => counter.count);
-  const calls = rules.length > 0 ? await completedCalls(runtime, db, requester) : undefined;
+  const needsCalls = rules.some((rule) => rule.require.includes("calls"));
+  const calls = needsCalls ? await completedCalls(runtime, db, requester) : undefined;
   const verdict = judge(runtime, requester, proposal, { calls, usage: { session, minute, day } });
   return { problems: verdict.decision === "deny" ? verdict.problems : problems, usage };
 }

@@ -6,6 +6,7 @@ import type { Payload } from "../journal/entry.js";
 import type { Requester } from "../sessions.js";
 import type { Draft } from "../store/chain.js";
 import type { Database } from "../store/connection.js";
+import { inserter, select, update } from "../store/statements.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 
@@ -59,17 +60,13 @@ export async function callById(db: Database, id: string): Promise<StoredCall | u
   return row && storedCall(row);
 }
 
-export function rowByKey(
+export async function rowByKey(
   db: Database,
   sessionId: string,
   key: string,
 ): Promise<CallRow | undefined> {
-  return db
-    .selectFrom("callgate_calls")
-    .selectAll()
-    .where("session_id", "=", sessionId)
-    .where("key", "=", key)
-    .executeTakeFirst();
+  const text = "select * from callgate_calls where session_id = $1 and key = $2";
+  return (await select<CallRow>(db, text, [sessionId, key]))[0];
 }
 
 /** The journal entry that tells of a change. */
@@ -112,6 +109,18 @@ export function columnsOf({ row, work }: OpenCall, change: Change) {
   };
 }
 
+const insertCalls = inserter("callgate_calls");
+
+function updateCall(db: Database, row: CallRow, formerStatus: string): Promise<number> {
+  const { status, outcome, work, open_for, proposed, confirmed, staff_queue, due_at, id } = row;
+  return update(
+    db,
+    `update callgate_calls set status = $1, outcome = $2, work = $3, open_for = $4, proposed = $5,
+      confirmed = $6, staff_queue = $7, due_at = $8 where id = $9 and status = $10`,
+    [status, outcome, work, open_for, proposed, confirmed, staff_queue, due_at, id, formerStatus],
+  );
+}
+
 /**
  * Stores and journals a change, and updates `call` to match. It answers false, and does neither, if
  * the stored call no longer has the status that `call` has.
@@ -122,25 +131,13 @@ export async function advance(
   change: Change,
 ): Promise<boolean> {
   const { db } = transaction;
-  const columns = columnsOf(call, change);
-  if (call.isNew) {
-    await db
-      .insertInto("callgate_calls")
-      .values({ ...call.row, ...columns })
-      .execute();
-  } else {
-    const { numUpdatedRows } = await db
-      .updateTable("callgate_calls")
-      .set(columns)
-      .where("id", "=", call.row.id)
-      .where("status", "=", call.row.status)
-      .executeTakeFirstOrThrow();
-    if (numUpdatedRows === 0n) {
-      return false;
-    }
+  const row = { ...call.row, ...columnsOf(call, change) };
+  const stored = await (call.isNew ? insertCalls(db, [row]) : updateCall(db, row, call.row.status));
+  if (stored === 0) {
+    return false;
   }
   transaction.append(entryOf(call, change));
-  call.row = { ...call.row, ...columns };
+  call.row = row;
   call.isNew = false;
   return true;
 }

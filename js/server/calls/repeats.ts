@@ -7,6 +7,7 @@ import type { Runtime } from "../runtime.js";
 import type { Requester } from "../sessions.js";
 import type { Database } from "../store/connection.js";
 import { takeQuota } from "../store/counters.js";
+import { select } from "../store/statements.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked } from "./check.js";
@@ -45,13 +46,11 @@ export async function findOriginal(
   digest: string,
   { started = false } = {},
 ): Promise<OpenCall | undefined> {
-  const rows = await transaction.db
-    .selectFrom("callgate_calls")
-    .selectAll()
-    .where("open_for", "=", open_for)
-    .where("id", "!=", id)
-    .where((column) => column.or({ proposed: digest, confirmed: digest }))
-    .execute();
+  const rows = await select<CallRow>(
+    transaction.db,
+    "select * from callgate_calls where open_for = $1 and id <> $2 and $3 in (proposed, confirmed)",
+    [open_for, id, digest],
+  );
 
   for (const call of rows.map(storedCall)) {
     await lapse(transaction, call, runtime.tools);

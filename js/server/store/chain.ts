@@ -3,6 +3,7 @@
 // leaves nothing to test a guess against.
 import { digestOf, randomId } from "../digest.js";
 import type { Database } from "./connection.js";
+import { inserter } from "./statements.js";
 import type { ChainedColumns, ErasableColumns, JournalRow } from "./tables.js";
 
 /** An entry before it has a place in the chain. */
@@ -13,6 +14,7 @@ export type Draft = Pick<JournalRow, "event" | "source"> &
 export const ORIGIN = { seq: 0, hash: "" };
 
 const ROWS_PER_INSERT = 16;
+const insertEntries = inserter("callgate_journal");
 
 export function personalDigest(row: ErasableColumns): string {
   return digestOf(row.salt, row.session_id, row.user_id, row.name, row.payload);
@@ -83,6 +85,6 @@ export async function appendToChain(db: Database, drafts: Draft[]): Promise<void
     rows.push(link(rows.at(-1) ?? last ?? ORIGIN, draft, at));
   }
   while (rows.length > 0) {
-    await db.insertInto("callgate_journal").values(rows.splice(0, ROWS_PER_INSERT)).execute();
+    await insertEntries(db, rows.splice(0, ROWS_PER_INSERT));
   }
 }

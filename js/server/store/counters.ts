@@ -1,6 +1,16 @@
 // Rate counters that all instances share. A window opens with its first use and then resets.
 import type { Database } from "./connection.js";
+import { inserter, placeholders, select } from "./statements.js";
 import type { CounterRow } from "./tables.js";
+
+const setCounters = inserter(
+  "callgate_counters",
+  "on conflict (name) do update set count = excluded.count, expires_at = excluded.expires_at",
+);
+const addToCounters = inserter(
+  "callgate_counters",
+  "on conflict (name) do update set count = callgate_counters.count + 1",
+);
 
 export interface Window {
   name: string;
@@ -11,11 +21,8 @@ export interface Window {
 export async function readCounters(db: Database, windows: Window[]): Promise<CounterRow[]> {
   const now = Date.now();
   const names = windows.map((window) => window.name);
-  const rows = await db
-    .selectFrom("callgate_counters")
-    .selectAll()
-    .where("name", "in", names)
-    .execute();
+  const text = `select * from callgate_counters where name in (${placeholders(names.length)})`;
+  const rows = await select<CounterRow>(db, text, names);
   return windows.map(
     ({ name, periodMs }) =>
       rows.find((row) => row.name === name && row.expires_at > now) ?? {
@@ -28,29 +35,15 @@ export async function readCounters(db: Database, windows: Window[]): Promise<Cou
 
 /** Adds one to counters that were read in the same transaction. */
 export async function countOne(db: Database, counters: CounterRow[]): Promise<void> {
-  await db
-    .insertInto("callgate_counters")
-    .values(counters.map((counter) => ({ ...counter, count: counter.count + 1 })))
-    .onConflict((conflict) =>
-      conflict.column("name").doUpdateSet(({ ref }) => ({
-        count: ref("excluded.count"),
-        expires_at: ref("excluded.expires_at"),
-      })),
-    )
-    .execute();
+  await setCounters(
+    db,
+    counters.map((counter) => ({ ...counter, count: counter.count + 1 })),
+  );
 }
 
 /** Adds one to a counter that has no window, only an end. */
 export async function increment(db: Database, name: string, expiresAt: number): Promise<void> {
-  await db
-    .insertInto("callgate_counters")
-    .values({ name, count: 1, expires_at: expiresAt })
-    .onConflict((conflict) =>
-      conflict.column("name").doUpdateSet((row) => ({
-        count: row("callgate_counters.count", "+", 1),
-      })),
-    )
-    .execute();
+  await addToCounters(db, [{ name, count: 1, expires_at: expiresAt }]);
 }
 
 export interface Quota extends Window {

@@ -17,6 +17,8 @@ function guarded<T>(action: () => T): T {
 export async function openSqlite(path: string): Promise<Engine> {
   const database = new Sqlite(path);
   database.exec(`pragma busy_timeout = ${FIXED.sqliteBusyMs}`);
+  // A commit rewrites an index page for each session in it, so small pages write much less.
+  database.exec("pragma page_size = 2048; pragma cache_size = -8192");
   await useWriteAheadLog(database);
   // This SQLite can lose a commit that races another process's automatic checkpoint. The
   // checkpoints below hold the write lock, which leaves no such race.

@@ -18,6 +18,9 @@ test("a mistake in the options stops the start, and is named", async (t) => {
   const cases = [
     [{ manifest: undefined }, /needs a `manifest`/],
     [{ manifest: { tools: [{ name: "x" }] } }, { name: "ManifestError" }],
+    [{ manifest: "callgate.yaml" }, /await readManifest/],
+    [{ manifest: Buffer.from("{}") }, /await readManifest/],
+    [{ manifest: Promise.resolve(manifest) }, /await readManifest/],
     [{ handlers: {} }, /"get_weather" has no handler/],
     [{ handlers: { ...handlers, get_wether() {} } }, /handlers.get_wether` belongs to no tool/],
     [{ handlers: { get_weather: "sun" } }, /handlers.get_weather` to be a function/],
