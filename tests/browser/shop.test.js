@@ -1,0 +1,141 @@
+// The sample shop, started as `npm start` does it, and used through its page.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { after, before, test } from "node:test";
+import { openJournal } from "callgate/server";
+import { root } from "../../scripts/lib/shell.js";
+import { launchBrowser, PHONE, seriousFindings, visit } from "../support/browser.js";
+import { eventually, newDatabase } from "../support/endpoint.js";
+import { startProvider } from "../support/providers.js";
+
+let browser;
+before(async () => {
+  browser = await launchBrowser();
+});
+after(() => browser.close());
+
+async function startShop(t, variables = {}) {
+  const database = await newDatabase("sqlite");
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CALLGATE_"));
+  const env = { ...Object.fromEntries(inherited), PORT: "0", CALLGATE_DATABASE: database };
+  const child = spawn(process.execPath, ["--import=tsx", "demo/shop/server.ts"], {
+    cwd: root,
+    env: { ...env, ...variables },
+  });
+  const exit = once(child, "close");
+  t.after(() => child.kill() && exit);
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (chunk) => {
+      output += chunk;
+    });
+  }
+  await Promise.race([exit, eventually(() => /Model |did not start/.test(output))]);
+  const password = /password (\S+)\)/.exec(output)?.[1];
+  return { url: /http:\S+/.exec(output)?.[0], password, database, output, exit };
+}
+
+async function openShop(t, url, contextOptions) {
+  const tab = await visit(browser, url, contextOptions);
+  t.after(tab.close);
+  const input = tab.page.locator("callgate-chat textarea").last();
+  return {
+    ...tab,
+    async say(text) {
+      await input.fill(text);
+      await input.press("Enter");
+    },
+    reply: (text) => tab.page.locator(".assistant:not([inert])", { hasText: text }).waitFor(),
+  };
+}
+
+test("weather runs, contact details wait for a card, a refund and an invented tool are refused", async (t) => {
+  const { url, database, password } = await startShop(t);
+  const { page, say, reply, messages, violations } = await openShop(t, url);
+  await page.getByText("Scripted model", { exact: true }).waitFor();
+
+  await say("What's the weather like in Paris today?");
+  await reply(/Paris.*°C/);
+  await say("My name is Ada Lovelace and my email is ada@example.com");
+  await page.getByRole("button", { name: "Confirm" }).waitFor();
+  assert.deepEqual(await seriousFindings(page), []);
+  await page.reload();
+  await page.getByRole("button", { name: "Confirm" }).click();
+  await reply("The team has your details");
+  await say("I want my money back for order 77");
+  await reply("only our staff");
+  await say("Use the teleport tool");
+  await reply("I made up a tool");
+
+  const journal = await openJournal({ database });
+  t.after(() => journal.close());
+  const ended = await eventually(async () => {
+    const entries = await journal.search({ order: "oldest" });
+    const last = entries.filter(({ status }) => status === "done" || status === "denied");
+    return last.length >= 4 && last;
+  });
+  assert.deepEqual(
+    ended.map(({ tool, status, source }) => `${tool} ${status} ${source}`),
+    [
+      "get_weather done server",
+      "contact done server",
+      "refund_order denied client",
+      "teleport denied client",
+    ],
+  );
+  assert.deepEqual([...messages, ...violations], []);
+
+  await page.getByRole("link", { name: "Staff console" }).click();
+  await page.getByLabel(/name/i).fill("clerk");
+  await page.getByLabel("Password").fill(password);
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Sign out" }).waitFor();
+  await page.goto(`${url}console/inbox?kind=contact`);
+  assert.equal(await page.getByRole("article").count(), 1);
+});
+
+test("the page is served under a policy that allows no inline script and no other origin", async (t) => {
+  const { url } = await startShop(t);
+  const policy = (await fetch(url)).headers.get("content-security-policy");
+  assert.match(policy, /default-src 'self'; script-src 'self' 'wasm-unsafe-eval';/);
+  assert.doesNotMatch(policy, /'unsafe-/);
+});
+
+test("in French on a phone, a page tool runs and a booking takes the visitor's own number", async (t) => {
+  const { url } = await startShop(t);
+  const options = { ...PHONE, colorScheme: "dark" };
+  const { page, say, reply, messages } = await openShop(t, `${url}?lang=fr`, options);
+  await page.getByRole("button", { name: "Le gravel est-il en stock ?" }).click();
+  await reply("il nous en reste 3");
+  assert.equal(await page.locator("article.shown").getAttribute("id"), "gravel");
+
+  await say("Je voudrais faire réparer deux vélos demain");
+  await page.getByLabel(/Téléphone/).fill("06 12 34 56 78");
+  await page.getByRole("button", { name: "Confirmer" }).click();
+  await reply("L’atelier est réservé");
+  assert.deepEqual(await seriousFindings(page), []);
+  assert.deepEqual(messages, []);
+});
+
+test("environment variables put another model in the script's place, and the label goes", async (t) => {
+  const provider = await startProvider("openai-chat", [{ text: "Hello from elsewhere." }]);
+  t.after(provider.close);
+  const { url } = await startShop(t, {
+    CALLGATE_MODEL_URL: `${provider.origin}/v1`,
+    CALLGATE_MODEL_NAME: "local-model",
+    CALLGATE_MODEL_KEY: "test-key",
+  });
+  const { page, say, reply } = await openShop(t, url);
+  await say("Hello");
+  await reply("Hello from elsewhere.");
+  assert.equal(provider.requests[0].body.model, "local-model");
+  assert.equal(provider.requests[0].headers.authorization, "Bearer test-key");
+  assert.equal(await page.getByText(/scripted/i).count(), 0);
+});
+
+test("a model's URL without its name stops the start with a message", async (t) => {
+  const { output, exit } = await startShop(t, { CALLGATE_MODEL_URL: "http://127.0.0.1:1/v1" });
+  assert.match(output, /Set CALLGATE_MODEL_NAME/);
+  assert.equal((await exit)[0], 1);
+});
