@@ -1,4 +1,4 @@
-// The tool set under the AI SDK's own loop, with its mock in the place of a provider.
+// The tool set under the AI SDK's own loop.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -6,39 +6,16 @@ import {
   convertToModelMessages,
   generateText,
   readUIMessageStream,
-  simulateReadableStream,
   stepCountIs,
   streamText,
 } from "ai";
-import { MockLanguageModelV3 } from "ai/test";
 import { createToolSet, lateOutcomes, repairToolCall } from "callgate/ai-sdk";
 import { query } from "../../support/databases.js";
 import { eventually, latch, startEndpoint } from "../../support/endpoint.js";
 import { DAY, objectOf, order, read, statuses, stopClock, tool } from "../server/support.js";
+import { call, modelOf } from "./support.js";
 
 const HELLO = [{ role: "user", content: "Hello" }];
-
-function call(toolName, input = {}, toolCallId = "c1") {
-  const text = typeof input === "string" ? input : JSON.stringify(input);
-  return { type: "tool-call", toolCallId, toolName, input: text };
-}
-
-/** A model that makes each list of calls in turn, and then stops. */
-function modelOf(...turns) {
-  function next() {
-    const content = turns.shift() ?? [];
-    const finishReason = { unified: content.length > 0 ? "tool-calls" : "stop" };
-    return { content, finishReason, usage: { inputTokens: {}, outputTokens: {} }, warnings: [] };
-  }
-  return new MockLanguageModelV3({
-    doGenerate: async () => next(),
-    async doStream() {
-      const { content, ...finish } = next();
-      const chunks = [...content, { type: "finish", ...finish }];
-      return { stream: simulateReadableStream({ chunks }) };
-    },
-  });
-}
 
 /** One request to a chat route. `told` is the tool results in the model's last prompt. */
 async function chat({ endpoint }, turns, { messages = HELLO, run = streamText, ...options } = {}) {
