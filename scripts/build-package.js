@@ -1,6 +1,6 @@
 // Builds dist/ from js/ and the module in wasm/prebuilt, or in the folder CALLGATE_MODULE names.
 // With --release it adds the type declarations.
-import { copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { PREBUILT } from "./lib/prebuilt.js";
@@ -9,7 +9,6 @@ import { root, run } from "./lib/shell.js";
 /** Each file of dist/ that is loaded by name, and its source. */
 const ENTRIES = {
   index: "js/index.ts",
-  worker: "js/client/worker.ts",
   widget: "js/widget/index.ts",
   webmcp: "js/integrations/webmcp.ts",
   server: "js/server/index.ts",
@@ -24,19 +23,11 @@ const { dependencies, peerDependencies } = JSON.parse(
   readFileSync(join(root, "package.json"), "utf8"),
 );
 
-rmSync(dist, { recursive: true, force: true });
-
-// One build for all entries, so that they share one loaded module and one of each error class.
-// Chunks stay beside callgate.wasm, which they find through import.meta.url.
-await build({
+/** @type {import("esbuild").BuildOptions} */
+const options = {
   absWorkingDir: root,
-  entryPoints: Object.fromEntries(
-    Object.entries(ENTRIES).filter(([, source]) => existsSync(join(root, source))),
-  ),
   outdir: dist,
-  chunkNames: "[name]-[hash]",
   bundle: true,
-  splitting: true,
   format: "esm",
   target: "es2022",
   charset: "utf8",
@@ -46,7 +37,16 @@ await build({
   alias: { "callgate-glue": join(moduleFolder, "callgate.js") },
   external: ["node:*", ...Object.keys({ ...dependencies, ...peerDependencies })],
   logLevel: "warning",
-});
+};
+
+rmSync(dist, { recursive: true, force: true });
+
+// One build for all entries, so that they share one loaded module and one of each error class.
+// Chunks stay beside callgate.wasm, which they find through import.meta.url.
+await build({ ...options, entryPoints: ENTRIES, splitting: true, chunkNames: "[name]-[hash]" });
+
+// The worker imports no chunk, since a bundler copies it as a lone asset.
+await build({ ...options, entryPoints: { worker: "js/client/worker.ts" } });
 copyFileSync(join(moduleFolder, "callgate.wasm"), join(dist, "callgate.wasm"));
 
 if (process.argv.includes("--release")) {
