@@ -36,7 +36,9 @@ Node Node::required(std::string_view key) const {
 }
 
 void Node::fail(std::string_view code, std::initializer_list<std::string_view> message) const {
-  json::report(*problems_, code, path_, json::concat(message));
+  if (problems_->size() < json::kMaxManifestProblems) {
+    json::report(*problems_, code, path_, json::concat(message));
+  }
 }
 
 void Node::expected(std::string_view what) const {
@@ -55,7 +57,8 @@ bool Node::is(json::Kind kind) const {
 
 bool Node::hasKeys(Words known) const {
   for (const auto& [key, content] : json::members(value())) {
-    if (std::ranges::find(known, key) == known.end()) {
+    if (problems_->size() < json::kMaxManifestProblems &&
+        std::ranges::find(known, key) == known.end()) {
       (*this)[key].fail("unknown_key",
                         {"Unknown key ", json::quoteText(key), ".", suggest(key, known)});
     }

@@ -53,6 +53,8 @@ inline constexpr std::size_t kMaxStrictNesting = 64;
 // Of a manifest and what is done with it.
 
 inline constexpr std::size_t kMaxTools = 4096;
+/// Problems listed for one manifest, besides those of its schemas.
+inline constexpr std::size_t kMaxManifestProblems = 1000;
 /// The most that any number in a manifest can be, which is also the longest that a timer can wait.
 inline constexpr std::size_t kMaxSetting = 0x7FFFFFFF;
 /// The most that `problems`, `callsPerTurn` and `turnsPerMessage` can be raised to.

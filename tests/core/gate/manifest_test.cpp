@@ -180,3 +180,11 @@ TEST_CASE("a page tool's rule cannot name a tool that its caller does not see") 
       "," + toolWith(R"("name": "refund", "audiences": ["staff"])");
   CHECK(places(loadProblems(manifestOf(tools))) == "conflict /tools/0/rules/0/require");
 }
+
+TEST_CASE("the list of a manifest's problems is capped") {
+  std::string text = R"({"tools": [1, 2])";
+  for (std::size_t key = 0; key < 2 * json::kMaxManifestProblems; ++key) {
+    text += json::concat({", \"", json::count(key), "\": 0"});
+  }
+  CHECK(loadProblems(text + "}").size() == json::kMaxManifestProblems);
+}
