@@ -122,7 +122,7 @@ TEST_CASE("why a rule could not be evaluated is told only on request") {
   CHECK(gate.check("order", R"({"count": 5})", {.explain = true}).problems[0].message == "Fewer.");
   const std::string explained = gate.check("order", "{}", {.explain = true}).problems[0].message;
   CHECK(explained.starts_with("Fewer. [Rule error: "));
-  CHECK(explained.find("count") != std::string::npos);
+  CHECK(explained.find("no such field") != std::string::npos);
 }
 
 TEST_CASE("a page leaves to its server only the rules that need the server's context") {

@@ -62,8 +62,8 @@ test("check gives a call's verdict in its context, and exits with 1 on a denial"
     out: "deny order\n  rule: Upgrade.\n",
     errors: "",
   });
-  const unsigned = order.replace(/--user.*/, '--calls {"check_stock":1}');
-  assert.match((await site.run(unsigned)).out, /Upgrade\. \[Rule error: .*plan/);
+  const planless = order.replace(/--user.*/, '--user {} --calls {"check_stock":1}');
+  assert.match((await site.run(planless)).out, /Upgrade\. \[Rule error: .*no such field/);
   const { code, value } = await site.json(`${order} --calls {"check_stock":1}`);
   assert.deepEqual([code, value.decision, value.confirmBy], [0, "confirm", "visitor"]);
 });

@@ -78,23 +78,30 @@ test("checks go on after the memory has grown", async (t) => {
   assert.equal(gate.check({ name: "contact", arguments: "{" }).problems[0].code, "truncated");
 });
 
-test("running out of stack inside the module denies, and leaves it usable", async (t) => {
-  const { gate } = await ownInstance(t);
-  const deep = { name: "contact", arguments: `{"name":${"[".repeat(60)}${"]".repeat(60)}}` };
-  const seen = new Set();
-  // Checks at every height on the way back from the deepest that the engine allows.
-  const descend = () => {
-    try {
-      descend();
-    } catch {}
-    if (!seen.has("type")) {
-      seen.add(gate.check(deep).problems[0].code);
+test("a trap inside the module denies the call, and leaves the module usable", async (t) => {
+  // The module calls out to get more memory, which is the moment to interrupt it.
+  let isArmed = false;
+  const { instantiate } = WebAssembly;
+  t.mock.method(WebAssembly, "instantiate", (module, imports) => {
+    for (const { module: group, name } of WebAssembly.Module.imports(module)) {
+      const original = imports[group][name];
+      imports[group][name] = (...args) => {
+        if (isArmed) {
+          throw new WebAssembly.RuntimeError("unreachable");
+        }
+        return original(...args);
+      };
     }
-  };
-  gate.check(deep);
-  descend();
-  assert.ok(seen.has("check_failed"));
+    return instantiate(module, imports);
+  });
+  const gate = await createGate(manifest, { wasm: await WebAssembly.compile(bytes) });
+  const hungry = { name: "contact", arguments: { name: new Array(200_000).fill([]) } };
+
+  isArmed = true;
+  assert.equal(gate.check(hungry).problems[0].code, "check_failed");
+  isArmed = false;
   assert.equal(gate.check(call).decision, "allow");
+  assert.equal(gate.check(hungry).problems[0].code, "type");
 });
 
 test("memory stays flat whether gates are disposed or forgotten", async (t) => {
