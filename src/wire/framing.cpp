@@ -80,7 +80,7 @@ bool Framer::startLine(std::string_view& input) {
   }
   if (betweenEvents && c == (inArray_ ? ']' : '[')) {
     inArray_ = !inArray_;
-  } else if (!inMark && c != ' ' && c != '\t' && !(inArray_ && c == ',')) {
+  } else if (!inMark && c != ' ' && c != '\t' && (c != ',' || !inArray_)) {
     // In an array nothing is skipped: what is no object becomes a frame that cannot be read.
     state_ = inArray_ || (betweenEvents && c == '{') ? State::kObject : State::kLine;
     return false;

@@ -48,7 +48,7 @@ void accumulate(Value& whole, Value& delta, bool isText) {
     }
   } else if (isText && delta.is_string()) {
     appendText(whole, json::textOf(delta));
-  } else if (!delta.is_null() && !(delta.is_string() && json::textOf(delta).empty())) {
+  } else if (!delta.is_null() && (!delta.is_string() || !json::textOf(delta).empty())) {
     whole = std::move(delta);
   }
 }
