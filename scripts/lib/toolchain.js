@@ -15,6 +15,9 @@ const NATIVE_PACKAGES = [
   "ninja=1",
 ];
 
+/** The oldest and the newest major version of Node that the package is tested on. */
+export const NODE_VERSIONS = [20, 24];
+
 const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "callgate");
 const conda = findProgram("micromamba", "mamba", "conda");
 
@@ -49,6 +52,19 @@ export function condaEnvironment(name, packages) {
     conda &&
     cached(name, (folder) => run(conda, ["create", "-yq", "-p", folder, ...channel, ...packages]))
   );
+}
+
+/**
+ * The folder that holds a major version of `node`: this process's own, else conda-forge's, if any.
+ * @param {number} version
+ * @returns {string | undefined}
+ */
+export function nodeFolder(version) {
+  if (process.version.startsWith(`v${version}.`)) {
+    return dirname(process.execPath);
+  }
+  const prefix = condaEnvironment(`node-${version}`, [`nodejs=${version}`]);
+  return prefix && join(prefix, "bin");
 }
 
 /**

@@ -1,0 +1,94 @@
+// Projects that have installed the tarball, and a shell in each.
+import assert from "node:assert/strict";
+import { exec, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { packAndInstall, userEnvironment } from "../../scripts/lib/packed.js";
+import { root } from "../../scripts/lib/shell.js";
+
+/** `npm test` packs once for all the files. One that is run alone packs for itself. */
+const packed = process.env.CALLGATE_PACKED ?? packAndInstall();
+const { name, version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+
+export const source = join(packed, "source");
+export const tarball = join(source, `${name}-${version}.tgz`);
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** A new folder with these files, each as text or a JSON value. */
+export function emptyProject(files = {}) {
+  const folder = mkdtempSync(join(packed, "project-"));
+  const env = { ...userEnvironment(packed), NODE_TEST_CONTEXT: undefined };
+
+  const project = {
+    path: (file = "") => join(folder, file),
+    read: (file) => readFileSync(project.path(file), "utf8"),
+
+    write(file, content) {
+      mkdirSync(dirname(project.path(file)), { recursive: true });
+      const text = typeof content === "string" ? content : JSON.stringify(content);
+      writeFileSync(project.path(file), text);
+    },
+
+    /** Stands for `npm install NAME`, with the version that this repository has locked. */
+    borrow(...names) {
+      for (const each of names) {
+        const path = project.path(`node_modules/${each}`);
+        mkdirSync(dirname(path), { recursive: true });
+        symlinkSync(join(root, "node_modules", each), path);
+      }
+      env.PATH += `:${join(root, "node_modules/.bin")}`;
+    },
+
+    /** Resolves to `{ stdout, stderr }` of shell commands, and rejects if one fails. */
+    run: (commands) =>
+      promisify(exec)(`set -e\n${commands}`, { cwd: folder, env }).catch((error) =>
+        assert.fail(`${error.message}\n${error.stdout}`),
+      ),
+
+    /** Starts a server that listens on $PORT, until the test ends. Resolves to its origin. */
+    async start(t, command) {
+      const PORT = await freePort();
+      const options = { cwd: folder, env: { ...env, PORT }, shell: true, detached: true };
+      const child = spawn(command, { ...options, stdio: ["ignore", "ignore", "inherit"] });
+      const closed = once(child, "close");
+      const isRunning = () => child.exitCode === null && child.signalCode === null;
+      t.after(() => {
+        // The whole group, since a shell and npx stand between us and the server.
+        isRunning() && process.kill(-child.pid, "SIGKILL");
+        return closed;
+      });
+
+      const origin = `http://127.0.0.1:${PORT}`;
+      while (!(await fetch(origin, { method: "HEAD" }).catch(() => false))) {
+        assert.ok(isRunning(), `It ended before it listened: ${command}`);
+        await sleep(100, undefined, { signal: t.signal });
+      }
+      return origin;
+    },
+  };
+  for (const [file, content] of Object.entries(files)) {
+    project.write(file, content);
+  }
+  return project;
+}
+
+/** The same, with the tarball installed and nothing else. */
+export function installedProject(files = {}) {
+  const project = emptyProject();
+  cpSync(join(packed, "installed"), project.path(), { recursive: true, verbatimSymlinks: true });
+  for (const [file, content] of Object.entries(files)) {
+    project.write(file, content);
+  }
+  return project;
+}

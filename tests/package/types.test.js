@@ -1,0 +1,71 @@
+// Strict consumers compile against the shipped declarations, which are checked in full.
+import { test } from "node:test";
+import { npmProgram } from "../../scripts/lib/shell.js";
+import { installedProject } from "./support.js";
+
+const project = installedProject();
+
+const GATE = `
+  import { createGate, type Verdict } from "callgate";
+
+  const gate = await createGate({ tools: [{ builtin: "contact" }] });
+  const verdict: Verdict = gate.check({ name: "contact", arguments: "{}" });
+  // @ts-expect-error: there is no such decision
+  verdict.decision === "maybe";
+`;
+
+const PAGE = `
+  import { createClient, loadCore } from "callgate";
+  import wasm from "callgate/callgate.wasm";
+  import { registerWebMcp } from "callgate/webmcp";
+  import "callgate/widget";
+
+  await loadCore(wasm);
+  const chat = document.createElement("callgate-chat");
+  chat.client = await createClient({
+    endpoint: "/api",
+    confirm: (request) => chat.confirm(request),
+    storage: sessionStorage,
+    worker: new Worker("/worker.js"),
+    wasm: await WebAssembly.compile(new ArrayBuffer(0)),
+  });
+  await registerWebMcp(chat.client);
+  // @ts-expect-error: there is no such option
+  await createClient({ endpoint: "/api", endpont: "/api" });
+`;
+
+const SERVER = `
+  import { createServer } from "node:http";
+  import { createConsole } from "callgate/console";
+  import { createEndpoint, readManifest, toNodeListener } from "callgate/server";
+
+  const endpoint = await createEndpoint({ manifest: await readManifest("callgate.yaml") });
+  createServer(toNodeListener(endpoint));
+  createServer(toNodeListener(createConsole({ endpoint, password: "long enough to pass" })));
+  // @ts-expect-error: there is no such format
+  await createEndpoint({ model: { format: "other", name: "test" } });
+`;
+
+function compile(name, code, options) {
+  project.write(`${name}.mts`, code);
+  project.write(`${name}.json`, {
+    files: [`${name}.mts`],
+    compilerOptions: {
+      strict: true,
+      exactOptionalPropertyTypes: true,
+      skipLibCheck: false,
+      noEmit: true,
+      target: "es2022",
+      ...options,
+    },
+  });
+  return project.run(`"${npmProgram("tsc")}" -p ${name}.json`);
+}
+
+test("a page compiles without Node's types", () =>
+  compile("page", GATE + PAGE, { module: "preserve", lib: ["es2022", "dom"], types: [] }));
+
+test("a server compiles without the DOM's types", () => {
+  project.borrow("@types/node");
+  return compile("server", GATE + SERVER, { module: "nodenext", lib: ["es2022"], types: ["node"] });
+});
