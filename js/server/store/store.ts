@@ -53,10 +53,18 @@ export class Store {
     await this.db.destroy();
   }
 
+  /** Lets requests join the group for as long as they keep arriving. It never waits idle. */
+  async #gather(): Promise<void> {
+    let seen: number;
+    do {
+      seen = this.#queue.length;
+      await setImmediate();
+    } while (this.#queue.length > seen && this.#queue.length < FIXED.writesPerCommit);
+  }
+
   async #drain(): Promise<void> {
     while (this.#queue.length > 0) {
-      // Lets the requests that have already arrived join the group.
-      await setImmediate();
+      await this.#gather();
       const group = this.#queue.splice(0, FIXED.writesPerCommit);
       try {
         await this.db.connection().execute((db) => this.#commit(db, group));
