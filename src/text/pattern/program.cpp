@@ -12,7 +12,7 @@ class Builder {
  public:
   explicit Builder(Program& program) : program_(program) {}
 
-  bool fits() const { return parts_ <= json::kMaxPatternParts; }
+  std::size_t parts() const { return parts_; }
 
   void addPass(const Node& body, std::uint32_t decides, bool backwards) {
     pass_ = {.decides = decides, .backwards = backwards};
@@ -25,6 +25,8 @@ class Builder {
   }
 
  private:
+  bool fits() const { return parts_ <= json::kMaxPatternParts; }
+
   std::uint32_t add(const Instruction& instruction) {
     program_.instructions.push_back(instruction);
     return static_cast<std::uint32_t>(program_.instructions.size() - 1);
@@ -115,14 +117,14 @@ class Builder {
 
 }  // namespace
 
-bool buildProgram(Syntax syntax, Program& program) {
+std::size_t buildProgram(Syntax syntax, Program& program) {
   Builder builder(program);
   for (const Lookaround& lookaround : syntax.lookarounds) {
     builder.addPass(lookaround.body, lookaroundBit(program.passes.size()), lookaround.ahead);
   }
   builder.addPass(syntax.root, 0, false);
   program.sets = std::move(syntax.sets);
-  return builder.fits();
+  return builder.parts();
 }
 
 }  // namespace callgate::text

@@ -47,7 +47,7 @@ struct Program {
   std::vector<CodeSet> sets;
 };
 
-/// Fills `program`, or answers false if the pattern has more than kMaxPatternParts.
-bool buildProgram(Syntax syntax, Program& program);
+/// Fills `program` and counts its parts. Past kMaxPatternParts it stops, and `program` is useless.
+std::size_t buildProgram(Syntax syntax, Program& program);
 
 }  // namespace callgate::text

@@ -21,6 +21,8 @@ class Scanner {
   bool fail(std::string_view at, std::string_view reason);
   bool failPast(std::string_view at, std::size_t limit, std::string_view things);
 
+  std::size_t properties() const { return properties_; }
+
   /// What is left to read.
   std::string_view rest;
 

@@ -67,7 +67,7 @@ void unwrap(Node& node) {
   }
 }
 
-class Parser : Scanner {
+class Parser : public Scanner {
  public:
   Parser(std::string_view source, Syntax& syntax, std::string& error)
       : Scanner(source, error), syntax_(syntax) {}
@@ -192,7 +192,10 @@ class Parser : Scanner {
 }  // namespace
 
 bool parsePattern(std::string_view source, Syntax& syntax, std::string& error) {
-  return Parser(source, syntax, error).readPattern();
+  Parser parser(source, syntax, error);
+  const bool parsed = parser.readPattern();
+  syntax.properties = parser.properties();
+  return parsed;
 }
 
 }  // namespace callgate::text

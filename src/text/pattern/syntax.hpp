@@ -60,6 +60,8 @@ struct Syntax {
   /// Each comes after those inside it.
   std::vector<Lookaround> lookarounds;
   std::vector<CodeSet> sets;
+  /// Uses of `\p` and `\P`, each of which reads the Unicode tables.
+  std::size_t properties = 0;
 };
 
 /// Fills `syntax`, or answers false and says why in `error`.

@@ -205,3 +205,17 @@ TEST_CASE("the charge for a search does not depend on earlier searches") {
     }
   }
 }
+
+TEST_CASE("a short pattern that is costly to compile is charged for it") {
+  const auto exhausts = [](std::string_view source) {
+    std::string error;
+    json::Budget budget(10'000);
+    const bool compiled = text::Pattern::compile(source, error, budget).has_value();
+    CHECK(compiled != budget.exhausted());
+    return budget.exhausted();
+  };
+  CHECK_FALSE(exhausts(R"(^[A-Z]{2}-\d{1,9999}$)"));
+  CHECK(exhausts("(ab){9999}"));
+  CHECK(exhausts("(ab){999999}"));
+  CHECK(exhausts(R"(\p{L}\p{L}()"));
+}
