@@ -135,10 +135,7 @@ class Resolver {
         declarations_.arguments->outline(path).kinds != 0) {
       return;
     }
-    std::vector<std::string_view> known;
-    for (const std::string& property : owner.properties) {
-      known.emplace_back(property);
-    }
+    const std::vector<std::string_view> known(owner.properties.begin(), owner.properties.end());
     const bool meansSize = name == "length" || name == "size";
     source_.fail(key.offset, {"the schema has no field ", json::quoteText(name), " here.",
                               meansSize ? " Did you mean size()?" : text::didYouMean(name, known)});

@@ -1,5 +1,8 @@
 #include "rules/signatures.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "text/nearest.hpp"
@@ -92,10 +95,8 @@ std::string suggestionFor(std::string_view name) {
       return json::concat({" Did you mean \"", ours, "\"?"});
     }
   }
-  std::vector<std::string_view> names;
-  for (const Signature& signature : kSignatures) {
-    names.emplace_back(signature.name);
-  }
+  std::array<std::string_view, std::size(kSignatures)> names;
+  std::ranges::transform(kSignatures, names.begin(), &Signature::name);
   return text::didYouMean(name, names);
 }
 
