@@ -1,21 +1,48 @@
 // Installs what is missing, builds from source and runs every check.
 // `npm test -- node browser` runs only the steps named.
 import { readFileSync } from "node:fs";
+import { delimiter } from "node:path";
 import { buildModule, buildNative, NATIVE_BUILD, WASM_BUILD } from "./lib/cmake.js";
 import { format } from "./lib/format.js";
 import { fuzz, fuzzerNames } from "./lib/fuzz.js";
+import { packAndInstall } from "./lib/packed.js";
 import { postgresFolder } from "./lib/postgres.js";
 import { STAMP, sourceDigest } from "./lib/prebuilt.js";
 import { filesIn, installDependencies, npmProgram, run } from "./lib/shell.js";
-import { installChromium, nativeProgram } from "./lib/toolchain.js";
+import { installChromium, NODE_VERSIONS, nativeProgram, nodeFolder } from "./lib/toolchain.js";
+
+const TEST_OPTIONS = ["--import=tsx", "--test", "--test-reporter=spec", "--test-concurrency=2"];
+
+/** The tests that lean most on Node itself: loading, sockets, SQLite, signals and streams. */
+const ON_EVERY_NODE = [
+  "tests/node/core/load.test.js",
+  "tests/node/core/gate.test.js",
+  "tests/node/client/chat.test.js",
+  "tests/node/server/http.test.js",
+  "tests/node/server/relay.test.js",
+  "tests/node/actions/send.test.js",
+  "tests/node/cli/serve.test.js",
+];
 
 /**
  * @param {string} folder
+ * @param {Record<string, string>} [environment]
  * @returns {void}
  */
-function runTests(folder) {
-  const options = ["--import=tsx", "--test", "--test-reporter=spec", "--test-concurrency=2"];
-  run(process.execPath, [...options, ...filesIn([folder], /\.test\.js$/)]);
+function runTests(folder, environment) {
+  run(process.execPath, [...TEST_OPTIONS, ...filesIn([folder], /\.test\.js$/)], environment);
+}
+
+/** @returns {void} */
+function runOnOtherNodes() {
+  for (const version of NODE_VERSIONS.filter((each) => !process.version.startsWith(`v${each}.`))) {
+    const folder = nodeFolder(version);
+    console.log(`\nNode ${version}${folder ? "" : " is skipped: it comes from conda-forge."}`);
+    if (folder) {
+      const PATH = folder + delimiter + process.env.PATH;
+      run("node", [...TEST_OPTIONS, ...ON_EVERY_NODE], { PATH });
+    }
+  }
 }
 
 /** @type {Record<string, () => void>} */
@@ -45,6 +72,11 @@ const steps = {
   browser() {
     installChromium();
     runTests("tests/browser");
+  },
+  package() {
+    installChromium();
+    runOnOtherNodes();
+    runTests("tests/package", { CALLGATE_PACKED: packAndInstall() });
   },
   tidy: () => buildNative(["tidy"]),
 };

@@ -1,7 +1,7 @@
 // Where the client's gates live: in this thread, or in a worker. worker.ts is the other end.
 import { LoadError, type LoadErrorCode, ManifestError } from "../core/errors.js";
 import { createGate, type Gate } from "../core/gate.js";
-import type { WasmSource } from "../core/load.js";
+import { defaultSource, type WasmSource } from "../core/load.js";
 import type { Turn } from "../core/turn.js";
 import type { Problem } from "../core/types.js";
 import type { ClientOptions } from "./types.js";
@@ -66,7 +66,10 @@ async function cloneable(wasm: WasmSource): Promise<unknown> {
   if (typeof wasm === "string" || wasm instanceof URL) {
     return new Request(wasm).url;
   }
-  return wasm instanceof Response ? wasm.clone().arrayBuffer() : wasm;
+  if (wasm instanceof Response) {
+    return wasm.bodyUsed ? wasm.url : wasm.clone().arrayBuffer();
+  }
+  return wasm;
 }
 
 function workerEngine({ worker: given, wasm }: ClientOptions, closing: AbortSignal): Engine {
@@ -116,7 +119,7 @@ function workerEngine({ worker: given, wasm }: ClientOptions, closing: AbortSign
   onAbort(closing, () => fail(closing.reason));
 
   return async (manifest) => {
-    const options = { wasm: await cloneable(wasm ?? new URL("./callgate.wasm", import.meta.url)) };
+    const options = { wasm: await cloneable(wasm ?? defaultSource()) };
     return (await send(0, "createGate", [manifest, options])) as Remote<Gate>;
   };
 }

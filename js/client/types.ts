@@ -66,7 +66,14 @@ export type CallRecord = Outcome & {
 };
 
 /** The part of `localStorage` that the client uses. */
-export type ClientStorage = Pick<Storage, "getItem" | "setItem" | "removeItem">;
+export interface ClientStorage {
+  getItem(key: string): string | null;
+  setItem(key: string, value: string): void;
+  removeItem(key: string): void;
+}
+
+/** `Worker`, spelt so that a program without the DOM's types compiles. */
+type PageWorker = typeof globalThis extends { Worker: { prototype: infer Type } } ? Type : never;
 
 type OrGetter<Value> = Value | (() => Value | Promise<Value>);
 
@@ -93,7 +100,7 @@ interface SharedOptions {
    * Runs the core in a worker: the package's worker.js, one at a URL, or one already started. By
    * default a worker is tried only if the page's policy refuses WebAssembly.
    */
-  worker?: boolean | string | URL | Worker | undefined;
+  worker?: boolean | string | URL | PageWorker | undefined;
   wasm?: WasmSource | undefined;
 }
 

@@ -3,9 +3,15 @@ import createModule from "callgate-glue";
 import { type Bindings, Core } from "./core.js";
 import { LoadError } from "./errors.js";
 
+/** `WebAssembly.Module`, spelt so that a program without the DOM's types compiles. */
+type CompiledModule = typeof globalThis extends {
+  WebAssembly: { Module: { prototype: infer Type } };
+}
+  ? Type
+  : never;
+
 /** Where callgate.wasm is, or its content. In Node a string may also be a file path. */
-export type WasmSource =
-  URL | string | ArrayBuffer | ArrayBufferView | Response | WebAssembly.Module;
+export type WasmSource = URL | string | ArrayBuffer | ArrayBufferView | Response | CompiledModule;
 
 export interface LoadOptions {
   /** Default: what `loadCore` was last given, else callgate.wasm beside this script. */
@@ -47,7 +53,7 @@ async function read(source: string | Response): Promise<BufferSource> {
   }
 }
 
-async function explainRefusal(cause: unknown): Promise<LoadError> {
+async function explainRefusal(source: unknown, cause: unknown): Promise<LoadError> {
   try {
     await WebAssembly.compile(new Uint8Array(EMPTY_MODULE));
   } catch {
@@ -56,7 +62,8 @@ async function explainRefusal(cause: unknown): Promise<LoadError> {
       'Content Security Policy, use a worker, or pass a compiled module as the "wasm" option.';
     return new LoadError("blocked", message, { cause });
   }
-  const message = `The file is not this version's callgate.wasm, or the engine is too old (${cause}).`;
+  const file = typeof source === "string" ? source : "The file";
+  const message = `${file} is not this version's callgate.wasm, or the engine is too old (${cause}).`;
   return new LoadError("invalid", message, { cause });
 }
 
@@ -87,7 +94,7 @@ async function start(source: Exclude<WasmSource, URL>): Promise<Core> {
         : await WebAssembly.compile(content as BufferSource);
     return new Core((await instantiate(module)) as Bindings);
   } catch (cause) {
-    throw await explainRefusal(cause);
+    throw await explainRefusal(source, cause);
   }
 }
 
@@ -115,10 +122,25 @@ function startOnce<Key extends Exclude<WasmSource, URL>>(
   return core;
 }
 
+/** What `loadCore` was last given, else callgate.wasm beside this script. */
+export function defaultSource(): WasmSource {
+  if (preferred !== undefined) {
+    return preferred;
+  }
+  // Empty in workerd, and in a bundle that is not an ES module.
+  if (!import.meta.url) {
+    const message =
+      "callgate.wasm cannot be found without import.meta.url. Bundle as an ES module, or give " +
+      'it as the "wasm" option.';
+    throw new LoadError("unavailable", message);
+  }
+  return new URL("./callgate.wasm", import.meta.url);
+}
+
 /** The one instance for `source`. A failure is not remembered. */
 export async function coreFor(source?: WasmSource): Promise<Core> {
   if (source === undefined) {
-    return coreFor(preferred ?? new URL("./callgate.wasm", import.meta.url));
+    return coreFor(defaultSource());
   }
   if (typeof source === "string" || source instanceof URL) {
     return startOnce(byAddress, String(source));

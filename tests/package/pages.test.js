@@ -103,6 +103,34 @@ test("esbuild bundles it with the manual's commands", async (t) => {
   await assertWorks(t, await serveFolder(t, project.path("public")));
 });
 
+test("a bundle that is not an ES module says what it needs, and works once given it", async (t) => {
+  const project = installedProject({
+    "main.js": 'import * as callgate from "callgate"; globalThis.callgate = callgate;',
+    "public/index.html": '<!doctype html><script src="/main.js"></script>',
+  });
+  project.borrow("esbuild");
+  await project.run(`
+    esbuild main.js --bundle --outdir=public
+    cp -R node_modules/callgate/dist public/elsewhere`);
+  const { page, close } = await visit(browser, await serveFolder(t, project.path("public")));
+  t.after(close);
+
+  const decide = (worker) =>
+    page.evaluate(
+      async (options) => {
+        const client = await globalThis.callgate.createClient(options);
+        return (await client.check({ name: "unanswered", arguments: { question: "?" } })).decision;
+      },
+      { manifest: MANIFEST, storage: false, worker },
+    );
+  await assert.rejects(decide(false), /Bundle as an ES module/);
+  await page.evaluate(async () =>
+    globalThis.callgate.loadCore(await fetch("/elsewhere/callgate.wasm")),
+  );
+  assert.equal(await decide(false), "allow");
+  assert.equal(await decide("/elsewhere/worker.js"), "allow");
+});
+
 test("a plain script tag loads a copy of dist", async (t) => {
   const project = await siteProject(t, () => "/callgate");
   await project.run("mkdir public && cp index.html main.js public");

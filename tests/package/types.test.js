@@ -3,8 +3,6 @@ import { test } from "node:test";
 import { npmProgram } from "../../scripts/lib/shell.js";
 import { installedProject } from "./support.js";
 
-const project = installedProject();
-
 const GATE = `
   import { createGate, type Verdict } from "callgate";
 
@@ -46,7 +44,10 @@ const SERVER = `
   await createEndpoint({ model: { format: "other", name: "test" } });
 `;
 
-function compile(name, code, options) {
+/** `packages` are all that is installed beside callgate. */
+function compile(name, code, options, packages = []) {
+  const project = installedProject();
+  project.borrow(...packages);
   project.write(`${name}.mts`, code);
   project.write(`${name}.json`, {
     files: [`${name}.mts`],
@@ -65,7 +66,19 @@ function compile(name, code, options) {
 test("a page compiles without Node's types", () =>
   compile("page", GATE + PAGE, { module: "preserve", lib: ["es2022", "dom"], types: [] }));
 
+test("a route of the AI SDK compiles", () => {
+  // That library's own declarations need the DOM's, and those of JSON Schema.
+  const code = `
+    import { streamText } from "ai";
+    import { createToolSet } from "callgate/ai-sdk";
+    import { createEndpoint } from "callgate/server";
+
+    const tools = await createToolSet(await createEndpoint({}), { conversation: "1" });
+    streamText({ model: "test", prompt: "Hello", tools });`;
+  return compile("route", code, { module: "nodenext", types: ["node"] }, ["@types/node", "ai"]);
+});
+
 test("a server compiles without the DOM's types", () => {
-  project.borrow("@types/node");
-  return compile("server", GATE + SERVER, { module: "nodenext", lib: ["es2022"], types: ["node"] });
+  const options = { module: "nodenext", lib: ["es2022"], types: ["node"] };
+  return compile("server", GATE + SERVER, options, ["@types/node"]);
 });
