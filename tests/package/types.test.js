@@ -67,15 +67,18 @@ test("a page compiles without Node's types", () =>
   compile("page", GATE + PAGE, { module: "preserve", lib: ["es2022", "dom"], types: [] }));
 
 test("a route of the AI SDK compiles", () => {
-  // That library's own declarations need the DOM's, and those of JSON Schema.
   const code = `
     import { streamText } from "ai";
     import { createToolSet } from "callgate/ai-sdk";
     import { createEndpoint } from "callgate/server";
 
     const tools = await createToolSet(await createEndpoint({}), { conversation: "1" });
-    streamText({ model: "test", prompt: "Hello", tools });`;
-  return compile("route", code, { module: "nodenext", types: ["node"] }, ["@types/node", "ai"]);
+    streamText({ model: "test", prompt: "Hello", tools });
+    // @ts-expect-error: a set of tools is no prompt
+    streamText({ model: "test", prompt: tools });`;
+  // That library's own declarations do not pass a full check.
+  const options = { module: "nodenext", types: ["node"], skipLibCheck: true };
+  return compile("route", code, options, ["@types/node", "ai"]);
 });
 
 test("a server compiles without the DOM's types", () => {
