@@ -161,10 +161,10 @@ std::string objection(const Value& message) {
   return found;
 }
 
-void declare(Value& tools, Value tool, Value schema, Value strict) {
+void declare(Value& tools, Value tool, Value schema, const Value& strict) {
   json::set(tool, "input_schema", std::move(schema));
   if (!strict.is_null()) {
-    json::set(tool, "strict", std::move(strict));
+    json::set(tool, "strict", strict);
   }
   json::push(tools, std::move(tool));
 }

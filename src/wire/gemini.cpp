@@ -183,7 +183,7 @@ std::string objection(const Value& content) {
   return found;
 }
 
-void declare(Value& tools, Value tool, Value schema, Value /*strict*/) {
+void declare(Value& tools, Value tool, Value schema, const Value& /*strict*/) {
   // Unlike `parameters`, this key takes JSON Schema and does not refuse what it does not know.
   json::set(tool, "parametersJsonSchema", std::move(schema));
   Value& group = tools.empty() ? json::push(tools, Value()) : *lastOf(tools);

@@ -35,7 +35,9 @@ void accumulate(Value& whole, Value& delta, bool isText) {
   }
   if (whole.is_null()) {
     whole = std::move(delta);
-  } else if (delta.is_array()) {
+    return;
+  }
+  if (delta.is_array()) {
     for (Value& item : json::editItems(delta)) {
       Value* previous = lastOf(whole);
       accumulate(
@@ -239,7 +241,7 @@ std::string objection(const Value& message) {
                          "type text refusal thinking signature closed");
 }
 
-void declare(Value& tools, Value tool, Value schema, Value strict) {
+void declare(Value& tools, Value tool, Value schema, const Value& strict) {
   json::set(tool, "parameters", std::move(schema));
   json::set(tool, "strict", json::boolean(json::isTrue(strict)));
   json::push(tools, json::object({{"type", "function"}, {"function", std::move(tool)}}));

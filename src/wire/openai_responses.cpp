@@ -180,7 +180,7 @@ std::string objection(const Value& item) {
       "type text refusal annotations logprobs");
 }
 
-void declare(Value& tools, Value tool, Value schema, Value strict) {
+void declare(Value& tools, Value tool, Value schema, const Value& strict) {
   setText(tool, "type", "function");
   json::set(tool, "parameters", std::move(schema));
   // Left out, it means strict wherever possible, and the model fills optional fields with "" or 0.

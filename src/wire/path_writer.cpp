@@ -17,7 +17,9 @@ std::string takeStep(std::string_view& path) {
   std::size_t end = 1;
   if (path.starts_with("['") || path.starts_with("[\"")) {
     for (end = 2; end < path.size() && path[end] != path[1]; ++end) {
-      if (path[end] == '\\' && (++end == path.size() || !listed("\\ ' \"", path.substr(end, 1)))) {
+      const bool isEscape = path[end] == '\\';
+      end += isEscape ? 1 : 0;
+      if (isEscape && !listed("\\ ' \"", path.substr(end, 1))) {
         return {};
       }
       key += path[end];
