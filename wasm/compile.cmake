@@ -1,4 +1,9 @@
-# Compiler settings of the WebAssembly build. The core reports errors as values, so exception
-# catching stays off, which saves its tables and landing pads.
-add_compile_options(-Oz -flto -msimd128 -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
-add_compile_definitions(NDEBUG JSON_NOEXCEPTION JSON_NO_IO)
+# Compiler settings of the WebAssembly build, which is made small rather than fast except along the
+# path of a valid call. The core reports errors as values, so exception catching stays off.
+add_compile_options(-Oz -flto -msimd128 -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
+  -fno-rtti -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination
+  -fno-threadsafe-statics -fno-c++-static-destructors)
+add_compile_definitions(NDEBUG JSON_NOEXCEPTION JSON_NO_IO EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+
+set_source_files_properties(src/schema/scanner.cpp src/schema/scalars.cpp src/schema/predicates.cpp
+  PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize;-fno-slp-vectorize;-fno-unroll-loops")

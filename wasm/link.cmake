@@ -5,9 +5,20 @@ add_executable(module ${bindings})
 set_target_properties(module PROPERTIES OUTPUT_NAME callgate SUFFIX .js)
 target_link_libraries(module PRIVATE callgate_wire embind)
 target_link_options(module PRIVATE
-  -Oz -flto -msimd128 --no-entry
+  -Oz -flto -msimd128 -fno-rtti --no-entry --emit-symbol-map
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm,locateFile
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
-  -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sSTACK_SIZE=2MB -sSTACK_OVERFLOW_CHECK=0
-  -Wl,--stack-first
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8,stackSave,stackRestore)
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8,stackSave,stackRestore
+  -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sMALLOC=emmalloc
+
+  # The stack comes first, so that an overflow would trap rather than overwrite data. It leaves the
+  # data below 1 MiB, where addresses are a byte shorter.
+  -sSTACK_SIZE=960KB -sSTACK_OVERFLOW_CHECK=0 -Wl,--stack-first
+
+  # See strtod.cpp.
+  -Wl,--wrap=strtod
+
+  # Inlining every function that has one caller makes giants, which compress worse (by 4 KB) and
+  # are slower to start. LLVM gives such a call a bonus of 15,000.
+  -Wl,-mllvm,-inline-threshold=-14950
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20,--low-memory-unused,--converge)

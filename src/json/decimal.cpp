@@ -1,11 +1,8 @@
 #include "json/decimal.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <cmath>
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
 #include "json/limits.hpp"
 #include "json/strings.hpp"
@@ -126,20 +123,6 @@ double Decimal::toDouble() const {
 
 std::string Decimal::scientific() const {
   return isZero() ? "0" : concat({negative_ ? "-" : "", digits_, "e", digits(exponent_)});
-}
-
-std::string shortestText(double value) {
-  if (!std::isfinite(value)) {
-    return "null";
-  }
-  // std::to_chars would add 100 KB of tables to the module.
-  std::array<char, 64> buffer{};
-  char* end = nlohmann::detail::to_chars(buffer.data(), buffer.data() + buffer.size(), value);
-  std::string text(buffer.data(), end);
-  if (text.ends_with(".0")) {
-    text.resize(text.size() - 2);
-  }
-  return text;
 }
 
 }  // namespace callgate::json

@@ -45,7 +45,4 @@ class Decimal {
   int exponent_ = 0;
 };
 
-/// A short JSON number that reads back as `value`, or "null" if it is not finite.
-std::string shortestText(double value);
-
 }  // namespace callgate::json

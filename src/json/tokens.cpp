@@ -1,7 +1,6 @@
 #include "json/tokens.hpp"
 
 #include <bit>
-#include <cstring>
 
 #include "json/decimal.hpp"
 #include "json/limits.hpp"
@@ -13,30 +12,6 @@ namespace {
 constexpr std::string_view kEscapeLetters = "\"\\/bfnrt";
 constexpr std::string_view kEscapeMeanings = "\"\\/\b\f\n\r\t";
 constexpr std::ptrdiff_t kUnitLength = 6;
-
-bool isOrdinary(char c) {
-  return static_cast<signed char>(c) >= ' ' && c != '"' && c != '\\';
-}
-
-/// The first byte that is a quote, a backslash, a control character or not ASCII.
-const char* skipOrdinary(const char* at, const char* end) {
-#if defined(__wasm_simd128__)
-  using Bytes = signed char __attribute__((vector_size(16)));
-  for (; end - at >= 16; at += 16) {
-    Bytes bytes;
-    std::memcpy(&bytes, at, sizeof bytes);
-    const auto special = static_cast<unsigned>(
-        __builtin_wasm_bitmask_i8x16((bytes < ' ') | (bytes == '"') | (bytes == '\\')));
-    if (special != 0) {
-      return at + std::countr_zero(special);
-    }
-  }
-#endif
-  while (at != end && isOrdinary(*at)) {
-    ++at;
-  }
-  return at;
-}
 
 /// Reads `\uXXXX` at `at`.
 Token readUnit(const char* at, const char* end, char32_t& unit) {
@@ -98,17 +73,6 @@ Token scanSequence(const char*& at, const char* end) {
   return end - at < announced && announced <= 4 ? Token::kCut : Token::kMalformed;
 }
 
-Token scanDigits(const char*& at, const char* end) {
-  if (at == end) {
-    return Token::kCut;
-  }
-  const char* first = at;
-  while (at != end && isDigit(*at)) {
-    ++at;
-  }
-  return at == first ? Token::kMalformed : Token::kComplete;
-}
-
 }  // namespace
 
 Token scanString(const char*& at, const char* end, bool& escaped) {
@@ -150,30 +114,6 @@ void unescape(std::string_view content, std::string& out) {
     appendCodePoint(out, codePoint);
     content = {at, end};
   }
-}
-
-Token scanNumber(const char*& at, const char* end, bool& plain) {
-  if (at != end && *at == '-') {
-    ++at;
-  }
-  Token token = Token::kComplete;
-  if (at != end && *at == '0') {
-    ++at;
-  } else {
-    token = scanDigits(at, end);
-  }
-  if (token == Token::kComplete && at != end && *at == '.') {
-    plain = false;
-    token = scanDigits(++at, end);
-  }
-  if (token == Token::kComplete && at != end && (*at == 'e' || *at == 'E')) {
-    plain = false;
-    if (++at != end && (*at == '+' || *at == '-')) {
-      ++at;
-    }
-    token = scanDigits(at, end);
-  }
-  return token;
 }
 
 bool isNumberInRange(std::string_view number) {

@@ -130,10 +130,6 @@ std::string numberText(const Value& value) {
   switch (value.type()) {
     case Value::value_t::number_integer:
       return digits(*value.get_ptr<const std::int64_t*>());
-    case Value::value_t::number_unsigned:
-      return std::to_string(*value.get_ptr<const std::uint64_t*>());
-    case Value::value_t::number_float:
-      return shortestText(*value.get_ptr<const double*>());
     case Value::value_t::binary: {
       const auto& bytes = *value.get_ptr<const Value::binary_t*>();
       return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

@@ -93,6 +93,7 @@ bool Loader::load(std::string_view dialect) {
 const Node* Loader::loadDocument(const json::Value& source, std::string_view uri, Scope scope) {
   std::string address(uri);
   takeFragment(address);
+  scope.document = &source;
   scope.resource = addResource(address, source);
   const Node* node = loadSchema(source, scope);
   identify(std::move(address), *node, nullptr);
@@ -249,6 +250,10 @@ void Loader::resolve(const Reference& reference) {
   }
   if (fragment.empty() || fragment.starts_with('/')) {
     target = follow(*target, fragment);
+    // Tools that joined draft 4 files kept each one's `id`, yet wrote pointers from the top.
+    if (target == nullptr && scope.dialect == Dialect::kDraft4 && spelt.starts_with('#')) {
+      target = follow(*nodesBySource_[scope.document], fragment);
+    }
   } else {
     const auto found = identified_.find(json::concat({target->resource->uri, "#", fragment}));
     target = found == identified_.end() ? nullptr : graph_.nodes[found->second].get();

@@ -16,6 +16,7 @@ class Loader {
  public:
   /// What a subschema inherits from the schemas around it.
   struct Scope {
+    const json::Value* document = nullptr;
     Resource* resource = nullptr;
     Dialect dialect = Dialect::k2020;
     /// No `$schema` was given, so OpenAPI's `nullable` holds.

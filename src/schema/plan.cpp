@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "json/writer.hpp"
+#include "schema/predicates.hpp"
+
 namespace callgate::schema {
 namespace {
 
@@ -10,6 +13,8 @@ using json::Kind;
 
 /// Schemas flattened into one plan. Past this, the judge decides.
 constexpr std::size_t kMaxParts = 32;
+
+constexpr Range kNoBytes = {.min = 1, .max = 0};
 
 constexpr std::uint64_t kChoices = Node::mask(kConst, kEnum);
 constexpr std::uint64_t kFlattened = Node::mask(kAllOf, kAnyOf, kOneOf);
@@ -43,16 +48,31 @@ class Planner {
     plan_.structure = &anything_;
     plan_.others = &anything_;
     if (plan_.refused) {
+      plan_.safeBytes = kNoBytes;
       return;
     }
     add(node);
     if (kind_ == Kind::kObject) {
       planFields();
     }
+    const bool isOpen = !plan_.refused && !plan_.partial && plan_.alternatives.empty();
+    plan_.takesAny = isOpen && plan_.constraints.empty();
+    plan_.safeBytes = isOpen ? safeBytes() : kNoBytes;
   }
 
  private:
   bool isContainer() const { return kind_ == Kind::kArray || kind_ == Kind::kObject; }
+
+  Range safeBytes() const {
+    Range bytes = {.max = plan_.maxLength};
+    for (const Node* node : plan_.constraints) {
+      if ((node->present & (kChoices | Node::mask(kPattern, kFormat))) != 0) {
+        return kNoBytes;
+      }
+      bytes.min = std::max(bytes.min, bytesEnoughFor(node->length.min));
+    }
+    return bytes;
+  }
 
   void add(const Node& node) {
     if (parts_.size() == kMaxParts) {
@@ -129,7 +149,7 @@ class Planner {
     }
     const auto declared = structure.declaredProperties();
     for (std::size_t index = 0; index < declared.size() && index <= Plan::kMaxFields; ++index) {
-      plan_.fields.push_back({declared[index].first, structure.properties[index]});
+      addField(declared[index].first, structure.properties[index]);
     }
     for (const Node* part : parts_) {
       plan_.required |= maskOf(part->required);
@@ -142,6 +162,13 @@ class Planner {
     }
   }
 
+  void addField(std::string_view name, const Node* schema) {
+    std::string opening;
+    json::appendString(opening, name);
+    opening += ':';
+    plan_.fields.push_back({name, schema, std::move(opening)});
+  }
+
   /// The bits of `names`, which become fields if they are not yet.
   std::uint64_t maskOf(std::span<const json::Value> names) {
     std::uint64_t mask = 0;
@@ -149,7 +176,7 @@ class Planner {
       const auto found = std::ranges::find(plan_.fields, json::textOf(name), &Plan::Field::name);
       const auto position = static_cast<std::size_t>(found - plan_.fields.begin());
       if (found == plan_.fields.end()) {
-        plan_.fields.push_back({json::textOf(name), plan_.others});
+        addField(json::textOf(name), plan_.others);
       }
       if (position >= Plan::kMaxFields) {
         break;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Plan {
   struct Field {
     std::string_view name;
     const Node* schema;
+    /// `"name":`, as it nearly always stands in the text.
+    std::string opening;
   };
   static constexpr std::size_t kMaxFields = 64;
 
@@ -24,11 +27,15 @@ struct Plan {
   /// Some keyword is not covered: the scanner can still refuse, but cannot accept.
   bool partial = false;
   bool integersOnly = false;
+  /// Every scalar of this kind is valid, fractions apart.
+  bool takesAny = false;
 
   /// For a scalar, the schemas that ask more of it than its type.
   Nodes constraints;
   /// The most code points that a string can have.
   std::size_t maxLength = Range::kUnbounded;
+  /// A string with this many bytes is valid, whatever they are.
+  Range safeBytes;
 
   /// For a container, the schema of its members or items, and how many it may have.
   const Node* structure = nullptr;

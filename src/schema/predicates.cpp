@@ -38,12 +38,19 @@ bool meetsBound(const Bound& bound, const json::Decimal& number, json::Budget& b
   }
 }
 
+std::size_t bytesEnoughFor(std::size_t codePoints) {
+  if (codePoints > Range::kUnbounded / 4) {
+    return Range::kUnbounded;
+  }
+  return codePoints == 0 ? 0 : (4 * codePoints) - 3;
+}
+
 bool meetsStringKeyword(const Node& node, Keyword keyword, std::string_view text,
                         json::Budget& budget) {
   // A code point takes one to four bytes, which settles most lengths without counting.
   switch (keyword) {
     case Keyword::kMinLength:
-      return text.size() / 4 >= node.length.min ||
+      return text.size() >= bytesEnoughFor(node.length.min) ||
              (budget.spend(text.size() / 8) && json::countCodePoints(text) >= node.length.min);
     case Keyword::kMaxLength:
       return text.size() <= node.length.max ||

@@ -13,4 +13,7 @@ bool meetsBound(const Bound& bound, const json::Decimal& number, json::Budget& b
 bool meetsStringKeyword(const Node& node, Keyword keyword, std::string_view text,
                         json::Budget& budget);
 
+/// The fewest bytes of UTF-8 that are sure to hold so many code points.
+std::size_t bytesEnoughFor(std::size_t codePoints);
+
 }  // namespace callgate::schema

@@ -1,6 +1,7 @@
 #include "schema/scanner.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "json/strings.hpp"
 #include "schema/scalars.hpp"
@@ -11,21 +12,29 @@ namespace {
 using json::Kind;
 using json::Token;
 
-bool sameText(std::string_view left, std::string_view right) {
-  // A loop that inlines beats a call to memcmp on keys this short.
-  if (left.size() != right.size()) {
+std::uint32_t wordAt(const char* at) {
+  std::uint32_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return word;
+}
+
+/// On keys this short, a call to memcmp would cost more.
+bool startsWith(const char* at, const char* end, std::string_view opening) {
+  constexpr std::size_t kWord = sizeof(std::uint32_t);
+  if (opening.size() < kWord || static_cast<std::size_t>(end - at) < opening.size()) {
     return false;
   }
-  for (std::size_t at = 0; at < left.size(); ++at) {
-    if (left[at] != right[at]) {
+  const std::size_t last = opening.size() - kWord;
+  for (std::size_t offset = 0; offset < last; offset += kWord) {
+    if (wordAt(at + offset) != wordAt(&opening[offset])) {
       return false;
     }
   }
-  return true;
+  return wordAt(at + last) == wordAt(&opening[last]);
 }
 
-bool asksNothing(const Plan& plan) {
-  return plan.constraints.empty() && plan.alternatives.empty();
+[[gnu::cold]] bool isInteger(std::string_view number) {
+  return json::Decimal(number).isInteger();
 }
 
 }  // namespace
@@ -41,54 +50,60 @@ Scanner::Answer Scanner::scan(std::string_view text, bool whole) {
   begin_ = text.data();
   const char* at = begin_ + offset_;
   const char* end = begin_ + text.size();
+  // The steps stand in the order of a member, which predicts far better than a switch would.
   for (bool goOn = true; goOn;) {
-    if (expect_ == Expect::kRestOfString) {
+    if (expect_ == Expect::kKey) {
+      goOn = hasMore(at, end) && beginKey(at, end);
+    }
+    if (expect_ == Expect::kRestOfKey && goOn) {
+      const char* moved = at;
+      goOn = readKey(moved, end);
+      at = moved;
+    }
+    if (expect_ == Expect::kColon && goOn) {
+      goOn = hasMore(at, end) && readColon(at);
+    }
+    if (expect_ == Expect::kValue && goOn) {
+      goOn = hasMore(at, end) && readValue(at, end, whole);
+    }
+    if (expect_ == Expect::kRestOfString && goOn) {
       goOn = readString(at, end);
-      continue;
     }
-    if (expect_ == Expect::kRestOfKey) {
-      goOn = readKey(at, end);
-      continue;
-    }
-    json::skipSpace(at, end);
-    if (at == end) {
-      const Answer finished = sure_ ? Answer::kValid : Answer::kUnsure;
-      stop(expect_ == Expect::kSeparator && depth_ == 0 ? finished : Answer::kUnfinished);
-      break;
-    }
-    switch (expect_) {
-      case Expect::kValueOrClose:
-        if (*at == ']') {
-          goOn = close(at);
-          break;
-        }
-        beginItem(frames_[depth_ - 1]);
-        [[fallthrough]];
-      case Expect::kValue:
-        goOn = readValue(at, end, whole);
-        break;
-      case Expect::kKeyOrClose:
-        if (*at == '}') {
-          goOn = close(at);
-          break;
-        }
-        [[fallthrough]];
-      case Expect::kKey:
-        start_ = offset(at);
-        escaped_ = false;
-        expect_ = Expect::kRestOfKey;
-        goOn = *at++ == '"' || stop(Answer::kMalformed);
-        break;
-      case Expect::kColon:
-        expect_ = Expect::kValue;
-        goOn = *at++ == ':' || stop(Answer::kMalformed);
-        break;
-      default:
-        goOn = readSeparator(at);
+    if (expect_ == Expect::kSeparator && goOn) {
+      goOn = hasMore(at, end) && readSeparator(at);
     }
   }
   offset_ = offset(at);
   return answer_;
+}
+
+inline bool Scanner::hasMore(const char*& at, const char* end) {
+  json::skipSpace(at, end);
+  if (at != end) {
+    return true;
+  }
+  const Answer finished = sure_ ? Answer::kValid : Answer::kUnsure;
+  return stop(expect_ == Expect::kSeparator && depth_ == 0 ? finished : Answer::kUnfinished);
+}
+
+inline bool Scanner::beginKey(const char*& at, const char* end) {
+  Frame& frame = frames_[depth_ - 1];
+  const auto& fields = frame.plan->fields;
+  if (observer_ == nullptr && frame.nextField < fields.size() &&
+      startsWith(at, end, fields[frame.nextField].opening)) {
+    at += fields[frame.nextField].opening.size();
+    expect_ = Expect::kValue;
+    return enterField(frame, frame.nextField);
+  }
+  start_ = offset(at);
+  escaped_ = false;
+  expect_ = Expect::kRestOfKey;
+  return *at++ == '"' || stop(Answer::kMalformed);
+}
+
+inline bool Scanner::readColon(const char*& at) {
+  expect_ = Expect::kValue;
+  return *at++ == ':' || stop(Answer::kMalformed);
 }
 
 inline bool Scanner::readValue(const char*& at, const char* end, bool whole) {
@@ -104,15 +119,17 @@ inline bool Scanner::readValue(const char*& at, const char* end, bool whole) {
       }
       return true;
     case '{':
-      return open(at, Kind::kObject);
     case '[':
-      return open(at, Kind::kArray);
+      ++at;
+      return open(at, at[-1] == '{' ? Kind::kObject : Kind::kArray);
     case 't':
-      return readWord(at, end, Kind::kBoolean, "true");
     case 'f':
-      return readWord(at, end, Kind::kBoolean, "false");
-    case 'n':
-      return readWord(at, end, Kind::kNull, "null");
+    case 'n': {
+      const char* moved = at;
+      const bool goOn = readWord(moved, end);
+      at = moved;
+      return goOn;
+    }
     default:
       return readNumber(at, end, whole);
   }
@@ -134,12 +151,17 @@ inline bool Scanner::readNumber(const char*& at, const char* end, bool whole) {
     return stop(Answer::kMalformed);
   }
   at = after;
-  const bool wholeEnough =
-      plain || !plans_.of(*schema_, Kind::kNumber).integersOnly || json::Decimal(text).isInteger();
-  return finishScalar(Kind::kNumber, text, wholeEnough, at);
+  const Plan& plan = plans_.of(*schema_, Kind::kNumber);
+  const bool wholeEnough = plain || !plan.integersOnly || isInteger(text);
+  expect_ = Expect::kSeparator;
+  return (plan.takesAny && wholeEnough && observer_ == nullptr) ||
+         finishScalar(plan, Kind::kNumber, text, wholeEnough, at);
 }
 
-inline bool Scanner::readWord(const char*& at, const char* end, Kind kind, std::string_view word) {
+[[gnu::noinline]] bool Scanner::readWord(const char*& at, const char* end) {
+  const Kind kind = *at == 'n' ? Kind::kNull : Kind::kBoolean;
+  const std::string_view truth = *at == 't' ? "true" : "false";
+  const std::string_view word = kind == Kind::kNull ? "null" : truth;
   const Token token = json::scanWord(at, end, word);
   if (token != Token::kComplete) {
     return stop(token);
@@ -147,12 +169,19 @@ inline bool Scanner::readWord(const char*& at, const char* end, Kind kind, std::
   if (observer_ != nullptr && kind == Kind::kNull && depth_ > 0) {
     frames_[depth_ - 1].mayShrink |= observer_->excuses(*schema_, kind, depth_, nullptr);
   }
-  return finishScalar(kind, word, true, at);
+  expect_ = Expect::kSeparator;
+  return finishScalar(plans_.of(*schema_, kind), kind, word, true, at);
 }
 
 inline bool Scanner::readString(const char*& at, const char* end) {
   const char* from = at;
-  const Token token = json::scanString(at, end, escaped_);
+  at = json::skipOrdinary(at, end);
+  Token token = Token::kComplete;
+  if (at == end || *at != '"') {
+    const char* moved = at;
+    token = json::scanString(moved, end, escaped_);
+    at = moved;
+  }
   if (observer_ != nullptr && !reportText(from, at, token == Token::kComplete)) {
     return false;
   }
@@ -160,12 +189,14 @@ inline bool Scanner::readString(const char*& at, const char* end) {
     return stop(token);
   }
   const Plan& plan = plans_.of(*schema_, Kind::kString);
-  const std::string_view text = asksNothing(plan) && !plan.refused ? "" : content(at);
-  return finishScalar(Kind::kString, text, true, ++at);
+  expect_ = Expect::kSeparator;
+  const bool isSafe = !escaped_ && plan.safeBytes.contains(offset(at) - start_ - 1);
+  ++at;
+  return isSafe || plan.takesAny || finishScalar(plan, Kind::kString, content(at - 1), true, at);
 }
 
 /// Passes on a piece of a streamed string, and refuses one that is already wrong or too long.
-bool Scanner::reportText(const char* from, const char* at, bool complete) {
+[[gnu::cold]] bool Scanner::reportText(const char* from, const char* at, bool complete) {
   scratch_.clear();
   json::unescape({from, at}, scratch_);
   codePoints_ += json::countCodePoints(scratch_);
@@ -176,14 +207,13 @@ bool Scanner::reportText(const char* from, const char* at, bool complete) {
          refuse(*schema_, start_, at, "\"");
 }
 
-inline bool Scanner::finishScalar(Kind kind, std::string_view text, bool holds, const char* at) {
-  const Plan& plan = plans_.of(*schema_, kind);
-  expect_ = Expect::kSeparator;
+bool Scanner::finishScalar(const Plan& plan, Kind kind, std::string_view text, bool holds,
+                           const char* at) {
   sure_ = sure_ && !plan.partial;
   if (observer_ != nullptr && kind != Kind::kString) {
     observer_->value(text);
   }
-  if (holds && !plan.refused && (asksNothing(plan) || meetsPlan(plan, kind, text, budget_))) {
+  if (holds && !plan.refused && (plan.takesAny || meetsPlan(plan, kind, text, budget_))) {
     return true;
   }
   if (observer_ == nullptr) {
@@ -195,14 +225,13 @@ inline bool Scanner::finishScalar(Kind kind, std::string_view text, bool holds, 
   return excused || budget_.exhausted() || refuse(*schema_, start_, at, "");
 }
 
-inline bool Scanner::readKey(const char*& at, const char* end) {
+[[gnu::noinline]] bool Scanner::readKey(const char*& at, const char* end) {
   const Token token = json::scanString(at, end, escaped_);
   if (token != Token::kComplete) {
     return stop(token);
   }
   const std::string_view key = content(at++);
   Frame& frame = frames_[depth_ - 1];
-  ++frame.count;
   expect_ = Expect::kColon;
   if (observer_ != nullptr) {
     observer_->member(depth_, key);
@@ -212,18 +241,24 @@ inline bool Scanner::readKey(const char*& at, const char* end) {
   std::size_t position = frame.nextField;
   for (std::size_t left = fields.size(); left > 0; --left, ++position) {
     position = position < fields.size() ? position : 0;
-    if (sameText(fields[position].name, key)) {
-      const std::uint64_t bit = std::uint64_t{1} << position;
-      const bool repeated = (frame.seen & bit) != 0;
-      frame.seen |= bit;
-      frame.nextField = position + 1;
-      schema_ = fields[position].schema;
-      return !repeated || stop(Answer::kMalformed);
+    if (fields[position].name == key) {
+      return enterField(frame, position);
     }
   }
+  ++frame.count;
   schema_ = frame.plan->others;
   noteUndeclared(frame, key);
   return true;
+}
+
+inline bool Scanner::enterField(Frame& frame, std::size_t position) {
+  const std::uint64_t bit = std::uint64_t{1} << position;
+  const bool repeated = (frame.seen & bit) != 0;
+  ++frame.count;
+  frame.seen |= bit;
+  frame.nextField = position + 1;
+  schema_ = frame.plan->fields[position].schema;
+  return !repeated || stop(Answer::kMalformed);
 }
 
 void Scanner::noteUndeclared(const Frame& frame, std::string_view key) {
@@ -241,19 +276,25 @@ void Scanner::noteUndeclared(const Frame& frame, std::string_view key) {
   keyHashes_[hashCount_++] = hash;
 }
 
+/// Reads a comma or a container's end. Before the first member or item, there is no comma to read.
 inline bool Scanner::readSeparator(const char*& at) {
   if (depth_ == 0) {
     return stop(Answer::kMalformed);
   }
   Frame& frame = frames_[depth_ - 1];
-  if (*at != ',') {
-    return *at == (frame.isObject ? '}' : ']') ? close(at) : stop(Answer::kMalformed);
+  if (*at == (frame.isObject ? '}' : ']')) {
+    return close(++at);
   }
-  if (!frame.isObject && frame.count > frame.plan->count.max) {
-    --depth_;
-    return refuse(*frame.schema, frame.start, at, "]");
+  if (frame.count > 0) {
+    if (*at != ',') {
+      return stop(Answer::kMalformed);
+    }
+    if (!frame.isObject && frame.count > frame.plan->count.max) {
+      --depth_;
+      return refuse(*frame.schema, frame.start, at, "]");
+    }
+    ++at;
   }
-  ++at;
   if (frame.isObject) {
     expect_ = Expect::kKey;
   } else {
@@ -272,10 +313,9 @@ inline void Scanner::beginItem(Frame& frame) {
   ++frame.count;
 }
 
-inline bool Scanner::open(const char*& at, Kind kind) {
+inline bool Scanner::open(const char* at, Kind kind) {
   const bool isObject = kind == Kind::kObject;
   const Plan& plan = plans_.of(*schema_, kind);
-  ++at;
   if (depth_ == maxDepth_) {
     return stop(Answer::kMalformed);
   }
@@ -284,19 +324,17 @@ inline bool Scanner::open(const char*& at, Kind kind) {
   }
   sure_ = sure_ && !plan.partial;
   frames_[depth_++] = {schema_, &plan, 0, start_, 0, hashCount_, 0, isObject, false};
-  expect_ = isObject ? Expect::kKeyOrClose : Expect::kValueOrClose;
+  expect_ = Expect::kSeparator;
   if (observer_ != nullptr) {
     observer_->value(isObject ? "{}" : "[]");
   }
   return true;
 }
 
-inline bool Scanner::close(const char*& at) {
+inline bool Scanner::close(const char* at) {
   const Frame& frame = frames_[--depth_];
   const Plan& plan = *frame.plan;
-  ++at;
   hashCount_ = frame.firstHash;
-  expect_ = Expect::kSeparator;
 
   std::size_t matches = 0;
   for (const std::uint64_t fields : plan.alternativeFields) {
@@ -313,7 +351,7 @@ inline bool Scanner::close(const char*& at) {
 }
 
 /// The unescaped content of the string or key that closes at `at`.
-inline std::string_view Scanner::content(const char* at) {
+std::string_view Scanner::content(const char* at) {
   const std::string_view raw(begin_ + start_ + 1, at);
   if (!escaped_) {
     return raw;
@@ -323,7 +361,8 @@ inline std::string_view Scanner::content(const char* at) {
   return scratch_;
 }
 
-bool Scanner::refuse(const Node& schema, std::size_t start, const char* at, const char* closing) {
+[[gnu::cold]] bool Scanner::refuse(const Node& schema, std::size_t start, const char* at,
+                                   const char* closing) {
   const Node* owner = depth_ == 0 ? nullptr : frames_[depth_ - 1].plan->structure;
   refusal_ = {&schema, owner, depth_, start, offset(at), closing};
   return stop(Answer::kRefused);

@@ -60,12 +60,10 @@ class Scanner {
 
  private:
   enum class Expect : std::uint8_t {
-    kValue,
-    kValueOrClose,
     kKey,
-    kKeyOrClose,
     kRestOfKey,
     kColon,
+    kValue,
     kRestOfString,
     kSeparator,
   };
@@ -86,15 +84,21 @@ class Scanner {
   };
 
   // Each of these answers whether to go on, and otherwise has set answer_.
+  // Those that are not inlined move a copy of the position, so that it can stay in a register.
+  bool hasMore(const char*& at, const char* end);
+  bool beginKey(const char*& at, const char* end);
+  bool readKey(const char*& at, const char* end);
+  bool enterField(Frame& frame, std::size_t position);
+  bool readColon(const char*& at);
   bool readValue(const char*& at, const char* end, bool whole);
   bool readNumber(const char*& at, const char* end, bool whole);
-  bool readWord(const char*& at, const char* end, json::Kind kind, std::string_view word);
+  bool readWord(const char*& at, const char* end);
   bool readString(const char*& at, const char* end);
-  bool readKey(const char*& at, const char* end);
   bool readSeparator(const char*& at);
-  bool open(const char*& at, json::Kind kind);
-  bool close(const char*& at);
-  bool finishScalar(json::Kind kind, std::string_view text, bool holds, const char* at);
+  bool open(const char* at, json::Kind kind);
+  bool close(const char* at);
+  bool finishScalar(const Plan& plan, json::Kind kind, std::string_view text, bool holds,
+                    const char* at);
   bool reportText(const char* from, const char* at, bool complete);
   bool refuse(const Node& schema, std::size_t start, const char* at, const char* closing);
   bool stop(Answer answer);

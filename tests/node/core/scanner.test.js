@@ -39,7 +39,9 @@ test("the two stages together answer as the judge does alone", async () => {
 });
 
 test("they answer as Ajv does", async () => {
-  const ajv = addFormats(new Ajv({ strict: false, allErrors: true, validateSchema: false }));
+  const ajv = addFormats(new Ajv({ strict: false, allErrors: true }));
+  // Ajv's tracking of evaluated properties throws on some of these schemas, and none needs it.
+  ajv.opts.unevaluated = false;
   await compareOn(seeded(4), 500, (source) => {
     const validate = ajv.compile(source);
     return (text) => validate(JSON.parse(text));

@@ -89,6 +89,15 @@ test("keywords beside $ref count from 2019-09 on", async () => {
   await assertAnswers(source, [], ["[2]"], { dialect: "2019-09" });
 });
 
+test("in draft 4 alone, a pointer that its id leaves dangling is read from the top", async () => {
+  const joined = (key) => ({
+    definitions: { small: { maximum: 3 } },
+    items: { [key]: "parts/size", allOf: [{ $ref: "#/definitions/small" }] },
+  });
+  await assertAnswers(joined("id"), ["[3]"], ["[4]"], { dialect: "draft-04" });
+  assert.match((await loadProblems(joined("$id")))[0].message, /leads to nothing/);
+});
+
 test("older spellings and nullable hold where there is no $schema", async () => {
   await assertAnswers({ minimum: 0, exclusiveMinimum: true }, ["1"], ["0"]);
   await assertAnswers({ items: [{ const: 1 }], additionalItems: false }, ["[1]"], ["[1,2]"]);
