@@ -1,26 +1,21 @@
 // The examples of docs/server.md, journal.md and integrations.md, run as they are written.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { test } from "node:test";
 import { DEFAULT_LIMITS } from "../../../js/server/limits.ts";
 import { OPTION_KEYS } from "../../../js/server/options.ts";
 import { newDatabase, startEndpoint, visit } from "../../support/endpoint.js";
+import { example, tokensOf } from "../../support/manual.js";
 import { call, modelOf } from "../integrations/support.js";
 import { read, statuses } from "./support.js";
 
 // The examples use the default database, in the working folder.
 process.chdir(dirname(await newDatabase()));
 
-function page(name) {
-  return readFileSync(new URL(`../../../docs/${name}`, import.meta.url), "utf8");
-}
-
 /** Imports the first example that holds `marker`, after `edit` has had its say. */
 function runExample(name, marker, edit = (code) => code) {
-  const examples = [...page(name).matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
-  const code = edit(examples.find((example) => example.includes(marker))).replace(
+  const code = edit(example(`docs/${name}`, marker)).replace(
     /from "(.+)";/g,
     (_, specifier) => `from "${import.meta.resolve(specifier)}";`,
   );
@@ -86,9 +81,10 @@ test("the AI SDK's example streams a tool's output to useChat", async (t) => {
 });
 
 test("the server's page names every option and limit", () => {
+  const named = tokensOf("docs/server.md", "codespan").map(({ text }) => text);
   const keys = [...OPTION_KEYS, ...Object.keys(DEFAULT_LIMITS)];
   assert.deepEqual(
-    keys.filter((key) => !page("server.md").includes(`\`${key}\``)),
+    keys.filter((key) => !named.includes(key)),
     [],
   );
 });
