@@ -52,6 +52,9 @@ export function packAndInstall() {
 
   mkdirSync(installed);
   writeFileSync(join(installed, "package.json"), "{}\n");
-  execFileSync("npm", ["install", join(source, filename)], { cwd: installed, env });
+  execFileSync("npm", ["install", "--ignore-scripts", join(source, filename)], {
+    cwd: installed,
+    env,
+  });
   return folder;
 }

@@ -12,10 +12,17 @@ import { root } from "../../scripts/lib/shell.js";
 
 /** `npm test` packs once for all the files. One that is run alone packs for itself. */
 const packed = process.env.CALLGATE_PACKED ?? packAndInstall();
-const { name, version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const { name, version, dependencies } = JSON.parse(
+  readFileSync(join(root, "package.json"), "utf8"),
+);
 
 export const source = join(packed, "source");
 export const tarball = join(source, `${name}-${version}.tgz`);
+
+function link(target, path) {
+  mkdirSync(dirname(path), { recursive: true });
+  symlinkSync(target, path);
+}
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -43,9 +50,7 @@ export function emptyProject(files = {}) {
     /** Stands for `npm install NAME`, with the version that this repository has locked. */
     borrow(...names) {
       for (const each of names) {
-        const path = project.path(`node_modules/${each}`);
-        mkdirSync(dirname(path), { recursive: true });
-        symlinkSync(join(root, "node_modules", each), path);
+        link(join(root, "node_modules", each), project.path(`node_modules/${each}`));
       }
       env.PATH += `:${join(root, "node_modules/.bin")}`;
     },
@@ -65,7 +70,9 @@ export function emptyProject(files = {}) {
       const isRunning = () => child.exitCode === null && child.signalCode === null;
       t.after(() => {
         // The whole group, since a shell and npx stand between us and the server.
-        isRunning() && process.kill(-child.pid, "SIGKILL");
+        if (isRunning()) {
+          process.kill(-child.pid, "SIGKILL");
+        }
         return closed;
       });
 
@@ -85,10 +92,16 @@ export function emptyProject(files = {}) {
 
 /** The same, with the tarball installed and nothing else. */
 export function installedProject(files = {}) {
-  const project = emptyProject();
-  cpSync(join(packed, "installed"), project.path(), { recursive: true, verbatimSymlinks: true });
-  for (const [file, content] of Object.entries(files)) {
-    project.write(file, content);
+  const project = emptyProject({ "package.json": { dependencies: { [name]: version } }, ...files });
+  const installed = join(packed, "installed/node_modules");
+  // Bundlers treat a linked package differently, so callgate is copied. Linking its dependencies
+  // saves thousands of files a project.
+  for (const copied of [name, ".bin"]) {
+    const options = { recursive: true, verbatimSymlinks: true };
+    cpSync(join(installed, copied), project.path(`node_modules/${copied}`), options);
+  }
+  for (const linked of Object.keys(dependencies)) {
+    link(join(installed, linked), project.path(`node_modules/${linked}`));
   }
   return project;
 }
