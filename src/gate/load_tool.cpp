@@ -106,7 +106,9 @@ class ToolLoader {
     if (!node.isPresent()) {
       return;
     }
-    tool_.schema = schema::Schema::load(node.take(), {.place = node.path()}, node.problems());
+    tool_.schema = schema::Schema::load(
+        node.take(), {.place = node.path(), .patternWork = &manifest_.patternWork},
+        node.problems());
     if (!tool_.schema) {
       return;
     }

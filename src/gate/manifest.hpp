@@ -66,6 +66,8 @@ struct Manifest {
   std::vector<Tool> tools;
   /// Each tool's position, by name.
   json::Value positions;
+  /// Spent while loading, by all of its schemas and rules.
+  mutable json::Budget patternWork{json::kPatternLoadWork};
 };
 
 /// Reads the text of a manifest, schema or the like as an editor may have saved it.

@@ -44,7 +44,8 @@ void loadRule(const Node& source, const Manifest& manifest, Words toolNames, Too
   }
 
   std::string error;
-  auto condition = rules::Rule::compile(require.text(), {tool.schema.get(), toolNames}, error);
+  auto condition = rules::Rule::compile(
+      require.text(), {tool.schema.get(), toolNames, manifest.patternWork}, error);
   if (!condition) {
     require.fail("rule", {error});
     return;

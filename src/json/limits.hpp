@@ -81,6 +81,8 @@ inline constexpr std::size_t kMaxPatternNesting = 64;
 inline constexpr std::size_t kMaxPatternLookarounds = 29;
 inline constexpr std::size_t kMaxPatternSets = 2048;
 inline constexpr std::size_t kMaxPatternProperties = 256;
+/// Steps to read all the patterns of one manifest or schema, which bounds their memory too.
+inline constexpr std::size_t kPatternLoadWork = 40'000'000;
 /// States that one search may gather before it forgets them. A pattern keeps at most twice this.
 inline constexpr std::size_t kMaxPatternCacheBytes = std::size_t{256} << 10;
 

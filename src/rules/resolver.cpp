@@ -174,7 +174,8 @@ class Resolver {
       const Expression& argument = *node.operands[1];
       if (operation == Operation::kMatches) {
         std::string error;
-        node.pattern = text::Pattern::compile(argument.value.text(), error);
+        node.pattern =
+            text::Pattern::compile(argument.value.text(), error, declarations_.patternWork);
         if (!node.pattern) {
           source_.fail(argument.offset, {"this pattern cannot be used. ", error});
         }

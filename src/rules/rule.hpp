@@ -23,6 +23,8 @@ struct Declarations {
   const schema::Schema* arguments = nullptr;
   /// The fields of `calls`.
   std::span<const std::string_view> toolNames;
+  /// Charged for the patterns that it holds.
+  json::Budget& patternWork;
 };
 
 /// What a rule's answer can depend on, besides `audience`.

@@ -8,9 +8,8 @@ namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 
-/// Compiling takes no budget, and a short pattern can stand for a large one through its repeats.
-constexpr std::size_t kCompileCost = 200'000;
-constexpr std::size_t kCompileCostPerByte = 200;
+/// Making a matcher and its cache, on top of what reading its pattern is charged.
+constexpr std::size_t kMatcherCost = 2000;
 
 /// string_view::find, with each attempt charged: it is quadratic on a text made for the purpose.
 std::size_t search(std::string_view text, std::string_view sought, std::size_t from,
@@ -31,10 +30,9 @@ std::size_t search(std::string_view text, std::string_view sought, std::size_t f
 Value matches(const Application& application) {
   const auto& [expression, operands, budget] = application;
   std::optional<text::Pattern> computed;
-  if (!expression.pattern && budget.spend(kCompileCost + (std::uint64_t{kCompileCostPerByte} *
-                                                          operands[1].text().size()))) {
+  if (!expression.pattern && budget.spend(kMatcherCost)) {
     std::string error;
-    computed = text::Pattern::compile(operands[1].text(), error);
+    computed = text::Pattern::compile(operands[1].text(), error, budget);
   }
   const std::optional<text::Pattern>& pattern = computed ? computed : expression.pattern;
   return pattern ? Value::boolean(pattern->search(operands[0].text(), budget))

@@ -329,7 +329,7 @@ const NamedPattern* Loader::readPattern(std::string_view source, const json::Val
     return graph_.patterns[known->second].get();
   }
   std::string error;
-  auto pattern = text::Pattern::compile(source, error);
+  auto pattern = text::Pattern::compile(source, error, patternWork_);
   if (!pattern) {
     fail(place, {"The pattern ", json::quoteText(source), " cannot be used: ", error});
     return nullptr;

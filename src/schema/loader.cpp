@@ -61,12 +61,14 @@ std::unique_ptr<Graph> loadGraph(json::Value source, LoadOptions options,
   graph->source = std::move(source);
   graph->externals = std::move(options.resources);
   graph->place = options.place;
-  Loader loader(*graph, problems, options.formats);
+  json::Budget ownWork(json::kPatternLoadWork);
+  Loader loader(*graph, problems, options.formats,
+                options.patternWork != nullptr ? *options.patternWork : ownWork);
   return loader.load(options.dialect) ? std::move(graph) : nullptr;
 }
 
-Loader::Loader(Graph& graph, json::Problems& problems, bool formats)
-    : graph_(graph), problems_(problems), formats_(formats) {
+Loader::Loader(Graph& graph, json::Problems& problems, bool formats, json::Budget& patternWork)
+    : graph_(graph), problems_(problems), formats_(formats), patternWork_(patternWork) {
   graph_.nodes.push_back(std::make_unique<Node>());
   scopes_.emplace_back();
 }

@@ -26,7 +26,7 @@ class Loader {
     bool isLoose() const { return undeclared && dialect == Dialect::k2020; }
   };
 
-  Loader(Graph& graph, json::Problems& problems, bool formats);
+  Loader(Graph& graph, json::Problems& problems, bool formats, json::Budget& patternWork);
 
   /// Answers whether the graph is sound.
   bool load(std::string_view dialect);
@@ -70,6 +70,7 @@ class Loader {
   Graph& graph_;
   json::Problems& problems_;
   bool formats_;
+  json::Budget& patternWork_;
   std::size_t failures_ = 0;
 
   /// By node id.

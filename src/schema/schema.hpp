@@ -28,6 +28,8 @@ struct LoadOptions {
   json::Value resources;
   /// Put before the path of every load problem, such as "/tools/2/inputSchema".
   std::string_view place;
+  /// For reading patterns, when several schemas share kPatternLoadWork.
+  json::Budget* patternWork = nullptr;
 };
 
 struct JudgeOptions {

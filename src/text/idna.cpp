@@ -95,7 +95,9 @@ bool decodePunycode(std::string_view text, std::string& decoded) {
 
 bool isAllowed(std::string_view decoded) {
   std::string error;
-  thread_local const std::optional<Pattern> forbidden = Pattern::compile(kForbidden, error);
+  json::Budget patternWork(json::kPatternLoadWork);
+  thread_local const std::optional<Pattern> forbidden =
+      Pattern::compile(kForbidden, error, patternWork);
   json::Budget budget(json::Limits().work);
   return forbidden && !forbidden->search(decoded, budget);
 }

@@ -27,13 +27,14 @@ std::uint64_t costOf(std::string_view source, const Syntax& syntax) {
 
 }  // namespace
 
-std::optional<Pattern> Pattern::compile(std::string_view source, std::string& error) {
-  json::Budget budget(json::Limits().work);
-  return compile(source, error, budget);
-}
-
 std::optional<Pattern> Pattern::compile(std::string_view source, std::string& error,
                                         json::Budget& budget) {
+  constexpr std::string_view kTooMuch =
+      "Reading this pattern, with those before it, takes too much work.";
+  if (budget.exhausted()) {
+    error = kTooMuch;
+    return std::nullopt;
+  }
   Syntax syntax;
   const bool parsed = parsePattern(source, syntax, error);
   budget.spend(costOf(source, syntax));
@@ -43,7 +44,7 @@ std::optional<Pattern> Pattern::compile(std::string_view source, std::string& er
   Program program;
   const std::size_t parts = buildProgram(std::move(syntax), program);
   if (!budget.spend(kPartCost * parts)) {
-    error = "Reading this pattern, with those before it, takes too much work.";
+    error = kTooMuch;
     return std::nullopt;
   }
   if (parts > json::kMaxPatternParts) {

@@ -16,9 +16,7 @@ class Matcher;
 class Pattern {
  public:
   /// The pattern, or nothing and a sentence in `error` that says what is wrong and where.
-  static std::optional<Pattern> compile(std::string_view source, std::string& error);
-
-  /// The same, charged to `budget` whether or not it succeeds. A short source can take far more
+  /// `budget` is charged whether or not it succeeds. A short source can take far more
   /// time and memory than its length suggests: up to about 16 bytes a step.
   static std::optional<Pattern> compile(std::string_view source, std::string& error,
                                         json::Budget& budget);

@@ -61,9 +61,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::string_view source = fuzz::asText(data, size);
   const json::Value arguments = parse(fuzz::takeLine(source));
   std::string error;
-  const bool fitsSchema = rules::Rule::compile(source, {orderSchema(), kTools}, error).has_value();
+  json::Budget patternWork(json::kPatternLoadWork);
+  const bool fitsSchema =
+      rules::Rule::compile(source, {orderSchema(), kTools, patternWork}, error).has_value();
   fuzz::require(fitsSchema == error.empty(), "a refusal has a message");
-  const auto rule = rules::Rule::compile(source, {nullptr, kTools}, error);
+  const auto rule = rules::Rule::compile(source, {nullptr, kTools, patternWork}, error);
   if (!rule) {
     fuzz::require(!fitsSchema, "a schema only adds refusals");
     return 0;
@@ -71,8 +73,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   const rules::Inputs inputs{arguments, user, calls, "public", 1'773'480'600'250};
   const Answer answer = ask(*rule, inputs);
-  if (const auto negation =
-          rules::Rule::compile(json::concat({"!(", source, "\n)"}), {nullptr, kTools}, error)) {
+  if (const auto negation = rules::Rule::compile(json::concat({"!(", source, "\n)"}),
+                                                 {nullptr, kTools, patternWork}, error)) {
     fuzz::require(agree(ask(*negation, inputs), opposite(answer)), "! turns only a boolean round");
   }
 

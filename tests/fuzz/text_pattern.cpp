@@ -100,7 +100,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::string_view input = fuzz::asText(data, size);
   const std::string_view source = fuzz::takeLine(input);
   std::string error;
-  const auto pattern = text::Pattern::compile(source, error);
+  json::Budget patternWork(json::kPatternLoadWork);
+  const auto pattern = text::Pattern::compile(source, error, patternWork);
   fuzz::require(pattern.has_value() == error.empty(), "a refusal has a reason");
   text::Syntax syntax;
   if (!pattern || !text::parsePattern(source, syntax, error)) {
@@ -121,7 +122,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   // About what the search needs, so that the budget falls on either side.
   json::Budget warm(size * 3);
   json::Budget cold(size * 3);
-  const bool fresh = text::Pattern::compile(source, error)->search(subject, cold);
+  const bool fresh = text::Pattern::compile(source, error, patternWork)->search(subject, cold);
   fuzz::require(pattern->search(subject, warm) == fresh && warm.exhausted() == cold.exhausted(),
                 "earlier searches change nothing");
   return 0;

@@ -37,7 +37,8 @@ constexpr std::string_view kOrder = R"({
 
 Rule compile(std::string_view source) {
   std::string error;
-  auto rule = Rule::compile(source, {nullptr, kTools}, error);
+  json::Budget patternWork(json::kPatternLoadWork);
+  auto rule = Rule::compile(source, {nullptr, kTools, patternWork}, error);
   if (!rule) {
     throw std::invalid_argument(error);
   }
@@ -80,7 +81,8 @@ std::string loadError(std::string_view source) {
   const auto order = schema::Schema::load(parse(kOrder), {}, problems);
   REQUIRE(order);
   std::string error;
-  const bool loads = Rule::compile(source, {order.get(), kTools}, error).has_value();
+  json::Budget patternWork(json::kPatternLoadWork);
+  const bool loads = Rule::compile(source, {order.get(), kTools, patternWork}, error).has_value();
   CHECK(loads == error.empty());
   return error;
 }

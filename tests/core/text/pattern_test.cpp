@@ -11,7 +11,8 @@ namespace {
 
 text::Pattern compile(std::string_view source) {
   std::string error;
-  auto pattern = text::Pattern::compile(source, error);
+  json::Budget patternWork(json::kPatternLoadWork);
+  auto pattern = text::Pattern::compile(source, error, patternWork);
   INFO(error);
   REQUIRE(pattern.has_value());
   return std::move(*pattern);
@@ -19,7 +20,8 @@ text::Pattern compile(std::string_view source) {
 
 std::string refusal(std::string_view source) {
   std::string error;
-  REQUIRE_FALSE(text::Pattern::compile(source, error).has_value());
+  json::Budget patternWork(json::kPatternLoadWork);
+  REQUIRE_FALSE(text::Pattern::compile(source, error, patternWork).has_value());
   return error;
 }
 

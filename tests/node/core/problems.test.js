@@ -1,7 +1,7 @@
 // What a refusal says, and that hard input gets one without harming the module.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compileSchema } from "callgate";
+import { compileSchema, createGate } from "callgate";
 
 async function problemsOf(source, value, options) {
   const schema = await compileSchema(source, options);
@@ -103,4 +103,16 @@ test("the largest allowed lists and objects fit the budget", async () => {
 
   const wide = Object.fromEntries(numbers.slice(0, 80_000).map((index) => [`k${index}`, 1]));
   assert.deepEqual(await problemsOf({ patternProperties: { "^k\\d+$": { const: 1 } } }, wide), []);
+});
+
+test("the patterns of one manifest share a budget, so that they cannot fill the memory", async () => {
+  const tools = Array.from({ length: 400 }, (_, index) => ({
+    name: `tool_${index}`,
+    description: "A sample.",
+    inputSchema: { propertyNames: { pattern: `(ab){${20_000 + index}}` } },
+  }));
+  (await createGate({ tools: tools.slice(0, 20) })).dispose();
+  await assert.rejects(createGate({ tools }), ({ problems }) =>
+    problems[0].message.endsWith("with those before it, takes too much work."),
+  );
 });
