@@ -77,6 +77,34 @@ test("every script parses, and imports only what the package exports", async () 
   }
 });
 
+test("the README's server refuses what breaks its rule, and runs what is confirmed", async (t) => {
+  const replies = [4, 3].map((units) => ({ calls: [{ name: "reserve", arguments: { units } }] }));
+  const provider = await startProvider("openai-chat", replies);
+  t.after(provider.close);
+  const server = example("README.md", "createEndpoint(")
+    .replace("model: {", `$& url: "${provider.url}",`)
+    .replace("createServer(", "const server = $&")
+    .replace("listen(3000)", 'listen(0, "127.0.0.1")');
+  assert.ok(server.includes(provider.url));
+
+  const code = `
+    import { once } from "node:events";
+    import { createClient } from "callgate";
+    Object.assign(process.env, { MODEL: "test", MODEL_KEY: "test" });
+    ${server}
+    await once(server, "listening");
+    const client = await createClient({
+      endpoint: \`http://127.0.0.1:\${server.address().port}/api/assistant\`,
+      confirm: () => true,
+      onRecord: ({ status, result }) => console.log(status, result),
+    });
+    for await (const event of client.chat("Put four aside.")) {}
+    await client.close();
+    await endpoint.close();
+    server.close().closeAllConnections();`;
+  assert.equal(await outputOf(t, code), "denied undefined\ndone { reserved: 3 }\n");
+});
+
 test("the gate and the lone schema print what their page says", async (t) => {
   const gate = example("docs/checking.md", "createGate(");
   assert.equal(await outputOf(t, gate), "Do you ship to Malta?\n");

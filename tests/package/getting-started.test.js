@@ -18,7 +18,7 @@ after(() => browser.close());
 const block = (marker) => example("docs/getting-started.md", marker);
 
 const CODE = {
-  "handlers.mjs": block("export function check_stock"),
+  "handlers.mjs": block("export const check_stock"),
   "public/index.html": block("<callgate-chat"),
   "server.mjs": block("express()"),
 };
