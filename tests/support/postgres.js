@@ -1,7 +1,7 @@
 // A real PostgreSQL on loopback, in a temporary folder, removed when the test process ends.
-import { execFile, execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { chownSync, mkdtempSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -48,14 +48,11 @@ export async function startPostgres() {
     promisify(execFile)(join(programs, name), [...data, ...args], options);
 
   const halt = ["stop", "--mode=immediate"];
-  process.on("exit", () => {
-    spawnSync(join(programs, "pg_ctl"), [...data, ...halt], options);
-    rmSync(folder, { recursive: true, force: true });
-  });
-  // The default action of these signals skips the exit event, and would leave the server running.
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => process.exit(1));
-  }
+  // A killed process runs no exit handler, but its end of a pipe closes however it dies.
+  const cleanUp = 'read nothing; "$@"; rm -rf "$0"';
+  const command = ["-c", cleanUp, folder, join(programs, "pg_ctl"), ...data, ...halt];
+  const stdio = ["pipe", "ignore", "ignore"];
+  spawn("sh", command, { ...options, stdio, detached: true }).unref();
 
   await run("initdb", "--username=test", "--auth=trust", "-E", "UTF8", "--no-locale", "--no-sync");
   const port = await freePort();
