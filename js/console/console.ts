@@ -115,7 +115,7 @@ async function serveStaff(view: View, isPost: boolean): Promise<Response> {
   if (!render) {
     throw new Refusal(404, "notFound");
   }
-  const waiting = await countWaiting(site.runtime.store.db);
+  const waiting = await countWaiting(site.runtime);
   return page(staffDocument(staffView, await render(staffView, waiting), waiting));
 }
 

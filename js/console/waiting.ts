@@ -1,6 +1,7 @@
 // How much waits for staff, for the navigation and the overview.
 import { sql } from "kysely";
-import type { Database } from "../server/store/connection.js";
+import type { ResolvedTool } from "../core/manifest.js";
+import type { Runtime } from "../server/runtime.js";
 
 export interface Waiting {
   inbox: number;
@@ -14,7 +15,22 @@ export interface Waiting {
 /** What makes inbox rows one item: the repeats of a question share a topic. */
 export const INBOX_ITEM = sql<string>`coalesce(topic, call_id)`;
 
-export async function countWaiting(db: Database): Promise<Waiting> {
+export function hasWebhook(tool: ResolvedTool | undefined): boolean {
+  return typeof tool?.run === "object" && "webhook" in tool.run;
+}
+
+/** The webhooks that have failed, and those that nothing will try, since their tool is gone. */
+export function stuckWebhooks({ store, gate }: Runtime) {
+  const served = gate.manifest.tools.filter(hasWebhook).map(({ name }) => name);
+  return store.db
+    .selectFrom("callgate_outbox")
+    .$if(served.length > 0, (query) =>
+      query.where((row) => row("error", "is not", null).or("tool", "not in", served)),
+    );
+}
+
+export async function countWaiting(runtime: Runtime): Promise<Waiting> {
+  const { db } = runtime.store;
   const count = db.fn.countAll<number>().as("count");
   const inbox = await db
     .selectFrom("callgate_inbox")
@@ -28,11 +44,7 @@ export async function countWaiting(db: Database): Promise<Waiting> {
     .where("staff_queue", "is not", null)
     .groupBy("staff_queue")
     .execute();
-  const webhooks = await db
-    .selectFrom("callgate_outbox")
-    .select(count)
-    .where("error", "is not", null)
-    .executeTakeFirstOrThrow();
+  const webhooks = await stuckWebhooks(runtime).select(count).executeTakeFirstOrThrow();
 
   const queued = (status: string) => calls.find((row) => row.staff_queue === status)?.count ?? 0;
   return {

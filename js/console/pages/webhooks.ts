@@ -1,4 +1,4 @@
-// The webhooks that have failed at least once and have not arrived since.
+// The webhooks that have failed and have not arrived since, or that can no longer be sent.
 import { retryNow } from "../../server/executors/outbox.js";
 import type { OutboxRow } from "../../server/store/tables.js";
 import { actEntry } from "../acts.js";
@@ -15,24 +15,25 @@ import {
   shownArguments,
 } from "../parts.js";
 import type { Page, Sequel, StaffView } from "../view.js";
+import { hasWebhook, stuckWebhooks } from "../waiting.js";
 
 function webhookCard(view: StaffView, row: OutboxRow): Html {
   const words = view.words.webhooks;
-  const run = view.site.runtime.gate.tool(row.tool)?.run;
-  const hasReceiver = typeof run === "object" && "webhook" in run;
+  const hasReceiver = hasWebhook(view.site.runtime.gate.tool(row.tool));
+  const dueAt = hasReceiver ? row.due_at : null;
   const button = html`<button name="callId" value="${row.call_id}">${words.retry}</button>`;
 
   return card({
     title: html`<code>${row.tool}</code>`,
-    mark: row.due_at === null ? badge("bad", words.givenUp) : badge("warn", words.retrying),
+    mark: dueAt === null ? badge("bad", words.givenUp) : badge("warn", words.retrying),
     facts: [
       view.time(row.created_at),
       callerLink(view, row.user_id, row.session_id),
       words.attempts(row.attempts),
-      row.due_at !== null && html`${words.next} ${view.time(row.due_at)}`,
+      dueAt !== null && html`${words.next} ${view.time(dueAt)}`,
       historyLink(view, row.call_id),
     ],
-    body: html`<p class="inset" lang="en">${row.error}</p>
+    body: html`${row.error !== null && html`<p class="inset" lang="en">${row.error}</p>`}
       ${argumentList(view, shownArguments(view, row))}
       ${hasReceiver ? postForm(view, "/webhooks", {}, button) : html`<p class="muted">${words.orphan}</p>`}`,
   });
@@ -41,10 +42,8 @@ function webhookCard(view: StaffView, row: OutboxRow): Html {
 export async function webhooksPage(view: StaffView): Promise<Page> {
   const words = view.words.webhooks;
   const { offset, limit } = pageWindow(view);
-  const rows = await view.site.runtime.store.db
-    .selectFrom("callgate_outbox")
+  const rows = await stuckWebhooks(view.site.runtime)
     .selectAll()
-    .where("error", "is not", null)
     .orderBy("created_at")
     .orderBy("call_id")
     .limit(limit)

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createConsole } from "callgate/console";
 import { startOfDay } from "../../../js/console/time.ts";
 import { dump, query } from "../../support/databases.js";
-import { ENGINES, eventually } from "../../support/endpoint.js";
+import { ENGINES, eventually, startEndpoint } from "../../support/endpoint.js";
 import { DAY, HOUR, stopClock, times } from "../server/support.js";
-import { reply } from "./support.js";
-import { clerk, LISTS, PERSONAL, startWorkshop } from "./workshop.js";
+import { declared, reaching, reply, webhookTo } from "./support.js";
+import { clerk, LISTS, PASSWORD, PERSONAL, startWorkshop } from "./workshop.js";
 
 /** Declares a test for each engine, with one visitor's calls made and Camille signed in. */
 function testAtConsole(name, body) {
@@ -16,7 +17,7 @@ function testAtConsole(name, body) {
       const visitor = await workshop.fill();
       const person = clerk(workshop.staffConsole);
       await person.signIn();
-      await body({ ...workshop, visitor, person, advance });
+      await body({ ...workshop, visitor, person, advance, t });
     });
   }
 }
@@ -96,6 +97,20 @@ testAtConsole("failed webhooks are retried singly or together, under their ids",
   assert.equal(await person.submit("/webhooks", { all: "yes" }), "retrying");
   await eventually(async () => (await listed()) === 0);
   assert.deepEqual(crm.requests.map(({ headers }) => headers["webhook-id"]).sort(), ids.sort());
+});
+
+testAtConsole("an untried webhook is shown once the manifest has dropped its tool", async (at) => {
+  const { database, crm, person, t } = at;
+  await query(database, `update callgate_outbox set error = null, due_at = ${Date.now() + HOUR}`);
+  assert.doesNotMatch(await person.read("/webhooks"), /notify_crm/);
+
+  for (const tool of [declared("renamed", { run: webhookTo(crm) }), { builtin: "contact" }]) {
+    const { endpoint } = await startEndpoint(t, { database, ...reaching(crm, [tool]) });
+    const later = clerk(createConsole({ endpoint, password: PASSWORD }));
+    await later.signIn();
+    assert.match(textOf(await later.read("/webhooks")), /notify_crm.*cannot be sent/);
+    assert.match(textOf(await later.read("/")), /1 Failed webhooks/);
+  }
 });
 
 testAtConsole("repeats of a question are one item, counted and handled together", async (at) => {
