@@ -40,7 +40,9 @@ export interface ModelOptions {
   name: string;
   apiKey?: string;
   /** The system prompt, or a function that gives the one for a caller. */
-  system?: string | ((caller: { audience: string; user: User | undefined }) => string);
+  system?:
+    | string
+    | ((caller: { audience: string; user: User | undefined }) => string | Promise<string>);
   /** Cap on the tokens of one response. Default 1,024. */
   maxTokens?: number;
   /** Asks the provider to keep to the schemas. Default false. */

@@ -29,7 +29,8 @@ async function relay(
   const { audience, user } = requester;
   const settings = {
     model: model.name,
-    system: typeof model.system === "function" ? model.system({ audience, user }) : model.system,
+    system:
+      typeof model.system === "function" ? await model.system({ audience, user }) : model.system,
     maxTokens: model.maxTokens ?? DEFAULT_MAX_TOKENS,
     strict: model.strict,
     vendor: provider.vendor,

@@ -211,3 +211,17 @@ testOnBoth("facts join that user's next conversation, as data, and no other", as
   assert.match(JSON.stringify(facts), /Rides a tandem/);
   assert.deepEqual(await sent(await shop.visit({ user: { id: "bob" } }), "second"), HELLO);
 });
+
+test("a system prompt may be looked up for each caller", async (t) => {
+  const model = {
+    format: "anthropic",
+    name: "m",
+    system: async ({ user }) => `Greet ${user.id}.`,
+    fetch: (request) => new Response(request.body),
+  };
+  const shop = await startEndpoint(t, { manifest: { tools: [{ builtin: "contact" }] }, model });
+  const visitor = await shop.visit({ user: { id: "ann" } });
+
+  const messages = [{ role: "user", content: "Hello" }];
+  assert.match(await (await visitor.request("POST", "/model", { messages })).text(), /Greet ann/);
+});
