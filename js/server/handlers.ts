@@ -6,16 +6,13 @@ import { FIXED } from "./limits.js";
 import type { EndpointOptions, Handler } from "./options.js";
 import type { Plugin, PluginContext, Runner } from "./plugin.js";
 import { expectOption } from "./settings.js";
-import { prefixOf } from "./text.js";
+import { pointerTo, prefixOf } from "./text.js";
 import { type StandardSchema, standardOf } from "./tools.js";
 
 type Validate = NonNullable<StandardSchema["~standard"]["validate"]>;
 
 function pointerOf(path: readonly (PropertyKey | { key: PropertyKey })[] = []): string {
-  return path
-    .map((step) => String(typeof step === "object" ? step.key : step))
-    .map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`)
-    .join("");
+  return pointerTo(path.map((step) => String(typeof step === "object" ? step.key : step)));
 }
 
 interface ZodSchema {
@@ -68,12 +65,8 @@ function collectRunners(gate: Gate, options: EndpointOptions): Map<string, Runne
   function add(name: string, handler: Handler, place: string, validate?: Validate): void {
     expectOption(typeof handler === "function", place, "a function");
     const tool = gate.tool(name);
-    if (!tool) {
-      const names = gate.manifest.tools.map((declared) => declared.name).join(", ");
-      throw new TypeError(`\`${place}\` belongs to no tool. The tools are: ${names}.`);
-    }
-    if (tool.run !== "handler" || tool.builtin) {
-      const reason = tool.builtin ? "is a built-in" : 'has a `run` other than "handler"';
+    if (tool?.run !== "handler" || tool.builtin) {
+      const reason = tool?.builtin ? "is a built-in" : 'has a `run` other than "handler"';
       throw new TypeError(`\`${place}\` would never be called: "${name}" ${reason}.`);
     }
     if (runners.has(name)) {
@@ -83,7 +76,12 @@ function collectRunners(gate: Gate, options: EndpointOptions): Map<string, Runne
   }
 
   for (const [name, handler] of Object.entries(options.handlers ?? {})) {
-    add(name, handler, `handlers.${name}`);
+    // Taking a tool out of the manifest, or into the page, must not stop the server. A misspelt
+    // name still does, since it leaves its tool with no handler.
+    const tool = gate.tool(name);
+    if (tool && tool.run !== "page") {
+      add(name, handler, `handlers.${name}`);
+    }
   }
   for (const [index, tool] of (options.tools ?? []).entries()) {
     if (tool.execute !== undefined) {

@@ -87,8 +87,8 @@ export const FIXED = {
   errorBytes: 4096,
   /** How much the model is told of a `ToolError` or a refinement. */
   messageBytes: 1000,
-  /** Problems, and repairs, kept of one browser report. */
-  reportedProblems: 10,
+  /** Problems, and repairs, kept of one browser report, and repairs of each kind kept of a call. */
+  journaledNotes: 10,
   /** The pause between tries to record an outcome while the database is away. */
   outcomeRetryMs: 500,
   /** The first and the longest pause between looks at a call that an MCP client waits for. */

@@ -1,13 +1,15 @@
 // The server's check of a call. It has two steps, because a runner's own validation may wait on
 // anything, while counts and the clock must be read under the write lock that reserves them.
 import type { CheckContext, Problem, Repair, Stage, Verdict } from "../../core/types.js";
-import { PERIODS } from "../limits.js";
+import { FIXED, PERIODS } from "../limits.js";
 import type { Runtime, ServerTool } from "../runtime.js";
 import type { Requester } from "../sessions.js";
 import type { Database } from "../store/connection.js";
 import { increment, readCounters } from "../store/counters.js";
 import type { CounterRow } from "../store/tables.js";
+import { prefixOf } from "../text.js";
 import { TIMED_OUT, within } from "./deadline.js";
+import { reportThrown } from "./ending.js";
 
 export interface Proposal {
   name: string;
@@ -54,9 +56,20 @@ async function validate(
       .filter(({ path }) => !deferred.includes(path.split("/")[1] ?? ""))
       .slice(0, runtime.gate.manifest.limits.problems);
   } catch (error) {
-    runtime.report(error, { during: "validation", tool: tool.name });
+    reportThrown(runtime, error, { during: "validation", tool: tool.name }, call.arguments);
     return [{ code: "failed", path: "", message: "The arguments could not be checked." }];
   }
+}
+
+/** Every item of a list may need a repair, which takes far more room to tell of than the item. */
+function firstRepairs(repairs: Repair[]): Repair[] {
+  return [...new Set(repairs.map(({ code }) => code))]
+    .flatMap((kind) => repairs.filter(({ code }) => code === kind).slice(0, FIXED.journaledNotes))
+    .map(({ code, path, message }) => ({
+      code,
+      path: prefixOf(path, FIXED.nameLength),
+      message: prefixOf(message, FIXED.messageBytes),
+    }));
 }
 
 /** The first step: everything that needs no database. */
@@ -78,7 +91,7 @@ export async function checkArguments(
     problems = await validate(runtime, target, call, proposal.stage);
   }
   const { tool: name, arguments: text, repairs } = verdict;
-  return { proposal, name, arguments: text, repairs, problems, target };
+  return { proposal, name, arguments: text, repairs: firstRepairs(repairs), problems, target };
 }
 
 /** A session's counts outlast it by the time that its last call may wait for staff. */

@@ -1,12 +1,33 @@
 // What a runner's return value or exception means for its call.
 import { ToolError } from "../../core/errors.js";
 import { stringifyJson } from "../../core/json.js";
+import { personalPointers } from "../journal/personal.js";
 import { FIXED } from "../limits.js";
+import type { ErrorContext } from "../options.js";
 import { OutcomeUnknown } from "../plugin.js";
 import type { Runtime } from "../runtime.js";
 import { describeError, prefixOf } from "../text.js";
 import { unseenEnd } from "./lapse.js";
 import type { Change, OpenCall } from "./record.js";
+
+/**
+ * Tells the owner what a tool's code threw. Their own `onError` gets the exception. The default log
+ * is beyond the reach of erasure, so it gets only what a reader of the journal sees.
+ */
+export function reportThrown(
+  runtime: Runtime,
+  error: unknown,
+  context: ErrorContext & { tool: string },
+  argumentsText: string,
+): void {
+  if (runtime.options.onError) {
+    runtime.report(error, context);
+    return;
+  }
+  const personal = personalPointers(runtime.gate.tool(context.tool));
+  const { related } = runtime.mask(personal, argumentsText, { error: describeError(error) });
+  runtime.report(related.error, context);
+}
 
 export function failure(runtime: Runtime, { row, work }: OpenCall, error: unknown): Change {
   if (error instanceof ToolError) {
@@ -19,7 +40,7 @@ export function failure(runtime: Runtime, { row, work }: OpenCall, error: unknow
     };
   }
 
-  runtime.report(error, { during: "tool", tool: row.tool, callId: row.id });
+  reportThrown(runtime, error, { during: "tool", tool: row.tool, callId: row.id }, work.arguments);
   const change: Change =
     error instanceof OutcomeUnknown
       ? unseenEnd(work, "failed")

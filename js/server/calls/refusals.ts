@@ -1,5 +1,6 @@
 // What a stranger can make the server write is bounded: a refusal or a browser's report keeps only
 // the start of its text, and past a quota only a count.
+import { refusalPointers } from "../journal/personal.js";
 import { PERIODS } from "../limits.js";
 import type { Runtime } from "../runtime.js";
 import type { Requester } from "../sessions.js";
@@ -34,14 +35,15 @@ export async function mayJournal(
 
 /** A refused call with its arguments cut to size, and the change that denies it. */
 export function boundRefusal(
-  { limits }: Runtime,
+  { limits, gate }: Runtime,
   call: OpenCall,
   text: string,
   details: Omit<Change, "status">,
 ): [OpenCall, Change] {
   const kept = prefixOf(text, limits.refusalBytes);
+  const personal = refusalPointers(gate.manifest, gate.tool(call.row.tool), kept);
   return [
-    { ...call, work: { ...call.work, arguments: kept } },
+    { ...call, work: { ...call.work, arguments: kept, personal } },
     { status: "denied", ...details, truncated: kept.length < text.length || undefined },
   ];
 }

@@ -2,7 +2,8 @@
 // no rule or limit counts it.
 import { stringifyJson } from "../../core/json.js";
 import type { Problem, Repair } from "../../core/types.js";
-import { type Payload, personalPointers } from "../journal/entry.js";
+import type { Payload } from "../journal/entry.js";
+import { personalPointers, refusalPointers } from "../journal/personal.js";
 import { FIXED, PERIODS } from "../limits.js";
 import type { Runtime } from "../runtime.js";
 import type { Requester } from "../sessions.js";
@@ -17,7 +18,7 @@ const STATUSES: unknown[] = ["denied", "done", "failed", "declined", "expired", 
 function readNotes(notes: unknown, member: string): Problem[] | undefined {
   const what = "a list of { code, path, message }";
   expectMember(Array.isArray(notes), member, what);
-  const kept = notes.slice(0, FIXED.reportedProblems).map((note: unknown) => {
+  const kept = notes.slice(0, FIXED.journaledNotes).map((note: unknown) => {
     const { code, path, message } = isObject(note) ? note : ({} as Body);
     const isNote = typeof code === "string" && typeof path === "string";
     expectMember(isNote && typeof message === "string", member, what);
@@ -69,6 +70,10 @@ export async function report(runtime: Runtime, requester: Requester, body: Body)
   const { audience } = requester;
   const tool = runtime.gate.tool(runtime.gate.check({ name: asked }, { audience }).tool);
   const decision = tool?.confirm === "none" ? "allow" : "confirm";
+  const personal =
+    status === "denied" || !tool
+      ? refusalPointers(runtime.gate.manifest, tool, payload.arguments ?? "")
+      : personalPointers(tool);
 
   await runtime.store.write(async (transaction) => {
     if (await mayJournal(runtime, transaction, requester, "client", tool?.name ?? "")) {
@@ -83,7 +88,7 @@ export async function report(runtime: Runtime, requester: Requester, body: Body)
         duration_ms: isDuration ? Math.round(durationMs) : null,
         session_id: requester.sessionId,
         user_id: requester.userId,
-        payload: stringifyJson({ ...payload, personal: personalPointers(tool) }),
+        payload: stringifyJson({ ...payload, personal }),
       });
     }
   });

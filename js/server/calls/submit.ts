@@ -3,7 +3,7 @@ import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome, Problem } from "../../core/types.js";
 import { digestOf, newCallId } from "../digest.js";
 import { EndpointError } from "../errors.js";
-import { personalPointers } from "../journal/entry.js";
+import { personalPointers } from "../journal/personal.js";
 import { PERIODS } from "../limits.js";
 import type { Runtime } from "../runtime.js";
 import { ownerName, type Requester } from "../sessions.js";

@@ -2,7 +2,7 @@
 import type { ResolvedTool } from "../../core/manifest.js";
 import { recallFacts, rememberFact } from "../builtins/facts.js";
 import { fileInInbox } from "../builtins/inbox.js";
-import { personalPointers } from "../journal/entry.js";
+import { personalPointers } from "../journal/personal.js";
 import { createGuard } from "../outbound/guard.js";
 import type { Execution, Plugin, PluginContext, Runner } from "../plugin.js";
 import type { KeptCall } from "../store/tables.js";

@@ -1,7 +1,6 @@
 // Journal entries: how they are written, and how a stored row is shown.
 import type { JournalFunctions } from "../../core/journal.js";
 import { parseJson, stringifyJson } from "../../core/json.js";
-import type { ResolvedTool } from "../../core/manifest.js";
 import type { Draft } from "../store/chain.js";
 import type { JournalRow } from "../store/tables.js";
 import type { JournalEntry } from "./types.js";
@@ -31,14 +30,6 @@ export interface Note {
   erased?: [number, number][];
   /** The last entry that retention removed. */
   through?: { seq: number; hash: string };
-}
-
-/** What the visitor types on a card is personal without being listed. */
-export function personalPointers(tool: ResolvedTool | undefined): string[] {
-  const asked = tool?.askVisitor.map(
-    (name) => `/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`,
-  );
-  return [...new Set([...(tool?.personal ?? []), ...(asked ?? [])])];
 }
 
 /** An act of staff that changes no call's status. Keep visitors' data out of `reason`. */

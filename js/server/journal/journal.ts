@@ -3,14 +3,13 @@ import { type JournalFunctions, loadJournalFunctions } from "../../core/journal.
 import type { WasmSource } from "../../core/load.js";
 import { refuseUnknownKeys } from "../../core/options.js";
 import { userIdOf } from "../caller.js";
-import { PERIODS } from "../limits.js";
+import { FIXED, PERIODS } from "../limits.js";
 import { checkRetention, expectOption } from "../settings.js";
 import { openStore, type Store } from "../store/store.js";
-import { showEntry } from "./entry.js";
 import { EXPORTS } from "./export.js";
 import { erasePerson, prune } from "./removal.js";
-import { allRows, FILTER_KEYS, searchRows } from "./search.js";
-import type { Journal, JournalFilter } from "./types.js";
+import { allEntries, FILTER_KEYS, FROM_THE_START, pageSize } from "./search.js";
+import type { Journal, JournalEntry } from "./types.js";
 import { verifyChain } from "./verify.js";
 
 export function retentionStart(retentionDays: number): number {
@@ -18,12 +17,19 @@ export function retentionStart(retentionDays: number): number {
 }
 
 export function createJournal(store: Store, { mask }: JournalFunctions): Journal {
-  const maskFor = (filter: JournalFilter) => (filter.personal === true ? undefined : mask);
   return {
     async search(search = {}) {
       refuseUnknownKeys("a journal search", search, [...FILTER_KEYS, "order", "limit", "cursor"]);
-      const rows = await searchRows(store.db, search);
-      return rows.map((row) => showEntry(row, maskFor(search)));
+      const size = pageSize(search.limit);
+      // A text search may pass over many rows for each that it keeps.
+      const limit = search.text === undefined ? size : FIXED.readRows;
+      const entries: JournalEntry[] = [];
+      for await (const entry of allEntries(store.db, { ...search, limit }, mask)) {
+        if (entries.push(entry) === size) {
+          break;
+        }
+      }
+      return entries;
     },
 
     async *export(options = {}) {
@@ -34,8 +40,8 @@ export function createJournal(store: Store, { mask }: JournalFunctions): Journal
       if (header) {
         yield header;
       }
-      for await (const row of allRows(store.db, filter)) {
-        yield line(showEntry(row, maskFor(filter)));
+      for await (const entry of allEntries(store.db, { ...filter, ...FROM_THE_START }, mask)) {
+        yield line(entry);
       }
     },
 

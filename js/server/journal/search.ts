@@ -1,12 +1,15 @@
 // Reading the journal. Long reads go a page at a time, so memory stays flat and writers go on.
 import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
+import type { JournalFunctions } from "../../core/journal.js";
+import { stringifyJson } from "../../core/json.js";
 import { userIdOf } from "../caller.js";
 import { FIXED } from "../limits.js";
 import { expectOption } from "../settings.js";
 import type { Database } from "../store/connection.js";
 import type { JournalRow } from "../store/tables.js";
-import type { JournalFilter, JournalSearch } from "./types.js";
+import { showEntry } from "./entry.js";
+import type { JournalEntry, JournalFilter, JournalSearch } from "./types.js";
 
 const COLUMNS = {
   session: "session_id",
@@ -36,6 +39,9 @@ export const FILTER_KEYS = [
   ...Object.keys(COLUMNS),
   ...["tool", "user", "since", "until", "text", "personal"],
 ];
+
+/** How the whole journal is read. */
+export const FROM_THE_START = { order: "oldest", limit: FIXED.readRows } as const;
 
 export function pageSize(limit = 100): number {
   const isValid = Number.isInteger(limit) && limit > 0 && limit <= FIXED.searchRows;
@@ -84,13 +90,16 @@ function filtered(db: Database, filter: JournalFilter) {
     query = query.where("at", "<", readTime(until, "until"));
   }
   if (text !== undefined) {
-    const pattern = `%${readText(text, "text").replace(/[!%_]/g, "!$&")}%`;
+    // This only narrows the rows down for `holdsText`. A payload escapes quotes and control
+    // characters, and SQLite knows the case of ASCII alone, so the rest match anything here.
+    const literal = readText(text, "text").replace(/[!%_]/g, "!$&");
+    const pattern = `%${literal.replace(/(?:["\\]|[^ -~])+/g, "%")}%`;
     query = query.where(sql<boolean>`lower(payload) like lower(${pattern}) escape '!'`);
   }
   return query;
 }
 
-export function searchRows(db: Database, search: JournalSearch): Promise<JournalRow[]> {
+function searchRows(db: Database, search: JournalSearch): Promise<JournalRow[]> {
   const { order = "newest", cursor } = search;
   const isOldestFirst = readText(order, "order") === "oldest";
   let query = filtered(db, search);
@@ -104,13 +113,37 @@ export function searchRows(db: Database, search: JournalSearch): Promise<Journal
     .execute();
 }
 
-/** Every matching row, oldest first, until it has caught up with the end. */
-export async function* allRows(db: Database, filter: JournalFilter): AsyncGenerator<JournalRow> {
-  const limit = FIXED.readRows;
-  let page: JournalRow[] = [];
-  do {
-    page = await searchRows(db, { ...filter, order: "oldest", limit, cursor: page.at(-1)?.seq });
+/** Every row that the database takes to match, `limit` at a time, until it has reached the end. */
+export async function* allRows(db: Database, search: JournalSearch): AsyncGenerator<JournalRow> {
+  const limit = pageSize(search.limit);
+  for (let { cursor } = search; ; await setImmediate()) {
+    const page = await searchRows(db, { ...search, limit, cursor });
     yield* page;
-    await setImmediate();
-  } while (page.length === limit);
+    if (page.length < limit) {
+      return;
+    }
+    cursor = page.at(-1)?.seq;
+  }
+}
+
+function holdsText(entry: JournalEntry, text: string): boolean {
+  const { key, result, display, problems = [], error, by, reason } = entry;
+  const messages = problems.map(({ message }) => message);
+  return [key, entry.arguments, result, display, ...messages, error, by, reason]
+    .map((part = "") => (typeof part === "string" ? part : stringifyJson(part)))
+    .some((part) => part.toLowerCase().includes(text.toLowerCase()));
+}
+
+/** Text is sought in what the reader is shown, or a masked value could be guessed letter by letter. */
+export async function* allEntries(
+  db: Database,
+  search: JournalSearch,
+  mask: JournalFunctions["mask"],
+): AsyncGenerator<JournalEntry> {
+  for await (const row of allRows(db, search)) {
+    const entry = showEntry(row, search.personal === true ? undefined : mask);
+    if (search.text === undefined || holdsText(entry, search.text)) {
+      yield entry;
+    }
+  }
 }

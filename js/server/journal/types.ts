@@ -57,7 +57,7 @@ export interface JournalFilter {
   /** From this time on, and before that one: a Date, epoch milliseconds or ISO 8601. */
   since?: Date | number | string;
   until?: Date | number | string;
-  /** Text that the entry's arguments, result or error contain. It reads every entry. */
+  /** Text that the entry's arguments, result or error contain, as shown. It reads every entry. */
   text?: string;
   /** Shows personal values, which are otherwise masked. */
   personal?: boolean;

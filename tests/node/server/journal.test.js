@@ -212,7 +212,7 @@ testOnBoth("erasure removes one person from every table, and it still verifies",
   }
   const { checkpoint } = await journal.verify();
 
-  const [{ session }] = await journal.search({ text: "balthazar@example.com" });
+  const [{ session }] = await journal.search({ text: "balthazar@example.com", personal: true });
   const own = await shop.entries({ user: "josephine-1" });
   assert.equal((await journal.erase({ user: "josephine-1", by: "Desk" })).entries, own.length);
   await journal.erase({ session });

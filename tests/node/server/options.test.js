@@ -22,10 +22,13 @@ test("a mistake in the options stops the start, and is named", async (t) => {
     [{ manifest: Buffer.from("{}") }, /await readManifest/],
     [{ manifest: Promise.resolve(manifest) }, /await readManifest/],
     [{ handlers: {} }, /"get_weather" has no handler/],
-    [{ handlers: { ...handlers, get_wether() {} } }, /handlers.get_wether` belongs to no tool/],
+    [{ handlers: { get_wether() {} } }, /"get_weather" has no handler/],
     [{ handlers: { get_weather: "sun" } }, /handlers.get_weather` to be a function/],
     [{ manifest: { tools: [{ ...WEATHER, name: "toString" }] }, handlers: {} }, /no handler/],
-    [{ manifest: { tools: [{ ...WEATHER, run: "page" }] } }, /would never be called/],
+    [
+      { manifest: { tools: [{ builtin: "contact" }] }, handlers: { contact() {} } },
+      /never be called/,
+    ],
     [{ manifest: undefined, tools: [{ ...WEATHER, execute() {} }] }, /both/],
     [{ tools: [{ ...read(), inputSchema: z.object({ at: z.date() }) }] }, /"look_up" has no JSON/],
     [{ tools: [{ ...read(), timeout: 5 }] }, /timeout/],
@@ -86,4 +89,18 @@ testOnBoth("a session in this process has the same checks and journal", async (s
     status: 401,
   });
   await assert.rejects(session.outcome(card.key), { status: 401 });
+});
+
+test("a handler whose tool was removed, or runs in the page, is never called", async (t) => {
+  const handler = t.mock.fn();
+  const manifest = { tools: [{ ...WEATHER, run: "page" }] };
+  const shop = await startEndpoint(t, {
+    manifest,
+    handlers: { get_weather: handler, gone: handler },
+  });
+  const visitor = await shop.visit();
+
+  assert.equal((await visitor.call("get_weather")).problems[0].code, "page_tool");
+  assert.equal((await visitor.call("gone")).problems[0].code, "unknown_tool");
+  assert.equal(handler.mock.callCount(), 0);
 });
