@@ -82,6 +82,8 @@ function jsonView(value: unknown, key: string): unknown {
 class Writer {
   text = "";
   stopped = false;
+  /** The containers around the value being written, by depth. */
+  private readonly open: object[] = [];
 
   constructor(
     private readonly maxLength: number,
@@ -94,6 +96,12 @@ class Writer {
       const isArray = Array.isArray(view);
       this.text += isArray ? "[" : "{";
       this.stopped = depth >= this.maxDepth;
+      this.open[depth] = view;
+      if (this.open.indexOf(view) < depth) {
+        // A cycle is endlessly deep. Following it would write its content again at every level.
+        this.text += `${isArray ? "" : '"":'}${"[".repeat(this.maxDepth)}`;
+        this.stopped = true;
+      }
       if (isArray) {
         this.writeItems(view, depth + 1);
       } else {

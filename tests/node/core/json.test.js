@@ -51,3 +51,19 @@ test("what JSON.stringify would lose or refuse is written, but for a cycle", () 
   cycle.self = cycle;
   assert.throws(() => stringifyJson(cycle), TypeError);
 });
+
+test("a cycle is found on its first round, and a shared part is not one", () => {
+  let reads = 0;
+  const cycle = {
+    get rows() {
+      reads += 1;
+      return [1, 2];
+    },
+  };
+  cycle.children = [{ parent: cycle }];
+  assert.throws(() => stringifyJson(cycle), TypeError);
+  assert.equal(reads, 1);
+
+  const shared = [1];
+  assert.equal(stringifyJson([[[shared]], shared, [shared]]), "[[[[1]]],[1],[[1]]]");
+});
