@@ -16,6 +16,7 @@ namespace {
 using Place = std::optional<std::vector<std::string>>;
 
 constexpr std::string_view kAnyItem = "*";
+constexpr schema::Kinds kAnyKind = 0xFF;
 
 bool isText(const Expression& node) {
   return node.operation == Operation::kLiteral && node.value.type() == Type::kString;
@@ -23,6 +24,28 @@ bool isText(const Expression& node) {
 
 bool allows(const schema::Outline& outline, json::Kind kind) {
   return (outline.kinds & schema::bitOf(kind)) != 0;
+}
+
+/// The kinds of JSON value that `value` can be compared with. A time has none. Null has all, since
+/// a test for it is harmless.
+schema::Kinds comparableWith(const Value& value) {
+  const Type type = value.type();
+  if (type == Type::kTimestamp || type == Type::kDuration) {
+    return 0;
+  }
+  if (type == Type::kString || type == Type::kBoolean) {
+    return schema::bitOf(type == Type::kString ? json::Kind::kString : json::Kind::kBoolean);
+  }
+  return value.isNumeric() ? schema::bitOf(json::Kind::kNumber) : kAnyKind;
+}
+
+bool isTime(const Expression& node) {
+  if (node.operation == Operation::kAdd || node.operation == Operation::kSubtract) {
+    return isTime(*node.operands[0]) || isTime(*node.operands[1]);
+  }
+  return node.operation == Operation::kToTimestamp || node.operation == Operation::kToDuration ||
+         (node.operation == Operation::kVariable && node.slot == kNow) ||
+         comparableWith(node.value) == 0;
 }
 
 void addOnce(std::vector<std::string>& names, std::string_view name) {
@@ -36,7 +59,12 @@ class Resolver {
   Resolver(const Declarations& declarations, Source& source)
       : declarations_(declarations), source_(source) {}
 
-  Reads takeReads() { return std::move(reads_); }
+  Reads takeReads() {
+    if (!reads_.calls) {
+      reads_.tools.clear();
+    }
+    return std::move(reads_);
+  }
 
   Place visit(Expression& node) {
     if (node.operation == Operation::kFunction || node.operation == Operation::kMethod) {
@@ -66,6 +94,14 @@ class Resolver {
     }
     if (isMacro(node.operation)) {
       return macro(node);
+    }
+    if (node.operation >= Operation::kEqual && node.operation <= Operation::kIn) {
+      comparison(node);
+      return std::nullopt;
+    }
+    if (isText(node)) {
+      // It may be a key of `calls`, as in `['a', 'b'].exists(name, calls[name] > 0)`.
+      addOnce(reads_.tools, node.value.text());
     }
     for (const auto& operand : node.operands) {
       visit(*operand);
@@ -152,6 +188,41 @@ class Resolver {
     }
     list->emplace_back(kAnyItem);
     return list;
+  }
+
+  /// Refuses to compare an argument with a type that the schema does not allow it. Such a rule
+  /// would pass every call, or none.
+  void comparison(Expression& node) {
+    Expression& right = *node.operands[1];
+    const Place leftPlace = visit(*node.operands[0]);
+    const Place rightPlace = visit(right);
+    if (!leftPlace && !rightPlace) {
+      return;
+    }
+    schema::Kinds rightKinds = kindsOf(right, rightPlace);
+    if (node.operation == Operation::kIn) {
+      // Only the items of a literal list are known.
+      json::Budget budget(json::kMaxRuleBytes);
+      const std::size_t count = right.value.type() == Type::kList ? right.value.size() : 0;
+      rightKinds = count == 0 ? kAnyKind : 0;
+      for (std::size_t position = 0; position < count; ++position) {
+        rightKinds |= comparableWith(right.value.item(position, budget));
+      }
+    }
+    if ((kindsOf(*node.operands[0], leftPlace) & rightKinds) == 0) {
+      source_.fail(node.offset, {"these values are never of the same type. Convert one, as in "
+                                 "timestamp(args.at) or string(args.id)."});
+    }
+  }
+
+  schema::Kinds kindsOf(const Expression& node, const Place& place) const {
+    if (place) {
+      return declarations_.arguments->outline(*place).kinds;
+    }
+    if (isTime(node)) {
+      return 0;
+    }
+    return node.operation == Operation::kLiteral ? comparableWith(node.value) : kAnyKind;
   }
 
   Place macro(Expression& node) {

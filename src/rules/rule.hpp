@@ -36,7 +36,7 @@ struct Reads {
   bool allArguments = false;
   /// The top-level fields of `args` that it names.
   std::vector<std::string> arguments;
-  /// The tools that it names through `calls`.
+  /// If it reads `calls`: the fields that it names there, and every string that could be one.
   std::vector<std::string> tools;
 };
 

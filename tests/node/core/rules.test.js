@@ -88,6 +88,59 @@ test("each faulty rule is a load problem with its place and column", async () =>
   );
 });
 
+test("an argument compared with a type that its schema rules out is a load problem", async () => {
+  const properties = {
+    quantity: { type: "integer" },
+    at: { type: "string" },
+    id: { type: ["string", "number"] },
+    note: { anyOf: [{ type: "string" }, { type: "null" }] },
+    lines: { type: "array", items: { properties: { gift: { type: "boolean" } } } },
+    free: {},
+  };
+  const schema = { type: "object", properties };
+  const mistaken = [
+    "args.quantity != '3'",
+    "!(args.quantity in ['3', '4'])",
+    "0 < args.note",
+    "args.at > now",
+    "args.at > now + duration('2h')",
+    "args.at != timestamp('2026-03-14')",
+    "args.at != args.quantity",
+    "args.lines != 0",
+    "args.lines.all(line, line.gift != 'true')",
+  ];
+  const error = await gateWith(mistaken, schema).catch((thrown) => thrown);
+  assert.deepEqual(
+    error.problems.map(({ path, message }) => [path, /never of the same type/.test(message)]),
+    mistaken.map((_, index) => [`/tools/0/rules/${index}/require`, true]),
+  );
+
+  const sound = await gateWith(
+    [
+      "args.quantity != 2.5 && args.quantity in ['3', 3] && !(args.quantity in [])",
+      "args.quantity != null && args.note == null",
+      "args.id != 1 && args.id == 'a' && args.free != args.id",
+      "timestamp(args.at) > now && args.at > '2026' && string(args.quantity) == '3'",
+      "args.quantity > now.getMonth() && args.quantity in user.sizes && 'at' in args",
+    ],
+    schema,
+  );
+  const args = { quantity: 3, at: "2026-03-14", id: "a", note: null, free: true };
+  assert.deepEqual(broken(sound, args, { now, user: { sizes: [3] } }), []);
+});
+
+test("a page is not given a rule that names a hidden tool in a string", async () => {
+  const indirect = "['contact', 'refund'].all(name, calls[name] == 0)";
+  const shown = ["['contact'].all(name, calls[name] == 0)", "args.topic != 'refund'"];
+  const rules = [indirect, ...shown].map((require) => ({ require, message: "No." }));
+  const refund = { name: "refund", description: "Refunds.", inputSchema: {}, audiences: ["staff"] };
+  const order = { name: "order", description: "Orders.", inputSchema: {}, rules };
+  const gate = await createGate({ tools: [order, refund, { builtin: "contact" }] });
+  const given = (audience) => gate.publicManifest(audience).tools[0].rules.map((r) => r.require);
+  assert.deepEqual(given("public"), shown);
+  assert.deepEqual(given("staff"), [indirect, ...shown]);
+});
+
 test("a long list is checked, a cubic rule on it is refused, and the gate goes on", async () => {
   const args = { list: Array.from({ length: 50_000 }, (_, index) => index + 0.5) };
   const linear = await gateWith(["args.list.all(n, n * 2 > 0) && args.list.sum() == 1250000000"]);
