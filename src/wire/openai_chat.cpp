@@ -65,7 +65,7 @@ struct CallDelta {
 };
 
 /// The call that a delta is more of, or nullptr if it starts one. Servers leave out the index, give
-/// every call the same one, change or repeat the id, and repeat the name.
+/// every call the same one or every delta another, change or repeat the id, and repeat the name.
 Part* continued(Draft& draft, const CallDelta& delta) {
   const std::size_t none = draft.parts.size();
   std::size_t found = none;
@@ -81,7 +81,8 @@ Part* continued(Draft& draft, const CallDelta& delta) {
     }
   }
   if (found == none) {
-    return nullptr;
+    // With neither id nor name it starts nothing, and the latest call must not run without it.
+    return none > 0 && delta.id.empty() && delta.name.empty() ? draft.parts.back().get() : nullptr;
   }
   Part& part = *draft.parts[found];
   if (delta.name.empty() || part.name.empty()) {

@@ -27,6 +27,10 @@ describe("which call a Chat delta belongs to", () => {
       [buy("", { index: 0, id: "a" }), { index: 0, id: "b", args: '{"n":1}' }],
       [ONE],
     ],
+    "a new index with neither id nor name continues": [
+      [buy("", { index: 0, id: "a" }), { index: 1, args: '{"n"' }, { index: 2, args: ":1}" }],
+      [ONE],
+    ],
     "a repeated, empty or null id continues": [
       [
         buy("{", { index: 0, id: "a" }),
