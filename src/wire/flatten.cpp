@@ -11,8 +11,13 @@ void Flattener::combine(Value& schema, std::string_view path) {
   Value parts = take(schema, "allOf");
   if (has(schema, "$ref")) {
     const Value reference = take(schema, "$ref");
-    json::push(parts, json::member(definitions_,
-                                   json::textOf(reference).substr(kDefinitionPrefix.size())));
+    const Value& target =
+        json::member(definitions_, json::textOf(reference).substr(kDefinitionPrefix.size()));
+    // A large definition counts as several merges, so that its copies stay within a source's size.
+    constexpr std::size_t kBytesPerMerge = json::kMaxSourceBytes / json::kMaxSchemaMerges;
+    const bool isAffordable =
+        !budget_.exhausted() && budget_.spend(json::write(target).size() / kBytesPerMerge);
+    json::push(parts, isAffordable ? target : Value());
   }
   for (Value& part : json::editItems(parts)) {
     if (!budget_.spend(1)) {

@@ -1,116 +1,69 @@
 #include "wire/plain_schema.hpp"
 
-#include <vector>
-
-#include "json/pointer.hpp"
 #include "json/strings.hpp"
-#include "text/uri.hpp"
+#include "schema/plan.hpp"
 #include "wire/ids.hpp"
 
 namespace callgate::wire {
 namespace {
 
-std::string_view identifierOf(const Value& schema) {
-  const std::string_view id = textAt(schema, has(schema, "$id") ? "$id" : "id");
-  return id.ends_with('#') ? id.substr(0, id.size() - 1) : id;
+std::string keyOf(const void* address) {
+  return json::count(reinterpret_cast<std::uintptr_t>(address));
 }
 
-/// Whether references inside it start from it.
-bool isResource(const Value& schema) {
-  return !identifierOf(schema).empty() && !identifierOf(schema).starts_with('#');
-}
-
-/// The first schema with an identifier or anchor that `name` can mean.
-const Value* findNamed(const Value& value, std::string_view name) {
-  const std::string_view id = identifierOf(value);
-  const bool found = name.starts_with('#')
-                         ? id == name || textAt(value, "$anchor") == name.substr(1) ||
-                               textAt(value, "$dynamicAnchor") == name.substr(1)
-                         : isResource(value) && text::resolveUri(id, name) == id;
-  if (found || id == name) {
-    return &value;
-  }
-  const Value* inner = nullptr;
-  for (const json::Member& member : json::members(value)) {
-    inner = inner != nullptr ? inner : findNamed(member.second, name);
-  }
-  for (const Value& item : json::items(value)) {
-    inner = inner != nullptr ? inner : findNamed(item, name);
-  }
-  return inner;
-}
-
+/// Takes each reference's target from the loaded graph, so that the copy means what is enforced.
 class Converter {
  public:
-  explicit Converter(const Value& source) : source_(source) {}
+  explicit Converter(const schema::Graph& graph) : graph_(graph) {}
 
   PlainSchema run() {
-    Value root = convert(source_, &source_);
+    for (const auto& node : graph_.nodes) {
+      const schema::Node* target = node->allOf.empty() ? nullptr : node->allOf.back();
+      target = node->dynamicRef.schema != nullptr ? node->dynamicRef.schema : target;
+      if (target != nullptr) {
+        json::set(targets_, keyOf(node->source),
+                  json::integer(static_cast<std::int64_t>(target->id)));
+      }
+    }
+    Value root = convert(graph_.source);
     // A list rather than recursion, because a chain of references has no bound on its length.
-    while (!waiting_.empty()) {
-      const Target target = waiting_.back();
-      waiting_.pop_back();
-      Value converted = convert(*target.schema, target.resource);
-      json::editMembers(definitions_)[target.position].second = std::move(converted);
+    for (std::size_t at = 0; at < defined_.size(); ++at) {
+      Value converted = convert(*defined_[at]->source);
+      json::editMembers(definitions_)[at].second = std::move(converted);
     }
     return {std::move(root), std::move(definitions_)};
   }
 
  private:
-  struct Target {
-    const Value* schema;
-    const Value* resource;
-    std::size_t position;
-  };
-
-  /// The name of the definition that stands for what `reference` leads to, or "".
-  std::string follow(std::string_view reference, const Value* resource) {
-    const std::string_view base = reference.substr(0, reference.find('#'));
-    const std::string fragment = text::percentDecode(reference.substr(base.size()));
-    const Value* schema = base.empty() ? resource : findNamed(source_, base);
-    resource = schema;
-    std::string name;
-    if (schema != nullptr && fragment.starts_with("#/")) {
-      const auto tokens = json::splitPointer(std::string_view(fragment).substr(1));
-      schema = tokens ? schema : nullptr;
-      for (std::size_t at = 0; schema != nullptr && at < tokens->size(); ++at) {
-        resource = isResource(*schema) ? schema : resource;
-        schema = json::step(*schema, (*tokens)[at]);
-        // Any other token could be the name of a property that the model must not hear of.
-        name = at > 0 && listed("$defs definitions", (*tokens)[at - 1]) ? (*tokens)[at] : "";
-      }
-    } else if (schema != nullptr && fragment.size() > 1) {
-      schema = findNamed(*schema, fragment);
-    }
-    if (schema == nullptr) {
-      return {};
-    }
-
-    Value& known = slotAt(names_, json::count(reinterpret_cast<std::uintptr_t>(schema)));
+  /// The name of the definition that stands for `target`, which `reference` leads to.
+  std::string_view define(const schema::Node* target, std::string_view reference) {
+    Value& known = slotAt(names_, keyOf(target));
     if (known.is_null()) {
-      name = fitName(name.empty() ? "schema" : name);
+      // Any other token could be the name of a property that the model must not hear of.
+      const std::string_view parent = reference.substr(0, reference.rfind('/') + 1);
+      const bool isNamed = parent.ends_with("/$defs/") || parent.ends_with("/definitions/");
+      std::string name = fitName(isNamed ? reference.substr(parent.size()) : "schema");
       while (json::find(definitions_, name) != nullptr) {
         name += json::count(definitions_.size());
       }
       known = json::string(name);
-      waiting_.push_back({schema, resource, json::members(definitions_).size()});
+      defined_.push_back(target);
       json::set(definitions_, name, Value());
     }
-    return std::string(json::textOf(known));
+    return json::textOf(known);
   }
 
-  Value convert(const Value& schema, const Value* resource) {
+  Value convert(const Value& schema) {
     if (!schema.is_object()) {
       return schema;
     }
-    resource = isResource(schema) ? &schema : resource;
     Value out = json::object();
     // Up to draft 7, a reference silences every keyword beside it.
-    const bool isBare =
-        has(schema, "$ref") && textAt(source_, "$schema").find("draft-0") != std::string_view::npos;
+    const bool isBare = has(schema, "$ref") &&
+                        textAt(graph_.source, "$schema").find("draft-0") != std::string_view::npos;
     for (const auto& [key, value] : json::members(schema)) {
       if (!isBare || listed("$ref title description", key)) {
-        convertKeyword(schema, key, value, resource, out);
+        convertKeyword(schema, key, value, out);
       }
     }
     if (json::isTrue(json::member(schema, "nullable"))) {
@@ -119,12 +72,12 @@ class Converter {
     return out;
   }
 
-  void convertKeyword(const Value& schema, std::string_view key, const Value& value,
-                      const Value* resource, Value& out) {
+  void convertKeyword(const Value& schema, std::string_view key, const Value& value, Value& out) {
     if (listed("$ref $dynamicRef $recursiveRef", key)) {
-      const std::string name = follow(json::textOf(value), resource);
-      if (!name.empty()) {
-        setText(out, "$ref", json::concat({kDefinitionPrefix, name}));
+      if (const auto id = json::integerOf(json::member(targets_, keyOf(&schema)))) {
+        const schema::Node* target = graph_.nodes[static_cast<std::size_t>(*id)].get();
+        setText(out, "$ref",
+                json::concat({kDefinitionPrefix, define(target, json::textOf(value))}));
       }
       return;
     }
@@ -144,7 +97,7 @@ class Converter {
     } else if (key == "dependencies") {
       for (const auto& [name, content] : json::members(value)) {
         json::set(slotAt(out, content.is_array() ? "dependentRequired" : "dependentSchemas"), name,
-                  convert(content, resource));
+                  convert(content));
       }
       return;
     }
@@ -155,29 +108,31 @@ class Converter {
       return;  // An unknown keyword, which may hold references that lead nowhere in the copy.
     }
     if (held == Holds::kNothing || held == Holds::kOne) {
-      json::set(out, key, held == Holds::kOne ? convert(value, resource) : value);
+      json::set(out, key, held == Holds::kOne ? convert(value) : value);
       return;
     }
     Value& copy = json::set(out, key, held == Holds::kList ? json::array() : json::object());
     for (const Value& item : json::items(value)) {
-      json::push(copy, convert(item, resource));
+      json::push(copy, convert(item));
     }
     for (const auto& [name, content] : json::members(value)) {
-      json::set(copy, name, convert(content, resource));
+      json::set(copy, name, convert(content));
     }
   }
 
-  const Value& source_;
+  const schema::Graph& graph_;
+  /// The id of the node that a schema refers to, by that schema's address.
+  Value targets_;
   Value definitions_;
-  /// The name of each definition, by the address of its schema.
+  /// The node of each definition, in order, and the name of each by that node's address.
+  schema::Nodes defined_;
   Value names_;
-  std::vector<Target> waiting_;
 };
 
 }  // namespace
 
-PlainSchema plainSchema(const Value& source) {
-  return Converter(source).run();
+PlainSchema plainSchema(const schema::Schema& source) {
+  return Converter(source.plans().graph()).run();
 }
 
 Holds holds(std::string_view keyword) {

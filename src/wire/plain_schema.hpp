@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "schema/schema.hpp"
 #include "wire/values.hpp"
 
 namespace callgate::wire {
@@ -18,8 +19,8 @@ struct PlainSchema {
   Value definitions;
 };
 
-/// `source` must be a schema that has loaded. A reference that cannot be followed is left out.
-PlainSchema plainSchema(const Value& source);
+/// A reference that the gate ignores is left out.
+PlainSchema plainSchema(const schema::Schema& source);
 
 /// How a keyword of 2020-12 holds other schemas.
 enum class Holds : std::uint8_t { kNothing, kOne, kList, kMap };

@@ -19,7 +19,7 @@ Declarations declare(const gate::Gate& gate, const Format& format, const Request
     };
 
     Cost spent = shared;
-    SchemaCopy copy = copySchema(tool->schema->source(), tool->askVisitor,
+    SchemaCopy copy = copySchema(*tool->schema, tool->askVisitor,
                                  triesStrict ? *format.strict : *format.loose, spent);
     const bool isStrict = triesStrict && copy.obstacles.empty();
     if (isStrict && format.strict->sharesAllowance) {
@@ -28,7 +28,7 @@ Declarations declare(const gate::Gate& gate, const Format& format, const Request
       const json::Problem& cause = copy.obstacles.front();
       warn(cause,
            json::concat({"gets this tool without strict mode, because ", cause.message, "."}));
-      copy = copySchema(tool->schema->source(), tool->askVisitor, *format.loose, spent);
+      copy = copySchema(*tool->schema, tool->askVisitor, *format.loose, spent);
     }
     for (const json::Problem& warning : copy.warnings) {
       warn(warning, warning.message);

@@ -233,12 +233,13 @@ class Copier {
   }
 
   void closeObject(Value& schema, std::string_view path) {
-    const Value required = json::member(schema, "required");
     Value& properties = slotAt(schema, "properties");
     if (properties.is_null()) {
       properties = json::object();
     }
-    for (const Value& name : json::items(required)) {
+    Value required;  // As keys, so that a wide object takes linear time.
+    for (const Value& name : json::items(json::member(schema, "required"))) {
+      slotAt(required, json::textOf(name));
       if (!has(properties, json::textOf(name))) {
         obstruct(path, "an object there requires a property that is not listed");
       }
@@ -247,7 +248,8 @@ class Copier {
     for (auto& [name, property] : json::editMembers(properties)) {
       ++spent_.properties;
       spent_.characters += name.size();
-      if (!contains(required, json::push(all, json::string(name)))) {
+      json::push(all, json::string(name));
+      if (json::find(required, name) == nullptr) {
         ++spent_.optional;
         if (subset_.nullsForOptional) {
           spent_.enumValues += has(property, "enum") ? 1 : 0;
@@ -324,7 +326,7 @@ class Copier {
 
 }  // namespace
 
-SchemaCopy copySchema(const Value& source, std::span<const std::string> hidden,
+SchemaCopy copySchema(const schema::Schema& source, std::span<const std::string> hidden,
                       const Subset& subset, Cost& spent) {
   PlainSchema plain = plainSchema(source);
   SchemaCopy copy{.schema = std::move(plain.root)};

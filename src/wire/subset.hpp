@@ -7,6 +7,7 @@
 #include <string>
 
 #include "json/problem.hpp"
+#include "schema/schema.hpp"
 #include "wire/values.hpp"
 
 namespace callgate::wire {
@@ -56,7 +57,7 @@ struct SchemaCopy {
 };
 
 /// Adds the copy's cost to `spent`.
-SchemaCopy copySchema(const Value& source, std::span<const std::string> hidden,
+SchemaCopy copySchema(const schema::Schema& source, std::span<const std::string> hidden,
                       const Subset& subset, Cost& spent);
 
 }  // namespace callgate::wire

@@ -29,13 +29,14 @@ void checkHistory(const wire::Format& format, const json::Value& history) {
 
 void checkSchema(const wire::Format& format, const json::Value& source) {
   json::Problems problems;
-  if (!schema::Schema::load(source, {}, problems)) {
+  const auto loaded = schema::Schema::load(source, {}, problems);
+  if (!loaded) {
     return;
   }
   const std::string hidden[] = {"phone"};
   for (const wire::Subset* subset : {format.loose, format.strict ? format.strict : format.loose}) {
     wire::Cost spent;
-    const wire::SchemaCopy copy = wire::copySchema(source, hidden, *subset, spent);
+    const wire::SchemaCopy copy = wire::copySchema(*loaded, hidden, *subset, spent);
     if (copy.obstacles.empty()) {
       const json::Value& top = copy.schema;
       require(wire::textAt(top, "type") == "object", "the top is an object");

@@ -11,7 +11,10 @@ namespace {
 
 wire::SchemaCopy copyOf(std::string_view source, const wire::Subset& subset) {
   wire::Cost spent;
-  return wire::copySchema(test::parse(source), {}, subset, spent);
+  json::Problems problems;
+  const auto loaded = schema::Schema::load(test::parse(source), {}, problems);
+  REQUIRE(loaded);
+  return wire::copySchema(*loaded, {}, subset, spent);
 }
 
 }  // namespace

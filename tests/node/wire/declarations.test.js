@@ -46,6 +46,39 @@ test("a plain tool is declared as it is, in each provider's shape", () => {
   assert.equal(gate.declarations("gemini").length, 1);
 });
 
+test("a reference leads where the gate follows it, whatever identifiers lie around it", async () => {
+  const town = { type: "string", minLength: 2 };
+  const described = object(
+    { user: { $ref: "#/$defs/User" } },
+    { $defs: { User: { id: "User", ...object({ town: { $ref: "#/$defs/Town" } }) }, Town: town } },
+  );
+  const { $defs } = (await copyOf("anthropic", described)).schema;
+  assert.deepEqual($defs.User.properties.town, { $ref: "#/$defs/Town" });
+  assert.deepEqual($defs.Town, town);
+
+  const twins = object(
+    { town: { $ref: "part" } },
+    {
+      $id: "https://example.com/b/top",
+      $defs: {
+        other: { $id: "https://example.com/a/part", type: "null" },
+        meant: { $id: "https://example.com/b/part", ...town },
+      },
+    },
+  );
+  assert.deepEqual((await copyOf("anthropic", twins)).schema.$defs, { schema: town });
+});
+
+test("a large definition is not copied without bound for a strict mode", async () => {
+  const uses = Array.from({ length: 200 }, (_, at) => [`p${at}`, { $ref: "#/$defs/long" }]);
+  const $defs = { long: { type: "string", description: "x".repeat(100_000) } };
+  const required = uses.map(([name]) => name);
+  const source = object(Object.fromEntries(uses), { required, $defs });
+  const { schema, strict } = await copyOf("anthropic", source, STRICT);
+  assert.equal(strict, false);
+  assert.deepEqual(schema, source);
+});
+
 test("a property that the visitor types is absent from every mention", async () => {
   const base = object(
     { at: string, phone: { $ref: "#/$defs/phone" } },
