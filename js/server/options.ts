@@ -93,6 +93,8 @@ export interface ErrorContext {
   during: string;
   tool?: string;
   callId?: string;
+  /** What a tool threw, as text with its stack and with personal values masked. Log this. */
+  masked?: string;
 }
 
 /** Every key of `EndpointOptions`. */

@@ -44,8 +44,8 @@ export function runtimeOf(endpoint: Endpoint): Runtime {
   return runtime;
 }
 
-function logError(error: unknown, { during, tool }: ErrorContext): void {
-  console.error(`callgate: ${during}${tool ? ` ${tool}` : ""} failed.`, error);
+function logError(error: unknown, { during, tool, masked }: ErrorContext): void {
+  console.error(`callgate: ${during}${tool ? ` ${tool}` : ""} failed.`, masked ?? error);
 }
 
 function pluginContext(gate: Gate, store: Store, options: EndpointOptions): PluginContext {

@@ -21,7 +21,8 @@ async function optionsOf(file: string, values: ServeValues, log: Log) {
   const proxies = values["trust-proxy"];
   const options = {
     basePath: "/api/assistant",
-    onError: (error, context) => log("error", "failure", { ...context, ...errorDetails(error) }),
+    onError: (error, { masked, ...context }) =>
+      log("error", "failure", { ...context, ...errorDetails(masked ?? error) }),
     ...configured,
     manifest,
     database: databaseOf(values.database ?? configured.database),

@@ -10,23 +10,16 @@ import { describeError, prefixOf } from "../text.js";
 import { unseenEnd } from "./lapse.js";
 import type { Change, OpenCall } from "./record.js";
 
-/**
- * Tells the owner what a tool's code threw. Their own `onError` gets the exception. The default log
- * is beyond the reach of erasure, so it gets only what a reader of the journal sees.
- */
+/** Logs are beyond the reach of erasure, so they are offered what a reader of the journal sees. */
 export function reportThrown(
   runtime: Runtime,
   error: unknown,
   context: ErrorContext & { tool: string },
   argumentsText: string,
 ): void {
-  if (runtime.options.onError) {
-    runtime.report(error, context);
-    return;
-  }
   const personal = personalPointers(runtime.gate.tool(context.tool));
   const { related } = runtime.mask(personal, argumentsText, { error: describeError(error) });
-  runtime.report(related.error, context);
+  runtime.report(error, { ...context, masked: related.error });
 }
 
 export function failure(runtime: Runtime, { row, work }: OpenCall, error: unknown): Change {

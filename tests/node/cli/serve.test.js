@@ -97,6 +97,18 @@ test("it serves health, the widget's files and the site, and nothing hidden", as
   }
 });
 
+test("a handler's exception is logged without its personal values", async (t) => {
+  const site = project(t, {
+    "callgate.json": { tools: [{ ...stockTool, personal: ["/sku"] }] },
+    "handlers.mjs": "export function check_stock({ sku }) { throw new Error('No ' + sku); }",
+  });
+  const server = await site.serve("--handlers handlers.mjs");
+  await (await visit(server.send)).call("check_stock", { sku: "ZQZQZQ" });
+
+  assert.match((await server.logged("failure")).message, /No \[hidden\].*handlers\.mjs/s);
+  assert.doesNotMatch(JSON.stringify(server.logs), /ZQZQZQ/);
+});
+
 test("modules supply the handlers and the other options", async (t) => {
   const site = project(t, {
     "callgate.json": manifest,

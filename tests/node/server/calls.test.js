@@ -151,7 +151,13 @@ testOnBoth("a ToolError reaches the model, any other error only the journal", as
   const [{ error, callId }] = await shop.entries({ tool: "crash", status: "failed" });
   assert.match(error, /password rejected.*Caused by.*socket closed/s);
   assert.doesNotMatch(error, /sk-secret/);
-  assert.deepEqual(shop.errors[0], { error: crash, during: "tool", tool: "crash", callId });
+  assert.deepEqual(shop.errors[0], {
+    error: crash,
+    during: "tool",
+    tool: "crash",
+    callId,
+    masked: error,
+  });
 });
 
 testOnBoth("a write whose result cannot be serialised is still done", async (start) => {
