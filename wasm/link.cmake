@@ -20,5 +20,5 @@ target_link_options(module PRIVATE
 
   # Inlining every function that has one caller makes giants, which compress worse (by 4 KB) and
   # are slower to start. LLVM gives such a call a bonus of 15,000.
-  -Wl,-mllvm,-inline-threshold=-14950
-  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20,--low-memory-unused,--converge)
+  -Wl,-mllvm,-inline-threshold=-16000
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20,--low-memory-unused)

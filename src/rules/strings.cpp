@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t kNowhere = std::string_view::npos;
 
 /// Making a matcher and its cache, on top of what reading its pattern is charged.
-constexpr std::size_t kMatcherCost = 2000;
+constexpr std::size_t kMatcherCost = 20'000;
 
 /// string_view::find, with each attempt charged: it is quadratic on a text made for the purpose.
 std::size_t search(std::string_view text, std::string_view sought, std::size_t from,

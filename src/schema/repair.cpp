@@ -34,7 +34,8 @@ struct Repairer {
     const auto members = json::editMembers(value);
     for (std::size_t index = 0; index < members.size() && !budget.exhausted(); ++index) {
       path.push_back({.key = members[index].first, .container = &value});
-      if (leniency.dropNulls && members[index].second.is_null() && !allows(Kind::kNull)) {
+      if (leniency.dropNulls && members[index].second.is_null() && !allows(Kind::kNull) &&
+          !isRequired()) {
         dropped.resize(members.size());
         dropped[index] = 1;
         list("null_removed", "Removed a null from a property that cannot be null.");
@@ -75,6 +76,18 @@ struct Repairer {
   }
 
   bool allows(Kind kind) { return (typesAt(root, path, budget) & bitOf(kind)) != 0; }
+
+  /// Whether the current member is sure to be required, so that its null is a wrong type.
+  bool isRequired() {
+    Nodes owners;
+    typesAt(root, std::span(path).first(path.size() - 1), budget, &owners);
+    const json::Value name = json::string(path.back().key);
+    std::size_t requiring = 0;
+    for (const Node* owner : owners) {
+      requiring += isAmong(name, owner->required, budget) ? 1 : 0;
+    }
+    return requiring > 0 && requiring == owners.size();
+  }
 
   void list(std::string_view code, std::string_view message) {
     std::string pointer;

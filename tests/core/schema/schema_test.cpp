@@ -101,6 +101,15 @@ TEST_CASE("repairs touch only what cannot stand as it is") {
   CHECK(summary(repairs) == "coerced /count;null_removed /email;");
 }
 
+TEST_CASE("a required property keeps its null, to be refused for its type") {
+  json::Value value = test::parse(R"({"sku":null})");
+  json::Problems repairs;
+  json::Budget budget(json::Limits().work);
+  load(kOrder)->repair(value, {.dropNulls = true}, {}, budget, repairs);
+  CHECK(json::write(value) == R"({"sku":null})");
+  CHECK(repairs.empty());
+}
+
 TEST_CASE("a stream is refused at the first offending value") {
   const auto order = load(kOrder);
   CHECK(refusedAt(*order, R"({"count":0,"sku":"A-1"})") == R"({"count":0,)");
