@@ -82,6 +82,12 @@ void readResponse(Draft& draft, Value& response, std::string_view status) {
   const std::string_view reason = textAt(json::member(response, "incomplete_details"), "reason");
   draft.stopFor(reason.empty() ? status : reason, "completed", "max_output_tokens incomplete");
   draft.stopFor(textAt(response, "status"), "completed", "incomplete");
+  for (const Part* call : draft.calls) {
+    // Its empty arguments were never sent, so they must not be repaired to {}.
+    if (!call->done && call->arguments.empty()) {
+      draft.spoil(Status::kTruncated, "The reply stopped in the middle of a call's arguments.");
+    }
+  }
   draft.recognised = draft.closed = true;
   draft.mayEnd = draft.stopped;
 }

@@ -190,6 +190,8 @@ export class Runner {
       return text;
     }
     const edited = Object(answer).arguments;
-    return edited === undefined ? undefined : sourceText(edited);
+    // A dialog's own answer, such as { approved: false, arguments }, must not pass for a yes.
+    const saysNo = Object.values(Object(answer)).includes(false);
+    return edited === undefined || saysNo ? undefined : sourceText(edited);
   }
 }

@@ -60,6 +60,7 @@ test("only true or edited arguments confirm", async (t) => {
   t.mock.method(console, "error", () => {});
   const broken = () => Promise.reject(new Error("No card."));
   const refusals = [undefined, () => false, () => "yes", () => ({ confirmed: false }), broken];
+  refusals.push(() => ({ approved: false, arguments: { n: 3 } }));
   for (const confirm of refusals) {
     const client = await site.connect({ confirm });
     assert.equal((await client.run(call("book", { n: 1 }))).status, "declined");

@@ -232,6 +232,15 @@ describe("Responses", () => {
     }
   });
 
+  test("a call that was announced and never written does not run", () => {
+    const item = { type: "function_call", id: "f", call_id: "c", name: "cart", arguments: "" };
+    const ending = readEvents([
+      { type: "response.output_item.added", output_index: 0, item },
+      { type: "response.completed", response: { status: "completed", output: [] } },
+    ]);
+    assert.deepEqual([ending.status, summary(ending)], ["truncated", ["cart deny truncated"]]);
+  });
+
   test("items are followed by index, since a proxy changes their ids", () => {
     const ending = readEvents(events.map((event, at) => ({ ...event, item_id: `other${at}` })));
     assert.deepEqual(summary(ending), [ONE]);
