@@ -16,6 +16,7 @@ const ICONS = {
   denied: "refused",
   invalid: "refused",
   limit: "refused",
+  truncated: "refused",
   declined: "close",
   expired: "clock",
   failed: "alert",
@@ -28,19 +29,23 @@ export type CallState = keyof typeof ICONS;
 const DRAWING_SHARE = 0.2;
 const FRAME_MS = 30;
 
+/** Refusals, by their first problem's code, for which the call's details are not to blame. */
+const REFUSALS = new Map<string | undefined, CallState>([
+  ["unknown_tool", "denied"],
+  ["rule", "denied"],
+  ["limit", "limit"],
+  ["truncated", "truncated"],
+  ["check_failed", "failed"],
+]);
+
 export function stateOf(outcome: Outcome): CallState {
   switch (outcome.status) {
     case "needs_confirmation":
       return outcome.confirmBy;
     case "running":
       return "background";
-    case "denied": {
-      const code = outcome.problems[0]?.code;
-      if (code === "limit") {
-        return "limit";
-      }
-      return code === "unknown_tool" || code === "rule" ? "denied" : "invalid";
-    }
+    case "denied":
+      return REFUSALS.get(outcome.problems[0]?.code) ?? "invalid";
     default:
       return outcome.status;
   }

@@ -44,6 +44,7 @@ export const english = Object.freeze({
   "call.denied": "Not allowed",
   "call.invalid": "Not run: some details were wrong",
   "call.limit": "Not run: limit reached",
+  "call.truncated": "Not run: the request was cut off",
   "call.failed": "Didn’t work",
   "call.declined": "Declined",
   "call.expired": "Expired, nothing was done",

@@ -44,6 +44,7 @@ export const french: Messages = {
   "call.denied": "Non autorisé",
   "call.invalid": "Non effectué\u00a0: informations incorrectes",
   "call.limit": "Non effectué\u00a0: limite atteinte",
+  "call.truncated": "Non effectué\u00a0: demande interrompue",
   "call.failed": "Échec",
   "call.declined": "Refusé",
   "call.expired": "Expiré, rien n’a été fait",

@@ -67,6 +67,17 @@ test("a model's failure and a cut-off reply are told plainly, and can be retried
   await reply("All of it.");
 });
 
+test("a call that was cut off is not blamed on its details", async (t) => {
+  const { say, log, reply, runs } = await openChat(t, {
+    replies: [{ ...BOOKING, cutOff: true }, { text: "Please ask again." }],
+  });
+
+  await say("Book");
+  await reply("Please ask again.");
+  await reads(log.locator(".call"), "Book this repair · Not run: the request was cut off");
+  assert.deepEqual(runs, []);
+});
+
 test("a rate limit says when to come back", async (t) => {
   const { say, alert, reply } = await openChat(t, {
     replies: [{ text: "Hello." }],
