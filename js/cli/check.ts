@@ -2,11 +2,12 @@
 import { buffer } from "node:stream/consumers";
 import type { Gate } from "../core/gate.js";
 import type { CheckContext, Verdict } from "../core/types.js";
+import { FORMATS } from "../core/wire.js";
 import type { Format, TurnResult } from "../core/wire-types.js";
 import { decodeText, readText } from "../server/files/text.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "./command.js";
 import { readGate } from "./files.js";
-import { FORMATS, jsonObject, oneOf, refuseFlags } from "./flags.js";
+import { jsonObject, oneOf, refuseFlags } from "./flags.js";
 import { counted, describeProblem, print, printJson } from "./output.js";
 
 const FLAGS = {

@@ -1,12 +1,9 @@
 // Flags and operands that several commands share, and the reading of flags' values.
 import { existsSync } from "node:fs";
 import { parseJson } from "../core/json.js";
-import type { Format } from "../core/wire-types.js";
 import { UsageError } from "./command.js";
 
-export const FORMATS: Format[] = ["openai-chat", "openai-responses", "anthropic", "gemini"];
-
-export const MANIFEST_NAMES = ["callgate.yaml", "callgate.yml", "callgate.json"];
+const MANIFEST_NAMES = ["callgate.yaml", "callgate.yml", "callgate.json"];
 
 export const DATABASE_FLAG = {
   database: {

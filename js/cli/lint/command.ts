@@ -4,18 +4,20 @@ import type { Gate } from "../../core/gate.js";
 import { parseJson } from "../../core/json.js";
 import type { Manifest } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
+import { FORMATS } from "../../core/wire.js";
 import type { Format } from "../../core/wire-types.js";
 import { gateOf } from "../../server/files/manifest.js";
 import { describePlace, type PlacedProblem, Source } from "../../server/files/source.js";
 import { defineCommand, EXIT } from "../command.js";
-import { FORMATS, oneOf, usualManifest, wholeNumber } from "../flags.js";
+import { oneOf, usualManifest, wholeNumber } from "../flags.js";
 import { counted, print, printJson } from "../output.js";
+import { misplacedOrigins } from "./egress.js";
 import { toolWeaknesses } from "./tools.js";
 
 type Finding = PlacedProblem & { severity: "error" | "warning" };
 
 interface Providers {
-  formats: Format[];
+  formats: readonly Format[];
   strict: boolean | undefined;
 }
 
@@ -50,7 +52,12 @@ function warningsOf(gate: Gate, written: Manifest, providers: Providers): Proble
   });
   // A built-in's own schema is not the owner's to change.
   const isOwners = ({ path }: Problem) => written.tools[Number(path.split("/")[2])]?.inputSchema;
-  return [...gate.warnings(), ...weaknesses, ...providerWarnings(gate, providers).filter(isOwners)];
+  return [
+    ...gate.warnings(),
+    ...misplacedOrigins(written),
+    ...weaknesses,
+    ...providerWarnings(gate, providers).filter(isOwners),
+  ];
 }
 
 async function findingsOf(file: string, providers: Providers): Promise<Finding[]> {

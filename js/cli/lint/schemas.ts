@@ -1,6 +1,7 @@
 // Places where a schema lets a model write more than its owner probably meant.
 import type { Problem } from "../../core/types.js";
 import { isObject } from "../../server/settings.js";
+import { pointerTo } from "../../server/text.js";
 
 type Schema = Record<string, unknown>;
 
@@ -64,7 +65,7 @@ function bounds(schema: Schema): boolean {
 function childrenOf(value: unknown, path: string): [unknown, string][] {
   return Object.entries(typeof value === "object" ? (value ?? {}) : {}).map(([key, child]) => [
     child,
-    `${path}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`,
+    path + pointerTo([key]),
   ]);
 }
 

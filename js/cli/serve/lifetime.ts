@@ -97,7 +97,9 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
       site,
     });
     if (!options.model) {
-      log("warn", "no_model", { message: "Set CALLGATE_MODEL_NAME for the chat to answer." });
+      const hint = values.env === undefined ? " A .env file is read only with --env." : "";
+      const message = `Set CALLGATE_MODEL_NAME for the chat to answer.${hint}`;
+      log("warn", "no_model", { message });
     }
     if (!staff) {
       log("warn", "no_console", { message: "Set CALLGATE_CONSOLE_PASSWORD to turn it on." });

@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseEnv } from "node:util";
+import { FORMATS } from "../../core/wire.js";
 import { readText } from "../../server/files/text.js";
 import type { EndpointOptions, Handler, ModelOptions } from "../../server/options.js";
 import { isObject } from "../../server/settings.js";
-import { FORMATS, oneOf } from "../flags.js";
+import { oneOf } from "../flags.js";
 
 /** A variable that is already set keeps its value. */
 export async function loadEnvironment(file: string): Promise<void> {

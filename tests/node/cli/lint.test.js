@@ -45,6 +45,25 @@ test("errors and warnings have their file, line and column, and only errors fail
   assert.equal((await site.run("lint bad.yaml --ignore rule")).code, 1);
 });
 
+test("an origin that the guard would refuse is warned of, unless it is listed as private", async (t) => {
+  const origins = [
+    "https://shop.test",
+    "http://localhost:8080",
+    "http://127.0.0.1:8080",
+    "http://[::1]:8080",
+    "http://127.0.0.1:9090",
+  ];
+  const privateOrigins = ["http://127.0.0.1:9090"];
+  const site = project(t, {
+    "callgate.json": { egress: { origins, privateOrigins }, tools: [stockTool] },
+  });
+  const { value } = await site.json("lint");
+  assert.deepEqual(
+    value.problems.map(({ code, path }) => `${code} ${path}`),
+    [1, 2, 3].map((index) => `private_origin /egress/origins/${index}`),
+  );
+});
+
 test("a weak policy is warned of, and its remedy is not", async (t) => {
   const http = (url) => ({
     audiences: ["member"],
