@@ -1,8 +1,8 @@
 // What the client needs a browser for: policies, the worker, and tabs.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { call, startSite, tool } from "../node/client/support.js";
 import { launchBrowser, openTab, STRICT_CSP, serveSite, visit } from "../support/browser.js";
+import { call, startSite, tool } from "../support/client.js";
 import { eventually } from "../support/endpoint.js";
 
 const NO_WASM = "default-src 'self'; script-src 'self'; require-trusted-types-for 'script'";

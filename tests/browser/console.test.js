@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
-import { LISTS, PASSWORD, PERSONAL, startWorkshop } from "../node/actions/workshop.js";
 import { launchBrowser, PHONE, seriousFindings, serveSite, visit } from "../support/browser.js";
 import { listen } from "../support/endpoint.js";
+import { LISTS, PASSWORD, PERSONAL, startWorkshop } from "../support/workshop.js";
 
 const PAGES = ["/", ...LISTS, "/journal/entry?seq=3", "/journal/verify", "/journal/erase?user=1"];
 

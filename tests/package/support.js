@@ -3,12 +3,12 @@ import assert from "node:assert/strict";
 import { exec, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { packAndInstall, userEnvironment } from "../../scripts/lib/packed.js";
 import { root } from "../../scripts/lib/shell.js";
+import { freePort } from "../support/ports.js";
 
 /** `npm test` packs once for all the files. One that is run alone packs for itself. */
 const packed = process.env.CALLGATE_PACKED ?? packAndInstall();
@@ -22,14 +22,6 @@ export const tarball = join(source, `${name}-${version}.tgz`);
 function link(target, path) {
   mkdirSync(dirname(path), { recursive: true });
   symlinkSync(target, path);
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 /** A new folder with these files, each as text or a JSON value. */

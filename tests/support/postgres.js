@@ -1,13 +1,12 @@
 // A real PostgreSQL on loopback, in a temporary folder, removed when the test process ends.
 import { execFile, execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { chownSync, mkdtempSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
 import { postgresFolder } from "../../scripts/lib/postgres.js";
+import { freePort } from "./ports.js";
 
 /** PostgreSQL refuses to run as root. */
 function account() {
@@ -16,14 +15,6 @@ function account() {
   }
   const id = (flag) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 export async function queryPostgres(url, text) {

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, STRICT_CSP, seriousFindings } from "../../support/browser.js";
-import { becomes, hasFocus, objectOf, openSite, pageOf, reads, useBrowser } from "./support.js";
+import { objectOf } from "../../support/server.js";
+import { becomes, hasFocus, openSite, pageOf, reads, useBrowser } from "./support.js";
 
 useBrowser();
 

@@ -4,13 +4,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { STRICT_CSP, seriousFindings } from "../../support/browser.js";
 import { latch } from "../../support/endpoint.js";
 import { providerReply } from "../../support/provider-streams.js";
+import { objectOf } from "../../support/server.js";
 import {
   BOOKING,
   becomes,
   calling,
   HOSTILE,
   heldReply,
-  objectOf,
   openChat,
   openSite,
   PHONE_NUMBER,

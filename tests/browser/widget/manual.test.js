@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../../scripts/lib/shell.js";
-import { calling, objectOf, openChat, openSite, pageOf, reads, useBrowser } from "./support.js";
+import { calling, openChat, openSite, pageOf, reads, useBrowser } from "./support.js";
 
 useBrowser();
 

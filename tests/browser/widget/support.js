@@ -4,18 +4,12 @@ import { after, before } from "node:test";
 import { launchBrowser, openTab, STRICT_CSP, serveSite } from "../../support/browser.js";
 import { eventually, listen, startEndpoint } from "../../support/endpoint.js";
 import { providerReply, sse } from "../../support/provider-streams.js";
+import { objectOf } from "../../support/server.js";
 
 const PATIENCE_MS = 60_000;
 
 /** Markup that would run, fetch or restyle if it were ever read as HTML. */
 export const HOSTILE = `<img src=/leak onerror=alert(1)>"'></p><style>*{color:red}</style>`;
-
-export const objectOf = (properties, required = Object.keys(properties)) => ({
-  type: "object",
-  properties,
-  required,
-  additionalProperties: false,
-});
 
 export const TOOLS = [
   {

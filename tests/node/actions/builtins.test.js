@@ -3,8 +3,8 @@ import { test } from "node:test";
 import { Webhook } from "standardwebhooks";
 import { dump, query } from "../../support/databases.js";
 import { eventually, startEndpoint } from "../../support/endpoint.js";
-import { DAY, objectOf, stopClock, testOnBoth } from "../server/support.js";
-import { HOOK_SECRET, reaching, startService, webhookTo } from "./support.js";
+import { DAY, objectOf, stopClock, testOnBoth } from "../../support/server.js";
+import { HOOK_SECRET, reaching, startService, webhookTo } from "../../support/services.js";
 
 /** Whatever is personal has "Quill" in it. */
 const CALLS = {

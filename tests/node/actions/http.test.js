@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { dump } from "../../support/databases.js";
 import { startEndpoint } from "../../support/endpoint.js";
-import { objectOf, testOnBoth } from "../server/support.js";
-import { declared, reaching, reply, startService } from "./support.js";
+import { objectOf, testOnBoth } from "../../support/server.js";
+import { declared, reaching, reply, startService } from "../../support/services.js";
 
 const KEY = "k3y/9f+Zq=&7Lm";
 const authorization = { secret: "KEY", prefix: "Bearer " };

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { createGuard } from "../../../js/server/outbound/guard.ts";
 import { send } from "../../../js/server/outbound/send.ts";
-import { reply, startService } from "./support.js";
+import { reply, startService } from "../../support/services.js";
 
 function get(guard, url, options) {
   const { signal } = new AbortController();

@@ -4,8 +4,15 @@ import { test } from "node:test";
 import { Webhook } from "standardwebhooks";
 import { dump, query } from "../../support/databases.js";
 import { eventually, startEndpoint } from "../../support/endpoint.js";
-import { DAY, HOUR, stopClock, testOnBoth, times } from "../server/support.js";
-import { declared, HOOK_SECRET, reaching, reply, startService, webhookTo } from "./support.js";
+import { DAY, HOUR, stopClock, testOnBoth, times } from "../../support/server.js";
+import {
+  declared,
+  HOOK_SECRET,
+  reaching,
+  reply,
+  startService,
+  webhookTo,
+} from "../../support/services.js";
 
 async function startSender(t, start, respond, policy) {
   const service = await startService(t, respond);

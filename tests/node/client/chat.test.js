@@ -2,9 +2,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createClient } from "callgate";
-import { latch } from "../../support/endpoint.js";
-import { providerReply, sse } from "../../support/provider-streams.js";
-import { FORMATS, startProvider } from "../../support/providers.js";
 import {
   ASKS_PHONE,
   call,
@@ -19,7 +16,10 @@ import {
   textOf,
   tool,
   unreachable,
-} from "./support.js";
+} from "../../support/client.js";
+import { latch } from "../../support/endpoint.js";
+import { providerReply, sse } from "../../support/provider-streams.js";
+import { FORMATS, startProvider } from "../../support/providers.js";
 
 const tools = [tool("look", { effect: "read" }), tool("save", { confirm: "none" }), tool("book")];
 

@@ -1,10 +1,10 @@
 // A property: wherever a visitor stops, reloads or types, the conversation stays true.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { call, collect, newStorage, startSite, tool } from "../../support/client.js";
 import { eventually } from "../../support/endpoint.js";
 import { providerReply } from "../../support/provider-streams.js";
 import { seeded } from "../../support/random.js";
-import { call, collect, newStorage, startSite, tool } from "./support.js";
 
 const properties = { id: { type: "integer" } };
 const tools = [

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createClient, ToolError } from "callgate";
+import { ASKS_PHONE, call, never, newStorage, startSite, tool } from "../../support/client.js";
 import { eventually, latch } from "../../support/endpoint.js";
-import { ASKS_PHONE, call, never, newStorage, startSite, tool } from "./support.js";
 
 const serverless = (tools, options) => createClient({ manifest: { tools }, ...options });
 

@@ -2,8 +2,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createClient } from "callgate";
-import { eventually, latch } from "../../support/endpoint.js";
-import { startProvider } from "../../support/providers.js";
 import {
   call,
   collect,
@@ -16,7 +14,9 @@ import {
   statusesOf,
   textOf,
   tool,
-} from "./support.js";
+} from "../../support/client.js";
+import { eventually, latch } from "../../support/endpoint.js";
+import { startProvider } from "../../support/providers.js";
 
 const tools = [
   tool("look", { effect: "read" }),

@@ -2,8 +2,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createClient } from "callgate";
+import {
+  ASKS_PHONE,
+  call,
+  never,
+  nextOutcome,
+  startSite,
+  tool,
+  unreachable,
+} from "../../support/client.js";
 import { eventually, latch, listen } from "../../support/endpoint.js";
-import { ASKS_PHONE, call, never, nextOutcome, startSite, tool, unreachable } from "./support.js";
 
 const tools = [
   tool("look", { effect: "read" }),

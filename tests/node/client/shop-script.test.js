@@ -7,7 +7,7 @@ import OpenAI from "openai";
 import { scriptedModel } from "../../../demo/model/scripted.ts";
 import { handlers } from "../../../demo/shop/handlers.ts";
 import { shopScript } from "../../../demo/shop/script.ts";
-import { collect, textOf } from "./support.js";
+import { collect, textOf } from "../../support/client.js";
 
 const manifest = readFileSync(new URL("../../../demo/shop/manifest.json", import.meta.url), "utf8");
 const model = scriptedModel(shopScript, { delayMs: 0 });

@@ -10,10 +10,10 @@ import {
   streamText,
 } from "ai";
 import { createToolSet, lateOutcomes, repairToolCall } from "callgate/ai-sdk";
+import { call, modelOf } from "../../support/ai-sdk.js";
 import { query } from "../../support/databases.js";
 import { eventually, latch, startEndpoint } from "../../support/endpoint.js";
-import { DAY, objectOf, order, read, statuses, stopClock, tool } from "../server/support.js";
-import { call, modelOf } from "./support.js";
+import { DAY, objectOf, order, read, statuses, stopClock, tool } from "../../support/server.js";
 
 const HELLO = [{ role: "user", content: "Hello" }];
 

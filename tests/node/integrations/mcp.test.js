@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { eventually, latch, listen, startEndpoint } from "../../support/endpoint.js";
-import { objectOf, order, read, statuses, testOnBoth, tool } from "../server/support.js";
+import { objectOf, order, read, statuses, testOnBoth, tool } from "../../support/server.js";
 
 /** With `ask`, the client can show forms, and `ask(params)` is its user's answer. */
 async function connect(t, target, { identity = {}, ask } = {}) {

@@ -6,7 +6,7 @@ import { toNodeListener } from "callgate/server";
 import express from "express";
 import { Hono } from "hono";
 import { listen, startEndpoint, visit } from "../../support/endpoint.js";
-import { order } from "../server/support.js";
+import { order } from "../../support/server.js";
 
 const BASE = "/api/assistant";
 

@@ -6,7 +6,7 @@ import { defineTool } from "callgate/server";
 import { z } from "zod";
 import { z as zod3 } from "zod/v3";
 import { startEndpoint } from "../../support/endpoint.js";
-import { codes, read } from "../server/support.js";
+import { codes, read } from "../../support/server.js";
 
 test("a zod schema's refinements hold before the card and before execution", async (t) => {
   const taken = new Set(["A1"]);

@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { ToolError } from "callgate/server";
 import { eventually, latch } from "../../support/endpoint.js";
-import { codes, objectOf, order, read, statuses, testOnBoth, times, tool } from "./support.js";
+import {
+  codes,
+  objectOf,
+  order,
+  read,
+  statuses,
+  testOnBoth,
+  times,
+  tool,
+} from "../../support/server.js";
 
 testOnBoth("a call runs after its intent is journaled, and its outcome follows", async (start) => {
   let seenByHandler;

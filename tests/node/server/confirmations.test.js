@@ -13,7 +13,7 @@ import {
   testOnBoth,
   times,
   tool,
-} from "./support.js";
+} from "../../support/server.js";
 
 testOnBoth("a write waits for its confirmation, and three at once run it once", async (start) => {
   const ordering = order();

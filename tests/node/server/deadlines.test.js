@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { ToolError } from "callgate/server";
 import { eventually, latch, listen } from "../../support/endpoint.js";
-import { codes, HOUR, read, statuses, stopClock, testOnBoth, tool } from "./support.js";
+import { codes, HOUR, read, statuses, stopClock, testOnBoth, tool } from "../../support/server.js";
 
 const never = () => new Promise(() => {});
 

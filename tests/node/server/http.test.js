@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { EndpointError } from "callgate/server";
 import { dump } from "../../support/databases.js";
 import { listen, startEndpoint } from "../../support/endpoint.js";
-import { order, read, tool } from "./support.js";
+import { order, read, tool } from "../../support/server.js";
 
 test("a session gets its audience's tools, without private rules, and no cookie", async (t) => {
   const rules = [{ require: "args.count < 5", message: "Trade secret.", private: true }];

@@ -14,7 +14,7 @@ import {
   testOnBoth,
   times,
   tool,
-} from "./support.js";
+} from "../../support/server.js";
 
 async function linesOf(exported) {
   const lines = [];

@@ -3,7 +3,16 @@ import { test } from "node:test";
 import { networkOf } from "../../../js/server/caller.ts";
 import { dump } from "../../support/databases.js";
 import { eventually, startEndpoint } from "../../support/endpoint.js";
-import { codes, countOf, DAY, order, read, stopClock, testOnBoth, times } from "./support.js";
+import {
+  codes,
+  countOf,
+  DAY,
+  order,
+  read,
+  stopClock,
+  testOnBoth,
+  times,
+} from "../../support/server.js";
 
 testOnBoth("a tool's limit holds under a burst on two instances", async (start) => {
   const lookUp = read({ limit: { perSession: 7 } });

@@ -5,10 +5,10 @@ import { dirname } from "node:path";
 import { test } from "node:test";
 import { DEFAULT_LIMITS } from "../../../js/server/limits.ts";
 import { OPTION_KEYS } from "../../../js/server/options.ts";
+import { call, modelOf } from "../../support/ai-sdk.js";
 import { newDatabase, startEndpoint, visit } from "../../support/endpoint.js";
 import { example, tokensOf } from "../../support/manual.js";
-import { call, modelOf } from "../integrations/support.js";
-import { read, statuses } from "./support.js";
+import { read, statuses } from "../../support/server.js";
 
 // The examples use the default database, in the working folder.
 process.chdir(dirname(await newDatabase()));

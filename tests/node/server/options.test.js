@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { z } from "zod";
 import { startEndpoint } from "../../support/endpoint.js";
-import { codes, order, read, testOnBoth } from "./support.js";
+import { codes, order, read, testOnBoth } from "../../support/server.js";
 
 const WEATHER = {
   name: "get_weather",

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { format } from "node:util";
 import { dump } from "../../support/databases.js";
 import { startEndpoint } from "../../support/endpoint.js";
-import { objectOf, read, testOnBoth, times, tool } from "./support.js";
+import { objectOf, read, testOnBoth, times, tool } from "../../support/server.js";
 
 const PHONE = "0612345678";
 const TEXT = { type: "string" };

@@ -11,7 +11,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openJournal } from "callgate/server";
 import { ENGINES, eventually, latch, listen, newDatabase, visit } from "../../support/endpoint.js";
-import { times } from "./support.js";
+import { times } from "../../support/server.js";
 
 const KILLS = 50;
 

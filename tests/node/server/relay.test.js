@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { eventually, listen, startEndpoint } from "../../support/endpoint.js";
-import { countOf, DAY, read, stopClock, testOnBoth, times, tool } from "./support.js";
+import { countOf, DAY, read, stopClock, testOnBoth, times, tool } from "../../support/server.js";
 
 const HELLO = [{ role: "user", content: "Hello" }];
 const API_KEY = "sk-test-key";

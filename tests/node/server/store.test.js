@@ -4,7 +4,7 @@ import Sqlite from "libsql";
 import { query } from "../../support/databases.js";
 import { eventually, latch, newDatabase, startEndpoint } from "../../support/endpoint.js";
 import { startPostgres } from "../../support/postgres.js";
-import { order, read, statuses, testOnBoth, times, tool } from "./support.js";
+import { order, read, statuses, testOnBoth, times, tool } from "../../support/server.js";
 
 testOnBoth("instances that start at once migrate once", async (start, _t, engine) => {
   const database = await newDatabase(engine);

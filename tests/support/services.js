@@ -1,7 +1,7 @@
 // Services on loopback for executors to reach, and manifests that name them.
 import { randomBytes } from "node:crypto";
 import { text } from "node:stream/consumers";
-import { listen } from "../../support/endpoint.js";
+import { listen } from "./endpoint.js";
 
 export const HOOK_SECRET = `whsec_${randomBytes(32).toString("base64")}`;
 

@@ -1,7 +1,7 @@
 // A real endpoint with a model that replies from a list, and clients that reach it in this process.
 import { createClient } from "callgate";
-import { startEndpoint } from "../../support/endpoint.js";
-import { providerReply } from "../../support/provider-streams.js";
+import { startEndpoint } from "./endpoint.js";
+import { providerReply } from "./provider-streams.js";
 
 /** A tool whose arguments are `n`, a small integer, and whatever `properties` adds. */
 export function tool(name, { properties, required, ...policy } = {}) {

@@ -4,9 +4,9 @@ import { createConsole } from "callgate/console";
 import { startOfDay } from "../../../js/console/time.ts";
 import { dump, query } from "../../support/databases.js";
 import { ENGINES, eventually, startEndpoint } from "../../support/endpoint.js";
-import { DAY, HOUR, stopClock, times } from "../server/support.js";
-import { declared, reaching, reply, webhookTo } from "./support.js";
-import { clerk, LISTS, PASSWORD, PERSONAL, startWorkshop } from "./workshop.js";
+import { DAY, HOUR, stopClock, times } from "../../support/server.js";
+import { declared, reaching, reply, webhookTo } from "../../support/services.js";
+import { clerk, LISTS, PASSWORD, PERSONAL, startWorkshop } from "../../support/workshop.js";
 
 /** Declares a test for each engine, with one visitor's calls made and Camille signed in. */
 function testAtConsole(name, body) {

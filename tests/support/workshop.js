@@ -1,9 +1,9 @@
 // A shop that has left staff one of everything, and its console.
 import { createConsole } from "callgate/console";
-import { query } from "../../support/databases.js";
-import { eventually, startEndpoint } from "../../support/endpoint.js";
-import { objectOf } from "../server/support.js";
-import { declared, reaching, reply, startService, webhookTo } from "./support.js";
+import { query } from "./databases.js";
+import { eventually, startEndpoint } from "./endpoint.js";
+import { objectOf } from "./server.js";
+import { declared, reaching, reply, startService, webhookTo } from "./services.js";
 
 export const PASSWORD = "a long enough password";
 

@@ -5,8 +5,8 @@ import { toNodeListener } from "callgate/server";
 import express from "express";
 import { dump } from "../../support/databases.js";
 import { listen } from "../../support/endpoint.js";
-import { countOf, HOUR, stopClock, testOnBoth, times } from "../server/support.js";
-import { clerk, LISTS, PASSWORD, startWorkshop } from "./workshop.js";
+import { countOf, HOUR, stopClock, testOnBoth, times } from "../../support/server.js";
+import { clerk, LISTS, PASSWORD, startWorkshop } from "../../support/workshop.js";
 
 const statusOf = async (person, path = "/") => (await person.request(path)).status;
 

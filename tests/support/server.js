@@ -1,6 +1,6 @@
 // A small shop, and a way to run a test on both databases.
 import { test } from "node:test";
-import { ENGINES, startEndpoint } from "../../support/endpoint.js";
+import { ENGINES, startEndpoint } from "./endpoint.js";
 
 export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;
