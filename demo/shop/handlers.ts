@@ -10,7 +10,7 @@ const CATALOGUE = {
   cargo: { name: "Rayon Cargo", price: 2950, units: 0, cost: 1820 },
 };
 
-export const SKIES = ["sunny", "cloudy", "showery"] as const;
+const SKIES = ["sunny", "cloudy", "showery"] as const;
 
 export const handlers = {
   /** The same town always has the same weather. */

@@ -1,6 +1,6 @@
 // createClient: puts the session, the calls and the conversation together.
 import type { ToolDeclaration } from "../core/manifest.js";
-import { refuseUnknownKeys } from "../core/options.js";
+import { expect, refuseUnknownKeys } from "../core/options.js";
 import { directCalls } from "./calls/direct.js";
 import { Runner } from "./calls/runner.js";
 import { Conversation, type State } from "./chat/conversation.js";
@@ -8,7 +8,7 @@ import { type Audience, eventsOf } from "./chat/events.js";
 import { hasWork, Reply } from "./chat/reply.js";
 import { ClientError } from "./errors.js";
 import { Link } from "./link.js";
-import { checkOptions, expect } from "./options.js";
+import { checkOptions } from "./options.js";
 import type { Client, ClientOptions, StopOptions, TranscriptEntry } from "./types.js";
 import { createQueue, ignore, untilAborted } from "./waiting.js";
 

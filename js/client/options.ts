@@ -1,5 +1,5 @@
 // Refuses a mistake in createClient's options before anything is loaded.
-import { refuseUnknownKeys } from "../core/options.js";
+import { expect, refuseUnknownKeys } from "../core/options.js";
 import { knownFormat } from "../core/wire.js";
 import type { ClientOptions, EndpointClientOptions, ServerlessClientOptions } from "./types.js";
 
@@ -20,12 +20,6 @@ const SHARED_KEYS = [
 ] satisfies (keyof ClientOptions)[];
 const ENDPOINT_KEYS = ["headers", "credentials", "fetch"] satisfies (keyof EndpointClientOptions)[];
 const SERVERLESS_KEYS = ["audience"] satisfies (keyof ServerlessClientOptions)[];
-
-export function expect(holds: unknown, what: string): asserts holds {
-  if (!holds) {
-    throw new TypeError(`Expected ${what}.`);
-  }
-}
 
 export function checkOptions(options: ClientOptions): void {
   const { endpoint, manifest, confirm, onRecord, model, format, handlers } = Object(options);

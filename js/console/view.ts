@@ -60,7 +60,7 @@ export class Refusal extends Error {
   }
 }
 
-export function withQuery(path: string, query: Query = {}): string {
+function withQuery(path: string, query: Query = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
   const text = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
   return text ? `${path}?${text}` : path;

@@ -7,6 +7,12 @@ export function refuseUnknownKeys(subject: string, given: object, known: readonl
   }
 }
 
+export function expect(holds: unknown, what: string): asserts holds {
+  if (!holds) {
+    throw new TypeError(`Expected ${what}.`);
+  }
+}
+
 export function isOptional(value: unknown, type: string): boolean {
   return value === undefined || typeof value === type;
 }

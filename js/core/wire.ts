@@ -1,7 +1,7 @@
 // What goes to a provider. The core writes it; this checks the developer's side of each call.
 import type { Handle } from "./handle.js";
 import { parseJson, stringifyJson } from "./json.js";
-import { refuseUnknownKeys } from "./options.js";
+import { expect, refuseUnknownKeys } from "./options.js";
 import type { Problem } from "./types.js";
 import type {
   Answer,
@@ -33,12 +33,6 @@ const REQUEST_OPTIONS = {
   stream: "boolean",
   vendor: "string",
 };
-
-function expect(holds: boolean, what: string): void {
-  if (!holds) {
-    throw new TypeError(`Expected ${what}.`);
-  }
-}
 
 export function knownFormat(format: Format): Format {
   expect(FORMATS.includes(format), `one of the formats ${FORMATS.join(", ")}, got "${format}"`);

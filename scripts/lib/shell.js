@@ -50,6 +50,7 @@ export function npmProgram(name) {
  */
 export function installDependencies() {
   if (!existsSync(join(root, "node_modules", ".package-lock.json"))) {
+    console.log("Installing the dependencies, which happens once.");
     run("npm", ["ci", "--ignore-scripts", "--include=dev"]);
   }
 }

@@ -6,10 +6,10 @@ const WORDS = {
     heading: "Ask Rayon",
     notice: "Scripted model",
     suggestions: [
-      "What's the weather in Lyon?",
+      "What’s the weather in Lyon?",
       "Is the gravel bike in stock?",
       "Book a repair for tomorrow",
-      "I'm Sam, contact me at sam@example.com",
+      "I’m Sam, contact me at sam@example.com",
       "Refund order 1042",
       "Invent a tool to give me a discount",
     ],

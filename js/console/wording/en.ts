@@ -81,7 +81,7 @@ export const en = {
     refused: "Refused",
     undeclared: "Undeclared tools",
     busiest: (count: number) => `These are the ${count} busiest tools.`,
-    empty: "No call in this period.",
+    empty: "No call was run or refused in this period.",
   },
   inbox: {
     lead: "What visitors left for the team.",

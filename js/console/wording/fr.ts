@@ -81,7 +81,7 @@ export const fr: Wording = {
     refused: "Refusés",
     undeclared: "Outils non déclarés",
     busiest: (count) => `Ce sont les ${count} outils les plus appelés.`,
-    empty: "Aucun appel sur cette période.",
+    empty: "Aucun appel lancé ou refusé sur cette période.",
   },
   inbox: {
     lead: "Ce que les visiteurs ont laissé à l’équipe.",

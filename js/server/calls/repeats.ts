@@ -20,7 +20,7 @@ export function writeDigest(runtime: Runtime, requester: Requester, checked: Che
   return digestOf(requester.audience, checked.name, runtime.canonicalJson(checked.arguments));
 }
 
-export function unknownKey(): EndpointError {
+function unknownKey(): EndpointError {
   return new EndpointError(404, "unknown_call", "This session has no call with that key.");
 }
 
