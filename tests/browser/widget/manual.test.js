@@ -1,19 +1,13 @@
 // Runs the examples of docs/widget.md as they are printed.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { root } from "../../../scripts/lib/shell.js";
+import { example } from "../../support/manual.js";
+import { objectOf } from "../../support/server.js";
 import { calling, openChat, openSite, pageOf, reads, useBrowser } from "./support.js";
 
 useBrowser();
 
-const manual = readFileSync(join(root, "docs/widget.md"), "utf8");
-
-function exampleWith(text) {
-  const examples = [...manual.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
-  return examples.find((code) => code.includes(text)).replace(/^import .*$/gm, "");
-}
+const exampleWith = (text) => example("docs/widget.md", text).replace(/^import .*$/gm, "");
 
 const tool = {
   name: "book_repair",
