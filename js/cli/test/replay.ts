@@ -28,7 +28,14 @@ interface Tally {
 }
 
 /** Refusals that came from something other than the manifest and the call. */
-const UNREPEATABLE = ["refinement", "page_tool", "failed", "check_failed", "truncated"];
+const UNREPEATABLE = [
+  "refinement",
+  "confirmation",
+  "page_tool",
+  "failed",
+  "check_failed",
+  "truncated",
+];
 
 function isRepeatable({ code, expected }: Problem): boolean {
   // The other limits count by client address, which is not journaled.

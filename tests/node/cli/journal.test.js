@@ -108,6 +108,29 @@ test("a replay lists exactly the decisions that a changed manifest would alter",
   assert.deepEqual(await differences([], "--users users.yaml"), ["unanswered allow deny"]);
 });
 
+test("a replay skips a call that an MCP client could not have confirmed", async (t) => {
+  const manifest = { tools: [{ builtin: "remember" }] };
+  const site = project(t, { "same.json": manifest });
+  const { endpoint } = await startEndpoint(t, {
+    manifest,
+    mcp: true,
+    database: site.path("callgate.db"),
+  });
+  const params = { name: "remember", arguments: { fact: "Rides to work" } };
+  await endpoint.fetch(
+    new Request("http://127.0.0.1/mcp", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
+    }),
+  );
+
+  assert.deepEqual(await site.json("test same.json --journal"), {
+    code: 0,
+    value: { replayed: 0, skipped: 1, assumed: 0, differences: [] },
+  });
+});
+
 test("a replay quotes no argument unless asked", async (t) => {
   const site = await siteWithHistory(t);
   const inputSchema = { properties: { email: { maxLength: 3 } } };
