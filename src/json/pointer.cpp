@@ -37,8 +37,8 @@ std::optional<std::vector<std::string>> splitPointer(std::string_view pointer) {
       tokens.emplace_back();
     } else if (pointer[at] != '~') {
       tokens.back() += pointer[at];
-    } else if (++at < pointer.size() && (pointer[at] == '0' || pointer[at] == '1')) {
-      tokens.back() += pointer[at] == '0' ? '~' : '/';
+    } else if (const auto escape = pointer.substr(at, 2); escape == "~0" || escape == "~1") {
+      tokens.back() += pointer[++at] == '0' ? '~' : '/';
     } else {
       return std::nullopt;
     }

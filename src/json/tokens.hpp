@@ -85,7 +85,8 @@ inline Token scanNumber(const char*& at, const char* end, bool& plain) {
   }
   if (token == Token::kComplete && at != end && (*at == 'e' || *at == 'E')) {
     plain = false;
-    if (++at != end && (*at == '+' || *at == '-')) {
+    ++at;
+    if (at != end && (*at == '+' || *at == '-')) {
       ++at;
     }
     token = scanDigits(at, end);

@@ -101,7 +101,7 @@ class Planner {
 
     std::uint64_t uncovered =
         node.present & (kChoices | keywordsFor(kind_)) &
-        ~Node::mask(kMinItems, kMaxItems, kMinProperties, kMaxProperties, kRequired);
+        ~Node::mask(kMinItems, kMaxItems, kMinProperties, kMaxProperties, kRequired, kDependencies);
     const Keyword structural = kind_ == Kind::kArray ? kItems : kProperties;
     if (node.has(structural) && plan_.structure == &anything_) {
       plan_.structure = &node;
@@ -153,6 +153,9 @@ class Planner {
     }
     for (const Node* part : parts_) {
       plan_.required |= maskOf(part->required);
+      for (const Dependency& dependency : part->dependencies) {
+        plan_.withDependencies |= maskOf(dependency.property);
+      }
     }
     for (const Node* alternative : plan_.alternatives) {
       plan_.alternativeFields.push_back(maskOf(alternative->required));
@@ -169,19 +172,20 @@ class Planner {
     plan_.fields.push_back({name, schema, std::move(opening)});
   }
 
-  /// The bits of `names`, which become fields if they are not yet.
+  /// The bit of `name`, which becomes a field if it is not one yet and there is room.
+  std::uint64_t maskOf(std::string_view name) {
+    const auto found = std::ranges::find(plan_.fields, name, &Plan::Field::name);
+    const auto position = static_cast<std::size_t>(found - plan_.fields.begin());
+    if (found == plan_.fields.end() && position <= Plan::kMaxFields) {
+      addField(name, plan_.others);
+    }
+    return position < Plan::kMaxFields ? std::uint64_t{1} << position : 0;
+  }
+
   std::uint64_t maskOf(std::span<const json::Value> names) {
     std::uint64_t mask = 0;
     for (const json::Value& name : names) {
-      const auto found = std::ranges::find(plan_.fields, json::textOf(name), &Plan::Field::name);
-      const auto position = static_cast<std::size_t>(found - plan_.fields.begin());
-      if (found == plan_.fields.end()) {
-        addField(json::textOf(name), plan_.others);
-      }
-      if (position >= Plan::kMaxFields) {
-        break;
-      }
-      mask |= std::uint64_t{1} << position;
+      mask |= maskOf(json::textOf(name));
     }
     return mask;
   }

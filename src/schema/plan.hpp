@@ -44,6 +44,8 @@ struct Plan {
   /// The schema of any other member.
   const Node* others = nullptr;
   std::uint64_t required = 0;
+  /// Fields whose presence asks for more, which is left to the judge.
+  std::uint64_t withDependencies = 0;
 
   /// One union that is left: of scalars' constraints, or of required properties.
   Nodes alternatives;

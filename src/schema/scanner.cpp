@@ -46,7 +46,13 @@ Scanner::Scanner(Plans& plans, const json::Limits& limits, Observer* observer)
       maxDepth_(std::min(limits.depth, json::kMaxDepth)),
       schema_(plans.graph().root) {}
 
-Scanner::Answer Scanner::scan(std::string_view text, bool whole) {
+// Here, so that it is compiled for speed and with the constructor inlined.
+bool Schema::accepts(std::string_view text, const json::Limits& limits) const {
+  return text.size() <= limits.argumentBytes &&
+         Scanner(plans_ ? *plans_ : plans(), limits).scan(text, true) == Scanner::Answer::kValid;
+}
+
+[[gnu::noinline]] Scanner::Answer Scanner::scan(std::string_view text, bool whole) {
   begin_ = text.data();
   const char* at = begin_ + offset_;
   const char* end = begin_ + text.size();
@@ -344,7 +350,7 @@ inline bool Scanner::close(const char* at) {
   const bool fits =
       plan.count.contains(frame.count) && (plan.alternativeFields.empty() || plan.isMetBy(matches));
   if ((plan.required & ~frame.seen) == 0 && (fits || (frame.mayShrink && frame.isObject))) {
-    sure_ = sure_ && fits;
+    sure_ = sure_ && fits && (frame.seen & plan.withDependencies) == 0;
     return observer_ != nullptr || !budget_.exhausted() || stop(Answer::kUnsure);
   }
   return refuse(*frame.schema, frame.start, at, "");

@@ -8,8 +8,8 @@
 #include "schema/judge.hpp"
 #include "schema/loader.hpp"
 #include "schema/places.hpp"
+#include "schema/plan.hpp"
 #include "schema/repair.hpp"
-#include "schema/scanner.hpp"
 #include "text/nearest.hpp"
 
 namespace callgate::schema {
@@ -69,11 +69,6 @@ json::Problems Schema::warnings() const {
     }
   }
   return warnings;
-}
-
-bool Schema::accepts(std::string_view text, const json::Limits& limits) const {
-  return text.size() <= limits.argumentBytes &&
-         Scanner(plans(), limits).scan(text, true) == Scanner::Answer::kValid;
 }
 
 bool Schema::judge(const json::Value& value, json::Budget& budget, json::Problems& problems,
