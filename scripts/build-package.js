@@ -32,6 +32,8 @@ const options = {
   target: "es2022",
   charset: "utf8",
   minify: true,
+  // Node prints the whole line on which an uncaught error was thrown.
+  lineLimit: 200,
   sourcemap: true,
   loader: { ".css": "text" },
   alias: { "callgate-glue": join(moduleFolder, "callgate.js") },

@@ -2,7 +2,7 @@
 // `npm test -- node browser` runs only the steps named.
 import { readFileSync } from "node:fs";
 import { delimiter } from "node:path";
-import { buildModule, buildNative, NATIVE_BUILD, WASM_BUILD } from "./lib/cmake.js";
+import { buildModule, buildNative, NATIVE_BUILD, tidyBindings, WASM_BUILD } from "./lib/cmake.js";
 import { format } from "./lib/format.js";
 import { fuzz, fuzzerNames } from "./lib/fuzz.js";
 import { packAndInstall } from "./lib/packed.js";
@@ -78,7 +78,10 @@ const steps = {
     runOnOtherNodes();
     runTests("tests/package", { CALLGATE_PACKED: packAndInstall() });
   },
-  tidy: () => buildNative(["tidy"]),
+  tidy() {
+    buildNative(["tidy"]);
+    tidyBindings();
+  },
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps);

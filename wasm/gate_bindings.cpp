@@ -125,8 +125,11 @@ void httpRequest(Address address) {
   if (const auto arguments = json::read(input(1), problems)) {
     request = gate::fillRequest(namedTool(address), *arguments, inputValue(2), problems);
   }
-  reply(problems.empty() ? json::object({{"request", std::move(request)}})
-                         : json::object({{"problems", json::toValue(problems)}}));
+  if (problems.empty()) {
+    reply(json::object({{"request", std::move(request)}}));
+  } else {
+    reply(json::object({{"problems", json::toValue(problems)}}));
+  }
 }
 
 void canonicalJson() {

@@ -119,14 +119,19 @@ void userMessages() {
                                                    : wire::labelledData(textAt(said, "label"),
                                                                         json::member(said, "data"));
   Value history = inputValue(1);
-  reply(history.is_null() || said.is_null()
-            ? Value()
-            : wire::userMessages(format(), std::move(history), text));
+  if (history.is_null() || said.is_null()) {
+    reply(Value());
+  } else {
+    reply(wire::userMessages(format(), std::move(history), text));
+  }
 }
 
 void portableHistory() {
   Value history = inputValue(1);
-  reply(history.is_null() ? Value() : wire::portableHistory(format(), std::move(history)));
+  if (!history.is_null()) {
+    history = wire::portableHistory(format(), std::move(history));
+  }
+  reply(history);
 }
 
 }  // namespace

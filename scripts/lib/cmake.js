@@ -1,6 +1,8 @@
 // The two builds of CMakeLists.txt: build/native (sanitised, with tests) and build/wasm.
+import { execFileSync } from "node:child_process";
 import { availableParallelism } from "node:os";
-import { run } from "./shell.js";
+import { dirname, join } from "node:path";
+import { filesIn, run } from "./shell.js";
 import { emscripten, libraryOptions, nativeProgram } from "./toolchain.js";
 
 export const NATIVE_BUILD = "build/native";
@@ -51,4 +53,26 @@ export function buildModule(targets = []) {
   const { emcmake, environment } = emscripten();
   run(emcmake, [cmake, ...configureOptions(WASM_BUILD)], environment);
   run(cmake, buildOptions(WASM_BUILD, targets), environment);
+}
+
+/**
+ * Runs clang-tidy on the bindings, which compile only with Emscripten's headers.
+ * @returns {void}
+ */
+export function tidyBindings() {
+  buildModule();
+  const { emcmake, environment } = emscripten();
+  const flags = execFileSync(join(dirname(emcmake), "em++"), ["--cflags"], {
+    env: { ...process.env, ...environment },
+    encoding: "utf8",
+  });
+  run(nativeProgram("clang-tidy"), [
+    "--quiet",
+    `-p=${WASM_BUILD}`,
+    ...flags
+      .trim()
+      .split(" ")
+      .map((flag) => `--extra-arg-before=${flag}`),
+    ...filesIn(["wasm"], /\.cpp$/),
+  ]);
 }

@@ -33,13 +33,18 @@ const parts = {
   async calls() {
     const valid = {};
     const refused = {};
-    const sets = Object.entries(sampleSets());
-    // Ajv's code for each schema runs hotter, and so faster, when there are few schemas.
-    const few = sets.filter(([, tools]) => tools.length > 60);
-    for (const [set, tools] of [
-      ...sets,
-      ...few.map(([set, tools]) => [`${set}, 60 tools`, take(tools, 60)]),
-    ]) {
+    const { Glaive, own } = sampleSets();
+    const sets = {
+      // Ajv's code for each schema runs hotter, and so faster, when there are few schemas.
+      ...(Glaive && { Glaive, "Glaive, 60 tools": take(Glaive, 60) }),
+      own,
+      // The scanner leaves any schema with `not` to the full validator.
+      "own, past the scanner": own.map((tool) => ({
+        ...tool,
+        schema: { ...tool.schema, not: { type: "null" } },
+      })),
+    };
+    for (const [set, tools] of Object.entries(sets)) {
       const checks = [];
       for (const name of names) {
         const load = await PEERS[name]();
