@@ -32,4 +32,4 @@ export function printTable(title, rows) {
   console.table(rows);
 }
 
-export const rounded = (value) => Number(value.toPrecision(3));
+export const rounded = (value) => (Number.isFinite(value) ? Number(value.toPrecision(3)) : null);

@@ -48,13 +48,13 @@ export const PEERS = {
       try {
         return z.fromJSONSchema(schema);
       } catch {
-        // Its calls then get wrong answers, and are left out of zod's time.
-        return z.never();
+        // Its calls then get no answer, and are left out of zod's time.
+        return undefined;
       }
     };
     return (schemas) => {
       const types = schemas.map(convert);
-      return (index, text) => types[index].safeParse(JSON.parse(text)).success;
+      return (index, text) => types[index]?.safeParse(JSON.parse(text)).success;
     };
   },
 };
