@@ -2,10 +2,21 @@
 import { appendAll, button, type Child, element, icon, nameButton } from "../dom.js";
 import { MAX_FIELD_DEPTH, MAX_FIELDS } from "../limits.js";
 import type { Wording } from "../wording.js";
+import { chosenTags } from "./branches.js";
 import { createControl, jsonControl } from "./controls.js";
-import { captionOf, type Field, type Place, problemLine, setText, valueField } from "./field.js";
+import {
+  captionOf,
+  type Field,
+  focusFirst,
+  type Place,
+  problemLine,
+  setText,
+  settledField,
+  valueField,
+} from "./field.js";
 import { type Piece, pointerTo } from "./piece.js";
-import { itemSchemas, Shapes } from "./shape.js";
+import { containerKind, itemSchemas, onlyChoice, plainText, Shapes } from "./shape.js";
+import { unionField } from "./union.js";
 
 /** Up to this many empty optional fields stay in view; more are folded away. */
 const UNFOLDED = 2;
@@ -35,6 +46,7 @@ export class FormBuilder {
       pattern: "",
       depth: 0,
       label: wording.language.say("card.value"),
+      schemas: [schema],
       shape: this.#shapes.describe([schema], value),
       value,
       role: "required",
@@ -45,38 +57,69 @@ export class FormBuilder {
   #field(place: Place): Field {
     const { wording } = this.#options;
     const { language } = wording;
-    const { value, depth, role } = place;
-    const kind = containerKind(place);
+    const { shape, value, depth, role, isBranch } = place;
+    const kind = containerKind(shape, value);
     this.#fieldCount++;
 
-    if (!kind) {
-      const control = createControl({ ...place, required: role !== "optional", wording });
-      return valueField(place, control, language);
-    }
     // The top level gives way only when its own members are too many.
     const size = (depth === 0 ? value?.children.size : value?.size) ?? 0;
-    if (depth > MAX_FIELD_DEPTH || (value && this.#fieldCount + size > MAX_FIELDS)) {
+    if (kind && (depth > MAX_FIELD_DEPTH || (value && this.#fieldCount + size > MAX_FIELDS))) {
       return valueField(place, jsonControl(value), language);
     }
-    return kind === "object" ? this.#object(place) : this.#list(place);
+    if (shape.unions.length > 0 && !isBranch) {
+      return this.#union(place);
+    }
+    if (kind) {
+      return kind === "object" ? this.#object(place) : this.#list(place);
+    }
+    if (isBranch && value && onlyChoice(shape) === plainText(value)) {
+      return settledField(place);
+    }
+    const required = role !== "optional";
+    return valueField(place, createControl({ ...place, required, wording }), language);
+  }
+
+  #union(place: Place): Field {
+    const { wording, onChange } = this.#options;
+    let drawn = 0;
+    const draw = (branch: Place) => {
+      // The fields of the branch before no longer count.
+      this.#fieldCount -= drawn;
+      const before = this.#fieldCount;
+      const field = this.#field(branch);
+      drawn = this.#fieldCount - before;
+      return field;
+    };
+    return unionField(place, { shapes: this.#shapes, wording, draw, onChange });
   }
 
   #object(place: Place): Field {
     const { shape, value } = place;
     const given = value?.children ?? new Map<string, Piece>();
     const members = new Map<string, Field>();
-    const places = [
-      ...new Set([...shape.properties.keys(), ...given.keys(), ...shape.required]),
-    ].map((name) => this.#memberPlace(place, name));
+    const places = [...new Set([...shape.properties.keys(), ...given.keys(), ...shape.required])]
+      .filter((name) => given.has(name) || !shape.properties.get(name)?.includes(false))
+      .map((name) => this.#memberPlace(place, name));
 
+    const tags = chosenTags(shape, this.#shapes);
+    const isSettled = ({ name, value, role }: Place) =>
+      tags.has(name) && (value ? plainText(value) === tags.get(name) : role === "optional");
     const isSpare = (member: Place) =>
+      !isSettled(member) &&
       member.role === "optional" &&
       !member.value &&
       !member.isPrivate &&
       !shape.alternatives.includes(member.name);
     const spare = places.filter(isSpare);
     const folded = new Set(spare.length > UNFOLDED ? spare : []);
-    const draw = (member: Place) => this.#member(member, members);
+    const draw = (member: Place) => {
+      if (!isSettled(member)) {
+        return this.#member(member, members);
+      }
+      const field = settledField(member);
+      members.set(member.name, field);
+      return field.node;
+    };
 
     const content: Child[] = places.filter((member) => !folded.has(member)).map(draw);
     if (folded.size > 0) {
@@ -98,22 +141,21 @@ export class FormBuilder {
 
   #memberPlace(parent: Place, name: string): Place {
     const { askVisitor, wording } = this.#options;
-    const schemas = parent.shape.properties.get(name);
+    const declared = parent.shape.properties.get(name);
+    const schemas = declared ?? [parent.shape.keywords.additionalProperties];
     const value = parent.value?.children.get(name);
-    const shape = this.#shapes.describe(
-      schemas ?? [parent.shape.keywords.additionalProperties],
-      value,
-    );
+    const shape = this.#shapes.describe(schemas, value);
     const pattern = pointerTo(parent.pattern, name);
     const isRequired = parent.shape.required.has(name);
-    const unrequiredRole = schemas ? "optional" : "extra";
+    const unrequiredRole = declared ? "optional" : "extra";
     return {
       name,
       pattern,
       depth: parent.depth + 1,
       // An undeclared name is the model's own text, and is sent too: it is shown as it is.
       label:
-        schemas || isRequired ? wording.field(pattern, name, shape.keywords.title) : name || '""',
+        declared || isRequired ? wording.field(pattern, name, shape.keywords.title) : name || '""',
+      schemas,
       shape,
       value,
       role: isRequired ? "required" : unrequiredRole,
@@ -124,8 +166,11 @@ export class FormBuilder {
   /** Draws one member, and keeps `members` in step as the visitor adds or removes it. */
   #member(place: Place, members: Map<string, Field>): HTMLElement {
     const slot = element("div", { class: "slot" });
-    const isContainer = containerKind(place) !== undefined;
-    const isRemovable = place.role === "extra" || (place.role === "optional" && isContainer);
+    const isContainer = isGroup(place);
+    const isNull = place.value?.kind === "null";
+    const isRequired = place.role === "required";
+    const mayBeEmpty = !isRequired || place.shape.kinds.includes("null");
+    const isRemovable = place.role === "extra" || (isContainer && mayBeEmpty);
 
     const show = (field: Field, ...extras: Node[]) => {
       members.set(place.name, field);
@@ -133,11 +178,11 @@ export class FormBuilder {
       return field;
     };
     const fill = () => {
-      const field = this.#field(place);
+      const field = this.#field(isContainer && isNull ? { ...place, value: undefined } : place);
       return isRemovable
         ? show(
             field,
-            this.#removeButton(place, () => leave(undefined).focus()),
+            this.#removeButton(place, () => leave(isRequired ? "null" : undefined).focus()),
           )
         : show(field);
     };
@@ -145,7 +190,6 @@ export class FormBuilder {
       show(this.#absent(place, text, () => fill().focus()));
 
     // Absent groups open on demand, which is also what keeps a recursive schema finite.
-    const isNull = place.value?.kind === "null";
     const isClosed = place.role === "optional" || isNull || this.#fieldCount > MAX_FIELDS;
     if (isContainer && (!place.value || isNull) && isClosed) {
       leave(place.value?.text);
@@ -179,14 +223,17 @@ export class FormBuilder {
     let made = 0;
 
     const addItem = (value: Piece | undefined) => {
+      const schemas = itemSchemas(place.shape, items.size);
       const item: Place = {
         ...place,
         pattern: `${place.pattern}/*`,
         depth: place.depth + 1,
         label: language.say("card.item", { number: ++made }),
-        shape: this.#shapes.describe(itemSchemas(place.shape, items.size), value),
+        schemas,
+        shape: this.#shapes.describe(schemas, value),
         value,
         role: "item",
+        isBranch: false,
       };
       const field = this.#field(item);
       const remover = this.#removeButton(item, () => {
@@ -216,11 +263,11 @@ export class FormBuilder {
     content: Child[],
     { children, write }: Pick<Field, "children"> & { write(texts: Map<string, string>): string },
   ): Field {
-    const { value, depth } = place;
+    const { value, depth, isBranch } = place;
     const problem = problemLine();
     const legend = element("legend", {}, ...captionOf(place, this.#options.wording.language));
     const node =
-      depth === 0
+      depth === 0 || isBranch
         ? element("div", { class: "group" })
         : element("fieldset", { class: "group", "aria-describedby": problem.id }, legend);
     appendAll(node, [...content, problem]);
@@ -245,7 +292,7 @@ export class FormBuilder {
         return isUntouched ? value.text : write(texts);
       },
       showProblem: (text) => setText(problem, text),
-      focus: () => node.querySelector<HTMLElement>("input, select, textarea, button")?.focus(),
+      focus: () => focusFirst(node),
       isUnvisited: () => !value && [...children().values()].every((child) => child.isUnvisited()),
     };
   }
@@ -269,10 +316,7 @@ export class FormBuilder {
   }
 }
 
-/** The value's own kind decides, so that it is shown as it is even where the schema disagrees. */
-function containerKind({ shape, value }: Place): "object" | "array" | undefined {
-  const declared = shape.kinds.find((kind) => kind !== "null");
-  const implied = shape.properties.size > 0 ? "object" : undefined;
-  const kind = value && value.kind !== "null" ? value.kind : (declared ?? implied);
-  return !shape.choices && (kind === "object" || kind === "array") ? kind : undefined;
+/** Whether it is drawn as a group, which can be left out or put in as a whole. */
+function isGroup({ shape, value }: Place): boolean {
+  return shape.unions.length > 0 || containerKind(shape, value) !== undefined;
 }

@@ -44,7 +44,10 @@ export class Card {
     }).build(readPiece(text));
 
     const isDestructive = tool.effect === "destructive";
-    const isEmpty = text.replace(/\s/g, "") === "{}" && this.#root.children().size === 0;
+    const isEmpty =
+      text.replace(/\s/g, "") === "{}" &&
+      this.#root.children().size === 0 &&
+      this.#root.place.shape.unions.length === 0;
     this.#confirmButton = element(
       "button",
       { type: "submit", class: isDestructive ? "primary danger" : "primary", part: "confirm" },

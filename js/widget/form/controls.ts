@@ -52,10 +52,12 @@ export function createControl(options: ControlOptions): Control {
   if (shape.choices) {
     return choiceControl(shape.choices, options);
   }
-  switch (kind) {
+  // What was typed for a number and is not one comes back as text, when the card is drawn again.
+  const isMistyped = kind === "string" && declared === "number" && !shape.kinds.includes("string");
+  switch (isMistyped ? "number" : kind) {
     case "boolean":
       // A checkbox cannot show "not answered".
-      return value?.kind === "boolean" || (required && !value)
+      return !takesNull(options) && (value?.kind === "boolean" || (required && !value))
         ? checkboxControl(value)
         : choiceControl([{ text: "true" }, { text: "false" }], options);
     case "number":
@@ -66,6 +68,9 @@ export function createControl(options: ControlOptions): Control {
       return jsonControl(value);
   }
 }
+
+/** An optional value is emptied by leaving it out, so only a required one needs a null to choose. */
+const takesNull = ({ shape, required }: ControlOptions) => required && shape.kinds.includes("null");
 
 /** For a value too large or too deep to lay out. */
 export function jsonControl(value: Piece | undefined): Control {
@@ -90,8 +95,11 @@ function checkboxControl(value: Piece | undefined): Control {
   return { node, read: () => String(node.checked) };
 }
 
-function choiceControl(declared: Choice[], { value, required, wording }: ControlOptions): Control {
+function choiceControl(listed: Choice[], given: ControlOptions): Control {
+  const { value, required, wording } = given;
   const { language } = wording;
+  const lacksNull = takesNull(given) && listed.every((choice) => choice.text !== "null");
+  const declared = lacksNull ? [...listed, { text: "null" }] : listed;
   const current = value && plainText(value);
   const isListed = !current || declared.some((choice) => choice.text === current);
   const choices = isListed ? declared : [{ text: current }, ...declared];
@@ -119,7 +127,8 @@ function choiceControl(declared: Choice[], { value, required, wording }: Control
 }
 
 function numberControl(shape: Shape, value: Piece | undefined, language: Language): Control {
-  const text = value?.kind === "number" ? value.text : "";
+  const mistyped: string = value?.kind === "string" ? JSON.parse(value.text) : "";
+  const text = value?.kind === "number" ? value.text : mistyped;
   const separator = language.number(1.5).includes(",") ? "," : ".";
 
   // A number input rounds beyond 2^53, and drops a comma that is not the browser's own separator.

@@ -12,12 +12,16 @@ export interface Place {
   pattern: string;
   depth: number;
   label: string;
+  /** The schemas that apply to it, and what they say of it. */
+  schemas: unknown[];
   shape: Shape;
   value: Piece | undefined;
   /** "optional" and "required" are as the schema says. An "extra" is sent but not declared. */
   role: "required" | "optional" | "extra" | "item";
   /** Typed by the visitor and kept from the model. */
   isPrivate: boolean;
+  /** Drawn under a list of branches, whose group already bears its label. */
+  isBranch?: boolean;
 }
 
 export interface Field {
@@ -39,10 +43,11 @@ const INVISIBLE = /(?![\t\n\r]|\u200c|\u200d)[\p{Cc}\p{Cf}]|[\u{e0100}-\u{e01ef}
 
 let identifiers = 0;
 
+export const newId = (): string => `field-${identifiers++}`;
+
 /** A line that screen readers announce when it changes, and read with the input it describes. */
 export function problemLine(): HTMLElement {
-  const id = `problem-${identifiers++}`;
-  return element("p", { id, class: "problem", part: "problem", "aria-live": "polite" });
+  return element("p", { id: newId(), class: "problem", part: "problem", "aria-live": "polite" });
 }
 
 /** Sets text only if it differs, so that a live region does not repeat itself. */
@@ -64,6 +69,25 @@ export function captionOf({ label, role }: Place, language: Language): Child[] {
 function isClipped(input: Control["node"]): boolean {
   const isOneLine = ["text", "email", "url", "tel", "number"].includes(input.type);
   return isOneLine && input.scrollWidth > input.clientWidth + 1;
+}
+
+/** A value that the chosen branch settles. The list of branches shows it, so it has no input. */
+export function settledField(place: Place): Field {
+  const node = problemLine();
+  return {
+    place,
+    node,
+    read: () => place.value?.text,
+    children: () => new Map(),
+    showProblem: (text) => setText(node, text),
+    focus: () => focusFirst(node.closest(".branch")?.parentElement),
+    isUnvisited: () => false,
+  };
+}
+
+/** Moves the focus to the first control within `node`. */
+export function focusFirst(node: Element | null | undefined): void {
+  node?.querySelector<HTMLElement>("input, select, textarea, button")?.focus();
 }
 
 export function valueField(place: Place, control: Control, language: Language): Field {

@@ -2,7 +2,9 @@
 import type { Problem } from "../../core/types.js";
 import { MISSING_CODES, type Wording } from "../wording.js";
 import type { Field } from "./field.js";
-import { namesOf } from "./piece.js";
+import { namesOf, pointerTo } from "./piece.js";
+
+const UNION_CODES = ["anyOf", "oneOf"];
 
 function* allFields(field: Field): Generator<Field> {
   yield field;
@@ -25,6 +27,16 @@ function fieldFor(root: Field, { code, path, expected }: Problem): Field {
   return (isMissing && field.children().get(expected)) || field;
 }
 
+/** The core cannot tell which untagged branch was meant. The card can: its empty fields are why. */
+function inChosenBranch(root: Field, problem: Problem): Problem[] {
+  const field = fieldFor(root, problem);
+  const isOfUnion = UNION_CODES.includes(problem.code) && field.place.shape.unions.length > 0;
+  const missing = [...(isOfUnion ? field.children() : [])]
+    .filter(([, child]) => child.place.role === "required" && child.read() === undefined)
+    .map(([name]) => ({ code: "required", path: pointerTo(problem.path, name), message: "" }));
+  return missing.length > 0 ? missing : [problem];
+}
+
 /** "Fill in Email or Phone", when the object needs one of several and has none. */
 function alternativesText(group: Field, { language }: Wording): string | undefined {
   const fields = group.place.shape.alternatives.flatMap((name) => group.children().get(name) ?? []);
@@ -38,7 +50,7 @@ function alternativesText(group: Field, { language }: Wording): string | undefin
 
 function textFor(field: Field, problem: Problem, wording: Wording): string {
   const isGroup = field.children().size > 0;
-  if (isGroup && [...MISSING_CODES, "anyOf", "oneOf"].includes(problem.code)) {
+  if (isGroup && [...MISSING_CODES, ...UNION_CODES].includes(problem.code)) {
     return alternativesText(field, wording) ?? wording.language.say("problem.form");
   }
   return (
@@ -57,7 +69,7 @@ export function showProblems(
   isInsistent: boolean,
 ): Field | undefined {
   const texts = new Map<Field, Set<string>>();
-  for (const problem of problems) {
+  for (const problem of problems.flatMap((each) => inChosenBranch(root, each))) {
     const field = fieldFor(root, problem);
     if (isInsistent || !field.isUnvisited()) {
       texts.set(field, (texts.get(field) ?? new Set()).add(textFor(field, problem, wording)));

@@ -23,7 +23,33 @@ export interface Shape {
   required: Set<string>;
   /** Properties of which one is enough, as in "an email or a phone". */
   alternatives: string[];
+  /** The unions whose branch the visitor may choose. The rest of the shape is that of `chosen`. */
+  unions: Union[];
 }
+
+export interface Union {
+  /** The list under `anyOf` or `oneOf`, which identifies it. */
+  source: unknown[];
+  branches: Shape[];
+  chosen: number;
+}
+
+/** The branches that the visitor has chosen, by their union's `source`. */
+export type Picks = Map<unknown[], number>;
+
+interface Branch {
+  schema: unknown;
+  shape: Shape;
+}
+
+/** Enough to tell apart the formats that have an input of their own. */
+const FORMAT_LOOKS = new Map<unknown, RegExp>([
+  ["email", /^"[^:]*@/],
+  ["uri", /^"[a-z][\w+.-]*:/i],
+  ["date", /^"[\d-]{10}"/],
+  ["time", /^"\d\d:/],
+  ["date-time", /^"[\d-]{10}[t ]/i],
+]);
 
 const isObject = (value: unknown): value is Keywords => typeof value === "object" && value !== null;
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -33,6 +59,55 @@ export const plainText = (piece: Piece): string => stringifyJson(parseJson(piece
 
 const isAlternative = ({ required, properties }: Shape) =>
   required.size === 1 && properties.size === 0;
+
+/** The JSON text of the one value that a shape allows, if it allows only one. */
+export const onlyChoice = ({ choices }: Shape): string | undefined =>
+  choices?.length === 1 ? choices[0]?.text : undefined;
+
+/** Whether the shape's input is the right sort for the value, which may still be refused. */
+export function canShow({ kinds, choices, keywords }: Shape, value: Piece): boolean {
+  if (choices) {
+    return choices.some((choice) => choice.text === plainText(value));
+  }
+  const look = value.kind === "string" ? FORMAT_LOOKS.get(keywords.format) : undefined;
+  return (kinds.length === 0 || kinds.includes(value.kind)) && (look?.test(value.text) ?? true);
+}
+
+/** The value's own kind decides, so that it is shown as it is even where the schema disagrees. */
+export function containerKind(
+  shape: Shape,
+  value: Piece | undefined,
+): "object" | "array" | undefined {
+  const declared = shape.kinds.find((kind) => kind !== "null");
+  const implied = shape.properties.size > 0 || shape.required.size > 0 ? "object" : undefined;
+  const kind = value && value.kind !== "null" ? value.kind : (declared ?? implied);
+  return !shape.choices && (kind === "object" || kind === "array") ? kind : undefined;
+}
+
+/** The branches worth choosing between. Those that would get the same plain input count as one. */
+function distinct(branches: Branch[], outer: Shape): Branch[] {
+  const byInput = new Map<unknown, Branch>();
+  for (const branch of branches) {
+    const { kinds, choices, keywords, unions } = branch.shape;
+    const isPlain = !choices && unions.length === 0 && !containerKind(branch.shape, undefined);
+    const isRuledOut =
+      kinds.length > 0 &&
+      outer.kinds.length > 0 &&
+      !kinds.some((kind) => outer.kinds.includes(kind));
+    if (isRuledOut || (isPlain && kinds.length === 0)) {
+      continue;
+    }
+    const format = FORMAT_LOOKS.has(keywords.format) ? keywords.format : "";
+    const input = isPlain ? `${kinds} ${format}` : branch;
+    const first = byInput.get(input);
+    if (first) {
+      first.shape.keywords.title = undefined;
+    } else {
+      byInput.set(input, branch);
+    }
+  }
+  return [...byInput.values()];
+}
 
 /** The schemas of an array's item at `index`. */
 export function itemSchemas({ keywords }: Shape, index: number): unknown[] {
@@ -47,14 +122,16 @@ export class Shapes {
   readonly #root: unknown;
   readonly #named = new Map<string, Keywords>();
   #steps = 0;
+  #picks: Picks | undefined;
 
   constructor(root: unknown) {
     this.#root = root;
     this.#collectNames(root);
   }
 
-  describe(schemas: unknown[], value: Piece | undefined): Shape {
+  describe(schemas: unknown[], value?: Piece, picks?: Picks): Shape {
     this.#steps = 0;
+    this.#picks = picks;
     return this.#shapeOf(schemas, value);
   }
 
@@ -66,6 +143,7 @@ export class Shapes {
       properties: new Map(),
       required: new Set(),
       alternatives: [],
+      unions: [],
     };
     for (const schema of schemas) {
       this.#apply(shape, schema, value);
@@ -111,7 +189,7 @@ export class Shapes {
     const all = schemas.map((schema) => ({ schema, shape: this.#shapeOf([schema], value) }));
     const branches = all.filter((branch) => branch.shape.kinds.join() !== "null");
 
-    if (branches.every((branch) => branch.shape.choices)) {
+    if (branches.every(({ shape: { choices, unions } }) => choices && unions.length === 0)) {
       shape.choices ??= branches.flatMap(({ shape: { choices = [], keywords } }) =>
         choices.map((choice) =>
           choices.length === 1 && typeof keywords.title === "string"
@@ -122,11 +200,7 @@ export class Shapes {
     } else if (branches.every((branch) => isAlternative(branch.shape))) {
       shape.alternatives = branches.flatMap((branch) => [...branch.shape.required]);
     } else {
-      const [best] = branches
-        .filter(({ shape: { kinds, properties } }) => kinds.length > 0 || properties.size > 0)
-        .map((branch) => ({ ...branch, score: this.#fit(branch.shape, value) }))
-        .sort((first, second) => second.score - first.score);
-      this.#apply(shape, best?.schema, value);
+      this.#applyBranch(shape, schemas, distinct(branches, shape), value);
     }
 
     if (branches.length < all.length) {
@@ -134,19 +208,49 @@ export class Shapes {
     }
   }
 
+  /** Applies the branch that the visitor chose, or else the one that the value fits best. */
+  #applyBranch(
+    shape: Shape,
+    source: unknown[],
+    branches: Branch[],
+    value: Piece | undefined,
+  ): void {
+    const scores = branches.map((branch) => this.#fit(branch.shape, value));
+    const chosen = this.#picks?.get(source) ?? scores.indexOf(Math.max(...scores));
+    const branch = branches[chosen];
+    if (!branch || branches.length === 1 || shape.unions.some((each) => each.source === source)) {
+      this.#apply(shape, branch?.schema, value);
+      return;
+    }
+
+    shape.unions.push({ source, branches: branches.map((each) => each.shape), chosen });
+    // A branch's title names the branch, not the value.
+    shape.keywords = { title: undefined, ...shape.keywords };
+    const { kinds } = shape;
+    shape.kinds = [];
+    this.#apply(shape, branch.schema, value);
+    shape.kinds = shape.kinds.length > 0 ? shape.kinds : kinds;
+  }
+
   /** How well a branch explains the value: its kind first, then discriminators, then names. */
   #fit(branch: Shape, value: Piece | undefined): number {
-    if (value && branch.kinds.length > 0 && !branch.kinds.includes(value.kind)) {
+    if (!value) {
+      return 0;
+    }
+    if (!canShow(branch, value)) {
       return Number.MIN_SAFE_INTEGER;
     }
-    // Of "one of these, or any text", the text can show every value.
-    let score = branch.choices ? -1 : 0;
+    // Of "one of these, or any text", the narrower says more.
+    let score = branch.choices || FORMAT_LOOKS.has(branch.keywords.format) ? 1 : 0;
+    for (const name of branch.required) {
+      score += value.children.has(name) ? 1 : -100;
+    }
     for (const [name, schemas] of branch.properties) {
-      const member = value?.children.get(name);
+      const member = value.children.get(name);
       if (member) {
         const { choices } = this.#shapeOf(schemas, member);
         const isExcluded = choices?.every((choice) => choice.text !== plainText(member));
-        score += isExcluded ? -1000 : 1;
+        score += isExcluded ? -100_000 : 1;
       }
     }
     return score;
