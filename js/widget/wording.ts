@@ -2,6 +2,7 @@
 // language's own words, and at worst the name made readable.
 import type { Problem } from "../core/types.js";
 import type { Language, LocalText } from "./languages/language.js";
+import { problemText } from "./problem-text.js";
 
 /** The owner's words for one tool. */
 export interface ToolLabels {
@@ -20,10 +21,6 @@ export interface ToolLabels {
 
 /** Labels by tool name. */
 export type Labels = Record<string, ToolLabels>;
-
-const CHOICE_CODES = ["enum", "const"];
-const UNEXPECTED_CODES = ["additionalProperties", "unevaluatedProperties", "propertyNames"];
-export const MISSING_CODES = ["required", "dependentRequired", "dependencies"];
 
 function own<Value>(record: Record<string, Value> | undefined, key: string): Value | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
@@ -91,29 +88,11 @@ export class Wording {
     return language.choose(own(this.#labels.choices, value)) ?? language.find(`choice.${value}`);
   }
 
-  /** The core words its problems for a model, in English; this words them for the visitor. */
-  problem({ code, expected, message }: Problem): string | undefined {
-    const { language } = this;
-    if (code === "rule") {
-      return language.choose(own(this.#labels.rules, message)) ?? message;
-    }
-    if (MISSING_CODES.includes(code) || (code === "minLength" && expected === 1)) {
-      return language.say("problem.required");
-    }
-    if (CHOICE_CODES.includes(code)) {
-      return language.say("problem.choice");
-    }
-    if (UNEXPECTED_CODES.includes(code)) {
-      return language.say("problem.unexpected");
-    }
-    if (code === "type" || code === "format") {
-      const known = [expected].flat().map((name) => language.find(`problem.${name}`));
-      return (
-        known.find(Boolean) ?? (code === "format" ? language.say("problem.pattern") : undefined)
-      );
-    }
-    const isCount = typeof expected === "number" || typeof expected === "bigint";
-    const text = language.find(`problem.${code}`, isCount ? { count: expected } : {});
-    return text?.includes("{count}") ? undefined : text;
+  /** A rule speaks in its owner's words, and the rest in the language's. */
+  problem(problem: Problem): string | undefined {
+    const { code, message } = problem;
+    return code === "rule"
+      ? (this.language.choose(own(this.#labels.rules, message)) ?? message)
+      : problemText(problem, this.language);
   }
 }

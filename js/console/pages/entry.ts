@@ -4,6 +4,7 @@ import type { JournalEntry } from "../../server/journal/types.js";
 import { reasonOf } from "../acts.js";
 import { type Content, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
+import { noteInFull } from "../notes.js";
 import { argumentList, exactText, fields, foreign, showValue } from "../parts.js";
 import { type Page, Refusal, readNumber, type StaffView } from "../view.js";
 import { entryBadge, entryTable } from "./journal.js";
@@ -12,11 +13,8 @@ function section(title: string, content: Content): Content {
   return content !== undefined && html`<section class="card"><h2>${title}</h2>${content}</section>`;
 }
 
-function noteList(notes: Problem[] | undefined): Content {
-  return notes?.map(
-    ({ code, path, message }) =>
-      html`<p>${foreign(message)}<br><code class="foreign muted">${code} ${path}</code></p>`,
-  );
+function noteList(view: StaffView, notes: Problem[] | undefined, label: string): Content {
+  return notes?.map((note) => noteInFull(view, note, label));
 }
 
 function facts(view: StaffView, entry: JournalEntry): Content {
@@ -67,9 +65,9 @@ export async function entryPage(view: StaffView): Promise<Page> {
     content: html`${entry.erased && html`<p class="notice warn">${words.erased}</p>`}
       ${entry.truncated && html`<p class="notice warn">${words.truncated}</p>`}
       <div class="card">${facts(view, entry)}</div>
-      ${section(words.problems, noteList(entry.problems))}
+      ${section(words.problems, noteList(view, entry.problems, words.forModel))}
       ${section(words.arguments, text ? [argumentList(view, text), exactText(view, text)] : undefined)}
-      ${section(words.repairs, noteList(entry.repairs))}
+      ${section(words.repairs, noteList(view, entry.repairs, words.asJournaled))}
       ${section(words.result, value(entry.result))}
       ${section(words.display, value(entry.display))}
       ${section(words.error, entry.error && html`<p><code class="foreign">${entry.error}</code></p>`)}

@@ -4,6 +4,7 @@ import { prefixOf } from "../../server/text.js";
 import { reasonOf } from "../acts.js";
 import { type Content, type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
+import { noteSummary } from "../notes.js";
 import {
   badge,
   callerLink,
@@ -34,7 +35,11 @@ function summaryOf(view: StaffView, entry: JournalEntry): Content {
   if (entry.erased) {
     return view.words.entry.erased;
   }
-  const message = entry.problems?.[0]?.message ?? reasonOf(view.words, entry) ?? entry.error;
+  const [problem] = entry.problems ?? [];
+  if (problem) {
+    return noteSummary(view, problem, preview);
+  }
+  const message = reasonOf(view.words, entry) ?? entry.error;
   if (message !== undefined) {
     return foreign(preview(message));
   }

@@ -193,6 +193,8 @@ export const en = {
     hash: "Hash",
     arguments: "Arguments",
     problems: "Problems",
+    forModel: "Written for the model:",
+    asJournaled: "As journaled:",
     repairs: "Repairs",
     result: "Result, for the model",
     display: "Result, for the page",
@@ -201,6 +203,8 @@ export const en = {
     erased: "The personal part was erased.",
     truncated: "Only the start of a long text was kept.",
   },
+  /** By code, for the problems and repairs that the widget has no words for. English needs none. */
+  notes: new Map<string, string>(),
   verify: {
     title: "Verify the journal",
     whole: "The chain is whole: no entry was changed, and none is missing before the last.",

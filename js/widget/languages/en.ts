@@ -94,6 +94,7 @@ export const english = Object.freeze({
   "problem.unexpected": "This isn’t expected here. Remove it.",
   "problem.choice": "Choose one of the options.",
   "problem.pattern": "This isn’t in the expected format.",
+  "problem.string": "This must be text.",
   "problem.integer": "Enter a whole number.",
   "problem.number": "Enter a number.",
   "problem.minimum": "Must be at least {count}.",
@@ -113,7 +114,9 @@ export const english = Object.freeze({
   "problem.date-time": "Enter a valid date and time.",
   "problem.too_large": "This is too long.",
   "problem.limit": "The limit for this action has been reached. Please try later.",
-  "problem.unknown_tool": "This action is no longer available.",
+  "problem.unknown_tool": "This action isn’t available.",
+  "problem.malformed_json": "This isn’t valid JSON, or it repeats a key.",
+  "problem.truncated": "The request was cut off before its end.",
   "problem.unchecked": "These details couldn’t be checked, so nothing can be sent.",
 
   "field.address": "Address",

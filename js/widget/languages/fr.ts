@@ -94,6 +94,7 @@ export const french: Messages = {
   "problem.unexpected": "Ce champ n’est pas prévu ici. Retirez-le.",
   "problem.choice": "Choisissez l’une des options.",
   "problem.pattern": "Le format n’est pas celui attendu.",
+  "problem.string": "La valeur doit être du texte.",
   "problem.integer": "Saisissez un nombre entier.",
   "problem.number": "Saisissez un nombre.",
   "problem.minimum": "La valeur doit être d’au moins {count}.",
@@ -114,7 +115,9 @@ export const french: Messages = {
   "problem.date-time": "Saisissez une date et une heure valides.",
   "problem.too_large": "C’est trop long.",
   "problem.limit": "La limite de cette action est atteinte. Réessayez plus tard.",
-  "problem.unknown_tool": "Cette action n’est plus disponible.",
+  "problem.unknown_tool": "Cette action n’est pas disponible.",
+  "problem.malformed_json": "Ce JSON est incorrect, ou une clé y est répétée.",
+  "problem.truncated": "La demande a été coupée avant la fin.",
   "problem.unchecked":
     "Ces informations n’ont pas pu être vérifiées\u00a0: rien ne peut être envoyé.",
 

@@ -242,3 +242,33 @@ test("a day starts at midnight in the console's zone, even as the clocks change"
     assert.equal(startOfDay(day, zone, daysLater), Date.parse(start), `${day} ${zone}`);
   }
 });
+
+test("in French, a problem is in the widget's words, and the model's text is marked as English", async (t) => {
+  const tool = declared("reserve", {
+    inputSchema: { type: "object", properties: { units: { type: "integer", maximum: 5 } } },
+    coerce: true,
+    rules: [{ require: "args.units != 4", message: "Jamais quatre." }],
+  });
+  const { endpoint, visit, entries } = await startEndpoint(t, {
+    manifest: { tools: [tool] },
+    handlers: { reserve: () => "ok" },
+  });
+  const visitor = await visit();
+  await visitor.call("reserve", { units: "9" });
+  await visitor.call("reserve", { units: 4 });
+  const person = clerk(createConsole({ endpoint, password: PASSWORD }));
+  await person.signIn();
+  const inFrench = async (path) =>
+    (await person.request(path, { headers: { "accept-language": "fr" } })).text();
+
+  const list = await inFrench("/journal");
+  assert.match(textOf(list), /\/units La valeur ne doit pas dépasser 5\./);
+  assert.match(list, /<div><bdi class="foreign">Jamais quatre\./);
+  assert.doesNotMatch(list, /Expected/);
+
+  const [{ seq }] = await entries({ status: "denied" });
+  const entry = await inFrench(`/journal/entry?seq=${seq}`);
+  assert.match(entry, /pour le modèle, en anglais\s: <span lang="en"><bdi[^>]*>Expected at most 5/);
+  assert.match(entry, /converti dans le type déclaré/);
+  assert.match(textOf(await person.read("/journal")), /Expected at most 5 at \/units, got 9\./);
+});
