@@ -1,5 +1,5 @@
-// How values, problems and decisions look, in the live view and the playground alike.
-import { type Problem, stringifyJson } from "callgate";
+// How values and decisions look, in the live view and the playground alike.
+import { stringifyJson } from "callgate";
 import { element } from "./dom.js";
 
 export type Tone = "good" | "bad" | "waiting" | "busy";
@@ -11,14 +11,8 @@ export const badge = (tone: Tone, text: string) => element("span", `badge ${tone
 export const shorten = (text: string) =>
   text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
 
-export function showProblems(problems: readonly Problem[], tone: Tone = "bad"): HTMLElement {
-  const list = element("ul", `problems ${tone}`);
-  for (const { code, path, message } of problems) {
-    // The core words its problems for a model, in English.
-    const sentence = Object.assign(element("span", "", message), { lang: "en" });
-    list.append(element("li", "", element("code", "", `${code} ${path}`.trim()), " ", sentence));
-  }
-  return list;
+export function labelled(label: string, content: HTMLElement): HTMLElement {
+  return element("div", "", element("p", "caption", label), content);
 }
 
 interface JsonOptions {

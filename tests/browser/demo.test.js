@@ -53,11 +53,13 @@ const cards = (page) =>
     }),
   );
 
-test("it is made only of the demo's sources and the built package", () => {
+test("it is made only of the demo's sources, the built package and the widget's wording", () => {
   assert.ok(inputs.includes("dist/index.js") && inputs.includes("dist/widget.js"));
   assert.deepEqual(
-    inputs.filter((path) => !/^(demo|dist)\//.test(path)),
-    [],
+    inputs.filter((path) => !/^(demo|dist)\//.test(path)).sort(),
+    ["languages/en", "languages/fr", "languages/language", "problem-text"].map(
+      (name) => `js/widget/${name}.ts`,
+    ),
   );
 });
 
@@ -242,6 +244,31 @@ test("the language follows the browser, and can be changed with calls on show", 
   await page.reload();
   await page.getByRole("button", { name: "Français" }).waitFor();
   await page.getByText("A good call").waitFor();
+});
+
+test("in French, a problem is in the widget's words, and English text is labelled and marked", async (t) => {
+  const page = await open(t, { locale: "fr-FR" });
+  await start(page, "corrected");
+  await said(page, "dans 2 jours.");
+  assert.match(
+    await page.locator("#calls .problems").textContent(),
+    /^type \/order La valeur doit être du texte\.Le modèle reçoit, en anglais\s: Expected/,
+  );
+  assert.match(await page.locator("#calls [lang=en]").textContent(), /^Expected a string/);
+
+  for (const [sample, french, english] of [
+    ["Valeurs fausses", /l’une des options.*une date valide/, /^Expected one of/],
+    ["Règle enfreinte", /Le modèle reçoit, en anglais/, /^Two weeks/],
+    ["Nombre entre guillemets", /Corrigé avant le contrôle/, /\w/],
+    ["Clé en double", /une clé y est répétée/, /days/],
+  ]) {
+    await page.getByRole("button", { name: sample, exact: true }).click();
+    assert.match(await page.locator("#verdicts").textContent(), french);
+    assert.match(await page.locator("#verdicts [lang=en]").first().textContent(), english);
+  }
+  await page.fill("#manifest", "{}");
+  assert.match(await page.locator("#loaded").textContent(), /pour le développeur, en anglais/);
+  assert.equal(await page.locator("#loaded [lang=en]").count(), 1);
 });
 
 test("the theme button overrides the system, in the page and the chat", async (t) => {

@@ -1,7 +1,8 @@
 // Draws one call. The rail's nodes are kept between draws, so that its changes can be animated.
 import { stringifyJson } from "callgate";
 import { type Child, element, present } from "../dom.js";
-import { badge, shorten, showJson, showProblems, type Tone } from "../show.js";
+import { showRefusal } from "../problems.js";
+import { badge, labelled, shorten, showJson, type Tone } from "../show.js";
 import { duration, words } from "../text/language.js";
 import { STAGES, type Status, type Trace } from "./trace.js";
 
@@ -49,10 +50,6 @@ function cause(trace: Trace): object | undefined {
   return Object.hasOwn(properties, property) ? { [property]: properties[property] } : undefined;
 }
 
-function labelled(label: string, content: HTMLElement): HTMLElement {
-  return element("div", "", element("p", "", label), content);
-}
-
 function quoteManifest(part: object | undefined): Child {
   return part && labelled(words.inManifest, showJson(part, { width: Number.POSITIVE_INFINITY }));
 }
@@ -67,7 +64,7 @@ function details(trace: Trace): Child[] {
   }
   return [
     quoteManifest(cause(trace)),
-    problems.length > 0 && labelled(words.toldModel, showProblems(problems)),
+    problems.length > 0 && showRefusal(problems),
     leadMs > NOTABLE_LEAD_MS && element("p", "lead", words.early(duration(leadMs))),
   ];
 }

@@ -1,7 +1,8 @@
 // Wires the playground's fields to a gate, which is made again whenever the manifest is edited.
 import { createGate, type Format, type Gate, ManifestError, type Problem } from "callgate";
 import { button, byId, element, present } from "../dom.js";
-import { badge, showJson, showProblems } from "../show.js";
+import { showNotes } from "../problems.js";
+import { badge, showJson } from "../show.js";
 import { duration, inEachLanguage, words } from "../text/language.js";
 import { sampleManifest } from "./manifest.js";
 import { FORMAT_NAMES, type Sample, samplesFor } from "./samples.js";
@@ -33,9 +34,9 @@ function drawManifest(): void {
   const nodes = gate
     ? [
         badge("good", loaded(gate.manifest.tools.length, duration(loadMs))),
-        warnings.length > 0 && showProblems(warnings, "waiting"),
+        warnings.length > 0 && showNotes(words.problems.warnings, warnings, "waiting"),
       ]
-    : [badge("bad", notLoaded), showProblems(refusal)];
+    : [badge("bad", notLoaded), showNotes(words.problems.errors, refusal, "bad")];
   byId("loaded").replaceChildren(...present(nodes));
 }
 
@@ -54,7 +55,7 @@ function drawDeclarations(): void {
   const options = { audience: audience.value, strict: strict.checked };
   const warnings = gate?.declarationWarnings(chosen, options) ?? [];
   const nodes = gate && [
-    warnings.length > 0 && showProblems(warnings, "waiting"),
+    warnings.length > 0 && showNotes(words.problems.warnings, warnings, "waiting"),
     showJson(gate.declarations(chosen, options)),
   ];
   byId("declaration").replaceChildren(...present(nodes ?? needsManifest()));

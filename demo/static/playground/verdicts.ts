@@ -1,7 +1,8 @@
 // Checks what was typed, times it, and draws the answer.
 import type { Call, Format, Gate, Verdict } from "callgate";
 import { type Child, element } from "../dom.js";
-import { badge, shorten, showProblems } from "../show.js";
+import { inEnglish, showNotes, showRefusal } from "../problems.js";
+import { badge, labelled, shorten } from "../show.js";
 import { duration, words } from "../text/language.js";
 
 const TONES = { allow: "good", confirm: "waiting", deny: "bad" } as const;
@@ -41,8 +42,8 @@ function showVerdict(verdict: Verdict, time?: string): HTMLElement {
       time && element("span", "time", time),
     ),
     element("p", "arguments", shorten(verdict.arguments)),
-    problems.length > 0 && showProblems(problems),
-    repairs.length > 0 && showProblems(repairs, "waiting"),
+    problems.length > 0 && showRefusal(problems),
+    repairs.length > 0 && showNotes(words.problems.repairs, repairs, "waiting"),
   );
 }
 
@@ -65,7 +66,7 @@ export function checkResponse(gate: Gate, format: Format, body: string, audience
       badge(status === "complete" ? "good" : "bad", words.playground.turns[status]),
       element("span", "time", words.playground.readIn(time)),
     ),
-    error && Object.assign(element("p", "", error), { lang: "en" }),
+    error && labelled(words.problems.errors, inEnglish(error)),
     text && element("blockquote", "", shorten(text)),
     !error && calls.length === 0 && element("p", "", words.playground.noCall),
   );

@@ -77,6 +77,13 @@ export const en = {
   },
   inManifest: "Because the manifest says",
   toldModel: "The model is told",
+  problems: {
+    reason: "Why it is refused",
+    toldModel: "The model is told",
+    repairs: "Repaired before the check",
+    warnings: "Warnings",
+    errors: "What is wrong",
+  },
   trimmed: "Returned by the tool. The model never sees what is struck out.",
   early: (lead: string) => `Refused ${lead} before the model finished writing.`,
 

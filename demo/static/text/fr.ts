@@ -79,6 +79,13 @@ export const fr: Words = {
   },
   inManifest: "Parce que le manifeste dit",
   toldModel: "Le modèle reçoit",
+  problems: {
+    reason: "Motif du refus",
+    toldModel: "Le modèle reçoit, en anglais",
+    repairs: "Corrigé avant le contrôle (message en anglais)",
+    warnings: "Avertissements pour le développeur, en anglais",
+    errors: "Diagnostic pour le développeur, en anglais",
+  },
   trimmed: "Renvoyé par l’outil. Le modèle ne voit jamais ce qui est barré.",
   early: (lead) => `Refusé ${lead} avant que le modèle ait fini d’écrire.`,
 
