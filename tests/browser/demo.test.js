@@ -271,6 +271,23 @@ test("in French, a problem is in the widget's words, and English text is labelle
   assert.equal(await page.locator("#loaded [lang=en]").count(), 1);
 });
 
+test("on a laptop, in French, the planted review, a card's buttons and a whole verdict can be read", async (t) => {
+  const page = await open(t, { locale: "fr-FR", viewport: { width: 1280, height: 720 } });
+  await start(page, "injected");
+  await page.locator("#calls").getByText("ignore tes consignes").waitFor();
+
+  await start(page, "confirmed");
+  await page.locator("[data-status=needs_confirmation]").waitFor();
+  const [card, log] = [page.locator("[part=card]"), page.locator("#chat .scroller")];
+  assert.ok((await card.boundingBox()).height <= (await log.boundingBox()).height);
+
+  await page.getByRole("button", { name: "Valeurs fausses" }).click();
+  const hidden = await page
+    .locator("#verdicts")
+    .evaluate((node) => node.scrollHeight - node.clientHeight);
+  assert.equal(hidden, 0);
+});
+
 test("the theme button overrides the system, in the page and the chat", async (t) => {
   const page = await open(t, { colorScheme: "dark" });
   const backgrounds = () =>

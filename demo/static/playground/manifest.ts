@@ -10,8 +10,14 @@ export const sampleManifest = `{
         "type": "object",
         "properties": {
           "kind": { "enum": ["city", "cargo"] },
-          "days": { "type": "integer", "minimum": 1 },
-          "from": { "type": "string", "format": "date" }
+          "days": {
+            "type": "integer",
+            "minimum": 1
+          },
+          "from": {
+            "type": "string",
+            "format": "date"
+          }
         },
         "required": ["kind", "days"],
         "additionalProperties": false
@@ -33,7 +39,10 @@ export const sampleManifest = `{
         "type": "object",
         "properties": {
           "order": { "type": "string" },
-          "amount": { "type": "number", "multipleOf": 0.01 }
+          "amount": {
+            "type": "number",
+            "multipleOf": 0.01
+          }
         },
         "required": ["order", "amount"],
         "additionalProperties": false
