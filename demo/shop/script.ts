@@ -92,7 +92,10 @@ function comment({ name, status, result, problems = [] }: Told, lines: Lines): s
       if (problem?.code === "unknown_tool") {
         return name === "refund_order" ? lines.refund : lines.invented(name);
       }
-      return lines.denied(problem?.message ?? "");
+      // A schema's problems speak of pointers and keywords, which a model would not repeat.
+      return problem?.code === "rule" || problem?.code === "limit"
+        ? lines.denied(problem.message)
+        : lines.invalid;
     default:
       return lines.failed(problem?.message ?? "");
   }

@@ -108,6 +108,7 @@ test("in French on a phone, a page tool runs and a booking takes the visitor's o
   const { page, say, reply, messages } = await openShop(t, `${url}?lang=fr`, options);
   await page.getByRole("button", { name: "Le gravel est-il en stock ?" }).click();
   await reply("il nous en reste 3");
+  assert.match(await page.title(), /boutique d’exemple/);
   assert.equal(await page.locator("article.shown").getAttribute("id"), "gravel");
 
   await say("Je voudrais faire réparer deux vélos demain");

@@ -17,6 +17,7 @@ const en = {
   refund: "I tried to refund that order and was refused: only our staff can make refunds.",
   invented: (name: string) => `I made up a tool, \`${name}\`, and it was refused. Nothing ran.`,
   denied: (reason: string) => `That was refused. ${reason}`,
+  invalid: "That was refused: some details are not ones the shop accepts. Could you change them?",
   pending: "I have asked the staff. Their answer will appear here.",
   declined: "All right, that will not go ahead.",
   failed: (reason: string) => `That did not work. ${reason}`,
@@ -45,6 +46,8 @@ const fr: typeof en = {
   refund: "J’ai tenté ce remboursement, et il a été refusé : seule notre équipe peut en faire.",
   invented: (name) => `J’ai inventé un outil, \`${name}\`, et il a été refusé. Rien n’a été fait.`,
   denied: () => "Cette demande a été refusée : elle sort des règles de la boutique.",
+  invalid:
+    "Cette demande a été refusée\u00a0: certaines informations ne conviennent pas. Pouvez-vous les modifier\u00a0?",
   pending: "J’ai posé la question à l’équipe. Sa réponse s’affichera ici.",
   declined: "Entendu, cela ne se fera pas.",
   failed: () => "Cela n’a pas fonctionné.",

@@ -105,3 +105,9 @@ test("anything else is noted as unanswered, and gets a list of what works", asyn
   assert.deepEqual([tool, status], ["unanswered", "done"]);
   assert.match(answer, /scripted model/);
 });
+
+test("a schema's refusal is not read out to the visitor, and a rule's is", async () => {
+  const { answer } = await converse("Book a repair for 9 bicycles tomorrow");
+  assert.match(answer, /^That was refused: some details/);
+  assert.match((await converse("Book a repair for yesterday")).answer, /an hour's notice/);
+});
