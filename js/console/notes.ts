@@ -21,7 +21,9 @@ export function noteSummary(view: View, note: Problem, shorten: (text: string) =
   if (text === undefined) {
     return original(note, shorten(note.message));
   }
-  return html`${note.path && html`<code class="foreign">${shorten(note.path)}</code> `}${text}`;
+  // A masked path is no pointer, and says nothing.
+  const hasPlace = note.path.startsWith("/");
+  return html`${hasPlace && html`<code class="foreign">${shorten(note.path)}</code> `}${text}`;
 }
 
 /** The note in the reader's language, then as it was journaled, under `label`. */

@@ -3,6 +3,7 @@ import { parseJson, stringifyJson } from "../core/json.js";
 import type { OutcomeStatus } from "../core/types.js";
 import { isObject } from "../server/settings.js";
 import type { KeptCall } from "../server/store/tables.js";
+import { Language } from "../widget/languages/language.js";
 import { type Content, type Html, html } from "./html.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { here, type Query, readNumber, type StaffView, type View } from "./view.js";
@@ -117,6 +118,12 @@ export function callerLink(view: View, user: string | null | undefined, session:
   return user
     ? html`<a href="${view.link("/journal", { user })}">${userLabel} <bdi>${user}</bdi></a>`
     : html`<a href="${view.link("/journal", { session })}">${visitor} ${session.slice(4, 10)}</a>`;
+}
+
+/** A tool's title in the reader's language, if it is still in the manifest, and its name. */
+export function toolHeading({ site, language }: View, name: string): Html {
+  const title = new Language(language).choose(site.runtime.gate.tool(name)?.title);
+  return title ? html`${title} <code class="muted">${name}</code>` : html`<code>${name}</code>`;
 }
 
 export function historyLink(view: View, callId: string): Html {

@@ -44,5 +44,6 @@ export function translateProblem(problem: Problem, language: Language): string |
   if (UNION_CODES.includes(code)) {
     return language.say("problem.form");
   }
-  return problemText(problem, language) ?? (path ? language.say("problem.other") : undefined);
+  const general = path.startsWith("/") ? language.say("problem.other") : undefined;
+  return problemText(problem, language) ?? general;
 }

@@ -12,6 +12,7 @@ import {
   exactText,
   historyLink,
   postForm,
+  toolHeading,
 } from "../parts.js";
 import {
   type Notice,
@@ -45,7 +46,7 @@ function callCard(view: StaffView, call: WaitingCall, extra: Query, buttons: Htm
     </label>${buttons}`;
 
   return card({
-    title: html`<code>${call.tool}</code>`,
+    title: toolHeading(view, call.tool),
     mark: tool?.effect === "destructive" && badge("bad", words.destructive),
     facts: [
       view.time(call.createdAt),

@@ -13,6 +13,7 @@ import {
   pageWindow,
   postForm,
   shownArguments,
+  toolHeading,
 } from "../parts.js";
 import type { Page, Sequel, StaffView } from "../view.js";
 import { hasWebhook, stuckWebhooks } from "../waiting.js";
@@ -24,7 +25,7 @@ function webhookCard(view: StaffView, row: OutboxRow): Html {
   const button = html`<button name="callId" value="${row.call_id}">${words.retry}</button>`;
 
   return card({
-    title: html`<code>${row.tool}</code>`,
+    title: toolHeading(view, row.tool),
     mark: dueAt === null ? badge("bad", words.givenUp) : badge("warn", words.retrying),
     facts: [
       view.time(row.created_at),

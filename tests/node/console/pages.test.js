@@ -272,3 +272,27 @@ test("in French, a problem is in the widget's words, and the model's text is mar
   assert.match(entry, /converti dans le type déclaré/);
   assert.match(textOf(await person.read("/journal")), /Expected at most 5 at \/units, got 9\./);
 });
+
+test("an approval is headed by its tool's title, in the reader's language", async (t) => {
+  const title = { en: "Test ride", fr: "Essai <b>" };
+  const { endpoint, visit } = await startEndpoint(t, {
+    manifest: { tools: [declared("lend", { title, confirm: "staff" })] },
+    handlers: { lend: () => "ok" },
+  });
+  await (await visit()).call("lend", {});
+  const person = clerk(createConsole({ endpoint, password: PASSWORD }));
+  await person.signIn();
+
+  assert.match(textOf(await person.read("/approvals")), /Test ride lend/);
+  const french = await person.request("/approvals", { headers: { "accept-language": "fr" } });
+  assert.match(await french.text(), /<h2>Essai &#60;b&#62; <code/);
+});
+
+test("in French, a problem whose path is masked is listed without one", async (t) => {
+  const { staffConsole, fill } = await startWorkshop(t);
+  await fill();
+  const person = clerk(staffConsole);
+  await person.signIn();
+  const list = await person.request("/journal", { headers: { "accept-language": "fr" } });
+  assert.match(await list.text(), /<div>Cette action n’est pas disponible\./);
+});
