@@ -78,7 +78,8 @@ void conceal(const Tool& tool, std::string_view arguments, json::Value& value) {
 }
 
 std::string mask(const json::Value& personal, std::string_view arguments, json::Value& related) {
-  const Selection selection(personal);
+  const json::Value tree = treeOf(personal);
+  const Selection selection(tree);
   if (selection.isEmpty() || arguments.empty()) {
     return std::string(arguments);
   }

@@ -8,13 +8,17 @@
 
 namespace callgate::gate {
 
+/// An array of pointers as nested objects with a key for each token, and `true` where one ends. So
+/// a step through a value takes no longer for there being many.
+json::Value treeOf(const json::Value& pointers);
+
 /// The pointers that can still match, on the way down through a value.
 class Selection {
  public:
-  /// `pointers` is an array of strings. It must outlive this and whatever step() answers.
-  explicit Selection(const json::Value& pointers);
+  /// `tree` comes from treeOf(). It must outlive this and whatever step() answers.
+  explicit Selection(const json::Value& tree);
 
-  bool isEmpty() const { return rests_.empty(); }
+  bool isEmpty() const { return branches_.empty(); }
 
   /// Whether a pointer ends here.
   bool isWhole() const;
@@ -25,7 +29,9 @@ class Selection {
  private:
   Selection() = default;
 
-  std::vector<std::string_view> rests_;
+  void add(const json::Value& branch);
+
+  std::vector<const json::Value*> branches_;
 };
 
 }  // namespace callgate::gate

@@ -107,7 +107,7 @@ std::string writeWithin(const json::Value& value, std::size_t most) {
 
 json::Value viewOf(const json::Value& value, const json::Value& pointers) {
   json::Value view = json::object();
-  select(value, Selection(pointers), view);
+  select(value, Selection(treeOf(pointers)), view);
   return view;
 }
 

@@ -30,6 +30,22 @@ TEST_CASE("the model and the page each see what is listed for them") {
   CHECK(display == R"({"photo":"p"})");
 }
 
+TEST_CASE("pointers that overlap give the widest view, in either order") {
+  constexpr std::string_view kValue = R"({"a":{"b":1,"c":2},"*":{"b":3,"c":4}})";
+  CHECK(trimmed(R"("model": ["/a/b", "/a"])", kValue).result == R"({"a":{"b":1,"c":2}})");
+  CHECK(trimmed(R"("model": ["/a", "/a/b"])", kValue).result == R"({"a":{"b":1,"c":2}})");
+  CHECK(trimmed(R"("model": ["/*/b", "/a/c"])", kValue).result ==
+        R"({"a":{"b":1,"c":2},"*":{"b":3}})");
+}
+
+TEST_CASE("a pointer deeper than any value selects nothing") {
+  std::string pointer;
+  for (std::size_t depth = 0; depth < 100'000; ++depth) {
+    pointer += "/a";
+  }
+  CHECK(trimmed(R"("model": [")" + pointer + R"("])", R"({"a":{"a":1}})").result == "{}");
+}
+
 TEST_CASE("with no list the model sees everything, and with any list only what is on its own") {
   CHECK(trimmed("", "[1,null]").result == "[1,null]");
   CHECK(trimmed("", "[1,null]").display.empty());
