@@ -91,7 +91,7 @@ Verdict Gate::check(std::string_view name, std::string_view arguments,
   return verdict;
 }
 
-Verdict Gate::resolve(std::string_view name, const Context& context) const {
+Verdict Gate::identify(std::string_view name, const Context& context) const {
   Verdict verdict;
   const std::string_view bare = withoutAffixes(name);
   const Tool* tool = manifest_->find(bare);
@@ -102,6 +102,15 @@ Verdict Gate::resolve(std::string_view name, const Context& context) const {
       json::report(verdict.repairs, "tool_name", "",
                    json::concat({"Read the name ", json::quoteText(name), " as \"", bare, "\"."}));
     }
+  } else {
+    verdict.name = json::shorten(name, json::kMaxNameBytes);
+  }
+  return verdict;
+}
+
+Verdict Gate::resolve(std::string_view name, const Context& context) const {
+  Verdict verdict = identify(name, context);
+  if (verdict.tool != nullptr) {
     return verdict;
   }
 
@@ -110,7 +119,7 @@ Verdict Gate::resolve(std::string_view name, const Context& context) const {
   for (const Tool* open : tools(context)) {
     known.emplace_back(open->name);
   }
-  verdict.name = json::shorten(name, json::kMaxNameBytes);
+  const std::string_view bare = withoutAffixes(name);
   json::report(verdict.problems, "unknown_tool", "",
                json::concat({"There is no tool named ", json::quoteText(name), ".",
                              suggest(json::prefix(bare, json::kMaxNameBytes), known)}));

@@ -29,8 +29,11 @@ class Gate {
   Verdict check(std::string_view name, std::string_view arguments,
                 const Context& context = {}) const;
 
-  /// The first half of check(): a verdict with the tool and any repair of its name, or else with
-  /// `unknown_tool`.
+  /// A verdict with no problem. It has the tool and any repair of its name, if there is such a
+  /// tool.
+  Verdict identify(std::string_view name, const Context& context) const;
+
+  /// The first half of check(): the same, with `unknown_tool` if there is none.
   Verdict resolve(std::string_view name, const Context& context) const;
 
   /// The second half, for a verdict that has its tool and arguments. It does without the scanner.

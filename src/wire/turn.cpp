@@ -223,9 +223,8 @@ gate::Verdict Turn::judge(const Part& call) const {
     }
     return verdict;
   }
-  gate::Verdict verdict = gate_.resolve(call.name, context_);
+  gate::Verdict verdict = gate_.identify(call.name, context_);
   verdict.arguments = call.arguments;
-  verdict.problems.clear();
   if (draft_.status == Status::kComplete) {
     reportTooMany(verdict.problems, limit);
   } else {
