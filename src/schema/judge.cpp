@@ -58,6 +58,22 @@ bool validate(const Subschema& schema, const Subject& subject) {
       .validateSchema(schema);
 }
 
+/// Two parts of a schema may ask the same thing. It is said once.
+void removeRepeats(json::Problems& problems, std::size_t first) {
+  json::Value said;
+  std::size_t kept = first;
+  for (std::size_t at = first; at < problems.size(); ++at) {
+    const std::size_t before = said.size();
+    json::set(said, json::concat({problems[at].path, " ", problems[at].message}), json::Value());
+    if (said.size() > before) {
+      std::swap(problems[kept++], problems[at]);
+    }
+  }
+  while (problems.size() > kept) {
+    problems.pop_back();
+  }
+}
+
 class Wrapper final : public stock::PolyConstraint {
  public:
   /// With kRef, it applies `node` as a whole, and so serves as a branch of a stock constraint.
@@ -225,6 +241,9 @@ bool Judge::check(const Node& node, const json::Value& value, std::string_view b
   explained.maxProblems = known + std::max<std::size_t>(options.maxProblems, 1);
   Evaluation evaluation{*this, budget, explained, base};
   const bool valid = apply(node, {value, evaluation, nullptr, &problems});
+  if (problems.size() > known + 1) {
+    removeRepeats(problems, known);
+  }
   // Under `not`, running out looks like success, so this comes before any answer.
   if (budget.exhausted()) {
     json::report(problems, "too_large", base,

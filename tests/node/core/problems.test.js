@@ -22,6 +22,12 @@ test("a problem gives the keyword, the pointer, what was expected and what came"
   ]);
 });
 
+test("what two parts of a schema both ask is said once", async () => {
+  const part = { required: ["city"], properties: { days: { maximum: 5 } } };
+  const problems = await problemsOf({ allOf: [part, part, { required: ["unit"] }] }, { days: 7 });
+  assert.deepEqual(summary(problems), ["required /city", "maximum /days", "required /unit"]);
+});
+
 test("an enum lists its values, and a misspelling gets the nearest name", async () => {
   const source = {
     properties: { unit: { enum: ["celsius", "fahrenheit"] }, city: { type: "string" } },
