@@ -95,9 +95,7 @@ std::optional<json::Value> judgeArguments(Verdict& verdict, const json::Limits& 
   const std::span<const std::string> deferred = deferredProperties(tool, context.stage);
   for (const std::string& property : deferred) {
     if (json::find(*value, property) != nullptr) {
-      json::report(verdict.problems, "additionalProperties", json::childPointer("", property),
-                   json::concat({"Leave out ", json::quoteText(property),
-                                 ": the visitor types it on the confirmation card."}));
+      schema::reportDeferred(property, verdict.problems);
       json::erase(*value, property);
     }
   }

@@ -24,19 +24,19 @@ std::string whyMissing(const schema::Schema& schema, std::vector<std::string> to
     const schema::Outline parent = schema.outline(std::span(tokens).first(depth));
     std::string& token = tokens[depth];
     const bool isIndex = token.find_first_not_of("0123456789") == std::string::npos;
-    if (contains(parent.properties, token)) {
+    if (parent.declares(token)) {
       continue;
     }
     if ((parent.kinds & schema::bitOf(json::Kind::kArray)) != 0 && (isIndex || token == "*")) {
       token = "*";
       continue;
     }
-    const bool isOpen = token == "*" || parent.properties.empty() || parent.describesOthers;
+    const bool isOpen = token == "*" || parent.isOpen;
     if ((parent.kinds & schema::bitOf(json::Kind::kObject)) != 0 && isOpen) {
       break;
     }
     return json::concat({"The inputSchema has no ", json::quoteText(token), " there.",
-                         suggest(token, parent.properties)});
+                         suggest(token, parent.properties())});
   }
   return "";
 }
@@ -295,10 +295,10 @@ void requireProperty(const Node& place, const Tool& tool, std::string_view prope
   if (!tool.schema) {
     return;
   }
-  const std::vector<std::string> declared = tool.schema->outline({}).properties;
-  if (!contains(declared, property)) {
+  const schema::Outline top = tool.schema->outline({});
+  if (!top.declares(property)) {
     place.fail("invalid", {"The inputSchema declares no property ", json::quoteText(property), ".",
-                           suggest(property, declared)});
+                           suggest(property, top.properties())});
   }
 }
 

@@ -120,15 +120,6 @@ std::string suggest(std::string_view word, Words known) {
   return sentence + '.';
 }
 
-std::string suggest(std::string_view word, std::span<const std::string> known) {
-  std::vector<std::string_view> views;
-  views.reserve(known.size());
-  for (const std::string& choice : known) {
-    views.emplace_back(choice);
-  }
-  return suggest(word, views);
-}
-
 bool contains(std::span<const std::string> list, std::string_view word) {
   return std::ranges::find(list, word) != list.end();
 }

@@ -60,7 +60,6 @@ class Node {
 
 /// A sentence to end a message with: the nearest of `known`, or else all of them.
 std::string suggest(std::string_view word, Words known);
-std::string suggest(std::string_view word, std::span<const std::string> known);
 
 bool contains(std::span<const std::string> list, std::string_view word);
 

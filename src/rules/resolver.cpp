@@ -163,15 +163,14 @@ class Resolver {
     const std::string_view name = key.value.text();
     const schema::Outline owner = declarations_.arguments->outline(path);
     path.emplace_back(name);
-    if (std::ranges::find(owner.properties, name) != owner.properties.end()) {
+    if (owner.declares(name)) {
       return;
     }
     // An object that declares no field at all is free-form, unless it also forbids them.
-    if ((owner.describesOthers || owner.properties.empty()) &&
-        declarations_.arguments->outline(path).kinds != 0) {
+    if (owner.isOpen && declarations_.arguments->outline(path).kinds != 0) {
       return;
     }
-    const std::vector<std::string_view> known(owner.properties.begin(), owner.properties.end());
+    const std::vector<std::string_view> known = owner.properties();
     const bool meansSize = name == "length" || name == "size";
     source_.fail(key.offset, {"the schema has no field ", json::quoteText(name), " here.",
                               meansSize ? " Did you mean size()?" : text::didYouMean(name, known)});

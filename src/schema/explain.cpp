@@ -147,7 +147,7 @@ std::string hintForUnknown(const Node& owner, Keyword keyword, std::string_view 
                            const Subject& parent) {
   std::vector<std::string_view> known;
   if (keyword == kUnevaluatedProperties) {
-    known = declaredNames(owner, parent.evaluation.budget);
+    known = declaredNames(describing(owner, parent.evaluation.budget), parent.evaluation.budget);
   } else {
     for (const json::Member& property : owner.declaredProperties()) {
       known.emplace_back(property.first);

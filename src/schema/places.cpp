@@ -130,12 +130,13 @@ Nodes describing(const Node& node, json::Budget& budget) {
   return reachable(node, false, budget);
 }
 
-std::vector<std::string_view> declaredNames(const Node& node, json::Budget& budget) {
+std::vector<std::string_view> declaredNames(const Nodes& schemas, json::Budget& budget) {
   std::vector<std::string_view> names;
-  for (const Node* schema : describing(node, budget)) {
+  for (const Node* schema : schemas) {
+    const bool isFirst = names.empty();
     for (const json::Member& property : schema->declaredProperties()) {
-      const bool isNew = schema == &node || (budget.spend(1 + (names.size() / 4)) &&
-                                             std::ranges::count(names, property.first) == 0);
+      const bool isNew = isFirst || (budget.spend(1 + (names.size() / 4)) &&
+                                     std::ranges::count(names, property.first) == 0);
       if (isNew) {
         names.emplace_back(property.first);
       }

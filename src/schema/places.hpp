@@ -28,8 +28,8 @@ Types typesAt(const Node& node, std::span<const Descent> path, json::Budget& bud
 /// `node` and, once each, the schemas that can describe the same value.
 Nodes describing(const Node& node, json::Budget& budget);
 
-/// The property names that those schemas declare.
-std::vector<std::string_view> declaredNames(const Node& node, json::Budget& budget);
+/// The property names that `schemas` declare, each once.
+std::vector<std::string_view> declaredNames(const Nodes& schemas, json::Budget& budget);
 
 /// A schema that `node`, or one that always applies with it, gives to a property; or nullptr.
 const Node* declaredProperty(const Node& node, std::string_view name, json::Budget& budget);

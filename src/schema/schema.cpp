@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "json/pointer.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
@@ -44,6 +45,12 @@ bool describesOthers(const Node& node) {
 }
 
 }  // namespace
+
+void reportDeferred(std::string_view property, json::Problems& problems) {
+  json::report(problems, "additionalProperties", json::childPointer("", property),
+               json::concat({"Leave out ", json::quoteText(property),
+                             ": the visitor types it on the confirmation card."}));
+}
 
 std::unique_ptr<Schema> Schema::load(json::Value source, LoadOptions options,
                                      json::Problems& problems) {
@@ -107,19 +114,26 @@ Outline Schema::outline(std::span<const std::string> path) const {
   Nodes met;
   Outline outline;
   outline.kinds = typesAt(*graph_->root, descents, budget, &met) & ~kFractions;
+  bool declaresSome = false;
   for (const Node* node : met) {
     for (const Node* schema : describing(*node, budget)) {
-      outline.describesOthers = outline.describesOthers || describesOthers(*schema);
-    }
-    for (const std::string_view name : declaredNames(*node, budget)) {
-      if (node == met.front() || (budget.spend(outline.properties.size() / 4) &&
-                                  std::ranges::count(outline.properties, name) == 0)) {
-        outline.properties.emplace_back(name);
-      }
+      outline.isOpen = outline.isOpen || describesOthers(*schema);
+      declaresSome = declaresSome || !schema->declaredProperties().empty();
+      outline.schemas.push_back(schema);
     }
   }
-  outline.describesOthers = outline.describesOthers || budget.exhausted();
+  outline.isOpen = outline.isOpen || !declaresSome || budget.exhausted();
   return outline;
+}
+
+bool Outline::declares(std::string_view property) const {
+  return std::ranges::any_of(
+      schemas, [property](const Node* schema) { return schema->property(property) != nullptr; });
+}
+
+std::vector<std::string_view> Outline::properties() const {
+  json::Budget budget(json::Limits().work / 10);
+  return declaredNames(schemas, budget);
 }
 
 Plans& Schema::plans() const {

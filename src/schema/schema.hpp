@@ -15,6 +15,7 @@
 namespace callgate::schema {
 
 struct Graph;
+struct Node;
 class Judge;
 class Plans;
 
@@ -40,6 +41,9 @@ struct JudgeOptions {
   std::span<const std::string> unquoted;
 };
 
+/// The model sent a property that is `deferred`.
+void reportDeferred(std::string_view property, json::Problems& problems);
+
 /// The repairs that a tool allows.
 struct Leniency {
   /// Read "3", "false" or JSON text as the declared type, where a string is not allowed.
@@ -59,10 +63,15 @@ constexpr Kinds bitOf(json::Kind kind) {
 struct Outline {
   /// The kinds that a valid value can have. None means that the place cannot exist.
   Kinds kinds = 0;
-  /// The properties that are declared by name.
-  std::vector<std::string> properties;
-  /// Whether it explicitly describes other properties too, by pattern or with a schema or `true`.
-  bool describesOthers = false;
+  /// Whether it declares no property at all, or describes others by pattern, schema or `true`.
+  bool isOpen = false;
+  /// The schemas that speak of the place. They last as long as their Schema.
+  std::vector<const Node*> schemas;
+
+  bool declares(std::string_view property) const;
+
+  /// The declared properties, to suggest one. It takes time in their number.
+  std::vector<std::string_view> properties() const;
 };
 
 /// Not safe to share between threads: each stage prepares itself on first use.

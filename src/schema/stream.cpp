@@ -102,9 +102,7 @@ class Stream::State final : Scanner::Observer {
   void value(std::string_view json) override {
     if (std::exchange(pendingDeferred_, false) && problems_.empty() &&
         !(options_.leniency.dropNulls && json == "null")) {
-      json::report(
-          problems_, "additionalProperties", path_,
-          json::concat({"Leave out ", json::quoteText(key_), ": the visitor supplies it."}));
+      reportDeferred(key_, problems_);
     }
     emit(Progress::Kind::kSet, json);
   }

@@ -28,7 +28,8 @@ bool addChoices(const Node* node, json::Value& choices, json::Budget& budget) {
 /// it, or explains that the property selects none and answers true.
 bool discriminate(Nodes& candidates, const Subject& subject) {
   json::Budget& budget = subject.evaluation.budget;
-  for (const std::string_view name : declaredNames(*candidates.front(), budget)) {
+  for (const std::string_view name :
+       declaredNames(describing(*candidates.front(), budget), budget)) {
     const json::Value* given = json::find(subject.value, name);
     json::Value choices;
     Nodes selected;

@@ -122,7 +122,9 @@ TEST_CASE("an outline sees through references and unions") {
   const auto order = load(kOrder);
   const std::string count[] = {"count"};
   const std::string missing[] = {"missing"};
-  CHECK(order->outline({}).properties.size() == 5);
+  CHECK(order->outline({}).properties().size() == 5);
+  CHECK(order->outline({}).declares("count"));
+  CHECK_FALSE(order->outline({}).declares("missing"));
   CHECK(order->outline(count).kinds == schema::bitOf(json::Kind::kNumber));
   CHECK(order->outline(missing).kinds == 0);
 }
