@@ -24,7 +24,7 @@ async function readUsers(file: string | undefined): Promise<Record<string, objec
   return file ? (await readData<Record<string, object>>(file, "users by id", USERS)).value : {};
 }
 
-function printReplay({ differences, replayed, skipped, assumed }: Replay): void {
+function printReplay({ differences, replayed, skipped, assumed, anonymous }: Replay): void {
   for (const { seq, at, tool, was, now, problems, arguments: text } of differences) {
     print(
       `#${seq} ${at} ${tool}: was ${was}, now ${now}`,
@@ -38,6 +38,9 @@ function printReplay({ differences, replayed, skipped, assumed }: Replay): void 
   }
   if (assumed > 0) {
     print(`For ${assumed}, what reads the user is taken to answer as it did. See --users.`);
+  }
+  if (anonymous > 0) {
+    print(`For ${anonymous}, perMinute and perDay count by session: the journal has no addresses.`);
   }
 }
 

@@ -1,10 +1,11 @@
 // Decides the journal's calls again under another manifest. Each is checked as its caller, at its
-// time, and after the calls that its session really completed. Nothing is run.
+// time, and after the calls that really ran. Nothing is run.
 import type { Gate } from "../../core/gate.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Decision, Problem, Stage } from "../../core/types.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { readsUser, requestReadsUser, ruleReadsUser } from "../user.js";
+import { Tally } from "./tally.js";
 
 export interface ReplayOptions {
   /** Users by id. The journal keeps only the id. */
@@ -21,12 +22,6 @@ export interface Difference extends Pick<JournalEntry, "seq" | "at" | "callId" |
   arguments?: string;
 }
 
-/** One session's calls so far, by tool name. */
-interface Tally {
-  started: Map<string, number>;
-  done: Map<string, number>;
-}
-
 /** Refusals that came from something other than the manifest and the call. */
 const UNREPEATABLE = [
   "refinement",
@@ -38,12 +33,8 @@ const UNREPEATABLE = [
 ];
 
 function isRepeatable({ code, expected }: Problem): boolean {
-  // The other limits count by client address, which is not journaled.
-  return code === "limit" ? "perSession" in Object(expected) : !UNREPEATABLE.includes(code);
-}
-
-function increment(counts: Map<string, number>, tool = ""): void {
-  counts.set(tool, (counts.get(tool) ?? 0) + 1);
+  // The endpoint's own quotas, and limits that a browser reported, name no key of the manifest.
+  return code === "limit" ? expected !== undefined : !UNREPEATABLE.includes(code);
 }
 
 function isAboutUser({ code, message }: Problem, tool: ResolvedTool): boolean {
@@ -64,11 +55,13 @@ export class Replay {
   skipped = 0;
   /** Calls for which what reads `user` is taken to answer as it did. */
   assumed = 0;
+  /** Calls whose `perMinute` and `perDay` are counted by session, for want of an address. */
+  anonymous = 0;
   readonly differences: Difference[] = [];
 
   readonly #gate: Gate;
   readonly #options: ReplayOptions;
-  readonly #tallies = new Map<string | undefined, Tally>();
+  readonly #tally = new Tally();
   readonly #listed = new Set<string | number>();
   /** The status of each call that has not ended. */
   readonly #open = new Map<string | undefined, JournalEntry["status"]>();
@@ -80,14 +73,13 @@ export class Replay {
 
   /** Takes every call entry, oldest first and unmasked. Those not `isChosen` are only counted. */
   add(entry: JournalEntry, isChosen: boolean): void {
-    const tally = this.#tallies.get(entry.session) ?? { started: new Map(), done: new Map() };
-    this.#tallies.set(entry.session, tally);
     const stage = this.#stageOf(entry);
     if (stage && isChosen) {
-      this.#replay(entry, stage, tally);
+      this.#replay(entry, stage);
     }
     if (entry.source === "server") {
-      this.#count(entry, tally);
+      this.#follow(entry);
+      this.#tally.add(entry);
     }
   }
 
@@ -106,19 +98,16 @@ export class Replay {
     return isAnswer && this.#open.get(callId) === "needs_confirmation" ? "confirmed" : undefined;
   }
 
-  #count({ callId, status, tool }: JournalEntry, tally: Tally): void {
+  #follow({ callId, status }: JournalEntry): void {
     if (status === "needs_confirmation" || status === "running") {
       this.#open.set(callId, status);
     } else if (status !== "denied") {
       // A confirmation that was denied may still be corrected.
       this.#open.delete(callId);
     }
-    if (status === "running" || status === "done") {
-      increment(status === "done" ? tally.done : tally.started, tool);
-    }
   }
 
-  #replay(entry: JournalEntry, stage: Stage, tally: Tally): void {
+  #replay(entry: JournalEntry, stage: Stage): void {
     const { tool: name = "", decision: was, problems: past = [] } = entry;
     const isWhole = entry.arguments !== undefined && !entry.truncated;
     if (!was || !isWhole || (was === "deny" && !past.every(isRepeatable))) {
@@ -126,7 +115,10 @@ export class Replay {
       return;
     }
     this.replayed++;
-    const { now, problems } = this.#decide(entry, stage, tally);
+    if (entry.source === "server" && entry.user === undefined) {
+      this.anonymous++;
+    }
+    const { now, problems } = this.#decide(entry, stage);
     // A call is listed once, even if its confirmation would differ too.
     const { seq, at, callId } = entry;
     if (now === was || this.#listed.has(callId ?? seq)) {
@@ -134,15 +126,15 @@ export class Replay {
     }
     this.#listed.add(callId ?? seq);
     const { personal } = this.#options;
-    // Only a rule's message is sure to quote nothing that the visitor wrote.
+    // Only a rule's message, or a limit's, is sure to quote nothing that the visitor wrote.
     const shown = (now === "deny" ? problems : was === "deny" ? past : []).map((problem) =>
-      personal || problem.code === "rule" ? problem : { ...problem, message: "" },
+      personal || ["rule", "limit"].includes(problem.code) ? problem : { ...problem, message: "" },
     );
     const details = { problems: shown, arguments: personal ? entry.arguments : undefined };
     this.differences.push({ seq, at, callId, tool: name, was, now, ...details });
   }
 
-  #decide(entry: JournalEntry, stage: Stage, tally: Tally): { now: Decision; problems: Problem[] } {
+  #decide(entry: JournalEntry, stage: Stage): { now: Decision; problems: Problem[] } {
     const { tool: name = "", user: id, audience, at } = entry;
     const { users } = this.#options;
     const isKnown = id === undefined || Object.hasOwn(users, id);
@@ -152,8 +144,8 @@ export class Replay {
         audience,
         user: id === undefined ? undefined : { id, ...(isKnown && users[id]) },
         now: at,
-        calls: Object.fromEntries(tally.done),
-        usage: { session: tally.started.get(name) },
+        calls: this.#tally.calls(entry),
+        usage: this.#tally.usage(entry),
         stage,
         strict: entry.repairs?.some(({ code }) => code === "null_removed"),
       },

@@ -1,7 +1,7 @@
 // The server's check of a call. It has two steps, because a runner's own validation may wait on
 // anything, while counts and the clock must be read under the write lock that reserves them.
 import type { CheckContext, Problem, Repair, Stage, Verdict } from "../../core/types.js";
-import { FIXED, PERIODS } from "../limits.js";
+import { FIXED } from "../limits.js";
 import type { Runtime, ServerTool } from "../runtime.js";
 import type { Requester } from "../sessions.js";
 import type { Database } from "../store/connection.js";
@@ -10,6 +10,7 @@ import type { CounterRow } from "../store/tables.js";
 import { prefixOf } from "../text.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./ending.js";
+import { usageOf, usageWindows } from "./usage.js";
 
 export interface Proposal {
   name: string;
@@ -140,14 +141,9 @@ export async function checkPolicy(
   }
   const { name, rules } = target.tool;
   const sessionMs = countsExpiry(runtime, requester) - Date.now();
-  const usage = await readCounters(db, [
-    { name: `${requester.sessionId} started ${name}`, periodMs: sessionMs },
-    { name: `${requester.bucket} minute ${name}`, periodMs: PERIODS.minute },
-    { name: `${requester.bucket} day ${name}`, periodMs: PERIODS.day },
-  ]);
-  const [session, minute, day] = usage.map((counter) => counter.count);
+  const usage = await readCounters(db, usageWindows(requester, name, sessionMs));
   const needsCalls = rules.some((rule) => rule.require.includes("calls"));
   const calls = needsCalls ? await completedCalls(runtime, db, requester) : undefined;
-  const verdict = judge(runtime, requester, proposal, { calls, usage: { session, minute, day } });
+  const verdict = judge(runtime, requester, proposal, { calls, usage: usageOf(usage) });
   return { problems: verdict.decision === "deny" ? verdict.problems : problems, usage };
 }

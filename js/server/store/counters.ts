@@ -1,7 +1,8 @@
-// Rate counters that all instances share. A window opens with its first use and then resets.
+// Rate counters that all instances share.
 import type { Database } from "./connection.js";
 import { inserter, placeholders, select } from "./statements.js";
 import type { CounterRow } from "./tables.js";
+import { counterAt, plusOne, type Window } from "./windows.js";
 
 const setCounters = inserter(
   "callgate_counters",
@@ -12,33 +13,19 @@ const addToCounters = inserter(
   "on conflict (name) do update set count = callgate_counters.count + 1",
 );
 
-export interface Window {
-  name: string;
-  periodMs: number;
-}
-
 /** The present state of each window, in the order asked. */
 export async function readCounters(db: Database, windows: Window[]): Promise<CounterRow[]> {
   const now = Date.now();
   const names = windows.map((window) => window.name);
   const text = `select * from callgate_counters where name in (${placeholders(names.length)})`;
   const rows = await select<CounterRow>(db, text, names);
-  return windows.map(
-    ({ name, periodMs }) =>
-      rows.find((row) => row.name === name && row.expires_at > now) ?? {
-        name,
-        count: 0,
-        expires_at: now + periodMs,
-      },
-  );
+  const stored = new Map(rows.map((row) => [row.name, row]));
+  return windows.map((window) => counterAt(window, stored.get(window.name), now));
 }
 
 /** Adds one to counters that were read in the same transaction. */
 export async function countOne(db: Database, counters: CounterRow[]): Promise<void> {
-  await setCounters(
-    db,
-    counters.map((counter) => ({ ...counter, count: counter.count + 1 })),
-  );
+  await setCounters(db, counters.map(plusOne));
 }
 
 /** Adds one to a counter that has no window, only an end. */

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { project, stockTool } from "../../support/command.js";
 import { query } from "../../support/databases.js";
 import { startEndpoint } from "../../support/endpoint.js";
+import { DAY, stopClock } from "../../support/server.js";
 
 const rule = (require) => ({ require, message: `Needs ${require}.` });
 const stock = { ...stockTool, coerce: true };
@@ -82,7 +83,7 @@ test("a replay lists exactly the decisions that a changed manifest would alter",
   const site = await siteWithHistory(t);
   assert.deepEqual(await site.json("test same.json --journal"), {
     code: 0,
-    value: { replayed: 8, skipped: 1, assumed: 1, differences: [] },
+    value: { replayed: 8, skipped: 1, assumed: 1, anonymous: 0, differences: [] },
   });
 
   async function differences(changed, flags = "") {
@@ -127,7 +128,7 @@ test("a replay skips a call that an MCP client could not have confirmed", async 
 
   assert.deepEqual(await site.json("test same.json --journal"), {
     code: 0,
-    value: { replayed: 0, skipped: 1, assumed: 0, differences: [] },
+    value: { replayed: 0, skipped: 1, assumed: 0, anonymous: 0, differences: [] },
   });
 });
 
@@ -139,4 +140,80 @@ test("a replay quotes no argument unless asked", async (t) => {
   const { out } = await site.run(line);
   assert.match(out, /contact: was confirm, now deny\n {2}maxLength at \/email\n2 decisions/);
   assert.match((await site.run(`${line} --personal`)).out, /visitor@example\.com/);
+});
+
+/** An endpoint whose one tool has `limit`, and the differences that another limit would make. */
+async function limitedSite(t, limit) {
+  const site = project(t);
+  const { visit } = await startEndpoint(t, {
+    manifest: { tools: [{ ...stockTool, limit }] },
+    handlers: { check_stock: () => 3 },
+    database: site.path("callgate.db"),
+  });
+  return {
+    site,
+    visit,
+    async differences(changed, flags = "") {
+      site.write("new.json", { tools: [{ ...stockTool, limit: changed }] });
+      const { value } = await site.json(`test new.json --journal --personal ${flags}`);
+      assert.equal(value.skipped, 0);
+      return value.differences.map((each) => `${JSON.parse(each.arguments).sku} ${each.now}`);
+    },
+  };
+}
+
+for (const [key, periodMs] of [
+  ["perMinute", 60_000],
+  ["perDay", DAY],
+]) {
+  test(`a replay of ${key} refuses the calls that an endpoint with that limit does`, async (t) => {
+    const tick = stopClock(t);
+    const [loose, tight] = [await limitedSite(t, {}), await limitedSite(t, { [key]: 2 })];
+    const refused = [];
+    let since;
+    // Each call has a session of its own. The window of user 1 opens with A, and again with E.
+    for (const [sku, id, pauseMs] of [
+      ["A", 1, 0],
+      ["B", 1, periodMs - 1],
+      ["C", 2, 0],
+      ["D", 1, 0],
+      ["E", 1, 1],
+      ["F", 1, 0],
+      ["G", 1, 1],
+    ]) {
+      tick(pauseMs);
+      since = new Date().toISOString();
+      await (await loose.visit({ user: { id } })).call("check_stock", { sku });
+      const { status } = await (await tight.visit({ user: { id } })).call("check_stock", { sku });
+      if (status === "denied") {
+        refused.push(sku);
+      }
+    }
+
+    assert.deepEqual(refused, ["D", "G"]);
+    assert.deepEqual(await loose.differences({ [key]: 2 }), ["D deny", "G deny"]);
+    assert.deepEqual(await loose.differences({ [key]: 2 }, `--since ${since}`), ["G deny"]);
+    assert.deepEqual(await tight.differences({ [key]: 2 }), []);
+    assert.deepEqual(await tight.differences({ [key]: 3 }), ["D allow", "G allow"]);
+  });
+}
+
+test("a replay counts anonymous callers by session, and keeps their address's refusals", async (t) => {
+  const { site, visit, differences } = await limitedSite(t, { perDay: 2 });
+  for (const [address, skus] of [
+    ["192.0.2.1", "AB"],
+    ["192.0.2.1", "C"],
+    ["192.0.2.2", "D"],
+  ]) {
+    const visitor = await visit({ address });
+    for (const sku of skus) {
+      await visitor.call("check_stock", { sku });
+    }
+  }
+
+  assert.deepEqual(await differences({ perDay: 2 }), []);
+  assert.deepEqual(await differences({ perDay: 3 }), ["C allow"]);
+  assert.deepEqual(await differences({ perDay: 1 }), ["B deny"]);
+  const { out } = await site.run("test new.json --journal");
+  assert.match(out, /limit of 1 call a day.*For 4, perMinute and perDay count by session/s);
 });
