@@ -13,7 +13,13 @@ import type { ServeValues } from "./command.js";
 import { createFiles, refuseExposure, WIDGET_PATH } from "./files.js";
 import { createLog, errorDetails, type Log } from "./log.js";
 import { listen } from "./server.js";
-import { importHandlers, importOptions, loadEnvironment, modelOf } from "./settings.js";
+import {
+  importHandlers,
+  importOptions,
+  loadEnvironment,
+  missingSettings,
+  modelOf,
+} from "./settings.js";
 
 async function optionsOf(file: string, values: ServeValues, log: Log) {
   const manifest = await readManifest(file);
@@ -27,7 +33,7 @@ async function optionsOf(file: string, values: ServeValues, log: Log) {
     manifest,
     database: databaseOf(values.database ?? configured.database),
     handlers: { ...configured.handlers, ...(await importHandlers(values.handlers)) },
-    model: modelOf(configured.model),
+    model: modelOf(configured.model, values.env),
     allowedOrigins: values.origin ?? configured.allowedOrigins,
     trustProxy: proxies ? wholeNumber("--trust-proxy", proxies) : configured.trustProxy,
   } satisfies EndpointOptions;
@@ -72,10 +78,12 @@ function firstSignal(): Promise<string> {
 }
 
 export async function serveUntilSignal(manifest: string, values: ServeValues): Promise<void> {
+  const log = createLog(values.json || !process.stdout.isTTY);
   if (values.env !== undefined) {
     await loadEnvironment(values.env);
+  } else if (existsSync(".env")) {
+    log("warn", "env_unread", { message: "The file .env is not read unless you add --env .env." });
   }
-  const log = createLog(values.json || !process.stdout.isTTY);
   const port = wholeNumber("the port", values.port ?? (process.env.PORT || "3000"), 65_535);
   const site = siteOf(manifest, values.site);
   const options = await optionsOf(manifest, values, log);
@@ -96,13 +104,13 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
       console: staff && url + staff.basePath,
       site,
     });
-    if (!options.model) {
-      const hint = values.env === undefined ? " A .env file is read only with --env." : "";
-      const message = `Set CALLGATE_MODEL_NAME for the chat to answer.${hint}`;
-      log("warn", "no_model", { message });
-    }
     if (!staff) {
-      log("warn", "no_console", { message: "Set CALLGATE_CONSOLE_PASSWORD to turn it on." });
+      const message = "The staff console is off. Set CALLGATE_CONSOLE_PASSWORD to turn it on.";
+      log("warn", "no_console", { message });
+    }
+    if (!options.model) {
+      const message = `The chat cannot answer: it has no model. ${missingSettings({}, values.env)}`;
+      log("warn", "no_model", { message });
     }
 
     log("info", "stopping", { signal: await signal });

@@ -1,4 +1,5 @@
-// One record a line on the standard output: JSON, or `key=value` for a person at a terminal.
+// One record a line on the standard output: JSON, or `key=value` and plain sentences for a person
+// at a terminal.
 import { stringifyJson } from "../../core/json.js";
 import { print, printJson } from "../output.js";
 
@@ -9,6 +10,9 @@ export type Log = (
 ) => void;
 
 function describeDetail([key, value]: [string, unknown]): string {
+  if (key === "message") {
+    return String(value);
+  }
   const isWord = typeof value === "string" && /^[^\s"]+$/.test(value);
   return `${key}=${isWord ? value : stringifyJson(value)}`;
 }

@@ -6,6 +6,7 @@ import { parseEnv } from "node:util";
 import { FORMATS } from "../../core/wire.js";
 import { readText } from "../../server/files/text.js";
 import type { EndpointOptions, Handler, ModelOptions } from "../../server/options.js";
+import { needsKey, providerOf } from "../../server/relay/provider.js";
 import { isObject } from "../../server/settings.js";
 import { oneOf } from "../flags.js";
 
@@ -46,8 +47,43 @@ export async function importOptions(file?: string): Promise<EndpointOptions> {
   return options;
 }
 
+const MODEL_VARIABLES: Record<string, string> = {
+  url: "CALLGATE_MODEL_URL",
+  apiKey: "CALLGATE_MODEL_KEY",
+};
+
+/** Tells the owner which variables `model` still needs, and where. Undefined if it needs none. */
+export function missingSettings(
+  model: Partial<ModelOptions>,
+  envFile?: string,
+): string | undefined {
+  const lacksKey = !model.apiKey && needsKey(model);
+  const missing = [
+    ...(model.name ? [] : ["CALLGATE_MODEL_NAME to a model that can call tools"]),
+    ...(lacksKey ? ["CALLGATE_MODEL_KEY to your API key"] : []),
+  ];
+  if (missing.length === 0) {
+    return undefined;
+  }
+  const other = lacksKey ? " For a server of your own, with no key, set CALLGATE_MODEL_URL." : "";
+  return `In ${envFile ?? "the environment"}, set ${missing.join(" and ")}.${other}`;
+}
+
+/** Runs the relay's own checks, but names the variable where one gave the value. */
+function checkModel(model: ModelOptions): void {
+  try {
+    providerOf(model);
+  } catch (cause) {
+    const message = (cause as Error).message.replace(/`model\.(\w+)`/, (option, key: string) => {
+      const variable = MODEL_VARIABLES[key];
+      return variable && process.env[variable] ? variable : option;
+    });
+    throw new Error(message, { cause });
+  }
+}
+
 /** `configured`, with what the environment sets. Undefined if neither names a model. */
-export function modelOf(configured: ModelOptions | undefined): ModelOptions | undefined {
+export function modelOf(configured?: ModelOptions, envFile?: string): ModelOptions | undefined {
   const { env } = process;
   const format = env.CALLGATE_MODEL_FORMAT;
   const variables = {
@@ -61,12 +97,12 @@ export function modelOf(configured: ModelOptions | undefined): ModelOptions | un
   if (given.length === 0) {
     return configured;
   }
-  const model = { format: "openai-chat", ...configured, ...Object.fromEntries(given) };
-  if (!model.name) {
-    throw new Error("Set CALLGATE_MODEL_NAME to the name of the model.");
+  const merged = { format: "openai-chat", ...configured, ...Object.fromEntries(given) };
+  const model = merged as ModelOptions;
+  const missing = missingSettings(model, envFile);
+  if (missing) {
+    throw new Error(missing);
   }
-  if (!model.url && !model.apiKey && !configured) {
-    throw new Error("Set CALLGATE_MODEL_KEY, or CALLGATE_MODEL_URL for a server of your own.");
-  }
-  return model as ModelOptions;
+  checkModel(model);
+  return model;
 }

@@ -59,6 +59,13 @@ export interface Provider {
   vendor: RequestOptions["vendor"];
 }
 
+/** Whether requests go to a provider's own API, with nothing but `apiKey` to carry a credential. */
+export function needsKey({ url, fetch, headers }: Partial<ModelOptions>): boolean {
+  const origin = url && URL.canParse(url) && new URL(url).origin;
+  const isOwnApi = Object.values(APIS).some(({ base }) => new URL(base).origin === origin);
+  return (url === undefined || isOwnApi) && !fetch && !headers;
+}
+
 function checkModel(model: ModelOptions): void {
   refuseUnknownKeys("`model`", model, MODEL_KEYS);
   const { format, url, name, apiKey = "", system = "", maxTokens = 1, strict = false } = model;
@@ -70,8 +77,11 @@ function checkModel(model: ModelOptions): void {
   // Checked here because the message of a refused header would quote the key.
   const isKey = typeof apiKey === "string" && /^[ -~]*$/.test(apiKey.trim());
   expectOption(isKey, "model.apiKey", "one line of ASCII");
-  const needsKey = url === undefined && !model.fetch && !model.headers;
-  expectOption(apiKey !== "" || !needsKey, "model.apiKey", "set, for the provider's own API");
+  expectOption(
+    apiKey !== "" || !needsKey(model),
+    "model.apiKey",
+    "set, for the provider's own API",
+  );
   expectOption(
     ["string", "function"].includes(typeof system),
     "model.system",

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { Webhook } from "standardwebhooks";
+import { createLog } from "../../../js/cli/serve/log.ts";
 import { project, stockTool } from "../../support/command.js";
 import { eventually, latch, listen, visit } from "../../support/endpoint.js";
 import { startProvider } from "../../support/providers.js";
@@ -157,14 +158,12 @@ test("what would be unsafe or broken stops the start", async (t) => {
     "stock.json": manifest,
     "broken.mjs": "export const = 1;",
     "short.env": "CALLGATE_CONSOLE_PASSWORD=short",
-    "keyless.env": "CALLGATE_MODEL_NAME=test",
   });
   const cases = [
     ["stock.json", /"check_stock" has no handler/],
     ["stock.json --handlers broken.mjs", /broken\.mjs failed to load: SyntaxError/],
     ["--site .", /anyone could download it/],
     ["--env short.env", /CALLGATE_CONSOLE_PASSWORD/],
-    ["--env keyless.env", /CALLGATE_MODEL_KEY/],
     [`--port ${port}`, /in use/],
   ];
   for (const [line, expected] of cases) {
@@ -172,4 +171,44 @@ test("what would be unsafe or broken stops the start", async (t) => {
     assert.equal(code, 2, line);
     assert.match(errors, expected);
   }
+});
+
+test("a new site with no model is told what to set, and where", async (t) => {
+  const site = project(t);
+  await site.run("init");
+  const withFile = await site.serve("--env .env");
+  assert.match(
+    (await withFile.logged("no_model")).message,
+    /cannot answer.* In \.env, set CALLGATE_MODEL_NAME .* and CALLGATE_MODEL_KEY /,
+  );
+  assert.ok(!withFile.logs.some(({ event }) => event === "env_unread"));
+
+  const without = await site.serve();
+  assert.match((await without.logged("env_unread")).message, /add --env \.env/);
+  assert.match((await without.logged("no_model")).message, /In the environment, set /);
+});
+
+test("a model that is half set stops the start, and the variable is named", async (t) => {
+  const site = project(t, { "callgate.json": { tools: [] } });
+  const cases = [
+    [["NAME=test"], /In \.env, set CALLGATE_MODEL_KEY to/],
+    [["NAME=test", "URL=https://api.openai.com/v1", "KEY="], /set CALLGATE_MODEL_KEY to/],
+    [["KEY=key"], /set CALLGATE_MODEL_NAME to a model that can call tools\.\n$/],
+    [["SYSTEM=Be brief"], /CALLGATE_MODEL_NAME .* and CALLGATE_MODEL_KEY/],
+    [["NAME=test", "URL=localhost:1/v1"], /CALLGATE_MODEL_URL to be an http\(s\) URL/],
+  ];
+  for (const [lines, expected] of cases) {
+    site.write(".env", lines.map((line) => `CALLGATE_MODEL_${line}\n`).join(""));
+    const { code, errors } = await site.run("serve --port 0 --env .env");
+    assert.equal(code, 2, String(lines));
+    assert.match(errors, expected);
+  }
+});
+
+test("at a terminal, a message is a plain sentence", (t) => {
+  const { mock } = t.mock.method(process.stdout, "write", () => true);
+  createLog(false)("warn", "no_model", { message: 'Set "it".\u001b' });
+  const [line] = mock.calls[0].arguments;
+  mock.restore();
+  assert.match(line, /^\S+ warn no_model Set "it"\.\\u001b\n$/);
 });
