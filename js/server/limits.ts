@@ -65,8 +65,9 @@ export const DEFAULT_RETENTION_DAYS = 90;
 export const DEFAULT_MAX_TOKENS = 1024;
 
 export const FIXED = {
-  /** How long SQLite waits for another process's lock. It blocks the event loop meanwhile. */
+  /** How long SQLite waits for another process's lock, and the pause between a write's tries. */
   sqliteBusyMs: 2000,
+  sqliteRetryMs: 5,
   /** How long PostgreSQL has to accept a connection or answer a query. */
   postgresWaitMs: 10_000,
   /** Writes that share one commit. */

@@ -1,5 +1,7 @@
 // What differs between SQLite and PostgreSQL. Everything above this interface is shared.
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Dialect, Kysely } from "kysely";
+import { FIXED } from "../limits.js";
 import type { Tables } from "./tables.js";
 
 export type Database = Kysely<Tables>;
@@ -21,6 +23,24 @@ export class DatabaseError extends Error {
   constructor(cause: unknown) {
     const { message, code } = cause as NodeJS.ErrnoException;
     super(`The database failed: ${message || code}`, { cause });
+  }
+}
+
+/** Another connection holds the write lock. Nothing was started, so it is safe to try again. */
+export class LockedError extends DatabaseError {}
+
+/** Tries `action` until it finds the lock free or the wait is over. Other work goes on meanwhile. */
+export async function whenUnlocked(action: () => void | Promise<void>): Promise<void> {
+  const deadline = performance.now() + FIXED.sqliteBusyMs;
+  for (;;) {
+    try {
+      return await action();
+    } catch (error) {
+      if (!(error instanceof LockedError) || performance.now() > deadline) {
+        throw error;
+      }
+      await sleep(FIXED.sqliteRetryMs);
+    }
   }
 }
 

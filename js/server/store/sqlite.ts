@@ -1,10 +1,19 @@
 import { SqliteDialect, type SqliteStatement } from "kysely";
 import Sqlite from "libsql";
 import { FIXED } from "../limits.js";
-import { DatabaseError, decodeRows, type Engine, encodeParameters } from "./connection.js";
+import {
+  DatabaseError,
+  decodeRows,
+  type Engine,
+  encodeParameters,
+  LockedError,
+  whenUnlocked,
+} from "./connection.js";
 
 const COMMITS_PER_CHECKPOINT = 100;
 const CACHED_STATEMENTS = 500;
+const BEGIN = "begin immediate";
+const WAIT_FOR_LOCKS = `pragma busy_timeout = ${FIXED.sqliteBusyMs}`;
 
 function guarded<T>(action: () => T): T {
   try {
@@ -14,12 +23,25 @@ function guarded<T>(action: () => T): T {
   }
 }
 
+/** Runs a statement only if the write lock is free: SQLite's own wait blocks the event loop. */
+function runIfUnlocked(database: Sqlite.Database, text: string): void {
+  try {
+    database.exec(`pragma busy_timeout = 0; ${text}`);
+  } catch (cause) {
+    const isLocked = (cause as { code?: string }).code?.startsWith("SQLITE_BUSY");
+    throw isLocked ? new LockedError(cause) : new DatabaseError(cause);
+  } finally {
+    // A checkpoint must still wait, or it would go ahead without the lock.
+    database.exec(WAIT_FOR_LOCKS);
+  }
+}
+
 export async function openSqlite(path: string): Promise<Engine> {
   const database = new Sqlite(path);
-  database.exec(`pragma busy_timeout = ${FIXED.sqliteBusyMs}`);
+  database.exec(WAIT_FOR_LOCKS);
   // A commit rewrites an index page for each session in it, so small pages write much less.
   database.exec("pragma page_size = 2048; pragma cache_size = -8192");
-  await useWriteAheadLog(database);
+  await whenUnlocked(() => runIfUnlocked(database, "pragma journal_mode = wal"));
   // This SQLite can lose a commit that races another process's automatic checkpoint. The
   // checkpoints below hold the write lock, which leaves no such race.
   database.exec("pragma wal_autocheckpoint = 0");
@@ -49,11 +71,24 @@ export async function openSqlite(path: string): Promise<Engine> {
     };
   }
 
-  const begin = "begin immediate";
+  const begin: SqliteStatement = {
+    ...prepare(BEGIN),
+    run() {
+      runIfUnlocked(database, BEGIN);
+      // A checkpoint blocks until it has the lock, so it comes when that has just been seen free.
+      if (++commits % COMMITS_PER_CHECKPOINT === 0) {
+        guarded(() => database.exec("rollback"));
+        checkpoint("full");
+        runIfUnlocked(database, BEGIN);
+      }
+      return { changes: 0, lastInsertRowid: 0 };
+    },
+  };
+
   const adapter = {
     prepare(text: string): SqliteStatement {
-      if (text === begin && ++commits % COMMITS_PER_CHECKPOINT === 0) {
-        checkpoint("full");
+      if (text === BEGIN) {
+        return begin;
       }
       if (statements.size >= CACHED_STATEMENTS) {
         statements.clear();
@@ -74,24 +109,8 @@ export async function openSqlite(path: string): Promise<Engine> {
 
   return {
     dialect: new SqliteDialect({ database: adapter }),
-    begin,
+    begin: BEGIN,
     rowNumber: "integer",
     scrub: () => checkpoint("truncate"),
   };
-}
-
-/** SQLite ignores its busy timeout when two processes switch a new file at once. */
-async function useWriteAheadLog(database: Sqlite.Database): Promise<void> {
-  const deadline = Date.now() + FIXED.sqliteBusyMs;
-  for (;;) {
-    try {
-      database.exec("pragma journal_mode = wal");
-      return;
-    } catch (error) {
-      if ((error as { code?: string }).code !== "SQLITE_BUSY" || Date.now() > deadline) {
-        throw error;
-      }
-      await new Promise((resolve) => setTimeout(resolve, 10));
-    }
-  }
 }

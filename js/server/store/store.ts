@@ -4,7 +4,7 @@
 import { setImmediate } from "node:timers/promises";
 import { CompiledQuery, Kysely } from "kysely";
 import { FIXED } from "../limits.js";
-import { type Database, DatabaseError, type Engine } from "./connection.js";
+import { type Database, DatabaseError, type Engine, whenUnlocked } from "./connection.js";
 import { migrate } from "./migrations.js";
 import type { Tables } from "./tables.js";
 import { Transaction } from "./transaction.js";
@@ -67,7 +67,8 @@ export class Store {
       await this.#gather();
       const group = this.#queue.splice(0, FIXED.writesPerCommit);
       try {
-        await this.db.connection().execute((db) => this.#commit(db, group));
+        // The connection is given back between tries, so that reads are answered.
+        await whenUnlocked(() => this.db.connection().execute((db) => this.#commit(db, group)));
       } catch (error) {
         // Those waiting fail too, or an outage would make each wait out its own timeout in turn.
         for (const job of [...group, ...this.#queue.splice(0)]) {

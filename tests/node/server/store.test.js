@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "libsql";
 import { query } from "../../support/databases.js";
 import { eventually, latch, newDatabase, startEndpoint } from "../../support/endpoint.js";
@@ -93,3 +94,21 @@ for (const [engine, prepare] of Object.entries(OUTAGES)) {
     assert.equal((await shop.endpoint.journal.verify()).entries, 4);
   });
 }
+
+test("a write waits for SQLite's lock while timers and reads go on", async (t) => {
+  const { database, stop, start } = await OUTAGES.sqlite(t);
+  const shop = await startEndpoint(t, { tools: [read()], database });
+  const visitor = await shop.visit();
+
+  // This thread frees the lock, so a wait that blocked it would end in 503. There are enough
+  // rounds, of two commits each, for a checkpoint to fall due.
+  for (let round = 0; round < 60; round++) {
+    stop();
+    const call = visitor.call("look_up", { round });
+    await sleep(10);
+    assert.equal((await shop.entries()).length, 2 * round);
+    start();
+    assert.equal((await call).status, "done");
+  }
+  assert.deepEqual(shop.errors, []);
+});
