@@ -12,7 +12,15 @@ import { oneOf } from "../flags.js";
 
 /** A variable that is already set keeps its value. */
 export async function loadEnvironment(file: string): Promise<void> {
-  for (const [name, value] of Object.entries(parseEnv(await readText(file)))) {
+  // Node 20 takes any line without "=" as the start of the next name, which would go unset.
+  const text = (await readText(file)).replace(/^[ \t]+(?=#|$)/gm, "");
+  for (const [name, value] of Object.entries(parseEnv(text))) {
+    if (name.includes("\n")) {
+      const next = name.split("\n").at(-1);
+      throw new Error(
+        `${file}: expected NAME=value above ${next}. Quote a value of several lines.`,
+      );
+    }
     process.env[name] ??= value;
   }
 }

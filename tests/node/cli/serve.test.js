@@ -212,3 +212,17 @@ test("at a terminal, a message is a plain sentence", (t) => {
   mock.restore();
   assert.match(line, /^\S+ warn no_model Set "it"\.\\u001b\n$/);
 });
+
+test("no line of a .env file hides the variable after it", async (t) => {
+  const site = project(t, {
+    "callgate.json": { tools: [] },
+    "spaced.env": "A=1\n  \n\t# A note\nCALLGATE_CONSOLE_PASSWORD=short\n",
+    "stray.env": "A=Be brief\nand kind\nCALLGATE_CONSOLE_PASSWORD=short\n",
+  });
+  assert.match((await site.run("serve --port 0 --env spaced.env")).errors, /12 characters/);
+  // Later versions of Node skip the stray line.
+  assert.match(
+    (await site.run("serve --port 0 --env stray.env")).errors,
+    /stray\.env: expected NAME=value above CALLGATE_CONSOLE_PASSWORD|12 characters/,
+  );
+});
