@@ -48,6 +48,12 @@ async function testJournal(gate: Gate, values: Values<typeof REPLAY_FLAGS>): Pro
   const { since, until, tool: tools, personal = false } = values;
   const replay = new Replay(gate, { users: await readUsers(values.users), personal });
   await withJournal(values.database, async (journal) => {
+    // A misspelt name would replay nothing, and pass.
+    for (const tool of tools ?? []) {
+      if (!gate.tool(tool) && (await journal.search({ tool, limit: 1 })).length === 0) {
+        throw new UsageError(`Neither the manifest nor the journal has the tool "${tool}".`);
+      }
+    }
     const [first] = await journal.search({ since, order: "oldest", limit: 1 });
     // Earlier calls are read too, because rules and limits count them.
     for await (const line of journal.export({ event: "call", until, personal: true })) {

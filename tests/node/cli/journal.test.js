@@ -105,6 +105,10 @@ test("a replay lists exactly the decisions that a changed manifest would alter",
   ]);
   assert.deepEqual(await differences({ 2: { rules: [] } }), ["handover deny allow"]);
 
+  const misspelt = await site.run("test same.json --journal --tool check_stok");
+  assert.equal(misspelt.code, 2);
+  assert.match(misspelt.errors, /"check_stok"/);
+
   site.write("users.yaml", "u1: { plan: free }");
   assert.deepEqual(await differences([], "--users users.yaml"), ["unanswered allow deny"]);
 });
