@@ -7,6 +7,8 @@ import type { PluginContext } from "../plugin.js";
 import type { OutboxRow } from "../store/tables.js";
 
 const SECRET = /^(?:whsec_)?([A-Za-z0-9+/]{2,}={0,2})$/;
+/** The shortest key that the specification allows. */
+const MIN_KEY_BYTES = 24;
 
 /** Where a tool's webhooks go. It is read from the present manifest, never stored. */
 export interface Receiver {
@@ -26,14 +28,15 @@ export interface Failure {
 export function webhookOf(context: PluginContext, webhook: Webhook, timeoutMs: number): Receiver {
   const secrets = context.secret(webhook.secret).trim().split(/\s+/);
   const keys = secrets.map((secret) => {
-    const encoded = SECRET.exec(secret)?.[1];
-    if (encoded === undefined) {
+    const key = Buffer.from(SECRET.exec(secret)?.[1] ?? "", "base64");
+    if (key.length < MIN_KEY_BYTES) {
       throw new TypeError(
-        `The secret ${webhook.secret} signs webhooks, so it must be "whsec_" and Base64. ` +
+        `The secret ${webhook.secret} signs webhooks, so it must be "whsec_" and at least ` +
+          `${MIN_KEY_BYTES} bytes in Base64. ` +
           'Make one with: echo "whsec_$(openssl rand -base64 32)"',
       );
     }
-    return Buffer.from(encoded, "base64");
+    return key;
   });
   return { url: webhook.url, keys, timeoutMs };
 }

@@ -200,7 +200,7 @@ test("a webhook passes the guard like any other request", async (t) => {
   assert.deepEqual(service.requests, []);
 });
 
-test("two secrets both sign, and one that is not Base64 stops the start", async (t) => {
+test("two secrets both sign, and one that is short or not Base64 stops the start", async (t) => {
   const service = await startService(t);
   const tools = [declared("notify", { run: webhookTo(service) })];
   const start = (secret) => startEndpoint(t, reaching(service, tools, { HOOK_SECRET: secret }));
@@ -212,4 +212,5 @@ test("two secrets both sign, and one that is not Base64 stops the start", async 
     assert.equal(new Webhook(secret).verify(body, headers).type, "notify");
   }
   await assert.rejects(start("whsec_not-base64!"), /HOOK_SECRET.*Base64/);
+  await assert.rejects(start("changeme"), /HOOK_SECRET.*24 bytes/);
 });
