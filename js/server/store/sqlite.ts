@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { SqliteDialect, type SqliteStatement } from "kysely";
 import Sqlite from "libsql";
 import { FIXED } from "../limits.js";
@@ -36,8 +38,21 @@ function runIfUnlocked(database: Sqlite.Database, text: string): void {
   }
 }
 
+function openFile(path: string): Sqlite.Database {
+  try {
+    return new Sqlite(path);
+  } catch (cause) {
+    // The driver gives only SQLite's error number.
+    const folder = dirname(path);
+    const message = existsSync(folder)
+      ? "Expected a file that this user may read and write, or create."
+      : `There is no folder at ${folder}.`;
+    throw new Error(message, { cause });
+  }
+}
+
 export async function openSqlite(path: string): Promise<Engine> {
-  const database = new Sqlite(path);
+  const database = openFile(path);
   database.exec(WAIT_FOR_LOCKS);
   // A commit rewrites an index page for each session in it, so small pages write much less.
   database.exec("pragma page_size = 2048; pragma cache_size = -8192");

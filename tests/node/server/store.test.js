@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "libsql";
@@ -17,6 +18,13 @@ testOnBoth("a database from a newer version is refused", async (start) => {
   const { database } = await start({ tools: [read()] });
   await query(database, "insert into callgate_migrations values (99)");
   await assert.rejects(start({ tools: [read()], database }), /version 99.*Upgrade callgate/);
+});
+
+test("a SQLite file that cannot be opened is refused with the cause", async (t) => {
+  const folder = dirname(await newDatabase());
+  const start = (database) => startEndpoint(t, { tools: [read()], database });
+  await assert.rejects(start(join(folder, "data/callgate.db")), /There is no folder at .*data\.$/);
+  await assert.rejects(start(folder), /Expected a file/);
 });
 
 testOnBoth("a request that fails leaves the others in its commit whole", async (start) => {
