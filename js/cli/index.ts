@@ -51,7 +51,8 @@ async function run(name: string, command: Command, args: string[]): Promise<Exit
   }
   const [fewest, most] = command.operands;
   if (positionals.length < fewest) {
-    throw new UsageError(`Expected: callgate ${name} ${command.usage[0]}`);
+    const forms = command.usage.map((form) => `callgate ${name} ${form}`);
+    throw new UsageError(`Expected: ${forms.join("\n  or: ")}`);
   }
   if (positionals.length > most) {
     throw new UsageError(`Unexpected operand "${positionals[most]}".`);
