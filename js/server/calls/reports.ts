@@ -19,13 +19,15 @@ function readNotes(notes: unknown, member: string): Problem[] | undefined {
   const what = "a list of { code, path, message }";
   expectMember(Array.isArray(notes), member, what);
   const kept = notes.slice(0, FIXED.journaledNotes).map((note: unknown) => {
-    const { code, path, message } = isObject(note) ? note : ({} as Body);
+    const { code, path, message, expected } = isObject(note) ? note : ({} as Body);
     const isNote = typeof code === "string" && typeof path === "string";
     expectMember(isNote && typeof message === "string", member, what);
     return {
       code: prefixOf(code, FIXED.nameLength),
       path: prefixOf(path, FIXED.nameLength),
       message: prefixOf(message, FIXED.messageBytes),
+      // The console words a problem in French from this.
+      expected: stringifyJson([expected]).length <= FIXED.messageBytes ? expected : undefined,
     };
   });
   return kept.length > 0 ? kept : undefined;

@@ -260,6 +260,21 @@ testOnBoth("repeats are per user, else per session, and never of reads", async (
   await reads;
 });
 
+testOnBoth("a reported problem keeps what was expected, unless that is long", async (start) => {
+  const shop = await start({ tools: [order()] });
+  const problem = { code: "maximum", path: "/count", message: "Too many." };
+  const problems = [
+    { ...problem, expected: 5 },
+    { ...problem, expected: "x".repeat(9999) },
+    problem,
+  ];
+  const refusal = { key: "a", name: "order", arguments: "{}", status: "denied", problems };
+  await (await shop.visit()).request("POST", "/reports", refusal);
+
+  const [entry] = await shop.entries();
+  assert.deepEqual(entry.problems, [problems[0], problem, problem]);
+});
+
 testOnBoth("a browser's report is journaled as the client's word, and bounded", async (start) => {
   const secretive = order({ personal: ["/phone"], inputSchema: objectOf({ phone: {} }) });
   const shop = await start({ tools: [secretive], limits: { refusalBytes: 100 } });
