@@ -1,4 +1,5 @@
 import { jsonSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
+import { createQueue } from "../../client/waiting.js";
 import { ToolError } from "../../core/errors.js";
 import { refuseUnknownKeys } from "../../core/options.js";
 import type { Outcome } from "../../core/types.js";
@@ -52,16 +53,6 @@ function outputOf(runtime: Runtime, outcome: Outcome): unknown {
     throw new ToolError(text);
   }
   return { ...JSON.parse(text), key: outcome.key };
-}
-
-/** Runs actions one after another, whether they succeed or not. */
-function createQueue(): <T>(action: () => Promise<T>) => Promise<T> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (action) => {
-    const result = last.then(action);
-    last = result.catch(() => {});
-    return result;
-  };
 }
 
 function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer: Offer) => Tool {
