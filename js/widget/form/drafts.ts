@@ -15,6 +15,11 @@ interface Draft {
 
 const inputOf = ({ kinds, choices }: Shape) => JSON.stringify([kinds, choices]);
 
+/** A property's schemas. One that is only required has none, and an undeclared one is undefined. */
+function schemasOf({ properties, required }: Shape, name: string): unknown[] | undefined {
+  return properties.get(name) ?? (required.has(name) ? [] : undefined);
+}
+
 export class Drafts {
   readonly #shapes: Shapes;
   /** Oldest first. */
@@ -32,7 +37,7 @@ export class Drafts {
     }
     for (const name of new Set([...value.children.keys(), ...shape.properties.keys()])) {
       const member = value.children.get(name);
-      const schemas = shape.properties.get(name) ?? (shape.required.has(name) ? [] : undefined);
+      const schemas = schemasOf(shape, name);
       const declared = schemas && this.#shapes.describe(schemas, member);
       this.#drafts.push({ name, shape: declared, value: member });
     }
@@ -57,8 +62,8 @@ export class Drafts {
     return readPiece(`{${members.join(",")}}`);
   }
 
-  #memberText({ properties, required }: Shape, name: string): string | undefined {
-    const schemas = properties.get(name) ?? (required.has(name) ? [] : undefined);
+  #memberText(shape: Shape, name: string): string | undefined {
+    const schemas = schemasOf(shape, name);
     if (!schemas) {
       // What no branch has declared stays on the card, where the visitor can remove it.
       const drafts = this.#drafts.filter((draft) => draft.name === name);
@@ -70,7 +75,7 @@ export class Drafts {
     const describe = (value?: Piece) => this.#shapes.describe(schemas, value);
     const text = this.#latest(name, describe)?.text;
     // A box that must be ticked is for the visitor to tick.
-    const fixed = required.has(name) ? onlyChoice(describe()) : undefined;
+    const fixed = shape.required.has(name) ? onlyChoice(describe()) : undefined;
     return text ?? (fixed === "true" ? undefined : fixed);
   }
 
