@@ -4,7 +4,7 @@ import type { Gate } from "../core/gate.js";
 import type { CheckContext, Verdict } from "../core/types.js";
 import { FORMATS } from "../core/wire.js";
 import type { Format, TurnResult } from "../core/wire-types.js";
-import { decodeText, readText } from "../server/files/text.js";
+import { decodeText, readText } from "../server/config/files/text.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "./command.js";
 import { readGate } from "./files.js";
 import { jsonObject, oneOf, refuseFlags } from "./flags.js";

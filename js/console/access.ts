@@ -1,9 +1,9 @@
 // Who is at the console. Sessions live in the database, so any instance honours them.
 import { randomBytes, timingSafeEqual } from "node:crypto";
-import { clientAddress, networkOf } from "../server/caller.js";
-import { digestOf } from "../server/digest.js";
-import { expectOption } from "../server/settings.js";
+import { expectOption } from "../server/config/check.js";
+import { clientAddress, networkOf } from "../server/sessions/caller.js";
 import { countOne, increment, readCounters } from "../server/store/counters.js";
+import { digestOf } from "../server/store/digest.js";
 import { actEntry } from "./acts.js";
 import { cookieHeader, readCookie } from "./cookies.js";
 import { CONSOLE_LIMITS } from "./limits.js";

@@ -1,5 +1,5 @@
 // The console's two files. Their names change with their content, so browsers keep them for good.
-import { digestOf } from "../server/digest.js";
+import { digestOf } from "../server/store/digest.js";
 import { Html } from "./html.js";
 import content from "./styles/content.css";
 import frame from "./styles/frame.css";

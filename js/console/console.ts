@@ -1,8 +1,9 @@
 // From a Request to a Response. The pages hold no script: they are links and forms.
+
+import { PERIODS } from "../server/config/limits.js";
 import { EndpointError } from "../server/errors.js";
 import { readBytes } from "../server/http/body.js";
 import { isOwnOrigin } from "../server/http/origins.js";
-import { PERIODS } from "../server/limits.js";
 import { DatabaseError } from "../server/store/connection.js";
 import { memberOf, signIn } from "./access.js";
 import { ASSETS } from "./assets.js";

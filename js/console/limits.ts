@@ -1,5 +1,5 @@
 // Every limit of the console.
-import { PERIODS } from "../server/limits.js";
+import { PERIODS } from "../server/config/limits.js";
 
 export const CONSOLE_LIMITS = {
   passwordLength: 12,

@@ -1,8 +1,8 @@
 // The options of createConsole, and their checks.
 import { refuseUnknownKeys } from "../core/options.js";
-import { FIXED } from "../server/limits.js";
+import { expectOption, isObject } from "../server/config/check.js";
+import { FIXED } from "../server/config/limits.js";
 import { type Runtime, runtimeOf } from "../server/runtime.js";
-import { expectOption, isObject } from "../server/settings.js";
 import type { Endpoint } from "../server/types.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 

@@ -1,7 +1,7 @@
 // Pieces that several pages share.
 import { parseJson, stringifyJson } from "../core/json.js";
 import type { OutcomeStatus } from "../core/types.js";
-import { isObject } from "../server/settings.js";
+import { isObject } from "../server/config/check.js";
 import type { KeptCall } from "../server/store/tables.js";
 import { Language } from "../widget/languages/language.js";
 import { type Content, type Html, html } from "./html.js";

@@ -1,20 +1,20 @@
 import { setMaxListeners } from "node:events";
 import { createGate, type Gate } from "../core/gate.js";
+import { localSession } from "./calls/local-session.js";
 import { journalOverflow } from "./calls/refusals.js";
 import { createStaff } from "./calls/staff.js";
+import { checkOptions } from "./config/check.js";
+import { refuseSchemaObjects, type ToolSchema, withCodeTools } from "./config/code-tools.js";
+import { PERIODS } from "./config/limits.js";
+import type { EndpointOptions } from "./config/options.js";
 import { coreRoutes, type Route } from "./http/routes.js";
 import { basePathOf, serve } from "./http/serve.js";
 import { createJournal } from "./journal/journal.js";
-import { PERIODS } from "./limits.js";
-import { localSession } from "./local-session.js";
 import { maintain } from "./maintenance.js";
-import { mcpRoute } from "./mcp/route.js";
-import type { EndpointOptions } from "./options.js";
-import { relayRoute } from "./relay/relay.js";
+import { mcpRoute } from "./plugins/mcp/route.js";
+import { relayRoute } from "./plugins/relay/relay.js";
 import { createRuntime, RUNTIMES, type Runtime } from "./runtime.js";
-import { checkOptions } from "./settings.js";
 import { openStore, type Store } from "./store/store.js";
-import { refuseSchemaObjects, type ToolSchema, withCodeTools } from "./tools.js";
 import type { Endpoint } from "./types.js";
 
 async function loadGate({ manifest, tools, wasm }: EndpointOptions): Promise<Gate> {

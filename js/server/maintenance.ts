@@ -1,11 +1,11 @@
 // Background upkeep. Every instance does it, and each step is safe beside another instance's.
 import { setTimeout as sleep } from "node:timers/promises";
-import { forgetEndedSessions } from "./builtins/facts.js";
 import { lapseOverdue } from "./calls/lapse.js";
 import { journalOverflow } from "./calls/refusals.js";
+import { DEFAULT_RETENTION_DAYS, FIXED } from "./config/limits.js";
 import { retentionStart } from "./journal/journal.js";
 import { prune } from "./journal/removal.js";
-import { DEFAULT_RETENTION_DAYS, FIXED } from "./limits.js";
+import { forgetEndedSessions } from "./plugins/builtins/facts.js";
 import type { Runtime } from "./runtime.js";
 
 async function sweep({ store }: Runtime): Promise<void> {

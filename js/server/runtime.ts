@@ -4,12 +4,12 @@ import { type JournalFunctions, loadJournalFunctions } from "../core/journal.js"
 import { stringifyJson } from "../core/json.js";
 import type { ResolvedTool } from "../core/manifest.js";
 import type { StoredCall } from "./calls/record.js";
-import { digestOf } from "./digest.js";
-import type { ServerLimits } from "./limits.js";
-import type { EndpointOptions, ErrorContext } from "./options.js";
-import type { Plugin, PluginContext, Runner } from "./plugin.js";
-import { PLUGINS } from "./plugins.js";
-import { resolveLimits } from "./settings.js";
+import { resolveLimits } from "./config/check.js";
+import type { ServerLimits } from "./config/limits.js";
+import type { EndpointOptions, ErrorContext } from "./config/options.js";
+import { PLUGINS } from "./plugins/load.js";
+import type { Plugin, PluginContext, Runner } from "./plugins/plugin.js";
+import { digestOf } from "./store/digest.js";
 import type { Store } from "./store/store.js";
 import type { Endpoint } from "./types.js";
 

@@ -1,8 +1,8 @@
 // What createEndpoint returns.
 import type { ResolvedManifest } from "../core/manifest.js";
 import type { Outcome } from "../core/types.js";
+import type { Identity } from "./config/options.js";
 import type { Journal } from "./journal/types.js";
-import type { Identity } from "./options.js";
 
 export interface Endpoint {
   /** Serves one request, and never rejects. Callers with no `address` share their limits. */

@@ -1,6 +1,6 @@
 // From the tools of an MCP server, or of an OpenAI or Anthropic request, to a manifest's.
 import type { JsonSchema, ToolDeclaration, ToolPolicy } from "../../core/manifest.js";
-import { isObject } from "../../server/settings.js";
+import { isObject } from "../../server/config/check.js";
 import { readData } from "../files.js";
 
 type Given = Record<string, unknown>;

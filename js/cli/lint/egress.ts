@@ -2,7 +2,7 @@
 import { isIP } from "node:net";
 import type { Manifest } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
-import { isPublicAddress } from "../../server/outbound/addresses.js";
+import { isPublicAddress } from "../../server/plugins/actions/outbound/addresses.js";
 
 /** Judged from its text alone: no name is looked up. */
 function isPrivate(origin: string): boolean {

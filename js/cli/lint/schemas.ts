@@ -1,7 +1,7 @@
 // Places where a schema lets a model write more than its owner probably meant.
 import type { Problem } from "../../core/types.js";
-import { isObject } from "../../server/settings.js";
-import { pointerTo } from "../../server/text.js";
+import { isObject } from "../../server/config/check.js";
+import { pointerTo } from "../../server/journal/text.js";
 
 type Schema = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 // Declarations that load but are weak.
 import type { ResolvedTool, Tool } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
-import { isObject } from "../../server/settings.js";
+import { isObject } from "../../server/config/check.js";
 import { codeOf, readsUser } from "../user.js";
 import { schemaWeaknesses } from "./schemas.js";
 

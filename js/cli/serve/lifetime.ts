@@ -3,9 +3,9 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createConsole } from "../../console/index.js";
+import { readManifest } from "../../server/config/files/manifest.js";
+import type { EndpointOptions } from "../../server/config/options.js";
 import { createEndpoint } from "../../server/endpoint.js";
-import { readManifest } from "../../server/files/manifest.js";
-import type { EndpointOptions } from "../../server/options.js";
 import type { Endpoint } from "../../server/types.js";
 import { UsageError } from "../command.js";
 import { databaseOf, wholeNumber } from "../flags.js";

@@ -4,10 +4,10 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseEnv } from "node:util";
 import { FORMATS } from "../../core/wire.js";
-import { readText } from "../../server/files/text.js";
-import type { EndpointOptions, Handler, ModelOptions } from "../../server/options.js";
-import { needsKey, providerOf } from "../../server/relay/provider.js";
-import { isObject } from "../../server/settings.js";
+import { isObject } from "../../server/config/check.js";
+import { readText } from "../../server/config/files/text.js";
+import type { EndpointOptions, Handler, ModelOptions } from "../../server/config/options.js";
+import { needsKey, providerOf } from "../../server/plugins/relay/provider.js";
 import { oneOf } from "../flags.js";
 
 /** A variable that is already set keeps its value. */

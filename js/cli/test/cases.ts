@@ -1,7 +1,7 @@
 // A file of calls, each with the decision that its owner expects.
 import type { Gate } from "../../core/gate.js";
 import type { Call, CheckContext, Decision, Verdict } from "../../core/types.js";
-import { describePlace, type Place } from "../../server/files/source.js";
+import { describePlace, type Place } from "../../server/config/files/source.js";
 import { readData } from "../files.js";
 import { counted, describeProblem } from "../output.js";
 

@@ -1,7 +1,8 @@
 // The counts that rules and limits read, rebuilt from the journal's entries, oldest first.
-import { userBucket } from "../../server/caller.js";
+
 import { type Usage, usageOf, usageWindows } from "../../server/calls/usage.js";
 import type { JournalEntry } from "../../server/journal/types.js";
+import { userBucket } from "../../server/sessions/caller.js";
 import type { CounterRow } from "../../server/store/tables.js";
 import { counterAt, plusOne } from "../../server/store/windows.js";
 

@@ -1,5 +1,5 @@
 // Erasure of one person, after a page that says what it will take.
-import { FIXED } from "../../server/limits.js";
+import { FIXED } from "../../server/config/limits.js";
 import { html } from "../html.js";
 import { callerLink, postForm } from "../parts.js";
 import { here, type Page, Refusal, type Sequel, type StaffView } from "../view.js";

@@ -1,6 +1,7 @@
 // The journal's search form, and the filter that it stands for.
+
+import { FIXED } from "../../server/config/limits.js";
 import type { JournalFilter } from "../../server/journal/types.js";
-import { FIXED } from "../../server/limits.js";
 import { type Html, html } from "../html.js";
 import { startOfDay } from "../time.js";
 import { Refusal, type StaffView } from "../view.js";

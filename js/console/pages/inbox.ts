@@ -1,7 +1,7 @@
 // Contacts, sales requests, handovers and unanswered questions.
 
 import type { Arguments } from "../../core/types.js";
-import type { InboxKind } from "../../server/builtins/inbox.js";
+import type { InboxKind } from "../../server/plugins/builtins/inbox.js";
 import type { Database } from "../../server/store/connection.js";
 import type { InboxRow } from "../../server/store/tables.js";
 import { actEntry } from "../acts.js";

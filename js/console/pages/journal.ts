@@ -1,6 +1,7 @@
 // The journal as a list, and the check of its chain.
+
+import { prefixOf } from "../../server/journal/text.js";
 import type { JournalEntry } from "../../server/journal/types.js";
-import { prefixOf } from "../../server/text.js";
 import { reasonOf } from "../acts.js";
 import { type Content, type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";

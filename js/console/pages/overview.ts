@@ -1,7 +1,7 @@
 // What waits for staff, and the chart of calls and refusals by tool.
 import { setImmediate } from "node:timers/promises";
+import { PERIODS } from "../../server/config/limits.js";
 import type { Note } from "../../server/journal/entry.js";
-import { PERIODS } from "../../server/limits.js";
 import type { Database } from "../../server/store/connection.js";
 import { type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";

@@ -1,5 +1,5 @@
 // The webhooks that have failed and have not arrived since, or that can no longer be sent.
-import { retryNow } from "../../server/executors/outbox.js";
+import { retryNow } from "../../server/plugins/actions/outbox.js";
 import type { OutboxRow } from "../../server/store/tables.js";
 import { actEntry } from "../acts.js";
 import { type Html, html } from "../html.js";

@@ -5,11 +5,11 @@ import type { Outcome, Problem } from "../../core/types.js";
 import { decline } from "../../server/calls/confirm.js";
 import { lookUp, submit } from "../../server/calls/submit.js";
 import { confirmWithTyped } from "../../server/calls/typed.js";
-import { randomId } from "../../server/digest.js";
 import type { EndpointError } from "../../server/errors.js";
 import { publicError } from "../../server/http/serve.js";
 import type { Runtime } from "../../server/runtime.js";
-import type { Requester } from "../../server/sessions.js";
+import type { Requester } from "../../server/sessions/sessions.js";
+import { randomId } from "../../server/store/digest.js";
 import { type Approval, keyOf, type ToolCall } from "./history.js";
 
 const NEVER_ASKED: Problem = {

@@ -2,8 +2,8 @@
 // call: what was asked, and whether it may run, is in the database.
 import type { ModelMessage, ToolCallPart } from "ai";
 import { stringifyJson } from "../../core/json.js";
-import { digestOf } from "../../server/digest.js";
 import type { Runtime } from "../../server/runtime.js";
+import { digestOf } from "../../server/store/digest.js";
 
 export type ToolCall = Pick<ToolCallPart, "toolCallId" | "toolName" | "input">;
 

@@ -1,13 +1,13 @@
 // The server's check of a call. It has two steps, because a runner's own validation may wait on
 // anything, while counts and the clock must be read under the write lock that reserves them.
 import type { CheckContext, Problem, Repair, Stage, Verdict } from "../../core/types.js";
-import { FIXED } from "../limits.js";
+import { FIXED } from "../config/limits.js";
+import { prefixOf } from "../journal/text.js";
 import type { Runtime, ServerTool } from "../runtime.js";
-import type { Requester } from "../sessions.js";
+import type { Requester } from "../sessions/sessions.js";
 import type { Database } from "../store/connection.js";
 import { increment, readCounters } from "../store/counters.js";
 import type { CounterRow } from "../store/tables.js";
-import { prefixOf } from "../text.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./ending.js";
 import { usageOf, usageWindows } from "./usage.js";

@@ -4,7 +4,7 @@ import { stringifyJson } from "../../core/json.js";
 import type { Outcome, Problem } from "../../core/types.js";
 import { EndpointError } from "../errors.js";
 import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions.js";
+import type { Requester } from "../sessions/sessions.js";
 import type { Database } from "../store/connection.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Checked, checkArguments, checkPolicy } from "./check.js";

@@ -1,4 +1,4 @@
-import { LONGEST_TIMER_MS } from "../settings.js";
+import { LONGEST_TIMER_MS } from "../config/check.js";
 
 export const TIMED_OUT = Symbol("timed out");
 

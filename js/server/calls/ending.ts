@@ -1,12 +1,12 @@
 // What a runner's return value or exception means for its call.
 import { ToolError } from "../../core/errors.js";
 import { stringifyJson } from "../../core/json.js";
+import { FIXED } from "../config/limits.js";
+import type { ErrorContext } from "../config/options.js";
 import { personalPointers } from "../journal/personal.js";
-import { FIXED } from "../limits.js";
-import type { ErrorContext } from "../options.js";
-import { OutcomeUnknown } from "../plugin.js";
+import { describeError, prefixOf } from "../journal/text.js";
+import { OutcomeUnknown } from "../plugins/plugin.js";
 import type { Runtime } from "../runtime.js";
-import { describeError, prefixOf } from "../text.js";
 import { unseenEnd } from "./lapse.js";
 import type { Change, OpenCall } from "./record.js";
 

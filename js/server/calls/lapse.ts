@@ -1,6 +1,6 @@
 // Calls whose time has run out. Any instance may mark them, on reading one or in its sweep.
 import type { Problem } from "../../core/types.js";
-import { FIXED } from "../limits.js";
+import { FIXED } from "../config/limits.js";
 import type { ServerTool } from "../runtime.js";
 import type { Store } from "../store/store.js";
 import type { CallRow } from "../store/tables.js";

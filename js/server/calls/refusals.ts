@@ -1,12 +1,13 @@
 // What a stranger can make the server write is bounded: a refusal or a browser's report keeps only
 // the start of its text, and past a quota only a count.
+
+import { PERIODS } from "../config/limits.js";
 import { refusalPointers } from "../journal/personal.js";
-import { PERIODS } from "../limits.js";
+import { prefixOf } from "../journal/text.js";
 import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions.js";
+import type { Requester } from "../sessions/sessions.js";
 import { increment, takeQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
-import { prefixOf } from "../text.js";
 import type { Change, OpenCall } from "./record.js";
 
 const OVERFLOW = "overflow ";

@@ -1,12 +1,13 @@
 // A write that is identical to its caller's pending, running or unknown one is that same call. The
 // new key is stored as another name for it, so that a retry after it has ended runs nothing either.
-import { digestOf } from "../digest.js";
+
+import { PERIODS } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
-import { PERIODS } from "../limits.js";
 import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions.js";
+import type { Requester } from "../sessions/sessions.js";
 import type { Database } from "../store/connection.js";
 import { takeQuota } from "../store/counters.js";
+import { digestOf } from "../store/digest.js";
 import { select } from "../store/statements.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";

@@ -2,13 +2,13 @@
 // no rule or limit counts it.
 import { stringifyJson } from "../../core/json.js";
 import type { Problem, Repair } from "../../core/types.js";
+import { isObject } from "../config/check.js";
+import { FIXED, PERIODS } from "../config/limits.js";
 import type { Payload } from "../journal/entry.js";
 import { personalPointers, refusalPointers } from "../journal/personal.js";
-import { FIXED, PERIODS } from "../limits.js";
+import { prefixOf } from "../journal/text.js";
 import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions.js";
-import { isObject } from "../settings.js";
-import { prefixOf } from "../text.js";
+import type { Requester } from "../sessions/sessions.js";
 import { mayJournal } from "./refusals.js";
 import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
 

@@ -1,6 +1,7 @@
 // The shapes that requests must have, whether they come over HTTP or from this process.
+
+import { FIXED } from "../config/limits.js";
 import { badRequest } from "../errors.js";
-import { FIXED } from "../limits.js";
 
 export type Body = Record<string, unknown>;
 

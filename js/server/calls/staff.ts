@@ -1,12 +1,12 @@
 // What staff do with calls: approve, reject, and settle those whose end was not seen.
 import { refuseUnknownKeys } from "../../core/options.js";
 import type { Problem } from "../../core/types.js";
+import { FIXED } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { pageSize } from "../journal/search.js";
-import { FIXED } from "../limits.js";
+import { prefixOf } from "../journal/text.js";
 import type { Runtime } from "../runtime.js";
 import type { Database } from "../store/connection.js";
-import { prefixOf } from "../text.js";
 import type { Staff, StaffDecision, WaitingCall } from "../types.js";
 import { countDone } from "./check.js";
 import { accept, isPending, turnDown } from "./confirm.js";

@@ -1,13 +1,13 @@
 // POST /calls and GET /calls/{key}.
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome, Problem } from "../../core/types.js";
-import { digestOf, newCallId } from "../digest.js";
+import { PERIODS } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { personalPointers } from "../journal/personal.js";
-import { PERIODS } from "../limits.js";
 import type { Runtime } from "../runtime.js";
-import { ownerName, type Requester } from "../sessions.js";
+import { ownerName, type Requester } from "../sessions/sessions.js";
 import { takeQuota } from "../store/counters.js";
+import { digestOf, newCallId } from "../store/digest.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Checked, checkArguments, checkPolicy } from "./check.js";
 import { answer, claim, type Reply } from "./execute.js";

@@ -2,7 +2,7 @@
 import { parseJson, stringifyJson } from "../../core/json.js";
 import type { Outcome } from "../../core/types.js";
 import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions.js";
+import type { Requester } from "../sessions/sessions.js";
 import { confirm } from "./confirm.js";
 import { lookUp } from "./submit.js";
 

@@ -1,7 +1,7 @@
 import { parseJson } from "../../core/json.js";
+import { isObject } from "../config/check.js";
+import { FIXED } from "../config/limits.js";
 import { badRequest, EndpointError } from "../errors.js";
-import { FIXED } from "../limits.js";
-import { isObject } from "../settings.js";
 
 const decoder = new TextDecoder("utf-8", { fatal: true });
 

@@ -1,13 +1,13 @@
 // The endpoint's routes.
 import { stringifyJson } from "../../core/json.js";
-import type { Caller } from "../caller.js";
 import { confirm, decline } from "../calls/confirm.js";
 import { report } from "../calls/reports.js";
 import { readKey } from "../calls/requests.js";
 import { lookUp, submit } from "../calls/submit.js";
 import { badRequest, EndpointError } from "../errors.js";
 import type { Runtime } from "../runtime.js";
-import { authenticate, type Requester, recall, startSession } from "../sessions.js";
+import type { Caller } from "../sessions/caller.js";
+import { authenticate, type Requester, recall, startSession } from "../sessions/sessions.js";
 import { readJson } from "./body.js";
 
 /** One request, with the caller that `identify` gave for it. */

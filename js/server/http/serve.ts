@@ -1,8 +1,8 @@
 // From a Request to a Response: origin, route, caller, and errors as problem+json.
 import { STATUS_CODES } from "node:http";
-import { callerOf, clientAddress } from "../caller.js";
 import { EndpointError, unavailable } from "../errors.js";
 import type { Runtime } from "../runtime.js";
+import { callerOf, clientAddress } from "../sessions/caller.js";
 import { DatabaseError } from "../store/connection.js";
 import { admitOrigin } from "./origins.js";
 import type { Answer, Route } from "./routes.js";

@@ -1,8 +1,8 @@
 // Which of a call's arguments are personal, as the pointers that its journal entries keep.
 import { parseJson } from "../../core/json.js";
 import type { ResolvedManifest, ResolvedTool } from "../../core/manifest.js";
-import { isObject } from "../settings.js";
-import { pointerTo } from "../text.js";
+import { isObject } from "../config/check.js";
+import { pointerTo } from "./text.js";
 
 const EVERY_PROPERTY = "/*";
 

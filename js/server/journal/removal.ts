@@ -1,8 +1,8 @@
 // The two ways that data leaves the database: erasure of a person, and retention. Each leaves an
 // entry in the chain that says what it took, which is how verification tells them from tampering.
 import { sql } from "kysely";
-import { userBucket } from "../caller.js";
-import { FIXED } from "../limits.js";
+import { FIXED } from "../config/limits.js";
+import { userBucket } from "../sessions/caller.js";
 import type { Store } from "../store/store.js";
 import { OWNED_TABLES } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";

@@ -1,8 +1,9 @@
 // The journal's hash chain. Each hash covers the one before, the entry's impersonal columns and a
 // salted digest of its personal ones. Erasing those with their salt leaves the chain whole, and
 // leaves nothing to test a guess against.
-import { digestOf, randomId } from "../digest.js";
+
 import type { Database } from "./connection.js";
+import { digestOf, randomId } from "./digest.js";
 import { inserter } from "./statements.js";
 import type { ChainedColumns, ErasableColumns, JournalRow } from "./tables.js";
 

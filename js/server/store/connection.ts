@@ -1,7 +1,7 @@
 // What differs between SQLite and PostgreSQL. Everything above this interface is shared.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dialect, Kysely } from "kysely";
-import { FIXED } from "../limits.js";
+import { FIXED } from "../config/limits.js";
 import type { Tables } from "./tables.js";
 
 export type Database = Kysely<Tables>;

@@ -1,6 +1,6 @@
 import { PostgresDialect, type PostgresPoolClient } from "kysely";
 import pg from "pg";
-import { FIXED } from "../limits.js";
+import { FIXED } from "../config/limits.js";
 import { DatabaseError, decodeRows, type Engine, encodeParameters } from "./connection.js";
 
 /** "callgate" in ASCII, as the number of the advisory lock. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { SqliteDialect, type SqliteStatement } from "kysely";
 import Sqlite from "libsql";
-import { FIXED } from "../limits.js";
+import { FIXED } from "../config/limits.js";
 import {
   DatabaseError,
   decodeRows,

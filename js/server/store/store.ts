@@ -3,7 +3,7 @@
 // durable commit, each behind its own savepoint.
 import { setImmediate } from "node:timers/promises";
 import { CompiledQuery, Kysely } from "kysely";
-import { FIXED } from "../limits.js";
+import { FIXED } from "../config/limits.js";
 import { type Database, DatabaseError, type Engine, whenUnlocked } from "./connection.js";
 import { migrate } from "./migrations.js";
 import type { Tables } from "./tables.js";

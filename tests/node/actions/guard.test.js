@@ -1,8 +1,8 @@
 // The guard opens no connection, and every name here is answered by a resolver of the test's own.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isPublicAddress } from "../../../js/server/outbound/addresses.ts";
-import { createGuard } from "../../../js/server/outbound/guard.ts";
+import { isPublicAddress } from "../../../js/server/plugins/actions/outbound/addresses.ts";
+import { createGuard } from "../../../js/server/plugins/actions/outbound/guard.ts";
 
 /** Each refused range: the address before it, its first, its last, and the one after it. */
 const RANGES = [

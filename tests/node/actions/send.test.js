@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
-import { createGuard } from "../../../js/server/outbound/guard.ts";
-import { send } from "../../../js/server/outbound/send.ts";
+import { createGuard } from "../../../js/server/plugins/actions/outbound/guard.ts";
+import { send } from "../../../js/server/plugins/actions/outbound/send.ts";
 import { reply, startService } from "../../support/services.js";
 
 function get(guard, url, options) {

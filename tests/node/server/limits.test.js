@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { networkOf } from "../../../js/server/caller.ts";
+import { networkOf } from "../../../js/server/sessions/caller.ts";
 import { dump } from "../../support/databases.js";
 import { eventually, startEndpoint } from "../../support/endpoint.js";
 import {

@@ -1,0 +1,113 @@
+// Tools declared in code, and the manifest that they join.
+import { parseJson } from "../../core/json.js";
+import type { JsonSchema, Manifest, ManifestSource, ToolPolicy } from "../../core/manifest.js";
+import { expectOption, isObject } from "./check.js";
+import type { EndpointOptions, HandlerContext } from "./options.js";
+
+interface Issue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+type Validated<Output> =
+  { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+
+/** What is used of a Standard JSON Schema source, such as a zod or ArkType schema. */
+export interface StandardSchema<Output = unknown> {
+  readonly "~standard": {
+    readonly types?: { readonly output: Output } | undefined;
+    readonly jsonSchema: { input(options: { target: "draft-2020-12" }): Record<string, unknown> };
+    readonly validate?: (value: unknown) => Validated<Output> | Promise<Validated<Output>>;
+  };
+}
+
+export type ToolSchema = StandardSchema | JsonSchema;
+
+// biome-ignore lint/suspicious/noExplicitAny: plain JSON Schema tells the compiler nothing
+type ArgumentsOf<Schema> = Schema extends StandardSchema<infer Output> ? Output : any;
+
+/** A tool and the function that runs it. Any key of a manifest's tool may be added. */
+export interface CodeTool<Schema = ToolSchema> extends Omit<ToolPolicy, "run"> {
+  name: string;
+  description: string;
+  inputSchema: Schema;
+  execute(args: ArgumentsOf<Schema>, context: HandlerContext): unknown;
+}
+
+/**
+ * Gives `execute` the type of the schema's output, for a tool written outside `createEndpoint`.
+ *
+ * @example
+ * defineTool({
+ *   name: "check_stock",
+ *   description: "Say how many units of a product are in stock.",
+ *   effect: "read",
+ *   inputSchema: z.object({ sku: z.string() }),
+ *   execute: ({ sku }) => stock.get(sku),
+ * });
+ */
+export function defineTool<Schema extends ToolSchema>(tool: CodeTool<Schema>): CodeTool<Schema> {
+  return tool;
+}
+
+export function standardOf(schema: unknown): StandardSchema["~standard"] | undefined {
+  return (schema as Partial<StandardSchema> | null | undefined)?.["~standard"];
+}
+
+/** The JSON Schema that zod writes is a plain object with a hidden `~standard`, and is none. */
+function isLibraryObject(schema: unknown): boolean {
+  const isPlain = Object.getPrototypeOf(schema ?? {}) === Object.prototype;
+  return isPlain ? Object.keys(schema ?? {}).includes("~standard") : Boolean(standardOf(schema));
+}
+
+/** Read as JSON Schema, a library's object is unknown keywords, and would let anything through. */
+function holdsSchemaObject(schema: unknown): boolean {
+  const members = [schema, Object(schema).properties].flatMap((part) => Object.values(part ?? {}));
+  return members.some(isLibraryObject);
+}
+
+/** A manifest is only JSON, so a schema object in one would lose its refinements. */
+export function refuseSchemaObjects(manifest: ManifestSource): void {
+  const { tools } = Object(manifest);
+  for (const { name, inputSchema } of Array.isArray(tools) ? tools.map(Object) : []) {
+    if (isLibraryObject(inputSchema) || holdsSchemaObject(inputSchema)) {
+      throw new TypeError(
+        `"${name}" has a schema object, so declare it in \`tools\`, not \`manifest\`.`,
+      );
+    }
+  }
+}
+
+function jsonSchemaOf(tool: CodeTool): unknown {
+  const standard = standardOf(tool.inputSchema);
+  const subject = `The inputSchema of "${tool.name}"`;
+  if (!standard) {
+    if (holdsSchemaObject(tool.inputSchema)) {
+      throw new TypeError(`${subject} is a plain object of schema objects. Wrap it in z.object().`);
+    }
+    return tool.inputSchema;
+  }
+  if (!standard.jsonSchema) {
+    throw new TypeError(`${subject} does not implement Standard JSON Schema, as zod 4.2 does.`);
+  }
+  try {
+    return standard.jsonSchema.input({ target: "draft-2020-12" });
+  } catch (cause) {
+    throw new TypeError(`${subject} has no JSON Schema: ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** `manifest`, which is known to load if it is given, followed by the tools declared in code. */
+export function withCodeTools(
+  manifest: ManifestSource | undefined,
+  tools: NonNullable<EndpointOptions["tools"]>,
+): ManifestSource {
+  const declared = tools.map((tool, index) => {
+    expectOption(isObject(tool), `tools[${index}]`, "an object");
+    const { execute: _execute, ...declaration } = tool;
+    return { ...declaration, inputSchema: jsonSchemaOf(tool) };
+  });
+  // Trimming drops a byte order mark.
+  const base = (typeof manifest === "string" ? parseJson(manifest.trim()) : manifest) as Manifest;
+  return { ...base, tools: [...(base?.tools ?? []), ...declared] };
+}

@@ -1,0 +1,117 @@
+// The options of createEndpoint.
+import type { WasmSource } from "../../core/load.js";
+import type { ManifestSource } from "../../core/manifest.js";
+import type { Format } from "../../core/wire-types.js";
+import type { CodeTool, ToolSchema } from "./code-tools.js";
+import type { ServerLimits } from "./limits.js";
+
+/** What the site knows of a signed-in person. Rules and `http` templates read its members. */
+export interface User {
+  /** Ties limits, repeats, remembered facts and erasure to the person. */
+  id?: string | number | bigint;
+  // biome-ignore lint/suspicious/noExplicitAny: lets an interface of the site's own be a User
+  [member: string]: any;
+}
+
+/** Who is calling. The default is the audience "public", with no user. */
+export interface Identity {
+  audience?: string;
+  user?: User | null;
+}
+
+export interface HandlerContext {
+  /** Aborts at the tool's `timeoutMs`. A visitor who leaves does not abort it. */
+  signal: AbortSignal;
+  /** Unique everywhere. Pass it on as an idempotency key. */
+  callId: string;
+  user: User | undefined;
+  audience: string;
+}
+
+/** Runs a tool. The arguments have passed its schema and rules. */
+// biome-ignore lint/suspicious/noExplicitAny: a manifest's schemas are not known to the compiler
+export type Handler<Args = any> = (args: Args, context: HandlerContext) => unknown;
+
+export interface ModelOptions {
+  format: Format;
+  /** Where requests are posted. The default is the provider's own API. */
+  url?: string;
+  /** The model's name. */
+  name: string;
+  apiKey?: string;
+  /** The system prompt, or a function that gives the one for a caller. */
+  system?:
+    | string
+    | ((caller: { audience: string; user: User | undefined }) => string | Promise<string>);
+  /** Cap on the tokens of one response. Default 1,024. */
+  maxTokens?: number;
+  /** Asks the provider to keep to the schemas. Default false. */
+  strict?: boolean;
+  /** Further headers for the provider. */
+  headers?: Record<string, string>;
+  /** Replaces the global `fetch`, for a proxy or a stand-in model. */
+  fetch?: (request: Request) => Response | Promise<Response>;
+}
+
+/** `Schemas` is inferred from `tools`, to type the arguments of each `execute`. */
+export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonly ToolSchema[]> {
+  /** An object or JSON text. Not needed when `tools` declares everything. */
+  manifest?: ManifestSource;
+  /** A SQLite file or a `postgres://` URL. Default "callgate.db". */
+  database?: string;
+  /** By name, a function for each of the manifest's tools that runs as a handler. */
+  handlers?: Record<string, Handler>;
+  /** Tools declared in code, added to the manifest's. */
+  tools?: { [Index in keyof Schemas]: CodeTool<Schemas[Index]> };
+  /** Says who is calling, on every request. It must not read the body. */
+  identify?: (
+    request: Request,
+  ) => Identity | null | undefined | Promise<Identity | null | undefined>;
+  /** Turns on the relay, `POST /model`. */
+  model?: ModelOptions;
+  /** Serves the caller's tools to MCP clients, at `POST /mcp`. Default false. */
+  mcp?: boolean;
+  /** The path under which the routes are served, such as "/api/assistant". */
+  basePath?: string;
+  /** Origins, besides the endpoint's own, whose pages may call it. "*" allows any, without cookies. */
+  allowedOrigins?: string[];
+  /** Values of the secrets that the manifest names. Default `process.env`. */
+  secrets?: Record<string, string | undefined>;
+  /** How many proxies of your own add to `X-Forwarded-For`. Default 0: the header is ignored. */
+  trustProxy?: number;
+  limits?: Partial<ServerLimits>;
+  /** How long records are kept. Default 90; `Infinity` keeps them. */
+  retentionDays?: number;
+  /** Hears of failures that callers are not shown. The default writes to `console.error`. */
+  onError?: (error: unknown, context: ErrorContext) => void;
+  /** The WebAssembly module, where it cannot be found beside the package's scripts. */
+  wasm?: WasmSource;
+}
+
+export interface ErrorContext {
+  /** What the endpoint was doing: "request", "tool", "model", "maintenance"... */
+  during: string;
+  tool?: string;
+  callId?: string;
+  /** What a tool threw, as text with its stack and with personal values masked. Log this. */
+  masked?: string;
+}
+
+/** Every key of `EndpointOptions`. */
+export const OPTION_KEYS = [
+  "manifest",
+  "database",
+  "handlers",
+  "tools",
+  "identify",
+  "model",
+  "mcp",
+  "basePath",
+  "allowedOrigins",
+  "secrets",
+  "trustProxy",
+  "limits",
+  "retentionDays",
+  "onError",
+  "wasm",
+] satisfies (keyof EndpointOptions)[];

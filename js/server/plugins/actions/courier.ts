@@ -1,0 +1,128 @@
+// Empties the outbox. Every instance runs one, for the webhook tools of its own manifest.
+import { TIMED_OUT, within } from "../../calls/deadline.js";
+import { FIXED } from "../../config/limits.js";
+import type { OutboxRow } from "../../store/tables.js";
+import type { PluginContext } from "../plugin.js";
+import { ACTION_LIMITS } from "./limits.js";
+import type { Guard } from "./outbound/guard.js";
+import { lease, recordDelivery, recordFailure, release, toolsDue } from "./outbox.js";
+import { attempt, type Receiver } from "./webhook.js";
+
+interface Lane {
+  receiver: Receiver;
+  /** The deliveries under way, by what cuts each short. */
+  deliveries: Map<AbortController, Promise<void>>;
+}
+
+export class Courier {
+  readonly #context: PluginContext;
+  readonly #guard: Guard;
+  readonly #lanes = new Map<string, Lane>();
+  #poll: NodeJS.Timeout | undefined;
+  #round: Promise<void> | undefined;
+  #isWanted = false;
+  #isClosed = false;
+  /** Keeps a database outage from being reported at every poll. */
+  #isFailing = false;
+
+  constructor(context: PluginContext, guard: Guard) {
+    this.#context = context;
+    this.#guard = guard;
+  }
+
+  serve(tool: string, receiver: Receiver): void {
+    this.#lanes.set(tool, { receiver, deliveries: new Map() });
+  }
+
+  start(): void {
+    if (this.#lanes.size > 0) {
+      this.#poll = setInterval(() => this.wake(), ACTION_LIMITS.pollMs).unref();
+      this.wake();
+    }
+  }
+
+  /** Looks for due webhooks now, or as soon as the present look is over. */
+  wake(): void {
+    if (!this.#isClosed) {
+      this.#isWanted = true;
+      this.#round ??= this.#look();
+    }
+  }
+
+  /** Gives deliveries under way a moment to end, and hands the rest back to the outbox. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearInterval(this.#poll);
+    await this.#round;
+
+    const deliveries = [...this.#lanes.values()].flatMap((lane) => [...lane.deliveries]);
+    const ended = Promise.all(deliveries.map(([, delivery]) => delivery));
+    if ((await within(ACTION_LIMITS.closeMs, ended)) === TIMED_OUT) {
+      for (const [controller] of deliveries) {
+        controller.abort();
+      }
+      await ended;
+    }
+  }
+
+  async #look(): Promise<void> {
+    const { store, report } = this.#context;
+    while (this.#isWanted) {
+      this.#isWanted = false;
+      try {
+        for (const tool of await toolsDue(store.db, [...this.#lanes.keys()])) {
+          await this.#fill(tool, this.#lanes.get(tool) as Lane);
+        }
+        this.#isFailing = false;
+      } catch (error) {
+        if (!this.#isFailing) {
+          report(error, "webhook");
+        }
+        this.#isFailing = true;
+      }
+    }
+    this.#round = undefined;
+  }
+
+  async #fill(tool: string, { receiver, deliveries }: Lane): Promise<void> {
+    const { store, report } = this.#context;
+    const room = ACTION_LIMITS.deliveriesPerTool - deliveries.size;
+    if (room === 0) {
+      return;
+    }
+    const leaseMs = receiver.timeoutMs + FIXED.outcomeGraceMs;
+    for (const row of await store.write((transaction) => lease(transaction, tool, room, leaseMs))) {
+      const controller = new AbortController();
+      const delivery = this.#deliver(receiver, row, controller)
+        // The lease runs out, and the webhook is sent again under the same id.
+        .catch((error) => report(error, { during: "webhook", tool, callId: row.call_id }))
+        .finally(() => {
+          deliveries.delete(controller);
+          this.wake();
+        });
+      deliveries.set(controller, delivery);
+    }
+  }
+
+  async #deliver(receiver: Receiver, row: OutboxRow, controller: AbortController): Promise<void> {
+    const { store, report } = this.#context;
+    const sending = attempt(this.#guard, receiver, row, controller.signal);
+    await within(receiver.timeoutMs, sending);
+    const wasCutShort = controller.signal.aborted;
+    controller.abort();
+    const failure = await sending;
+
+    if (!failure) {
+      return store.write((transaction) => recordDelivery(transaction, row));
+    }
+    if (wasCutShort) {
+      return store.write((transaction) => release(transaction, row));
+    }
+    const gaveUp = await store.write((transaction) => recordFailure(transaction, row, failure));
+    if (gaveUp || row.attempts === 0) {
+      const sequel = gaveUp ? "It now waits for staff, in the console." : "It will be tried again.";
+      const context = { during: "webhook", tool: row.tool, callId: row.call_id };
+      report(new Error(`${failure.error} ${sequel}`), context);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+// The `http` executor. The core fills the template; this adds the secrets and sends it, once.
+import { ToolError } from "../../../core/errors.js";
+import type { HttpTemplate, ResolvedTool } from "../../../core/manifest.js";
+import type { HttpRequest } from "../../../core/types.js";
+import { OutcomeUnknown, type PluginContext, type Runner } from "../plugin.js";
+import { ACTION_LIMITS } from "./limits.js";
+import { OutboundError } from "./outbound/error.js";
+import type { Guard } from "./outbound/guard.js";
+import { send } from "./outbound/send.js";
+import { createRedactor } from "./redact.js";
+import { resultOf } from "./response.js";
+
+/** The values of the secrets that a template names. A file or a shell often adds a line end. */
+function readSecrets(context: PluginContext, template: HttpTemplate): Map<string, string> {
+  const secrets = new Map<string, string>();
+  for (const header of Object.values(template.headers ?? {})) {
+    if (typeof header === "object") {
+      const value = context.secret(header.secret).trim();
+      if (!/^[ -~]+$/.test(value)) {
+        throw new TypeError(
+          `The secret ${header.secret} goes in a header, so it must be one line of printable ASCII.`,
+        );
+      }
+      secrets.set(header.secret, value);
+    }
+  }
+  return secrets;
+}
+
+function headersOf(request: HttpRequest, secrets: Map<string, string>): Record<string, string> {
+  const declared = Object.entries(request.headers).map(([name, header]) => [
+    name,
+    typeof header === "string" ? header : (header.prefix ?? "") + secrets.get(header.secret),
+  ]);
+  return {
+    accept: "application/json",
+    ...(request.body !== undefined && { "content-type": "application/json" }),
+    ...Object.fromEntries(declared),
+  };
+}
+
+export function httpRunner(
+  context: PluginContext,
+  guard: Guard,
+  tool: ResolvedTool,
+  template: HttpTemplate,
+): Runner {
+  const secrets = readSecrets(context, template);
+  const redactor = createRedactor(secrets.values());
+
+  /** Only a request that never left is known to have done nothing. */
+  function explain(error: unknown, callId: string): unknown {
+    if (!(error instanceof OutboundError)) {
+      return error;
+    }
+    if (error.sent) {
+      return new OutcomeUnknown(error.message);
+    }
+    context.report(error, { during: "tool", tool: tool.name, callId });
+    return new ToolError("The service could not be reached. Nothing was done.", { cause: error });
+  }
+
+  return {
+    async execute(call, signal) {
+      const { request, problems } = context.gate.httpRequest(tool.name, call.arguments, call.user);
+      if (!request) {
+        throw new ToolError(problems.map((problem) => problem.message).join(" "));
+      }
+      const headers = {
+        ...(tool.effect !== "read" && { "idempotency-key": call.callId }),
+        ...headersOf(request, secrets),
+      };
+      const maxBytes = ACTION_LIMITS.responseBytes;
+      const response = await send(guard, { ...request, headers, signal, maxBytes }).catch((error) =>
+        Promise.reject(explain(error, call.callId)),
+      );
+      return resultOf(response, { gate: context.gate, tool, redactor, arguments: call.arguments });
+    },
+  };
+}

@@ -1,0 +1,34 @@
+// What `contact`, `sales_request`, `handover` and `unanswered` leave for staff. Each call keeps a
+// row of its own, even a repeated question, so that one person's can be erased.
+import type { Builtin } from "../../../core/manifest.js";
+import type { Arguments } from "../../../core/types.js";
+import type { Database } from "../../store/connection.js";
+import { digestOf } from "../../store/digest.js";
+import type { KeptCall } from "../../store/tables.js";
+import { mainText } from "./text.js";
+
+export type InboxKind = Exclude<Builtin, "remember">;
+
+const LATIN_ACCENTS = /(?<=\p{Script=Latin})\p{Mark}+/gu;
+
+/** The # and % signs are punctuation to Unicode, but they change what is asked. */
+const SEPARATORS = /(?:(?![#%])[\p{Punctuation}\s])+/gu;
+
+/** The same for questions that differ only in case, accents, punctuation or spacing. */
+function topicOf(question: string): string {
+  const plain = question.normalize("NFKD").toLowerCase().replace(LATIN_ACCENTS, "");
+  return digestOf(plain.replace(SEPARATORS, " ").trim());
+}
+
+export async function fileInInbox(
+  db: Database,
+  kind: InboxKind,
+  call: KeptCall,
+  args: Arguments,
+): Promise<void> {
+  const topic = kind === "unanswered" ? topicOf(mainText(call, args, "question")) : null;
+  await db
+    .insertInto("callgate_inbox")
+    .values({ ...call, kind, topic, handled_at: null })
+    .execute();
+}

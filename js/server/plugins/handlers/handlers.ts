@@ -1,0 +1,100 @@
+// Runs the tools that are the owner's own functions.
+import { ToolError } from "../../../core/errors.js";
+import type { Gate } from "../../../core/gate.js";
+import type { Problem } from "../../../core/types.js";
+import { expectOption } from "../../config/check.js";
+import { type StandardSchema, standardOf } from "../../config/code-tools.js";
+import { FIXED } from "../../config/limits.js";
+import type { EndpointOptions, Handler } from "../../config/options.js";
+import { pointerTo, prefixOf } from "../../journal/text.js";
+import type { Plugin, PluginContext, Runner } from "../plugin.js";
+
+type Validate = NonNullable<StandardSchema["~standard"]["validate"]>;
+
+function pointerOf(path: readonly (PropertyKey | { key: PropertyKey })[] = []): string {
+  return pointerTo(path.map((step) => String(typeof step === "object" ? step.key : step)));
+}
+
+interface ZodSchema {
+  safeParseAsync(value: unknown): Promise<{ data?: unknown; error?: { issues: [] } }>;
+}
+
+function validatorOf(schema: unknown): Validate | undefined {
+  const standard = standardOf(schema);
+  if (!standard || !("safeParseAsync" in Object(schema))) {
+    return standard?.validate?.bind(standard);
+  }
+  // zod's standard `validate` first tries synchronously, and abandons the promise of an async
+  // refinement. If that rejects, nothing hears it and Node exits.
+  return async (value) => {
+    const { data, error } = await (schema as ZodSchema).safeParseAsync(value);
+    return error ? { issues: error.issues } : { value: data };
+  };
+}
+
+function handlerRunner(handler: Handler, validate?: Validate): Runner {
+  return {
+    validate:
+      validate &&
+      (async ({ args }): Promise<Problem[]> => {
+        const { issues } = await validate(args);
+        // An empty list of issues is still a failure.
+        return (issues?.length === 0 ? [{ message: "Invalid arguments." }] : (issues ?? [])).map(
+          (issue) => ({
+            code: "refinement",
+            path: pointerOf("path" in issue ? issue.path : []),
+            message: prefixOf(issue.message, FIXED.messageBytes),
+          }),
+        );
+      }),
+
+    async execute({ args, callId, user, audience }, signal) {
+      // The handler is typed with the schema's output: defaults filled in, transforms applied.
+      const parsed = validate ? await validate(args) : { value: args, issues: undefined };
+      if (parsed.issues) {
+        throw new ToolError(parsed.issues[0]?.message ?? "Invalid arguments.");
+      }
+      return handler(parsed.value, { signal, callId, user, audience });
+    },
+  };
+}
+
+function collectRunners(gate: Gate, options: EndpointOptions): Map<string, Runner> {
+  const runners = new Map<string, Runner>();
+
+  function add(name: string, handler: Handler, place: string, validate?: Validate): void {
+    expectOption(typeof handler === "function", place, "a function");
+    const tool = gate.tool(name);
+    if (tool?.run !== "handler" || tool.builtin) {
+      const reason = tool?.builtin ? "is a built-in" : 'has a `run` other than "handler"';
+      throw new TypeError(`\`${place}\` would never be called: "${name}" ${reason}.`);
+    }
+    if (runners.has(name)) {
+      throw new TypeError(`"${name}" has both an \`execute\` and a handler.`);
+    }
+    runners.set(name, handlerRunner(handler, validate));
+  }
+
+  for (const [name, handler] of Object.entries(options.handlers ?? {})) {
+    // Taking a tool out of the manifest, or into the page, must not stop the server. A misspelt
+    // name still does, since it leaves its tool with no handler.
+    const tool = gate.tool(name);
+    if (tool && tool.run !== "page") {
+      add(name, handler, `handlers.${name}`);
+    }
+  }
+  for (const [index, tool] of (options.tools ?? []).entries()) {
+    if (tool.execute !== undefined) {
+      add(tool.name, tool.execute, `tools[${index}].execute`, validatorOf(tool.inputSchema));
+    } else if (standardOf(tool.inputSchema)) {
+      // Run any other way, the schema's refinements would be skipped.
+      throw new TypeError(`\`tools[${index}]\` has a schema object, so it needs an \`execute\`.`);
+    }
+  }
+  return runners;
+}
+
+export function handlerPlugin({ gate, options }: PluginContext): Plugin {
+  const runners = collectRunners(gate, options);
+  return { runner: (tool) => runners.get(tool.name) };
+}

@@ -1,0 +1,53 @@
+// Remembered facts go before a conversation's first message, as they stood when it began: some
+// providers refuse a history whose start has changed.
+import type { Format, Message } from "../../../core/wire-types.js";
+import type { Runtime } from "../../runtime.js";
+import { ownerName, type Requester, recall } from "../../sessions/sessions.js";
+
+const LABEL = "remembered facts";
+
+/** When the conversation began. The time is kept in a counter's row, which expires by itself. */
+async function conversationStart(
+  { store, limits }: Runtime,
+  requester: Requester,
+  conversation: string,
+  restart: boolean,
+): Promise<number> {
+  const row = {
+    name: `${ownerName(requester)} conversation ${conversation}`,
+    count: Date.now() + 1,
+    expires_at: Date.now() + limits.sessionMs,
+  };
+  const { count } = await store.write(({ db }) =>
+    db
+      .insertInto("callgate_counters")
+      .values(row)
+      .onConflict((conflict) =>
+        conflict.column("name").doUpdateSet(restart ? row : { expires_at: row.expires_at }),
+      )
+      .returning("count")
+      .executeTakeFirstOrThrow(),
+  );
+  return count;
+}
+
+/** The messages to put before the page's. With no id, a conversation starts at a lone message. */
+export async function memoryMessages(
+  runtime: Runtime,
+  requester: Requester,
+  format: Format,
+  { messages, conversation }: { messages: unknown[]; conversation: string | undefined },
+): Promise<Message[]> {
+  const { gate } = runtime;
+  if (!gate.manifest.tools.some((tool) => tool.builtin === "remember")) {
+    return [];
+  }
+  const restart = conversation === undefined && messages.length === 1;
+  const id = conversation ?? requester.sessionId;
+  const facts = await recall(
+    runtime,
+    requester,
+    await conversationStart(runtime, requester, id, restart),
+  );
+  return facts.length > 0 ? gate.userMessages(format, [], { label: LABEL, data: facts }) : [];
+}

@@ -1,0 +1,74 @@
+// POST /model. The page sends only the conversation. The model, system prompt, tools and token cap
+// are the server's, so that the key cannot be used for anything but this assistant.
+import { expectMember, readKey } from "../../calls/requests.js";
+import { DEFAULT_MAX_TOKENS } from "../../config/limits.js";
+import type { ModelOptions } from "../../config/options.js";
+import { EndpointError, unavailable } from "../../errors.js";
+import { readJson } from "../../http/body.js";
+import { type Answer, type Exchange, type Route, requesterOf } from "../../http/routes.js";
+import type { Runtime } from "../../runtime.js";
+import { admit } from "./admission.js";
+import { forward } from "./forward.js";
+import { memoryMessages } from "./memory.js";
+import { type Provider, providerOf } from "./provider.js";
+
+async function relay(
+  runtime: Runtime,
+  model: ModelOptions,
+  provider: Provider,
+  exchange: Exchange,
+): Promise<Answer> {
+  const requester = await requesterOf(runtime, exchange);
+  const { messages, conversation: id } = await readJson(
+    exchange.request,
+    runtime.limits.modelBodyBytes,
+  );
+  expectMember(Array.isArray(messages) && messages.length > 0, "messages", "a list, not empty");
+  const conversation = id === undefined ? undefined : readKey(id, "conversation");
+
+  const { audience, user } = requester;
+  const settings = {
+    model: model.name,
+    system:
+      typeof model.system === "function" ? await model.system({ audience, user }) : model.system,
+    maxTokens: model.maxTokens ?? DEFAULT_MAX_TOKENS,
+    strict: model.strict,
+    vendor: provider.vendor,
+    audience,
+  };
+  function bodyOf(history: unknown[]): string {
+    const built = runtime.gate.request(model.format, { ...settings, messages: history });
+    if (built.problems) {
+      const detail = built.problems.map(({ path, message }) => `${path}: ${message}`).join(" ");
+      throw new EndpointError(400, "bad_conversation", detail);
+    }
+    return built.body;
+  }
+
+  // A refused conversation costs none of the budget.
+  let body = bodyOf(messages);
+  const release = await admit(runtime, requester);
+  try {
+    const facts = await memoryMessages(runtime, requester, model.format, {
+      messages,
+      conversation,
+    });
+    if (runtime.closing.aborted) {
+      throw unavailable("The endpoint is closing.");
+    }
+    body = facts.length > 0 ? bodyOf([...facts, ...messages]) : body;
+  } catch (error) {
+    release();
+    throw error;
+  }
+  return forward(runtime, { model, provider, body, page: exchange.request, release });
+}
+
+export function relayRoute(runtime: Runtime, model: ModelOptions): Route {
+  const provider = providerOf(model);
+  return {
+    method: "POST",
+    path: /^\/model$/,
+    serve: (exchange) => relay(runtime, model, provider, exchange),
+  };
+}

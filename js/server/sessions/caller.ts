@@ -1,0 +1,88 @@
+// Who is calling, and which limits they share with whom.
+import { isIPv4, isIPv6 } from "node:net";
+import { stringifyJson } from "../../core/json.js";
+import { refuseUnknownKeys } from "../../core/options.js";
+import { expectOption, isObject } from "../config/check.js";
+import { FIXED } from "../config/limits.js";
+import type { Identity, User } from "../config/options.js";
+import { digestOf } from "../store/digest.js";
+
+export interface Caller {
+  audience: string;
+  user: User | undefined;
+  userId: string | null;
+  /** Names the caller's counters: a digest of the user's id, or else of the client's network. */
+  bucket: string;
+}
+
+/** The eight groups of an IPv6 address. */
+function groupsOf(address: string): number[] {
+  // URL writes a dotted ending in hexadecimal too.
+  const { hostname } = new URL(`http://[${address.replace(/%.*/, "")}]`);
+  const [head = [], tail = []] = hostname
+    .slice(1, -1)
+    .split("::")
+    .map((half) => half.split(":").filter(Boolean));
+  const zeros = Array(8 - head.length - tail.length).fill("0");
+  return [...head, ...zeros, ...tail].map((group) => Number.parseInt(group, 16));
+}
+
+/** An IPv4 address itself, an IPv6 address's /64, and "" for anything else. */
+export function networkOf(given: string | undefined): string {
+  // Some proxies add the port.
+  const address = given?.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2") ?? "";
+  if (!isIPv6(address)) {
+    return isIPv4(address) ? address : "";
+  }
+  const groups = groupsOf(address);
+  if (groups.slice(0, 6).join() === "0,0,0,0,0,65535") {
+    return groups
+      .slice(6)
+      .flatMap((group) => [group >> 8, group & 255])
+      .join(".");
+  }
+  return groups.slice(0, 4).join(":");
+}
+
+/** Each proxy adds the address it saw, so only the last `trustProxy` are not the client's word. */
+export function clientAddress(
+  request: Request,
+  address: string | undefined,
+  trustProxy = 0,
+): string | undefined {
+  const forwarded = trustProxy > 0 ? request.headers.get("x-forwarded-for") : null;
+  return forwarded?.split(",").at(-trustProxy)?.trim() ?? address;
+}
+
+export function userIdOf(id: unknown, name: string): string {
+  const isId = typeof id === "string" || typeof id === "bigint" || Number.isSafeInteger(id);
+  const text = isId ? String(id) : "";
+  const what = `a whole number, or text of 1 to ${FIXED.nameLength} characters`;
+  expectOption(text !== "" && text.length <= FIXED.nameLength, name, what);
+  return text;
+}
+
+export function userBucket(userId: string): string {
+  return digestOf("user", userId).slice(0, 22);
+}
+
+/** Throws on an identity of the wrong shape, which is the site's mistake and not the visitor's. */
+export function callerOf(identity: Identity | null | undefined, address?: string): Caller {
+  expectOption(isObject(identity ?? {}), "identify", "a function that gives { audience, user }");
+  refuseUnknownKeys("the caller's identity", identity ?? {}, ["audience", "user"]);
+
+  const audience = identity?.audience ?? "public";
+  const isName = typeof audience === "string" && audience.length <= FIXED.nameLength;
+  expectOption(isName && audience !== "", "audience", "a name");
+  const user = identity?.user ?? undefined;
+  expectOption(user === undefined || isObject(user), "user", "an object such as { id }");
+
+  const userId = (user?.id ?? null) === null ? null : userIdOf(user?.id, "user.id");
+  const bucket = userId ? userBucket(userId) : digestOf("network", networkOf(address)).slice(0, 22);
+  return { audience, user, userId, bucket };
+}
+
+/** What must stay the same for a session to go on. A user with no id is compared whole. */
+export function identityDigest({ audience, user, userId }: Caller): string {
+  return digestOf(audience, userId, userId ? null : stringifyJson(user));
+}
