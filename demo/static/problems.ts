@@ -1,8 +1,8 @@
 // How problems look. The core words them in English, so on a French page each is labelled as such.
 import type { Problem } from "callgate";
 // The one thing that the demo takes from outside the package's entries: the card's own wording.
-import { Language } from "../../js/widget/languages/language.js";
-import { translateProblem } from "../../js/widget/problem-text.js";
+import { Language } from "../../js/wording/language.js";
+import { translateProblem } from "../../js/wording/problem-text.js";
 import { type Child, element } from "./dom.js";
 import { labelled, type Tone } from "./show.js";
 import { language, words } from "./text/language.js";

@@ -9,8 +9,10 @@ import type {
 import type {
   Arguments,
   Call,
+  Choices,
   Decision,
   Outcome,
+  Preview,
   Problem,
   Repair,
   Stage,
@@ -29,14 +31,22 @@ export interface ConfirmRequest {
   args: Arguments | undefined;
   /** Why the previous answer was refused. Empty the first time. */
   problems: readonly Problem[];
-  /** The verdict on edited arguments, with no round trip. */
+  /** What the visitor is agreeing to, and the values that they may pick, if the tool has them. */
+  preview?: Preview | undefined;
+  choices?: Choices | undefined;
+  /** The preview that they had confirmed, when the call comes back because it changed. */
+  changed?: Preview | undefined;
+  /** The verdict on edited arguments, with their `preview` and `choices`. It runs nothing. */
   check(edited: string | object): Promise<Verdict>;
   /** Aborts when the question is withdrawn. Any later answer is ignored. */
   signal: AbortSignal;
 }
 
-/** `true` confirms the call as it stands, `{ arguments }` as edited. Anything else declines. */
-export type ConfirmAnswer = boolean | { arguments: string | object };
+/**
+ * `true` confirms the call as it stands, `{ arguments }` as edited. Anything else declines.
+ * `preview` is the id of the preview that was shown, by default the request's.
+ */
+export type ConfirmAnswer = boolean | { arguments: string | object; preview?: string | undefined };
 
 export interface PageHandlerContext {
   /** Aborts at the tool's `timeoutMs`, and for a read when the reply is stopped. */

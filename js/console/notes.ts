@@ -1,7 +1,7 @@
 // Problems and repairs, which are journaled in English, as staff read them.
 import type { Problem } from "../core/types.js";
-import { Language } from "../widget/languages/language.js";
-import { OWNER_CODES, translateProblem } from "../widget/problem-text.js";
+import { Language } from "../wording/language.js";
+import { OWNER_CODES, translateProblem } from "../wording/problem-text.js";
 import { type Html, html } from "./html.js";
 import { foreign } from "./parts.js";
 import type { View } from "./view.js";

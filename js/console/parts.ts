@@ -3,7 +3,7 @@ import { parseJson, stringifyJson } from "../core/json.js";
 import type { OutcomeStatus } from "../core/types.js";
 import { isObject } from "../server/config/check.js";
 import type { KeptCall } from "../server/store/tables.js";
-import { Language } from "../widget/languages/language.js";
+import { Language } from "../wording/language.js";
 import { type Content, type Html, html } from "./html.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { here, type Query, readNumber, type StaffView, type View } from "./view.js";

@@ -1,5 +1,5 @@
 // Calls, verdicts and outcomes. docs/checking.md explains them.
-import type { Effect, HttpMethod, SecretHeader } from "./manifest.js";
+import type { Effect, HttpMethod, SecretHeader, Title } from "./manifest.js";
 
 /** Parsed arguments. An integer beyond 2^53 is a bigint. */
 export type Arguments = Record<string, unknown>;
@@ -18,7 +18,29 @@ export interface Problem {
   message: string;
   /** What the failed keyword asks for, so that a page can word the problem in its own language. */
   expected?: unknown;
+  /** A rule's message by language, when it has several. */
+  messages?: Record<string, string>;
+  /** The index of the rule that decided. */
+  rule?: number;
 }
+
+/** One line of a preview. A timestamp is RFC 3339 text. */
+export interface PreviewLine {
+  label: Title;
+  value: string | number | (string | number)[];
+  /** An ISO 4217 code, for an amount. */
+  currency?: string;
+  type?: "timestamp";
+}
+
+/** What a person is agreeing to. A call runs only if its preview still has the `id` they saw. */
+export interface Preview {
+  id: string;
+  lines: PreviewLine[];
+}
+
+/** The values that an argument may take, by JSON Pointer. */
+export type Choices = Record<string, { value: unknown; label?: Title }[]>;
 
 /** A change made to a call before it was checked. */
 export interface Repair {
@@ -65,6 +87,8 @@ interface VerdictBase {
   readonly arguments: string;
   readonly problems: Problem[];
   readonly repairs: Repair[];
+  readonly preview?: Preview | undefined;
+  readonly choices?: Choices | undefined;
 }
 
 export interface AllowVerdict extends VerdictBase {
@@ -105,6 +129,9 @@ interface OutcomeBase {
   arguments?: string;
   /** When the confirmation lapses, as RFC 3339 text. */
   expiresAt?: string;
+  /** While it waits, if the tool has them. */
+  preview?: Preview;
+  choices?: Choices;
 }
 
 /** What became of a call. `unknown` is a write whose end was not seen. */

@@ -1,16 +1,16 @@
 // <callgate-chat>. This file and what it imports are all that a page loads before the chat is used;
 // the client, the module, Markdown and the form are fetched by #connect.
 import type { Client, ClientOptions } from "../client/types.js";
+import type { Labels } from "../wording/tool.js";
 import { Bubble, isSmallScreen } from "./chat/bubble.js";
 import type { Conversation } from "./chat/conversation.js";
 import { Panel } from "./chat/panel.js";
 import { readFlag, writeFlag } from "./chat/storage.js";
 import type { CardAnswer, CardRequest } from "./confirm-element.js";
 import { adoptEarlyProperties, adoptStyles, BaseElement, keepTyping } from "./dom.js";
-import { languageOf, watchLanguage } from "./languages/language.js";
+import { languageOf, watchLanguage } from "./language.js";
 import styles from "./styles/chat.css";
 import theme from "./styles/theme.css";
-import type { Labels } from "./wording.js";
 
 const TEXT_ATTRIBUTES = ["lang", "heading", "notice", "greeting", "placeholder", "suggestions"];
 

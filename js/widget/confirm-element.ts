@@ -1,11 +1,11 @@
 // <callgate-confirm>. The form itself is fetched when the first card is asked for.
 import type { Effect, Title } from "../core/manifest.js";
 import type { Problem, Verdict } from "../core/types.js";
+import type { Labels } from "../wording/tool.js";
 import { adoptStyles, BaseElement, keepTyping } from "./dom.js";
 import type { Card } from "./form/card.js";
-import { languageOf, watchLanguage } from "./languages/language.js";
+import { languageOf, watchLanguage } from "./language.js";
 import theme from "./styles/theme.css";
-import type { Labels } from "./wording.js";
 
 type CardVerdict = Pick<Verdict, "decision" | "problems">;
 

@@ -3,10 +3,11 @@
 import { CallgateChat } from "./chat-element.js";
 import { CallgateConfirm } from "./confirm-element.js";
 
+export { english as englishMessages, type Messages } from "../wording/en.js";
+export { addLanguage } from "../wording/language.js";
+export type { LocalText } from "../wording/local-text.js";
+export type { Labels, ToolLabels } from "../wording/tool.js";
 export type { CardAnswer, CardRequest } from "./confirm-element.js";
-export { english as englishMessages, type Messages } from "./languages/en.js";
-export { addLanguage, type LocalText } from "./languages/language.js";
-export type { Labels, ToolLabels } from "./wording.js";
 export { CallgateChat, CallgateConfirm };
 
 declare global {

@@ -1,7 +1,7 @@
 // What to tell the visitor about an error. Its own message is for the developer, and is never shown.
 import type { ClientErrorCode } from "../../client/errors.js";
 import { LoadError } from "../../core/errors.js";
-import type { Messages } from "../languages/en.js";
+import type { Messages } from "../../wording/en.js";
 import type { Alert } from "./panel.js";
 
 const KEYS = new Map<ClientErrorCode | undefined, keyof Messages>([

@@ -1,7 +1,8 @@
 // The floating form: a launcher, and the dialog it opens. On a phone the dialog fills the screen
 // and is modal; elsewhere the page stays usable beside it.
+
+import type { Language } from "../../wording/language.js";
 import { button, element, icon, nameButton } from "../dom.js";
-import type { Language } from "../languages/language.js";
 
 /** The same query is in chat.css. */
 const SMALL_SCREEN = "(max-width: 480px), (max-height: 480px)";

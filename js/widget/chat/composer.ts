@@ -1,6 +1,7 @@
 // Where the visitor writes.
+
+import type { Language } from "../../wording/language.js";
 import { button, element, icon, nameButton } from "../dom.js";
-import type { Language } from "../languages/language.js";
 
 export interface ComposerActions {
   send(text: string): void;

@@ -5,7 +5,7 @@ import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome } from "../../core/types.js";
 import type { CallgateChat } from "../chat-element.js";
 import type { CardAnswer, CardRequest } from "../confirm-element.js";
-import { languageOf } from "../languages/language.js";
+import { languageOf } from "../language.js";
 import { alertFor } from "./alerts.js";
 import { Log, stateOf } from "./log.js";
 import type { Panel } from "./panel.js";

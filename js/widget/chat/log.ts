@@ -1,10 +1,10 @@
 // What has been said and done, as nodes in the panel's live region.
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome } from "../../core/types.js";
+import type { Language } from "../../wording/language.js";
+import { type Labels, Wording } from "../../wording/tool.js";
 import { appendAll, element, type IconName, icon } from "../dom.js";
-import type { Language } from "../languages/language.js";
 import { renderMarkdown } from "../markdown.js";
-import { type Labels, Wording } from "../wording.js";
 
 const ICONS = {
   preparing: "spinner",

@@ -1,8 +1,9 @@
 // The chat's frame: heading, scrolling conversation and composer. It needs no client, so it is
 // there as soon as the visitor opens it.
+
+import type { Messages } from "../../wording/en.js";
+import type { Language } from "../../wording/language.js";
 import { button, element, icon, nameButton } from "../dom.js";
-import type { Messages } from "../languages/en.js";
-import type { Language } from "../languages/language.js";
 import { Composer, type ComposerActions } from "./composer.js";
 
 /** A view this close to the end follows what is added. */

@@ -1,5 +1,5 @@
 // Tells the branches of an anyOf or oneOf apart, and names them for the visitor.
-import type { Wording } from "../wording.js";
+import type { Wording } from "../../wording/tool.js";
 import { pointerTo } from "./piece.js";
 import { onlyChoice, type Shape, type Shapes, type Union } from "./shape.js";
 

@@ -1,7 +1,8 @@
 // Lays out a call's arguments as fields: objects as groups, arrays as lists that can grow and shrink.
+
+import type { Wording } from "../../wording/tool.js";
 import { appendAll, button, type Child, element, icon, nameButton } from "../dom.js";
 import { MAX_FIELD_DEPTH, MAX_FIELDS } from "../limits.js";
-import type { Wording } from "../wording.js";
 import { chosenTags } from "./branches.js";
 import { createControl, jsonControl } from "./controls.js";
 import {

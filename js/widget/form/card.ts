@@ -1,9 +1,9 @@
 // The confirmation card: the form, the core's verdict as the visitor types, and their answer.
 import type { Problem } from "../../core/types.js";
+import type { Language } from "../../wording/language.js";
+import { type Labels, Wording } from "../../wording/tool.js";
 import type { CardAnswer, CardRequest } from "../confirm-element.js";
 import { button, element, icon } from "../dom.js";
-import type { Language } from "../languages/language.js";
-import { type Labels, Wording } from "../wording.js";
 import { FormBuilder } from "./builder.js";
 import type { Field } from "./field.js";
 import { readPiece } from "./piece.js";

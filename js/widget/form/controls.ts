@@ -1,7 +1,8 @@
 // The input that fits one value, and how to read it back as JSON text.
+
+import type { Language } from "../../wording/language.js";
+import type { Wording } from "../../wording/tool.js";
 import { appendAll, element } from "../dom.js";
-import type { Language } from "../languages/language.js";
-import type { Wording } from "../wording.js";
 import type { Piece } from "./piece.js";
 import { type Choice, plainText, type Shape } from "./shape.js";
 import { fromWallClock, offsetAt, toWallClock, withSeconds } from "./time.js";

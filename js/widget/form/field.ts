@@ -1,6 +1,7 @@
 // One value on the card: its label, its input, and the place for its problem.
+
+import type { Language } from "../../wording/language.js";
 import { button, type Child, element, icon } from "../dom.js";
-import type { Language } from "../languages/language.js";
 import type { Control } from "./controls.js";
 import type { Piece } from "./piece.js";
 import type { Shape } from "./shape.js";

@@ -1,7 +1,7 @@
 // Puts each of the core's problems beside the field that the visitor must change.
 import type { Problem } from "../../core/types.js";
-import { MISSING_CODES, UNION_CODES } from "../problem-text.js";
-import type { Wording } from "../wording.js";
+import { MISSING_CODES, UNION_CODES } from "../../wording/problem-text.js";
+import type { Wording } from "../../wording/tool.js";
 import type { Field } from "./field.js";
 import { namesOf, pointerTo } from "./piece.js";
 

@@ -1,7 +1,8 @@
 // A value that may take one of several shapes: a list to choose the branch from, and under it that
 // branch's fields. The list only changes what is drawn. The core judges the value as a whole.
+
+import type { Wording } from "../../wording/tool.js";
 import { appendAll, element } from "../dom.js";
-import type { Wording } from "../wording.js";
 import { nameBranches } from "./branches.js";
 import { Drafts } from "./drafts.js";
 import { captionOf, type Field, focusFirst, newId, type Place } from "./field.js";

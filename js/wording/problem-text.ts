@@ -1,7 +1,7 @@
 // The core words its problems for a model, in English. This words them for a person, from their
-// code and `expected`. It needs no DOM, so the console and the static demo use it too.
+// code and `expected`.
 import type { Problem } from "../core/types.js";
-import type { Language } from "./languages/language.js";
+import type { Language } from "./language.js";
 
 const CHOICE_CODES = ["enum", "const"];
 const UNEXPECTED_CODES = ["additionalProperties", "unevaluatedProperties", "propertyNames"];
@@ -10,6 +10,11 @@ export const UNION_CODES = ["anyOf", "oneOf"];
 
 /** Problems whose message the site's owner wrote, in a language of their choice. */
 export const OWNER_CODES = ["rule", "refinement", "tool_error"];
+
+/** The owner's own message, in this language if they wrote it in several. */
+export function ownerText({ message, messages }: Problem, language: Language): string {
+  return language.choose(messages) ?? message;
+}
 
 /** Undefined where the language has nothing precise to say. */
 export function problemText({ code, expected }: Problem, language: Language): string | undefined {
@@ -38,6 +43,9 @@ export function problemText({ code, expected }: Problem, language: Language): st
  */
 export function translateProblem(problem: Problem, language: Language): string | undefined {
   const { code, path } = problem;
+  if (problem.messages) {
+    return ownerText(problem, language);
+  }
   if (language.tag === "en" || OWNER_CODES.includes(code)) {
     return undefined;
   }

@@ -1,8 +1,9 @@
 // What the visitor reads about one tool: the owner's labels first, then the manifest, then the
 // language's own words, and at worst the name made readable.
 import type { Problem } from "../core/types.js";
-import type { Language, LocalText } from "./languages/language.js";
-import { problemText } from "./problem-text.js";
+import type { Language } from "./language.js";
+import type { LocalText } from "./local-text.js";
+import { OWNER_CODES, ownerText, problemText } from "./problem-text.js";
 
 /** The owner's words for one tool. */
 export interface ToolLabels {
@@ -63,12 +64,12 @@ export class Wording {
 
   /** The name of the call in the conversation, where a title's question mark would be out of place. */
   name(): string {
-    return this.language.choose(this.#labels.name) ?? this.title().replace(/\s?\?$/, "");
+    return this.language.match(this.#labels.name) ?? this.title().replace(/\s?\?$/, "");
   }
 
   /** The owner's own sentence for a state, if there is one. */
   state(state: "running" | "done"): string | undefined {
-    return this.language.choose(this.#labels[state]);
+    return this.language.match(this.#labels[state]);
   }
 
   field(pattern: string, name: string, title: unknown): string {
@@ -76,7 +77,7 @@ export class Wording {
     const key = wordsOf(name).join("_");
     const isOwnTitle = typeof title === "string" && title && wordsOf(title).join("_") !== key;
     return (
-      this.language.choose(own(this.#labels.fields, pattern)) ??
+      this.language.match(own(this.#labels.fields, pattern)) ??
       (isOwnTitle ? title : undefined) ??
       this.language.find(`field.${key}`) ??
       (typeof title === "string" && title ? title : readable(name))
@@ -85,14 +86,14 @@ export class Wording {
 
   choice(value: string): string | undefined {
     const { language } = this;
-    return language.choose(own(this.#labels.choices, value)) ?? language.find(`choice.${value}`);
+    return language.match(own(this.#labels.choices, value)) ?? language.find(`choice.${value}`);
   }
 
-  /** A rule speaks in its owner's words, and the rest in the language's. */
+  /** A rule or a refinement speaks in its owner's words, and the rest in the language's. */
   problem(problem: Problem): string | undefined {
     const { code, message } = problem;
-    return code === "rule"
-      ? (this.language.choose(own(this.#labels.rules, message)) ?? message)
+    return OWNER_CODES.includes(code)
+      ? (this.language.match(own(this.#labels.rules, message)) ?? ownerText(problem, this.language))
       : problemText(problem, this.language);
   }
 }

@@ -1,9 +1,7 @@
 // Chooses the visitor's language and fills in its texts.
 import { english, type Messages } from "./en.js";
 import { french } from "./fr.js";
-
-/** A text, or texts by language tag: `{ en: "Book", fr: "Réserver" }`. */
-export type LocalText = string | Record<string, string>;
+import { chooseText, type LocalText, localeOf, tagsOf, textIn } from "./local-text.js";
 
 const languages = new Map<string, Partial<Messages>>([
   ["en", english],
@@ -15,7 +13,8 @@ const TIME_UNITS = [
   ["minute", 60],
 ] as const;
 
-const watchers = new Set<() => void>();
+/** Called when a language is added. */
+export const watchers = new Set<() => void>();
 
 /**
  * Adds a language, or rewords part of one. What it leaves out comes from the parent language
@@ -39,44 +38,20 @@ export function addLanguage(tag: string, messages: Partial<Messages>): void {
   }
 }
 
-/** Calls `watcher` when a language is added or the page changes its own, until `signal` aborts. */
-export function watchLanguage(watcher: () => void, signal: AbortSignal): void {
-  const observer = new MutationObserver(watcher);
-  observer.observe(document.documentElement, { attributeFilter: ["lang"] });
-  watchers.add(watcher);
-  signal.addEventListener("abort", () => {
-    observer.disconnect();
-    watchers.delete(watcher);
-  });
-}
-
-/** The language of the nearest `lang` attribute, through shadow roots, else the browser's. */
-export function languageOf(node: Element): Language {
-  const tag = node.closest("[lang]")?.getAttribute("lang");
-  const root = node.getRootNode();
-  return !tag && root instanceof ShadowRoot
-    ? languageOf(root.host)
-    : new Language(tag || navigator.language);
-}
-
 export class Language {
   /** The language that the widget's own texts are in. */
   readonly tag: string;
   readonly requested: string;
-  /** "fr-ca", "fr", "en": what was asked for, then what stands in for it. */
-  readonly #preferences: string[];
+  /** Whose numbers and dates are used, even where the widget lacks its texts. */
+  readonly locale: string;
   readonly #messages: Messages;
 
   constructor(requested: string) {
     this.requested = requested;
-    const parts = requested.toLowerCase().split(/[-_]/);
-    const tags = parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join("-"));
-    this.#preferences = [...tags, "en"];
-    this.tag = this.#preferences.find((tag) => languages.has(tag)) ?? "en";
-    this.#messages = Object.assign(
-      {},
-      ...this.#preferences.map((tag) => languages.get(tag)).reverse(),
-    );
+    this.locale = localeOf(requested);
+    const preferences = [...tagsOf(requested), "en"];
+    this.tag = preferences.find((tag) => languages.has(tag)) ?? "en";
+    this.#messages = Object.assign({}, ...preferences.map((tag) => languages.get(tag)).reverse());
   }
 
   say(key: keyof Messages, values: Record<string, string | number | bigint> = {}): string {
@@ -95,22 +70,22 @@ export class Language {
 
   /** The owner's text in this language, else in English, else in the first one given. */
   choose(text: LocalText | undefined): string | undefined {
-    if (typeof text !== "object") {
-      return text;
-    }
-    const texts = new Map(Object.entries(text).map(([tag, value]) => [tag.toLowerCase(), value]));
-    const tag = this.#preferences.find((preference) => texts.has(preference));
-    return tag ? texts.get(tag) : Object.values(text)[0];
+    return text && chooseText(text, this.requested);
+  }
+
+  /** For a text that replaces another: undefined unless it is in a language that is being shown. */
+  match(text: LocalText | undefined): string | undefined {
+    return textIn(text, this.requested) ?? textIn(text, this.tag);
   }
 
   number(value: number | bigint): string {
-    return value.toLocaleString(this.tag, { maximumFractionDigits: 20 });
+    return value.toLocaleString(this.locale, { maximumFractionDigits: 20 });
   }
 
   /** In words: a date input follows the browser's language, where 01/05 may be January or May. */
   date(moment: Date, timeStyle?: "short"): string {
     // Unlike Intl.DateTimeFormat, this does not throw on a year that no date can hold.
-    return moment.toLocaleString(this.tag, { dateStyle: "full", timeStyle });
+    return moment.toLocaleString(this.locale, { dateStyle: "full", timeStyle });
   }
 
   /** "in 30 seconds", rounded up so that the moment has come by then. */
