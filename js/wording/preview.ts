@@ -1,6 +1,6 @@
 // A preview as a person reads it: on the card, in the console, or in an MCP client's question.
 import type { Preview, PreviewLine } from "../core/types.js";
-import { chooseText, localeOf } from "./local-text.js";
+import { chooseText, localeOf, tagsOf } from "./local-text.js";
 
 export interface Reader {
   /** A language tag, whose region decides the formats: "en-GB" and "en-US" differ. */
@@ -36,7 +36,7 @@ export function formatValue(
     // "min2" leaves a year or a flight number without a thousands separator.
     const style = currency ? { style: "currency", currency } : { useGrouping: "min2" };
     const options = { ...style, maximumFractionDigits: 20 } as Intl.NumberFormatOptions;
-    return value.toLocaleString(locale, options);
+    return new Intl.NumberFormat(locale, options).format(value);
   }
   const moment = new Date(type === "timestamp" ? value : Number.NaN);
   return Number.isNaN(moment.getTime())
@@ -53,7 +53,7 @@ export function formatPreview({ lines }: Pick<Preview, "lines">, reader: Reader)
 
 /** As plain text, one line each. A record's own line break cannot pass for another line. */
 export function previewText(preview: Pick<Preview, "lines">, reader: Reader): string {
-  const colon = /^fr\b/i.test(reader.language) ? "\u00a0: " : ": ";
+  const colon = tagsOf(reader.language).includes("fr") ? "\u00a0: " : ": ";
   return formatPreview(preview, reader)
     .map(({ label, values }) => label + colon + values.join("; "))
     .map((line) => line.replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, " "))

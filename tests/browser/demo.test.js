@@ -57,9 +57,7 @@ test("it is made only of the demo's sources, the built package and the widget's 
   assert.ok(inputs.includes("dist/index.js") && inputs.includes("dist/widget.js"));
   assert.deepEqual(
     inputs.filter((path) => !/^(demo|dist)\//.test(path)).sort(),
-    ["languages/en", "languages/fr", "languages/language", "problem-text"].map(
-      (name) => `js/widget/${name}.ts`,
-    ),
+    ["en", "fr", "language", "local-text", "problem-text"].map((name) => `js/wording/${name}.ts`),
   );
 });
 
