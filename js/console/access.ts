@@ -85,9 +85,9 @@ export function signIn(
   request: Request,
   given: { name: string; password: string; address: string | undefined },
 ): Promise<SignIn> {
-  const { store, options } = site.runtime;
+  const { store, trustProxy } = site.runtime;
   const { signInFailures, signInPeriodMs, sessionMs } = CONSOLE_LIMITS;
-  const network = networkOf(clientAddress(request, given.address, options.trustProxy));
+  const network = networkOf(clientAddress(request, given.address, trustProxy));
   const window = { name: `console failures ${digestOf(network)}`, periodMs: signInPeriodMs };
   const name = given.name.trim();
 

@@ -2,7 +2,7 @@
 import { refuseUnknownKeys } from "../core/options.js";
 import { expectOption, isObject } from "../server/config/check.js";
 import { FIXED } from "../server/config/limits.js";
-import { type Runtime, runtimeOf } from "../server/runtime.js";
+import { type ConsoleParts, internalsOf } from "../server/internals.js";
 import type { Endpoint } from "../server/types.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 
@@ -27,7 +27,7 @@ export interface ConsoleOptions {
 
 /** What the parts of one console share. */
 export interface Site extends ConsoleOptions {
-  runtime: Runtime;
+  runtime: ConsoleParts;
   basePath: string;
   title: string;
   timeZone: string;
@@ -84,7 +84,7 @@ export function siteOf(options: ConsoleOptions): Site {
   expectOption(typeof title === "string" && title !== "", "title", "text");
   return {
     ...options,
-    runtime: runtimeOf(options.endpoint),
+    runtime: internalsOf(options.endpoint).console,
     basePath: basePath.replace(/\/$/, ""),
     title,
     timeZone: resolveTimeZone(options.timeZone),

@@ -1,7 +1,7 @@
 // How much waits for staff, for the navigation and the overview.
 import { sql } from "kysely";
 import type { ResolvedTool } from "../core/manifest.js";
-import type { Runtime } from "../server/runtime.js";
+import type { ConsoleParts } from "../server/internals.js";
 
 export interface Waiting {
   inbox: number;
@@ -20,7 +20,7 @@ export function hasWebhook(tool: ResolvedTool | undefined): boolean {
 }
 
 /** The webhooks that have failed, and those that nothing will try, since their tool is gone. */
-export function stuckWebhooks({ store, gate }: Runtime) {
+export function stuckWebhooks({ store, gate }: ConsoleParts) {
   const served = gate.manifest.tools.filter(hasWebhook).map(({ name }) => name);
   return store.db
     .selectFrom("callgate_outbox")
@@ -29,7 +29,7 @@ export function stuckWebhooks({ store, gate }: Runtime) {
     );
 }
 
-export async function countWaiting(runtime: Runtime): Promise<Waiting> {
+export async function countWaiting(runtime: ConsoleParts): Promise<Waiting> {
   const { db } = runtime.store;
   const count = db.fn.countAll<number>().as("count");
   const inbox = await db

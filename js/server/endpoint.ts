@@ -1,19 +1,25 @@
+// Puts an endpoint together. This is the one file that knows all of its parts.
 import { setMaxListeners } from "node:events";
 import { createGate, type Gate } from "../core/gate.js";
-import { localSession } from "./calls/local-session.js";
-import { journalOverflow } from "./calls/refusals.js";
-import { createStaff } from "./calls/staff.js";
-import { checkOptions } from "./config/check.js";
-import { refuseSchemaObjects, type ToolSchema, withCodeTools } from "./config/code-tools.js";
-import { PERIODS } from "./config/limits.js";
-import type { EndpointOptions } from "./config/options.js";
-import { coreRoutes, type Route } from "./http/routes.js";
-import { basePathOf, serve } from "./http/serve.js";
+import { loadJournalFunctions } from "../core/journal.js";
+import { stringifyJson } from "../core/json.js";
+import { createCalls } from "./calls/calls.js";
+import { expireCards } from "./calls/lapse.js";
+import { checkOptions, resolveLimits } from "./config/check.js";
+import { refuseSchemaObjects, withCodeTools } from "./config/code-tools.js";
+import { DEFAULT_RETENTION_DAYS } from "./config/limits.js";
+import type { EndpointOptions, ToolSchema } from "./config/options.js";
+import { reporter } from "./config/report.js";
+import { createApp } from "./http/app.js";
+import { coreRoutes } from "./http/routes.js";
+import { INTERNALS } from "./internals.js";
 import { createJournal } from "./journal/journal.js";
+import { localSession } from "./local-session.js";
 import { maintain } from "./maintenance.js";
-import { mcpRoute } from "./plugins/mcp/route.js";
-import { relayRoute } from "./plugins/relay/relay.js";
-import { createRuntime, RUNTIMES, type Runtime } from "./runtime.js";
+import { loadExecutors, loadProtocols, serverTools } from "./plugins/load.js";
+import { callerOf, clientAddress, type Requester } from "./sessions/caller.js";
+import { Sessions } from "./sessions/sessions.js";
+import { digestOf } from "./store/digest.js";
 import { openStore, type Store } from "./store/store.js";
 import type { Endpoint } from "./types.js";
 
@@ -30,26 +36,92 @@ async function loadGate({ manifest, tools, wasm }: EndpointOptions): Promise<Gat
   return createGate(withCodeTools(manifest, tools ?? []), { wasm });
 }
 
-async function routesOf(runtime: Runtime): Promise<Route[]> {
-  const { model, mcp } = runtime.options;
-  return [
-    ...coreRoutes(runtime),
-    ...(model ? [relayRoute(runtime, model)] : []),
-    ...(mcp ? [await mcpRoute(runtime)] : []),
-  ];
+/** Changes with anything that a conversation's history depends on. */
+function revisionOf(gate: Gate, { model }: EndpointOptions): string {
+  const { format, name, strict, system } = model ?? {};
+  return digestOf(stringifyJson([gate.manifest, format, name, strict, String(system)])).slice(
+    0,
+    16,
+  );
 }
 
-async function shutDown(runtime: Runtime, maintenance?: Promise<void>): Promise<void> {
-  const { store, running, plugins, gate } = runtime;
-  await maintenance;
-  // This also waits for any claim that is being committed, which adds to `running`.
-  await store
-    .write((transaction) => journalOverflow(transaction, Date.now() + PERIODS.minute))
-    .catch((error) => runtime.report(error, "maintenance"));
-  await Promise.all([...running.values()].map((call) => call.end));
-  await Promise.all(plugins.map((plugin) => plugin.close?.()));
-  await store.close();
-  gate.dispose();
+async function assemble(options: EndpointOptions, gate: Gate, store: Store): Promise<Endpoint> {
+  const { allowedOrigins = [], trustProxy, retentionDays = DEFAULT_RETENTION_DAYS } = options;
+  const basePath = (options.basePath ?? "").replace(/\/$/, "");
+  const limits = resolveLimits(options.limits);
+  const report = reporter(options.onError);
+  const revision = revisionOf(gate, options);
+  const functions = await loadJournalFunctions(options.wasm);
+  const closer = new AbortController();
+  const closing = closer.signal;
+  // Every model request under way listens.
+  setMaxListeners(0, closing);
+
+  const executors = await loadExecutors(options, { gate, store, report });
+  const tools = serverTools(gate, executors);
+  const calls = createCalls({ gate, store, limits, tools, report, closing, ...functions });
+  const sessions = new Sessions({ store, limits, onEnd: expireCards });
+  const protocols = await loadProtocols(
+    options,
+    { gate, store, limits, sessions, calls, revision, report, closing },
+    executors,
+  );
+  const plugins = [...executors, ...protocols];
+
+  async function describe(requester: Requester): Promise<object> {
+    const manifest = gate.publicManifest(requester.audience);
+    const expiresAt = new Date(requester.sessionEnd).toISOString();
+    const additions = await Promise.all(plugins.map((plugin) => plugin.describe?.(requester)));
+    return Object.assign({ manifest, revision, expiresAt }, ...additions);
+  }
+
+  const app = createApp({
+    routes: [
+      ...coreRoutes({ sessions, calls, limits, describe }),
+      ...plugins.flatMap((plugin) => plugin.routes ?? []),
+    ],
+    identify: async (request, address) =>
+      callerOf(await options.identify?.(request), clientAddress(request, address, trustProxy)),
+    basePath,
+    allowedOrigins,
+    revision,
+    report,
+    closing,
+  });
+
+  for (const plugin of plugins) {
+    plugin.start?.();
+  }
+  const maintenance = maintain({ store, calls, sessions, plugins, retentionDays, report, closing });
+  let closed: Promise<void> | undefined;
+
+  async function shutDown(): Promise<void> {
+    closer.abort();
+    await maintenance;
+    await calls.close();
+    await Promise.all(plugins.map((plugin) => plugin.close?.()));
+    await store.close();
+    gate.dispose();
+  }
+
+  const endpoint: Endpoint = {
+    fetch: async (request, connection) => app.fetch(request, { address: connection?.address }),
+    openSession: (caller = {}) => localSession({ gate, sessions, calls }, caller),
+    resumeSession: (token, caller = {}) =>
+      localSession({ gate, sessions, calls }, caller, String(token)),
+    basePath,
+    journal: createJournal(store, functions),
+    staff: calls.staff,
+    close() {
+      closed ??= shutDown();
+      return closed;
+    },
+  };
+  INTERNALS.set(endpoint, {
+    carrier: { gate, sessions, calls, report, closing, ...functions },
+    console: { gate, store, limits, trustProxy, report, closing, ...functions },
+  });
+  return endpoint;
 }
 
 /**
@@ -64,43 +136,14 @@ export async function createEndpoint<Schemas extends readonly ToolSchema[]>(
   options: EndpointOptions<Schemas>,
 ): Promise<Endpoint> {
   checkOptions(options);
-  const closing = new AbortController();
-  // Every model request under way listens.
-  setMaxListeners(0, closing.signal);
-
   const gate = await loadGate(options);
   let store: Store | undefined;
-  let runtime: Runtime;
-  let routes: Route[];
   try {
     store = await openStore(options.database ?? "callgate.db");
-    runtime = await createRuntime(gate, store, options, closing.signal);
-    routes = await routesOf(runtime);
+    return await assemble(options, gate, store);
   } catch (error) {
     await store?.close();
     gate.dispose();
     throw error;
   }
-
-  for (const plugin of runtime.plugins) {
-    plugin.start?.();
-  }
-  const maintenance = maintain(runtime);
-  let closed: Promise<void> | undefined;
-
-  const endpoint: Endpoint = {
-    fetch: (request, connection) => serve(runtime, routes, request, connection?.address),
-    openSession: (caller = {}) => localSession(runtime, caller),
-    resumeSession: (token, caller = {}) => localSession(runtime, caller, String(token)),
-    basePath: basePathOf(runtime),
-    journal: createJournal(store, runtime),
-    staff: createStaff(runtime),
-    close() {
-      closing.abort();
-      closed ??= shutDown(runtime, maintenance);
-      return closed;
-    },
-  };
-  RUNTIMES.set(endpoint, runtime);
-  return endpoint;
 }

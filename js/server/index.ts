@@ -1,15 +1,17 @@
 // The `callgate/server` entry, for Node.
 export { ManifestError, ToolError } from "../core/errors.js";
-export { type CodeTool, defineTool, type StandardSchema } from "./config/code-tools.js";
+export { defineTool } from "./config/code-tools.js";
 export { readManifest } from "./config/files/manifest.js";
 export type { ServerLimits } from "./config/limits.js";
 export type {
+  CodeTool,
   EndpointOptions,
   ErrorContext,
   Handler,
   HandlerContext,
   Identity,
   ModelOptions,
+  StandardSchema,
   User,
 } from "./config/options.js";
 export { createEndpoint } from "./endpoint.js";

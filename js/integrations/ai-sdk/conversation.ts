@@ -2,13 +2,10 @@
 import type { ModelMessage, ToolSet } from "ai";
 import { stringifyJson } from "../../core/json.js";
 import type { Outcome, Problem } from "../../core/types.js";
-import { decline } from "../../server/calls/confirm.js";
-import { lookUp, submit } from "../../server/calls/submit.js";
-import { confirmWithTyped } from "../../server/calls/typed.js";
 import type { EndpointError } from "../../server/errors.js";
-import { publicError } from "../../server/http/serve.js";
-import type { Runtime } from "../../server/runtime.js";
-import type { Requester } from "../../server/sessions/sessions.js";
+import { publicError } from "../../server/http/problems.js";
+import type { CarrierParts } from "../../server/internals.js";
+import type { Requester } from "../../server/sessions/caller.js";
 import { randomId } from "../../server/store/digest.js";
 import { type Approval, keyOf, type ToolCall } from "./history.js";
 
@@ -34,20 +31,20 @@ function mayBeRounded(value: unknown): boolean {
 
 export class Conversation {
   constructor(
-    readonly runtime: Runtime,
+    readonly parts: CarrierParts,
     readonly requester: Requester,
   ) {}
 
   /** Checks a call and runs it, asks for its confirmation, or gives its stored outcome. */
   submit(call: ToolCall, before: readonly ModelMessage[]): Promise<Outcome> {
     return this.#guard(() => {
-      const { runtime, requester } = this;
+      const { parts, requester } = this;
       const body = {
-        key: keyOf(runtime, call, before),
+        key: keyOf(parts, call, before),
         name: call.toolName,
         arguments: stringifyJson(call.input),
       };
-      return submit(runtime, requester, body, () =>
+      return parts.calls.submit(requester, body, () =>
         mayBeRounded(call.input) ? ROUNDED : undefined,
       );
     });
@@ -56,23 +53,23 @@ export class Conversation {
   /** Journals a call that must not run. Its own problems, if it has any, come before `problem`. */
   refuse(name: string, text: string, problem: Problem): Promise<Outcome> {
     const body = { key: randomId(), name, arguments: text };
-    return this.#guard(() => submit(this.runtime, this.requester, body, () => problem));
+    return this.#guard(() => this.parts.calls.submit(this.requester, body, () => problem));
   }
 
   async confirm({ call, before }: Approval, typed: object | undefined): Promise<Outcome> {
-    const { runtime, requester } = this;
-    const key = keyOf(runtime, call, before);
-    const outcome = await this.#ifKnown(() => confirmWithTyped(runtime, requester, key, typed));
+    const { parts, requester } = this;
+    const key = keyOf(parts, call, before);
+    const outcome = await this.#ifKnown(() => parts.calls.confirmWithTyped(requester, key, typed));
     return outcome ?? this.refuse(call.toolName, stringifyJson(call.input), NEVER_ASKED);
   }
 
   async decline({ call, before }: Approval): Promise<void> {
-    const { runtime, requester } = this;
-    await this.#ifKnown(() => decline(runtime, requester, keyOf(runtime, call, before)));
+    const { parts, requester } = this;
+    await this.#ifKnown(() => parts.calls.decline(requester, keyOf(parts, call, before)));
   }
 
   outcome(key: string): Promise<Outcome | undefined> {
-    return this.#ifKnown(() => lookUp(this.runtime, this.requester, key));
+    return this.#ifKnown(() => this.parts.calls.outcome(this.requester, key));
   }
 
   /** The SDK gives an exception's message to the model and the page. */
@@ -80,7 +77,7 @@ export class Conversation {
     try {
       return await action();
     } catch (error) {
-      throw publicError(this.runtime, error);
+      throw publicError(this.parts, error);
     }
   }
 

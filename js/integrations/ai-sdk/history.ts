@@ -2,7 +2,7 @@
 // call: what was asked, and whether it may run, is in the database.
 import type { ModelMessage, ToolCallPart } from "ai";
 import { stringifyJson } from "../../core/json.js";
-import type { Runtime } from "../../server/runtime.js";
+import type { CarrierParts } from "../../server/internals.js";
 import { digestOf } from "../../server/store/digest.js";
 
 export type ToolCall = Pick<ToolCallPart, "toolCallId" | "toolName" | "input">;
@@ -17,10 +17,14 @@ export function partsOf(message: ModelMessage | undefined): Part[] {
  * The key of a call that the model made after the messages `before`. A request sent again gives the
  * same key. An id that the provider uses again, in a later turn or for other arguments, does not.
  */
-export function keyOf(runtime: Runtime, call: ToolCall, before: readonly ModelMessage[]): string {
+export function keyOf(
+  parts: CarrierParts,
+  call: ToolCall,
+  before: readonly ModelMessage[],
+): string {
   const isUse = (part: Part) => part.type === "tool-call" && part.toolCallId === call.toolCallId;
   const uses = before.filter((message) => partsOf(message).some(isUse)).length;
-  const text = runtime.canonicalJson(stringifyJson(call.input));
+  const text = parts.canonicalJson(stringifyJson(call.input));
   return digestOf(call.toolCallId, uses, call.toolName, text);
 }
 

@@ -43,7 +43,7 @@ export async function lateOutcomes(
     const outcome = told.includes(label) ? undefined : await conversation.outcome(key);
     if (outcome && outcome.status !== "running" && outcome.status !== "needs_confirmation") {
       const { tool, status, result, problems } = outcome;
-      const content = labelled(conversation.runtime, label, { tool, status, result, problems });
+      const content = labelled(conversation.parts.gate, label, { tool, status, result, problems });
       late.push({ role: "user", content });
     }
   }

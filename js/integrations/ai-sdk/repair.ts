@@ -21,7 +21,7 @@ export const repairToolCall: ToolCallRepairFunction<ToolSet> = async ({ toolCall
   }
 
   const { audience } = conversation.requester;
-  const verdict = conversation.runtime.gate.check({ name, arguments: input }, { audience });
+  const verdict = conversation.parts.gate.check({ name, arguments: input }, { audience });
   if (verdict.tool !== name && Object.hasOwn(tools, verdict.tool) && verdict.args) {
     return { ...toolCall, toolName: verdict.tool };
   }

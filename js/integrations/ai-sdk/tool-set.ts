@@ -5,10 +5,9 @@ import { refuseUnknownKeys } from "../../core/options.js";
 import type { Outcome } from "../../core/types.js";
 import { expectOption } from "../../server/config/check.js";
 import type { Identity } from "../../server/config/options.js";
+import { type CarrierParts, internalsOf } from "../../server/internals.js";
 import { type Offer, offersTo, tell } from "../../server/model-view.js";
-import { type Runtime, runtimeOf } from "../../server/runtime.js";
 import { callerOf } from "../../server/sessions/caller.js";
-import { namedSession } from "../../server/sessions/sessions.js";
 import type { Endpoint } from "../../server/types.js";
 import { CONVERSATIONS, Conversation } from "./conversation.js";
 import { openApprovals } from "./history.js";
@@ -44,11 +43,11 @@ function withoutBigints(value: unknown): unknown {
 }
 
 /** An output may be stored by the page and sent to the model as it is, so it has no `display`. */
-function outputOf(runtime: Runtime, outcome: Outcome): unknown {
+function outputOf(parts: CarrierParts, outcome: Outcome): unknown {
   if (outcome.status === "done") {
     return withoutBigints(outcome.result);
   }
-  const { text, isError } = tell(runtime, outcome);
+  const { text, isError } = tell(parts.gate, outcome);
   if (isError) {
     throw new ToolError(text);
   }
@@ -87,9 +86,9 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
         options.onOutcome?.(outcome, { toolCallId });
       } catch (error) {
         // Thrown on, it would tell the model that a finished write had failed.
-        conversation.runtime.report(error, { during: "onOutcome", tool: toolName });
+        conversation.parts.report(error, { during: "onOutcome", tool: toolName });
       }
-      return outputOf(conversation.runtime, outcome);
+      return outputOf(conversation.parts, outcome);
     },
   });
 }
@@ -102,17 +101,14 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
  * streamText({ model, messages, tools, experimental_repairToolCall: repairToolCall });
  */
 export async function createToolSet(endpoint: Endpoint, options: ToolSetOptions): Promise<ToolSet> {
-  const runtime = runtimeOf(endpoint);
+  const parts = internalsOf(endpoint).carrier;
   refuseUnknownKeys("the options of createToolSet", options, OPTION_KEYS);
   const { conversation: name, audience, user, address, messages = [] } = options ?? {};
   expectOption(typeof name === "string" && name !== "", "conversation", "the chat's id");
   expectOption(Array.isArray(messages), "messages", "an array, not a promise of one");
 
   const caller = callerOf({ audience, user }, address);
-  const conversation = new Conversation(
-    runtime,
-    await namedSession(runtime, caller, `chat ${name}`),
-  );
+  const conversation = new Conversation(parts, await parts.sessions.named(caller, `chat ${name}`));
   for (const approval of openApprovals(messages).values()) {
     if (!approval.approved) {
       await conversation.decline(approval);
@@ -122,7 +118,7 @@ export async function createToolSet(endpoint: Endpoint, options: ToolSetOptions)
   const makeTool = toolMaker(conversation, options);
   // With no prototype, a call to "constructor" finds no tool.
   const tools: ToolSet = Object.create(null);
-  for (const offer of offersTo(runtime, caller.audience)) {
+  for (const offer of offersTo(parts.gate, caller.audience)) {
     const tool = makeTool(offer);
     CONVERSATIONS.set(tool, conversation);
     tools[offer.tool.name] = tool;

@@ -3,13 +3,14 @@
 import type { CheckContext, Problem, Repair, Stage, Verdict } from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
 import { prefixOf } from "../journal/text.js";
-import type { Runtime, ServerTool } from "../runtime.js";
-import type { Requester } from "../sessions/sessions.js";
+import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
 import { increment, readCounters } from "../store/counters.js";
 import type { CounterRow } from "../store/tables.js";
+import type { CallContext } from "./context.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./ending.js";
+import type { ServerTool } from "./runner.js";
 import { usageOf, usageWindows } from "./usage.js";
 
 export interface Proposal {
@@ -32,16 +33,16 @@ export interface Checked {
 }
 
 function judge(
-  { gate }: Runtime,
+  { gate }: CallContext,
   { audience, user }: Requester,
   { stage, strict, ...call }: Proposal,
-  context: CheckContext,
+  counts: CheckContext,
 ): Verdict {
-  return gate.check(call, { audience, user, stage, strict, ...context });
+  return gate.check(call, { audience, user, stage, strict, ...counts });
 }
 
 async function validate(
-  runtime: Runtime,
+  context: CallContext,
   { tool, runner }: ServerTool,
   call: Parameters<NonNullable<ServerTool["runner"]["validate"]>>[0],
   stage: Stage,
@@ -55,9 +56,9 @@ async function validate(
     const deferred = stage === "model" ? tool.askVisitor : [];
     return problems
       .filter(({ path }) => !deferred.includes(path.split("/")[1] ?? ""))
-      .slice(0, runtime.gate.manifest.limits.problems);
+      .slice(0, context.gate.manifest.limits.problems);
   } catch (error) {
-    reportThrown(runtime, error, { during: "validation", tool: tool.name }, call.arguments);
+    reportThrown(context, error, { during: "validation", tool: tool.name }, call.arguments);
     return [{ code: "failed", path: "", message: "The arguments could not be checked." }];
   }
 }
@@ -75,13 +76,13 @@ function firstRepairs(repairs: Repair[]): Repair[] {
 
 /** The first step: everything that needs no database. */
 export async function checkArguments(
-  runtime: Runtime,
+  context: CallContext,
   requester: Requester,
   proposal: Proposal,
 ): Promise<Checked> {
-  const verdict = judge(runtime, requester, proposal, { defer: true });
+  const verdict = judge(context, requester, proposal, { defer: true });
   const isHidden = verdict.problems.some((problem) => problem.code === "unknown_tool");
-  const target = isHidden ? undefined : runtime.tools.get(verdict.tool);
+  const target = isHidden ? undefined : context.tools.get(verdict.tool);
 
   let { problems } = verdict;
   if (!target && !isHidden) {
@@ -89,14 +90,14 @@ export async function checkArguments(
     problems = [{ code: "page_tool", path: "", message }];
   } else if (target?.runner.validate && verdict.decision !== "deny") {
     const call = { arguments: verdict.arguments, args: verdict.args, user: requester.user };
-    problems = await validate(runtime, target, call, proposal.stage);
+    problems = await validate(context, target, call, proposal.stage);
   }
   const { tool: name, arguments: text, repairs } = verdict;
   return { proposal, name, arguments: text, repairs: firstRepairs(repairs), problems, target };
 }
 
 /** A session's counts outlast it by the time that its last call may wait for staff. */
-function countsExpiry({ limits }: Runtime, requester: Requester): number {
+function countsExpiry({ limits }: CallContext, requester: Requester): number {
   return requester.sessionEnd + limits.approvalMs;
 }
 
@@ -106,20 +107,20 @@ function doneCounter({ sessionId }: Requester, tool: string): string {
 
 /** Adds a completed call to what rules see as `calls`. */
 export async function countDone(
-  runtime: Runtime,
+  context: CallContext,
   db: Database,
   requester: Requester,
   tool: string,
 ): Promise<void> {
-  await increment(db, doneCounter(requester, tool), countsExpiry(runtime, requester));
+  await increment(db, doneCounter(requester, tool), countsExpiry(context, requester));
 }
 
 async function completedCalls(
-  runtime: Runtime,
+  context: CallContext,
   db: Database,
   requester: Requester,
 ): Promise<Record<string, number>> {
-  const names = [...runtime.tools.keys()];
+  const names = [...context.tools.keys()];
   const windows = names.map((name) => ({ name: doneCounter(requester, name), periodMs: 0 }));
   const counters = await readCounters(db, windows);
   return Object.fromEntries(names.map((name, index) => [name, counters[index]?.count ?? 0]));
@@ -130,7 +131,7 @@ async function completedCalls(
  * call is claimed.
  */
 export async function checkPolicy(
-  runtime: Runtime,
+  context: CallContext,
   db: Database,
   requester: Requester,
   { proposal, target, problems }: Checked,
@@ -140,10 +141,10 @@ export async function checkPolicy(
     return { problems, usage: [] };
   }
   const { name, rules } = target.tool;
-  const sessionMs = countsExpiry(runtime, requester) - Date.now();
+  const sessionMs = countsExpiry(context, requester) - Date.now();
   const usage = await readCounters(db, usageWindows(requester, name, sessionMs));
   const needsCalls = rules.some((rule) => rule.require.includes("calls"));
-  const calls = needsCalls ? await completedCalls(runtime, db, requester) : undefined;
-  const verdict = judge(runtime, requester, proposal, { calls, usage: usageOf(usage) });
+  const calls = needsCalls ? await completedCalls(context, db, requester) : undefined;
+  const verdict = judge(context, requester, proposal, { calls, usage: usageOf(usage) });
   return { problems: verdict.decision === "deny" ? verdict.problems : problems, usage };
 }

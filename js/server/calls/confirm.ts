@@ -3,11 +3,11 @@
 import { stringifyJson } from "../../core/json.js";
 import type { Outcome, Problem } from "../../core/types.js";
 import { EndpointError } from "../errors.js";
-import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions/sessions.js";
+import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Checked, checkArguments, checkPolicy } from "./check.js";
+import type { CallContext } from "./context.js";
 import { answer, claim, type Reply } from "./execute.js";
 import { lapse } from "./lapse.js";
 import {
@@ -36,7 +36,7 @@ export function isPending(call: StoredCall): call is OpenCall {
 
 /** Denies a confirmation. The call stays pending if the visitor could put it right. */
 async function refuse(
-  runtime: Runtime,
+  context: CallContext,
   transaction: Transaction,
   call: OpenCall,
   checked: Checked,
@@ -46,22 +46,22 @@ async function refuse(
   const text = checked.proposal.arguments;
   const problems = details.problems.map((problem) => ({
     ...problem,
-    message: runtime.gate.conceal(row.tool, problem.message, text),
+    message: context.gate.conceal(row.tool, problem.message, text),
   }));
-  const isEdited = runtime.canonicalJson(text) !== runtime.canonicalJson(work.arguments);
-  const asksVisitor = runtime.gate.tool(row.tool)?.askVisitor.length !== 0;
+  const isEdited = context.canonicalJson(text) !== context.canonicalJson(work.arguments);
+  const asksVisitor = context.gate.tool(row.tool)?.askVisitor.length !== 0;
   const isCorrectable =
     !isFinal &&
     work.confirmBy === "visitor" &&
     (isEdited || asksVisitor) &&
     !problems.some((problem) => problem.code === "limit");
 
-  const [refused, change] = boundRefusal(runtime, call, text, { ...details, problems });
+  const [refused, change] = boundRefusal(context, call, text, { ...details, problems });
   if (!isCorrectable) {
     await advance(transaction, refused, change);
     return refused;
   }
-  if (await mayJournal(runtime, transaction, work.requester, "server", row.tool)) {
+  if (await mayJournal(context, transaction, work.requester, "server", row.tool)) {
     transaction.append(entryOf(refused, { ...change, reason: "The visitor may correct it." }));
   }
   const outcome = stringifyJson({ problems });
@@ -69,7 +69,7 @@ async function refuse(
 }
 
 async function proceed(
-  runtime: Runtime,
+  context: CallContext,
   transaction: Transaction,
   { call, key }: Reply & { call: OpenCall },
   checked: Checked,
@@ -78,8 +78,8 @@ async function proceed(
   const { requester, isWrite } = call.work;
   if (isWrite && checked.problems.length === 0) {
     // An edit can make the call a repeat.
-    const digest = writeDigest(runtime, requester, checked);
-    const original = await findOriginal(runtime, transaction, call.row, digest, { started: true });
+    const digest = writeDigest(context, requester, checked);
+    const original = await findOriginal(context, transaction, call.row, digest, { started: true });
     if (original) {
       const reason = `As confirmed, it repeats ${original.row.id}.`;
       transaction.append(entryOf(call, { status: "expired", ...signature, reason }));
@@ -88,52 +88,52 @@ async function proceed(
     call.row.confirmed = digest;
   }
 
-  const { problems, usage } = await checkPolicy(runtime, transaction.db, requester, checked);
+  const { problems, usage } = await checkPolicy(context, transaction.db, requester, checked);
   if (problems.length > 0) {
     const details = { problems, isFinal, ...signature };
-    return { call: await refuse(runtime, transaction, call, checked, details), key };
+    return { call: await refuse(context, transaction, call, checked, details), key };
   }
   call.work.arguments = checked.arguments;
   const repairs = checked.repairs.length > 0 ? checked.repairs : undefined;
-  await claim(runtime, transaction, call, { usage, repairs, ...signature });
+  await claim(context, transaction, call, { usage, repairs, ...signature });
   return { call, key };
 }
 
 /** Runs a pending call if it still passes, as `requester` or else as the one who made it. */
 export async function accept(
-  runtime: Runtime,
+  context: CallContext,
   find: Find,
   given: Terms & { requester?: Requester; arguments?: string },
 ): Promise<Outcome> {
   const { requester: present, arguments: edited, ...terms } = given;
-  const seen = await find(runtime.store.db);
+  const seen = await find(context.store.db);
   const checked =
     isPending(seen.call) &&
-    (await checkArguments(runtime, present ?? seen.call.work.requester, {
+    (await checkArguments(context, present ?? seen.call.work.requester, {
       name: seen.call.row.tool,
       arguments: edited ?? seen.call.work.arguments,
       stage: "confirmed",
     }));
 
-  const reply = await runtime.store.write(async (transaction) => {
+  const reply = await context.store.write(async (transaction) => {
     const { call, key } = await find(transaction.db);
-    await lapse(transaction, call, runtime.tools);
+    await lapse(transaction, call, context.tools);
     if (!checked || !isPending(call)) {
       return { call, key };
     }
     call.work.requester = present ?? call.work.requester;
-    return proceed(runtime, transaction, { call, key }, checked, terms);
+    return proceed(context, transaction, { call, key }, checked, terms);
   });
-  return answer(runtime, reply);
+  return answer(context, reply);
 }
 
 /** Declines a call if it is still pending. Either way, answers with its outcome. */
 export async function turnDown(
-  runtime: Runtime,
+  context: CallContext,
   find: Find,
   signature: Signature = {},
 ): Promise<Outcome> {
-  const reply = await runtime.store.write(async (transaction) => {
+  const reply = await context.store.write(async (transaction) => {
     const found = await find(transaction.db);
     await lapse(transaction, found.call);
     if (isPending(found.call)) {
@@ -145,7 +145,7 @@ export async function turnDown(
 }
 
 export function confirm(
-  runtime: Runtime,
+  context: CallContext,
   requester: Requester,
   key: string,
   body: Body,
@@ -159,10 +159,10 @@ export function confirm(
     return found;
   }
   const edited = body.arguments === undefined ? undefined : readArguments(body.arguments);
-  return accept(runtime, find, { requester, arguments: edited, isFinal });
+  return accept(context, find, { requester, arguments: edited, isFinal });
 }
 
 /** A visitor may withdraw a call that waits for staff, too. */
-export function decline(runtime: Runtime, requester: Requester, key: string): Promise<Outcome> {
-  return turnDown(runtime, (db) => callByKey(db, requester, key));
+export function decline(context: CallContext, requester: Requester, key: string): Promise<Outcome> {
+  return turnDown(context, (db) => callByKey(db, requester, key));
 }

@@ -5,26 +5,26 @@ import { FIXED } from "../config/limits.js";
 import type { ErrorContext } from "../config/options.js";
 import { personalPointers } from "../journal/personal.js";
 import { describeError, prefixOf } from "../journal/text.js";
-import { OutcomeUnknown } from "../plugins/plugin.js";
-import type { Runtime } from "../runtime.js";
+import type { CallContext } from "./context.js";
 import { unseenEnd } from "./lapse.js";
 import type { Change, OpenCall } from "./record.js";
+import { OutcomeUnknown } from "./runner.js";
 
 /** Logs are beyond the reach of erasure, so they are offered what a reader of the journal sees. */
 export function reportThrown(
-  runtime: Runtime,
+  context: CallContext,
   error: unknown,
-  context: ErrorContext & { tool: string },
+  where: ErrorContext & { tool: string },
   argumentsText: string,
 ): void {
-  const personal = personalPointers(runtime.gate.tool(context.tool));
-  const { related } = runtime.mask(personal, argumentsText, { error: describeError(error) });
-  runtime.report(error, { ...context, masked: related.error });
+  const personal = personalPointers(context.gate.tool(where.tool));
+  const { related } = context.mask(personal, argumentsText, { error: describeError(error) });
+  context.report(error, { ...where, masked: related.error });
 }
 
-export function failure(runtime: Runtime, { row, work }: OpenCall, error: unknown): Change {
+export function failure(context: CallContext, { row, work }: OpenCall, error: unknown): Change {
   if (error instanceof ToolError) {
-    const concealed = runtime.gate.conceal(row.tool, error.message, work.arguments);
+    const concealed = context.gate.conceal(row.tool, error.message, work.arguments);
     const message = prefixOf(concealed, FIXED.messageBytes);
     return {
       status: "failed",
@@ -33,7 +33,7 @@ export function failure(runtime: Runtime, { row, work }: OpenCall, error: unknow
     };
   }
 
-  reportThrown(runtime, error, { during: "tool", tool: row.tool, callId: row.id }, work.arguments);
+  reportThrown(context, error, { during: "tool", tool: row.tool, callId: row.id }, work.arguments);
   const change: Change =
     error instanceof OutcomeUnknown
       ? unseenEnd(work, "failed")
@@ -47,17 +47,17 @@ function isMcpFailure(value: unknown): boolean {
   return isError === true && Array.isArray(content);
 }
 
-export function success(runtime: Runtime, call: OpenCall, value: unknown): Change {
+export function success(context: CallContext, call: OpenCall, value: unknown): Change {
   const { row, work } = call;
   try {
-    const trimmed = runtime.gate.trim(row.tool, value, { arguments: work.arguments });
+    const trimmed = context.gate.trim(row.tool, value, { arguments: work.arguments });
     if (isMcpFailure(value)) {
-      return failure(runtime, call, new ToolError(stringifyJson(trimmed.result)));
+      return failure(context, call, new ToolError(stringifyJson(trimmed.result)));
     }
     return { status: "done", ...trimmed };
   } catch (error) {
     // The write has happened, and "failed" would invite the model to repeat it.
-    const change = failure(runtime, call, error);
+    const change = failure(context, call, error);
     return work.isWrite ? { status: "done", result: null, error: change.error } : change;
   }
 }

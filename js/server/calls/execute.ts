@@ -6,13 +6,12 @@ import { parseJson } from "../../core/json.js";
 import type { Arguments, Outcome } from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
 import { unavailable } from "../errors.js";
-import type { Execution } from "../plugins/plugin.js";
-import type { Runtime, ServerTool } from "../runtime.js";
 import { DatabaseError } from "../store/connection.js";
 import { countOne } from "../store/counters.js";
 import type { CounterRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import { countDone } from "./check.js";
+import type { CallContext } from "./context.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { failure, success } from "./ending.js";
 import { unseenEnd } from "./lapse.js";
@@ -26,6 +25,7 @@ import {
   outcomeOf,
   type StoredCall,
 } from "./record.js";
+import type { Execution, ServerTool } from "./runner.js";
 
 type Execute = (call: Execution, signal: AbortSignal) => unknown;
 
@@ -37,7 +37,7 @@ function executionOf({ row, work }: OpenCall): Execution {
 
 /** Records how a call ended, whatever has become of its row meanwhile. */
 async function finish(
-  runtime: Runtime,
+  context: CallContext,
   transaction: Transaction,
   call: OpenCall,
   change: Change,
@@ -61,29 +61,29 @@ async function finish(
     await advance(transaction, ended, change);
   }
   if (change.status === "done") {
-    await countDone(runtime, transaction.db, call.work.requester, call.row.tool);
+    await countDone(context, transaction.db, call.work.requester, call.row.tool);
   }
   return ended;
 }
 
 /** Keeps trying through an outage, since the outcome exists nowhere else. */
-async function keepFinishing(runtime: Runtime, call: OpenCall, change: Change): Promise<void> {
+async function keepFinishing(context: CallContext, call: OpenCall, change: Change): Promise<void> {
   for (let isLastTry = false; !isLastTry; ) {
     await sleep(FIXED.outcomeRetryMs);
-    isLastTry = runtime.closing.aborted;
+    isLastTry = context.closing.aborted;
     try {
-      await runtime.store.write((transaction) => finish(runtime, transaction, call, change));
+      await context.store.write((transaction) => finish(context, transaction, call, change));
       return;
     } catch (error) {
       isLastTry ||= !(error instanceof DatabaseError);
       if (isLastTry) {
-        runtime.report(error, { during: "journal", tool: call.row.tool, callId: call.row.id });
+        context.report(error, { during: "journal", tool: call.row.tool, callId: call.row.id });
       }
     }
   }
 }
 
-function start(runtime: Runtime, { tool }: ServerTool, execute: Execute, call: OpenCall): void {
+function start(context: CallContext, { tool }: ServerTool, execute: Execute, call: OpenCall): void {
   const started = performance.now();
   const controller = new AbortController();
   const running = (async () => execute(executionOf(call), controller.signal))().then(
@@ -94,15 +94,15 @@ function start(runtime: Runtime, { tool }: ServerTool, execute: Execute, call: O
 
   function record(ending: Change): Promise<OpenCall> {
     const change = { ...ending, durationMs: Math.round(performance.now() - started) };
-    const write = runtime.store.write((transaction) => finish(runtime, transaction, call, change));
+    const write = context.store.write((transaction) => finish(context, transaction, call, change));
     return write.catch((error) => {
-      retries = keepFinishing(runtime, call, change);
+      retries = keepFinishing(context, call, change);
       throw error;
     });
   }
 
   function changeOf({ value, threw }: Awaited<typeof running>): Change {
-    return threw ? failure(runtime, call, value) : success(runtime, call, value);
+    return threw ? failure(context, call, value) : success(context, call, value);
   }
 
   /** Any exception but a ToolError may be the abort itself, which says nothing of the effect. */
@@ -122,7 +122,7 @@ function start(runtime: Runtime, { tool }: ServerTool, execute: Execute, call: O
     controller.abort(new DOMException(`Timed out after ${tool.timeoutMs} ms.`, "TimeoutError"));
     if (call.work.isWrite) {
       settleLate().catch((error) =>
-        runtime.report(error, { during: "journal", tool: tool.name, callId: call.row.id }),
+        context.report(error, { during: "journal", tool: tool.name, callId: call.row.id }),
       );
     }
     return recorded;
@@ -136,28 +136,29 @@ function start(runtime: Runtime, { tool }: ServerTool, execute: Execute, call: O
   // Whoever asks for the answer hears of a failure. It may be that nobody does.
   const end = Promise.allSettled([ended, answer])
     .then(() => retries)
-    .finally(() => runtime.running.delete(call.row.id));
-  runtime.running.set(call.row.id, { answer, end });
+    .finally(() => context.running.delete(call.row.id));
+  context.running.set(call.row.id, { answer, end });
 }
 
 /** Claims a call that has passed every check, and has it run once that is durable. */
 export async function claim(
-  runtime: Runtime,
+  context: CallContext,
   transaction: Transaction,
   call: OpenCall,
   { usage, ...details }: Pick<Change, "repairs" | "by" | "reason"> & { usage: CounterRow[] },
 ): Promise<void> {
-  if (runtime.closing.aborted) {
+  if (context.closing.aborted) {
     throw unavailable("The endpoint is closing.");
   }
-  const target = runtime.tools.get(call.row.tool) as ServerTool;
+  const target = context.tools.get(call.row.tool) as ServerTool;
   const { tool, runner } = target;
   const dueAt = Date.now() + tool.timeoutMs + FIXED.outcomeGraceMs;
   await countOne(transaction.db, usage);
   await advance(transaction, call, { status: "running", dueAt, ...details });
 
   if ("execute" in runner) {
-    transaction.afterCommit(() => start(runtime, target, runner.execute.bind(runner), call));
+    await runner.prepare?.(executionOf(call), transaction);
+    transaction.afterCommit(() => start(context, target, runner.execute.bind(runner), call));
     return;
   }
   const started = performance.now();
@@ -166,10 +167,10 @@ export async function claim(
     throw attempt.error;
   }
   const change = attempt.ok
-    ? success(runtime, call, attempt.value)
-    : failure(runtime, call, attempt.error);
+    ? success(context, call, attempt.value)
+    : failure(context, call, attempt.error);
   const durationMs = Math.round(performance.now() - started);
-  call.row = (await finish(runtime, transaction, call, { ...change, durationMs })).row;
+  call.row = (await finish(context, transaction, call, { ...change, durationMs })).row;
 }
 
 /** A call, and the key by which the caller knows it. */
@@ -179,7 +180,7 @@ export interface Reply {
 }
 
 /** The outcome to send. A call running in this process is waited for, up to `backgroundAfterMs`. */
-export async function answer(runtime: Runtime, { call, key }: Reply): Promise<Outcome> {
-  const running = call.row.status === "running" && runtime.running.get(call.row.id);
+export async function answer(context: CallContext, { call, key }: Reply): Promise<Outcome> {
+  const running = call.row.status === "running" && context.running.get(call.row.id);
   return outcomeOf(running ? await running.answer : call, key);
 }

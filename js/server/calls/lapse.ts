@@ -1,11 +1,11 @@
 // Calls whose time has run out. Any instance may mark them, on reading one or in its sweep.
 import type { Problem } from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
-import type { ServerTool } from "../runtime.js";
 import type { Store } from "../store/store.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import { advance, type Change, isOpen, type StoredCall, storedCall, type Work } from "./record.js";
+import type { ServerTool } from "./runner.js";
 
 /** A read whose end was not seen has failed. A write may have happened. */
 export function unseenEnd(work: Work, code: "timeout" | "failed"): Change {

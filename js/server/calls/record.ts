@@ -3,7 +3,7 @@
 import { parseJson, stringifyJson } from "../../core/json.js";
 import type { Decision, Outcome, OutcomeStatus, Problem } from "../../core/types.js";
 import type { Payload } from "../journal/entry.js";
-import type { Requester } from "../sessions/sessions.js";
+import type { Requester } from "../sessions/caller.js";
 import type { Draft } from "../store/chain.js";
 import type { Database } from "../store/connection.js";
 import { inserter, select, update } from "../store/statements.js";

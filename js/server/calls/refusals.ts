@@ -4,10 +4,10 @@
 import { PERIODS } from "../config/limits.js";
 import { refusalPointers } from "../journal/personal.js";
 import { prefixOf } from "../journal/text.js";
-import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions/sessions.js";
+import type { Requester } from "../sessions/caller.js";
 import { increment, takeQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
+import type { CallContext } from "./context.js";
 import type { Change, OpenCall } from "./record.js";
 
 const OVERFLOW = "overflow ";
@@ -17,7 +17,7 @@ const OVERFLOW = "overflow ";
  * own, so that they cannot crowd out the server's refusals.
  */
 export async function mayJournal(
-  { limits, gate }: Runtime,
+  { limits, gate }: CallContext,
   { db }: Transaction,
   { bucket }: Requester,
   source: "server" | "client",
@@ -36,7 +36,7 @@ export async function mayJournal(
 
 /** A refused call with its arguments cut to size, and the change that denies it. */
 export function boundRefusal(
-  { limits, gate }: Runtime,
+  { limits, gate }: CallContext,
   call: OpenCall,
   text: string,
   details: Omit<Change, "status">,

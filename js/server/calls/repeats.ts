@@ -3,8 +3,7 @@
 
 import { PERIODS } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
-import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions/sessions.js";
+import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf } from "../store/digest.js";
@@ -12,13 +11,14 @@ import { select } from "../store/statements.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked } from "./check.js";
+import type { CallContext } from "./context.js";
 import type { Reply } from "./execute.js";
 import { lapse } from "./lapse.js";
 import { callById, isOpen, type OpenCall, rowByKey, storedCall } from "./record.js";
 
 /** The same for two calls exactly when they ask for the same thing. */
-export function writeDigest(runtime: Runtime, requester: Requester, checked: Checked): string {
-  return digestOf(requester.audience, checked.name, runtime.canonicalJson(checked.arguments));
+export function writeDigest(context: CallContext, requester: Requester, checked: Checked): string {
+  return digestOf(requester.audience, checked.name, context.canonicalJson(checked.arguments));
 }
 
 function unknownKey(): EndpointError {
@@ -41,7 +41,7 @@ export async function callByKey(db: Database, requester: Requester, key: string)
 
 /** The owner's other open call with this digest. With `started`, pending ones do not count. */
 export async function findOriginal(
-  runtime: Runtime,
+  context: CallContext,
   transaction: Transaction,
   { open_for, id }: CallRow,
   digest: string,
@@ -54,7 +54,7 @@ export async function findOriginal(
   );
 
   for (const call of rows.map(storedCall)) {
-    await lapse(transaction, call, runtime.tools);
+    await lapse(transaction, call, context.tools);
     if (isOpen(call) && !(started && call.row.status === "needs_confirmation")) {
       return call;
     }
@@ -64,7 +64,7 @@ export async function findOriginal(
 
 /** A repeat uses none of its tool's limits but stores a row, so repeats have a quota of their own. */
 export async function takeRepeat(
-  { limits }: Runtime,
+  { limits }: CallContext,
   db: Database,
   { bucket }: Requester,
 ): Promise<void> {

@@ -7,8 +7,8 @@ import { FIXED, PERIODS } from "../config/limits.js";
 import type { Payload } from "../journal/entry.js";
 import { personalPointers, refusalPointers } from "../journal/personal.js";
 import { prefixOf } from "../journal/text.js";
-import type { Runtime } from "../runtime.js";
-import type { Requester } from "../sessions/sessions.js";
+import type { Requester } from "../sessions/caller.js";
+import type { CallContext } from "./context.js";
 import { mayJournal } from "./refusals.js";
 import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
 
@@ -56,7 +56,11 @@ function readPayload(body: Body, maxBytes: number): Payload {
   };
 }
 
-export async function report(runtime: Runtime, requester: Requester, body: Body): Promise<void> {
+export async function report(
+  context: CallContext,
+  requester: Requester,
+  body: Body,
+): Promise<void> {
   const { status, durationMs } = body;
   expectMember(STATUSES.includes(status), "status", `one of ${STATUSES.join(", ")}`);
   const isDuration = typeof durationMs === "number" && durationMs >= 0 && durationMs <= PERIODS.day;
@@ -65,20 +69,20 @@ export async function report(runtime: Runtime, requester: Requester, body: Body)
     "durationMs",
     "at most a day's milliseconds",
   );
-  const payload = readPayload(body, runtime.limits.refusalBytes);
+  const payload = readPayload(body, context.limits.refusalBytes);
 
   // The name may need the same repair as in a call, or its personal arguments would go unmasked.
   const asked = readName(body.name);
   const { audience } = requester;
-  const tool = runtime.gate.tool(runtime.gate.check({ name: asked }, { audience }).tool);
+  const tool = context.gate.tool(context.gate.check({ name: asked }, { audience }).tool);
   const decision = tool?.confirm === "none" ? "allow" : "confirm";
   const personal =
     status === "denied" || !tool
-      ? refusalPointers(runtime.gate.manifest, tool, payload.arguments ?? "")
+      ? refusalPointers(context.gate.manifest, tool, payload.arguments ?? "")
       : personalPointers(tool);
 
-  await runtime.store.write(async (transaction) => {
-    if (await mayJournal(runtime, transaction, requester, "client", tool?.name ?? "")) {
+  await context.store.write(async (transaction) => {
+    if (await mayJournal(context, transaction, requester, "client", tool?.name ?? "")) {
       transaction.append({
         event: "call",
         source: "client",

@@ -5,11 +5,11 @@ import { FIXED } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { pageSize } from "../journal/search.js";
 import { prefixOf } from "../journal/text.js";
-import type { Runtime } from "../runtime.js";
 import type { Database } from "../store/connection.js";
 import type { Staff, StaffDecision, WaitingCall } from "../types.js";
 import { countDone } from "./check.js";
 import { accept, isPending, turnDown } from "./confirm.js";
+import type { CallContext } from "./context.js";
 import type { Reply } from "./execute.js";
 import { lapse, lapseOverdue } from "./lapse.js";
 import { advance, callById, isOpen, outcomeOf, storedCall, type Work } from "./record.js";
@@ -26,7 +26,7 @@ function readSignature(decision: StaffDecision, otherKeys: string[] = []): Staff
   return { by, reason: reason && prefixOf(reason, FIXED.messageBytes) };
 }
 
-function maskedArguments({ mask }: Runtime, work: Work): string {
+function maskedArguments({ mask }: CallContext, work: Work): string {
   return work.personal.length > 0
     ? mask(work.personal, work.arguments, {}).arguments
     : work.arguments;
@@ -50,13 +50,13 @@ async function findApproval(db: Database, callId: string): Promise<Reply> {
 }
 
 async function list(
-  runtime: Runtime,
+  context: CallContext,
   status: "needs_confirmation" | "unknown",
   options: ListOptions = {},
 ): Promise<WaitingCall[]> {
   refuseUnknownKeys("the options of a staff list", options, ["personal", "limit"]);
-  await lapseOverdue(runtime.store);
-  const rows = await runtime.store.db
+  await lapseOverdue(context.store);
+  const rows = await context.store.db
     .selectFrom("callgate_calls")
     .selectAll()
     .where("staff_queue", "=", status)
@@ -73,7 +73,7 @@ async function list(
       session: row.session_id,
       ...(row.user_id !== null && { user: row.user_id }),
       audience: work.requester.audience,
-      arguments: options.personal === true ? work.arguments : maskedArguments(runtime, work),
+      arguments: options.personal === true ? work.arguments : maskedArguments(context, work),
       createdAt: new Date(row.created_at).toISOString(),
       ...(row.due_at !== null && { expiresAt: new Date(row.due_at).toISOString() }),
     }));
@@ -83,10 +83,10 @@ const FOUND_FAILED: Problem[] = [
   { code: "failed", path: "", message: "Staff found that the action did not happen." },
 ];
 
-export function createStaff(runtime: Runtime): Staff {
+export function createStaff(context: CallContext): Staff {
   return {
-    pending: (options) => list(runtime, "needs_confirmation", options),
-    unknown: (options) => list(runtime, "unknown", options),
+    pending: (options) => list(context, "needs_confirmation", options),
+    unknown: (options) => list(context, "unknown", options),
 
     async approve(callId, decision) {
       const signature = readSignature(decision, ["arguments"]);
@@ -94,24 +94,24 @@ export function createStaff(runtime: Runtime): Staff {
         const found = await findApproval(db, callId);
         if (isPending(found.call)) {
           const { work } = found.call;
-          if (![work.arguments, maskedArguments(runtime, work)].includes(decision.arguments)) {
+          if (![work.arguments, maskedArguments(context, work)].includes(decision.arguments)) {
             throw new EndpointError(409, "arguments_differ", "These are not the call's arguments.");
           }
         }
         return found;
       }
-      return accept(runtime, find, signature);
+      return accept(context, find, signature);
     },
 
     reject: async (callId, decision) =>
-      turnDown(runtime, (db) => findApproval(db, callId), readSignature(decision)),
+      turnDown(context, (db) => findApproval(db, callId), readSignature(decision)),
 
     async settle(callId, decision) {
       const signature = readSignature(decision, ["status"]);
       const { status } = decision;
       expectMember(status === "done" || status === "failed", "status", '"done" or "failed"');
 
-      return runtime.store.write(async (transaction) => {
+      return context.store.write(async (transaction) => {
         const { call } = await findCall(transaction.db, callId);
         await lapse(transaction, call);
         if (!isOpen(call) || call.row.status !== "unknown") {
@@ -121,7 +121,7 @@ export function createStaff(runtime: Runtime): Staff {
         const ending = status === "done" ? { result: null } : { problems: FOUND_FAILED };
         await advance(transaction, call, { status, ...ending, ...signature });
         if (status === "done") {
-          await countDone(runtime, transaction.db, call.work.requester, call.row.tool);
+          await countDone(context, transaction.db, call.work.requester, call.row.tool);
         }
         return outcomeOf(call);
       });

@@ -4,12 +4,12 @@ import type { Outcome, Problem } from "../../core/types.js";
 import { PERIODS } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { personalPointers } from "../journal/personal.js";
-import type { Runtime } from "../runtime.js";
-import { ownerName, type Requester } from "../sessions/sessions.js";
+import { ownerName, type Requester } from "../sessions/caller.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf, newCallId } from "../store/digest.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Checked, checkArguments, checkPolicy } from "./check.js";
+import type { CallContext } from "./context.js";
 import { answer, claim, type Reply } from "./execute.js";
 import { isOverdue, lapse } from "./lapse.js";
 import { advance, columnsOf, type OpenCall, outcomeOf, rowByKey } from "./record.js";
@@ -24,10 +24,15 @@ import {
 } from "./repeats.js";
 import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
 
-function newCall(runtime: Runtime, requester: Requester, key: string, checked: Checked): OpenCall {
+function newCall(
+  context: CallContext,
+  requester: Requester,
+  key: string,
+  checked: Checked,
+): OpenCall {
   const { name, proposal, target, problems } = checked;
   // A tool outside the caller's audience has no target, but the journal still knows it.
-  const tool = runtime.gate.tool(name);
+  const tool = context.gate.tool(name);
   const isWrite = tool?.effect !== "read";
   const confirmBy = tool?.confirm === "none" ? undefined : tool?.confirm;
   return {
@@ -45,7 +50,7 @@ function newCall(runtime: Runtime, requester: Requester, key: string, checked: C
       outcome: "{}",
       work: null,
       open_for: isWrite ? ownerName(requester) : null,
-      proposed: isWrite && problems.length === 0 ? writeDigest(runtime, requester, checked) : null,
+      proposed: isWrite && problems.length === 0 ? writeDigest(context, requester, checked) : null,
       confirmed: null,
       staff_queue: null,
       due_at: null,
@@ -64,7 +69,7 @@ function newCall(runtime: Runtime, requester: Requester, key: string, checked: C
 
 /** A card reserves none of its tool's limits, so cards have a quota of their own. */
 async function takeCard(
-  { limits }: Runtime,
+  { limits }: CallContext,
   { db }: Transaction,
   { bucket }: Requester,
 ): Promise<Problem[]> {
@@ -76,33 +81,33 @@ async function takeCard(
 
 /** Denies a new call, asks for its confirmation, or claims it. */
 async function decide(
-  runtime: Runtime,
+  context: CallContext,
   transaction: Transaction,
   call: OpenCall,
   checked: Checked,
 ): Promise<OpenCall> {
   const { requester, confirmBy } = call.work;
   const repairs = checked.repairs.length > 0 ? checked.repairs : undefined;
-  let { problems, usage } = await checkPolicy(runtime, transaction.db, requester, checked);
+  let { problems, usage } = await checkPolicy(context, transaction.db, requester, checked);
   if (problems.length === 0 && confirmBy) {
-    problems = await takeCard(runtime, transaction, requester);
+    problems = await takeCard(context, transaction, requester);
   }
 
   if (problems.length > 0) {
     const text = checked.proposal.arguments;
-    const [refused, change] = boundRefusal(runtime, call, text, { problems, repairs });
-    if (await mayJournal(runtime, transaction, requester, "server", checked.name)) {
+    const [refused, change] = boundRefusal(context, call, text, { problems, repairs });
+    if (await mayJournal(context, transaction, requester, "server", checked.name)) {
       await advance(transaction, refused, change);
     }
     return { ...refused, row: { ...refused.row, ...columnsOf(refused, change) } };
   }
 
   if (confirmBy) {
-    const { approvalMs, confirmationMs } = runtime.limits;
+    const { approvalMs, confirmationMs } = context.limits;
     const dueAt = Date.now() + (confirmBy === "staff" ? approvalMs : confirmationMs);
     await advance(transaction, call, { status: "needs_confirmation", dueAt, repairs });
   } else {
-    await claim(runtime, transaction, call, { usage, repairs });
+    await claim(context, transaction, call, { usage, repairs });
   }
   return call;
 }
@@ -111,7 +116,7 @@ async function decide(
 export type Objection = (tool: ResolvedTool) => Problem | undefined;
 
 export async function submit(
-  runtime: Runtime,
+  context: CallContext,
   requester: Requester,
   body: Body,
   objection?: Objection,
@@ -119,7 +124,7 @@ export async function submit(
   const key = readKey(body.key);
   const { strict = false } = body;
   expectMember(typeof strict === "boolean", "strict", "true or false");
-  const checked = await checkArguments(runtime, requester, {
+  const checked = await checkArguments(context, requester, {
     name: readName(body.name),
     arguments: readArguments(body.arguments ?? ""),
     stage: "model",
@@ -129,9 +134,9 @@ export async function submit(
   if (objected && checked.problems.length === 0) {
     checked.problems = [objected];
   }
-  const call = newCall(runtime, requester, key, checked);
+  const call = newCall(context, requester, key, checked);
 
-  const reply = await runtime.store.write(async (transaction): Promise<Reply> => {
+  const reply = await context.store.write(async (transaction): Promise<Reply> => {
     const { db } = transaction;
     const earlier = await rowByKey(db, requester.sessionId, key);
     if (earlier) {
@@ -144,24 +149,24 @@ export async function submit(
     }
 
     const { proposed } = call.row;
-    const original = proposed && (await findOriginal(runtime, transaction, call.row, proposed));
+    const original = proposed && (await findOriginal(context, transaction, call.row, proposed));
     if (original) {
-      await takeRepeat(runtime, db, requester);
+      await takeRepeat(context, db, requester);
       return storeRepeat(db, call.row, original);
     }
-    return { call: await decide(runtime, transaction, call, checked), key };
+    return { call: await decide(context, transaction, call, checked), key };
   });
-  return answer(runtime, reply);
+  return answer(context, reply);
 }
 
 export async function lookUp(
-  runtime: Runtime,
+  context: CallContext,
   requester: Requester,
   key: string,
 ): Promise<Outcome> {
-  let reply = await callByKey(runtime.store.db, requester, key);
+  let reply = await callByKey(context.store.db, requester, key);
   if (isOverdue(reply.call.row)) {
-    reply = await runtime.store.write(async (transaction) => {
+    reply = await context.store.write(async (transaction) => {
       const stored = await callByKey(transaction.db, requester, key);
       await lapse(transaction, stored.call);
       return stored;

@@ -1,7 +1,7 @@
 // What a tool's `limit` counts. The endpoint keeps these counters in the database, and a replay of
 // the journal keeps them in memory.
 import { PERIODS } from "../config/limits.js";
-import type { Requester } from "../sessions/sessions.js";
+import type { Requester } from "../sessions/caller.js";
 import type { CounterRow } from "../store/tables.js";
 import type { Window } from "../store/windows.js";
 

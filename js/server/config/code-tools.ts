@@ -1,38 +1,8 @@
 // Tools declared in code, and the manifest that they join.
 import { parseJson } from "../../core/json.js";
-import type { JsonSchema, Manifest, ManifestSource, ToolPolicy } from "../../core/manifest.js";
+import type { Manifest, ManifestSource } from "../../core/manifest.js";
 import { expectOption, isObject } from "./check.js";
-import type { EndpointOptions, HandlerContext } from "./options.js";
-
-interface Issue {
-  readonly message: string;
-  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
-}
-
-type Validated<Output> =
-  { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
-
-/** What is used of a Standard JSON Schema source, such as a zod or ArkType schema. */
-export interface StandardSchema<Output = unknown> {
-  readonly "~standard": {
-    readonly types?: { readonly output: Output } | undefined;
-    readonly jsonSchema: { input(options: { target: "draft-2020-12" }): Record<string, unknown> };
-    readonly validate?: (value: unknown) => Validated<Output> | Promise<Validated<Output>>;
-  };
-}
-
-export type ToolSchema = StandardSchema | JsonSchema;
-
-// biome-ignore lint/suspicious/noExplicitAny: plain JSON Schema tells the compiler nothing
-type ArgumentsOf<Schema> = Schema extends StandardSchema<infer Output> ? Output : any;
-
-/** A tool and the function that runs it. Any key of a manifest's tool may be added. */
-export interface CodeTool<Schema = ToolSchema> extends Omit<ToolPolicy, "run"> {
-  name: string;
-  description: string;
-  inputSchema: Schema;
-  execute(args: ArgumentsOf<Schema>, context: HandlerContext): unknown;
-}
+import type { CodeTool, EndpointOptions, StandardSchema, ToolSchema } from "./options.js";
 
 /**
  * Gives `execute` the type of the schema's output, for a tool written outside `createEndpoint`.

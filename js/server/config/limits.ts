@@ -95,6 +95,8 @@ export const FIXED = {
   /** The first and the longest pause between looks at a call that an MCP client waits for. */
   firstPollMs: 25,
   longestPollMs: 1000,
+  /** The most recent facts that return to a conversation. */
+  facts: 50,
   /** Length of a tool's name in a request, a user's id, an audience and a member of staff's name. */
   nameLength: 256,
 };

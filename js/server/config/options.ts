@@ -1,8 +1,7 @@
 // The options of createEndpoint.
 import type { WasmSource } from "../../core/load.js";
-import type { ManifestSource } from "../../core/manifest.js";
+import type { JsonSchema, ManifestSource, ToolPolicy } from "../../core/manifest.js";
 import type { Format } from "../../core/wire-types.js";
-import type { CodeTool, ToolSchema } from "./code-tools.js";
 import type { ServerLimits } from "./limits.js";
 
 /** What the site knows of a signed-in person. Rules and `http` templates read its members. */
@@ -31,6 +30,36 @@ export interface HandlerContext {
 /** Runs a tool. The arguments have passed its schema and rules. */
 // biome-ignore lint/suspicious/noExplicitAny: a manifest's schemas are not known to the compiler
 export type Handler<Args = any> = (args: Args, context: HandlerContext) => unknown;
+
+interface Issue {
+  readonly message: string;
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+}
+
+type Validated<Output> =
+  { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+
+/** What is used of a Standard JSON Schema source, such as a zod or ArkType schema. */
+export interface StandardSchema<Output = unknown> {
+  readonly "~standard": {
+    readonly types?: { readonly output: Output } | undefined;
+    readonly jsonSchema: { input(options: { target: "draft-2020-12" }): Record<string, unknown> };
+    readonly validate?: (value: unknown) => Validated<Output> | Promise<Validated<Output>>;
+  };
+}
+
+export type ToolSchema = StandardSchema | JsonSchema;
+
+// biome-ignore lint/suspicious/noExplicitAny: plain JSON Schema tells the compiler nothing
+type ArgumentsOf<Schema> = Schema extends StandardSchema<infer Output> ? Output : any;
+
+/** A tool and the function that runs it. Any key of a manifest's tool may be added. */
+export interface CodeTool<Schema = ToolSchema> extends Omit<ToolPolicy, "run"> {
+  name: string;
+  description: string;
+  inputSchema: Schema;
+  execute(args: ArgumentsOf<Schema>, context: HandlerContext): unknown;
+}
 
 export interface ModelOptions {
   format: Format;

@@ -1,6 +1,95 @@
-import { actionPlugin } from "./actions/plugin.js";
-import { handlerPlugin } from "./handlers/handlers.js";
-import type { PluginFactory } from "./plugin.js";
+// Which plugins an endpoint has. Each is imported only by a site that uses it.
+import type { Gate } from "../../core/gate.js";
+import { stringifyJson } from "../../core/json.js";
+import type { ResolvedTool } from "../../core/manifest.js";
+import type { Calls } from "../calls/calls.js";
+import type { Runner, ServerTool } from "../calls/runner.js";
+import type { ServerLimits } from "../config/limits.js";
+import type { EndpointOptions } from "../config/options.js";
+import type { Report } from "../config/report.js";
+import { secretReader } from "../config/secrets.js";
+import type { Sessions } from "../sessions/sessions.js";
+import { digestOf } from "../store/digest.js";
+import type { Store } from "../store/store.js";
+import type { Plugin } from "./plugin.js";
 
-/** The first plugin to offer a runner for a tool runs it. */
-export const PLUGINS: PluginFactory[] = [handlerPlugin, actionPlugin];
+interface ExecutorNeeds {
+  gate: Gate;
+  store: Store;
+  report: Report;
+}
+
+interface ProtocolNeeds extends ExecutorNeeds {
+  limits: ServerLimits;
+  sessions: Sessions;
+  calls: Calls;
+  revision: string;
+  closing: AbortSignal;
+}
+
+/** The plugins that run tools, in the order in which they build on each other. */
+export async function loadExecutors(
+  options: EndpointOptions,
+  { gate, store, report }: ExecutorNeeds,
+): Promise<Plugin[]> {
+  const { tools } = gate.manifest;
+  const secret = secretReader(options.secrets);
+  const runsBy = (kind: string) => tools.some(({ run }) => typeof run === "object" && kind in run);
+  const plugins: Plugin[] = [];
+
+  if (tools.some((tool) => tool.builtin)) {
+    const { builtinsPlugin } = await import("./builtins/plugin.js");
+    plugins.push(builtinsPlugin({ gate, store, hasRelay: options.model !== undefined }));
+  }
+  if (runsBy("http")) {
+    const { httpPlugin } = await import("./actions/http.js");
+    plugins.push(httpPlugin({ gate, secret, report }));
+  }
+  if (runsBy("webhook")) {
+    const { webhookPlugin } = await import("./actions/plugin.js");
+    plugins.push(webhookPlugin({ gate, store, secret, report }));
+  }
+  if (options.handlers || options.tools) {
+    const { handlerPlugin } = await import("./handlers/handlers.js");
+    plugins.push(handlerPlugin(options, { gate }));
+  }
+  return plugins;
+}
+
+/** The plugins that add routes. */
+export async function loadProtocols(
+  { model, mcp, wasm }: EndpointOptions,
+  needs: ProtocolNeeds,
+  executors: Plugin[],
+): Promise<Plugin[]> {
+  const plugins: Plugin[] = [];
+  if (model) {
+    const { relayPlugin } = await import("./relay/relay.js");
+    const recall = executors.find((plugin) => plugin.recall)?.recall;
+    plugins.push(relayPlugin(model, { ...needs, recall }));
+  }
+  if (mcp) {
+    const { mcpPlugin } = await import("./mcp/route.js");
+    plugins.push(await mcpPlugin({ ...needs, wasm }));
+  }
+  return plugins;
+}
+
+function serverTool(tool: ResolvedTool, plugins: Plugin[]): ServerTool {
+  let runner: Runner | undefined;
+  for (const plugin of plugins) {
+    runner = plugin.runner?.(tool, runner) ?? runner;
+  }
+  if (!runner) {
+    throw new TypeError(
+      `The tool "${tool.name}" has no handler. Add \`handlers.${tool.name}\`, or give it a \`run\`.`,
+    );
+  }
+  return { tool, runner, definition: digestOf(stringifyJson(tool)) };
+}
+
+/** Throws if a tool that runs on the server has nothing to run it. */
+export function serverTools(gate: Gate, plugins: Plugin[]): Map<string, ServerTool> {
+  const tools = gate.manifest.tools.filter((tool) => tool.run !== "page");
+  return new Map(tools.map((tool) => [tool.name, serverTool(tool, plugins)]));
+}

@@ -1,71 +1,27 @@
-// How executors and built-ins plug into the endpoint. The endpoint checks, claims, times, trims
-// and journals; a plugin only says how a tool runs.
-import type { Gate } from "../../core/gate.js";
+// What plugs into the endpoint. A plugin checks its own options, owns its routes and its queries,
+// and names what it needs in the parameter of its factory. load.ts says when each is imported.
 import type { ResolvedTool } from "../../core/manifest.js";
-import type { Problem } from "../../core/types.js";
-import type { EndpointOptions, ErrorContext, User } from "../config/options.js";
-import type { Store } from "../store/store.js";
-import type { Transaction } from "../store/transaction.js";
+import type { Runner } from "../calls/runner.js";
+import type { Route } from "../http/route.js";
+import type { Owner, Requester } from "../sessions/caller.js";
 
-/** Whose data something is. */
-export interface Owner {
-  sessionId: string;
-  /** Null for an anonymous visitor. */
-  userId: string | null;
-}
-
-/** A call that has passed every check. */
-export interface Execution extends Owner {
-  callId: string;
-  /** The checked text, and its value. */
-  arguments: string;
-  args: Record<string, unknown>;
-  audience: string;
-  user: User | undefined;
-}
-
-/**
- * How one tool runs. What it returns is trimmed and becomes the result. A `ToolError`'s message
- * goes to the model, and any other exception only to the journal.
- */
-export type Runner = {
-  /** A last check before confirmation and again before execution. Any problem denies. */
-  validate?(call: Pick<Execution, "arguments" | "args" | "user">): Problem[] | Promise<Problem[]>;
-} & (
-  | {
-      /** Acts on the world, once the intent is durable. `signal` aborts at `timeoutMs`. */
-      execute(call: Execution, signal: AbortSignal): unknown;
-    }
-  | {
-      /** Only writes to the database. Intent, effect and outcome share one commit. */
-      transact(call: Execution, transaction: Transaction): Promise<unknown>;
-    }
-);
-
-/** Thrown by `execute` when the effect may have happened. A write is then `unknown`. */
-export class OutcomeUnknown extends Error {
-  override name = "OutcomeUnknown";
-}
-
-export interface PluginContext {
-  gate: Gate;
-  store: Store;
-  options: EndpointOptions;
-  /** A secret's value. Throws if it is not set, so ask at start-up. */
-  secret(name: string): string;
-  /** Tells the owner of a failure that no caller sees. Never throws. */
-  report(error: unknown, context: string | ErrorContext): void;
-}
+/** The facts remembered for an owner before the time `before`, oldest first. */
+export type Recall = (owner: Owner, before: number) => Promise<string[]>;
 
 export interface Plugin {
-  /** Asked once for each server tool, at start-up, where a throw stops `createEndpoint`. */
-  runner(tool: ResolvedTool): Runner | undefined;
-  /** Called once every tool has its runner. */
+  /**
+   * Asked once for each server tool, at start-up, where a throw stops `createEndpoint`. It may
+   * build on the runner that earlier plugins gave. Undefined leaves that one as it is.
+   */
+  runner?(tool: ResolvedTool, earlier: Runner | undefined): Runner | undefined;
+  routes?: Route[];
+  /** Members to add to what a page is told of its session. */
+  describe?(requester: Requester): object | Promise<object>;
+  recall?: Recall;
+  /** Called once the endpoint is sure to start. */
   start?(): void;
-  /** Called before the store closes, even if `start` never was. */
+  /** Deletes the plugin's rows that have lapsed. It is called every hour. */
+  tidy?(): Promise<void>;
+  /** Called before the store closes, if `start` was. */
   close?(): Promise<void>;
-  /** The facts remembered for an owner before the time `before`, oldest first. */
-  recall?(owner: Owner, before: number): Promise<string[]>;
 }
-
-export type PluginFactory = (context: PluginContext) => Plugin;

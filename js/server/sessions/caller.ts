@@ -15,6 +15,23 @@ export interface Caller {
   bucket: string;
 }
 
+/** Whose data something is. */
+export interface Owner {
+  sessionId: string;
+  /** Null for an anonymous visitor. */
+  userId: string | null;
+}
+
+/** A caller within a live session. */
+export interface Requester extends Caller, Owner {
+  sessionEnd: number;
+}
+
+/** Whose calls, facts and conversations belong together: a user's, or else a session's. */
+export function ownerName(owner: Owner & Pick<Caller, "bucket">): string {
+  return owner.userId === null ? owner.sessionId : owner.bucket;
+}
+
 /** The eight groups of an IPv6 address. */
 function groupsOf(address: string): number[] {
   // URL writes a dotted ending in hexadecimal too.

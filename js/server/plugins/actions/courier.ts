@@ -1,12 +1,19 @@
 // Empties the outbox. Every instance runs one, for the webhook tools of its own manifest.
 import { TIMED_OUT, within } from "../../calls/deadline.js";
 import { FIXED } from "../../config/limits.js";
+import type { Report } from "../../config/report.js";
+import type { Store } from "../../store/store.js";
 import type { OutboxRow } from "../../store/tables.js";
-import type { PluginContext } from "../plugin.js";
 import { ACTION_LIMITS } from "./limits.js";
 import type { Guard } from "./outbound/guard.js";
 import { lease, recordDelivery, recordFailure, release, toolsDue } from "./outbox.js";
 import { attempt, type Receiver } from "./webhook.js";
+
+interface Needs {
+  store: Store;
+  report: Report;
+  guard: Guard;
+}
 
 interface Lane {
   receiver: Receiver;
@@ -15,8 +22,7 @@ interface Lane {
 }
 
 export class Courier {
-  readonly #context: PluginContext;
-  readonly #guard: Guard;
+  readonly #needs: Needs;
   readonly #lanes = new Map<string, Lane>();
   #poll: NodeJS.Timeout | undefined;
   #round: Promise<void> | undefined;
@@ -25,9 +31,8 @@ export class Courier {
   /** Keeps a database outage from being reported at every poll. */
   #isFailing = false;
 
-  constructor(context: PluginContext, guard: Guard) {
-    this.#context = context;
-    this.#guard = guard;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   serve(tool: string, receiver: Receiver): void {
@@ -66,7 +71,7 @@ export class Courier {
   }
 
   async #look(): Promise<void> {
-    const { store, report } = this.#context;
+    const { store, report } = this.#needs;
     while (this.#isWanted) {
       this.#isWanted = false;
       try {
@@ -85,7 +90,7 @@ export class Courier {
   }
 
   async #fill(tool: string, { receiver, deliveries }: Lane): Promise<void> {
-    const { store, report } = this.#context;
+    const { store, report } = this.#needs;
     const room = ACTION_LIMITS.deliveriesPerTool - deliveries.size;
     if (room === 0) {
       return;
@@ -105,8 +110,8 @@ export class Courier {
   }
 
   async #deliver(receiver: Receiver, row: OutboxRow, controller: AbortController): Promise<void> {
-    const { store, report } = this.#context;
-    const sending = attempt(this.#guard, receiver, row, controller.signal);
+    const { store, report } = this.#needs;
+    const sending = attempt(this.#needs.guard, receiver, row, controller.signal);
     await within(receiver.timeoutMs, sending);
     const wasCutShort = controller.signal.aborted;
     controller.abort();

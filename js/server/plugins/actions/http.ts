@@ -1,21 +1,31 @@
 // The `http` executor. The core fills the template; this adds the secrets and sends it, once.
 import { ToolError } from "../../../core/errors.js";
+import type { Gate } from "../../../core/gate.js";
 import type { HttpTemplate, ResolvedTool } from "../../../core/manifest.js";
 import type { HttpRequest } from "../../../core/types.js";
-import { OutcomeUnknown, type PluginContext, type Runner } from "../plugin.js";
+import { OutcomeUnknown, type Runner } from "../../calls/runner.js";
+import type { Report } from "../../config/report.js";
+import type { Secret } from "../../config/secrets.js";
+import type { Plugin } from "../plugin.js";
 import { ACTION_LIMITS } from "./limits.js";
 import { OutboundError } from "./outbound/error.js";
-import type { Guard } from "./outbound/guard.js";
+import { createGuard, type Guard } from "./outbound/guard.js";
 import { send } from "./outbound/send.js";
 import { createRedactor } from "./redact.js";
 import { resultOf } from "./response.js";
 
+interface Needs {
+  gate: Gate;
+  secret: Secret;
+  report: Report;
+}
+
 /** The values of the secrets that a template names. A file or a shell often adds a line end. */
-function readSecrets(context: PluginContext, template: HttpTemplate): Map<string, string> {
+function readSecrets(secret: Secret, template: HttpTemplate): Map<string, string> {
   const secrets = new Map<string, string>();
   for (const header of Object.values(template.headers ?? {})) {
     if (typeof header === "object") {
-      const value = context.secret(header.secret).trim();
+      const value = secret(header.secret).trim();
       if (!/^[ -~]+$/.test(value)) {
         throw new TypeError(
           `The secret ${header.secret} goes in a header, so it must be one line of printable ASCII.`,
@@ -39,13 +49,13 @@ function headersOf(request: HttpRequest, secrets: Map<string, string>): Record<s
   };
 }
 
-export function httpRunner(
-  context: PluginContext,
+function httpRunner(
+  { gate, secret, report }: Needs,
   guard: Guard,
   tool: ResolvedTool,
   template: HttpTemplate,
 ): Runner {
-  const secrets = readSecrets(context, template);
+  const secrets = readSecrets(secret, template);
   const redactor = createRedactor(secrets.values());
 
   /** Only a request that never left is known to have done nothing. */
@@ -56,13 +66,13 @@ export function httpRunner(
     if (error.sent) {
       return new OutcomeUnknown(error.message);
     }
-    context.report(error, { during: "tool", tool: tool.name, callId });
+    report(error, { during: "tool", tool: tool.name, callId });
     return new ToolError("The service could not be reached. Nothing was done.", { cause: error });
   }
 
   return {
     async execute(call, signal) {
-      const { request, problems } = context.gate.httpRequest(tool.name, call.arguments, call.user);
+      const { request, problems } = gate.httpRequest(tool.name, call.arguments, call.user);
       if (!request) {
         throw new ToolError(problems.map((problem) => problem.message).join(" "));
       }
@@ -74,7 +84,19 @@ export function httpRunner(
       const response = await send(guard, { ...request, headers, signal, maxBytes }).catch((error) =>
         Promise.reject(explain(error, call.callId)),
       );
-      return resultOf(response, { gate: context.gate, tool, redactor, arguments: call.arguments });
+      return resultOf(response, { gate, tool, redactor, arguments: call.arguments });
+    },
+  };
+}
+
+export function httpPlugin(needs: Needs): Plugin {
+  const guard = createGuard(needs.gate.manifest.egress);
+  return {
+    runner(tool) {
+      const { run } = tool;
+      return typeof run === "object" && "http" in run
+        ? httpRunner(needs, guard, tool, run.http)
+        : undefined;
     },
   };
 }

@@ -1,4 +1,4 @@
-// The limits of executors and built-ins.
+// The limits of `http` and `webhook` tools.
 import { PERIODS } from "../../config/limits.js";
 
 const SECOND = 1000;
@@ -21,6 +21,4 @@ export const ACTION_LIMITS = {
   deliveriesPerTool: 8,
   /** How long closing waits for deliveries under way. */
   closeMs: 2 * SECOND,
-  /** The most recent facts that return to a conversation. */
-  facts: 50,
 };

@@ -4,7 +4,7 @@ import { ToolError } from "../../../core/errors.js";
 import type { Gate } from "../../../core/gate.js";
 import { parseJson, stringifyJson } from "../../../core/json.js";
 import type { ResolvedTool } from "../../../core/manifest.js";
-import { OutcomeUnknown } from "../plugin.js";
+import { OutcomeUnknown } from "../../calls/runner.js";
 import type { OutboundResponse } from "./outbound/send.js";
 import type { Redactor } from "./redact.js";
 

@@ -1,8 +1,8 @@
 // One attempt at a webhook, as the Standard Webhooks specification has it (version 1, HMAC-SHA256).
 import { createHmac } from "node:crypto";
 import type { Webhook } from "../../../core/manifest.js";
+import type { Secret } from "../../config/secrets.js";
 import type { OutboxRow } from "../../store/tables.js";
-import type { PluginContext } from "../plugin.js";
 import type { Guard } from "./outbound/guard.js";
 import { send } from "./outbound/send.js";
 
@@ -25,8 +25,8 @@ export interface Failure {
   retryAfterMs?: number;
 }
 
-export function webhookOf(context: PluginContext, webhook: Webhook, timeoutMs: number): Receiver {
-  const secrets = context.secret(webhook.secret).trim().split(/\s+/);
+export function webhookOf(read: Secret, webhook: Webhook, timeoutMs: number): Receiver {
+  const secrets = read(webhook.secret).trim().split(/\s+/);
   const keys = secrets.map((secret) => {
     const key = Buffer.from(SECRET.exec(secret)?.[1] ?? "", "base64");
     if (key.length < MIN_KEY_BYTES) {

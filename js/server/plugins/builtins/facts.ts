@@ -1,10 +1,10 @@
 // What `remember` keeps. Rows are only ever added, so a conversation that recalls the facts as they
 // stood at its start gets the same list on every turn.
 import type { Arguments } from "../../../core/types.js";
+import { FIXED } from "../../config/limits.js";
+import type { Owner } from "../../sessions/caller.js";
 import type { Database } from "../../store/connection.js";
 import type { KeptCall } from "../../store/tables.js";
-import { ACTION_LIMITS } from "../actions/limits.js";
-import type { Owner } from "../plugin.js";
 import { mainText } from "./text.js";
 
 export async function rememberFact(db: Database, call: KeptCall, args: Arguments): Promise<void> {
@@ -29,7 +29,7 @@ export async function recallFacts(db: Database, owner: Owner, before: number): P
     .groupBy("fact")
     .orderBy("stated_at", "desc")
     .orderBy("fact", "desc")
-    .limit(ACTION_LIMITS.facts)
+    .limit(FIXED.facts)
     .execute();
   return rows.map((row) => row.fact).reverse();
 }

@@ -2,12 +2,15 @@
 import { ToolError } from "../../../core/errors.js";
 import type { Gate } from "../../../core/gate.js";
 import type { Problem } from "../../../core/types.js";
+import type { Runner } from "../../calls/runner.js";
 import { expectOption } from "../../config/check.js";
-import { type StandardSchema, standardOf } from "../../config/code-tools.js";
+import { standardOf } from "../../config/code-tools.js";
 import { FIXED } from "../../config/limits.js";
-import type { EndpointOptions, Handler } from "../../config/options.js";
+import type { EndpointOptions, Handler, StandardSchema } from "../../config/options.js";
 import { pointerTo, prefixOf } from "../../journal/text.js";
-import type { Plugin, PluginContext, Runner } from "../plugin.js";
+import type { Plugin } from "../plugin.js";
+
+type Options = Pick<EndpointOptions, "handlers" | "tools">;
 
 type Validate = NonNullable<StandardSchema["~standard"]["validate"]>;
 
@@ -59,7 +62,7 @@ function handlerRunner(handler: Handler, validate?: Validate): Runner {
   };
 }
 
-function collectRunners(gate: Gate, options: EndpointOptions): Map<string, Runner> {
+function collectRunners(gate: Gate, options: Options): Map<string, Runner> {
   const runners = new Map<string, Runner>();
 
   function add(name: string, handler: Handler, place: string, validate?: Validate): void {
@@ -94,7 +97,7 @@ function collectRunners(gate: Gate, options: EndpointOptions): Map<string, Runne
   return runners;
 }
 
-export function handlerPlugin({ gate, options }: PluginContext): Plugin {
+export function handlerPlugin(options: Options, { gate }: { gate: Gate }): Plugin {
   const runners = collectRunners(gate, options);
   return { runner: (tool) => runners.get(tool.name) };
 }

@@ -4,18 +4,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stringifyJson } from "../../../core/json.js";
 import type { ResolvedTool } from "../../../core/manifest.js";
 import type { Outcome, Problem } from "../../../core/types.js";
-import { decline } from "../../calls/confirm.js";
 import { readKey } from "../../calls/requests.js";
-import { lookUp, submit } from "../../calls/submit.js";
-import { confirmWithTyped } from "../../calls/typed.js";
 import { isObject } from "../../config/check.js";
 import { FIXED } from "../../config/limits.js";
-import { type Answer, json, UNBUFFERED } from "../../http/routes.js";
-import { publicError } from "../../http/serve.js";
-import type { Runtime } from "../../runtime.js";
-import type { Requester } from "../../sessions/sessions.js";
+import { publicError } from "../../http/problems.js";
+import { type Answer, json, UNBUFFERED } from "../../http/route.js";
+import type { Requester } from "../../sessions/caller.js";
 import { randomId } from "../../store/digest.js";
 import { ERRORS, errorMessage, type Incoming, type RequestId, resultMessage } from "./messages.js";
+import type { McpNeeds } from "./needs.js";
 import { callResult, elicitation } from "./tools.js";
 
 export interface Client {
@@ -40,13 +37,13 @@ function isWaiting({ status, confirmBy }: Outcome): boolean {
 }
 
 async function* follow(
-  runtime: Runtime,
+  needs: McpNeeds,
   requester: Requester,
   id: RequestId,
   first: Outcome,
 ): AsyncGenerator<string> {
   if (first.status === "needs_confirmation") {
-    const tool = runtime.gate.tool(first.tool) as ResolvedTool;
+    const tool = needs.gate.tool(first.tool) as ResolvedTool;
     yield event(elicitation(tool, first.key, first.arguments));
   }
   try {
@@ -54,12 +51,12 @@ async function* follow(
     for (let pause = FIXED.firstPollMs; isWaiting(outcome); pause *= 1.5) {
       // A comment keeps proxies from closing the stream, and ends the loop if the client has left.
       yield ":\n\n";
-      await sleep(Math.min(pause, FIXED.longestPollMs), undefined, { signal: runtime.closing });
-      outcome = await lookUp(runtime, requester, first.key);
+      await sleep(Math.min(pause, FIXED.longestPollMs), undefined, { signal: needs.closing });
+      outcome = await needs.calls.outcome(requester, first.key);
     }
-    yield event(resultMessage(id, callResult(runtime, outcome)));
+    yield event(resultMessage(id, callResult(needs.gate, outcome)));
   } catch (error) {
-    publicError(runtime, error);
+    publicError(needs, error);
     const message = "The endpoint lost sight of this call, which may still run. Do not repeat it.";
     yield event(errorMessage(id, ERRORS.internal, message));
   }
@@ -76,7 +73,7 @@ function streamOf(events: AsyncGenerator<string>): Answer {
 }
 
 export async function callTool(
-  runtime: Runtime,
+  needs: McpNeeds,
   { requester, canAsk }: Client,
   id: RequestId,
   { name, arguments: args = {} }: Record<string, unknown>,
@@ -87,24 +84,24 @@ export async function callTool(
   }
   // Clients start their ids again, and retry under new ones, so an id cannot be the key.
   const call = { key: randomId(), name, arguments: stringifyJson(args) };
-  const outcome = await submit(runtime, requester, call, (tool) =>
+  const outcome = await needs.calls.submit(requester, call, (tool) =>
     tool.confirm === "visitor" && !canAsk ? CANNOT_ASK : undefined,
   );
   return isWaiting(outcome)
-    ? streamOf(follow(runtime, requester, id, outcome))
-    : json(resultMessage(id, callResult(runtime, outcome)));
+    ? streamOf(follow(needs, requester, id, outcome))
+    : json(resultMessage(id, callResult(needs.gate, outcome)));
 }
 
 /** Anything but an acceptance declines: a refusal, a dismissed form, the client's own error. */
 export async function answerCard(
-  runtime: Runtime,
+  needs: McpNeeds,
   { requester }: Client,
   { id, result }: Incoming,
 ): Promise<void> {
   const key = readKey(id, "id");
   if (result?.action === "accept") {
-    await confirmWithTyped(runtime, requester, key, Object(result.content));
+    await needs.calls.confirmWithTyped(requester, key, Object(result.content));
   } else {
-    await decline(runtime, requester, key);
+    await needs.calls.decline(requester, key);
   }
 }

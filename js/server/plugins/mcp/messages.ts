@@ -2,7 +2,7 @@
 import { parseJson } from "../../../core/json.js";
 import { compileSchema, type Schema } from "../../../core/schema.js";
 import { FIXED } from "../../config/limits.js";
-import type { Runtime } from "../../runtime.js";
+import type { McpNeeds } from "./needs.js";
 
 export type RequestId = string | number | bigint;
 
@@ -44,9 +44,9 @@ export function errorMessage(id: RequestId | null, code: number, message: string
 }
 
 /** Arguments are not text in MCP, so the core reads the whole message to see a key given twice. */
-export function messageSchema({ options, limits }: Runtime): Promise<Schema> {
+export function messageSchema({ wasm, limits }: McpNeeds): Promise<Schema> {
   return compileSchema(MESSAGE, {
-    wasm: options.wasm,
+    wasm,
     limits: { argumentBytes: Math.min(limits.bodyBytes, 2 ** 31 - 1), depth: FIXED.bodyDepth },
   });
 }

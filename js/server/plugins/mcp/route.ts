@@ -3,9 +3,8 @@
 import { isObject } from "../../config/check.js";
 import { badRequest, EndpointError } from "../../errors.js";
 import { readText } from "../../http/body.js";
-import { type Answer, type Exchange, json, type Route } from "../../http/routes.js";
-import type { Runtime } from "../../runtime.js";
-import { authenticate, namedSession, startSession } from "../../sessions/sessions.js";
+import { type Answer, type Exchange, json, type Route } from "../../http/route.js";
+import type { Plugin } from "../plugin.js";
 import { answerCard, type Client, callTool } from "./call.js";
 import {
   ERRORS,
@@ -16,6 +15,7 @@ import {
   readMessage,
   resultMessage,
 } from "./messages.js";
+import type { McpNeeds } from "./needs.js";
 import { listTools } from "./tools.js";
 
 /** Newest first. */
@@ -25,7 +25,7 @@ const VERSIONS = ["2025-11-25", "2025-06-18", "2025-03-26"];
 const CAN_ASK = ".form";
 
 async function initialize(
-  runtime: Runtime,
+  needs: McpNeeds,
   { caller }: Exchange,
   id: RequestId,
   { protocolVersion, capabilities }: Record<string, unknown>,
@@ -33,28 +33,28 @@ async function initialize(
   const { elicitation } = Object(capabilities);
   // A client that names no mode of elicitation means forms.
   const canAsk = isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
-  const { token } = await startSession(runtime, caller);
+  const { token } = await needs.sessions.start(caller);
   const result = {
     protocolVersion: VERSIONS.find((known) => known === protocolVersion) ?? VERSIONS[0],
     capabilities: { tools: {} },
-    serverInfo: { name: "callgate", version: runtime.revision },
+    serverInfo: { name: "callgate", version: needs.revision },
   };
   const headers = { "mcp-session-id": canAsk ? token + CAN_ASK : token };
   return { ...json(resultMessage(id, result)), headers };
 }
 
-async function clientOf(runtime: Runtime, { request, caller }: Exchange): Promise<Client> {
+async function clientOf(needs: McpNeeds, { request, caller }: Exchange): Promise<Client> {
   const given = request.headers.get("mcp-session-id");
   if (given === null) {
     return {
-      requester: await namedSession(runtime, caller, `mcp ${caller.bucket}`),
+      requester: await needs.sessions.named(caller, `mcp ${caller.bucket}`),
       canAsk: false,
     };
   }
   const canAsk = given.endsWith(CAN_ASK);
   const token = canAsk ? given.slice(0, -CAN_ASK.length) : given;
   try {
-    return { requester: await authenticate(runtime, token, caller), canAsk };
+    return { requester: await needs.sessions.authenticate(token, caller), canAsk };
   } catch (error) {
     // In MCP, 404 tells a client to initialize again, where 401 would start a sign-in.
     throw error instanceof EndpointError
@@ -63,10 +63,10 @@ async function clientOf(runtime: Runtime, { request, caller }: Exchange): Promis
   }
 }
 
-async function respond(runtime: Runtime, exchange: Exchange, message: Incoming): Promise<Answer> {
+async function respond(needs: McpNeeds, exchange: Exchange, message: Incoming): Promise<Answer> {
   const { id, method, params = {} } = message;
   if (id !== undefined && method === "initialize") {
-    return initialize(runtime, exchange, id, params);
+    return initialize(needs, exchange, id, params);
   }
   if (!VERSIONS.includes(exchange.request.headers.get("mcp-protocol-version") ?? "2025-03-26")) {
     throw badRequest(`Expected MCP-Protocol-Version to be one of ${VERSIONS.join(", ")}.`);
@@ -76,32 +76,33 @@ async function respond(runtime: Runtime, exchange: Exchange, message: Incoming):
     return { status: 202 };
   }
 
-  const client = await clientOf(runtime, exchange);
+  const client = await clientOf(needs, exchange);
   switch (method) {
     case undefined:
-      await answerCard(runtime, client, message);
+      await answerCard(needs, client, message);
       return { status: 202 };
     case "ping":
       return json(resultMessage(id, {}));
     case "tools/list":
-      return json(resultMessage(id, { tools: listTools(runtime, exchange.caller.audience) }));
+      return json(resultMessage(id, { tools: listTools(needs.gate, exchange.caller.audience) }));
     case "tools/call":
-      return callTool(runtime, client, id, params);
+      return callTool(needs, client, id, params);
     default:
       return json(errorMessage(id, ERRORS.unknownMethod, "This server has only tools."));
   }
 }
 
-export async function mcpRoute(runtime: Runtime): Promise<Route> {
-  const schema = await messageSchema(runtime);
-  return {
+export async function mcpPlugin(needs: McpNeeds): Promise<Plugin> {
+  const schema = await messageSchema(needs);
+  const route: Route = {
     method: "POST",
-    path: /^\/mcp$/,
+    path: "/mcp",
     async serve(exchange) {
-      const read = readMessage(schema, await readText(exchange.request, runtime.limits.bodyBytes));
+      const read = readMessage(schema, await readText(exchange.request, needs.limits.bodyBytes));
       return read.refusal
         ? { ...json(read.refusal), status: 400 }
-        : respond(runtime, exchange, read.message);
+        : respond(needs, exchange, read.message);
     },
   };
+  return { routes: [route] };
 }

@@ -1,10 +1,11 @@
 // The manifest's tools, cards and outcomes, in MCP's terms.
+
+import type { Gate } from "../../../core/gate.js";
 import { parseJson, stringifyJson } from "../../../core/json.js";
 import type { ResolvedTool } from "../../../core/manifest.js";
 import type { Outcome } from "../../../core/types.js";
 import { isObject } from "../../config/check.js";
 import { offersTo, tell } from "../../model-view.js";
-import type { Runtime } from "../../runtime.js";
 
 /** MCP does not say which language the person reads. */
 function titleOf({ title, name }: ResolvedTool): string {
@@ -20,8 +21,8 @@ function withObjectProperties(schema: Record<string, unknown>): object {
   return { ...schema, properties: Object.fromEntries(properties) };
 }
 
-export function listTools(runtime: Runtime, audience: string): object[] {
-  return offersTo(runtime, audience).map(({ tool, schema }) => ({
+export function listTools(gate: Gate, audience: string): object[] {
+  return offersTo(gate, audience).map(({ tool, schema }) => ({
     name: tool.name,
     description: tool.description,
     inputSchema: withObjectProperties(schema),
@@ -72,9 +73,9 @@ const PENDING = JSON.stringify({
   message: "This call is recorded, and waits for approval or is still running. Do not repeat it.",
 });
 
-export function callResult(runtime: Runtime, outcome: Outcome): object {
+export function callResult(gate: Gate, outcome: Outcome): object {
   const isPending = outcome.status === "running" || outcome.status === "needs_confirmation";
-  const { text, isError } = isPending ? { text: PENDING, isError: false } : tell(runtime, outcome);
+  const { text, isError } = isPending ? { text: PENDING, isError: false } : tell(gate, outcome);
   return {
     content: [{ type: "text", text }],
     structuredContent: isObject(outcome.result) ? outcome.result : undefined,

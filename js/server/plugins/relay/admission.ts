@@ -3,16 +3,20 @@
 
 import { PERIODS } from "../../config/limits.js";
 import { EndpointError } from "../../errors.js";
-import type { Runtime } from "../../runtime.js";
-import type { Requester } from "../../sessions/sessions.js";
+import type { Requester } from "../../sessions/caller.js";
 import type { Database } from "../../store/connection.js";
 import { takeQuota } from "../../store/counters.js";
 import { randomId } from "../../store/digest.js";
+import type { RelayNeeds } from "./needs.js";
 
 const SITE_BUDGET = "site model day";
 const BUSY_RETRY_MS = 2000;
 
-async function checkConcurrency({ limits }: Runtime, db: Database, bucket: string): Promise<void> {
+async function checkConcurrency(
+  { limits }: RelayNeeds,
+  db: Database,
+  bucket: string,
+): Promise<void> {
   const leases = await db
     .selectFrom("callgate_leases")
     .select("bucket")
@@ -24,7 +28,7 @@ async function checkConcurrency({ limits }: Runtime, db: Database, bucket: strin
   }
 }
 
-async function spendBudget({ limits }: Runtime, db: Database, bucket: string): Promise<void> {
+async function spendBudget({ limits }: RelayNeeds, db: Database, bucket: string): Promise<void> {
   const spent = await takeQuota(db, [
     { name: `${bucket} model minute`, periodMs: PERIODS.minute, limit: limits.modelPerMinute },
     { name: `${bucket} model day`, periodMs: PERIODS.day, limit: limits.modelPerDay },
@@ -40,12 +44,12 @@ async function spendBudget({ limits }: Runtime, db: Database, bucket: string): P
 }
 
 /** Takes a place for one model request, or throws 429. Call what it returns to give it back. */
-export async function admit(runtime: Runtime, { bucket }: Requester): Promise<() => void> {
-  const { store, limits } = runtime;
+export async function admit(needs: RelayNeeds, { bucket }: Requester): Promise<() => void> {
+  const { store, limits } = needs;
   const id = randomId();
   await store.write(async ({ db }) => {
-    await checkConcurrency(runtime, db, bucket);
-    await spendBudget(runtime, db, bucket);
+    await checkConcurrency(needs, db, bucket);
+    await spendBudget(needs, db, bucket);
     const lease = { id, bucket, expires_at: Date.now() + limits.modelTimeoutMs };
     await db.insertInto("callgate_leases").values(lease).execute();
   });
@@ -53,6 +57,13 @@ export async function admit(runtime: Runtime, { bucket }: Requester): Promise<()
   return () => {
     store
       .write(({ db }) => db.deleteFrom("callgate_leases").where("id", "=", id).execute())
-      .catch((error) => runtime.report(error, "model"));
+      .catch((error) => needs.report(error, "model"));
   };
+}
+
+/** Deletes the places that instances which died never gave back. */
+export async function deleteLapsedLeases({ store }: RelayNeeds): Promise<void> {
+  await store.write(({ db }) =>
+    db.deleteFrom("callgate_leases").where("expires_at", "<=", Date.now()).execute(),
+  );
 }

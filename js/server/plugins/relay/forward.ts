@@ -3,9 +3,9 @@
 import { FIXED } from "../../config/limits.js";
 import type { ModelOptions } from "../../config/options.js";
 import { EndpointError } from "../../errors.js";
-import { type Answer, UNBUFFERED } from "../../http/routes.js";
+import { type Answer, UNBUFFERED } from "../../http/route.js";
 import { prefixOf } from "../../journal/text.js";
-import type { Runtime } from "../../runtime.js";
+import type { RelayNeeds } from "./needs.js";
 import type { Provider } from "./provider.js";
 
 interface Forwarding {
@@ -19,12 +19,12 @@ interface Forwarding {
 }
 
 /** A provider's error may quote the key or the prompt, so only the owner is told what it said. */
-async function refusal(runtime: Runtime, model: ModelOptions, response: Response): Promise<never> {
+async function refusal(needs: RelayNeeds, model: ModelOptions, response: Response): Promise<never> {
   const first = await response.body?.getReader().read();
   const said = new TextDecoder().decode(first?.value);
   const safe = model.apiKey ? said.replaceAll(model.apiKey.trim(), "[key]") : said;
   const { status } = response;
-  runtime.report(
+  needs.report(
     new Error(`The provider answered ${status}: ${prefixOf(safe, FIXED.errorBytes)}`),
     "model",
   );
@@ -36,7 +36,7 @@ async function refusal(runtime: Runtime, model: ModelOptions, response: Response
   throw new EndpointError(502, "model_error", `The model's provider answered ${status}.`);
 }
 
-export async function forward(runtime: Runtime, forwarding: Forwarding): Promise<Answer> {
+export async function forward(needs: RelayNeeds, forwarding: Forwarding): Promise<Answer> {
   const { model, provider, body, page, release } = forwarding;
   const controller = new AbortController();
   const { signal } = controller;
@@ -44,9 +44,9 @@ export async function forward(runtime: Runtime, forwarding: Forwarding): Promise
   let isLate = false;
   const timer = setTimeout(() => {
     isLate = true;
-    runtime.report(new Error("The provider took longer than limits.modelTimeoutMs."), "model");
+    needs.report(new Error("The provider took longer than limits.modelTimeoutMs."), "model");
     stop();
-  }, runtime.limits.modelTimeoutMs);
+  }, needs.limits.modelTimeoutMs);
 
   const { url, headers } = provider;
   // A redirect would take the key to another host.
@@ -55,14 +55,14 @@ export async function forward(runtime: Runtime, forwarding: Forwarding): Promise
     signal.addEventListener("abort", () => {
       clearTimeout(timer);
       page.signal.removeEventListener("abort", stop);
-      runtime.closing.removeEventListener("abort", stop);
+      needs.closing.removeEventListener("abort", stop);
       release();
       reject(new Error(`The request to ${new URL(request.url).host} was stopped.`));
     });
   });
   stopped.catch(() => {});
   page.signal.addEventListener("abort", stop);
-  runtime.closing.addEventListener("abort", stop);
+  needs.closing.addEventListener("abort", stop);
   if (page.signal.aborted) {
     stop();
   }
@@ -71,7 +71,7 @@ export async function forward(runtime: Runtime, forwarding: Forwarding): Promise
     signal.throwIfAborted();
     const response = await Promise.race([(model.fetch ?? fetch)(request), stopped]);
     if (!response.ok || !response.body) {
-      return await Promise.race([refusal(runtime, model, response), stopped]);
+      return await Promise.race([refusal(needs, model, response), stopped]);
     }
     // Piping cancels the provider's stream on abort, and ends when the page cancels its own.
     const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
@@ -86,7 +86,7 @@ export async function forward(runtime: Runtime, forwarding: Forwarding): Promise
     const isExpected = signal.aborted || error instanceof EndpointError;
     stop();
     if (!isExpected) {
-      runtime.report(error, "model");
+      needs.report(error, "model");
     }
     throw error instanceof EndpointError
       ? error

@@ -1,14 +1,14 @@
 // Remembered facts go before a conversation's first message, as they stood when it began: some
 // providers refuse a history whose start has changed.
 import type { Format, Message } from "../../../core/wire-types.js";
-import type { Runtime } from "../../runtime.js";
-import { ownerName, type Requester, recall } from "../../sessions/sessions.js";
+import { ownerName, type Requester } from "../../sessions/caller.js";
+import type { RelayNeeds } from "./needs.js";
 
 const LABEL = "remembered facts";
 
 /** When the conversation began. The time is kept in a counter's row, which expires by itself. */
 async function conversationStart(
-  { store, limits }: Runtime,
+  { store, limits }: RelayNeeds,
   requester: Requester,
   conversation: string,
   restart: boolean,
@@ -33,21 +33,17 @@ async function conversationStart(
 
 /** The messages to put before the page's. With no id, a conversation starts at a lone message. */
 export async function memoryMessages(
-  runtime: Runtime,
+  needs: RelayNeeds,
   requester: Requester,
   format: Format,
   { messages, conversation }: { messages: unknown[]; conversation: string | undefined },
 ): Promise<Message[]> {
-  const { gate } = runtime;
-  if (!gate.manifest.tools.some((tool) => tool.builtin === "remember")) {
+  const { gate, recall } = needs;
+  if (!recall) {
     return [];
   }
   const restart = conversation === undefined && messages.length === 1;
   const id = conversation ?? requester.sessionId;
-  const facts = await recall(
-    runtime,
-    requester,
-    await conversationStart(runtime, requester, id, restart),
-  );
+  const facts = await recall(requester, await conversationStart(needs, requester, id, restart));
   return facts.length > 0 ? gate.userMessages(format, [], { label: LABEL, data: facts }) : [];
 }

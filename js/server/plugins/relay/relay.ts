@@ -5,23 +5,24 @@ import { DEFAULT_MAX_TOKENS } from "../../config/limits.js";
 import type { ModelOptions } from "../../config/options.js";
 import { EndpointError, unavailable } from "../../errors.js";
 import { readJson } from "../../http/body.js";
-import { type Answer, type Exchange, type Route, requesterOf } from "../../http/routes.js";
-import type { Runtime } from "../../runtime.js";
-import { admit } from "./admission.js";
+import { type Answer, type Exchange, requesterOf } from "../../http/route.js";
+import type { Plugin } from "../plugin.js";
+import { admit, deleteLapsedLeases } from "./admission.js";
 import { forward } from "./forward.js";
 import { memoryMessages } from "./memory.js";
+import type { RelayNeeds } from "./needs.js";
 import { type Provider, providerOf } from "./provider.js";
 
 async function relay(
-  runtime: Runtime,
+  needs: RelayNeeds,
   model: ModelOptions,
   provider: Provider,
   exchange: Exchange,
 ): Promise<Answer> {
-  const requester = await requesterOf(runtime, exchange);
+  const requester = await requesterOf(needs.sessions, exchange);
   const { messages, conversation: id } = await readJson(
     exchange.request,
-    runtime.limits.modelBodyBytes,
+    needs.limits.modelBodyBytes,
   );
   expectMember(Array.isArray(messages) && messages.length > 0, "messages", "a list, not empty");
   const conversation = id === undefined ? undefined : readKey(id, "conversation");
@@ -37,7 +38,7 @@ async function relay(
     audience,
   };
   function bodyOf(history: unknown[]): string {
-    const built = runtime.gate.request(model.format, { ...settings, messages: history });
+    const built = needs.gate.request(model.format, { ...settings, messages: history });
     if (built.problems) {
       const detail = built.problems.map(({ path, message }) => `${path}: ${message}`).join(" ");
       throw new EndpointError(400, "bad_conversation", detail);
@@ -47,13 +48,13 @@ async function relay(
 
   // A refused conversation costs none of the budget.
   let body = bodyOf(messages);
-  const release = await admit(runtime, requester);
+  const release = await admit(needs, requester);
   try {
-    const facts = await memoryMessages(runtime, requester, model.format, {
+    const facts = await memoryMessages(needs, requester, model.format, {
       messages,
       conversation,
     });
-    if (runtime.closing.aborted) {
+    if (needs.closing.aborted) {
       throw unavailable("The endpoint is closing.");
     }
     body = facts.length > 0 ? bodyOf([...facts, ...messages]) : body;
@@ -61,14 +62,20 @@ async function relay(
     release();
     throw error;
   }
-  return forward(runtime, { model, provider, body, page: exchange.request, release });
+  return forward(needs, { model, provider, body, page: exchange.request, release });
 }
 
-export function relayRoute(runtime: Runtime, model: ModelOptions): Route {
+export function relayPlugin(model: ModelOptions, needs: RelayNeeds): Plugin {
   const provider = providerOf(model);
   return {
-    method: "POST",
-    path: /^\/model$/,
-    serve: (exchange) => relay(runtime, model, provider, exchange),
+    routes: [
+      {
+        method: "POST",
+        path: "/model",
+        serve: (exchange) => relay(needs, model, provider, exchange),
+      },
+    ],
+    describe: () => ({ model: { format: model.format, strict: model.strict ?? false } }),
+    tidy: () => deleteLapsedLeases(needs),
   };
 }

@@ -1,0 +1,63 @@
+// What the rest of the server does with calls, whichever protocol carries them.
+import type { Outcome } from "../../core/types.js";
+import { PERIODS } from "../config/limits.js";
+import type { Requester } from "../sessions/caller.js";
+import type { Staff } from "../types.js";
+import { confirm, decline } from "./confirm.js";
+import type { CallContext } from "./context.js";
+import { lapseOverdue } from "./lapse.js";
+import { journalOverflow } from "./refusals.js";
+import { report } from "./reports.js";
+import type { Body } from "./requests.js";
+import { createStaff } from "./staff.js";
+import { lookUp, type Objection, submit } from "./submit.js";
+import { confirmWithTyped } from "./typed.js";
+
+export interface Calls {
+  submit(requester: Requester, body: Body, objection?: Objection): Promise<Outcome>;
+  outcome(requester: Requester, key: string): Promise<Outcome>;
+  confirm(requester: Requester, key: string, body: Body): Promise<Outcome>;
+  /** Confirms a call as it is stored. Of `typed`, only its `askVisitor` properties are taken. */
+  confirmWithTyped(requester: Requester, key: string, typed?: object | null): Promise<Outcome>;
+  decline(requester: Requester, key: string): Promise<Outcome>;
+  /** Journals what a browser says that it refused or ran. */
+  report(requester: Requester, body: Body): Promise<void>;
+  readonly staff: Staff;
+  /** Marks overdue calls, and journals the counts of refusals that are due. */
+  sweep(): Promise<void>;
+  /** Resolves once the calls that are running now have ended and been recorded. */
+  settled(): Promise<void>;
+  /** Journals what is still only counted, and waits for running calls. */
+  close(): Promise<void>;
+}
+
+export function createCalls(needs: Omit<CallContext, "running">): Calls {
+  const context: CallContext = { ...needs, running: new Map() };
+  const { store, running } = context;
+
+  async function settled(): Promise<void> {
+    await Promise.all([...running.values()].map((call) => call.end));
+  }
+
+  return {
+    submit: (requester, body, objection) => submit(context, requester, body, objection),
+    outcome: (requester, key) => lookUp(context, requester, key),
+    confirm: (requester, key, body) => confirm(context, requester, key, body),
+    confirmWithTyped: (requester, key, typed) => confirmWithTyped(context, requester, key, typed),
+    decline: (requester, key) => decline(context, requester, key),
+    report: (requester, body) => report(context, requester, body),
+    staff: createStaff(context),
+    settled,
+    async sweep() {
+      await lapseOverdue(store);
+      await store.write((transaction) => journalOverflow(transaction, Date.now()));
+    },
+    async close() {
+      // This also waits for any claim that is being committed, which adds to `running`.
+      await store
+        .write((transaction) => journalOverflow(transaction, Date.now() + PERIODS.minute))
+        .catch((error) => context.report(error, "maintenance"));
+      await settled();
+    },
+  };
+}

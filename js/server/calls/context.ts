@@ -1,0 +1,20 @@
+import type { Gate } from "../../core/gate.js";
+import type { JournalFunctions } from "../../core/journal.js";
+import type { ServerLimits } from "../config/limits.js";
+import type { Report } from "../config/report.js";
+import type { Store } from "../store/store.js";
+import type { StoredCall } from "./record.js";
+import type { ServerTool } from "./runner.js";
+
+/** What a call needs. It stays in this folder: the rest of the server uses `Calls`. */
+export interface CallContext extends JournalFunctions {
+  gate: Gate;
+  store: Store;
+  limits: ServerLimits;
+  tools: Map<string, ServerTool>;
+  report: Report;
+  /** Aborts when the endpoint starts to close. */
+  closing: AbortSignal;
+  /** This process's running calls: when each can be answered, and when it has ended. */
+  running: Map<string, { answer: Promise<StoredCall>; end: Promise<unknown> }>;
+}

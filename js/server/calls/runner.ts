@@ -1,0 +1,49 @@
+// How a server tool runs. The endpoint checks, claims, times, trims and journals around it.
+import type { ResolvedTool } from "../../core/manifest.js";
+import type { Problem } from "../../core/types.js";
+import type { User } from "../config/options.js";
+import type { Owner } from "../sessions/caller.js";
+import type { Transaction } from "../store/transaction.js";
+
+/** A call that has passed every check. */
+export interface Execution extends Owner {
+  callId: string;
+  /** The checked text, and its value. */
+  arguments: string;
+  args: Record<string, unknown>;
+  audience: string;
+  user: User | undefined;
+}
+
+/**
+ * How one tool runs. What it returns is trimmed and becomes the result. A `ToolError`'s message
+ * goes to the model, and any other exception only to the journal.
+ */
+export type Runner = {
+  /** A last check before confirmation and again before execution. Any problem denies. */
+  validate?(call: Pick<Execution, "arguments" | "args" | "user">): Problem[] | Promise<Problem[]>;
+} & (
+  | {
+      /** Writes to the database in the commit that claims the call, so before `execute`. */
+      prepare?(call: Execution, transaction: Transaction): Promise<unknown>;
+      /** Acts on the world, once the intent is durable. `signal` aborts at `timeoutMs`. */
+      execute(call: Execution, signal: AbortSignal): unknown;
+    }
+  | {
+      /** Only writes to the database. Intent, effect and outcome share one commit. */
+      transact(call: Execution, transaction: Transaction): Promise<unknown>;
+    }
+);
+
+/** Thrown by `execute` when the effect may have happened. A write is then `unknown`. */
+export class OutcomeUnknown extends Error {
+  override name = "OutcomeUnknown";
+}
+
+/** A tool that runs on the server. */
+export interface ServerTool {
+  tool: ResolvedTool;
+  runner: Runner;
+  /** Digest of the tool. A confirmation holds only for the definition that asked for it. */
+  definition: string;
+}

@@ -1,0 +1,79 @@
+// From a Request to a Response. Hono finds the route and writes the CORS headers.
+import { type Context, Hono } from "hono";
+import type { Report } from "../config/report.js";
+import { EndpointError, unavailable } from "../errors.js";
+import type { Caller } from "../sessions/caller.js";
+import { crossOrigin } from "./origins.js";
+import { problem, publicError } from "./problems.js";
+import type { Answer, Route } from "./route.js";
+
+interface Needs {
+  routes: Route[];
+  basePath: string;
+  allowedOrigins: readonly string[];
+  revision: string;
+  /** Who sent a request from the peer `address`. */
+  identify(request: Request, address: string | undefined): Promise<Caller>;
+  report: Report;
+  closing: AbortSignal;
+}
+
+type Env = { Bindings: { address?: string } };
+
+function notFound(pathname: string, basePath: string): EndpointError {
+  const option = ["model", "mcp"].find((name) => pathname === `${basePath}/${name}`);
+  const hint = option
+    ? `The endpoint has no \`${option}\` option.`
+    : `Routes start at ${basePath}/.`;
+  return new EndpointError(404, "not_found", `No route is at ${pathname.slice(0, 200)}. ${hint}`);
+}
+
+export function createApp(needs: Needs): Hono<Env> {
+  const { routes, basePath, revision, identify, closing } = needs;
+
+  function respond({ status = 200, type, body, headers }: Answer): Response {
+    return new Response(body, {
+      status,
+      headers: {
+        "callgate-revision": revision,
+        "cache-control": "no-store",
+        "x-content-type-options": "nosniff",
+        vary: "Origin",
+        ...(type && { "content-type": type }),
+        ...headers,
+      },
+    });
+  }
+
+  async function serve(route: Route, { req, env }: Context<Env>): Promise<Response> {
+    // Hono's own catch passes over whatever is thrown that is not an Error.
+    try {
+      if (closing.aborted) {
+        throw unavailable("The endpoint is closing.");
+      }
+      const caller = await identify(req.raw, env.address);
+      return respond(await route.serve({ request: req.raw, caller, parameters: req.param() }));
+    } catch (error) {
+      return respond(problem(publicError(needs, error)));
+    }
+  }
+
+  const app = new Hono<Env>();
+  app.onError((error) => respond(problem(publicError(needs, error))));
+  app.notFound(({ req }) => respond(problem(notFound(req.path, basePath))));
+  app.use(crossOrigin(needs.allowedOrigins));
+  for (const route of routes) {
+    app.on(route.method, basePath + route.path, (context) => serve(route, context));
+  }
+  for (const { path } of routes) {
+    const methods = routes.filter((route) => route.path === path).map((route) => route.method);
+    const allow = methods.join(", ");
+    app.options(basePath + path, () => respond({ status: 204 }));
+    app.all(basePath + path, () =>
+      respond(
+        problem(new EndpointError(405, "wrong_method", `This route takes ${allow}.`), { allow }),
+      ),
+    );
+  }
+  return app;
+}

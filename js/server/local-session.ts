@@ -1,0 +1,51 @@
+// A session used from this process, with the same checks as over HTTP.
+import type { Gate } from "../core/gate.js";
+import { sourceText } from "../core/json.js";
+import { refuseUnknownKeys } from "../core/options.js";
+import type { Calls } from "./calls/calls.js";
+import { readKey } from "./calls/requests.js";
+import type { Identity } from "./config/options.js";
+import { callerOf } from "./sessions/caller.js";
+import type { Sessions } from "./sessions/sessions.js";
+import { randomId } from "./store/digest.js";
+import type { Session } from "./types.js";
+
+function asText(args: string | object | undefined): string | undefined {
+  return args === undefined ? undefined : sourceText(args);
+}
+
+/** Opens a session or, given its token, resumes one. */
+export async function localSession(
+  { gate, sessions, calls }: { gate: Gate; sessions: Sessions; calls: Calls },
+  { address, ...identity }: Identity & { address?: string },
+  givenToken?: string,
+): Promise<Session> {
+  const caller = callerOf(identity, address);
+  const { token, requester } =
+    givenToken === undefined
+      ? await sessions.start(caller)
+      : { token: givenToken, requester: await sessions.authenticate(givenToken, caller) };
+
+  // The session may end at any time, so each use asks again.
+  const current = () => sessions.authenticate(token, caller);
+  return {
+    id: requester.sessionId,
+    token,
+    expiresAt: new Date(requester.sessionEnd).toISOString(),
+    get manifest() {
+      return gate.publicManifest(caller.audience);
+    },
+    async submit(call) {
+      refuseUnknownKeys("a call", call, ["key", "name", "arguments", "strict"]);
+      const body = { ...call, key: call.key ?? randomId(), arguments: asText(call.arguments) };
+      return calls.submit(await current(), body);
+    },
+    async confirm(key, edits = {}) {
+      refuseUnknownKeys("a confirmation", edits, ["arguments"]);
+      const body = { arguments: asText(edits.arguments) };
+      return calls.confirm(await current(), readKey(key), body);
+    },
+    decline: async (key) => calls.decline(await current(), readKey(key)),
+    outcome: async (key) => calls.outcome(await current(), readKey(key)),
+  };
+}

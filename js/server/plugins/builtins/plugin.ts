@@ -1,0 +1,47 @@
+// Runs the built-ins, which only write to the database.
+import type { Gate } from "../../../core/gate.js";
+import type { Builtin, ResolvedTool } from "../../../core/manifest.js";
+import type { Runner } from "../../calls/runner.js";
+import type { Store } from "../../store/store.js";
+import { keptCall } from "../kept-call.js";
+import type { Plugin, Recall } from "../plugin.js";
+import { forgetEndedSessions, recallFacts, rememberFact } from "./facts.js";
+import { fileInInbox } from "./inbox.js";
+
+interface Needs {
+  gate: Gate;
+  store: Store;
+  /** The relay gives remembered facts to the model itself. Without it, the page must. */
+  hasRelay: boolean;
+}
+
+function storingRunner(tool: ResolvedTool, builtin: Builtin): Runner {
+  return {
+    async transact(call, { db }) {
+      const kept = keptCall(tool, call);
+      if (builtin === "remember") {
+        await rememberFact(db, kept, call.args);
+      } else {
+        await fileInInbox(db, builtin, kept, call.args);
+      }
+      return { recorded: true };
+    },
+  };
+}
+
+export function builtinsPlugin({ gate, store, hasRelay }: Needs): Plugin {
+  const remembers = gate.manifest.tools.some((tool) => tool.builtin === "remember");
+  const recall: Recall | undefined = remembers
+    ? (owner, before) => recallFacts(store.db, owner, before)
+    : undefined;
+
+  return {
+    runner: (tool) => tool.builtin && storingRunner(tool, tool.builtin),
+    recall,
+    async describe(requester) {
+      const memory = hasRelay ? undefined : await recall?.(requester, Date.now() + 1);
+      return memory?.length ? { memory } : {};
+    },
+    tidy: () => store.write(({ db }) => forgetEndedSessions(db)),
+  };
+}
