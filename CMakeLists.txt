@@ -47,7 +47,7 @@ foreach(module IN LISTS CALLGATE_MODULES)
   set(below callgate_${module})
 endforeach()
 
-target_include_directories(callgate_schema PRIVATE src/schema/silent)
+target_include_directories(callgate_schema PRIVATE src/schema/judge/silent)
 target_include_directories(callgate_schema SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
 target_compile_definitions(callgate_schema PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 

@@ -5,5 +5,6 @@ add_compile_options(-Oz -flto -msimd128 -ffile-prefix-map=${PROJECT_SOURCE_DIR}/
   -fno-threadsafe-statics -fno-c++-static-destructors)
 add_compile_definitions(NDEBUG JSON_NOEXCEPTION JSON_NO_IO EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 
-set_source_files_properties(src/schema/scanner.cpp src/schema/scalars.cpp src/schema/predicates.cpp
+set_source_files_properties(
+  src/schema/scan/scanner.cpp src/schema/scan/scalars.cpp src/schema/predicates.cpp
   PROPERTIES COMPILE_OPTIONS "-O2;-fno-vectorize;-fno-slp-vectorize;-fno-unroll-loops")

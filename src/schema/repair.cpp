@@ -3,7 +3,7 @@
 #include "json/pointer.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
-#include "schema/explain.hpp"
+#include "schema/judge/explain.hpp"
 #include "schema/places.hpp"
 
 namespace callgate::schema {

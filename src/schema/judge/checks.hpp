@@ -1,7 +1,7 @@
 // The keywords for which valijson has no constraint that will do.
 #pragma once
 
-#include "schema/subject.hpp"
+#include "schema/judge/subject.hpp"
 
 namespace callgate::schema {
 

@@ -1,11 +1,11 @@
-#include "schema/explain.hpp"
+#include "schema/judge/explain.hpp"
 
 #include <algorithm>
 
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
-#include "schema/judge.hpp"
+#include "schema/judge/judge.hpp"
 #include "schema/places.hpp"
 #include "text/nearest.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "schema/subject.hpp"
+#include "schema/judge/subject.hpp"
 
 namespace callgate::schema {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <valijson/internal/frozen_value.hpp>
 
-#include "schema/subject.hpp"
+#include "schema/judge/subject.hpp"
 
 namespace callgate::schema {
 

@@ -1,10 +1,10 @@
-#include "schema/checks.hpp"
+#include "schema/judge/checks.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "schema/explain.hpp"
-#include "schema/judge.hpp"
+#include "schema/judge/explain.hpp"
+#include "schema/judge/judge.hpp"
 #include "schema/predicates.hpp"
 
 namespace callgate::schema {

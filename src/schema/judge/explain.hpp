@@ -2,7 +2,7 @@
 // nothing unless the subject wants problems.
 #pragma once
 
-#include "schema/subject.hpp"
+#include "schema/judge/subject.hpp"
 
 namespace callgate::schema {
 

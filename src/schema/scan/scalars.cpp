@@ -1,4 +1,4 @@
-#include "schema/scalars.hpp"
+#include "schema/scan/scalars.hpp"
 
 #include <algorithm>
 

@@ -6,10 +6,10 @@
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
-#include "schema/explain.hpp"
-#include "schema/judge.hpp"
+#include "schema/judge/explain.hpp"
+#include "schema/judge/judge.hpp"
 #include "schema/repair.hpp"
-#include "schema/scanner.hpp"
+#include "schema/scan/scanner.hpp"
 
 namespace callgate::schema {
 

@@ -1,4 +1,4 @@
-#include "schema/loader.hpp"
+#include "schema/load/loader.hpp"
 
 #include "json/pointer.hpp"
 #include "json/strings.hpp"

@@ -1,10 +1,10 @@
-#include "schema/scanner.hpp"
+#include "schema/scan/scanner.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 #include "json/strings.hpp"
-#include "schema/scalars.hpp"
+#include "schema/scan/scalars.hpp"
 
 namespace callgate::schema {
 namespace {

@@ -2,9 +2,9 @@
 // discriminating property tells which. Listing every branch's problems would bury the one to fix.
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
-#include "schema/checks.hpp"
-#include "schema/explain.hpp"
-#include "schema/judge.hpp"
+#include "schema/judge/checks.hpp"
+#include "schema/judge/explain.hpp"
+#include "schema/judge/judge.hpp"
 #include "schema/places.hpp"
 
 namespace callgate::schema {

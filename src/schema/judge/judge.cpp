@@ -2,15 +2,15 @@
 // holds valijson's own constraint where that is right: type, const, enum, the counts of items and
 // properties, anyOf, oneOf, not and if. The others are in checks.cpp, because valijson lacks them,
 // works on doubles or bytes, stops at a NUL in a name, or cannot say which member it looked at.
-#include "schema/judge.hpp"
+#include "schema/judge/judge.hpp"
 
 #include <valijson/schema.hpp>
 #include <valijson/validation_visitor.hpp>
 
 #include "json/strings.hpp"
-#include "schema/adapter.hpp"
-#include "schema/checks.hpp"
-#include "schema/explain.hpp"
+#include "schema/judge/adapter.hpp"
+#include "schema/judge/checks.hpp"
+#include "schema/judge/explain.hpp"
 
 namespace stock = valijson::constraints;
 

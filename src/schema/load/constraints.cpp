@@ -3,7 +3,7 @@
 
 #include "json/strings.hpp"
 #include "json/writer.hpp"
-#include "schema/loader.hpp"
+#include "schema/load/loader.hpp"
 #include "text/nearest.hpp"
 
 namespace callgate::schema {
