@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(callgate VERSION 0.1.0 LANGUAGES CXX)
 
-option(CALLGATE_TESTS "Build the Catch2 tests and fuzzers, under ASan and UBSan (needs Clang)" OFF)
+option(CALLGATE_TESTS "Build the Catch2 tests" OFF)
+option(CALLGATE_STRICT "Add ASan, UBSan, -Werror, the fuzzers and tidy to the tests (needs Clang)" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,7 +19,25 @@ FetchContent_Declare(nlohmann_json SYSTEM
 FetchContent_MakeAvailable(nlohmann_json)
 
 find_path(VALIJSON_INCLUDE_DIR valijson/validation_visitor.hpp)
-if(NOT VALIJSON_INCLUDE_DIR)
+if(VALIJSON_INCLUDE_DIR)
+  # The judge needs the visitor of valijson 1.0 to 1.0.2, whose headers name no version.
+  include(CheckCXXSourceCompiles)
+  block()
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+    set(CMAKE_REQUIRED_INCLUDES ${VALIJSON_INCLUDE_DIR})
+    check_cxx_source_compiles([[
+      #include <valijson/schema.hpp>
+      #include <valijson/validation_visitor.hpp>
+      using Adapter = valijson::adapters::StdStringAdapter;
+      static_assert(std::is_constructible_v<valijson::ValidationVisitor<Adapter>, Adapter,
+        std::vector<std::string>, bool, std::nullptr_t, std::unordered_map<std::string, std::regex>&>);
+    ]] CALLGATE_VALIJSON_FITS)
+  endblock()
+  if(NOT CALLGATE_VALIJSON_FITS)
+    message(WARNING "The valijson in ${VALIJSON_INCLUDE_DIR} is not 1.0 to 1.0.2, so 1.0 is fetched.")
+  endif()
+endif()
+if(NOT CALLGATE_VALIJSON_FITS)
   FetchContent_Declare(valijson
     GIT_REPOSITORY https://github.com/tristanpenman/valijson.git GIT_TAG v1.0 GIT_SHALLOW ON
     GIT_SUBMODULES "" SOURCE_SUBDIR include)
@@ -28,7 +47,7 @@ endif()
 
 if(EMSCRIPTEN)
   include(wasm/compile.cmake)
-elseif(CALLGATE_TESTS)
+elseif(CALLGATE_STRICT)
   add_compile_options(-O1 -gline-tables-only -Wall -Wextra -Wshadow -Werror
     -Wno-missing-designated-field-initializers
     -fsanitize=address,undefined -fno-sanitize-recover=all)

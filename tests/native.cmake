@@ -1,16 +1,29 @@
-# Native test programs: test_<module> for each folder of tests/core, fuzz_<name> for each file of
-# tests/fuzz, and a `tidy` target that lints again only what was compiled again.
+# Native test programs: test_<module> for each folder of tests/core, all of which the target `tests`
+# builds. CALLGATE_STRICT adds fuzz_<name> for each file of tests/fuzz, and a `tidy` target that
+# lints again only what was compiled again.
 
 FetchContent_Declare(Catch2 SYSTEM
   GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.8.1 GIT_SHALLOW ON
-  FIND_PACKAGE_ARGS 3)
+  FIND_PACKAGE_ARGS)
 FetchContent_MakeAvailable(Catch2)
 enable_testing()
 
-add_custom_target(tidy)
+set(catch2 Catch2::Catch2WithMain)
+if(Catch2_FOUND AND Catch2_VERSION VERSION_LESS 3)
+  include(${CMAKE_CURRENT_LIST_DIR}/catch2-v2.cmake)
+  set(catch2 catch2_v2)
+endif()
+
+add_custom_target(tests)
+if(CALLGATE_STRICT)
+  add_custom_target(tidy)
+endif()
 
 # Adds tidy_<target>, with one stamp for each source.
 function(callgate_tidy target)
+  if(NOT CALLGATE_STRICT)
+    return()
+  endif()
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
@@ -32,19 +45,24 @@ target_link_libraries(example PRIVATE callgate)
 callgate_tidy(example)
 
 foreach(module IN LISTS CALLGATE_MODULES)
-  target_compile_options(callgate_${module} PRIVATE -fsanitize=fuzzer-no-link)
   callgate_tidy(callgate_${module})
 
   file(GLOB sources CONFIGURE_DEPENDS tests/core/${module}/*.cpp)
   if(sources)
     add_executable(test_${module} ${sources})
     target_compile_options(test_${module} PRIVATE -O0)
-    target_link_libraries(test_${module} PRIVATE callgate_${module} Catch2::Catch2WithMain)
+    target_link_libraries(test_${module} PRIVATE callgate_${module} ${catch2})
+    add_dependencies(tests test_${module})
     add_test(NAME ${module} COMMAND test_${module})
     callgate_tidy(test_${module})
   endif()
 
+  if(NOT CALLGATE_STRICT)
+    continue()
+  endif()
+
   # A fuzzer's name starts with the module that it exercises.
+  target_compile_options(callgate_${module} PRIVATE -fsanitize=fuzzer-no-link)
   file(GLOB fuzzers CONFIGURE_DEPENDS tests/fuzz/${module}_*.cpp)
   foreach(source IN LISTS fuzzers)
     get_filename_component(name ${source} NAME_WE)

@@ -1,9 +1,10 @@
-// The two builds of CMakeLists.txt: build/native (sanitised, with tests) and build/wasm.
+// The two builds of CMakeLists.txt: build/native (with the tests) and build/wasm.
 import { execFileSync } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
+import { emscripten } from "./emscripten.js";
 import { filesIn, run } from "./shell.js";
-import { emscripten, libraryOptions, nativeProgram } from "./toolchain.js";
+import { libraryOptions, nativeProgram, pinnedTools } from "./toolchain.js";
 
 export const NATIVE_BUILD = "build/native";
 export const WASM_BUILD = "build/wasm";
@@ -14,7 +15,8 @@ export const WASM_BUILD = "build/wasm";
  */
 function configureOptions(folder) {
   const ninja = ["-GNinja", `-DCMAKE_MAKE_PROGRAM=${nativeProgram("ninja")}`];
-  return ["-S.", `-B${folder}`, "--log-level=WARNING", ...ninja, ...libraryOptions()];
+  const quiet = ["--log-level=WARNING", "--no-warn-unused-cli"];
+  return ["-S.", `-B${folder}`, ...quiet, ...ninja, ...libraryOptions()];
 }
 
 /**
@@ -28,17 +30,32 @@ function buildOptions(folder, targets) {
 }
 
 /**
+ * The CMake options with which another project can link the library in build/native.
+ * @returns {string[]}
+ */
+export function consumerOptions() {
+  return [
+    "-GNinja",
+    `-DCMAKE_MAKE_PROGRAM=${nativeProgram("ninja")}`,
+    `-DCMAKE_CXX_COMPILER=${nativeProgram("c++")}`,
+    ...(pinnedTools() ? ["-DCMAKE_CXX_FLAGS=-fsanitize=address,undefined"] : []),
+  ];
+}
+
+/**
  * Builds the named native targets, or all of them but `tidy`.
  * @param {string[]} [targets]
  * @returns {void}
  */
 export function buildNative(targets = []) {
   const cmake = nativeProgram("cmake");
+  const isStrict = pinnedTools() !== undefined;
   run(cmake, [
     ...configureOptions(NATIVE_BUILD),
-    `-DCMAKE_CXX_COMPILER=${nativeProgram("clang++")}`,
-    `-DCALLGATE_CLANG_TIDY=${nativeProgram("clang-tidy")}`,
+    `-DCMAKE_CXX_COMPILER=${nativeProgram("c++")}`,
     "-DCALLGATE_TESTS=ON",
+    `-DCALLGATE_STRICT=${isStrict ? "ON" : "OFF"}`,
+    ...(isStrict ? [`-DCALLGATE_CLANG_TIDY=${nativeProgram("clang-tidy")}`] : []),
   ]);
   run(cmake, buildOptions(NATIVE_BUILD, targets));
 }
@@ -50,8 +67,8 @@ export function buildNative(targets = []) {
  */
 export function buildModule(targets = []) {
   const cmake = nativeProgram("cmake");
-  const { emcmake, environment } = emscripten();
-  run(emcmake, [cmake, ...configureOptions(WASM_BUILD)], environment);
+  const { emcmake, environment, options } = emscripten();
+  run(emcmake, [cmake, ...configureOptions(WASM_BUILD), ...options], environment);
   run(cmake, buildOptions(WASM_BUILD, targets), environment);
 }
 

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { buildNative, NATIVE_BUILD } from "./cmake.js";
 import { filesIn, root, run } from "./shell.js";
+import { pinnedTools } from "./toolchain.js";
 
 const FINDINGS = join(root, "build", "fuzz");
 
@@ -20,6 +21,9 @@ export function fuzzerNames() {
  * @returns {void}
  */
 export function fuzz(names, { seconds, fresh = false }) {
+  if (!pinnedTools()) {
+    throw new Error("The fuzzers need the pinned Clang. Install micromamba, and this fetches it.");
+  }
   buildNative(names.map((name) => `fuzz_${name}`));
   for (const name of names) {
     console.log(`\nFuzzing ${name} for ${seconds} s`);

@@ -21,3 +21,13 @@ export function sourceDigest() {
   }
   return `${hash.digest("hex")}\n`;
 }
+
+/**
+ * Throws unless wasm/prebuilt was built from these sources.
+ * @returns {void}
+ */
+export function checkPrebuilt() {
+  if (readFileSync(STAMP, "utf8") !== sourceDigest()) {
+    throw new Error("wasm/prebuilt was built from other sources. Run `npm run prebuilt`.");
+  }
+}

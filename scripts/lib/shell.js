@@ -6,13 +6,13 @@ import { delimiter, join } from "node:path";
 export const root = join(import.meta.dirname, "..", "..");
 
 /**
- * Runs a program from the project's root and ends this process if it fails.
+ * Runs a program from the project's root, and answers whether it succeeded.
  * @param {string} program
  * @param {string[]} args
  * @param {Record<string, string>} [environment] added to this process's own
- * @returns {void}
+ * @returns {boolean}
  */
-export function run(program, args, environment = {}) {
+export function attempt(program, args, environment = {}) {
   const { status, error } = spawnSync(program, args, {
     cwd: root,
     stdio: "inherit",
@@ -21,7 +21,20 @@ export function run(program, args, environment = {}) {
   });
   if (status !== 0) {
     console.error(`Failed: ${program} ${args.slice(0, 8).join(" ")}`, error?.message ?? "");
-    process.exit(status ?? 1);
+  }
+  return status === 0;
+}
+
+/**
+ * The same, but a failure ends this process.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {Record<string, string>} [environment]
+ * @returns {void}
+ */
+export function run(program, args, environment) {
+  if (!attempt(program, args, environment)) {
+    process.exit(1);
   }
 }
 

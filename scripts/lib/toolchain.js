@@ -1,11 +1,10 @@
-// Finds or installs the pinned compilers and headers. They live in the user's cache folder, so
-// that every clone shares them and Emscripten builds its system libraries once.
+// Finds or installs programs and headers. The pinned ones live in the user's cache folder, so that
+// every clone shares them. Without a conda client, the system's own are used.
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
-import { findProgram, root, run } from "./shell.js";
+import { dirname, join } from "node:path";
+import { attempt, findProgram } from "./shell.js";
 
-const EMSCRIPTEN = "4.0.9";
 const LLVM = "22.1.0";
 const NATIVE_PACKAGES = [
   ...["clangxx", "compiler-rt", "clang-tools", "clang-format"].map((name) => `${name}=${LLVM}`),
@@ -15,42 +14,55 @@ const NATIVE_PACKAGES = [
   "ninja=1",
 ];
 
+/** The Debian package of each program that can do without conda. */
+const DEBIAN_PACKAGES = new Map([
+  ["c++", "g++"],
+  ["cmake", "cmake"],
+  ["ctest", "cmake"],
+  ["ninja", "ninja-build"],
+]);
+
 /** The oldest and the newest major version of Node that the package is tested on. */
 export const NODE_VERSIONS = [20, 24];
 
-const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "callgate");
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "callgate");
 const conda = findProgram("micromamba", "mamba", "conda");
+
+/** @type {Set<string>} what this process has failed to install, and does not try again */
+const unavailable = new Set();
 
 /**
  * A folder of the cache, filled by `install` unless an earlier install ran to its end.
  * @param {string} name
- * @param {(folder: string) => void} install
- * @returns {string}
+ * @param {(folder: string) => boolean} install answers whether it succeeded
+ * @returns {string | undefined}
  */
-function cached(name, install) {
+export function cached(name, install) {
   const folder = join(cache, name);
   const finished = join(folder, ".finished");
-  if (!existsSync(finished)) {
+  if (!existsSync(finished) && !unavailable.has(name)) {
     console.log(`Installing ${name} in ${cache}`);
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(cache, { recursive: true });
-    install(folder);
-    writeFileSync(finished, "");
+    if (install(folder)) {
+      writeFileSync(finished, "");
+    } else {
+      unavailable.add(name);
+    }
   }
-  return folder;
+  return existsSync(finished) ? folder : undefined;
 }
 
 /**
- * A cached conda-forge environment, or undefined on a machine with no conda client.
+ * A cached conda-forge environment, or undefined where it cannot be had.
  * @param {string} name
  * @param {string[]} packages
  * @returns {string | undefined}
  */
 export function condaEnvironment(name, packages) {
-  const channel = ["--override-channels", "-c", "conda-forge"];
+  const wanted = ["--override-channels", "-c", "conda-forge", ...packages];
   return (
-    conda &&
-    cached(name, (folder) => run(conda, ["create", "-yq", "-p", folder, ...channel, ...packages]))
+    conda && cached(name, (folder) => attempt(conda, ["create", "-yq", "-p", folder, ...wanted]))
   );
 }
 
@@ -68,7 +80,8 @@ export function nodeFolder(version) {
 }
 
 /**
- * Installs Debian packages. Answers false on a machine without apt.
+ * Installs Debian packages, and answers whether it did. It needs root, or CALLGATE_SUDO=1 as leave
+ * to run `sudo`; otherwise it only says what to install.
  * @param {...string} packages
  * @returns {boolean}
  */
@@ -76,89 +89,85 @@ export function installFromApt(...packages) {
   if (!findProgram("apt-get")) {
     return false;
   }
-  const [program, ...prefix] = process.getuid?.() === 0 ? ["env"] : ["sudo", "env"];
+  const isRoot = process.getuid?.() === 0;
+  if (!isRoot && process.env.CALLGATE_SUDO !== "1") {
+    const names = packages.join(" ");
+    console.log(`Missing ${names}. Run \`sudo apt-get install ${names}\`, or set CALLGATE_SUDO=1.`);
+    return false;
+  }
+  const [program, ...prefix] = isRoot ? ["env"] : ["sudo", "env"];
   const apt = [...prefix, "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"];
-  run(program, [...apt, "update"]);
-  run(program, [...apt, "install", "-y", "--no-install-recommends", ...packages]);
-  return true;
+  return (
+    attempt(program, [...apt, "update"]) &&
+    attempt(program, [...apt, "install", "-y", "--no-install-recommends", ...packages])
+  );
 }
 
-/** @returns {string | undefined} the conda environment of the native tools */
-function nativePrefix() {
+/**
+ * The conda environment of the pinned LLVM, which sanitisers, fuzzers and linters need.
+ * @returns {string | undefined}
+ */
+export function pinnedTools() {
   return condaEnvironment(`native-${LLVM}`, NATIVE_PACKAGES);
 }
 
 /**
- * The path of clang++, clang-format, clang-tidy, cmake, ctest or ninja.
+ * The path of c++, cmake, ctest, ninja, clang-format or clang-tidy: the pinned one, else the
+ * system's.
  * @param {string} name
  * @returns {string}
  */
 export function nativeProgram(name) {
-  const prefix = nativePrefix();
-  const path = prefix ? join(prefix, "bin", name) : findProgram(name);
+  const prefix = pinnedTools();
+  if (prefix) {
+    return join(prefix, "bin", name === "c++" ? "clang++" : name);
+  }
+  const debian = DEBIAN_PACKAGES.get(name);
+  const path = findProgram(name) ?? (debian && installFromApt(debian) && findProgram(name));
   if (!path) {
     throw new Error(
-      `${name} is not on PATH. Install micromamba, and this command fetches the rest; or install LLVM ${LLVM}, CMake and Ninja.`,
+      `${name} is not on PATH. Install it, or install micromamba, and this command fetches the rest.`,
     );
   }
   return path;
 }
 
 /**
- * CMake options that locate the libraries. CMake fetches whichever these do not supply.
+ * Whether a folder of headers is in /usr/include, once its Debian package has been asked for.
+ * @param {string} name
+ * @param {string} debian
+ * @returns {boolean}
+ */
+function hasHeaders(name, debian) {
+  return existsSync(join("/usr/include", name)) || installFromApt(debian);
+}
+
+/**
+ * CMake options that locate the libraries. CMake finds or fetches whichever these do not supply.
  * @returns {string[]}
  */
 export function libraryOptions() {
   const options = [];
-  const prefix = nativePrefix();
+  const prefix = pinnedTools();
   if (prefix) {
     options.push(
       `-Dnlohmann_json_DIR=${join(prefix, "share/cmake/nlohmann_json")}`,
       `-DCatch2_DIR=${join(prefix, "lib/cmake/Catch2")}`,
     );
+  } else {
+    hasHeaders("nlohmann", "nlohmann-json3-dev");
+    hasHeaders("catch2", "catch2");
   }
-  const valijson = "/usr/include/valijson";
-  if (existsSync(valijson) || installFromApt("libvalijson-dev")) {
+  if (hasHeaders("valijson", "libvalijson-dev")) {
     // Emscripten must not see the rest of /usr/include.
     const include = cached("valijson", (folder) => {
       mkdirSync(folder);
-      symlinkSync(valijson, join(folder, "valijson"));
+      symlinkSync("/usr/include/valijson", join(folder, "valijson"));
+      return true;
     });
     options.push(`-DVALIJSON_INCLUDE_DIR=${include}`);
   }
   return options;
-}
-
-/**
- * Emscripten's `emcmake` and the environment to build in: from PATH, else conda-forge, else emsdk.
- * @returns {{ emcmake: string, environment: Record<string, string> }}
- */
-export function emscripten() {
-  const onPath = findProgram("emcmake");
-  if (onPath) {
-    return { emcmake: onPath, environment: {} };
-  }
-
-  const prefix = condaEnvironment(`emscripten-${EMSCRIPTEN}`, [`emscripten=${EMSCRIPTEN}`]);
-  if (prefix) {
-    const bin = join(prefix, "bin");
-    const environment = {
-      PATH: bin + delimiter + process.env.PATH,
-      EM_LLVM_ROOT: bin,
-      // conda-forge pins a Binaryen that is too old for this Emscripten's optimised links.
-      EM_BINARYEN_ROOT: join(root, "node_modules", "binaryen"),
-    };
-    return { emcmake: join(bin, "emcmake"), environment };
-  }
-
-  const sdk = cached(`emsdk-${EMSCRIPTEN}`, (folder) => {
-    const repository = "https://github.com/emscripten-core/emsdk.git";
-    run("git", ["clone", "--depth=1", `--branch=${EMSCRIPTEN}`, repository, folder]);
-    run(join(folder, "emsdk"), ["install", EMSCRIPTEN]);
-    run(join(folder, "emsdk"), ["activate", EMSCRIPTEN]);
-  });
-  const emcmake = join(sdk, "upstream", "emscripten", "emcmake");
-  return { emcmake, environment: { PATH: dirname(emcmake) + delimiter + process.env.PATH } };
 }
 
 /**

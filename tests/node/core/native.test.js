@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createGate } from "callgate";
-import { NATIVE_BUILD } from "../../../scripts/lib/cmake.js";
+import { consumerOptions, NATIVE_BUILD } from "../../../scripts/lib/cmake.js";
 import { root } from "../../../scripts/lib/shell.js";
 import { nativeProgram } from "../../../scripts/lib/toolchain.js";
 import { seeded } from "../../support/random.js";
@@ -20,12 +20,8 @@ function buildExample(folder) {
   cmake(
     "-Snative/example",
     `-B${folder}`,
-    "-GNinja",
-    `-DCMAKE_MAKE_PROGRAM=${nativeProgram("ninja")}`,
     `-DCMAKE_PREFIX_PATH=${join(folder, "prefix")}`,
-    `-DCMAKE_CXX_COMPILER=${nativeProgram("clang++")}`,
-    // The test build of the library is sanitised.
-    "-DCMAKE_CXX_FLAGS=-fsanitize=address,undefined",
+    ...consumerOptions(),
   );
   cmake("--build", folder);
   return join(folder, "verdicts");

@@ -1,0 +1,63 @@
+// The checks that are too slow, or need too much, for `npm test`. CI runs both.
+// `npm run check -- lint types` runs only the steps named.
+import { delimiter } from "node:path";
+import { buildNative, tidyBindings } from "./lib/cmake.js";
+import { format } from "./lib/format.js";
+import { fuzz, fuzzerNames } from "./lib/fuzz.js";
+import { packAndInstall } from "./lib/packed.js";
+import { checkPrebuilt } from "./lib/prebuilt.js";
+import { npmProgram, run } from "./lib/shell.js";
+import { runSteps, runTests, TEST_OPTIONS } from "./lib/steps.js";
+import { installChromium, NODE_VERSIONS, nodeFolder } from "./lib/toolchain.js";
+
+/** The tests that lean most on Node itself: loading, sockets, SQLite, signals and streams. */
+const ON_EVERY_NODE = [
+  "tests/node/core/load.test.js",
+  "tests/node/core/gate.test.js",
+  "tests/node/client/chat.test.js",
+  "tests/node/server/http.test.js",
+  "tests/node/server/relay.test.js",
+  "tests/node/actions/send.test.js",
+  "tests/node/cli/serve.test.js",
+];
+
+/** @returns {void} */
+function runOnOtherNodes() {
+  for (const version of NODE_VERSIONS.filter((each) => !process.version.startsWith(`v${each}.`))) {
+    const folder = nodeFolder(version);
+    console.log(`\nNode ${version}${folder ? "" : " is skipped: it comes from conda-forge."}`);
+    if (folder) {
+      const PATH = folder + delimiter + process.env.PATH;
+      run("node", [...TEST_OPTIONS, ...ON_EVERY_NODE], { PATH });
+    }
+  }
+}
+
+/**
+ * Builds dist/ as users get it, with the committed module.
+ * @returns {void}
+ */
+function buildPackage() {
+  checkPrebuilt();
+  run(process.execPath, ["scripts/build-package.js", "--release"]);
+}
+
+runSteps({
+  prebuilt: checkPrebuilt,
+  lint: () => format({ fix: false }),
+  types() {
+    buildPackage();
+    run(npmProgram("tsc"), ["-p", "."]);
+  },
+  package() {
+    buildPackage();
+    installChromium();
+    runOnOtherNodes();
+    runTests("tests/package", { CALLGATE_PACKED: packAndInstall() });
+  },
+  fuzz: () => fuzz(fuzzerNames(), { seconds: 3, fresh: true }),
+  tidy() {
+    buildNative(["tidy"]);
+    tidyBindings();
+  },
+});
