@@ -72,7 +72,11 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
     const manifest = gate.publicManifest(requester.audience);
     const expiresAt = new Date(requester.sessionEnd).toISOString();
     const additions = await Promise.all(plugins.map((plugin) => plugin.describe?.(requester)));
-    return Object.assign({ manifest, revision, expiresAt }, ...additions);
+    return Object.assign(
+      { manifest, revision, expiresAt },
+      await sessions.describe(requester),
+      ...additions,
+    );
   }
 
   const app = createApp({

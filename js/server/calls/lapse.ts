@@ -44,12 +44,14 @@ export async function lapse(
   }
 }
 
+/** Expires what waits for the visitor. What waits for staff needs no session. */
 export async function expireCards(transaction: Transaction, sessionId: string): Promise<void> {
   const rows = await transaction.db
     .selectFrom("callgate_calls")
     .selectAll()
     .where("session_id", "=", sessionId)
     .where("status", "=", "needs_confirmation")
+    .where("staff_queue", "is", null)
     .execute();
   for (const call of rows.map(storedCall).filter(isOpen)) {
     await advance(transaction, call, {

@@ -33,8 +33,12 @@ export function json(value: unknown): Answer {
   return { type: "application/json", body: stringifyJson(value) };
 }
 
+export function tokenOf({ headers }: Request): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+}
+
 export function requesterOf(sessions: Sessions, { request, caller }: Exchange): Promise<Requester> {
-  const token = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  const token = tokenOf(request);
   if (!token) {
     const message = "Send the token from POST /sessions as `Authorization: Bearer <token>`.";
     throw new EndpointError(401, "no_token", message);

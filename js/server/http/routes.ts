@@ -6,7 +6,7 @@ import { badRequest } from "../errors.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Sessions } from "../sessions/sessions.js";
 import { readJson } from "./body.js";
-import { type Exchange, json, type Route, requesterOf } from "./route.js";
+import { type Exchange, json, type Route, requesterOf, tokenOf } from "./route.js";
 
 interface Needs {
   sessions: Sessions;
@@ -42,26 +42,28 @@ export function coreRoutes({ sessions, calls, limits, describe }: Needs): Route[
     {
       method: "POST",
       path: "/sessions",
-      async serve({ caller }) {
-        const { token, requester } = await sessions.start(caller);
+      async serve({ caller, request }) {
+        const { token, requester } = await sessions.start(caller, tokenOf(request));
         return json({ token, ...(await describe(requester)) });
       },
     },
     route("GET", "/sessions/current", describe),
     route("POST", "/calls", async (requester, exchange) =>
-      calls.submit(requester, await bodyOf(exchange)),
+      sessions.noteWaiting(requester, await calls.submit(requester, await bodyOf(exchange))),
     ),
-    route("GET", "/calls/:key", (requester, exchange) => calls.outcome(requester, keyOf(exchange))),
+    route("GET", "/calls/:key", async (requester, exchange) =>
+      sessions.noteHeard(requester, await calls.outcome(requester, keyOf(exchange))),
+    ),
     route("POST", "/calls/:key/confirm", async (requester, exchange) => {
       const body = await bodyOf(exchange);
       // A misspelt edit must not confirm the arguments that it was meant to replace.
       if (Object.keys(body).some((member) => member !== "arguments")) {
         throw badRequest('Expected a confirmation to be {} or { "arguments": "..." }.');
       }
-      return calls.confirm(requester, keyOf(exchange), body);
+      return sessions.noteWaiting(requester, await calls.confirm(requester, keyOf(exchange), body));
     }),
-    route("POST", "/calls/:key/decline", (requester, exchange) =>
-      calls.decline(requester, keyOf(exchange)),
+    route("POST", "/calls/:key/decline", async (requester, exchange) =>
+      sessions.noteHeard(requester, await calls.decline(requester, keyOf(exchange))),
     ),
     route("POST", "/reports", async (requester, exchange) =>
       calls.report(requester, await bodyOf(exchange)),

@@ -32,25 +32,42 @@ export async function erasePerson(
     const { db } = transaction;
     // Entries waiting for this same commit may be the person's too.
     await transaction.flush();
-    const entries = await db
-      .updateTable("callgate_journal")
-      .set({ session_id: null, user_id: null, name: null, payload: null, salt: null })
-      .where(column, "=", id)
-      .returning("seq")
-      .execute();
-
-    let rows = 0;
-    for (const table of OWNED_TABLES) {
-      const result = await db.deleteFrom(table).where(column, "=", id).executeTakeFirstOrThrow();
-      rows += Number(result.numDeletedRows);
+    const owners = [[column, id] as const];
+    if (column === "user_id") {
+      // What a user did before signing in names only the session.
+      const sessions = await db
+        .selectFrom("callgate_sessions")
+        .select("session_id")
+        .where("user_id", "=", id)
+        .where("was_anonymous", "=", 1)
+        .execute();
+      owners.push(...sessions.map(({ session_id }) => ["session_id", session_id] as const));
     }
-    const owner = column === "user_id" ? userBucket(id) : id;
-    const prefix = `${owner} `;
-    await db
-      .deleteFrom("callgate_counters")
-      .where(sql`substr(name, 1, length(${prefix}))`, "=", prefix)
-      .execute();
-    await db.deleteFrom("callgate_leases").where("bucket", "=", owner).execute();
+
+    const entries: { seq: number }[] = [];
+    let rows = 0;
+    for (const [key, value] of owners) {
+      const blanked = await db
+        .updateTable("callgate_journal")
+        .set({ session_id: null, user_id: null, name: null, payload: null, salt: null })
+        .where(key, "=", value)
+        .returning("seq")
+        .execute();
+      for (const entry of blanked) {
+        entries.push(entry);
+      }
+      for (const table of OWNED_TABLES) {
+        const result = await db.deleteFrom(table).where(key, "=", value).executeTakeFirstOrThrow();
+        rows += Number(result.numDeletedRows);
+      }
+      const owner = key === "user_id" ? userBucket(value) : value;
+      const prefix = `${owner} `;
+      await db
+        .deleteFrom("callgate_counters")
+        .where(sql`substr(name, 1, length(${prefix}))`, "=", prefix)
+        .execute();
+      await db.deleteFrom("callgate_leases").where("bucket", "=", owner).execute();
+    }
 
     const note: Note = { count: entries.length, erased: runsOf(entries.map(({ seq }) => seq)) };
     transaction.append({

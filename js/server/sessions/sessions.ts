@@ -1,14 +1,16 @@
 // A session ties a bearer token to one caller. Only the token's digest is stored, as its id.
 import { randomBytes } from "node:crypto";
+import type { Outcome } from "../../core/types.js";
 import { PERIODS, type ServerLimits } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf } from "../store/digest.js";
 import { select } from "../store/statements.js";
 import type { Store } from "../store/store.js";
-import type { SessionRow } from "../store/tables.js";
+import { OWNED_TABLES, type SessionRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
-import { type Caller, identityDigest, type Requester } from "./caller.js";
+import { type Caller, callerOf, identityDigest, type Requester } from "./caller.js";
+import { awaitStaff, hear, inherit, inherited } from "./news.js";
 
 interface Needs {
   store: Store;
@@ -21,6 +23,13 @@ function sessionIdOf(...source: string[]): string {
   return `ses_${digestOf(...source).slice(0, 24)}`;
 }
 
+const ANONYMOUS = identityDigest(callerOf(undefined));
+
+/** What a page encrypts a signed-in visitor's conversation with. */
+function newSecret(): string {
+  return randomBytes(32).toString("hex");
+}
+
 export class Sessions {
   readonly #needs: Needs;
 
@@ -28,9 +37,11 @@ export class Sessions {
     this.#needs = needs;
   }
 
-  async start(caller: Caller): Promise<{ token: string; requester: Requester }> {
+  /** `previous` is the token of the session that the same browser had before. */
+  async start(caller: Caller, previous?: string): Promise<{ token: string; requester: Requester }> {
     const token = randomBytes(32).toString("base64url");
-    return { token, requester: await this.#store(caller, sessionIdOf(token)) };
+    const previousId = previous && sessionIdOf(previous);
+    return { token, requester: await this.#store(caller, sessionIdOf(token), previousId) };
   }
 
   /**
@@ -45,39 +56,130 @@ export class Sessions {
       : this.#store(caller, sessionId);
   }
 
-  /** Throws 401 unless the token's session is live and still has the same caller. */
+  /**
+   * Throws 401 unless the token's session is live and still has the same caller. An anonymous
+   * session goes on as the user's who signs in during it.
+   */
   async authenticate(token: string, caller: Caller): Promise<Requester> {
     const sessionId = sessionIdOf(token);
     const session = await this.#find(sessionId);
     if (session) {
+      const requester = { ...caller, sessionId, sessionEnd: session.expires_at };
       if (session.identity === identityDigest(caller)) {
-        return { ...caller, sessionId, sessionEnd: session.expires_at };
+        return requester;
+      }
+      if (session.identity === ANONYMOUS && caller.userId !== null) {
+        await this.#signIn(requester);
+        // Another user's request may have come first.
+        return this.authenticate(token, caller);
       }
       await this.#needs.store.write(async (transaction) => {
-        const { db } = transaction;
-        await db.deleteFrom("callgate_sessions").where("session_id", "=", sessionId).execute();
+        await transaction.db
+          .updateTable("callgate_sessions")
+          .set({ expires_at: 0, secret: null })
+          .where("session_id", "=", sessionId)
+          .execute();
         await this.#needs.onEnd(transaction, sessionId);
       });
     }
     throw new EndpointError(401, "session_ended", "This session has ended. Open another.");
   }
 
+  /** What only the session's own caller is told: its secret, and the calls that it inherited. */
+  async describe(requester: Requester): Promise<object> {
+    const calls = await inherited(this.#needs.store.db, requester.sessionId);
+    const isAnonymous = identityDigest(requester) === ANONYMOUS;
+    return {
+      secret: isAnonymous ? undefined : await this.#secretOf(requester.sessionId),
+      inherited: calls.length > 0 ? calls : undefined,
+    };
+  }
+
+  /** Answers `outcome`, once it is noted whether the page will wait for staff. */
+  async noteWaiting(requester: Requester, outcome: Outcome): Promise<Outcome> {
+    await awaitStaff(this.#needs.store, requester, outcome);
+    return outcome;
+  }
+
+  /** Answers `outcome`, once it is noted whether the page has heard the end of such a wait. */
+  async noteHeard(requester: Requester, outcome: Outcome): Promise<Outcome> {
+    await hear(this.#needs.store, requester, outcome);
+    return outcome;
+  }
+
+  /** A session in which someone signed in is left to retention, since erasure goes by it. */
   async deleteExpired(): Promise<void> {
-    await this.#needs.store.write(({ db }) =>
-      db.deleteFrom("callgate_sessions").where("expires_at", "<=", Date.now()).execute(),
+    await this.#needs.store.write(async ({ db }) => {
+      const now = Date.now();
+      await db
+        .deleteFrom("callgate_sessions")
+        .where("expires_at", "<=", now)
+        .where("was_anonymous", "is", null)
+        .execute();
+      await db
+        .updateTable("callgate_sessions")
+        .set({ secret: null })
+        .where("expires_at", "<=", now)
+        .where("secret", "is not", null)
+        .execute();
+    });
+  }
+
+  /** Made when it is first asked for, since only a page needs one. */
+  async #secretOf(sessionId: string): Promise<string | undefined> {
+    const { store } = this.#needs;
+    const known = (await this.#find(sessionId))?.secret;
+    if (known) {
+      return known;
+    }
+    const made = await store.write(({ db }) =>
+      db
+        .updateTable("callgate_sessions")
+        .set(({ fn, val }) => ({ secret: fn.coalesce("secret", val(newSecret())) }))
+        .where("session_id", "=", sessionId)
+        .returning("secret")
+        .executeTakeFirst(),
     );
+    return made?.secret ?? undefined;
+  }
+
+  /** Makes the session and its rows the user's. Its journal entries cannot change. */
+  async #signIn(requester: Requester): Promise<void> {
+    const { sessionId, userId, audience, bucket } = requester;
+    await this.#needs.store.write(async ({ db }) => {
+      const identity = identityDigest(requester);
+      const taken = await db
+        .updateTable("callgate_sessions")
+        // Dated now, the row outlasts in retention every entry that lacks the user.
+        .set({ audience, identity, was_anonymous: 1, created_at: Date.now() })
+        .where("session_id", "=", sessionId)
+        .where("identity", "=", ANONYMOUS)
+        .returning("session_id")
+        .executeTakeFirst();
+      if (!taken) {
+        return;
+      }
+      for (const table of OWNED_TABLES) {
+        const rows = db.updateTable(table).where("session_id", "=", sessionId);
+        await rows.set({ user_id: userId }).execute();
+      }
+      const open = db.updateTable("callgate_calls").where("open_for", "=", sessionId);
+      await open.set({ open_for: bucket }).execute();
+      await inherit(db, requester);
+    });
   }
 
   async #find(sessionId: string) {
-    const [session] = await select<Pick<SessionRow, "identity" | "expires_at">>(
+    const [session] = await select<Pick<SessionRow, "identity" | "expires_at" | "secret">>(
       this.#needs.store.db,
-      "select identity, expires_at from callgate_sessions where session_id = $1 and expires_at > $2",
+      `select identity, expires_at, secret from callgate_sessions
+        where session_id = $1 and expires_at > $2`,
       [sessionId, Date.now()],
     );
     return session;
   }
 
-  async #store(caller: Caller, sessionId: string): Promise<Requester> {
+  async #store(caller: Caller, sessionId: string, previousId?: string): Promise<Requester> {
     const { store, limits } = this.#needs;
     const now = Date.now();
     const term = { created_at: now, expires_at: now + limits.sessionMs };
@@ -102,6 +204,7 @@ export class Sessions {
         })
         .onConflict((conflict) => conflict.column("session_id").doUpdateSet(term))
         .execute();
+      await inherit(db, { sessionId, userId: caller.userId }, previousId);
     });
     return { ...caller, sessionId, sessionEnd: term.expires_at };
   }

@@ -79,6 +79,12 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     `create table callgate_staff_sessions (
       id text primary key, name text not null, expires_at bigint not null)`,
   ],
+  () => [
+    "alter table callgate_sessions add column secret text",
+    "alter table callgate_sessions add column was_anonymous integer",
+    "alter table callgate_calls add column unheard integer",
+    "update callgate_calls set unheard = 1 where staff_queue = 'needs_confirmation'",
+  ],
 ];
 
 /** Brings the schema up to date. The caller holds the write lock, so instances take turns. */

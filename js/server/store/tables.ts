@@ -13,6 +13,10 @@ export interface SessionRow extends Owned {
   /** Digest of audience and user. A request with another one ends the session. */
   identity: string;
   expires_at: number;
+  /** What a signed-in visitor's page encrypts its conversation with. It ends with the session. */
+  secret?: string | null;
+  /** 1 if its user signed in during it, so that its first journal entries name only the session. */
+  was_anonymous?: number | null;
 }
 
 /** The present state of a call. Its history is in the journal. */
@@ -38,6 +42,8 @@ export interface CallRow extends Owned {
   staff_queue: string | null;
   /** When a pending call expires, or a running one is given up. */
   due_at: number | null;
+  /** 1 from when a page is told that the call waits for staff, until it has fetched the end. */
+  unheard?: number | null;
 }
 
 export interface CounterRow {

@@ -224,7 +224,7 @@ testOnBoth("a changed user or audience ends the session and its cards", async (s
   const changes = [
     [{ user: { id: "ann" } }, { user: { id: "bob" } }],
     [{ user: { id: "ann" } }, {}],
-    [{}, { user: { id: "ann" } }],
+    [{}, { audience: "member" }],
     [{ audience: "staff" }, { audience: "member" }],
     [{ user: { email: "a@example.com" } }, { user: { email: "b@example.com" } }],
   ];

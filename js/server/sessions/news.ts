@@ -1,0 +1,115 @@
+// Staff may answer a request after the session that made it has ended. Such a call is marked until
+// its end has been fetched, and meanwhile passes to the same person's next session.
+import type { Outcome } from "../../core/types.js";
+import type { Database } from "../store/connection.js";
+import type { Store } from "../store/store.js";
+import type { Owner } from "./caller.js";
+
+/** How many of the latest pass to one session. Each costs a row. */
+const INHERITED_CALLS = 20;
+
+/** The id of the call that a session knows by `key`, as a subquery. */
+function callOf(db: Database, sessionId: string, key: string) {
+  return db
+    .selectFrom("callgate_calls")
+    .select(({ fn }) => fn.coalesce("repeats", "id").as("id"))
+    .where("session_id", "=", sessionId)
+    .where("key", "=", key);
+}
+
+/** Marks a call that its caller is told waits for staff. */
+export async function awaitStaff(
+  store: Store,
+  { sessionId }: Owner,
+  outcome: Outcome,
+): Promise<void> {
+  if (outcome.status === "needs_confirmation" && outcome.confirmBy === "staff") {
+    await store.write(({ db }) =>
+      db
+        .updateTable("callgate_calls")
+        .set({ unheard: 1 })
+        .where("id", "in", callOf(db, sessionId, outcome.key))
+        .execute(),
+    );
+  }
+}
+
+/** Unmarks a call whose end its caller is told. */
+export async function hear(store: Store, { sessionId }: Owner, outcome: Outcome): Promise<void> {
+  const hasEnded = outcome.status !== "needs_confirmation" && outcome.status !== "running";
+  const marked =
+    hasEnded &&
+    (await store.db
+      .selectFrom("callgate_calls")
+      .select("id")
+      .where("id", "in", callOf(store.db, sessionId, outcome.key))
+      .where("unheard", "=", 1)
+      .executeTakeFirst());
+  if (marked) {
+    await store.write(({ db }) =>
+      db.updateTable("callgate_calls").set({ unheard: null }).where("id", "=", marked.id).execute(),
+    );
+  }
+}
+
+/**
+ * Gives a session the marked calls of its user, and those of the anonymous session that it follows
+ * in one browser. The session knows each by the call's id, which none of its own keys can be.
+ */
+export async function inherit(
+  db: Database,
+  { sessionId, userId }: Owner,
+  previousId?: string,
+): Promise<void> {
+  const marked = db
+    .selectFrom("callgate_calls")
+    .select(["id", "tool", "fingerprint"])
+    .where("unheard", "=", 1)
+    .where("session_id", "<>", sessionId)
+    .orderBy("created_at", "desc")
+    .limit(INHERITED_CALLS);
+  const calls = userId === null ? [] : await marked.where("user_id", "=", userId).execute();
+  if (previousId !== undefined) {
+    const anonymous = db
+      .selectFrom("callgate_calls")
+      .select(({ fn }) => fn.coalesce("repeats", "id").as("id"))
+      .where("session_id", "=", previousId)
+      .where("user_id", "is", null);
+    calls.push(...(await marked.where("id", "in", anonymous).execute()));
+  }
+
+  for (const { id, tool, fingerprint } of calls) {
+    await db
+      .insertInto("callgate_calls")
+      .values({
+        id: `${id} ${sessionId}`,
+        session_id: sessionId,
+        user_id: userId,
+        created_at: Date.now(),
+        key: id,
+        fingerprint,
+        repeats: id,
+        tool,
+        status: "repeat",
+        outcome: "{}",
+      })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}
+
+/** The calls that a session has inherited, and whose end has not been fetched. */
+export function inherited(
+  db: Database,
+  sessionId: string,
+): Promise<{ key: string; tool: string }[]> {
+  return db
+    .selectFrom("callgate_calls as heir")
+    .innerJoin("callgate_calls as call", "call.id", "heir.repeats")
+    .select(["heir.key", "call.tool"])
+    .where("heir.session_id", "=", sessionId)
+    .whereRef("heir.key", "=", "call.id")
+    .where("call.unheard", "=", 1)
+    .orderBy("call.created_at")
+    .execute();
+}
