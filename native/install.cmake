@@ -9,7 +9,8 @@ target_compile_features(callgate PUBLIC cxx_std_20)
 target_link_libraries(callgate PRIVATE callgate_gate)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/callgate)
-install(TARGETS callgate callgate_gate callgate_rules callgate_schema callgate_text callgate_json
+install(TARGETS callgate callgate_gate callgate_privacy callgate_manifest callgate_rules
+  callgate_schema callgate_text callgate_json
   EXPORT callgate FILE_SET HEADERS)
 install(EXPORT callgate NAMESPACE callgate:: FILE callgateConfig.cmake
   DESTINATION ${package_folder})

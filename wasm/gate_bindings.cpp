@@ -3,13 +3,13 @@
 
 #include "exchange.hpp"
 #include "gate/arguments.hpp"
-#include "gate/describe.hpp"
 #include "gate/gate.hpp"
 #include "gate/http_request.hpp"
-#include "gate/privacy.hpp"
-#include "gate/trim.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
+#include "manifest/describe.hpp"
+#include "privacy/mask.hpp"
+#include "privacy/trim.hpp"
 
 namespace callgate::wasm {
 namespace {
@@ -41,7 +41,7 @@ Address loadGate() {
     replyProblems(problems);
     return 0;
   }
-  reply(gate::describe(gate->limits()));
+  reply(manifest::describe(gate->limits()));
   return addressOf(new Gate(std::move(*gate)));
 }
 
@@ -50,15 +50,17 @@ void deleteGate(Address address) {
 }
 
 void describeGate(Address address) {
-  reply(gate::resolvedManifest(objectAt<Gate>(address)));
+  reply(manifest::resolvedManifest(objectAt<Gate>(address).manifest()));
 }
 
 void gateWarnings(Address address) {
-  replyProblems(gate::warnings(objectAt<Gate>(address)));
+  replyProblems(manifest::warnings(objectAt<Gate>(address).manifest()));
 }
 
 void publicManifest(Address address) {
-  reply(gate::publicManifest(objectAt<Gate>(address), gate::readContext(inputValue(0))));
+  const Gate& gate = objectAt<Gate>(address);
+  const gate::Context context = gate::readContext(inputValue(0));
+  reply(manifest::publicManifest(gate.manifest(), gate.audienceOf(context)));
 }
 
 /// Replies with the tools that checkTool may be used for in this context, each as its position and
@@ -102,20 +104,20 @@ unsigned checkTool(Address address, std::size_t position, unsigned flags, std::s
 }
 
 void trim(Address address) {
-  const auto [result, display] = gate::trim(namedTool(address), input(1), input(2));
+  const auto [result, display] = privacy::trim(namedTool(address), input(1), input(2));
   replyText(json::concat(
       {R"({"result":)", result, display.empty() ? "" : R"(,"display":)", display, "}"}));
 }
 
 void conceal(Address address) {
   json::Value text = json::string(input(1));
-  gate::conceal(namedTool(address), input(2), text);
+  privacy::conceal(namedTool(address), input(2), text);
   reply(text);
 }
 
 void mask() {
   json::Value related = inputValue(2);
-  const std::string arguments = gate::mask(inputValue(0), input(1), related);
+  const std::string arguments = privacy::mask(inputValue(0), input(1), related);
   reply(json::object({{"arguments", arguments}, {"related", std::move(related)}}));
 }
 

@@ -2,7 +2,7 @@
 #include <emscripten/bind.h>
 
 #include "exchange.hpp"
-#include "gate/manifest.hpp"
+#include "manifest/manifest.hpp"
 #include "schema/schema.hpp"
 
 namespace callgate::wasm {
@@ -16,12 +16,12 @@ struct Validator {
 /// Replies with the limits, or with the problems and answers 0.
 Address loadSchema() {
   json::Problems problems;
-  auto source = gate::readSource(input(0), problems);
-  auto options = gate::readSource(input(1), problems);
+  auto source = manifest::readSource(input(0), problems);
+  auto options = manifest::readSource(input(1), problems);
   auto validator = std::make_unique<Validator>();
   if (source && options) {
     const json::Value* formats = json::find(*options, "formats");
-    validator->limits = gate::loadLimits(json::find(*options, "limits"), "/limits", problems);
+    validator->limits = manifest::loadLimits(json::find(*options, "limits"), "/limits", problems);
     validator->schema =
         schema::Schema::load(std::move(*source),
                              {.dialect = json::textOf(json::member(*options, "dialect")),
@@ -33,7 +33,7 @@ Address loadSchema() {
     replyProblems(problems);
     return 0;
   }
-  reply(gate::describe(validator->limits));
+  reply(manifest::describe(validator->limits));
   return addressOf(validator.release());
 }
 

@@ -2,9 +2,10 @@
 
 #include "gate/arguments.hpp"
 #include "gate/http_request.hpp"
-#include "gate/tool_rules.hpp"
+#include "gate/policy.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/node.hpp"
 
 namespace callgate::gate {
 namespace {
@@ -54,7 +55,7 @@ void checkUsage(Verdict& verdict, const Counts& usage, const json::Limits& limit
 std::optional<Gate> Gate::load(std::string_view manifestText, json::Problems& problems) {
   const std::size_t earlier = problems.size();
   auto manifest = std::make_shared<Manifest>();
-  if (auto source = readSource(manifestText, problems)) {
+  if (auto source = manifest::readSource(manifestText, problems)) {
     loadManifest(std::move(*source), *manifest, problems);
   }
   if (problems.size() > earlier) {
@@ -68,13 +69,7 @@ std::string_view Gate::audienceOf(const Context& context) const {
 }
 
 std::vector<const Tool*> Gate::tools(const Context& context) const {
-  std::vector<const Tool*> open;
-  for (const Tool& tool : manifest_->tools) {
-    if (tool.isOpenTo(audienceOf(context))) {
-      open.push_back(&tool);
-    }
-  }
-  return open;
+  return manifest_->toolsOf(audienceOf(context));
 }
 
 Verdict Gate::check(std::string_view name, std::string_view arguments,
@@ -122,7 +117,7 @@ Verdict Gate::resolve(std::string_view name, const Context& context) const {
   const std::string_view bare = withoutAffixes(name);
   json::report(verdict.problems, "unknown_tool", "",
                json::concat({"There is no tool named ", json::quoteText(name), ".",
-                             suggest(json::prefix(bare, json::kMaxNameBytes), known)}));
+                             manifest::suggest(json::prefix(bare, json::kMaxNameBytes), known)}));
   return verdict;
 }
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "gate/manifest.hpp"
 #include "gate/verdict.hpp"
+#include "manifest/manifest.hpp"
 
 namespace callgate::gate {
 

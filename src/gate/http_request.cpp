@@ -2,23 +2,28 @@
 
 #include <algorithm>
 
-#include "gate/loading.hpp"
-#include "gate/template.hpp"
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/node.hpp"
+#include "manifest/template.hpp"
 #include "text/uri.hpp"
 
 namespace callgate::gate {
 namespace {
+
+using manifest::contains;
+using manifest::kUserPrefix;
+using manifest::lowerCase;
+using manifest::Piece;
 
 enum class Encoding : std::uint8_t { kNone, kUrl, kHeader };
 
 void appendEncoded(std::string& out, std::string_view text, Encoding encoding) {
   constexpr std::string_view kHex = "0123456789ABCDEF";
   for (const char c : text) {
-    const bool isSafe =
-        encoding == Encoding::kUrl ? isWord({&c, 1}, "-._~") : c >= ' ' && c <= '~' && c != '%';
+    const bool isSafe = encoding == Encoding::kUrl ? manifest::isWord({&c, 1}, "-._~")
+                                                   : c >= ' ' && c <= '~' && c != '%';
     if (isSafe || encoding == Encoding::kNone) {
       out += c;
     } else {
@@ -38,7 +43,7 @@ std::string asText(const json::Value& value) {
 }
 
 std::vector<Piece> piecesOf(const json::Value& source) {
-  return splitTemplate(json::textOf(source)).value_or(std::vector<Piece>());
+  return manifest::splitTemplate(json::textOf(source)).value_or(std::vector<Piece>());
 }
 
 class Filler {

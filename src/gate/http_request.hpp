@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "gate/manifest.hpp"
+#include "gate/verdict.hpp"
 
 namespace callgate::gate {
 

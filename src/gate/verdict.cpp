@@ -47,10 +47,11 @@ void appendVerdict(std::string& out, const Verdict& verdict, bool withArguments)
   out += R"(","run":")";
   out += tool != nullptr && tool->run == Run::kPage ? "page" : "server";
   out += R"(","effect":")";
-  out += kEffects[static_cast<std::size_t>(tool != nullptr ? tool->effect : Effect::kWrite)];
+  out +=
+      manifest::kEffects[static_cast<std::size_t>(tool != nullptr ? tool->effect : Effect::kWrite)];
   if (tool != nullptr && decision == Decision::kConfirm) {
     out += R"(","confirmBy":")";
-    out += kConfirms[static_cast<std::size_t>(tool->confirm)];
+    out += manifest::kConfirms[static_cast<std::size_t>(tool->confirm)];
   }
   out += R"(","tool":)";
   json::appendString(out, verdict.name);

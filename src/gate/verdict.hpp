@@ -5,9 +5,16 @@
 #include <optional>
 #include <string>
 
-#include "gate/manifest.hpp"
+#include "manifest/manifest.hpp"
 
 namespace callgate::gate {
+
+using manifest::Confirm;
+using manifest::Counts;
+using manifest::Effect;
+using manifest::Manifest;
+using manifest::Run;
+using manifest::Tool;
 
 enum class Stage : std::uint8_t {
   /// The call as the model wrote it: `askVisitor` properties are refused, and what needs them

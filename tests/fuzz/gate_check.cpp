@@ -3,10 +3,10 @@
 
 #include "gate/gate.hpp"
 #include "gate/http_request.hpp"
-#include "gate/privacy.hpp"
-#include "gate/trim.hpp"
 #include "gate/watch.hpp"
 #include "json/reader.hpp"
+#include "privacy/mask.hpp"
+#include "privacy/trim.hpp"
 #include "support.hpp"
 
 using namespace callgate;
@@ -78,7 +78,7 @@ void checkCall(std::string_view name, std::string_view text, const gate::Context
 /// The arguments stand in for a result that echoes them.
 void checkResult(const gate::Tool& tool, std::string_view text) {
   json::Problems unused;
-  const auto [result, display] = gate::trim(tool, text, text);
+  const auto [result, display] = privacy::trim(tool, text, text);
   const json::Value& policy = json::member(tool.resolved, "result");
   const auto most = static_cast<std::size_t>(*json::integerOf(json::member(policy, "maxBytes")));
   const json::ReadOptions lenient{.depth = json::kMaxDepth, .reading = json::Reading::kLenient};
@@ -86,7 +86,7 @@ void checkResult(const gate::Tool& tool, std::string_view text) {
   fuzz::require(json::read(result, unused, lenient).has_value(), "a trimmed result is JSON");
 
   json::Value related = json::object({{"error", text}});
-  gate::mask(json::member(tool.resolved, "personal"), text, related);
+  privacy::mask(json::member(tool.resolved, "personal"), text, related);
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 // Loading any manifest, and loading again what the gate writes of it.
-#include "gate/describe.hpp"
+#include "gate/gate.hpp"
 #include "json/pointer.hpp"
 #include "json/writer.hpp"
+#include "manifest/describe.hpp"
 #include "support.hpp"
 
 using namespace callgate;
@@ -16,15 +17,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!gate) {
     return 0;
   }
-  gate::warnings(*gate);
-  const json::Value resolved = gate::resolvedManifest(*gate);
+  manifest::warnings(gate->manifest());
+  const json::Value resolved = manifest::resolvedManifest(gate->manifest());
   const auto again = gate::Gate::load(json::write(resolved), problems);
-  fuzz::require(again && json::equal(resolved, gate::resolvedManifest(*again)),
+  fuzz::require(again && json::equal(resolved, manifest::resolvedManifest(again->manifest())),
                 "a resolved manifest resolves to itself");
 
   for (const char* audience : {"public", "staff"}) {
     const gate::Context context{.audience = audience};
-    const auto page = gate::Gate::load(json::write(gate::publicManifest(*gate, context)), problems);
+    const auto page = gate::Gate::load(
+        json::write(manifest::publicManifest(gate->manifest(), audience)), problems);
     fuzz::require(page.has_value(), "a public manifest loads");
     fuzz::require(page->manifest().tools.size() == gate->tools(context).size(),
                   "a page has exactly its audience's tools");

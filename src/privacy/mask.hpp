@@ -4,15 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "gate/manifest.hpp"
+#include "manifest/manifest.hpp"
 
-namespace callgate::gate {
+namespace callgate::privacy {
 
 /// Hides the `askVisitor` values of `arguments` (JSON text) wherever `value` repeats them.
-void conceal(const Tool& tool, std::string_view arguments, json::Value& value);
+void conceal(const manifest::Tool& tool, std::string_view arguments, json::Value& value);
 
 /// Answers `arguments` with what the `personal` pointers select hidden, and hides the same values
 /// in the members of `related`. Text that is not a JSON object is hidden whole.
 std::string mask(const json::Value& personal, std::string_view arguments, json::Value& related);
 
-}  // namespace callgate::gate
+}  // namespace callgate::privacy

@@ -12,7 +12,7 @@
 #include "json/limits.hpp"
 #include "json/value.hpp"
 
-namespace callgate::gate {
+namespace callgate::privacy {
 
 inline constexpr std::string_view kHidden = "[hidden]";
 
@@ -35,4 +35,4 @@ class Echoes {
   json::Budget budget_{json::kEchoWork};
 };
 
-}  // namespace callgate::gate
+}  // namespace callgate::privacy

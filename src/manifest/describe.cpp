@@ -1,9 +1,9 @@
-#include "gate/describe.hpp"
+#include "manifest/describe.hpp"
 
-#include "gate/tool_rules.hpp"
 #include "json/pointer.hpp"
+#include "manifest/tool_rules.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 namespace {
 
 json::Value describeTool(const Tool& tool) {
@@ -12,11 +12,11 @@ json::Value describeTool(const Tool& tool) {
   return description;
 }
 
-json::Value describeTop(const Gate& gate, std::string_view audience, json::Value egress,
+json::Value describeTop(const Manifest& manifest, std::string_view audience, json::Value egress,
                         json::Value tools) {
   return json::object({{"version", json::integer(1)},
                        {"defaultAudience", audience},
-                       {"limits", describe(gate.limits())},
+                       {"limits", describe(manifest.limits)},
                        {"egress", std::move(egress)},
                        {"tools", std::move(tools)}});
 }
@@ -29,19 +29,17 @@ json::Value listOf(std::string_view text) {
 
 }  // namespace
 
-json::Value resolvedManifest(const Gate& gate) {
-  const Manifest& manifest = gate.manifest();
+json::Value resolvedManifest(const Manifest& manifest) {
   json::Value tools = json::array();
   for (const Tool& tool : manifest.tools) {
     json::push(tools, describeTool(tool));
   }
-  return describeTop(gate, manifest.defaultAudience, manifest.egress, std::move(tools));
+  return describeTop(manifest, manifest.defaultAudience, manifest.egress, std::move(tools));
 }
 
-json::Value publicManifest(const Gate& gate, const Context& context) {
-  const std::string_view audience = gate.audienceOf(context);
+json::Value publicManifest(const Manifest& manifest, std::string_view audience) {
   json::Value tools = json::array();
-  for (const Tool* tool : gate.tools(context)) {
+  for (const Tool* tool : manifest.toolsOf(audience)) {
     json::Value& shown = json::push(tools, describeTool(*tool));
     json::set(shown, "rules", publicRules(*tool, audience));
     if (!tool->audiences.empty()) {
@@ -56,13 +54,13 @@ json::Value publicManifest(const Gate& gate, const Context& context) {
   }
   json::Value egress =
       json::object({{"origins", json::array()}, {"privateOrigins", json::array()}});
-  return describeTop(gate, audience, std::move(egress), std::move(tools));
+  return describeTop(manifest, audience, std::move(egress), std::move(tools));
 }
 
-json::Problems warnings(const Gate& gate) {
+json::Problems warnings(const Manifest& manifest) {
   json::Problems all;
   std::size_t position = 0;
-  for (const Tool& tool : gate.manifest().tools) {
+  for (const Tool& tool : manifest.tools) {
     for (const json::Problem& warning : tool.schema->warnings()) {
       all.push_back(warning);
     }
@@ -77,4 +75,4 @@ json::Problems warnings(const Gate& gate) {
   return all;
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -6,7 +6,7 @@
 
 #include "json/value.hpp"
 
-namespace callgate::gate {
+namespace callgate::privacy {
 
 /// An array of pointers as nested objects with a key for each token, and `true` where one ends. So
 /// a step through a value takes no longer for there being many.
@@ -34,4 +34,4 @@ class Selection {
   std::vector<const json::Value*> branches_;
 };
 
-}  // namespace callgate::gate
+}  // namespace callgate::privacy

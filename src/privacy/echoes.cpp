@@ -1,10 +1,10 @@
-#include "gate/echoes.hpp"
+#include "privacy/echoes.hpp"
 
 #include <algorithm>
 
 #include "json/strings.hpp"
 
-namespace callgate::gate {
+namespace callgate::privacy {
 namespace {
 
 /// This much of a value is enough to recognise it, and bounds the cost of each comparison.
@@ -135,4 +135,4 @@ void Echoes::hideIn(json::Value& value) {
   }
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::privacy

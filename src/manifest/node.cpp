@@ -1,4 +1,4 @@
-#include "gate/node.hpp"
+#include "manifest/node.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "json/writer.hpp"
 #include "text/nearest.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 
 Node::Node(json::Value* value, std::string path, json::Problems& problems)
     : value_(value), path_(std::move(path)), problems_(&problems) {}
@@ -142,4 +142,4 @@ std::string lowerCase(std::string_view text) {
   return lower;
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

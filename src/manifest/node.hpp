@@ -12,7 +12,7 @@
 #include "json/problem.hpp"
 #include "json/value.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 
 using Words = std::span<const std::string_view>;
 
@@ -68,4 +68,4 @@ bool isWord(std::string_view text, std::string_view others, std::size_t most = 1
 
 std::string lowerCase(std::string_view text);
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

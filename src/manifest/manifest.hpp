@@ -13,7 +13,7 @@
 #include "json/value.hpp"
 #include "schema/schema.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 
 enum class Effect : std::uint8_t { kRead, kWrite, kDestructive };
 enum class Confirm : std::uint8_t { kNone, kVisitor, kStaff };
@@ -60,6 +60,9 @@ struct Manifest {
   /// The tool with exactly this name, whatever its audience, or nullptr.
   const Tool* find(std::string_view name) const;
 
+  /// The tools that an audience may call, in the manifest's order.
+  std::vector<const Tool*> toolsOf(std::string_view audience) const;
+
   json::Limits limits;
   std::string defaultAudience;
   json::Value egress;
@@ -81,4 +84,4 @@ json::Limits loadLimits(json::Value* source, std::string_view place, json::Probl
 
 json::Value describe(const json::Limits& limits);
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace callgate::gate {
+namespace callgate::manifest {
 
 inline constexpr std::string_view kUserPrefix = "user.";
 
@@ -18,4 +18,4 @@ struct Piece {
 /// Nothing if a brace is unmatched or a placeholder empty.
 std::optional<std::vector<Piece>> splitTemplate(std::string_view text);
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -1,12 +1,12 @@
-#include "gate/privacy.hpp"
+#include "privacy/mask.hpp"
 
-#include "gate/echoes.hpp"
-#include "gate/selection.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "privacy/echoes.hpp"
+#include "privacy/selection.hpp"
 
-namespace callgate::gate {
+namespace callgate::privacy {
 namespace {
 
 /// Refused arguments are masked too, so both of two equal keys must be seen.
@@ -59,7 +59,7 @@ void hideInProblems(json::Value& problems, Echoes& echoes) {
 
 }  // namespace
 
-void conceal(const Tool& tool, std::string_view arguments, json::Value& value) {
+void conceal(const manifest::Tool& tool, std::string_view arguments, json::Value& value) {
   if (tool.askVisitor.empty()) {
     return;
   }
@@ -107,4 +107,4 @@ std::string mask(const json::Value& personal, std::string_view arguments, json::
   return json::write(value);
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::privacy

@@ -6,7 +6,7 @@
 
 #include "json/value.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 
 inline constexpr std::string_view kBuiltins[] = {"contact", "sales_request", "handover",
                                                  "unanswered", "remember"};
@@ -14,4 +14,4 @@ inline constexpr std::string_view kBuiltins[] = {"contact", "sales_request", "ha
 /// The keys that the built-in at this position of kBuiltins supplies, but for its name.
 json::Value builtinDefinition(std::size_t position);
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -1,10 +1,10 @@
-#include "gate/selection.hpp"
+#include "privacy/selection.hpp"
 
 #include <algorithm>
 
 #include "json/pointer.hpp"
 
-namespace callgate::gate {
+namespace callgate::privacy {
 
 json::Value treeOf(const json::Value& pointers) {
   json::Value tree;
@@ -50,4 +50,4 @@ Selection Selection::step(std::string_view token) const {
   return next;
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::privacy

@@ -1,11 +1,11 @@
 // A tool's `run` key. What can be known of a request before its arguments is checked here.
 #include <algorithm>
 
-#include "gate/loading.hpp"
-#include "gate/template.hpp"
 #include "json/writer.hpp"
+#include "manifest/loading.hpp"
+#include "manifest/template.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 namespace {
 
 constexpr std::string_view kPlaces[] = {"handler", "page"};
@@ -152,4 +152,4 @@ json::Value loadRun(const Node& source, const Manifest& manifest, Tool& tool) {
   return json::object({{"webhook", loadWebhook(source["webhook"], manifest)}});
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -1,8 +1,8 @@
-#include "gate/builtins.hpp"
+#include "manifest/builtins.hpp"
 
 #include "json/reader.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 namespace {
 
 constexpr std::string_view kContact =
@@ -108,4 +108,4 @@ json::Value builtinDefinition(std::size_t position) {
   return json::read(kDefinitions[position], none).value_or(json::Value());
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

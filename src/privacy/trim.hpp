@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "gate/manifest.hpp"
+#include "manifest/manifest.hpp"
 
-namespace callgate::gate {
+namespace callgate::privacy {
 
 /// JSON texts of at most `result.maxBytes` each. One that had to be cut is
 /// `{"truncated": true, "partial": ...}`.
@@ -17,6 +17,6 @@ struct Trimmed {
 };
 
 /// `value` and `arguments` are JSON texts. `result` repeats no `askVisitor` value of `arguments`.
-Trimmed trim(const Tool& tool, std::string_view value, std::string_view arguments = "{}");
+Trimmed trim(const manifest::Tool& tool, std::string_view value, std::string_view arguments = "{}");
 
-}  // namespace callgate::gate
+}  // namespace callgate::privacy

@@ -1,12 +1,12 @@
-#include "gate/manifest.hpp"
+#include "manifest/manifest.hpp"
 
-#include "gate/loading.hpp"
-#include "gate/tool_rules.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/loading.hpp"
+#include "manifest/tool_rules.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 namespace {
 
 constexpr std::string_view kKeys[] = {"version", "tools",           "egress",
@@ -54,6 +54,16 @@ bool Tool::isOpenTo(std::string_view audience) const {
 const Tool* Manifest::find(std::string_view name) const {
   const auto position = json::integerOf(json::member(positions, name));
   return position ? &tools[static_cast<std::size_t>(*position)] : nullptr;
+}
+
+std::vector<const Tool*> Manifest::toolsOf(std::string_view audience) const {
+  std::vector<const Tool*> open;
+  for (const Tool& tool : tools) {
+    if (tool.isOpenTo(audience)) {
+      open.push_back(&tool);
+    }
+  }
+  return open;
 }
 
 std::optional<json::Value> readSource(std::string_view text, json::Problems& problems) {
@@ -117,4 +127,4 @@ void loadManifest(json::Value source, Manifest& manifest, json::Problems& proble
   loadRules(tools, manifest);
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -1,8 +1,8 @@
-#include "gate/template.hpp"
+#include "manifest/template.hpp"
 
 #include <algorithm>
 
-namespace callgate::gate {
+namespace callgate::manifest {
 
 std::optional<std::vector<Piece>> splitTemplate(std::string_view text) {
   std::vector<Piece> pieces;
@@ -26,4 +26,4 @@ std::optional<std::vector<Piece>> splitTemplate(std::string_view text) {
   return pieces;
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -1,11 +1,11 @@
 // One tool of a manifest: its keys, their defaults, and the combinations that cannot be enforced.
-#include "gate/builtins.hpp"
-#include "gate/loading.hpp"
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/builtins.hpp"
+#include "manifest/loading.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 namespace {
 
 constexpr std::string_view kKeys[] = {
@@ -302,4 +302,4 @@ void requireProperty(const Node& place, const Tool& tool, std::string_view prope
   }
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -1,12 +1,12 @@
-#include "gate/trim.hpp"
+#include "privacy/trim.hpp"
 
-#include "gate/privacy.hpp"
-#include "gate/selection.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "privacy/mask.hpp"
+#include "privacy/selection.hpp"
 
-namespace callgate::gate {
+namespace callgate::privacy {
 namespace {
 
 constexpr std::string_view kUnreadable = R"({"truncated":true})";
@@ -113,7 +113,7 @@ json::Value viewOf(const json::Value& value, const json::Value& pointers) {
 
 }  // namespace
 
-Trimmed trim(const Tool& tool, std::string_view value, std::string_view arguments) {
+Trimmed trim(const manifest::Tool& tool, std::string_view value, std::string_view arguments) {
   const json::Value& policy = json::member(tool.resolved, "result");
   const json::Value& page = json::member(policy, "page");
   const auto most = static_cast<std::size_t>(*json::integerOf(json::member(policy, "maxBytes")));
@@ -129,4 +129,4 @@ Trimmed trim(const Tool& tool, std::string_view value, std::string_view argument
   return {writeWithin(result, most), page.empty() ? "" : writeWithin(viewOf(*whole, page), most)};
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::privacy

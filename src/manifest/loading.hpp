@@ -1,10 +1,10 @@
 // The parts of loading a manifest, for one another.
 #pragma once
 
-#include "gate/manifest.hpp"
-#include "gate/node.hpp"
+#include "manifest/manifest.hpp"
+#include "manifest/node.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 
 /// Everything of a tool but its rules, which need the other tools. `manifest` has its limits and
 /// egress. The tool has no schema if that could not be loaded.
@@ -25,4 +25,4 @@ std::size_t originLength(std::string_view url);
 /// Reports it at `place` unless the tool's schema declares this top-level property.
 void requireProperty(const Node& place, const Tool& tool, std::string_view property);
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

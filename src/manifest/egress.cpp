@@ -2,11 +2,11 @@
 // same way are accepted; the server checks the address again when it connects.
 #include <algorithm>
 
-#include "gate/loading.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/loading.hpp"
 
-namespace callgate::gate {
+namespace callgate::manifest {
 namespace {
 
 constexpr std::string_view kLists[] = {"origins", "privateOrigins"};
@@ -115,4 +115,4 @@ std::string_view loadUrl(const Node& source, const json::Value& egress) {
   return rest;
 }
 
-}  // namespace callgate::gate
+}  // namespace callgate::manifest

@@ -1,21 +1,20 @@
-#include "gate/trim.hpp"
+#include "privacy/trim.hpp"
 
-#include "gate/privacy.hpp"
-#include "support.hpp"
+#include "../manifest/support.hpp"
+#include "privacy/mask.hpp"
 
 using namespace callgate;
 using namespace callgate::test;
 
 namespace {
 
-gate::Trimmed trimmed(std::string_view policy, std::string_view value) {
-  return gate::trim(gateWith(json::concat({R"("result": {)", policy, "}"})).manifest().tools[0],
-                    value);
+privacy::Trimmed trimmed(std::string_view policy, std::string_view value) {
+  return privacy::trim(manifestWith(json::concat({R"("result": {)", policy, "}"})).tools[0], value);
 }
 
 std::string concealed(std::string_view typed, std::string_view value) {
-  return gate::trim(gateWith(R"("askVisitor": ["phone"])").manifest().tools[0], value,
-                    json::concat({R"({"phone": )", typed, "}"}))
+  return privacy::trim(manifestWith(R"("askVisitor": ["phone"])").tools[0], value,
+                       json::concat({R"({"phone": )", typed, "}"}))
       .result;
 }
 
@@ -85,10 +84,10 @@ TEST_CASE("the model does not get back what the visitor typed, in any usual spel
 TEST_CASE("masking hides personal arguments and their echoes, shortened ones too") {
   json::Value related = parse(R"({"result": {"to": "12 long street of the ol…", "n": 7},
     "problems": [{"code": "type", "message": "Got type"}]})");
-  CHECK(gate::mask(parse(R"(["/people/*/home", "/kind"])"),
-                   R"({"people": [{"home": "12 long street of the old town", "age": 40}],
+  CHECK(privacy::mask(parse(R"(["/people/*/home", "/kind"])"),
+                      R"({"people": [{"home": "12 long street of the old town", "age": 40}],
                        "kind": "x", "kind": "type"})",
-                   related) ==
+                      related) ==
         R"({"people":[{"home":"[hidden]","age":40}],"kind":"[hidden]","kind":"[hidden]"})");
   CHECK(json::write(related) == R"({"result":{"to":"[hidden]…","n":7},)"
                                 R"("problems":[{"code":"type","message":"Got [hidden]"}]})");
@@ -96,7 +95,7 @@ TEST_CASE("masking hides personal arguments and their echoes, shortened ones too
 
 TEST_CASE("arguments that cannot be read are masked whole") {
   json::Value related = parse(R"({"problems": [{"code": "truncated", "message": "got 0612"}]})");
-  CHECK(gate::mask(parse(R"(["/phone"])"), R"({"phone": "0612)", related) == R"("[hidden]")");
+  CHECK(privacy::mask(parse(R"(["/phone"])"), R"({"phone": "0612)", related) == R"("[hidden]")");
   CHECK(json::write(related) == R"({"problems":[{"code":"truncated","message":"[hidden]"}]})");
-  CHECK(gate::mask(parse("[]"), "{", related) == "{");
+  CHECK(privacy::mask(parse("[]"), "{", related) == "{");
 }
