@@ -7,7 +7,8 @@ import { gateOf } from "../server/config/files/manifest.js";
 import { listPlaced, Source } from "../server/config/files/source.js";
 
 /** As large and as deep as a manifest may be. */
-const LIMITS = { argumentBytes: 8 << 20, depth: 256, problems: 100 };
+export const MAX_FILE_BYTES = 8 << 20;
+const LIMITS = { argumentBytes: MAX_FILE_BYTES, depth: 256, problems: 100 };
 
 export async function readGate(file: string): Promise<Gate> {
   return gateOf(await Source.read(file));
@@ -20,6 +21,10 @@ export async function readData<Value>(
   shape: JsonSchema,
 ): Promise<{ value: Value; source: Source }> {
   const source = await Source.read(file);
+  return { value: (await dataOf(source, what, shape)) as Value, source };
+}
+
+export async function dataOf(source: Source, what: string, shape: JsonSchema): Promise<unknown> {
   const schema = await compileSchema(shape, { limits: LIMITS });
   const problems =
     source.problems.length > 0
@@ -27,7 +32,7 @@ export async function readData<Value>(
       : source.place(schema.validate(source.json).problems);
   schema.dispose();
   if (problems.length > 0) {
-    throw new Error(`Expected ${what} in ${file}:${listPlaced(problems)}`);
+    throw new Error(`Expected ${what} in ${source.file}:${listPlaced(problems)}`);
   }
-  return { value: parseJson(source.json) as Value, source };
+  return parseJson(source.json);
 }

@@ -1,5 +1,6 @@
 // Which parts of a tool read the signed-in user. It is judged from their text, so it is only good
 // for advice: the core alone decides calls.
+import { CALL_MEDIA_TYPE } from "../core/envelope.js";
 import { stringifyJson } from "../core/json.js";
 import type { ResolvedTool, Rule } from "../core/manifest.js";
 
@@ -13,7 +14,8 @@ export function ruleReadsUser(rule: Rule): boolean {
 }
 
 export function requestReadsUser({ run }: ResolvedTool): boolean {
-  return stringifyJson(run).includes("{user.");
+  const text = stringifyJson(run);
+  return text.includes("{user.") || text.includes(CALL_MEDIA_TYPE);
 }
 
 export function readsUser(tool: ResolvedTool): boolean {

@@ -3,13 +3,14 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { parse, stringify } from "yaml";
+import { type ConvertedTool, egressOf, secretsOf } from "../../convert/conversion.js";
 import { ManifestError } from "../../core/errors.js";
 import { stringifyJson } from "../../core/json.js";
 import { readManifest } from "../../server/config/files/manifest.js";
 import { isJsonFile } from "../../server/config/files/source.js";
 import { defineCommand, EXIT } from "../command.js";
 import { print, printJson } from "../output.js";
-import { convertTools } from "./convert.js";
+import { convertFrom, FROM_FLAGS } from "./from.js";
 import {
   handlersFor,
   SCHEMA_PATH,
@@ -36,8 +37,8 @@ function indentedJson(value: unknown): string {
   return `${text}\n`;
 }
 
-function manifestText(file: string, tools: object[] | undefined): string {
-  const manifest = tools ? { version: 1, tools } : parse(STARTER_MANIFEST);
+function manifestText(file: string, tools: ConvertedTool[] | undefined): string {
+  const manifest = tools ? { version: 1, egress: egressOf(tools), tools } : parse(STARTER_MANIFEST);
   if (isJsonFile(file)) {
     return indentedJson({ $schema: SCHEMA_PATH, ...manifest });
   }
@@ -71,12 +72,7 @@ export const init = defineCommand({
   summary: "Write a starter manifest and a page with the widget.",
   usage: ["[FOLDER | MANIFEST]"],
   operands: [0, 1],
-  flags: {
-    from: {
-      value: "FILE",
-      help: "Take the tools from an MCP tools/list result, or an OpenAI or Anthropic tools array.",
-    },
-  },
+  flags: FROM_FLAGS,
   notes:
     "The manifest is callgate.yaml unless you name a .yaml or .json file. No file is overwritten.\n" +
     "Exit code 1: the converted manifest was written, but does not load.",
@@ -84,26 +80,31 @@ export const init = defineCommand({
   async run([target = "."], values) {
     const manifest = /\.(json|ya?ml)$/i.test(target) ? target : join(target, "callgate.yaml");
     const beside = (name: string) => join(dirname(manifest), name);
-    const { tools, notes = [] } = values.from === undefined ? {} : await convertTools(values.from);
+    const { tools, notes = [] } = (await convertFrom(values)) ?? {};
     if (!(await writeNew(manifest, manifestText(manifest, tools)))) {
       throw new Error(`${manifest} already exists.`);
     }
     const failure = await loadFailure(manifest);
 
+    const secrets = secretsOf(tools ?? []);
+    const inCode = tools?.filter(({ run }) => !run).map(({ name }) => name) ?? [];
     const companions: [string, string][] = [
       [beside("public/index.html"), STARTER_PAGE],
-      [beside(".env"), STARTER_ENVIRONMENT],
-      tools
-        ? [beside("handlers.mjs"), handlersFor(tools.map(({ name }) => name))]
-        : [beside("callgate.test.yaml"), STARTER_CASES],
+      [beside(".env"), STARTER_ENVIRONMENT + secrets.map((name) => `\n${name}=\n`).join("")],
     ];
+    if (!tools) {
+      companions.push([beside("callgate.test.yaml"), STARTER_CASES]);
+    } else if (inCode.length > 0) {
+      companions.push([beside("handlers.mjs"), handlersFor(inCode)]);
+    }
     const written = [manifest];
     const kept: string[] = [];
     for (const [file, text] of companions) {
       ((await writeNew(file, text)) ? written : kept).push(file);
     }
 
-    const handlers = tools ? ` --handlers ${beside("handlers.mjs")}` : "";
+    const settings = ["CALLGATE_MODEL_NAME", "CALLGATE_MODEL_KEY", ...secrets];
+    const handlers = inCode.length > 0 ? ` --handlers ${beside("handlers.mjs")}` : "";
     if (values.json) {
       printJson({ written, kept, notes, problems: failure?.problems ?? [] });
     } else {
@@ -113,7 +114,7 @@ export const init = defineCommand({
         ...notes,
         "",
         ...(failure?.message.split("\n") ?? [
-          `Set CALLGATE_MODEL_NAME and CALLGATE_MODEL_KEY in ${beside(".env")}, then:`,
+          `Set ${new Intl.ListFormat("en").format(settings)} in ${beside(".env")}, then:`,
           `  npx callgate serve ${manifest} --env ${beside(".env")}${handlers}`,
         ]),
       );

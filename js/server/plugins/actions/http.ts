@@ -1,9 +1,11 @@
 // The `http` executor. The core fills the template; this adds the secrets and sends it, once.
+import { CALL_MEDIA_TYPE } from "../../../core/envelope.js";
 import { ToolError } from "../../../core/errors.js";
 import type { Gate } from "../../../core/gate.js";
+import { stringifyJson } from "../../../core/json.js";
 import type { HttpTemplate, ResolvedTool } from "../../../core/manifest.js";
 import type { HttpRequest } from "../../../core/types.js";
-import { OutcomeUnknown, type Runner } from "../../calls/runner.js";
+import { type Execution, OutcomeUnknown, type Runner } from "../../calls/runner.js";
 import type { Report } from "../../config/report.js";
 import type { Secret } from "../../config/secrets.js";
 import type { Plugin } from "../plugin.js";
@@ -49,6 +51,15 @@ function headersOf(request: HttpRequest, secrets: Map<string, string>): Record<s
   };
 }
 
+function bodyOf({ headers, body }: HttpRequest, call: Execution): string | undefined {
+  if (body === undefined || headers["content-type"] !== CALL_MEDIA_TYPE) {
+    return body;
+  }
+  const { callId, audience, user = null } = call;
+  // The arguments are joined as text, so that each number stays as it was checked.
+  return `${stringifyJson({ callId, audience, user }).slice(0, -1)},"arguments":${body}}`;
+}
+
 function httpRunner(
   { gate, secret, report }: Needs,
   guard: Guard,
@@ -81,7 +92,8 @@ function httpRunner(
         ...headersOf(request, secrets),
       };
       const maxBytes = ACTION_LIMITS.responseBytes;
-      const response = await send(guard, { ...request, headers, signal, maxBytes }).catch((error) =>
+      const sent = { ...request, headers, body: bodyOf(request, call), signal, maxBytes };
+      const response = await send(guard, sent).catch((error) =>
         Promise.reject(explain(error, call.callId)),
       );
       return resultOf(response, { gate, tool, redactor, arguments: call.arguments });

@@ -1,46 +1,28 @@
 // From the tools of an MCP server, or of an OpenAI or Anthropic request, to a manifest's.
-import type { JsonSchema, ToolDeclaration, ToolPolicy } from "../../core/manifest.js";
-import { isObject } from "../../server/config/check.js";
-import { readData } from "../files.js";
+import type { JsonSchema, ToolPolicy } from "../core/manifest.js";
+import {
+  type Conversion,
+  type Given,
+  isGiven,
+  objectOf,
+  portableName,
+  textOf,
+} from "./conversion.js";
 
-type Given = Record<string, unknown>;
-
-export interface Conversion {
-  tools: (ToolDeclaration & ToolPolicy)[];
-  /** What was renamed, left out or decided. */
-  notes: string[];
-}
-
-const MAX_NAME_LENGTH = 64;
 const NO_ARGUMENTS = { type: "object", properties: {}, additionalProperties: false };
 
 /** The list itself, a request or a result that has it as `tools`, or a JSON-RPC response. */
 function listIn(value: unknown): unknown {
-  return isObject(value) ? (value.tools ?? listIn(value.result)) : value;
+  return isGiven(value) ? (value.tools ?? listIn(value.result)) : value;
 }
 
 /** The members of a function tool. Undefined for one that a provider runs or that takes free text. */
 function functionOf(given: Given): Given | undefined {
-  if (isObject(given.function)) {
+  if (isGiven(given.function)) {
     return given.function;
   }
   const isFunction = given.type === "function" || given.type === undefined;
   return isFunction || "input_schema" in given ? given : undefined;
-}
-
-/** A name that every provider accepts and that is not among `taken`. */
-function portableName(name: string, taken: Set<string>): string {
-  const base = name
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .replace(/[^\w-]/gu, "_")
-    .replace(/^(?=[\d-])/, "_");
-  let candidate = base.slice(0, MAX_NAME_LENGTH);
-  for (let number = 2; candidate !== name && taken.has(candidate); number++) {
-    candidate = `${base.slice(0, MAX_NAME_LENGTH - `_${number}`.length)}_${number}`;
-  }
-  taken.add(candidate);
-  return candidate;
 }
 
 function policyOf(annotations: Given): ToolPolicy {
@@ -52,16 +34,14 @@ function policyOf(annotations: Given): ToolPolicy {
     : { effect: "write" };
 }
 
-function textOf(value: unknown): string | undefined {
-  return typeof value === "string" && value !== "" ? value : undefined;
-}
-
-export async function convertTools(file: string): Promise<Conversion> {
-  const what = "an MCP tools/list result, or an OpenAI or Anthropic tools array,";
-  const { value } = await readData<Given>(file, what, { type: ["object", "array"] });
+/**
+ * Undefined if `value` is not a list of tools. Throws on a list that has nothing to convert.
+ * `place` names it in messages.
+ */
+export function convertToolList(value: unknown, place: string): Conversion | undefined {
   const list = listIn(value);
-  if (!Array.isArray(list) || !list.every(isObject)) {
-    throw new Error(`Expected ${what} in ${file}.`);
+  if (!Array.isArray(list) || !list.every(isGiven)) {
+    return undefined;
   }
 
   const { tools, notes }: Conversion = { tools: [], notes: [] };
@@ -74,13 +54,14 @@ export async function convertTools(file: string): Promise<Conversion> {
     }
     const original = textOf(given.name);
     if (original === undefined) {
-      throw new Error(`Tool ${index + 1} of ${file} has no name.`);
+      throw new Error(`Tool ${index + 1} of ${place} has no name.`);
     }
-    const name = portableName(original, taken);
-    if (name !== original) {
+    const isPortable = portableName(original, new Set()) === original;
+    const name = isPortable ? original : portableName(original, taken);
+    if (!isPortable) {
       notes.push(`Renamed "${original}" to "${name}", which every provider accepts.`);
     }
-    const annotations = isObject(given.annotations) ? given.annotations : {};
+    const annotations = objectOf(given.annotations);
     const title = textOf(given.title) ?? textOf(annotations.title);
     const schema = given.inputSchema ?? given.input_schema ?? given.parameters ?? NO_ARGUMENTS;
     tools.push({
@@ -93,9 +74,9 @@ export async function convertTools(file: string): Promise<Conversion> {
   }
 
   if (tools.length === 0) {
-    throw new Error(`There is no function tool in ${file}.`);
+    throw new Error(`There is no function tool in ${place}.`);
   }
-  if ((isObject(value.result) ? value.result : value).nextCursor) {
+  if (objectOf(objectOf(value).result ?? value).nextCursor) {
     notes.push("The server has more tools than this page of its list.");
   }
   notes.push(
