@@ -1,20 +1,32 @@
 // createClient: puts the session, the calls and the conversation together.
 import type { ToolDeclaration } from "../core/manifest.js";
 import { expect, refuseUnknownKeys } from "../core/options.js";
+import { Answers } from "./answers.js";
 import { directCalls } from "./calls/direct.js";
 import { Runner } from "./calls/runner.js";
 import { Conversation, type State } from "./chat/conversation.js";
 import { type Audience, eventsOf } from "./chat/events.js";
 import { hasWork, Reply } from "./chat/reply.js";
 import { ClientError } from "./errors.js";
+import { RECHECK_MS } from "./limits.js";
 import { Link } from "./link.js";
 import { checkOptions } from "./options.js";
 import type { Client, ClientOptions, StopOptions, TranscriptEntry } from "./types.js";
-import { createQueue, ignore, untilAborted } from "./waiting.js";
+import { createQueue, ignore, onAbort, untilAborted } from "./waiting.js";
 
 function signalOf(options: StopOptions = {}): AbortSignal | undefined {
   refuseUnknownKeys("the options", options, ["signal"]);
   return options.signal;
+}
+
+/** Calls `look` when the page comes into view, and now and then while it is. */
+function whileSeen(closing: AbortSignal, look: () => unknown): void {
+  if (typeof document === "object") {
+    const lookIfSeen = () => document.hidden || look();
+    const timer = setInterval(lookIfSeen, RECHECK_MS);
+    document.addEventListener("visibilitychange", lookIfSeen, { signal: closing });
+    onAbort(closing, () => clearInterval(timer));
+  }
 }
 
 /**
@@ -29,7 +41,8 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   checkOptions(options);
   const closing = new AbortController();
   const close = () => closing.abort(new ClientError("closed", "The client has been closed."));
-  const link = new Link(options, closing.signal);
+  const link = new Link({ ...options, confirm: (card) => answers.ask(card) }, closing.signal);
+  const answers: Answers = new Answers(link, options.confirm);
   try {
     await link.refresh();
   } catch (error) {
@@ -44,9 +57,15 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   const replies = createQueue();
   const stops = new Set<AbortController>();
   conversation.followWaiting();
+  // A site need not say that its member has signed out.
+  whileSeen(
+    closing.signal,
+    () => conversation.read().transcript[0] && link.recheck().catch(ignore),
+  );
 
   const edit = (change: (state: State) => void) => conversation.edit(link.session.token, change);
-  const reply = (audience: Audience) => new Reply(link, runner, conversation, audience).run();
+  const reply = (audience: Audience) =>
+    new Reply({ link, runner, conversation, answers }, audience).run();
 
   function stopReplies(): void {
     for (const stop of stops) {
@@ -83,6 +102,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
         state.inbox.push({ text });
         state.pending &&= { ...state.pending, isStopped: true };
         Object.assign(state, { turns: 0, isStopped: false, retryFrom: undefined });
+        Object.assign(state, { hasFragment: false, declined: [] });
       });
       if (failure) {
         throw failure.error;
@@ -110,7 +130,11 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       return runner.checker.check(call, given);
     },
 
-    run: async (call, given) => run(call, signalOf(given) ?? new AbortController().signal),
+    async run(call, given) {
+      const outcome = await run(call, signalOf(given) ?? new AbortController().signal);
+      answers.forget(outcome.key);
+      return outcome;
+    },
 
     chat(text, given) {
       expect(typeof text === "string" && text.trim(), "the visitor's message, as text");
@@ -144,9 +168,11 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     refresh: () => link.refresh(),
 
+    recheck: () => link.recheck(),
+
     reset() {
       stopReplies();
-      return replies(() => store.lock(() => store.write("conversation", undefined)));
+      return replies(() => store.lock(() => conversation.reset()));
     },
 
     async close() {

@@ -4,7 +4,8 @@
  * - `model`: the provider refused the request, or its turn failed.
  * - `truncated`: the answer was cut short.
  * - `too_many_turns`: one message used up the manifest's `limits.turnsPerMessage`.
- * - `too_large`: the conversation is longer than the relay accepts.
+ * - `too_large`: the latest message alone is more than the relay or the model accepts.
+ * - `filtered`: the provider's filter refused the latest message, or the answer to it.
  * - `session_ended`: the session expired, or another person signed in, during the reply.
  * - `other_tab`: another tab is driving this conversation.
  * - `endpoint`: the endpoint refused the request for another reason; see `status`.
@@ -17,6 +18,7 @@ export type ClientErrorCode =
   | "truncated"
   | "too_many_turns"
   | "too_large"
+  | "filtered"
   | "session_ended"
   | "other_tab"
   | "endpoint"

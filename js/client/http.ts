@@ -17,11 +17,18 @@ export interface Sending {
 
 const CODES: Record<number, ClientErrorCode> = { 413: "too_large", 429: "rate_limited" };
 
+/** The core's codes for a request that a provider refused for what was in it. */
+export const REFUSALS = new Map<unknown, ClientErrorCode>([
+  ["too_large", "too_large"],
+  ["context_full", "too_large"],
+  ["filtered", "filtered"],
+]);
+
 /** What a failed response means. `fallback` is the code where its status says nothing. */
 export async function refusalOf(response: Response, fallback: ClientErrorCode) {
   const { status, headers } = response;
   const { code, detail, error } = Object(await response.json().catch(ignore));
-  const known = code === "session_ended" ? code : CODES[status];
+  const known = code === "session_ended" ? code : (REFUSALS.get(code) ?? CODES[status]);
   const message = `HTTP ${status}. ${detail ?? error?.message ?? ""}`.trim();
   const retryAfter = Number(headers.get("retry-after")) || undefined;
   return new ClientError(known ?? fallback, message, { status, retryAfter });

@@ -5,6 +5,10 @@ export const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** How long the endpoint has to answer, beyond the tool's own `timeoutMs`. */
 export const ANSWER_MS = 30_000;
+/** How long the model may send nothing. It is past the relay's own deadline, which says more. */
+export const SILENCE_MS = 125_000;
+/** How often a page that is in view asks whether its member is still signed in. */
+export const RECHECK_MS = 15_000;
 /** The pauses before a request is sent again. Only routes that are safe to repeat are. */
 export const RETRY_MS = [300, 1200];
 /** How long a result waits for its report, or a refusal for a newer manifest. */

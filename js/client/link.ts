@@ -3,11 +3,12 @@ import type { Gate } from "../core/gate.js";
 import { sourceText, stringifyJson } from "../core/json.js";
 import type { ResolvedManifest, ResolvedTool } from "../core/manifest.js";
 import type { Format } from "../core/wire-types.js";
+import type { Cipher } from "./cipher.js";
 import { createEngine, type Engine, type Remote } from "./engine.js";
 import { ClientError, hasCode } from "./errors.js";
-import { Http, type Sending } from "./http.js";
+import { Http, offline, type Sending } from "./http.js";
 import { DAY_MS } from "./limits.js";
-import { newKey, Store } from "./store.js";
+import { newKey, PERSONAL_SLOTS, Store } from "./store.js";
 import type { ClientEvent, ClientOptions, ServerlessClientOptions } from "./types.js";
 import { createQueue, ignore, onAbort, untilAborted } from "./waiting.js";
 
@@ -18,11 +19,17 @@ interface Description {
   manifest: unknown;
   model?: { format: Format; strict: boolean };
   memory?: string[];
+  /** A signed-in visitor's key to what the page stores. */
+  secret?: string;
+  /** Calls from the visitor's earlier sessions, whose end they have not heard. */
+  inherited?: { key: string; tool: string }[];
 }
 
 export interface Session extends Description {
   gate: Remote<Gate>;
   manifest: ResolvedManifest;
+  /** Changes whenever the model's tools or prompt may have: with a deploy, or on signing in. */
+  edition: string;
 }
 
 interface KeptSession {
@@ -30,6 +37,8 @@ interface KeptSession {
   /** With no endpoint: whose session it is, and when it ends. */
   identity?: string;
   endsAt?: number;
+  /** Storing it tells the other tabs of a sign-in. */
+  isSignedIn?: boolean;
 }
 
 /** FNV-1a. It only has to notice a change. */
@@ -41,6 +50,11 @@ function digestOf(text: string): string {
   return String(hash);
 }
 
+async function loadCipher(secret: string): Promise<Cipher> {
+  const loaded = await import("./cipher.js").catch((cause) => Promise.reject(offline(cause)));
+  return loaded.createCipher(secret);
+}
+
 export class Link {
   readonly options: ClientOptions;
   /** Aborts, with a `closed` error, when the client is closed. */
@@ -49,6 +63,8 @@ export class Link {
   readonly http: Http | undefined;
   /** Set by the first `refresh`. */
   session!: Session;
+  /** Hears of each `changed` event before the subscribers do. */
+  onChange: (() => void) | undefined;
   readonly #engine: Engine;
   readonly #listeners = new Set<(event: ClientEvent) => void>();
   readonly #timers = new Set<ReturnType<typeof setTimeout>>();
@@ -109,6 +125,9 @@ export class Link {
   }
 
   announce(event: ClientEvent): void {
+    if (event.type === "changed") {
+      this.onChange?.();
+    }
     for (const listener of [...this.#listeners]) {
       notify(listener, event);
     }
@@ -125,6 +144,13 @@ export class Link {
   /** Takes up the stored session or opens another, and loads its manifest if that has changed. */
   refresh(): Promise<void> {
     return this.#queue(() => this.#refresh());
+  }
+
+  /** Refreshes, unless the visitor is anonymous and so cannot have signed out. */
+  async recheck(): Promise<void> {
+    if (this.session.secret || !this.http) {
+      await this.refresh();
+    }
   }
 
   /** Asks the endpoint within the session `token`. */
@@ -158,15 +184,24 @@ export class Link {
     const described = await (http
       ? this.#describeRemote(http, kept?.token)
       : this.#describeLocal(options as ServerlessClientOptions, kept));
-    if (described.token === before?.token && described.revision === before.revision) {
-      this.session = { ...described, gate: before.gate, manifest: before.manifest };
+    const { token, revision, secret } = described;
+    const edition = secret ? `${revision} signed in` : revision;
+    if (token === before?.token && edition === before.edition) {
+      this.session = { ...described, edition, gate: before.gate, manifest: before.manifest };
       return;
     }
-    // The old gate is left to the garbage collector, since a running call may still need it.
-    const gate = await this.#engine(sourceText(described.manifest));
+    const [gate, cipher] = await Promise.all([
+      // The old gate is left to the garbage collector, since a running call may still need it.
+      this.#engine(sourceText(described.manifest)),
+      secret ? loadCipher(secret) : undefined,
+    ]);
     const manifest = await gate.publicManifest((options as ServerlessClientOptions).audience);
-    this.session = { ...described, gate, manifest };
-    if (described.token !== before?.token) {
+    this.session = { ...described, edition, gate, manifest };
+    if (secret) {
+      store.write("session", { token, isSignedIn: true } satisfies KeptSession);
+    }
+    store.useCipher(cipher, token);
+    if (token !== before?.token) {
       this.#sessionEnd.abort();
       this.#sessionEnd = new AbortController();
     }
@@ -183,26 +218,43 @@ export class Link {
         throw error;
       }
     }
-    const described = await http.ask<Description>("/sessions", { body: {} });
+    // With the old token, the new session inherits the calls that still waited for staff.
+    const described = await http.ask<Description>("/sessions", { token, body: {} });
     this.#begin({ token: described.token });
     return described;
   }
 
-  async #describeLocal(options: ServerlessClientOptions, kept: KeptSession | undefined) {
+  async #describeLocal(
+    options: ServerlessClientOptions,
+    kept: KeptSession | undefined,
+  ): Promise<Description> {
     const manifest = sourceText(options.manifest);
-    const identity = stringifyJson([options.audience, Object(await this.user()).id]);
-    const { token } =
-      kept?.identity === identity && Number(kept.endsAt) > Date.now()
-        ? kept
-        : this.#begin({ token: newKey(), identity, endsAt: Date.now() + DAY_MS });
-    return { token, manifest, revision: digestOf(manifest) };
+    const { audience } = options;
+    const { id } = Object(await this.user());
+    const identity = stringifyJson([audience, id]);
+    const anonymous = [audience, "public", undefined].map((name) => stringifyJson([name, null]));
+    const isSignIn = (id ?? null) !== null && anonymous.includes(String(kept?.identity));
+    let session = kept;
+    if (
+      !(
+        session &&
+        Number(session.endsAt) > Date.now() &&
+        (session.identity === identity || isSignIn)
+      )
+    ) {
+      session = this.#begin({ token: newKey(), identity, endsAt: Date.now() + DAY_MS });
+    } else if (isSignIn) {
+      this.store.write("session", { ...session, identity });
+    }
+    return { token: session.token, manifest, revision: digestOf(manifest + (audience ?? "")) };
   }
 
   /** What the last session left may be another person's. */
   #begin(session: KeptSession): KeptSession {
     this.store.write("session", session);
-    this.store.write("conversation", undefined);
-    this.store.write("ledger", undefined);
+    for (const slot of PERSONAL_SLOTS) {
+      this.store.write(slot, undefined);
+    }
     return session;
   }
 }

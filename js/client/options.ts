@@ -13,6 +13,7 @@ const SHARED_KEYS = [
   "model",
   "format",
   "modelOptions",
+  "silenceMs",
   "storage",
   "storageKey",
   "worker",
@@ -37,6 +38,8 @@ export function checkOptions(options: ClientOptions): void {
   for (const [name, callback] of callbacks.flatMap(Object.entries)) {
     expect(callback === undefined || typeof callback === "function", `"${name}" to be a function`);
   }
+  const { silenceMs = 1 } = options;
+  expect(typeof silenceMs === "number" && silenceMs > 0, '"silenceMs" to be a positive number');
   if (format !== undefined) {
     knownFormat(format);
   }

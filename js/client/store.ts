@@ -1,5 +1,6 @@
 // What survives a reload, and which tab may change it. Nothing is cached: another tab may write.
 import { parseJson, stringifyJson } from "../core/json.js";
+import type { Cipher } from "./cipher.js";
 import { ClientError } from "./errors.js";
 import { LOCK_MS } from "./limits.js";
 import type { ClientOptions, ClientStorage } from "./types.js";
@@ -7,7 +8,19 @@ import { withDeadline } from "./waiting.js";
 
 const VERSION = 1;
 
-export type Slot = "session" | "conversation" | "ledger" | "usage";
+/** The slots that belong to one session, and hold what its visitor said or did. */
+export const PERSONAL_SLOTS = ["conversation", "ledger", "answers"] as const;
+
+export type Slot = "session" | "usage" | (typeof PERSONAL_SLOTS)[number];
+
+interface Item {
+  version?: number;
+  /** The token of the session that it was written for. */
+  owner?: string | undefined;
+  value?: unknown;
+  /** The value's JSON, encrypted, in place of `value`. */
+  sealed?: string;
+}
 
 /** Only a page has tabs. Node may have these globals too, for the whole process. */
 const isPage = typeof document === "object";
@@ -29,6 +42,7 @@ export class Store {
   /** What could not be stored. */
   readonly #memory = new Map<Slot, string>();
   #isLocked = false;
+  #cipher: Cipher | undefined;
 
   constructor(options: ClientOptions, closing: AbortSignal) {
     const { storage = defaultStorage(), storageKey, endpoint } = options;
@@ -39,18 +53,39 @@ export class Store {
 
   /** Undefined if it is missing, damaged, of another version or written for another `owner`. */
   read<Value>(slot: Slot, owner?: string): Value | undefined {
+    const { value, sealed } = this.#item(slot, owner);
     try {
-      const text = this.#memory.get(slot) ?? this.#storage?.getItem(this.#prefix + slot);
-      const kept = parseJson(text ?? "{}") as { version: number; owner?: string; value: Value };
-      return kept.version === VERSION && kept.owner === owner ? kept.value : undefined;
+      return (sealed ? parseJson(this.#cipher?.open(sealed) ?? "") : value) as Value | undefined;
     } catch {
       return undefined;
     }
   }
 
+  /** Encrypts what `owner` has stored and will store, or with no cipher stops doing so. */
+  useCipher(cipher: Cipher | undefined, owner: string): void {
+    this.#cipher = cipher;
+    for (const slot of cipher ? PERSONAL_SLOTS : []) {
+      const { value } = this.#item(slot, owner);
+      if (value) {
+        this.write(slot, value, owner);
+      }
+    }
+  }
+
+  #item(slot: Slot, owner: string | undefined): Item {
+    try {
+      const text = this.#memory.get(slot) ?? this.#storage?.getItem(this.#prefix + slot);
+      const item = parseJson(text ?? "{}") as Item;
+      return item.version === VERSION && item.owner === owner ? item : {};
+    } catch {
+      return {};
+    }
+  }
+
   write(slot: Slot, value: unknown, owner?: string): void {
     this.#closing.throwIfAborted();
-    const text = stringifyJson({ version: VERSION, owner, value });
+    const sealed = owner && this.#cipher?.seal(stringifyJson(value));
+    const text = stringifyJson({ version: VERSION, owner, ...(sealed ? { sealed } : { value }) });
     this.#memory.set(slot, text);
     try {
       if (this.#storage) {

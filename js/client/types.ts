@@ -102,6 +102,8 @@ interface SharedOptions {
   format?: Format | undefined;
   /** What else goes into the requests given to `model`. */
   modelOptions?: Omit<RequestOptions, "messages" | "audience"> | undefined;
+  /** How long the model may send nothing before its reply fails. Default 125,000. */
+  silenceMs?: number | undefined;
   /** Where the conversation survives a reload. Default: `localStorage` in a page, else nowhere. */
   storage?: ClientStorage | false | undefined;
   /** Clients with the same key share a conversation. Default: from the endpoint, or the path. */
@@ -168,7 +170,10 @@ export type ChatEvent =
 export type ClientEvent =
   /** A background or staff call has ended. `resume` lets the model speak of it. */
   | OutcomeEvent
-  /** The manifest or the transcript changed: after a deploy, a new session, or in another tab. */
+  /**
+   * The manifest or the transcript changed: after a deploy, a new session, in another tab, or because
+   * a reply that broke off is about to be written again.
+   */
   | { type: "changed" };
 
 export type TranscriptEntry = { type: "user" | "assistant"; text: string } | OutcomeEvent;
@@ -194,7 +199,9 @@ export interface Client {
   tools(): Promise<ToolDeclaration[]>;
   /** Asks again who the visitor is and which tools they have, as after signing in. */
   refresh(): Promise<void>;
-  /** Forgets the conversation. The session, and so its limits, go on. */
+  /** `refresh`, but only for a signed-in visitor. Await it before showing a chat that was hidden. */
+  recheck(): Promise<void>;
+  /** Forgets the conversation. The session's limits go on, and a pending write's end is still told. */
   reset(): Promise<void>;
   /** Ends all work as leaving the page would: what is pending stays stored for the next client. */
   close(): Promise<void>;

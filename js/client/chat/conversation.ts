@@ -1,5 +1,6 @@
 // The stored conversation, and the outcomes that arrive after their turn.
 import type { Outcome } from "../../core/types.js";
+import { toVerdict } from "../../core/verdict.js";
 import type { Format, Message, UserInput } from "../../core/wire-types.js";
 import { hasEnded, type Job } from "../calls/job.js";
 import type { Runner } from "../calls/runner.js";
@@ -11,20 +12,22 @@ import type { TranscriptEntry } from "../types.js";
 export interface TurnJob extends Job {
   /** The provider's id for the call. */
   id: string;
-  /** The turn refused it for good, so it is not checked again. */
+  /** The call was denied for a reason that no other call can change. It is not checked again. */
   isRefused: boolean;
   outcome?: Outcome;
 }
 
 /** A call that the model was told is pending. */
 interface WaitingJob extends Job {
-  /** It stands for another waiting call, whose end is the one that the model hears. */
+  /** The call repeats another waiting one. The model hears only of that one's end. */
   isRepeat: boolean;
+  /** The call was made in an earlier session, and only its tool is known. */
+  isInherited?: boolean;
 }
 
 export interface State {
   id: string;
-  /** The provider's own messages, and what they were written for. */
+  /** The provider's own messages, with the format and the session's edition that they suit. */
   history: Message[];
   format?: Format;
   revision?: string;
@@ -43,12 +46,39 @@ export interface State {
   isStopped?: boolean;
   /** The history's length before an answer that was cut short. */
   retryFrom?: number | undefined;
+  /** The transcript's last reply broke off. Asking the same again replaces it. */
+  hasFragment?: boolean;
+  /** Where in the transcript the calls of the history's last exchange begin. */
+  exchangeStart?: number;
+  /** The provider refused the latest message, which was left out. */
+  wasRefused?: boolean;
+  /** The signatures of the calls that were declined since the visitor's last message. */
+  declined?: string[];
+  /** The keys of the session's inherited calls that have been taken into `waiting`. */
+  inherited?: string[];
 }
 
-export function show(state: State, outcome: Outcome): void {
-  state.transcript = state.transcript.map((entry) =>
-    "outcome" in entry && entry.outcome.key === outcome.key ? { type: "outcome", outcome } : entry,
+function newState(): State {
+  return { id: newKey(), history: [], inbox: [], transcript: [], waiting: [], turns: 0 };
+}
+
+/** Equal for two calls that ask for the same thing. */
+export function signatureOf({ verdict }: Job): string {
+  return `${verdict.tool} ${verdict.arguments}`;
+}
+
+/** Puts an outcome in its call's place in the transcript, or at the end if the call has none. */
+export function show({ transcript }: State, outcome: Outcome): void {
+  const at = transcript.findIndex(
+    (entry) => "outcome" in entry && entry.outcome.key === outcome.key,
   );
+  transcript[at < 0 ? transcript.length : at] = { type: "outcome", outcome };
+}
+
+function inheritedJob(key: string, tool: string, token: string): WaitingJob {
+  const verdict = toVerdict({ decision: "confirm", tool, run: "server", effect: "write" });
+  const call = { key, token, name: tool, arguments: "", strict: false, verdict };
+  return { ...call, checkedAt: Date.now(), isSent: true, isRepeat: false, isInherited: true };
 }
 
 export class Conversation {
@@ -59,16 +89,29 @@ export class Conversation {
   constructor(link: Link, runner: Runner) {
     this.#link = link;
     this.#runner = runner;
-    link.store.watch("conversation", () => {
-      this.followWaiting();
-      link.announce({ type: "changed" });
-    });
+    link.store.watch("conversation", () => link.announce({ type: "changed" }));
+    link.onChange = () => this.followWaiting();
   }
 
   read(): State {
     const { store, session } = this.#link;
-    const kept = store.read<State>("conversation", session.token);
-    return kept ?? { id: newKey(), history: [], inbox: [], transcript: [], waiting: [], turns: 0 };
+    const state = store.read<State>("conversation", session.token) ?? newState();
+    for (const { key, tool } of session.inherited ?? []) {
+      if (!state.inherited?.includes(key)) {
+        state.inherited = [...(state.inherited ?? []), key];
+        state.waiting.push(inheritedJob(key, tool, session.token));
+      }
+    }
+    return state;
+  }
+
+  /** Starts afresh, but for the writes whose end the visitor has yet to hear. Needs the lock. */
+  reset(): void {
+    const { store, session } = this.#link;
+    const { waiting, inherited } = this.read();
+    const writes = waiting.filter((job) => job.verdict.effect !== "read" && !job.isRepeat);
+    store.write("conversation", { ...newState(), waiting: writes, inherited }, session.token);
+    store.write("answers", undefined);
   }
 
   /** Changes the conversation of the session `token`. The caller holds the store's lock. */
@@ -79,7 +122,7 @@ export class Conversation {
     this.#link.store.write("conversation", state, token);
   }
 
-  /** Sees to it that the end of every waiting call will be heard of. */
+  /** Starts polling each waiting call that is not polled yet. */
   followWaiting(): void {
     for (const job of this.read().waiting) {
       if (!this.#followed.has(job.key)) {
@@ -91,7 +134,7 @@ export class Conversation {
     }
   }
 
-  /** Asks after every waiting call at once. */
+  /** Polls every waiting call now, and delivers the outcomes of those that have ended. */
   async catchUp(): Promise<void> {
     const look = async (job: WaitingJob) => {
       const outcome = await this.#runner.peek(job);
@@ -113,7 +156,7 @@ export class Conversation {
     }
   }
 
-  /** Every tab may have seen the end. The one that takes the call off the list delivers it. */
+  /** Tells the visitor and the model of a call's end. Of several tabs, only the first does. */
   async #deliver(job: WaitingJob, ended: Outcome): Promise<void> {
     const link = this.#link;
     const outcome = { ...ended, key: job.key };
@@ -126,11 +169,20 @@ export class Conversation {
         state.waiting = state.waiting.filter(({ key }) => key !== job.key);
         show(state, outcome);
         if (!job.isRepeat) {
-          const data = { tool, arguments: job.verdict.arguments, status, result, problems };
+          const data = {
+            tool,
+            arguments: job.verdict.arguments || undefined,
+            status,
+            result,
+            problems,
+          };
           state.inbox.push({ label: "outcome of a pending call", data });
         }
+        if (status === "declined") {
+          state.declined = [...(state.declined ?? []), signatureOf(job)];
+        }
       });
-      if (!job.isRepeat) {
+      if (!job.isRepeat && !job.isInherited) {
         this.#runner.record(job, outcome);
       }
       link.announce({ type: "outcome", outcome });

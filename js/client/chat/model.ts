@@ -1,17 +1,29 @@
 // One request to the model, through the relay or the page's own function, and its turn.
 import type { Turn } from "../../core/turn.js";
+import type { CheckContext } from "../../core/types.js";
 import type { Format, Message, TurnEvent, TurnResult } from "../../core/wire-types.js";
 import type { Remote } from "../engine.js";
 import { ClientError } from "../errors.js";
-import { offline, refusalOf } from "../http.js";
+import { offline, REFUSALS, refusalOf } from "../http.js";
+import { SILENCE_MS } from "../limits.js";
 import type { Link } from "../link.js";
 import type { Model } from "../types.js";
-import { ignore, untilAborted } from "../waiting.js";
+import { ignore, onAbort, untilAborted, within } from "../waiting.js";
 
 /** A Request needs a URL. This one can never be reached, should it be passed to `fetch` as it is. */
 const NOWHERE = "https://model.invalid/";
 
-/** What the model speaks. Throws if there is none. */
+export interface Question {
+  messages: Message[];
+  /** The conversation's id. */
+  conversation: string;
+  /** What the turn's calls are checked with. */
+  context: CheckContext;
+  signal: AbortSignal;
+  onEvent(event: TurnEvent): void;
+}
+
+/** The format that the model speaks. Throws if there is no model. */
 export function dialectOf({ options, session }: Link): { format: Format; strict: boolean } {
   const { model, format = "openai-chat", modelOptions } = options;
   const dialect = model ? { format, strict: modelOptions?.strict ?? false } : session.model;
@@ -21,7 +33,17 @@ export function dialectOf({ options, session }: Link): { format: Format; strict:
   return dialect;
 }
 
-async function askOwn(link: Link, model: Model, messages: Message[], signal: AbortSignal) {
+/** The error for a turn that the provider refused for what it was sent, if this is one. */
+function refusalIn(result: TurnResult): ClientError | undefined {
+  const code = REFUSALS.get(Object(result).code);
+  return code && new ClientError(code, result.error as string);
+}
+
+async function startTurn(link: Link, context?: CheckContext): Promise<Remote<Turn>> {
+  return (await link.session.gate.turn(dialectOf(link).format, context)) as Remote<Turn>;
+}
+
+async function askOwn(link: Link, model: Model, { messages }: Question, signal: AbortSignal) {
   const { gate, manifest } = link.session;
   const settings = { ...link.options.modelOptions, audience: manifest.defaultAudience, messages };
   const { body, problems } = await gate.request(dialectOf(link).format, settings);
@@ -29,25 +51,30 @@ async function askOwn(link: Link, model: Model, messages: Message[], signal: Abo
     throw new ClientError("model", problems.map(({ message }) => message).join(" "));
   }
   const headers = { "content-type": "application/json" };
+  let response: Response;
   try {
-    return await model(new Request(NOWHERE, { method: "POST", headers, body, signal }));
+    response = await model(new Request(NOWHERE, { method: "POST", headers, body, signal }));
   } catch (cause) {
     // A TypeError is how `fetch` fails.
     throw cause instanceof TypeError
       ? offline(cause)
       : new ClientError("model", `The model failed (${cause}).`, { cause });
   }
+  if (response?.ok === false) {
+    // No relay has read the provider's error, so the core reads it here.
+    const turn = await startTurn(link);
+    await turn.push((await response.clone().text().catch(ignore)) ?? "");
+    throw refusalIn(await turn.end()) ?? (await refusalOf(response, "model"));
+  }
+  return response;
 }
 
-export async function askModel(
-  link: Link,
-  body: { messages: Message[]; conversation: string },
-  signal: AbortSignal,
-): Promise<Response> {
+async function respond(link: Link, question: Question, signal: AbortSignal): Promise<Response> {
   const { options, http, session } = link;
+  const { messages, conversation } = question;
   const response = await (options.model
-    ? askOwn(link, options.model, body.messages, signal)
-    : http?.send("/model", { token: session.token, body }, signal));
+    ? askOwn(link, options.model, question, signal)
+    : http?.send("/model", { token: session.token, body: { messages, conversation } }, signal));
   if (!response?.ok) {
     throw response
       ? await refusalOf(response, "model")
@@ -56,27 +83,47 @@ export async function askModel(
   return response;
 }
 
-/** Reads the response to its end. Undefined if `signal` aborts first. */
-export async function readTurn(
-  turn: Remote<Turn>,
-  response: Response,
-  signal: AbortSignal,
-  onEvent: (event: TurnEvent) => void,
-): Promise<TurnResult | undefined> {
-  const reader = response.body?.getReader();
+/** Asks the model, and reads its turn to the end. Undefined if the question's signal aborts first. */
+export async function askModel(link: Link, question: Question): Promise<TurnResult | undefined> {
+  const { signal, context, onEvent } = question;
+  const silenceMs = link.options.silenceMs ?? SILENCE_MS;
+  const request = new AbortController();
+  const unlink = onAbort(signal, () => request.abort());
+  let turn: Remote<Turn> | undefined;
+  let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+
+  async function heard<Value>(next: Promise<Value>): Promise<Value | undefined> {
+    const value = await within(silenceMs, untilAborted(signal, next));
+    if (value === undefined && !signal.aborted) {
+      request.abort();
+      throw new ClientError("model", `The model was silent for ${silenceMs} ms.`);
+    }
+    return value;
+  }
+
   try {
+    const response = await heard(link.heed(respond(link, question, request.signal)));
+    if (!response) {
+      return undefined;
+    }
+    reader = response.body?.getReader();
+    turn = await startTurn(link, context);
     while (reader) {
-      const chunk = await untilAborted(signal, reader.read()).catch((cause) => {
-        throw offline(cause);
-      });
+      const chunk = await heard(reader.read().catch((cause) => Promise.reject(offline(cause))));
       if (!chunk || chunk.done) {
         break;
       }
       (await turn.push(chunk.value)).forEach(onEvent);
     }
-    return signal.aborted ? undefined : await turn.end();
+    const result = signal.aborted ? undefined : await turn.end();
+    const refusal = result && refusalIn(result);
+    if (refusal) {
+      throw refusal;
+    }
+    return result;
   } finally {
+    unlink();
     reader?.cancel().catch(ignore);
-    Promise.resolve(turn.dispose()).catch(ignore);
+    Promise.resolve(turn?.dispose()).catch(ignore);
   }
 }

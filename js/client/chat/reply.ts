@@ -1,23 +1,33 @@
-// The chat loop. Every step starts from the stored conversation and ends by storing it, so that a
-// reload goes on from where the page was left.
-import type { Turn } from "../../core/turn.js";
+// The chat loop: the model takes a turn, its calls are settled, and so on until it has answered.
+// Every step starts from the stored conversation and ends by storing it, so that a reload goes on
+// from where the page was left.
 import type { Outcome } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
-import type { Answer, Format, Message, TurnEvent, TurnResult } from "../../core/wire-types.js";
+import type { Answer, TurnResult } from "../../core/wire-types.js";
+import type { Answers } from "../answers.js";
 import { because, hasEnded } from "../calls/job.js";
 import type { Runner } from "../calls/runner.js";
-import type { Remote } from "../engine.js";
-import { ClientError, hasCode } from "../errors.js";
+import { ClientError } from "../errors.js";
 import type { Link } from "../link.js";
 import { newKey } from "../store.js";
 import type { ChatEvent } from "../types.js";
-import { onAbort, untilAborted } from "../waiting.js";
-import { type Conversation, type State, show, type TurnJob } from "./conversation.js";
+import { onAbort } from "../waiting.js";
+import { type Conversation, type State, show, signatureOf, type TurnJob } from "./conversation.js";
 import type { Audience } from "./events.js";
-import { askModel, dialectOf, readTurn } from "./model.js";
+import { dialectOf } from "./model.js";
+import { takeTurn } from "./turn.js";
 
+interface Needs {
+  link: Link;
+  runner: Runner;
+  conversation: Conversation;
+  answers: Answers;
+}
+
+/** Whether there are calls to settle, or something that the model has yet to answer. */
 export function hasWork({ session }: Link, state: State): boolean {
-  // Late outcomes share their message's turns, or a background tool could be called for ever.
+  // The model's answer to a late outcome counts against the turns of the visitor's last message.
+  // Otherwise each answer could start another background call, without end.
   const hasNews = state.inbox.length > 0 && state.turns < session.manifest.limits.turnsPerMessage;
   return Boolean(state.pending || (!state.isStopped && (state.isOwed || hasNews)));
 }
@@ -34,7 +44,8 @@ function jobsOf({ calls }: TurnResult, keys: string[], token: string, strict: bo
     } else if (verdict.effect !== "read") {
       writes.add(signature);
     }
-    // A rule may come true through an earlier call of the same turn.
+    // A call that failed only a rule is checked again when its time comes, since an earlier call of
+    // the same turn may make the rule true.
     const isRefused = verdict.problems.some(({ code }) => code !== "rule");
     const job = { id, name, arguments: text, verdict, isRefused, checkedAt: Date.now() };
     return { ...job, key: keys[index] ?? newKey(), token, strict };
@@ -45,13 +56,15 @@ export class Reply {
   readonly #link: Link;
   readonly #runner: Runner;
   readonly #conversation: Conversation;
+  readonly #answers: Answers;
   readonly #audience: Audience;
   readonly #token: string;
 
-  constructor(link: Link, runner: Runner, conversation: Conversation, audience: Audience) {
+  constructor({ link, runner, conversation, answers }: Needs, audience: Audience) {
     this.#link = link;
     this.#runner = runner;
     this.#conversation = conversation;
+    this.#answers = answers;
     this.#audience = audience;
     this.#token = link.session.token;
   }
@@ -88,7 +101,10 @@ export class Reply {
     this.#conversation.edit(this.#token, change);
   }
 
-  /** Closing stops the reply too, but leaves it for the next client to go on with. */
+  /**
+   * Stores that the visitor stopped the reply. Closing the client aborts the same signal, but is not
+   * stored, so that the next page goes on with the reply.
+   */
   #noteStop(): void {
     const { closing, session } = this.#link;
     if (!closing.aborted && session.token === this.#token) {
@@ -99,91 +115,41 @@ export class Reply {
     }
   }
 
-  /** The history with the inbox added, fit for the provider and the tools as they now are. */
-  async #messages(state: State, format: Format): Promise<Message[]> {
-    const { gate, revision, memory } = this.#link.session;
-    let { history } = state;
-    const inputs = [...state.inbox];
-    if (state.format && state.format !== format) {
-      history = [];
-      const said = state.transcript.filter((entry) => "text" in entry);
-      inputs.unshift({ label: "the conversation so far", data: said });
-    } else if (state.revision !== revision) {
-      history = await gate.portableHistory(format, history);
-    }
-    if (memory && history.length === 0) {
-      inputs.unshift({ label: "remembered facts", data: memory });
-    }
-    for (const input of inputs) {
-      history = [...history, ...(await gate.userMessages(format, history, input))];
-    }
-    return history;
-  }
-
-  async #takeTurn(state: State): Promise<void> {
+  async #takeTurn({ inbox }: State): Promise<void> {
     const link = this.#link;
-    const { signal, emit } = this.#audience;
-    const { revision } = link.session;
+    const audience = this.#audience;
+    const revision = link.session.edition;
     const { format, strict } = dialectOf(link);
-    const messages = await this.#messages(state, format);
-    const keys: string[] = [];
-    let text = "";
-    let result: TurnResult | undefined;
-
-    function onEvent(event: TurnEvent): void {
-      if (event.type === "text") {
-        text += event.text;
-        emit(event);
-      } else {
-        const { index, ...rest } = event;
-        keys[index] ??= newKey();
-        emit({ ...rest, key: keys[index] } as ChatEvent);
-      }
-    }
-
-    try {
-      const asked = askModel(link, { messages, conversation: state.id }, signal);
-      const response = await untilAborted(signal, link.heed(asked));
-      if (response) {
-        const context = await this.#runner.checker.context({ strict });
-        const turn = (await link.session.gate.turn(format, context)) as Remote<Turn>;
-        result = await readTurn(turn, response, signal, onEvent);
-        await this.#audience.caughtUp();
-      }
-    } catch (error) {
-      if (hasCode(error, "too_large")) {
-        // Kept, the message would make every later one fail too.
-        this.#edit((kept) => {
-          kept.inbox = kept.inbox.filter((input) => "label" in input);
-        });
-      }
-      throw error;
-    } finally {
-      // The end of a response may hold text that no event has reported.
-      if (result && result.text.length > text.length) {
-        onEvent({ type: "text", text: result.text.slice(text.length) });
-      }
-      if (text) {
-        this.#edit((kept) => kept.transcript.push({ type: "assistant", text }));
-      }
-    }
-    if (!result) {
+    const turn = await takeTurn({
+      link,
+      audience,
+      context: await this.#runner.checker.context({ strict }),
+      read: () => this.#read(),
+      edit: (change) => this.#edit(change),
+    });
+    if (!turn) {
       return;
     }
 
+    const { result, messages, keys } = turn;
     const { status, error, messages: answer } = result;
     const jobs = jobsOf(result, keys, this.#token, strict);
     const isCutShort = status === "truncated" && jobs.length === 0;
     if (status !== "failed" || jobs.length > 0) {
-      this.#edit((kept) => {
-        Object.assign(kept, { history: [...messages, ...answer], format, revision, isOwed: false });
-        kept.inbox.splice(0, state.inbox.length);
-        kept.turns++;
-        kept.retryFrom = isCutShort ? messages.length : undefined;
-        kept.pending = jobs.length > 0 ? { jobs, isStopped: signal.aborted } : undefined;
-        kept.isStopped &&= jobs.length > 0;
+      this.#edit((state) => {
+        Object.assign(state, { history: [...messages, ...answer], format, revision });
+        state.isOwed = state.wasRefused = false;
+        state.hasFragment = isCutShort && result.text !== "";
+        if (inbox.length > 0) {
+          state.inbox.splice(0, inbox.length);
+          state.exchangeStart = state.transcript.length;
+        }
+        state.turns++;
+        state.retryFrom = isCutShort ? messages.length : undefined;
+        state.pending = jobs.length > 0 ? { jobs, isStopped: audience.signal.aborted } : undefined;
+        state.isStopped &&= jobs.length > 0;
         for (const { key } of jobs) {
-          kept.transcript.push({ type: "call", outcome: { key } });
+          state.transcript.push({ type: "call", outcome: { key } });
         }
       });
     }
@@ -199,11 +165,13 @@ export class Reply {
     if (!pending || !format) {
       return;
     }
-    const signal = pending.isStopped ? AbortSignal.abort() : this.#audience.signal;
     const reads: Promise<void>[] = [];
     const finishReads = () => Promise.allSettled(reads).then(() => Promise.all(reads));
 
     for (const job of pending.jobs.filter(({ outcome }) => !outcome)) {
+      // An answer that the visitor gave on a card is sent even if they have since moved on.
+      const isDropped = pending.isStopped && !this.#answers.find(job.key);
+      const signal = isDropped ? AbortSignal.abort() : this.#audience.signal;
       const { effect, tool } = job.verdict;
       if (job.isRefused || (effect === "read" && this.#link.tool(tool)?.confirm === "none")) {
         reads.push(this.#perform(job, signal));
@@ -229,6 +197,11 @@ export class Reply {
     const { key, strict } = job;
     if (!job.isSent && !job.isRefused) {
       job.verdict = await runner.checker.check(job, { strict });
+      if (this.#read().declined?.includes(signatureOf(job))) {
+        const repeat = because("repeat", "This call has just been declined. Do not repeat it.");
+        const denial = { decision: "deny", confirmBy: undefined, ...repeat } as const;
+        job.verdict = toVerdict({ ...job.verdict, ...denial });
+      }
     }
     tell({ type: "verdict", key, verdict: toVerdict(job.verdict) });
     await caughtUp();
@@ -237,7 +210,8 @@ export class Reply {
       const jobs = state.pending?.jobs ?? [];
       jobs[jobs.findIndex((kept) => kept.key === key)] = job;
     };
-    // The endpoint answers a repeated write under the key of its original.
+    // When a write repeats an open one, the endpoint answers with that one's key. The transcript and
+    // the audience know the call by its own key, so the outcome is given that.
     const emit = (event: ChatEvent, change?: (state: State) => void) => {
       if (event.type !== "outcome") {
         return tell(event);
@@ -256,9 +230,13 @@ export class Reply {
         const isRepeat = state.waiting.some((other) => other.key === outcome.key);
         state.waiting.push({ ...job, isRepeat });
       }
+      if (outcome.status === "declined" && !signal.aborted) {
+        state.declined = [...(state.declined ?? []), signatureOf(job)];
+      }
       job.outcome = outcome;
       store(state);
     });
+    this.#answers.forget(key);
     hasEnded(outcome) ? runner.record(job, outcome) : this.#conversation.followWaiting();
   }
 }

@@ -1,0 +1,117 @@
+// Gets one turn from the model, and asks again where that can help: with less history when it is
+// too long, and once more after a turn that holds nothing.
+import type { CheckContext } from "../../core/types.js";
+import type { Message, TurnEvent, TurnResult } from "../../core/wire-types.js";
+import { ClientError, hasCode } from "../errors.js";
+import type { Link } from "../link.js";
+import { newKey } from "../store.js";
+import type { ChatEvent } from "../types.js";
+import type { State } from "./conversation.js";
+import type { Audience } from "./events.js";
+import { historyOf, leaveOutLatest, shortened, withInputs } from "./history.js";
+import { askModel, dialectOf } from "./model.js";
+
+interface Needs {
+  link: Link;
+  audience: Audience;
+  context: CheckContext;
+  read(): State;
+  edit(change: (state: State) => void): void;
+}
+
+export interface TakenTurn {
+  result: TurnResult;
+  /** What the model was sent. */
+  messages: Message[];
+  /** The key under which each call's events were emitted. */
+  keys: string[];
+}
+
+/** Asks once. Whatever text comes goes to the audience and the transcript, however the turn ends. */
+async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undefined> {
+  const { link, audience, context, read, edit } = needs;
+  const { signal, emit } = audience;
+  const { id: conversation, hasFragment, retryFrom } = read();
+  const keys: string[] = [];
+  let text = "";
+
+  function onEvent(event: TurnEvent): void {
+    if (event.type === "text") {
+      text += event.text;
+      emit(event);
+    } else {
+      const { index, ...rest } = event;
+      keys[index] ??= newKey();
+      emit({ ...rest, key: keys[index] } as ChatEvent);
+    }
+  }
+
+  // While `retryFrom` is set the fragment is in the history, and the model goes on after it.
+  if (hasFragment && retryFrom === undefined) {
+    edit((state) => {
+      const at = state.transcript.map(({ type }) => type).lastIndexOf("assistant");
+      state.transcript = state.transcript.filter((_, index) => index !== at);
+      state.hasFragment = false;
+    });
+    link.announce({ type: "changed" });
+  }
+
+  try {
+    const result = await askModel(link, { messages, conversation, context, signal, onEvent });
+    // The end of a response may hold text that no event has reported.
+    if (result && result.text.length > text.length) {
+      onEvent({ type: "text", text: result.text.slice(text.length) });
+    }
+    await audience.caughtUp();
+    return result && { result, messages, keys };
+  } finally {
+    if (text) {
+      edit((state) => {
+        state.transcript.push({ type: "assistant", text });
+        state.hasFragment = true;
+      });
+    }
+  }
+}
+
+function isEmpty({ status, text, calls }: TurnResult): boolean {
+  return status === "complete" && text.trim() === "" && calls.length === 0;
+}
+
+/** Undefined if the reply is stopped first. The caller adds the turn to the stored history. */
+export async function takeTurn(needs: Needs): Promise<TakenTurn | undefined> {
+  const { session } = needs.link;
+  const { format } = dialectOf(needs.link);
+  // A copy, so that a message which is refused whatever goes before it costs no history.
+  const state = needs.read();
+  state.history = await historyOf(session, format, state);
+  let wasEmpty = false;
+
+  for (;;) {
+    try {
+      const turn = await ask(needs, await withInputs(session, format, state.history, state.inbox));
+      if (!turn || !isEmpty(turn.result)) {
+        return turn;
+      }
+      if (wasEmpty) {
+        throw new ClientError("model", "The model twice ended its turn with no text and no call.");
+      }
+      wasEmpty = true;
+    } catch (error) {
+      let history: Message[] | undefined;
+      if (hasCode(error, "too_large")) {
+        history = await shortened(session, format, state, 1 / 2);
+      } else if (!hasCode(error, "filtered")) {
+        throw error;
+      } else if (state.wasRefused) {
+        // A second refusal in a row may be of something older than either message.
+        history = await shortened(session, format, state, 0);
+      }
+      if (!history) {
+        needs.edit(leaveOutLatest);
+        throw error;
+      }
+      state.history = history;
+    }
+  }
+}
