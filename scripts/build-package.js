@@ -1,16 +1,20 @@
 // Builds dist/ from js/ and the module in wasm/prebuilt, or in the folder CALLGATE_MODULE names.
 // With --release it adds the type declarations.
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { PREBUILT } from "./lib/prebuilt.js";
 import { root, run } from "./lib/shell.js";
 
-/** Each file of dist/ that is loaded by name, and its source. */
-const ENTRIES = {
+/** Each file of dist/ that is loaded by name, and its source. A browser's are minified. */
+const BROWSER_ENTRIES = {
   index: "js/index.ts",
   widget: "js/widget/index.ts",
   webmcp: "js/integrations/webmcp.ts",
+};
+
+/** These stay readable, so that a server's stack traces name their functions. */
+const NODE_ENTRIES = {
   server: "js/server/index.ts",
   console: "js/console/index.ts",
   cli: "js/cli/index.ts",
@@ -31,24 +35,69 @@ const options = {
   format: "esm",
   target: "es2022",
   charset: "utf8",
-  minify: true,
-  // Node prints the whole line on which an uncaught error was thrown.
-  lineLimit: 200,
-  sourcemap: true,
   loader: { ".css": "text" },
   alias: { "callgate-glue": join(moduleFolder, "callgate.js") },
   external: ["node:*", ...Object.keys({ ...dependencies, ...peerDependencies })],
   logLevel: "warning",
 };
 
+// Node prints the whole line on which an uncaught error was thrown, hence the limit.
+const minified = { ...options, minify: true, lineLimit: 200, sourcemap: true };
+
+// A process has one loaded module and one of each error class, whichever entries it imports. So
+// Node's entries hold no copy of js/core: they import dist/core.js, which the browser's build makes.
+const coreFolder = join(root, "js/core");
+/** @type {Set<string>} */
+const coreFiles = new Set();
+
+/** @type {import("esbuild").Plugin} */
+const importCore = {
+  name: "import-core",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\/core\// }, ({ path, resolveDir }) => {
+      const file = resolve(resolveDir, path);
+      if (!file.startsWith(coreFolder)) {
+        return undefined;
+      }
+      coreFiles.add(file);
+      return { path: "./core.js", external: true };
+    });
+  },
+};
+
+/** @type {import("esbuild").Plugin} */
+const exportCore = {
+  name: "export-core",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^callgate-core$/ }, ({ path }) => ({ path, namespace: "core" }));
+    bundler.onLoad({ filter: /./, namespace: "core" }, () => {
+      const paths = [...coreFiles].sort().map((file) => `./${relative(coreFolder, file)}`);
+      const lines = paths.map((path) => `export * from ${JSON.stringify(path)};`);
+      return { contents: lines.join("\n"), resolveDir: coreFolder };
+    });
+  },
+};
+
 rmSync(dist, { recursive: true, force: true });
 
-// One build for all entries, so that they share one loaded module and one of each error class.
-// Chunks stay beside callgate.wasm, which they find through import.meta.url.
-await build({ ...options, entryPoints: ENTRIES, splitting: true, chunkNames: "[name]-[hash]" });
+await build({
+  ...options,
+  splitting: true,
+  entryPoints: NODE_ENTRIES,
+  chunkNames: "node-[name]-[hash]",
+  plugins: [importCore],
+});
+await build({
+  ...minified,
+  splitting: true,
+  // Chunks stay beside callgate.wasm, which they find through import.meta.url.
+  chunkNames: "[name]-[hash]",
+  entryPoints: { ...BROWSER_ENTRIES, core: "callgate-core" },
+  plugins: [exportCore],
+});
 
 // The worker imports no chunk, since a bundler copies it as a lone asset.
-await build({ ...options, entryPoints: { worker: "js/client/worker.ts" } });
+await build({ ...minified, entryPoints: { worker: "js/client/worker.ts" } });
 copyFileSync(join(moduleFolder, "callgate.wasm"), join(dist, "callgate.wasm"));
 
 if (process.argv.includes("--release")) {

@@ -74,3 +74,6 @@ export function refuseFlags(values: object, names: string[], form: string): void
     throw new UsageError(`--${given} is only for use with ${form}.`);
   }
 }
+
+/** The system prompt's file, beside the manifest. In a .env file, a "#" or a quote would cut it. */
+export const PROMPT_FILE = "callgate.prompt.md";

@@ -81,6 +81,10 @@ export const STARTER_PAGE = `<!doctype html>
 </html>
 `;
 
+export const STARTER_PROMPT = `You are the assistant on our website. Answer briefly, in the visitor's language.
+Say only what you were told here or by a tool. If you do not know, say so.
+`;
+
 export const STARTER_ENVIRONMENT = `# For \`callgate serve --env .env\`. Keep this file out of version control.
 
 # openai-chat (also Mistral, Ollama and other compatible servers), openai-responses, anthropic or gemini
@@ -89,7 +93,6 @@ CALLGATE_MODEL_NAME=
 CALLGATE_MODEL_KEY=
 # Leave empty for the provider's own API.
 CALLGATE_MODEL_URL=
-CALLGATE_MODEL_SYSTEM=
 
 # At least 12 characters. It turns on the staff console at /console.
 CALLGATE_CONSOLE_PASSWORD=

@@ -9,8 +9,8 @@ import { createEndpoint } from "../../server/endpoint.js";
 import type { Endpoint } from "../../server/types.js";
 import { UsageError } from "../command.js";
 import { databaseOf, wholeNumber } from "../flags.js";
-import type { ServeValues } from "./command.js";
 import { createFiles, refuseExposure, WIDGET_PATH } from "./files.js";
+import type { ServeValues } from "./flags.js";
 import { createLog, errorDetails, type Log } from "./log.js";
 import { listen } from "./server.js";
 import {
@@ -19,6 +19,7 @@ import {
   loadEnvironment,
   missingSettings,
   modelOf,
+  withPrompt,
 } from "./settings.js";
 
 async function optionsOf(file: string, values: ServeValues, log: Log) {
@@ -33,7 +34,7 @@ async function optionsOf(file: string, values: ServeValues, log: Log) {
     manifest,
     database: databaseOf(values.database ?? configured.database),
     handlers: { ...configured.handlers, ...(await importHandlers(values.handlers)) },
-    model: modelOf(configured.model, values.env),
+    model: await withPrompt(modelOf(configured.model, values.env), file, values.prompt),
     allowedOrigins: values.origin ?? configured.allowedOrigins,
     trustProxy: proxies ? wholeNumber("--trust-proxy", proxies) : configured.trustProxy,
   } satisfies EndpointOptions;
@@ -90,7 +91,14 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
   const endpoint = await createEndpoint(options);
   try {
     if (site !== undefined) {
-      const secret = [manifest, options.database, values.handlers, values.config, values.env];
+      const secret = [
+        manifest,
+        options.database,
+        values.handlers,
+        values.config,
+        values.env,
+        values.prompt,
+      ];
       refuseExposure(site, secret.filter((file) => file !== undefined).filter(existsSync));
     }
     const staff = consoleOf(endpoint);

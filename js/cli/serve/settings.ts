@@ -1,6 +1,6 @@
 // The endpoint's options, from flags, the environment and the owner's modules.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseEnv } from "node:util";
 import { FORMATS } from "../../core/wire.js";
@@ -8,7 +8,7 @@ import { isObject } from "../../server/config/check.js";
 import { readText } from "../../server/config/files/text.js";
 import type { EndpointOptions, Handler, ModelOptions } from "../../server/config/options.js";
 import { needsKey, providerOf } from "../../server/plugins/relay/provider.js";
-import { oneOf } from "../flags.js";
+import { oneOf, PROMPT_FILE } from "../flags.js";
 
 /** A variable that is already set keeps its value. */
 export async function loadEnvironment(file: string): Promise<void> {
@@ -113,4 +113,19 @@ export function modelOf(configured?: ModelOptions, envFile?: string): ModelOptio
   }
   checkModel(model);
   return model;
+}
+
+/** `model` with the system prompt in the file `given` or, if it has none, in the usual file. */
+export async function withPrompt(
+  model: ModelOptions | undefined,
+  manifest: string,
+  given?: string,
+): Promise<ModelOptions | undefined> {
+  const usual = join(dirname(manifest), PROMPT_FILE);
+  const file = given ?? (model?.system === undefined && existsSync(usual) ? usual : undefined);
+  if (!model || file === undefined) {
+    return model;
+  }
+  const system = (await readText(file)).replaceAll("\r\n", "\n").trim();
+  return { ...model, system: system || undefined };
 }

@@ -2,7 +2,13 @@
 import { parseJson } from "../../core/json.js";
 import type { Manifest, ManifestSource } from "../../core/manifest.js";
 import { expectOption, isObject } from "./check.js";
-import type { CodeTool, EndpointOptions, StandardSchema, ToolSchema } from "./options.js";
+import type {
+  CodeBuiltin,
+  CodeTool,
+  EndpointOptions,
+  StandardSchema,
+  ToolSchema,
+} from "./options.js";
 
 /**
  * Gives `execute` the type of the schema's output, for a tool written outside `createEndpoint`.
@@ -48,7 +54,7 @@ export function refuseSchemaObjects(manifest: ManifestSource): void {
   }
 }
 
-function jsonSchemaOf(tool: CodeTool): unknown {
+function jsonSchemaOf(tool: CodeTool | CodeBuiltin): unknown {
   const standard = standardOf(tool.inputSchema);
   const subject = `The inputSchema of "${tool.name}"`;
   if (!standard) {

@@ -68,6 +68,10 @@ export const FIXED = {
   /** How long SQLite waits for another process's lock, and the pause between a write's tries. */
   sqliteBusyMs: 2000,
   sqliteRetryMs: 5,
+  /** How long a checkpoint may block behind another process. */
+  checkpointWaitMs: 25,
+  /** How far apart the clocks of two instances may be, before one is taken to be wrong. */
+  clockSkewMs: MINUTE,
   /** How long PostgreSQL has to accept a connection or answer a query. */
   postgresWaitMs: 10_000,
   /** Writes that share one commit. */

@@ -1,6 +1,6 @@
 // The options of createEndpoint.
 import type { WasmSource } from "../../core/load.js";
-import type { JsonSchema, ManifestSource, ToolPolicy } from "../../core/manifest.js";
+import type { Builtin, JsonSchema, ManifestSource, ToolPolicy } from "../../core/manifest.js";
 import type { Format } from "../../core/wire-types.js";
 import type { ServerLimits } from "./limits.js";
 
@@ -61,6 +61,15 @@ export interface CodeTool<Schema = ToolSchema> extends Omit<ToolPolicy, "run"> {
   execute(args: ArgumentsOf<Schema>, context: HandlerContext): unknown;
 }
 
+/** A built-in declared in code. Its `execute` runs once the call is stored. */
+export interface CodeBuiltin extends ToolPolicy {
+  builtin: Builtin;
+  name?: string;
+  description?: string;
+  inputSchema?: JsonSchema;
+  execute?: Handler;
+}
+
 export interface ModelOptions {
   format: Format;
   /** Where requests are posted. The default is the provider's own API. */
@@ -91,7 +100,7 @@ export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonl
   /** By name, a function for each of the manifest's tools that runs as a handler. */
   handlers?: Record<string, Handler>;
   /** Tools declared in code, added to the manifest's. */
-  tools?: { [Index in keyof Schemas]: CodeTool<Schemas[Index]> };
+  tools?: { [Index in keyof Schemas]: CodeTool<Schemas[Index]> | CodeBuiltin };
   /** Says who is calling, on every request. It must not read the body. */
   identify?: (
     request: Request,

@@ -12,8 +12,10 @@ export interface Engine {
   begin: string;
   /** The column type for a 64-bit primary key. */
   rowNumber: string;
-  /** Removes deleted text from the database's files, where the engine can. */
+  /** Removes deleted text from the database's files, or throws a `LockedError`. */
   scrub?(): void;
+  /** Frees what the driver still holds once the connection is closed. */
+  release?(): Promise<void>;
 }
 
 /** The database did not answer, or refused. The endpoint answers 503. */
@@ -26,7 +28,7 @@ export class DatabaseError extends Error {
   }
 }
 
-/** Another connection holds the write lock. Nothing was started, so it is safe to try again. */
+/** Another connection is in the way. Nothing was started, so it is safe to try again. */
 export class LockedError extends DatabaseError {}
 
 /** Tries `action` until it finds the lock free or the wait is over. Other work goes on meanwhile. */

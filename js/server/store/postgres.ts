@@ -8,6 +8,17 @@ const WRITE_LOCK = "7161124082551059557";
 
 function ignore(): void {}
 
+/** psql takes `sslmode=require` to mean any certificate. The driver checks it, which is safer. */
+function explained(cause: NodeJS.ErrnoException): Error {
+  if (!/CERT|LEAF_SIGNATURE/.test(cause.code ?? "")) {
+    return cause;
+  }
+  const advice =
+    "Add sslrootcert=FILE to the URL, with your provider's CA certificate, or use " +
+    "sslmode=no-verify to encrypt without checking the server.";
+  return new Error(`${cause.message}. ${advice}`, { cause });
+}
+
 export function openPostgres(url: string): Engine {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -26,7 +37,7 @@ export function openPostgres(url: string): Engine {
 
   async function connect(): Promise<PostgresPoolClient> {
     const client = await pool.connect().catch((cause) => {
-      throw new DatabaseError(cause);
+      throw new DatabaseError(explained(cause));
     });
     let lost: DatabaseError | undefined;
 

@@ -1,5 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { SqliteDialect, type SqliteStatement } from "kysely";
 import Sqlite from "libsql";
 import { FIXED } from "../config/limits.js";
@@ -33,9 +36,12 @@ function runIfUnlocked(database: Sqlite.Database, text: string): void {
     const isLocked = (cause as { code?: string }).code?.startsWith("SQLITE_BUSY");
     throw isLocked ? new LockedError(cause) : new DatabaseError(cause);
   } finally {
-    // A checkpoint must still wait, or it would go ahead without the lock.
     database.exec(WAIT_FOR_LOCKS);
   }
+}
+
+function noStream(): never {
+  throw new Error("Read in pages: a stream would hold the only connection.");
 }
 
 function openFile(path: string): Sqlite.Database {
@@ -49,6 +55,18 @@ function openFile(path: string): Sqlite.Database {
       : `There is no folder at ${folder}.`;
     throw new Error(message, { cause });
   }
+}
+
+/**
+ * The driver cannot finalize a statement, and a connection's files stay open until every statement
+ * has been collected. On Windows, nobody could move or delete them meanwhile.
+ */
+async function collectStatements(): Promise<void> {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("globalThis.gc?.()");
+  setFlagsFromString("--no-expose-gc");
+  // Their finalizers run on the next turn of the loop.
+  await setImmediate();
 }
 
 export async function openSqlite(path: string): Promise<Engine> {
@@ -65,8 +83,27 @@ export async function openSqlite(path: string): Promise<Engine> {
   const statements = new Map<string, SqliteStatement>();
   let commits = 0;
 
-  function checkpoint(mode: "full" | "truncate"): void {
-    guarded(() => database.exec(`pragma wal_checkpoint(${mode})`));
+  /**
+   * Answers whether it was complete. It blocks while it waits, so call it when the write lock has
+   * just been seen free: then only another process's long read can hold it up, and not for long.
+   */
+  function checkpoint(mode: "full" | "truncate"): boolean {
+    return guarded(() => {
+      database.exec(`pragma busy_timeout = ${FIXED.checkpointWaitMs}`);
+      try {
+        const [row] = database.prepare(`pragma wal_checkpoint(${mode})`).all();
+        return (row as { busy: number }).busy === 0;
+      } finally {
+        database.exec(WAIT_FOR_LOCKS);
+      }
+    });
+  }
+
+  function scrub(): void {
+    runIfUnlocked(database, `${BEGIN}; rollback`);
+    if (!checkpoint("truncate")) {
+      throw new LockedError(new Error("another process is reading it"));
+    }
   }
 
   function prepare(text: string): SqliteStatement {
@@ -80,17 +117,16 @@ export async function openSqlite(path: string): Promise<Engine> {
           return rows;
         }),
       run: (parameters) => guarded(() => statement.run(encodeParameters(parameters))),
-      iterate() {
-        throw new Error("Read in pages: a stream would hold the only connection.");
-      },
+      iterate: noStream,
     };
   }
 
   const begin: SqliteStatement = {
-    ...prepare(BEGIN),
+    reader: false,
+    all: () => [],
+    iterate: noStream,
     run() {
       runIfUnlocked(database, BEGIN);
-      // A checkpoint blocks until it has the lock, so it comes when that has just been seen free.
       if (++commits % COMMITS_PER_CHECKPOINT === 0) {
         guarded(() => database.exec("rollback"));
         checkpoint("full");
@@ -115,7 +151,12 @@ export async function openSqlite(path: string): Promise<Engine> {
     close() {
       statements.clear();
       try {
-        checkpoint("truncate");
+        scrub();
+      } catch (error) {
+        // The last process to close the file empties the log.
+        if (!(error instanceof LockedError)) {
+          throw error;
+        }
       } finally {
         database.close();
       }
@@ -126,6 +167,7 @@ export async function openSqlite(path: string): Promise<Engine> {
     dialect: new SqliteDialect({ database: adapter }),
     begin: BEGIN,
     rowNumber: "integer",
-    scrub: () => checkpoint("truncate"),
+    scrub,
+    release: collectStatements,
   };
 }

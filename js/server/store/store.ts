@@ -4,7 +4,13 @@
 import { setImmediate } from "node:timers/promises";
 import { CompiledQuery, Kysely } from "kysely";
 import { FIXED } from "../config/limits.js";
-import { type Database, DatabaseError, type Engine, whenUnlocked } from "./connection.js";
+import {
+  type Database,
+  DatabaseError,
+  type Engine,
+  LockedError,
+  whenUnlocked,
+} from "./connection.js";
 import { migrate } from "./migrations.js";
 import type { Tables } from "./tables.js";
 import { Transaction } from "./transaction.js";
@@ -42,15 +48,25 @@ export class Store {
     });
   }
 
-  /** Clears deleted text out of the files. */
-  async scrub(): Promise<void> {
-    await this.db.connection().execute(async () => this.#engine.scrub?.());
+  /** Clears deleted text out of the files. It answers false if another process is in the way. */
+  async scrub({ wait = true } = {}): Promise<boolean> {
+    const attempt = () => this.db.connection().execute(async () => this.#engine.scrub?.());
+    try {
+      await (wait ? whenUnlocked(attempt) : attempt());
+      return true;
+    } catch (error) {
+      if (error instanceof LockedError) {
+        return false;
+      }
+      throw error;
+    }
   }
 
   async close(): Promise<void> {
     this.#closed = true;
     await this.#draining;
     await this.db.destroy();
+    await this.#engine.release?.();
   }
 
   /** Lets requests join the group for as long as they keep arriving. It never waits idle. */

@@ -155,3 +155,26 @@ testOnBoth("masking, erasure and retention cover every built-in", async (start, 
   await endpoint.journal.prune({ retentionDays: 1 });
   assert.doesNotMatch(await dump(database), /quill|tandems/i);
 });
+
+testOnBoth("a built-in's handler runs once it is stored, and cannot lose it", async (start) => {
+  const seen = [];
+  const shop = await start({
+    manifest: { tools: [{ builtin: "unanswered" }] },
+    handlers: { unanswered: () => Promise.reject(new Error("The pager is down.")) },
+    tools: [
+      {
+        builtin: "handover",
+        async execute(args) {
+          seen.push(args, await query(shop.database, "select kind from callgate_inbox"));
+        },
+      },
+    ],
+  });
+  const visitor = await shop.visit();
+
+  assert.deepEqual((await visitor.call("handover", CALLS.handover)).result, { recorded: true });
+  assert.deepEqual(seen, [CALLS.handover, [{ kind: "handover" }]]);
+  assert.notEqual((await visitor.call("unanswered", CALLS.unanswered)).status, "done");
+  assert.equal((await query(shop.database, "select * from callgate_inbox")).length, 2);
+  assert.match(shop.errors[0].error.message, /pager/);
+});

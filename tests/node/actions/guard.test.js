@@ -48,6 +48,12 @@ test("IPv4 inside IPv6, local IPv6 and text that is no address are refused", () 
   }
 });
 
+test("an address from DNS64 is judged by the IPv4 address inside it", () => {
+  const open = ["64:ff9b::b00:1", "64:FF9B::11.0.0.1", "64:ff9b:0:0:0:0:b00:0"];
+  const closed = ["64:ff9b::", "64:ff9b::b00", "64:ff9b::127.0.0.1", "64:ff9b:1::b00:1"];
+  assert.deepEqual([...open, ...closed].filter(isPublicAddress), open);
+});
+
 const guardFor = (origins, resolve) => createGuard({ origins, privateOrigins: [] }, resolve);
 
 test("an origin must match in scheme, host and port, before any look-up", async () => {

@@ -26,7 +26,14 @@ test("a mistake in the options stops the start, and is named", async (t) => {
     [{ handlers: { get_weather: "sun" } }, /handlers.get_weather` to be a function/],
     [{ manifest: { tools: [{ ...WEATHER, name: "toString" }] }, handlers: {} }, /no handler/],
     [
-      { manifest: { tools: [{ builtin: "contact" }] }, handlers: { contact() {} } },
+      {
+        manifest: {
+          egress: { origins: ["https://shop.test"] },
+          tools: [
+            { ...WEATHER, run: { http: { url: "https://shop.test" } }, result: { model: [""] } },
+          ],
+        },
+      },
       /never be called/,
     ],
     [{ manifest: undefined, tools: [{ ...WEATHER, execute() {} }] }, /both/],

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -25,6 +26,15 @@ test("a SQLite file that cannot be opened is refused with the cause", async (t) 
   const start = (database) => startEndpoint(t, { tools: [read()], database });
   await assert.rejects(start(join(folder, "data/callgate.db")), /There is no folder at .*data\.$/);
   await assert.rejects(start(folder), /Expected a file/);
+});
+
+test("closing lets go of SQLite's files", async (t) => {
+  const { endpoint, database, visit } = await startEndpoint(t, { tools: [read()] });
+  await (await visit()).call("look_up");
+  assert.ok(existsSync(`${database}-wal`));
+  await endpoint.close();
+  // SQLite deletes these as its last connection closes.
+  assert.deepEqual([`${database}-wal`, `${database}-shm`].filter(existsSync), []);
 });
 
 testOnBoth("a request that fails leaves the others in its commit whole", async (start) => {

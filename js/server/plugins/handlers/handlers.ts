@@ -12,6 +12,9 @@ import type { Plugin } from "../plugin.js";
 
 type Options = Pick<EndpointOptions, "handlers" | "tools">;
 
+type ActingRunner = Extract<Runner, { execute: unknown }>;
+type StoringRunner = Extract<Runner, { transact: unknown }>;
+
 type Validate = NonNullable<StandardSchema["~standard"]["validate"]>;
 
 function pointerOf(path: readonly (PropertyKey | { key: PropertyKey })[] = []): string {
@@ -35,7 +38,7 @@ function validatorOf(schema: unknown): Validate | undefined {
   };
 }
 
-function handlerRunner(handler: Handler, validate?: Validate): Runner {
+function handlerRunner(handler: Handler, validate?: Validate): ActingRunner {
   return {
     validate:
       validate &&
@@ -62,14 +65,23 @@ function handlerRunner(handler: Handler, validate?: Validate): Runner {
   };
 }
 
-function collectRunners(gate: Gate, options: Options): Map<string, Runner> {
-  const runners = new Map<string, Runner>();
+/** The built-in's row is committed first, so it is kept whatever becomes of the handler. */
+function afterStoring(builtin: StoringRunner, handler: ActingRunner): Runner {
+  return {
+    validate: handler.validate,
+    prepare: builtin.transact,
+    execute: async (call, signal) => (await handler.execute(call, signal)) ?? { recorded: true },
+  };
+}
+
+function collectRunners(gate: Gate, options: Options): Map<string, ActingRunner> {
+  const runners = new Map<string, ActingRunner>();
 
   function add(name: string, handler: Handler, place: string, validate?: Validate): void {
     expectOption(typeof handler === "function", place, "a function");
     const tool = gate.tool(name);
-    if (tool?.run !== "handler" || tool.builtin) {
-      const reason = tool?.builtin ? "is a built-in" : 'has a `run` other than "handler"';
+    if (tool?.run !== "handler" && !tool?.builtin) {
+      const reason = 'has a `run` other than "handler"';
       throw new TypeError(`\`${place}\` would never be called: "${name}" ${reason}.`);
     }
     if (runners.has(name)) {
@@ -88,7 +100,8 @@ function collectRunners(gate: Gate, options: Options): Map<string, Runner> {
   }
   for (const [index, tool] of (options.tools ?? []).entries()) {
     if (tool.execute !== undefined) {
-      add(tool.name, tool.execute, `tools[${index}].execute`, validatorOf(tool.inputSchema));
+      const name = "builtin" in tool ? (tool.name ?? tool.builtin) : tool.name;
+      add(name as string, tool.execute, `tools[${index}].execute`, validatorOf(tool.inputSchema));
     } else if (standardOf(tool.inputSchema)) {
       // Run any other way, the schema's refinements would be skipped.
       throw new TypeError(`\`tools[${index}]\` has a schema object, so it needs an \`execute\`.`);
@@ -99,5 +112,10 @@ function collectRunners(gate: Gate, options: Options): Map<string, Runner> {
 
 export function handlerPlugin(options: Options, { gate }: { gate: Gate }): Plugin {
   const runners = collectRunners(gate, options);
-  return { runner: (tool) => runners.get(tool.name) };
+  return {
+    runner(tool, builtin) {
+      const runner = runners.get(tool.name);
+      return runner && builtin && "transact" in builtin ? afterStoring(builtin, runner) : runner;
+    },
+  };
 }

@@ -28,7 +28,7 @@ const RESERVED_IPV4 = table("ipv4", {
 });
 
 // IPv6 is admitted by range rather than refused by range, because so many blocks outside this one
-// (mapped, compatible, NAT64) carry an IPv4 address inside them.
+// (mapped, compatible) carry an IPv4 address inside them.
 const GLOBAL_IPV6 = table("ipv6", { "2000::": 3 });
 
 const RESERVED_IPV6 = table("ipv6", {
@@ -38,6 +38,18 @@ const RESERVED_IPV6 = table("ipv6", {
   "3fff::": 20, // documentation
 });
 
+/** What DNS64 answers for a host that has only IPv4. A gateway dials its last 32 bits. */
+const NAT64 = table("ipv6", { "64:ff9b::": 96 });
+
+function embeddedIpv4(address: string): string {
+  // URL writes every spelling alike: in hexadecimal, with the leading zero groups left out.
+  const groups = new URL(`http://[${address}]`).hostname.slice(1, -1).split(":").slice(-2);
+  return groups
+    .map((group) => Number.parseInt(group || "0", 16))
+    .flatMap((group) => [group >> 8, group & 255])
+    .join(".");
+}
+
 /** Whether the text is an IP address on the public internet. Anything unreadable is not. */
 export function isPublicAddress(address: string): boolean {
   switch (isIP(address)) {
@@ -45,11 +57,12 @@ export function isPublicAddress(address: string): boolean {
       return !RESERVED_IPV4.check(address, "ipv4");
     case 6:
       // A zone names one of this machine's own links.
-      return (
-        !address.includes("%") &&
-        GLOBAL_IPV6.check(address, "ipv6") &&
-        !RESERVED_IPV6.check(address, "ipv6")
-      );
+      if (address.includes("%")) {
+        return false;
+      }
+      return NAT64.check(address, "ipv6")
+        ? isPublicAddress(embeddedIpv4(address))
+        : GLOBAL_IPV6.check(address, "ipv6") && !RESERVED_IPV6.check(address, "ipv6");
     default:
       return false;
   }
