@@ -201,6 +201,12 @@ const erase = defineCommand({
     } else if (isFound) {
       const entries = counted(removed.entries, "journal entry", "journal entries");
       print(`Erased ${entries} and ${counted(removed.rows, "other record")}.`);
+      if (removed.scrubbed === false) {
+        print(
+          "Another program is reading the database, so the text is still in its files.",
+          "A running endpoint clears it when that read ends. If none runs, erase again then.",
+        );
+      }
     } else {
       print(`Nothing is stored for ${user ?? session}.`);
     }

@@ -15,13 +15,15 @@ import { coreRoutes } from "./http/routes.js";
 import { INTERNALS } from "./internals.js";
 import { createJournal } from "./journal/journal.js";
 import { localSession } from "./local-session.js";
-import { maintain } from "./maintenance.js";
+import { Maintenance } from "./maintenance.js";
 import { loadExecutors, loadProtocols, serverTools } from "./plugins/load.js";
-import { callerOf, clientAddress, type Requester } from "./sessions/caller.js";
+import type { Requester } from "./sessions/caller.js";
+import { behindProxies } from "./sessions/proxies.js";
 import { Sessions } from "./sessions/sessions.js";
 import { digestOf } from "./store/digest.js";
 import { openStore, type Store } from "./store/store.js";
 import type { Endpoint } from "./types.js";
+import { keptAwake } from "./wait-until.js";
 
 async function loadGate({ manifest, tools, wasm }: EndpointOptions): Promise<Gate> {
   if (manifest !== undefined) {
@@ -59,7 +61,9 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
 
   const executors = await loadExecutors(options, { gate, store, report });
   const tools = serverTools(gate, executors);
-  const calls = createCalls({ gate, store, limits, tools, report, closing, ...functions });
+  const bareCalls = createCalls({ gate, store, limits, tools, report, closing, ...functions });
+  const { waitUntil } = options;
+  const calls = waitUntil ? keptAwake(bareCalls, { waitUntil, executors, report }) : bareCalls;
   const sessions = new Sessions({ store, limits, onEnd: expireCards });
   const protocols = await loadProtocols(
     options,
@@ -85,7 +89,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
       ...plugins.flatMap((plugin) => plugin.routes ?? []),
     ],
     identify: async (request, address) =>
-      callerOf(await options.identify?.(request), clientAddress(request, address, trustProxy)),
+      behindProxies(await options.identify?.(request), request, address, trustProxy),
     basePath,
     allowedOrigins,
     revision,
@@ -96,12 +100,21 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   for (const plugin of plugins) {
     plugin.start?.();
   }
-  const maintenance = maintain({ store, calls, sessions, plugins, retentionDays, report, closing });
+  const maintenance = new Maintenance({
+    store,
+    calls,
+    sessions,
+    plugins,
+    retentionDays,
+    report,
+    closing,
+  });
+  const upkeep = maintenance.keepUp();
   let closed: Promise<void> | undefined;
 
   async function shutDown(): Promise<void> {
     closer.abort();
-    await maintenance;
+    await upkeep;
     await calls.close();
     await Promise.all(plugins.map((plugin) => plugin.close?.()));
     await store.close();
@@ -116,6 +129,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
     basePath,
     journal: createJournal(store, functions),
     staff: calls.staff,
+    maintain: () => maintenance.runOnce(),
     close() {
       closed ??= shutDown();
       return closed;

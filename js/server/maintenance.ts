@@ -1,12 +1,12 @@
 // Background upkeep. Every instance does it, and each step is safe beside another instance's.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Calls } from "./calls/calls.js";
-import { FIXED } from "./config/limits.js";
+import { FIXED, PERIODS } from "./config/limits.js";
 import type { Report } from "./config/report.js";
-import { retentionStart } from "./journal/journal.js";
-import { prune } from "./journal/removal.js";
+import { lastRemoval, prune, retentionStart } from "./journal/retention.js";
 import type { Plugin } from "./plugins/plugin.js";
 import type { Sessions } from "./sessions/sessions.js";
+import { readClock, redate } from "./store/clock.js";
 import type { Store } from "./store/store.js";
 
 interface Needs {
@@ -19,42 +19,78 @@ interface Needs {
   closing: AbortSignal;
 }
 
-async function sweep({ store, calls }: Needs): Promise<void> {
-  // Counts of refusals are journaled before their counters go, so the time is read first.
-  const now = Date.now();
-  await calls.sweep();
-  await store.write(async ({ db }) => {
-    for (const table of ["callgate_counters", "callgate_staff_sessions"] as const) {
-      await db.deleteFrom(table).where("expires_at", "<=", now).execute();
+export class Maintenance {
+  readonly #needs: Needs;
+  /** The last removal whose text is known to have left the database's files. */
+  #scrubbed: string | undefined;
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  /** Runs until the endpoint closes, without keeping the process alive. */
+  async keepUp(): Promise<void> {
+    await Promise.all([
+      this.#every(FIXED.sweepMs, () => this.#sweep()),
+      this.#every(FIXED.retentionSweepMs, () => this.#applyRetention()),
+    ]);
+  }
+
+  /** Does all that is due now, for a host where no timer can be relied on. */
+  async runOnce(): Promise<void> {
+    await this.#sweep();
+    await Promise.all(this.#needs.plugins.map((plugin) => plugin.flush?.()));
+    await this.#applyRetention();
+  }
+
+  async #every(periodMs: number, step: () => Promise<void>): Promise<void> {
+    const { closing, report } = this.#needs;
+    while (!closing.aborted) {
+      await step().catch((error) => report(error, "maintenance"));
+      // It rejects only on closing, which the loop sees.
+      await sleep(periodMs, undefined, { signal: closing, ref: false }).catch(() => {});
     }
-  });
-}
-
-async function applyRetention(needs: Needs): Promise<void> {
-  await needs.sessions.deleteExpired();
-  for (const plugin of needs.plugins) {
-    await plugin.tidy?.();
   }
-  await prune(needs.store, retentionStart(needs.retentionDays), needs.closing);
-}
 
-async function every(
-  needs: Needs,
-  periodMs: number,
-  step: (needs: Needs) => Promise<void>,
-): Promise<void> {
-  const { closing, report } = needs;
-  while (!closing.aborted) {
-    await step(needs).catch((error) => report(error, "maintenance"));
-    // It rejects only on closing, which the loop sees.
-    await sleep(periodMs, undefined, { signal: closing, ref: false }).catch(() => {});
+  async #believedTime(): Promise<number> {
+    const { store, report } = this.#needs;
+    const { time, hasLeapt } = await store.write(({ db }) => readClock(db));
+    if (hasLeapt) {
+      const [before, now] = [time, Date.now()].map((each) => new Date(each).toISOString());
+      const message =
+        `The clock says ${now}, and this database was last used at ${before}. In case the clock ` +
+        `is wrong, nothing more is deleted for ${FIXED.clockDoubtMs / PERIODS.day} days.`;
+      report(new Error(message), "maintenance");
+    }
+    return time;
   }
-}
 
-/** Runs until the endpoint closes, without keeping the process alive. */
-export async function maintain(needs: Needs): Promise<void> {
-  await Promise.all([
-    every(needs, FIXED.sweepMs, sweep),
-    every(needs, FIXED.retentionSweepMs, applyRetention),
-  ]);
+  async #sweep(): Promise<void> {
+    const { store, calls } = this.#needs;
+    const time = await this.#believedTime();
+    // This journals the counts of refusals, so it comes before their counters go.
+    await calls.sweep(time);
+    await store.write(async ({ db }) => {
+      for (const table of ["callgate_counters", "callgate_staff_sessions"] as const) {
+        await db.deleteFrom(table).where("expires_at", "<=", time).execute();
+      }
+    });
+
+    // Whichever process removed something may have found a reader in its way.
+    const removal = await lastRemoval(store.db);
+    if (removal !== this.#scrubbed && (await store.scrub({ wait: false }))) {
+      this.#scrubbed = removal;
+    }
+  }
+
+  async #applyRetention(): Promise<void> {
+    const { store, sessions, plugins, retentionDays, closing } = this.#needs;
+    const time = await this.#believedTime();
+    await store.write(({ db }) => redate(db));
+    await sessions.deleteExpired(time);
+    for (const plugin of plugins) {
+      await plugin.tidy?.();
+    }
+    await prune(store, retentionStart(retentionDays, time), closing);
+  }
 }

@@ -5,7 +5,7 @@ import type { Identity } from "./config/options.js";
 import type { Journal } from "./journal/types.js";
 
 export interface Endpoint {
-  /** Serves one request, and never rejects. Callers with no `address` share their limits. */
+  /** Serves one request, and never rejects. `address` is the peer's, which may be a proxy. */
   fetch(request: Request, connection?: { address?: string }): Promise<Response>;
   /** Opens a session in this process, as a caller for whom your code vouches. */
   openSession(caller?: Identity & { address?: string }): Promise<Session>;
@@ -15,6 +15,11 @@ export interface Endpoint {
   readonly basePath: string;
   readonly journal: Journal;
   readonly staff: Staff;
+  /**
+   * Retries the webhooks that are due, marks overdue calls and applies retention. An endpoint does
+   * so by itself while its process runs; on a host that freezes it, call this from a cron job.
+   */
+  maintain(): Promise<void>;
   /** Takes no more requests, lets running calls end, and closes the database. */
   close(): Promise<void>;
 }

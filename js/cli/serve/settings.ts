@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parseEnv } from "node:util";
+import { parse as parseEnvironment } from "dotenv";
 import { FORMATS } from "../../core/wire.js";
 import { isObject } from "../../server/config/check.js";
 import { readText } from "../../server/config/files/text.js";
@@ -12,15 +12,7 @@ import { oneOf, PROMPT_FILE } from "../flags.js";
 
 /** A variable that is already set keeps its value. */
 export async function loadEnvironment(file: string): Promise<void> {
-  // Node 20 takes any line without "=" as the start of the next name, which would go unset.
-  const text = (await readText(file)).replace(/^[ \t]+(?=#|$)/gm, "");
-  for (const [name, value] of Object.entries(parseEnv(text))) {
-    if (name.includes("\n")) {
-      const next = name.split("\n").at(-1);
-      throw new Error(
-        `${file}: expected NAME=value above ${next}. Quote a value of several lines.`,
-      );
-    }
+  for (const [name, value] of Object.entries(parseEnvironment(await readText(file)))) {
     process.env[name] ??= value;
   }
 }

@@ -23,8 +23,8 @@ export interface Calls {
   /** Journals what a browser says that it refused or ran. */
   report(requester: Requester, body: Body): Promise<void>;
   readonly staff: Staff;
-  /** Marks overdue calls, and journals the counts of refusals that are due. */
-  sweep(): Promise<void>;
+  /** Marks overdue calls, and journals the counts of refusals that are due, by `time`. */
+  sweep(time: number): Promise<void>;
   /** Resolves once the calls that are running now have ended and been recorded. */
   settled(): Promise<void>;
   /** Journals what is still only counted, and waits for running calls. */
@@ -48,9 +48,9 @@ export function createCalls(needs: Omit<CallContext, "running">): Calls {
     report: (requester, body) => report(context, requester, body),
     staff: createStaff(context),
     settled,
-    async sweep() {
-      await lapseOverdue(store);
-      await store.write((transaction) => journalOverflow(transaction, Date.now()));
+    async sweep(time) {
+      await lapseOverdue(store, time);
+      await store.write((transaction) => journalOverflow(transaction, time));
     },
     async close() {
       // This also waits for any claim that is being committed, which adds to `running`.

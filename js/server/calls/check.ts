@@ -145,6 +145,7 @@ export async function checkPolicy(
   const usage = await readCounters(db, usageWindows(requester, name, sessionMs));
   const needsCalls = rules.some((rule) => rule.require.includes("calls"));
   const calls = needsCalls ? await completedCalls(context, db, requester) : undefined;
-  const verdict = judge(context, requester, proposal, { calls, usage: usageOf(usage) });
+  const counts = { calls, usage: usageOf(usage, context.limits.callersPerProxy) };
+  const verdict = judge(context, requester, proposal, counts);
   return { problems: verdict.decision === "deny" ? verdict.problems : problems, usage };
 }

@@ -61,9 +61,9 @@ export async function expireCards(transaction: Transaction, sessionId: string): 
   }
 }
 
-export async function lapseOverdue(store: Store): Promise<void> {
+export async function lapseOverdue(store: Store, time = Date.now()): Promise<void> {
   const overdue = (db: Store["db"]) =>
-    db.selectFrom("callgate_calls").where("due_at", "<=", Date.now());
+    db.selectFrom("callgate_calls").where("due_at", "<=", Math.min(time, Date.now()));
 
   while (await overdue(store.db).select("id").limit(1).executeTakeFirst()) {
     await store.write(async (transaction) => {

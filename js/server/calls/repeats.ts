@@ -4,6 +4,7 @@
 import { PERIODS } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import type { Requester } from "../sessions/caller.js";
+import { quotasOf } from "../sessions/proxies.js";
 import type { Database } from "../store/connection.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf } from "../store/digest.js";
@@ -66,10 +67,11 @@ export async function findOriginal(
 export async function takeRepeat(
   { limits }: CallContext,
   db: Database,
-  { bucket }: Requester,
+  requester: Requester,
 ): Promise<void> {
   const limit = limits.repeatsPerHour;
-  const spent = await takeQuota(db, [{ name: `${bucket} repeats`, periodMs: PERIODS.hour, limit }]);
+  const quota = { name: "repeats", periodMs: PERIODS.hour, limit };
+  const spent = await takeQuota(db, quotasOf(requester, limits, quota));
   if (spent) {
     const message = `This write is under way, and at most ${limit} repeats may be sent in an hour.`;
     throw new EndpointError(429, "rate_limited", message, spent.retryAfterMs);

@@ -5,6 +5,7 @@ import { PERIODS } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { personalPointers } from "../journal/personal.js";
 import { ownerName, type Requester } from "../sessions/caller.js";
+import { quotasOf } from "../sessions/proxies.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf, newCallId } from "../store/digest.js";
 import type { Transaction } from "../store/transaction.js";
@@ -71,10 +72,11 @@ function newCall(
 async function takeCard(
   { limits }: CallContext,
   { db }: Transaction,
-  { bucket }: Requester,
+  requester: Requester,
 ): Promise<Problem[]> {
   const limit = limits.confirmationsPerHour;
-  const spent = await takeQuota(db, [{ name: `${bucket} cards`, periodMs: PERIODS.hour, limit }]);
+  const quota = { name: "cards", periodMs: PERIODS.hour, limit };
+  const spent = await takeQuota(db, quotasOf(requester, limits, quota));
   const message = `At most ${limit} confirmations may be asked for in an hour.`;
   return spent ? [{ code: "limit", path: "", message }] : [];
 }

@@ -9,19 +9,26 @@ export type Usage = Record<"session" | "minute" | "day", number>;
 
 /** The windows that a call adds to when it starts. */
 export function usageWindows(
-  { sessionId, bucket }: Pick<Requester, "sessionId" | "bucket">,
+  { sessionId, bucket, proxy }: Pick<Requester, "sessionId" | "bucket" | "proxy">,
   tool: string,
   sessionMs: number,
 ): Window[] {
   return [
     { name: `${sessionId} started ${tool}`, periodMs: sessionMs },
-    { name: `${bucket} minute ${tool}`, periodMs: PERIODS.minute },
-    { name: `${bucket} day ${tool}`, periodMs: PERIODS.day },
+    ...(proxy ? [bucket, proxy] : [bucket]).flatMap((owner) => [
+      { name: `${owner} minute ${tool}`, periodMs: PERIODS.minute },
+      { name: `${owner} day ${tool}`, periodMs: PERIODS.day },
+    ]),
   ];
 }
 
-/** The counters of `usageWindows`, as a check takes them. */
-export function usageOf(counters: CounterRow[]): Usage {
-  const [session = 0, minute = 0, day = 0] = counters.map((counter) => counter.count);
-  return { session, minute, day };
+/** The counters of `usageWindows`, as a check takes them. A proxy's are shared out. */
+export function usageOf(counters: CounterRow[], callersPerProxy = 1): Usage {
+  const counts = counters.map((counter) => counter.count);
+  const [session = 0, minute = 0, day = 0, proxyMinute = 0, proxyDay = 0] = counts;
+  return {
+    session,
+    minute: Math.max(minute, Math.floor(proxyMinute / callersPerProxy)),
+    day: Math.max(day, Math.floor(proxyDay / callersPerProxy)),
+  };
 }

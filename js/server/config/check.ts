@@ -41,7 +41,7 @@ export function checkOptions(options: EndpointOptions): void {
   for (const name of ["handlers", "secrets", "limits", "model"] as const) {
     expectOption(options[name] === undefined || isObject(options[name]), name, "an object");
   }
-  for (const name of ["identify", "onError"] as const) {
+  for (const name of ["identify", "onError", "waitUntil"] as const) {
     const value = options[name];
     expectOption(value === undefined || typeof value === "function", name, "a function");
   }

@@ -12,6 +12,8 @@ export interface ServerLimits {
   bodyBytes: number;
   /** Sessions that one caller may open in a minute. */
   sessionsPerMinute: number;
+  /** How many callers' limits those behind one proxy share, unless `trustProxy` is set. */
+  callersPerProxy: number;
   /** How long a session lasts. */
   sessionMs: number;
   /** How long a visitor has to confirm. */
@@ -44,6 +46,7 @@ export interface ServerLimits {
 export const DEFAULT_LIMITS: ServerLimits = {
   bodyBytes: 4 << 20,
   sessionsPerMinute: 120,
+  callersPerProxy: 100,
   sessionMs: DAY,
   confirmationMs: 30 * MINUTE,
   approvalMs: 7 * DAY,
@@ -72,6 +75,9 @@ export const FIXED = {
   checkpointWaitMs: 25,
   /** How far apart the clocks of two instances may be, before one is taken to be wrong. */
   clockSkewMs: MINUTE,
+  /** A leap of the clock that is doubted, and how long the new time must hold to be believed. */
+  clockLeapMs: 120 * DAY,
+  clockDoubtMs: 7 * DAY,
   /** How long PostgreSQL has to accept a connection or answer a query. */
   postgresWaitMs: 10_000,
   /** Writes that share one commit. */

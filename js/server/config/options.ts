@@ -115,13 +115,18 @@ export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonl
   allowedOrigins?: string[];
   /** Values of the secrets that the manifest names. Default `process.env`. */
   secrets?: Record<string, string | undefined>;
-  /** How many proxies of your own add to `X-Forwarded-For`. Default 0: the header is ignored. */
+  /**
+   * How many proxies of your own add to `X-Forwarded-For`. By default, those at a loopback, private
+   * or unknown address are believed, within `limits.callersPerProxy`.
+   */
   trustProxy?: number;
   limits?: Partial<ServerLimits>;
-  /** How long records are kept. Default 90; `Infinity` keeps them. */
+  /** How long finished records are kept. Default 90; `Infinity` keeps them. */
   retentionDays?: number;
   /** Hears of failures that callers are not shown. The default writes to `console.error`. */
   onError?: (error: unknown, context: ErrorContext) => void;
+  /** On a host that freezes the process after each answer, its hook for work that goes on. */
+  waitUntil?: (work: Promise<void>) => void;
   /** The WebAssembly module, where it cannot be found beside the package's scripts. */
   wasm?: WasmSource;
 }
@@ -151,5 +156,6 @@ export const OPTION_KEYS = [
   "limits",
   "retentionDays",
   "onError",
+  "waitUntil",
   "wasm",
 ] satisfies (keyof EndpointOptions)[];

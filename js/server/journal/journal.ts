@@ -3,18 +3,15 @@ import { type JournalFunctions, loadJournalFunctions } from "../../core/journal.
 import type { WasmSource } from "../../core/load.js";
 import { refuseUnknownKeys } from "../../core/options.js";
 import { checkRetention, expectOption } from "../config/check.js";
-import { FIXED, PERIODS } from "../config/limits.js";
+import { FIXED } from "../config/limits.js";
 import { userIdOf } from "../sessions/caller.js";
 import { openStore, type Store } from "../store/store.js";
 import { EXPORTS } from "./export.js";
-import { erasePerson, prune } from "./removal.js";
+import { erasePerson } from "./removal.js";
+import { prune, retentionStart } from "./retention.js";
 import { allEntries, FILTER_KEYS, FROM_THE_START, pageSize } from "./search.js";
 import type { Journal, JournalEntry } from "./types.js";
 import { verifyChain } from "./verify.js";
-
-export function retentionStart(retentionDays: number): number {
-  return Math.max(0, Math.floor(Date.now() - retentionDays * PERIODS.day));
-}
 
 export function createJournal(store: Store, { mask }: JournalFunctions): Journal {
   return {

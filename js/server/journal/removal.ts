@@ -1,11 +1,9 @@
-// The two ways that data leaves the database: erasure of a person, and retention. Each leaves an
-// entry in the chain that says what it took, which is how verification tells them from tampering.
+// Erasure of a person. It leaves an entry in the chain that says what it took, which is how
+// verification tells it from tampering.
 import { sql } from "kysely";
-import { FIXED } from "../config/limits.js";
 import { userBucket } from "../sessions/caller.js";
 import type { Store } from "../store/store.js";
 import { OWNED_TABLES } from "../store/tables.js";
-import type { Transaction } from "../store/transaction.js";
 import type { Note } from "./entry.js";
 import type { Removed } from "./types.js";
 
@@ -78,69 +76,5 @@ export async function erasePerson(
     });
     return { entries: entries.length, rows };
   });
-  await store.scrub();
-  return removed;
-}
-
-/** Removes one page from the start of the chain. It stops at the first entry that is too young. */
-async function pruneEntries(transaction: Transaction, before: number): Promise<number> {
-  const { db } = transaction;
-  const oldest = await db
-    .selectFrom("callgate_journal")
-    .select(["seq", "hash", "at"])
-    .orderBy("seq")
-    .limit(FIXED.pageRows)
-    .execute();
-  const young = oldest.findIndex((entry) => entry.at >= before);
-  const count = young < 0 ? oldest.length : young;
-  const last = oldest[count - 1];
-  if (last) {
-    const note: Note = { count, through: { seq: last.seq, hash: last.hash } };
-    transaction.append({ event: "retention", source: "server", note: JSON.stringify(note) });
-    // The new entry must link to the chain's end before that can go.
-    await transaction.flush();
-    await db.deleteFrom("callgate_journal").where("seq", "<=", last.seq).execute();
-  }
-  return count;
-}
-
-async function pruneRows(
-  { db }: Transaction,
-  table: (typeof OWNED_TABLES)[number],
-  before: number,
-): Promise<number> {
-  const pageEnd = await db
-    .selectFrom(table)
-    .select("created_at")
-    .where("created_at", "<", before)
-    .orderBy("created_at")
-    .limit(1)
-    .offset(FIXED.pageRows)
-    .executeTakeFirst();
-  const result = await db
-    .deleteFrom(table)
-    .where("created_at", "<=", pageEnd?.created_at ?? before - 1)
-    .executeTakeFirstOrThrow();
-  return Number(result.numDeletedRows);
-}
-
-/** Removes everything from before a time, a page a transaction, until done or `signal` aborts. */
-export async function prune(store: Store, before: number, signal?: AbortSignal): Promise<Removed> {
-  async function repeat(step: (transaction: Transaction) => Promise<number>): Promise<number> {
-    let total = 0;
-    for (let count = FIXED.pageRows; count >= FIXED.pageRows && !signal?.aborted; total += count) {
-      count = await store.write(step);
-    }
-    return total;
-  }
-
-  const entries = await repeat((transaction) => pruneEntries(transaction, before));
-  let rows = 0;
-  for (const table of OWNED_TABLES) {
-    rows += await repeat((transaction) => pruneRows(transaction, table, before));
-  }
-  if (entries + rows > 0) {
-    await store.scrub();
-  }
-  return { entries, rows };
+  return (await store.scrub()) ? removed : { ...removed, scrubbed: false };
 }

@@ -94,6 +94,11 @@ export type Erasure = ({ user: string | number } | { session: string }) & { by?:
 export interface Removed {
   entries: number;
   rows: number;
+  /**
+   * Present while another process's read keeps the text in SQLite's files. A running endpoint
+   * clears it within seconds of that read's end.
+   */
+  scrubbed?: false;
 }
 
 export interface Journal {
@@ -103,6 +108,6 @@ export interface Journal {
   verify(options?: { checkpoint?: Checkpoint }): Promise<Verification>;
   /** Removes one person from every table. The journal still verifies. */
   erase(person: Erasure): Promise<Removed>;
-  /** Removes what is older than `retentionDays`. An endpoint does this by itself. */
+  /** Removes finished work older than `retentionDays`. An endpoint does this by itself. */
   prune(options: { retentionDays: number }): Promise<Removed>;
 }

@@ -20,6 +20,8 @@ export interface Plugin {
   recall?: Recall;
   /** Called once the endpoint is sure to start. */
   start?(): void;
+  /** Does the background work that is due, and resolves once it has ended. It never rejects. */
+  flush?(): Promise<void>;
   /** Deletes the plugin's rows that have lapsed. It is called every hour. */
   tidy?(): Promise<void>;
   /** Called before the store closes, if `start` was. */

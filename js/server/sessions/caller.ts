@@ -13,6 +13,8 @@ export interface Caller {
   userId: string | null;
   /** Names the caller's counters: a digest of the user's id, or else of the client's network. */
   bucket: string;
+  /** Names the counters of the proxy that gave the client's address, if nothing vouches for it. */
+  proxy?: string;
 }
 
 /** Whose data something is. */
@@ -44,10 +46,14 @@ function groupsOf(address: string): number[] {
   return [...head, ...zeros, ...tail].map((group) => Number.parseInt(group, 16));
 }
 
+/** Some proxies add the port. */
+export function withoutPort(address = ""): string {
+  return address.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2");
+}
+
 /** An IPv4 address itself, an IPv6 address's /64, and "" for anything else. */
 export function networkOf(given: string | undefined): string {
-  // Some proxies add the port.
-  const address = given?.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2") ?? "";
+  const address = withoutPort(given);
   if (!isIPv6(address)) {
     return isIPv4(address) ? address : "";
   }
@@ -83,6 +89,10 @@ export function userBucket(userId: string): string {
   return digestOf("user", userId).slice(0, 22);
 }
 
+export function networkBucket(address: string | undefined): string {
+  return digestOf("network", networkOf(address)).slice(0, 22);
+}
+
 /** Throws on an identity of the wrong shape, which is the site's mistake and not the visitor's. */
 export function callerOf(identity: Identity | null | undefined, address?: string): Caller {
   expectOption(isObject(identity ?? {}), "identify", "a function that gives { audience, user }");
@@ -95,7 +105,7 @@ export function callerOf(identity: Identity | null | undefined, address?: string
   expectOption(user === undefined || isObject(user), "user", "an object such as { id }");
 
   const userId = (user?.id ?? null) === null ? null : userIdOf(user?.id, "user.id");
-  const bucket = userId ? userBucket(userId) : digestOf("network", networkOf(address)).slice(0, 22);
+  const bucket = userId ? userBucket(userId) : networkBucket(address);
   return { audience, user, userId, bucket };
 }
 

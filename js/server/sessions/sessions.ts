@@ -11,6 +11,7 @@ import { OWNED_TABLES, type SessionRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Caller, callerOf, identityDigest, type Requester } from "./caller.js";
 import { awaitStaff, hear, inherit, inherited } from "./news.js";
+import { quotasOf } from "./proxies.js";
 
 interface Needs {
   store: Store;
@@ -108,9 +109,8 @@ export class Sessions {
   }
 
   /** A session in which someone signed in is left to retention, since erasure goes by it. */
-  async deleteExpired(): Promise<void> {
+  async deleteExpired(now: number): Promise<void> {
     await this.#needs.store.write(async ({ db }) => {
-      const now = Date.now();
       await db
         .deleteFrom("callgate_sessions")
         .where("expires_at", "<=", now)
@@ -185,10 +185,8 @@ export class Sessions {
     const term = { created_at: now, expires_at: now + limits.sessionMs };
 
     await store.write(async ({ db }) => {
-      const name = `${caller.bucket} sessions`;
-      const spent = await takeQuota(db, [
-        { name, periodMs: PERIODS.minute, limit: limits.sessionsPerMinute },
-      ]);
+      const quota = { name: "sessions", periodMs: PERIODS.minute, limit: limits.sessionsPerMinute };
+      const spent = await takeQuota(db, quotasOf(caller, limits, quota));
       if (spent) {
         const message = `At most ${limits.sessionsPerMinute} sessions may be opened in a minute.`;
         throw new EndpointError(429, "rate_limited", message, spent.retryAfterMs);

@@ -84,6 +84,8 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     "alter table callgate_sessions add column was_anonymous integer",
     "alter table callgate_calls add column unheard integer",
     "update callgate_calls set unheard = 1 where staff_queue = 'needs_confirmation'",
+
+    "create table callgate_clock (believed bigint not null, doubted bigint)",
   ],
 ];
 

@@ -130,7 +130,15 @@ export interface StaffSessionRow {
   expires_at: number;
 }
 
+/** The one row that says what time upkeep takes it to be. */
+export interface ClockRow {
+  believed: number;
+  /** The first reading after a leap of the clock, until it is believed or the clock is put back. */
+  doubted: number | null;
+}
+
 export interface Tables {
+  callgate_clock: ClockRow;
   callgate_migrations: { version: number };
   callgate_sessions: SessionRow;
   callgate_calls: CallRow;

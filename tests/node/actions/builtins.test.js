@@ -151,6 +151,7 @@ testOnBoth("masking, erasure and retention cover every built-in", async (start, 
   assert.doesNotMatch(await dump(database), /quill|tandems/i);
 
   await callEach(await visit(ADA));
+  await query(database, `update callgate_inbox set handled_at = ${Date.now()}`);
   advance(2 * DAY);
   await endpoint.journal.prune({ retentionDays: 1 });
   assert.doesNotMatch(await dump(database), /quill|tandems/i);

@@ -40,6 +40,7 @@ test("the starter, with its examples uncommented, runs every kind of tool with n
     `CALLGATE_MODEL_URL=${provider.url}`,
   ];
   site.write(".env", variables.join("\r\n"));
+  site.write("callgate.prompt.md", `\ufeff# Rules\r\nSay "we're #1".\r\n`);
   assert.equal((await site.run("lint")).out, "0 errors, 0 warnings.\n");
   const server = await site.serve("--env .env");
 
@@ -64,6 +65,9 @@ test("the starter, with its examples uncommented, runs every kind of tool with n
     /message_stop/,
   );
   assert.equal(provider.requests[0].headers["x-api-key"], "key");
+  assert.ok(
+    JSON.stringify(provider.requests[0].body).includes(JSON.stringify(`# Rules\nSay "we're #1".`)),
+  );
   assert.match(await (await fetch(`${server.url}/console`)).text(), /type="password"/);
   assert.match(await (await fetch(server.url)).text(), /<callgate-chat/);
   assert.doesNotMatch(JSON.stringify(server.logs), /visitor@|whsec|twelve/);
@@ -220,9 +224,5 @@ test("no line of a .env file hides the variable after it", async (t) => {
     "stray.env": "A=Be brief\nand kind\nCALLGATE_CONSOLE_PASSWORD=short\n",
   });
   assert.match((await site.run("serve --port 0 --env spaced.env")).errors, /12 characters/);
-  // Later versions of Node skip the stray line.
-  assert.match(
-    (await site.run("serve --port 0 --env stray.env")).errors,
-    /stray\.env: expected NAME=value above CALLGATE_CONSOLE_PASSWORD|12 characters/,
-  );
+  assert.match((await site.run("serve --port 0 --env stray.env")).errors, /12 characters/);
 });

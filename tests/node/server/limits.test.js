@@ -94,7 +94,7 @@ test("a forwarded address is believed only as far as trustProxy says", async (t)
     const open = (chain) => ({ method: "POST", headers: { "x-forwarded-for": chain } });
     return countOf(await times(2, (index) => send("/sessions", open(chains[index]), "::1")), 200);
   }
-  assert.equal(await admitted(undefined, "192.0.2.1", "192.0.2.2"), 1);
+  assert.equal(await admitted(0, "192.0.2.1", "192.0.2.2"), 1);
   assert.equal(await admitted(1, "192.0.2.1", "192.0.2.2"), 2);
   assert.equal(await admitted(1, "192.0.2.7, 192.0.2.1", "192.0.2.8, 192.0.2.1"), 1);
   assert.equal(await admitted(2, "192.0.2.7, 192.0.2.1", "192.0.2.8, 192.0.2.1"), 2);

@@ -54,13 +54,25 @@ export class Courier {
     }
   }
 
+  /** Makes an attempt at each webhook that is due, and resolves once those have ended. */
+  async flush(): Promise<void> {
+    const deadline = performance.now() + ACTION_LIMITS.flushMs;
+    let deliveries: Promise<void>[];
+    do {
+      this.wake();
+      await this.#round;
+      deliveries = this.#deliveries().map(([, delivery]) => delivery);
+      await Promise.all(deliveries);
+    } while (deliveries.length > 0 && performance.now() < deadline);
+  }
+
   /** Gives deliveries under way a moment to end, and hands the rest back to the outbox. */
   async close(): Promise<void> {
     this.#isClosed = true;
     clearInterval(this.#poll);
     await this.#round;
 
-    const deliveries = [...this.#lanes.values()].flatMap((lane) => [...lane.deliveries]);
+    const deliveries = this.#deliveries();
     const ended = Promise.all(deliveries.map(([, delivery]) => delivery));
     if ((await within(ACTION_LIMITS.closeMs, ended)) === TIMED_OUT) {
       for (const [controller] of deliveries) {
@@ -68,6 +80,10 @@ export class Courier {
       }
       await ended;
     }
+  }
+
+  #deliveries(): [AbortController, Promise<void>][] {
+    return [...this.#lanes.values()].flatMap((lane) => [...lane.deliveries]);
   }
 
   async #look(): Promise<void> {

@@ -19,6 +19,8 @@ export const ACTION_LIMITS = {
   pollMs: 500,
   /** One instance's deliveries at once, for each tool, so a slow receiver holds up only its own. */
   deliveriesPerTool: 8,
+  /** How long a flush goes on taking up webhooks that come due meanwhile. */
+  flushMs: minute,
   /** How long closing waits for deliveries under way. */
   closeMs: 2 * SECOND,
 };

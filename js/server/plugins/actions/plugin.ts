@@ -39,6 +39,7 @@ export function webhookPlugin({ gate, store, secret, report }: Needs): Plugin {
       };
     },
     start: () => courier.start(),
+    flush: () => courier.flush(),
     close: () => courier.close(),
   };
 }

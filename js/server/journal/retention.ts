@@ -1,0 +1,123 @@
+// Deletes old records, but never work that someone has yet to finish. It leaves an entry in the
+// chain that says what it took, which is how verification tells it from tampering.
+import { type RawBuilder, sql } from "kysely";
+import { FIXED, PERIODS } from "../config/limits.js";
+import type { Database } from "../store/connection.js";
+import type { Store } from "../store/store.js";
+import { OWNED_TABLES } from "../store/tables.js";
+import type { Transaction } from "../store/transaction.js";
+import type { Note } from "./entry.js";
+import type { Removed } from "./types.js";
+
+type OwnedTable = (typeof OWNED_TABLES)[number];
+
+export function retentionStart(retentionDays: number, now = Date.now()): number {
+  return Math.max(0, Math.floor(now - retentionDays * PERIODS.day));
+}
+
+/** Which of a table's old rows may go. */
+function isFinished(table: OwnedTable, before: number): RawBuilder<boolean> {
+  switch (table) {
+    case "callgate_calls":
+      return sql`work is null`;
+    case "callgate_outbox":
+      // Delivery deletes a row, so each one here is still owed to its receiver.
+      return sql`1 = 0`;
+    case "callgate_inbox": {
+      // A request that is still open is answered through the same visitor's contact details.
+      const noOpenItem = (owner: string) => sql`not exists (
+        select 1 from callgate_inbox as item where item.handled_at is null
+          and item.kind <> 'unanswered' and item.${sql.ref(owner)} = callgate_inbox.${sql.ref(owner)})`;
+      return sql`handled_at < ${before}
+        and (kind <> 'contact' or (${noOpenItem("session_id")} and ${noOpenItem("user_id")}))`;
+    }
+    default:
+      return sql`1 = 1`;
+  }
+}
+
+/** The `seq` of the latest entry from before a time, or 0. */
+async function lastOldEntry(db: Database, before: number): Promise<number> {
+  const entry = await db
+    .selectFrom("callgate_journal")
+    .select("seq")
+    .where("at", "<", before)
+    .orderBy("at", "desc")
+    .orderBy("seq", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return entry?.seq ?? 0;
+}
+
+/**
+ * Removes one page from the start of the chain, up to the first entry that is too young. An entry
+ * dated in the future is as old as those that follow it.
+ */
+async function pruneEntries(transaction: Transaction, before: number): Promise<number> {
+  const { db } = transaction;
+  const oldest = await db
+    .selectFrom("callgate_journal")
+    .select(["seq", "hash", "at"])
+    .where("seq", "<=", await lastOldEntry(db, before))
+    .orderBy("seq")
+    .limit(FIXED.pageRows)
+    .execute();
+  const future = Date.now() + FIXED.clockSkewMs;
+  const young = oldest.findIndex(({ at }) => at >= before && at < future);
+  const count = young < 0 ? oldest.length : young;
+  const last = oldest[count - 1];
+  if (last) {
+    const note: Note = { count, through: { seq: last.seq, hash: last.hash } };
+    transaction.append({ event: "retention", source: "server", note: JSON.stringify(note) });
+    // The new entry must link to the chain's end before that can go.
+    await transaction.flush();
+    await db.deleteFrom("callgate_journal").where("seq", "<=", last.seq).execute();
+  }
+  return count;
+}
+
+async function pruneRows({ db }: Transaction, table: OwnedTable, before: number): Promise<number> {
+  const finished = isFinished(table, before);
+  const pageEnd = await db
+    .selectFrom(table)
+    .select("created_at")
+    .where("created_at", "<", before)
+    .where(finished)
+    .orderBy("created_at")
+    .limit(1)
+    .offset(FIXED.pageRows)
+    .executeTakeFirst();
+  const result = await db
+    .deleteFrom(table)
+    .where("created_at", "<=", pageEnd?.created_at ?? before - 1)
+    .where(finished)
+    .executeTakeFirstOrThrow();
+  return Number(result.numDeletedRows);
+}
+
+/** Removes what was finished before a time, a page a transaction, until `signal` aborts. */
+export async function prune(store: Store, before: number, signal?: AbortSignal): Promise<Removed> {
+  async function repeat(step: (transaction: Transaction) => Promise<number>): Promise<number> {
+    let total = 0;
+    for (let count = FIXED.pageRows; count >= FIXED.pageRows && !signal?.aborted; total += count) {
+      count = await store.write(step);
+    }
+    return total;
+  }
+
+  const entries = await repeat((transaction) => pruneEntries(transaction, before));
+  let rows = 0;
+  for (const table of OWNED_TABLES) {
+    rows += await repeat((transaction) => pruneRows(transaction, table, before));
+  }
+  const isScrubbed = entries + rows === 0 || (await store.scrub());
+  return isScrubbed ? { entries, rows } : { entries, rows, scrubbed: false };
+}
+
+/** Changes whenever any process erases or prunes. */
+export async function lastRemoval(db: Database): Promise<string> {
+  const latest = (event: string) =>
+    sql`(select max(seq) from callgate_journal where event = ${event} and note is not null)`;
+  const query = sql`select ${latest("erasure")} as erasure, ${latest("retention")} as retention`;
+  return JSON.stringify((await query.execute(db)).rows);
+}

@@ -1,0 +1,52 @@
+// Visitors behind a proxy that `trustProxy` does not describe. Counted as the proxy, they would all
+// share one caller's limits. But a neighbour can forge the header that tells them apart, so
+// together they keep a ceiling.
+import { BlockList, isIP } from "node:net";
+import type { ServerLimits } from "../config/limits.js";
+import type { Identity } from "../config/options.js";
+import type { Quota } from "../store/counters.js";
+import { type Caller, callerOf, clientAddress, networkBucket, withoutPort } from "./caller.js";
+
+const LOCAL = new BlockList();
+for (const subnet of [
+  ...["127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16"],
+  ...["100.64.0.0/10", "::1/128", "fc00::/7", "fe80::/10"],
+]) {
+  const [network = "", prefix] = subnet.split("/");
+  LOCAL.addSubnet(network, Number(prefix), network.includes(":") ? "ipv6" : "ipv4");
+}
+
+/** Undefined for text that is no address. */
+function isLocal(given: string | undefined): boolean | undefined {
+  const address = withoutPort(given).replace(/%.*/, "");
+  const family = isIP(address);
+  return family === 0 ? undefined : LOCAL.check(address, family === 4 ? "ipv4" : "ipv6");
+}
+
+/** The caller of a request that came from the address `peer`. */
+export function behindProxies(
+  identity: Identity | null | undefined,
+  request: Request,
+  peer: string | undefined,
+  trustProxy: number | undefined,
+): Caller {
+  const forwarded = trustProxy === undefined && request.headers.get("x-forwarded-for");
+  if (!forwarded || isLocal(peer) === false) {
+    return callerOf(identity, clientAddress(request, peer, trustProxy));
+  }
+  const hops = forwarded.split(",").map((hop) => hop.trim());
+  const caller = callerOf(identity, hops.findLast((hop) => !isLocal(hop)) ?? hops[0]);
+  return caller.userId === null ? { ...caller, proxy: `${networkBucket(peer)} proxy` } : caller;
+}
+
+/** A caller's quota of something, and the ceiling of their proxy if there is one. */
+export function quotasOf(
+  { bucket, proxy }: Pick<Caller, "bucket" | "proxy">,
+  { callersPerProxy }: ServerLimits,
+  { name, periodMs, limit }: Quota,
+): Quota[] {
+  const own = { name: `${bucket} ${name}`, periodMs, limit };
+  return proxy
+    ? [own, { name: `${proxy} ${name}`, periodMs, limit: limit * callersPerProxy }]
+    : [own];
+}
