@@ -9,6 +9,7 @@ import { stringifyJson } from "../../core/json.js";
 import { readManifest } from "../../server/config/files/manifest.js";
 import { isJsonFile } from "../../server/config/files/source.js";
 import { defineCommand, EXIT } from "../command.js";
+import { PROMPT_FILE } from "../flags.js";
 import { print, printJson } from "../output.js";
 import { convertFrom, FROM_FLAGS } from "./from.js";
 import {
@@ -18,6 +19,7 @@ import {
   STARTER_ENVIRONMENT,
   STARTER_MANIFEST,
   STARTER_PAGE,
+  STARTER_PROMPT,
 } from "./starter.js";
 
 const JSON_TOKEN = /"(?:\\.|[^"\\])*"|\[\]|\{\}|[[\]{},:]/g;
@@ -90,6 +92,7 @@ export const init = defineCommand({
     const inCode = tools?.filter(({ run }) => !run).map(({ name }) => name) ?? [];
     const companions: [string, string][] = [
       [beside("public/index.html"), STARTER_PAGE],
+      [beside(PROMPT_FILE), STARTER_PROMPT],
       [beside(".env"), STARTER_ENVIRONMENT + secrets.map((name) => `\n${name}=\n`).join("")],
     ];
     if (!tools) {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
@@ -46,6 +46,10 @@ function noStream(): never {
 
 function openFile(path: string): Sqlite.Database {
   try {
+    // It will hold visitors' data, so other users may not read it. The log gets the same mode.
+    if (!existsSync(path) && !/^(:memory:$|file:)/.test(path)) {
+      writeFileSync(path, "", { flag: "a", mode: 0o600 });
+    }
     return new Sqlite(path);
   } catch (cause) {
     // The driver gives only SQLite's error number.

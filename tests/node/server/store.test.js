@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -12,7 +12,10 @@ import { order, read, statuses, testOnBoth, times, tool } from "../../support/se
 testOnBoth("instances that start at once migrate once", async (start, _t, engine) => {
   const database = await newDatabase(engine);
   await times(4, () => start({ tools: [read()], database }));
-  assert.deepEqual(await query(database, "select * from callgate_migrations"), [{ version: 1 }]);
+  assert.deepEqual(await query(database, "select * from callgate_migrations"), [
+    { version: 1 },
+    { version: 2 },
+  ]);
 });
 
 testOnBoth("a database from a newer version is refused", async (start) => {
@@ -26,6 +29,12 @@ test("a SQLite file that cannot be opened is refused with the cause", async (t) 
   const start = (database) => startEndpoint(t, { tools: [read()], database });
   await assert.rejects(start(join(folder, "data/callgate.db")), /There is no folder at .*data\.$/);
   await assert.rejects(start(folder), /Expected a file/);
+});
+
+test("a new SQLite file and its log are for their owner alone", async (t) => {
+  const { database } = await startEndpoint(t, { tools: [read()] });
+  const modes = [database, `${database}-wal`].map((file) => statSync(file).mode & 0o777);
+  assert.deepEqual(modes, [0o600, 0o600]);
 });
 
 test("closing lets go of SQLite's files", async (t) => {
