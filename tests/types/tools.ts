@@ -40,3 +40,7 @@ const endpoint = await createEndpoint({
 
 const tools = await createToolSet(endpoint, { conversation: "chat" });
 streamText({ model: "any", prompt: "", tools, experimental_repairToolCall: repairToolCall });
+
+await createEndpoint({
+  tools: [{ builtin: "handover", execute: (args, { callId }) => [args.summary, callId] }],
+});

@@ -55,6 +55,7 @@ type ArgumentsOf<Schema> = Schema extends StandardSchema<infer Output> ? Output 
 
 /** A tool and the function that runs it. Any key of a manifest's tool may be added. */
 export interface CodeTool<Schema = ToolSchema> extends Omit<ToolPolicy, "run"> {
+  builtin?: undefined;
   name: string;
   description: string;
   inputSchema: Schema;

@@ -100,8 +100,8 @@ function collectRunners(gate: Gate, options: Options): Map<string, ActingRunner>
   }
   for (const [index, tool] of (options.tools ?? []).entries()) {
     if (tool.execute !== undefined) {
-      const name = "builtin" in tool ? (tool.name ?? tool.builtin) : tool.name;
-      add(name as string, tool.execute, `tools[${index}].execute`, validatorOf(tool.inputSchema));
+      const name = tool.builtin ? (tool.name ?? tool.builtin) : tool.name;
+      add(name, tool.execute, `tools[${index}].execute`, validatorOf(tool.inputSchema));
     } else if (standardOf(tool.inputSchema)) {
       // Run any other way, the schema's refinements would be skipped.
       throw new TypeError(`\`tools[${index}]\` has a schema object, so it needs an \`execute\`.`);
