@@ -22,6 +22,8 @@ export interface Request {
 /** OpenAPI ignores parameters for the first three, and the endpoint sets the last itself. */
 const OWN_HEADERS = ["accept", "content-type", "authorization", "idempotency-key"];
 
+const PLACES: unknown[] = ["path", "query", "header", "cookie"];
+
 const SEPARATORS: Record<string, string> = { spaceDelimited: " ", pipeDelimited: "|" };
 
 /** A body with no other keywords loses nothing when its properties stand beside the parameters. */
@@ -126,7 +128,8 @@ class Builder {
   }
 
   finish({ method, path }: Operation): Omit<Request, "omissions"> {
-    const url = path.replace(/\{([^{}]*)\}|[^{}]+/g, (text, name) => {
+    // A fragment only lets a document list one path twice.
+    const url = path.replace(/#.*/, "").replace(/\{([^{}]*)\}|[^{}]+/g, (text, name) => {
       const placeholder = this.#templates.get("path")?.get(name);
       if (name !== undefined && !placeholder) {
         throw new Unsupported(`its path has ${text}, which no parameter describes.`);
@@ -160,6 +163,9 @@ export function requestOf(document: Document, operation: Operation, secured: str
   const omissions: string[] = [];
 
   for (const parameter of operation.parameters) {
+    if (!PLACES.includes(parameter.in) || typeof parameter.name !== "string") {
+      throw new Unsupported(`a parameter lacks a "name", or an "in" of ${PLACES.join(", ")}.`);
+    }
     const header = parameter.in === "header" ? String(parameter.name).toLowerCase() : "";
     const isUnused = parameter.in === "path" && !operation.path.includes(`{${parameter.name}}`);
     if (isUnused || OWN_HEADERS.includes(header) || secured.includes(header)) {

@@ -58,7 +58,7 @@ export async function loadExecutors(
 
 /** The plugins that add routes. */
 export async function loadProtocols(
-  { model, mcp, wasm }: EndpointOptions,
+  { model, mcp, wasm, allowedOrigins = [] }: EndpointOptions,
   needs: ProtocolNeeds,
   executors: Plugin[],
 ): Promise<Plugin[]> {
@@ -70,7 +70,7 @@ export async function loadProtocols(
   }
   if (mcp) {
     const { mcpPlugin } = await import("./mcp/route.js");
-    plugins.push(await mcpPlugin({ ...needs, wasm }));
+    plugins.push(await mcpPlugin({ ...needs, wasm, allowedOrigins }));
   }
   return plugins;
 }

@@ -1,39 +1,9 @@
 // The endpoint as the official MCP client sees it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { eventually, latch, listen, startEndpoint } from "../../support/endpoint.js";
+import { eventually, latch, startEndpoint } from "../../support/endpoint.js";
+import { connect, errorOf, post } from "../../support/mcp.js";
 import { objectOf, order, read, statuses, testOnBoth, tool } from "../../support/server.js";
-
-/** With `ask`, the client can show forms, and `ask(params)` is its user's answer. */
-async function connect(t, target, { identity = {}, ask } = {}) {
-  const url = new URL(`${await listen(t, target)}/mcp`);
-  const capabilities = ask ? { elicitation: {} } : {};
-  const client = new Client({ name: "test", version: "1" }, { capabilities });
-  if (ask) {
-    client.setRequestHandler(ElicitRequestSchema, ({ params }) => ask(params));
-  }
-  const send = (address, init) => {
-    const headers = new Headers(init.headers);
-    headers.set("x-identity", JSON.stringify(identity));
-    return fetch(address, { ...init, headers });
-  };
-  await client.connect(new StreamableHTTPClientTransport(url, { fetch: send }));
-  t.after(() => client.close());
-  return client;
-}
-
-function errorOf({ isError, content }) {
-  assert.equal(isError, true);
-  return JSON.parse(content[0].text).error;
-}
-
-function post(shop, body, headers = {}) {
-  const text = typeof body === "string" ? body : JSON.stringify({ jsonrpc: "2.0", id: 1, ...body });
-  return shop.send("/mcp", { method: "POST", body: text, headers });
-}
 
 const ONE = { name: "order", arguments: { count: 1 } };
 
@@ -86,7 +56,7 @@ test("a call is checked, trimmed and journaled as whoever identify says", async 
   });
   const codeOf = async (call) => errorOf(await client.callTool(call)).problems[0].code;
   assert.equal(await codeOf({ name: "look_up", arguments: { sku: 1 } }), "type");
-  assert.equal(await codeOf({ name: "refund" }), "unknown_tool");
+  await assert.rejects(client.callTool({ name: "refund" }), { code: -32602 });
   assert.deepEqual(statuses(await shop.entries({ user: "ann" })), [
     "running",
     "done",
@@ -253,4 +223,63 @@ test("without the option there is no MCP route", async (t) => {
   const response = await post(await startEndpoint(t, { tools: [read()] }), { method: "ping" });
   assert.equal(response.status, 404);
   assert.match((await response.json()).detail, /`mcp` option/);
+});
+
+testOnBoth("a cancellation declines an unconfirmed call, on any instance", async (start, t) => {
+  const ordering = order();
+  const first = await start({ mcp: true, tools: [ordering] });
+  const second = await start({ mcp: true, tools: [ordering], database: first.database });
+  const balancer = {
+    fetch: async (request) =>
+      ((await request.clone().text()).includes("cancelled") ? second : first).endpoint.fetch(
+        request,
+      ),
+  };
+  const giveUp = new AbortController();
+  let ask = () => giveUp.abort() ?? latch().promise;
+  const client = await connect(t, balancer, { ask: () => ask() });
+
+  await assert.rejects(client.callTool(ONE, undefined, { signal: giveUp.signal }));
+  const [{ key }] = await eventually(async () => {
+    const entries = await first.entries();
+    return statuses(entries).includes("declined") && entries;
+  });
+  await client.transport.send({ jsonrpc: "2.0", id: key, result: { action: "accept" } });
+  assert.deepEqual(ordering.runs, []);
+
+  ask = () => ({ action: "accept" });
+  await client.callTool(ONE);
+  assert.equal(ordering.runs.length, 1);
+});
+
+test("a cancellation that overtakes its call declines it, and no other", async (t) => {
+  const shop = await startEndpoint(t, { mcp: true, tools: [order()] });
+  const params = { capabilities: { elicitation: {} } };
+  const opened = await post(shop, { method: "initialize", params });
+  const session = { "mcp-session-id": opened.headers.get("mcp-session-id") };
+  const call = (id) => ({ id, method: "tools/call", params: { ...ONE, arguments: { count: id } } });
+  const cancel = { id: undefined, method: "notifications/cancelled", params: { requestId: 3 } };
+
+  const sent = [call(2), call(3), cancel].map((message) => post(shop, message, session));
+  const [kept, cancelled] = await Promise.all(sent);
+  assert.match(await cancelled.text(), /notifications\/cancelled.*declined/s);
+  await kept.body.cancel();
+  assert.equal((await shop.entries({ status: "declined" })).length, 1);
+});
+
+test("a page that reaches the endpoint under a name of its own is refused", async (t) => {
+  const allowedOrigins = ["http://desk.test"];
+  const { endpoint } = await startEndpoint(t, { mcp: true, tools: [read()], allowedOrigins });
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "ping" });
+  for (const [status, origin, url = origin] of [
+    [403, "http://rebound.test:3000"],
+    [403, "https://rebound.test", "http://rebound.test"],
+    [200, "http://localhost:3000"],
+    [200, "https://shop.test"],
+    [200, "http://desk.test"],
+  ]) {
+    const headers = { origin, "sec-fetch-site": "same-origin" };
+    const request = new Request(`${url}/mcp`, { method: "POST", body, headers });
+    assert.equal((await endpoint.fetch(request, { address: "127.0.0.1" })).status, status, origin);
+  }
 });

@@ -20,6 +20,8 @@ export const ERRORS = {
   unknownMethod: -32601,
   invalidParams: -32602,
   internal: -32603,
+  headerMismatch: -32020,
+  unsupportedVersion: -32022,
 };
 
 const MESSAGE = {
@@ -39,8 +41,8 @@ export function resultMessage(id: RequestId, result: object): object {
   return { jsonrpc: "2.0", id, result };
 }
 
-export function errorMessage(id: RequestId | null, code: number, message: string): object {
-  return { jsonrpc: "2.0", id, error: { code, message } };
+export function errorMessage(id: RequestId | null, code: number, message: string, data?: object) {
+  return { jsonrpc: "2.0", id, error: { code, message, data } };
 }
 
 /** Arguments are not text in MCP, so the core reads the whole message to see a key given twice. */

@@ -1,0 +1,169 @@
+// The revisions up to 2025-11-25. A client opens a session, which is one of the endpoint's own, and
+// a form is a request that the server sends on the stream of the call.
+import type { Outcome } from "../../../core/types.js";
+import { readKey } from "../../calls/requests.js";
+import { EndpointError } from "../../errors.js";
+import { type Answer, type Exchange, json } from "../../http/route.js";
+import { digestOf, randomId } from "../../store/digest.js";
+import {
+  awaitsVisitor,
+  type Client,
+  callIn,
+  invalidParams,
+  NOT_A_CALL,
+  submit,
+  tellEnd,
+} from "./call.js";
+import { answerForm, elicitation, showsForms } from "./form.js";
+import { ERRORS, errorMessage, type Incoming, type RequestId, resultMessage } from "./messages.js";
+import type { McpNeeds } from "./needs.js";
+import { listTools } from "./tools.js";
+
+/** Newest first. */
+export const SESSION_VERSIONS = ["2025-11-25", "2025-06-18", "2025-03-26"];
+
+/** Follows the token in the session id of a client that can show a form. */
+const CAN_ASK = ".form";
+
+/** Parts the id of a form: the call's key, which cannot hold it, and then the preview's id. */
+const THEN_PREVIEW = "/";
+
+/**
+ * Clients start their ids again, and retry under new ones, so an id cannot be a call's key. It is
+ * the start of the key, by which a cancellation finds the call on any instance.
+ */
+function keyStart(id: unknown): string {
+  return digestOf(String(id)).slice(0, 12);
+}
+
+/** Asks once for each preview, and withdraws a form that can no longer be answered. */
+function asker(needs: McpNeeds): (outcome: Outcome) => object[] {
+  let asked: string | undefined;
+  return (outcome) => {
+    const { key, preview, status } = outcome;
+    const id = preview ? key + THEN_PREVIEW + preview.id : key;
+    if (awaitsVisitor(outcome) && id !== asked) {
+      asked = id;
+      return [{ jsonrpc: "2.0", id, ...elicitation(needs, outcome) }];
+    }
+    return asked && (status === "declined" || status === "expired")
+      ? [{ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: asked } }]
+      : [];
+  };
+}
+
+export class SessionProtocol {
+  readonly #needs: McpNeeds;
+  /** The calls that this instance is still checking, which a cancellation must wait for. */
+  readonly #arriving = new Set<{
+    session: string | null;
+    id: RequestId;
+    stored: Promise<unknown>;
+  }>();
+
+  constructor(needs: McpNeeds) {
+    this.#needs = needs;
+  }
+
+  async respond(exchange: Exchange, message: Incoming): Promise<Answer> {
+    const { id, method, params = {} } = message;
+    if (id === undefined) {
+      if (method === "notifications/cancelled" && exchange.request.headers.has("mcp-session-id")) {
+        await this.#cancel(exchange, params.requestId);
+      }
+      return { status: 202 };
+    }
+    if (method === "initialize") {
+      return this.#initialize(exchange, id, params);
+    }
+    if (method === "tools/call") {
+      const stored = this.#call(exchange, id, params);
+      const arrival = { session: exchange.request.headers.get("mcp-session-id"), id, stored };
+      this.#arriving.add(arrival);
+      return stored.finally(() => this.#arriving.delete(arrival));
+    }
+
+    const { requester } = await this.#clientOf(exchange);
+    switch (method) {
+      case undefined: {
+        const [key, preview] = String(id).split(THEN_PREVIEW);
+        const shown = { key: readKey(key, "id"), preview };
+        await answerForm(this.#needs, requester, shown, message.result);
+        return { status: 202 };
+      }
+      case "ping":
+        return json(resultMessage(id, {}));
+      case "tools/list":
+        return json(resultMessage(id, { tools: listTools(this.#needs.gate, requester.audience) }));
+      default:
+        return json(errorMessage(id, ERRORS.unknownMethod, "This server has only tools."));
+    }
+  }
+
+  async #initialize(
+    { caller }: Exchange,
+    id: RequestId,
+    { protocolVersion, capabilities }: Record<string, unknown>,
+  ): Promise<Answer> {
+    const { token } = await this.#needs.sessions.start(caller);
+    const result = {
+      protocolVersion:
+        SESSION_VERSIONS.find((known) => known === protocolVersion) ?? SESSION_VERSIONS[0],
+      capabilities: { tools: {} },
+      serverInfo: { name: "callgate", version: this.#needs.revision },
+    };
+    const headers = { "mcp-session-id": showsForms(capabilities) ? token + CAN_ASK : token };
+    return { ...json(resultMessage(id, result)), headers };
+  }
+
+  async #clientOf({ request, caller }: Exchange): Promise<Client> {
+    const { sessions } = this.#needs;
+    const given = request.headers.get("mcp-session-id");
+    if (given === null) {
+      return { requester: await sessions.named(caller, `mcp ${caller.bucket}`), canAsk: false };
+    }
+    const canAsk = given.endsWith(CAN_ASK);
+    const token = canAsk ? given.slice(0, -CAN_ASK.length) : given;
+    try {
+      return { requester: await sessions.authenticate(token, caller), canAsk };
+    } catch (error) {
+      // In MCP, 404 tells a client to initialize again, where 401 would start a sign-in.
+      throw error instanceof EndpointError
+        ? new EndpointError(404, error.code, error.message)
+        : error;
+    }
+  }
+
+  async #call(exchange: Exchange, id: RequestId, params: Record<string, unknown>): Promise<Answer> {
+    const needs = this.#needs;
+    const client = await this.#clientOf(exchange);
+    const call = callIn(params);
+    if (!call) {
+      return invalidParams(id, NOT_A_CALL);
+    }
+    const outcome = await submit(needs, client, keyStart(id) + randomId(), call);
+    return tellEnd(needs, client.requester, { id, onState: asker(needs) }, outcome);
+  }
+
+  /** Declines the request's call if its user has yet to confirm. A write that has begun goes on. */
+  async #cancel(exchange: Exchange, id: unknown): Promise<void> {
+    const { store, calls } = this.#needs;
+    const session = exchange.request.headers.get("mcp-session-id");
+    const early = [...this.#arriving].filter((call) => call.session === session && call.id === id);
+    await Promise.allSettled(early.map(({ stored }) => stored));
+
+    const { requester } = await this.#clientOf(exchange);
+    const start = keyStart(id);
+    const rows = await store.db
+      .selectFrom("callgate_calls")
+      .select("key")
+      .where("session_id", "=", requester.sessionId)
+      .where(({ eb, fn, lit }) => eb(fn("substr", ["key", lit(1), lit(start.length)]), "=", start))
+      .execute();
+    for (const { key } of rows) {
+      if (awaitsVisitor(await calls.outcome(requester, key))) {
+        await calls.decline(requester, key);
+      }
+    }
+  }
+}
