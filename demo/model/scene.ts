@@ -59,7 +59,11 @@ function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | und
   return call && { name: call.function.name, ...told };
 }
 
-export function sceneOf(messages: ChatMessage[]): Scene {
+export function sceneOf(sent: ChatMessage[]): Scene {
+  // To keep the roles alternating, callgate answers "OK." to data that another message follows.
+  const messages = sent.filter(
+    ({ content }, index) => !(content === "OK." && isData(sent[index - 1] as ChatMessage)),
+  );
   const isVisitor = (message: ChatMessage) => message.role === "user" && !isData(message);
   const isModel = (message: ChatMessage) => message.role === "assistant";
   const texts = messages.filter(isVisitor).map(({ content }) => String(content));
