@@ -37,11 +37,15 @@ export function tokenOf({ headers }: Request): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.get("authorization") ?? "")?.[1];
 }
 
-export function requesterOf(sessions: Sessions, { request, caller }: Exchange): Promise<Requester> {
+export function requesterOf(
+  sessions: Sessions,
+  { request, caller }: Exchange,
+  isConfirming = false,
+): Promise<Requester> {
   const token = tokenOf(request);
   if (!token) {
     const message = "Send the token from POST /sessions as `Authorization: Bearer <token>`.";
     throw new EndpointError(401, "no_token", message);
   }
-  return sessions.authenticate(token, caller);
+  return sessions.authenticate(token, caller, isConfirming);
 }

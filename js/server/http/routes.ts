@@ -32,7 +32,8 @@ export function coreRoutes({ sessions, calls, limits, describe }: Needs): Route[
       method,
       path,
       async serve(exchange) {
-        const value = await serve(await requesterOf(sessions, exchange), exchange);
+        const requester = await requesterOf(sessions, exchange, path.endsWith("/confirm"));
+        const value = await serve(requester, exchange);
         return value === undefined ? { status: 204 } : json(value);
       },
     };

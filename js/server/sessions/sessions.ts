@@ -16,7 +16,7 @@ import { quotasOf } from "./proxies.js";
 interface Needs {
   store: Store;
   limits: ServerLimits;
-  /** Runs in the transaction that ends a session whose caller changed. */
+  /** Expires the cards of a session, in the transaction that finds its caller changed. */
   onEnd(transaction: Transaction, sessionId: string): Promise<void>;
 }
 
@@ -59,9 +59,10 @@ export class Sessions {
 
   /**
    * Throws 401 unless the token's session is live and still has the same caller. An anonymous
-   * session goes on as the user's who signs in during it.
+   * session goes on as the user's who signs in during it. If a confirmation is the first sign of
+   * that, its card was shown to someone else, and the session's cards expire.
    */
-  async authenticate(token: string, caller: Caller): Promise<Requester> {
+  async authenticate(token: string, caller: Caller, isConfirming = false): Promise<Requester> {
     const sessionId = sessionIdOf(token);
     const session = await this.#find(sessionId);
     if (session) {
@@ -70,7 +71,7 @@ export class Sessions {
         return requester;
       }
       if (session.identity === ANONYMOUS && caller.userId !== null) {
-        await this.#signIn(requester);
+        await this.#signIn(requester, isConfirming);
         // Another user's request may have come first.
         return this.authenticate(token, caller);
       }
@@ -144,9 +145,10 @@ export class Sessions {
   }
 
   /** Makes the session and its rows the user's. Its journal entries cannot change. */
-  async #signIn(requester: Requester): Promise<void> {
+  async #signIn(requester: Requester, expiresCards: boolean): Promise<void> {
     const { sessionId, userId, audience, bucket } = requester;
-    await this.#needs.store.write(async ({ db }) => {
+    await this.#needs.store.write(async (transaction) => {
+      const { db } = transaction;
       const identity = identityDigest(requester);
       const taken = await db
         .updateTable("callgate_sessions")
@@ -166,6 +168,9 @@ export class Sessions {
       const open = db.updateTable("callgate_calls").where("open_for", "=", sessionId);
       await open.set({ open_for: bucket }).execute();
       await inherit(db, requester);
+      if (expiresCards) {
+        await this.#needs.onEnd(transaction, sessionId);
+      }
     });
   }
 
