@@ -46,6 +46,13 @@ inline constexpr std::size_t kMaxMessageBytes = 400;
 inline constexpr std::size_t kMaxQuoteBytes = 60;
 /// Calls, blocks and other parts in one model turn.
 inline constexpr std::size_t kMaxTurnParts = 1024;
+/// Size of one event of a response. It grows with `argumentBytes`, to this many times as much.
+inline constexpr std::size_t kMaxEventBytes = std::size_t{4} << 20;
+inline constexpr std::size_t kArgumentsPerEvent = 4;
+/// How much of a provider's error is searched for its cause.
+inline constexpr std::size_t kMaxErrorBytes = 4096;
+/// Tools that OpenAI takes in one request.
+inline constexpr std::size_t kMaxOpenAiTools = 128;
 /// Schemas merged, and schemas nested under a strict mode, in a provider's copy of one schema.
 inline constexpr std::size_t kMaxSchemaMerges = 1000;
 inline constexpr std::size_t kMaxStrictNesting = 64;

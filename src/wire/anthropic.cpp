@@ -182,6 +182,8 @@ Value request(const RequestOptions& options, Value messages) {
     setText(body, "system", options.system);
   }
   json::set(body, "messages", std::move(messages));
+  // Unlike the others, this provider caches nothing unless it is asked to.
+  json::set(body, "cache_control", json::object({{"type", "ephemeral"}}));
   return body;
 }
 

@@ -2,6 +2,7 @@
 
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "wire/report.hpp"
 
 namespace callgate::wire {
 
@@ -72,26 +73,25 @@ void Draft::setArguments(Part& part, const Value& whole) {
   addArguments(part, std::string_view(given).substr(part.arguments.size()));
 }
 
-void Draft::say(std::string_view fragment) {
-  json::appendFragment(text, fragment);
-}
-
 void Draft::stopFor(std::string_view reason, std::string_view finished, std::string_view cutOff) {
   if (reason.empty()) {
     return;
   }
   stopped = true;
+  speech.finish(text);
   if (!listed(finished, reason)) {
     const bool cut = listed(cutOff, reason);
     spoil(cut ? Status::kTruncated : Status::kFailed,
           json::concat({cut ? "The reply was cut off" : "The model did not finish its reply",
-                        ", for the reason ", json::quoteText(reason), "."}));
+                        ", for the reason ", json::quoteText(reason), "."}),
+          codeOfStop(reason));
   }
 }
 
-void Draft::spoil(Status worse, std::string_view explanation) {
+void Draft::spoil(Status worse, std::string_view explanation, std::string_view cause) {
   if (worse > status) {
     status = worse;
+    code = cause;
     error = json::shorten(explanation, json::kMaxMessageBytes);
   }
 }
@@ -100,7 +100,9 @@ void Draft::failWith(const Value& report) {
   const Value& detail = has(report, "message") ? json::member(report, "message") : report;
   const std::string said =
       detail.is_string() ? std::string(json::textOf(detail)) : json::write(detail);
-  spoil(Status::kFailed, json::concat({"The provider reported an error: ", said}));
+  spoil(Status::kFailed, json::concat({"The provider reported an error: ", said}),
+        codeOfError(json::write(report)));
+  hasReport = true;
 }
 
 std::int64_t slotOf(const Value& event, std::string_view key) {

@@ -11,6 +11,7 @@
 #include "json/limits.hpp"
 #include "wire/framing.hpp"
 #include "wire/path_writer.hpp"
+#include "wire/speech.hpp"
 #include "wire/values.hpp"
 
 namespace callgate::wire {
@@ -63,14 +64,14 @@ class Draft {
   /// For arguments given whole, as text or as a value, perhaps after the same in fragments.
   void setArguments(Part& part, const Value& whole);
 
-  void say(std::string_view fragment);
+  void say(std::string_view fragment) { speech.add(fragment, text); }
 
   /// Records why the model stopped, given the reasons that mean it finished and that it ran out of
   /// room. Any other is a failure.
   void stopFor(std::string_view reason, std::string_view finished, std::string_view cutOff);
 
-  /// Lowers the status. The first explanation of the worst status stands.
-  void spoil(Status worse, std::string_view explanation);
+  /// Lowers the status. The first explanation of the worst status stands. `cause` is a literal.
+  void spoil(Status worse, std::string_view explanation, std::string_view cause = {});
 
   /// Fails the turn with an error that the provider sent, in any of its usual shapes.
   void failWith(const Value& report);
@@ -79,7 +80,9 @@ class Draft {
   std::vector<Part*> calls;
   /// The calls that have changed since Turn last looked.
   std::vector<Part*> touched;
+  /// What the visitor is shown, and what decides that.
   std::string text;
+  Speech speech;
   /// What belongs to the turn as a whole, where a format has such a thing.
   Value message;
   /// For a call that arrives as paths and values.
@@ -95,6 +98,9 @@ class Draft {
   bool mayEnd = false;
   Status status = Status::kComplete;
   std::string error;
+  std::string_view code;
+  /// Whether the provider sent an error, whose words are for the owner alone.
+  bool hasReport = false;
 
  private:
   std::size_t argumentBytes_;

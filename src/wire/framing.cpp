@@ -97,7 +97,11 @@ bool Framer::endLine() {
   std::string_view value = line.substr(field.size());
   value.remove_prefix(value.starts_with(": ") ? 2 : value.substr(0, 1).size());
 
-  if (field == "data" && !value.empty()) {
+  // llama.cpp has sent errors in a field of their own.
+  if ((field == "data" || field == "error") && !value.empty()) {
+    if (field == "error") {
+      pending_.name = field;
+    }
     if (!pending_.data.empty()) {
       pending_.data += '\n';
     }
@@ -106,7 +110,7 @@ bool Framer::endLine() {
   } else if (field == "event") {
     pending_.name = value;
   } else if (stray_.empty() && !field.empty() && field != "data") {
-    stray_ = json::prefix(line, json::kMaxQuoteBytes);
+    stray_ = json::prefix(line, json::kMaxMessageBytes);
   }
   line_.clear();
   state_ = State::kLineStart;

@@ -98,7 +98,12 @@ void readPart(Draft& draft, Value& given, bool startsEvent) {
 }
 
 void read(Draft& draft, Value& event) {
-  draft.stopFor(textAt(json::member(event, "promptFeedback"), "blockReason"), "", "");
+  const std::string_view block = textAt(json::member(event, "promptFeedback"), "blockReason");
+  if (!block.empty()) {
+    draft.recognised = true;
+    draft.stopFor(block, "", "");
+    draft.code = "filtered";
+  }
   for (Value& candidate : json::editItems(slotAt(event, "candidates"))) {
     if (slotOf(candidate, "index") > 0) {
       continue;

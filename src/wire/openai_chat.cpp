@@ -178,7 +178,8 @@ void read(Draft& draft, Value& event) {
       readDelta(draft, slotAt(choice, whole ? "message" : "delta"), whole);
     }
     const std::string_view reason = json::textOf(either(choice, "finish_reason", "finishReason"));
-    draft.stopFor(reason, "stop tool_calls function_call", "length model_length");
+    draft.stopFor(reason, "stop tool_calls function_call eos eos_token end_turn stop_sequence",
+                  "length model_length");
     draft.mayEnd = draft.mayEnd || !reason.empty();
     draft.closed = whole;
     draft.recognised = true;

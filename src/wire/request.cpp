@@ -37,6 +37,12 @@ Declarations declare(const gate::Gate& gate, const Format& format, const Request
                    json::object({{"name", tool->name}, {"description", tool->description}}),
                    std::move(copy.schema), triesStrict ? json::boolean(isStrict) : Value());
   }
+  if (format.name.starts_with("openai") && declared.tools.size() > json::kMaxOpenAiTools) {
+    json::report(declared.warnings, "too_many_tools", "/tools",
+                 json::concat({format.name, " takes at most ", json::count(json::kMaxOpenAiTools),
+                               " tools at OpenAI, and one audience has ",
+                               json::count(declared.tools.size()), ". Give each audience fewer."}));
+  }
   return declared;
 }
 

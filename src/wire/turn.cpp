@@ -1,5 +1,8 @@
 #include "wire/turn.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
@@ -17,6 +20,11 @@ std::string_view settled(std::string_view text) {
   const bool halved = size >= 3 && text[size - 3] == '\xED' &&
                       (static_cast<unsigned char>(text[size - 2]) & 0xF0U) == 0xA0;
   return text.substr(0, halved ? size - 3 : size);
+}
+
+bool isError(const Value& event) {
+  return has(event, "error") || textAt(event, "type") == "error" ||
+         textAt(event, "object") == "error" || has(json::member(event, "response"), "error");
 }
 
 void reportTooMany(json::Problems& problems, std::size_t limit) {
@@ -55,43 +63,108 @@ Turn::Turn(gate::Gate gate, const Format& format, gate::Context context)
       format_(format),
       context_(std::move(context)),
       draft_(gate_.limits()),
+      eventBytes_(std::max(
+          json::kMaxEventBytes,
+          json::kArgumentsPerEvent * std::min(gate_.limits().argumentBytes, json::kMaxTurnBytes))),
+      eventRoom_(eventBytes_),
       room_(gate_.limits().turnBytes) {}
 
 void Turn::push(std::string_view bytes) {
-  // What fits is read first, so that the outcome does not depend on where the body was cut.
-  bytes = admit(bytes);
-  while (isReading() && framer_.next(bytes, frame_)) {
-    if (frame_.name != "ping") {
-      readFrame(frame_.data, frame_.name == "error", false);
-    }
+  while (!draft_.closed && nextFrame(bytes)) {
+    readFrame(frame_.data, frame_.name, false);
   }
-  failIfTooLarge();
 }
 
 void Turn::pushEvent(std::string_view text) {
-  admit(text);
-  failIfTooLarge();
+  if (text.size() > std::min(room_, eventRoom_)) {
+    room_ -= std::min(room_, text.size());
+    failAsTooLarge();
+  } else if (!withheld_) {
+    room_ -= text.size();
+    readFrame(text, "", false);
+  }
+}
+
+std::string Turn::relay(std::string_view bytes) {
+  relaying_ = true;
+  const bool isEnd = bytes.empty();
+  if (isEnd) {
+    readLastFrame();
+  }
+  while (nextFrame(bytes)) {
+    pass(readFrame(frame_.data, frame_.name, false));
+  }
+  // Blank lines and comments go at once, but a page of some other kind, such as an error's, never.
+  const bool isForeign = opening_.empty() && !framer_.stray().empty();
+  if (!withheld_ && !isForeign && framer_.isBetweenEvents()) {
+    passed_ += std::exchange(held_, {});
+  }
+  withheld_ = withheld_ || (isEnd && isForeign);
+  return std::exchange(passed_, {});
+}
+
+/// Passes on the bytes that made up `frame_`.
+void Turn::pass(std::optional<Value> event) {
+  if (withheld_) {
+    return;
+  }
+  // Responses says the system prompt back in several of its events.
+  Value* response = event ? json::find(*event, "response") : nullptr;
+  Value* prompt =
+      event ? json::find(response != nullptr ? *response : *event, "instructions") : nullptr;
+  if (prompt != nullptr && !prompt->is_null()) {
+    *prompt = Value();
+    const std::size_t at = held_.find(frame_.data);
+    // Data that was spread over several lines is not found, and gets a line of its own.
+    held_ = at == std::string::npos
+                ? json::concat({"\ndata: ", json::write(*event), "\n"})
+                : json::concat({std::string_view(held_).substr(0, at), json::write(*event),
+                                std::string_view(held_).substr(at + frame_.data.size())});
+  }
+  passed_ += held_;
+  held_.clear();
+}
+
+/// Takes bytes until `frame_` is whole, and answers whether it is. What fits the limits is read
+/// first, so that the outcome does not depend on where the body was cut.
+bool Turn::nextFrame(std::string_view& bytes) {
+  if (withheld_) {
+    return false;
+  }
+  const std::string_view admitted = bytes.substr(0, std::min(room_, eventRoom_));
+  std::string_view rest = admitted;
+  const bool whole = framer_.next(rest, frame_);
+  const std::size_t taken = admitted.size() - rest.size();
+  if (relaying_) {
+    held_ += admitted.substr(0, taken);
+  }
+  bytes.remove_prefix(taken);
+  room_ -= taken;
+  eventRoom_ = whole ? eventBytes_ : eventRoom_ - taken;
+  if (!whole && !bytes.empty()) {
+    failAsTooLarge();
+  }
+  return whole;
+}
+
+void Turn::failAsTooLarge() {
+  withheld_ = true;
   if (isReading()) {
-    readFrame(text, false, false);
-  }
-}
-
-std::string_view Turn::admit(std::string_view bytes) {
-  tooLarge_ = tooLarge_ || bytes.size() > room_;
-  bytes = bytes.substr(0, room_);
-  room_ -= bytes.size();
-  return bytes;
-}
-
-void Turn::failIfTooLarge() {
-  if (tooLarge_ && isReading()) {
+    const bool isTotal = room_ == 0;
     draft_.spoil(Status::kFailed,
-                 json::concat({"Expected at most ", json::count(gate_.limits().turnBytes),
-                               " bytes in one response (limits.turnBytes), got more."}));
+                 json::concat({"Expected at most ",
+                               json::count(isTotal ? gate_.limits().turnBytes : eventBytes_),
+                               isTotal ? " bytes in one response (limits.turnBytes), got more."
+                                       : " bytes in one event of a response, got more."}));
   }
 }
 
-bool Turn::readFrame(std::string_view data, bool isError, bool mayBeCut) {
+/// Answers what is left of the event, or nothing if it cannot be read. Events are still looked at
+/// once the turn has failed, since the count of tokens comes last.
+std::optional<Value> Turn::readFrame(std::string_view data, std::string_view name, bool mayBeCut) {
+  if (name == "ping") {
+    return Value();
+  }
   if (opening_.empty()) {
     opening_ = json::prefix(data, json::kMaxMessageBytes);
   }
@@ -100,18 +173,47 @@ bool Turn::readFrame(std::string_view data, bool isError, bool mayBeCut) {
       data.starts_with("[DONE]")
           ? std::optional<Value>(std::in_place, json::string("[DONE]"))
           : json::read(data, problems, {data.size(), json::kMaxDepth, json::Reading::kLenient});
-  if (isError || (event && (has(*event, "error") || textAt(*event, "type") == "error"))) {
-    const Value said = event ? std::move(*event) : json::string(data);
-    draft_.failWith(has(said, "error") ? json::member(said, "error") : said);
-  } else if (event) {
-    format_.read(draft_, *event);
-    report();
-  } else if (!mayBeCut) {
+  if (event) {
+    usage_.read(*event);
+  }
+  if (name == "error" || (event && isError(*event))) {
+    if (isReading()) {
+      const Value said = event ? std::move(*event) : json::string(data);
+      const Value& holder = has(said, "response") ? json::member(said, "response") : said;
+      draft_.failWith(has(holder, "error") ? json::member(holder, "error") : holder);
+    }
+    withheld_ = true;
+  } else if (event && isReading()) {
+    if (relaying_) {
+      // The reader may take the event apart, and nobody here watches the calls.
+      Value copy = *event;
+      format_.read(draft_, copy);
+      draft_.touched.clear();
+      watched_.resize(draft_.calls.size());
+    } else {
+      format_.read(draft_, *event);
+      report();
+    }
+    withheld_ = draft_.hasReport;
+  } else if (!mayBeCut && isReading()) {
     // Skipping it could take a fragment out of the middle of a call.
     draft_.spoil(Status::kFailed, json::concat({"The provider sent an event that cannot be read. ",
                                                 problems.front().message}));
   }
-  return event.has_value();
+  return event;
+}
+
+/// Reads the event that lacks only its line end, if the body ends with one.
+void Turn::readLastFrame() {
+  if (withheld_ || !framer_.last(frame_)) {
+    return;
+  }
+  const bool wasReading = isReading();
+  auto event = readFrame(frame_.data, frame_.name, true);
+  draft_.mayEnd = draft_.mayEnd && (event || !wasReading);
+  if (event && relaying_) {
+    pass(std::move(event));
+  }
 }
 
 std::string Turn::takeEvents() {
@@ -197,18 +299,24 @@ void Turn::follow(const Part& call) {
 }
 
 void Turn::checkEnding() {
-  if (isReading() && framer_.last(frame_)) {
-    draft_.mayEnd = readFrame(frame_.data, frame_.name == "error", true) && draft_.mayEnd;
-  }
+  readLastFrame();
+  draft_.speech.finish(draft_.text);
   const std::string& sample = opening_.empty() ? framer_.stray() : opening_;
   // A body that stops inside its first event was cut off; anything else is not a response at all.
   if (!draft_.recognised && (!opening_.empty() || !framer_.wasCut())) {
     draft_.spoil(Status::kFailed,
                  json::concat({"Expected a response in the ", format_.name, " format, got ",
-                               sample.empty() ? "nothing." : sample}));
+                               sample.empty() ? "nothing." : sample}),
+                 codeOfError(sample));
   }
   if (!draft_.mayEnd || (!draft_.closed && framer_.wasCut())) {
     draft_.spoil(Status::kTruncated, "The response stopped before the model had finished.");
+  }
+  if (draft_.speech.hadCall() && draft_.calls.empty()) {
+    draft_.spoil(Status::kFailed,
+                 "The model wrote a call as text, which is never run. Its server does not parse "
+                 "tool calls: turn that on, with a parser or chat template that fits the model.",
+                 "unparsed_call");
   }
 }
 
@@ -247,7 +355,11 @@ Ending Turn::end() {
     draft_.spoil(Status::kTruncated, "The reply stopped in the middle of a call's arguments.");
   }
 
-  Ending ending{.status = draft_.status, .error = draft_.error, .text = draft_.text};
+  Ending ending{.status = draft_.status,
+                .error = draft_.error,
+                .code = draft_.code,
+                .usage = usage_,
+                .text = draft_.text};
   Ids ids;
   for (Part* call : draft_.calls) {
     const bool isLocal = format_.idsAreOptional && call->id.empty();

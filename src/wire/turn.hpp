@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "gate/watch.hpp"
 #include "wire/draft.hpp"
 #include "wire/format.hpp"
+#include "wire/report.hpp"
 
 namespace callgate::wire {
 
@@ -26,6 +28,9 @@ struct Ending {
   Status status = Status::kComplete;
   /// Why it is not complete.
   std::string error;
+  /// The kind of cause, where it is one that js/core/wire-types.ts lists.
+  std::string_view code;
+  Usage usage;
   std::string text;
   std::vector<Call> calls;
   /// The provider's own turn, fit to be sent back.
@@ -39,6 +44,14 @@ class Turn {
 
   /// Reads more of the response's body.
   void push(std::string_view bytes);
+
+  /// In place of push(), for a server that stands between the provider and a page. Answers the
+  /// bytes to pass on: each event as soon as it is whole, as it came but for the system prompt, and
+  /// none from the provider's first error on. No bytes mean the end of the body.
+  std::string relay(std::string_view bytes);
+
+  /// Whether relay() has met what it does not pass on, so that the rest of the body is of no use.
+  bool isWithheld() const { return withheld_; }
 
   /// Reads the JSON text of one event, or of a whole response, that an SDK has taken out of a body.
   void pushEvent(std::string_view text);
@@ -58,9 +71,11 @@ class Turn {
   };
 
   bool isReading() const { return !draft_.closed && draft_.status != Status::kFailed; }
-  std::string_view admit(std::string_view bytes);
-  void failIfTooLarge();
-  bool readFrame(std::string_view data, bool isError, bool mayBeCut);
+  bool nextFrame(std::string_view& bytes);
+  void failAsTooLarge();
+  std::optional<Value> readFrame(std::string_view data, std::string_view name, bool mayBeCut);
+  void readLastFrame();
+  void pass(std::optional<Value> event);
   void report();
   void follow(const Part& call);
   void startEvent(std::string_view type, const Part* call);
@@ -74,10 +89,19 @@ class Turn {
   Framer framer_;
   Frame frame_;
   Draft draft_;
+  Usage usage_;
+  /// The most that an event may take, and what is left to this one and to the whole response.
+  std::size_t eventBytes_;
+  std::size_t eventRoom_;
   std::size_t room_;
-  bool tooLarge_ = false;
   /// The start of the first event. It has the response's own id, and so seeds the ids of its calls.
   std::string opening_;
+
+  bool relaying_ = false;
+  bool withheld_ = false;
+  /// What relay() has read and not yet passed on, and what it is about to.
+  std::string held_;
+  std::string passed_;
 
   std::string events_;
   std::size_t textReported_ = 0;

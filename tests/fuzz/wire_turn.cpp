@@ -37,6 +37,17 @@ std::string account(const wire::Format& format, std::string_view body, std::size
   return out + ending.error + ending.text + json::write(ending.messages);
 }
 
+/// What the model said, as a relay hears it when the body comes in pieces of `step` bytes.
+std::string relayed(const wire::Format& format, std::string_view body, std::size_t step) {
+  static const gate::Gate kGate = test::shopGate();
+  wire::Turn turn(kGate, format, {});
+  for (std::size_t at = 0; at < body.size(); at += step) {
+    turn.relay(body.substr(at, step));
+  }
+  turn.relay("");
+  return turn.end().text;
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -48,5 +59,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string whole = account(*format, body, size);
   require(whole == account(*format, body, 1), "byte by byte is the same as whole");
   require(whole == account(*format, body, 2 + (size % 29)), "any cut is the same as whole");
+  require(relayed(*format, body, size) == relayed(*format, body, 1), "a relay hears the same too");
   return 0;
 }
