@@ -93,6 +93,8 @@ void Draft::spoil(Status worse, std::string_view explanation, std::string_view c
     status = worse;
     code = cause;
     error = json::shorten(explanation, json::kMaxMessageBytes);
+  } else if (worse == status && code.empty()) {
+    code = cause;
   }
 }
 

@@ -76,9 +76,6 @@ void readResponse(Draft& draft, Value& response, std::string_view status) {
     }
     ++slot;
   }
-  if (has(response, "error")) {
-    draft.failWith(json::member(response, "error"));
-  }
   const std::string_view reason = textAt(json::member(response, "incomplete_details"), "reason");
   draft.stopFor(reason.empty() ? status : reason, "completed", "max_output_tokens incomplete");
   draft.stopFor(textAt(response, "status"), "completed", "incomplete");

@@ -31,8 +31,7 @@ constexpr Cause kCauses[] = {
      "\"filtered\"|content filter|content policy|usage policy|bio policy|cyber policy|"
      "was flagged|data inspection|content exists risk",
      "content_filter refusal sensitive SAFETY RECITATION BLOCKLIST PROHIBITED_CONTENT SPII"},
-    {"stale_reasoning", "stale reasoning|in `thinking` block|invalid signature|encrypted content f",
-     ""},
+    {"stale_reasoning", "stale reasoning|in `thinking` block|invalid signature", ""},
     {"token_cap", "", "length max_tokens max_output_tokens MAX_TOKENS"},
 };
 
