@@ -1,9 +1,10 @@
 // <callgate-chat>. This file and what it imports are all that a page loads before the chat is used;
-// the client, the module, Markdown and the form are fetched by #connect.
+// the client, the module, Markdown and the form are fetched when the visitor reaches for it.
 import type { Client, ClientOptions } from "../client/types.js";
 import type { Labels } from "../wording/tool.js";
 import { Bubble, isSmallScreen } from "./chat/bubble.js";
 import type { Conversation } from "./chat/conversation.js";
+import { visitorMessage } from "./chat/message.js";
 import { Panel } from "./chat/panel.js";
 import { readFlag, writeFlag } from "./chat/storage.js";
 import type { CardAnswer, CardRequest } from "./confirm-element.js";
@@ -31,7 +32,10 @@ export class CallgateChat extends BaseElement {
   readonly #panel = new Panel({
     send: (text) => this.send(text),
     stop: () => this.stop(),
-    reset: () => this.reset(),
+    reset: () =>
+      this.#conversation?.awaitsOutcome
+        ? this.#panel.askToRestart(() => this.reset())
+        : this.reset(),
     close: () => this.hide(),
   });
   #suggestions: readonly string[] | undefined;
@@ -39,12 +43,25 @@ export class CallgateChat extends BaseElement {
   #presence: AbortController | undefined;
   #connecting: Promise<Conversation | undefined> | undefined;
   #conversation: Conversation | undefined;
+  /** What the visitor sent before there was a conversation to send it in, as it is shown. */
+  readonly #early = new Map<HTMLElement, string>();
 
   constructor() {
     super();
     adoptStyles(this.#root, theme, styles);
     keepTyping(this.#root);
     this.#panel.node.addEventListener("focusin", () => this.#connect(), { once: true });
+    for (const type of ["pointerenter", "focus"]) {
+      for (const node of [this.#bubble.launcher, this.#panel.node]) {
+        node.addEventListener(type, () => this.#preload(), { once: true });
+      }
+    }
+    // Turbo morphs a page to the server's HTML, which does not know that the chat is open.
+    this.addEventListener("turbo:before-morph-attribute", (event) => {
+      if ((event as CustomEvent).detail.attributeName === "open") {
+        event.preventDefault();
+      }
+    });
     this.#panel.card.addEventListener("callgate-card", (event) => {
       const { open, hadFocus } = (event as CustomEvent).detail;
       if (open) {
@@ -137,13 +154,14 @@ export class CallgateChat extends BaseElement {
     }
     this.toggleAttribute("open", true);
     this.#panel.setTyping(true);
+    this.#panel.setStarted(true);
+    if (!this.#conversation) {
+      this.#early.set(this.#panel.log.appendChild(visitorMessage(text, languageOf(this))), text);
+    }
     const conversation = await this.#connect();
     if (conversation) {
       writeFlag(this, "used", true);
       await conversation.send(text);
-    } else {
-      this.#panel.setTyping(false);
-      this.#panel.composer.restore(text);
     }
   }
 
@@ -208,10 +226,29 @@ export class CallgateChat extends BaseElement {
       this.#conversation = conversation;
       if (!conversation) {
         this.#connecting = undefined;
+        this.#giveBack();
       }
+      this.#early.clear();
       return conversation;
     });
     return this.#connecting;
+  }
+
+  /** Returns to the text box what could not be sent. */
+  #giveBack(): void {
+    for (const node of this.#early.keys()) {
+      node.remove();
+    }
+    this.#panel.setTyping(false);
+    this.#panel.setStarted(false);
+    this.#panel.composer.restore([...this.#early.values()].join("\n"));
+  }
+
+  /** Fetches what the chat will need, and tells the endpoint nothing. #start reports any failure. */
+  async #preload(): Promise<void> {
+    const loaded = await import("./chat/start.js").catch(() => undefined);
+    await pageScripts();
+    loaded?.preload(this);
   }
 
   async #start(): Promise<Conversation | undefined> {

@@ -1,13 +1,13 @@
 // <callgate-confirm>. The form itself is fetched when the first card is asked for.
 import type { Effect, Title } from "../core/manifest.js";
-import type { Problem, Verdict } from "../core/types.js";
+import type { Choices, Preview, Problem, Verdict } from "../core/types.js";
 import type { Labels } from "../wording/tool.js";
 import { adoptStyles, BaseElement, keepTyping } from "./dom.js";
 import type { Card } from "./form/card.js";
 import { languageOf, watchLanguage } from "./language.js";
 import theme from "./styles/theme.css";
 
-type CardVerdict = Pick<Verdict, "decision" | "problems">;
+export type CardVerdict = Pick<Verdict, "decision" | "problems" | "preview" | "choices">;
 
 /** What a card needs. The request that a client gives its `confirm` callback is one. */
 export interface CardRequest {
@@ -16,10 +16,18 @@ export interface CardRequest {
     inputSchema: unknown;
     title?: Title;
     effect?: Effect;
+    builtin?: string;
     askVisitor?: readonly string[];
   };
   /** The checked JSON text. */
   arguments: string;
+  preview?: Preview | undefined;
+  choices?: Choices | undefined;
+  /** The preview that was confirmed before it changed. */
+  changed?: Preview | undefined;
+  /** Hears of each edit, and gives the last one back as `draft` after a reload. */
+  keep?(argumentsText: string): void;
+  draft?: string | undefined;
   /** The verdict on edited arguments, at the stage "confirmed". */
   check(argumentsText: string): CardVerdict | Promise<CardVerdict>;
   /** Why an earlier answer was refused. */
@@ -28,8 +36,8 @@ export interface CardRequest {
   signal?: AbortSignal;
 }
 
-/** The JSON text that the visitor confirmed, or `false` if they declined. */
-export type CardAnswer = { arguments: string } | false;
+/** The JSON text that the visitor confirmed and the id of the preview they saw, or `false`. */
+export type CardAnswer = { arguments: string; preview?: string } | false;
 
 export class CallgateConfirm extends BaseElement {
   static observedAttributes = ["lang"];
@@ -85,14 +93,14 @@ export class CallgateConfirm extends BaseElement {
     if (signal.aborted) {
       return false;
     }
-    adoptStyles(this.#root, styles);
+    adoptStyles(this.#root, ...styles);
 
     const shown = new AbortController();
     let card: Card | undefined;
     try {
       return await new Promise<CardAnswer>((onAnswer) => {
         this.#redraw = () => {
-          const text = card?.read() ?? request.arguments;
+          const text = card?.read() ?? request.draft ?? request.arguments;
           card = new Card({
             request,
             text,

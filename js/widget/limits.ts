@@ -6,6 +6,12 @@ export const MAX_FIELDS = 300;
 /** A value nested deeper than this is shown as JSON text. */
 export const MAX_FIELD_DEPTH = 5;
 
+/** More choices than this are a list, and not buttons. */
+export const MAX_CHOICE_BUTTONS = 6;
+
+/** A card is checked once typing has paused for this long, since a check may be a request. */
+export const TYPING_PAUSE_MS = 250;
+
 /** How many references and combinations are followed to describe one field. */
 export const MAX_SCHEMA_STEPS = 500;
 

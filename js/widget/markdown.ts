@@ -1,6 +1,6 @@
 // A model's Markdown as nodes. marked only splits the text into tokens; each element is made here,
 // from a fixed list, so raw HTML stays text and nothing is ever fetched.
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
 import { appendAll, type Child, element } from "./dom.js";
 import { MAX_MARKDOWN_DEPTH, MAX_MARKDOWN_LENGTH, MAX_TABLE_CELLS } from "./limits.js";
 
@@ -16,15 +16,31 @@ const ENTITIES = new Map([
   ["&nbsp;", "\u00a0"],
 ]);
 
+/** One tilde means "about" or "to", as in "2~3 days". Only a pair strikes text out. */
+class PairedTildes extends Tokenizer {
+  override del(...given: Parameters<Tokenizer["del"]>): Tokens.Del | undefined {
+    return given[0].startsWith("~~") ? super.del(...given) : undefined;
+  }
+}
+
 export function renderMarkdown(source: string): Child[] {
   if (source.length <= MAX_MARKDOWN_LENGTH && mostCells(source) <= MAX_TABLE_CELLS) {
     try {
-      return renderAll(new Lexer({ gfm: true, breaks: true }).lex(source), 0);
+      const lexer = new Lexer({ gfm: true, breaks: true, tokenizer: new PairedTildes() });
+      return renderAll(lexer.lex(source), 0).map(withDirection);
     } catch {
       // Nested too deeply for the lexer's stack.
     }
   }
-  return [element("p", { class: "plain" }, source)];
+  return [element("p", { class: "plain", dir: "auto" }, source)];
+}
+
+/** Each block runs in the direction of its own first letter. */
+function withDirection(block: Child): Child {
+  if (block instanceof HTMLElement) {
+    block.dir = "auto";
+  }
+  return block;
 }
 
 /** Short rows are padded to the header's width, so a small text can describe millions of cells. */
@@ -65,7 +81,7 @@ function render(token: MarkedToken, depth: number): Child | Child[] {
     case "list":
       return appendAll(
         token.ordered ? element("ol", { start: String(token.start) }) : element("ul"),
-        token.items.map((item) => appendAll(element("li"), inside(item))),
+        token.items.map((item) => appendAll(element("li", { dir: "auto" }), inside(item))),
       );
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
@@ -76,6 +92,9 @@ function render(token: MarkedToken, depth: number): Child | Child[] {
     case "image":
       // Not even a link: an image's address is the usual way to carry a conversation off the site.
       return token.text;
+    case "html":
+      // The only way to break a line in a table's cell.
+      return /^<br ?\/?>$/i.test(token.raw.trim()) ? element("br") : token.raw;
     case "escape":
       return token.text;
     case "text":

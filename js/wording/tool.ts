@@ -44,6 +44,7 @@ function readable(name: string): string {
 interface NamedTool {
   name: string;
   title?: LocalText;
+  builtin?: string;
 }
 
 export class Wording {
@@ -87,6 +88,17 @@ export class Wording {
   choice(value: string): string | undefined {
     const { language } = this;
     return language.match(own(this.#labels.choices, value)) ?? language.find(`choice.${value}`);
+  }
+
+  /** For text that misses its pattern. An example of ours might miss the owner's pattern too. */
+  pattern(name: string, examples: unknown): string {
+    const { language } = this;
+    const [example] = [examples].flat();
+    const general = language.say("problem.pattern");
+    if (typeof example === "string") {
+      return `${general} ${language.say("problem.example", { example })}`;
+    }
+    return (this.#tool.builtin && language.find(`problem.${name}`)) || general;
   }
 
   /** A rule or a refinement speaks in its owner's words, and the rest in the language's. */

@@ -17,7 +17,7 @@ export class Bubble {
   constructor(onToggle: (open: boolean) => void) {
     this.launcher = button(
       { class: "launcher", part: "launcher", "aria-controls": "dialog", "aria-expanded": "false" },
-      () => onToggle(!this.dialog.open),
+      (event) => event.detail > 1 || onToggle(!this.dialog.open),
       element("slot", { name: "launcher" }, icon("chat")),
       icon("close"),
     );

@@ -48,6 +48,10 @@ export class Conversation {
     return this.#isBusy;
   }
 
+  get awaitsOutcome(): boolean {
+    return this.#log.awaitsOutcome;
+  }
+
   /** Draws what the client kept, and takes up whatever it left pending. */
   async restore(): Promise<void> {
     const { panel, signal } = this.#host;

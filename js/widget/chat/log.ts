@@ -5,6 +5,7 @@ import type { Language } from "../../wording/language.js";
 import { type Labels, Wording } from "../../wording/tool.js";
 import { appendAll, element, type IconName, icon } from "../dom.js";
 import { renderMarkdown } from "../markdown.js";
+import { message, visitorMessage } from "./message.js";
 
 const ICONS = {
   preparing: "spinner",
@@ -18,7 +19,9 @@ const ICONS = {
   limit: "refused",
   truncated: "refused",
   declined: "close",
+  rejected: "refused",
   expired: "clock",
+  unanswered: "clock",
   failed: "alert",
   unknown: "alert",
 } satisfies Record<string, IconName>;
@@ -36,6 +39,7 @@ const REFUSALS = new Map<string | undefined, CallState>([
   ["limit", "limit"],
   ["truncated", "truncated"],
   ["check_failed", "failed"],
+  ["lookup_failed", "failed"],
 ]);
 
 export function stateOf(outcome: Outcome): CallState {
@@ -46,6 +50,10 @@ export function stateOf(outcome: Outcome): CallState {
       return "background";
     case "denied":
       return REFUSALS.get(outcome.problems[0]?.code) ?? "invalid";
+    case "declined":
+      return outcome.confirmBy === "staff" ? "rejected" : "declined";
+    case "expired":
+      return outcome.confirmBy === "staff" ? "unanswered" : "expired";
     default:
       return outcome.status;
   }
@@ -82,6 +90,13 @@ export class Log {
     return [...this.#calls.values()].some((row) => row.state === "visitor");
   }
 
+  /** Whether a call's end is still to come, from staff or from the background. */
+  get awaitsOutcome(): boolean {
+    return [...this.#calls.values()].some(
+      ({ state }) => state === "staff" || state === "background",
+    );
+  }
+
   /** Whether text is arriving or a call is at work, which says enough that the assistant is busy. */
   get showsActivity(): boolean {
     const states = [...this.#calls.values()].map((row) => row.state);
@@ -104,20 +119,18 @@ export class Log {
 
   addVisitor(text: string): void {
     this.endReply();
-    const message = this.#message("visitor");
-    message.append(element("p", { class: "plain" }, text));
-    this.#node.append(message);
+    this.#node.append(visitorMessage(text, this.#context.language()));
   }
 
   addReply(text: string): void {
     if (text.trim()) {
-      this.#node.append(appendAll(this.#message("assistant"), renderMarkdown(text)));
+      this.#node.append(message("assistant", this.#context.language(), renderMarkdown(text)));
     }
   }
 
   /** Until `endReply`, the text is inert: a screen reader hears it once, whole. */
   streamReply(text: string): void {
-    this.#reply ??= { node: this.#message("assistant"), text: "", cost: 0 };
+    this.#reply ??= { node: message("assistant", this.#context.language()), text: "", cost: 0 };
     const reply = this.#reply;
     reply.text += text;
     reply.timer ??= window.setTimeout(
@@ -182,20 +195,6 @@ export class Log {
         label.textContent = this.#context.language().say(`chat.${speaker}`);
       }
     }
-  }
-
-  #message(speaker: "visitor" | "assistant"): HTMLElement {
-    // The label stays out of the way of `dir="auto"`, which skips elements with a `dir` of their own.
-    const label = element(
-      "span",
-      { class: "unseen", dir: "auto" },
-      this.#context.language().say(`chat.${speaker}`),
-    );
-    return element(
-      "div",
-      { class: `message ${speaker}`, part: `message ${speaker}`, dir: "auto" },
-      label,
-    );
   }
 
   #drawCall({ node, name, state }: CallRow): void {

@@ -9,7 +9,8 @@ import { Composer, type ComposerActions } from "./composer.js";
 /** A view this close to the end follows what is added. */
 const NEAR_END_PIXELS = 40;
 
-const CARD_PARTS = "card, title, field, label, input, problem, confirm, decline";
+const CARD_PARTS =
+  "card, title, preview, field, label, input, choice, problem, status, confirm, decline";
 
 export interface PanelActions extends ComposerActions {
   reset(): void;
@@ -95,13 +96,18 @@ export class Panel {
       this.composer.node,
       footer,
     );
+
+    // A page's smooth scrolling, such as Lenis, would take these and move the page instead.
+    for (const type of ["wheel", "touchmove"]) {
+      this.node.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+    }
   }
 
   label(language: Language, texts: PanelTexts): void {
     this.#language = language;
     this.node.lang = language.tag;
     this.#heading.textContent = texts.heading ?? language.say("chat.heading");
-    this.#notice.textContent = texts.notice;
+    this.#notice.textContent = texts.notice ?? language.say("chat.notice");
     this.#greeting.textContent = texts.greeting ?? language.say("chat.greeting");
     this.#greeting.hidden = texts.greeting === "";
     this.#suggestions.replaceChildren(
@@ -159,6 +165,27 @@ export class Panel {
     );
   }
 
+  /** Asks before a restart that would put a waiting request out of sight. */
+  askToRestart(restart: () => void): void {
+    const language = this.#language as Language;
+    const stay = button(
+      {},
+      this.#refocusing(() => this.setAlert(this.#alert)),
+      language.say("chat.stay"),
+    );
+    this.#alertArea.replaceChildren(
+      element(
+        "div",
+        { class: "alert question", part: "alert" },
+        icon("clock"),
+        element("p", {}, language.say("chat.restartPending")),
+        button({}, this.#refocusing(restart), language.say("chat.restartAnyway")),
+        stay,
+      ),
+    );
+    stay.focus();
+  }
+
   scrollToEnd(): void {
     this.#followsEnd = true;
     this.#scroller.scrollTop = this.#scroller.scrollHeight;
@@ -174,11 +201,13 @@ export class Panel {
     }
   }
 
-  /** For a button that disappears when pressed, which would drop the focus. */
-  #refocusing(action: () => void): () => void {
-    return () => {
-      this.focus();
-      action();
+  /** For a button that disappears when pressed, which would drop the focus. A double click is one press. */
+  #refocusing(action: () => void): (event: MouseEvent) => void {
+    return ({ detail }) => {
+      if (detail <= 1) {
+        this.focus();
+        action();
+      }
     };
   }
 
@@ -195,7 +224,14 @@ export class Panel {
       this.#followsEnd = this.#isNearEnd() || (this.#followsEnd && scrollTop >= lastTop);
       lastTop = scrollTop;
     });
-    const observer = new ResizeObserver(() => this.#followsEnd && this.scrollToEnd());
+    const observer = new ResizeObserver(() => {
+      // A card that grows must not push its own preview out of view.
+      const { offsetHeight, offsetTop } = this.card;
+      const furthest = offsetHeight > 0 ? offsetTop - NEAR_END_PIXELS : this.#scroller.scrollHeight;
+      if (this.#followsEnd && furthest > this.#scroller.scrollTop) {
+        this.#scroller.scrollTop = furthest;
+      }
+    });
     observer.observe(content);
     observer.observe(this.#scroller);
   }

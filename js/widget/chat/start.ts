@@ -1,14 +1,16 @@
 // The lazy half of <callgate-chat>: makes its client and starts the conversation.
 import { createClient } from "../../client/client.js";
 import type { Client, ClientOptions, ConfirmAnswer, ConfirmRequest } from "../../client/types.js";
+import { coreFor, defaultSource } from "../../core/load.js";
 import { registerWebMcp } from "../../integrations/webmcp.js";
+import type { CallgateChat } from "../chat-element.js";
 import { alertFor } from "./alerts.js";
 import { Conversation, type Host } from "./conversation.js";
 
 export { default as styles } from "../styles/log.css";
 
 /** Attributes win over `options`, and `options.confirm` over the built-in card. */
-function clientOptions({ chat }: Host, confirm: ClientOptions["confirm"]): ClientOptions {
+function clientOptions(chat: CallgateChat, confirm?: ClientOptions["confirm"]): ClientOptions {
   const endpoint = chat.getAttribute("endpoint");
   const worker = chat.getAttribute("worker");
   return {
@@ -19,6 +21,29 @@ function clientOptions({ chat }: Host, confirm: ClientOptions["confirm"]): Clien
     // Some frameworks write a bare attribute as "true".
     ...(worker !== null && { worker: ["", "true"].includes(worker) || worker }),
   } as ClientOptions;
+}
+
+const preloaded = new WeakSet<CallgateChat>();
+
+async function fetchModule({ wasm = defaultSource(), worker }: ClientOptions): Promise<void> {
+  if (!worker) {
+    await coreFor(wasm);
+  } else if (typeof wasm === "string" || wasm instanceof URL) {
+    // The page may not compile it, but the worker will find it in the browser's cache.
+    await (await fetch(wasm)).blob();
+  }
+}
+
+/** Starts the downloads, which need no session. A failure is met again by whoever needs the file. */
+export function preload(chat: CallgateChat): void {
+  if (!preloaded.has(chat)) {
+    preloaded.add(chat);
+    // The card too, since a deploy may have renamed its file by the time of the first one.
+    Promise.allSettled([
+      import("../form/card.js"),
+      chat.client ?? fetchModule(clientOptions(chat)),
+    ]);
+  }
 }
 
 /** Answers undefined, with the reason shown to the visitor, if no client could be made. */
@@ -41,11 +66,10 @@ export async function startConversation(
     return answer;
   }
 
-  // Fetched now, since a deploy may have renamed the file by the time of the first card.
-  import("../form/card.js").catch(() => undefined);
+  preload(chat);
 
   try {
-    client = given ?? (await createClient(clientOptions(host, confirm)));
+    client = given ?? (await createClient(clientOptions(chat, confirm)));
     signal.throwIfAborted();
     signal.addEventListener("abort", release);
     const conversation = new Conversation(client, host);

@@ -1,5 +1,7 @@
 // Lays out a call's arguments as fields: objects as groups, arrays as lists that can grow and shrink.
 
+import { stringifyJson } from "../../core/json.js";
+import type { Choices } from "../../core/types.js";
 import type { Wording } from "../../wording/tool.js";
 import { appendAll, button, type Child, element, icon, nameButton } from "../dom.js";
 import { MAX_FIELD_DEPTH, MAX_FIELDS } from "../limits.js";
@@ -8,6 +10,7 @@ import { createControl, jsonControl } from "./controls.js";
 import {
   captionOf,
   type Field,
+  fixedField,
   focusFirst,
   type Place,
   problemLine,
@@ -15,7 +18,8 @@ import {
   settledField,
   valueField,
 } from "./field.js";
-import { type Piece, pointerTo } from "./piece.js";
+import { type Offers, offerField } from "./offers.js";
+import { type Piece, pointerTo, readPiece } from "./piece.js";
 import { containerKind, itemSchemas, onlyChoice, plainText, Shapes } from "./shape.js";
 import { unionField } from "./union.js";
 
@@ -25,6 +29,9 @@ const UNFOLDED = 2;
 export interface BuilderOptions {
   schema: unknown;
   askVisitor: readonly string[];
+  choices: Choices;
+  /** Given when a preview leads the card. The form then folds, but for what must be answered. */
+  fold: { isOpen: boolean } | undefined;
   wording: Wording;
   /** Called when a field is added or removed, which raises no `input` event. */
   onChange(): void;
@@ -34,9 +41,13 @@ export class FormBuilder {
   readonly #options: BuilderOptions;
   readonly #shapes: Shapes;
   #fieldCount = 0;
+  #choices: Choices;
+  /** By its slot, how to draw a member again if its choices have changed. */
+  readonly #refreshers = new Map<HTMLElement, () => void>();
 
   constructor(options: BuilderOptions) {
     this.#options = options;
+    this.#choices = options.choices;
     this.#shapes = new Shapes(options.schema);
   }
 
@@ -55,12 +66,36 @@ export class FormBuilder {
     });
   }
 
+  /** Takes the choices that an edit has led to. Other fields are left alone, with their focus. */
+  offer(choices: Choices): void {
+    this.#choices = choices;
+    for (const [slot, refresh] of [...this.#refreshers]) {
+      slot.isConnected ? refresh() : this.#refreshers.delete(slot);
+    }
+  }
+
+  /** A list's choices are for its items, whether they are given for it or for each item. */
+  #offersAt({ pattern }: Place): Offers | undefined {
+    return this.#choices[pattern] ?? this.#choices[`${pattern}/*`];
+  }
+
   #field(place: Place): Field {
+    const field = this.#editable(place);
+    return isFixed(place) ? fixedField(field) : field;
+  }
+
+  #editable(place: Place): Field {
     const { wording } = this.#options;
     const { language } = wording;
     const { shape, value, depth, role, isBranch } = place;
     const kind = containerKind(shape, value);
     this.#fieldCount++;
+
+    const offers = isFixed(place) ? undefined : this.#offersAt(place);
+    if (offers) {
+      const isList = kind === "array" && !offers.some((offer) => Array.isArray(offer.value));
+      return offerField(place, offers, isList, wording);
+    }
 
     // The top level gives way only when its own members are too many.
     const size = (depth === 0 ? value?.children.size : value?.size) ?? 0;
@@ -100,7 +135,8 @@ export class FormBuilder {
     const members = new Map<string, Field>();
     const places = [...new Set([...shape.properties.keys(), ...given.keys(), ...shape.required])]
       .filter((name) => given.has(name) || !shape.properties.get(name)?.includes(false))
-      .map((name) => this.#memberPlace(place, name));
+      .map((name) => this.#memberPlace(place, name))
+      .filter((member) => member.value || !isFixed(member));
 
     const tags = chosenTags(shape, this.#shapes);
     const isSettled = ({ name, value, role }: Place) =>
@@ -110,9 +146,9 @@ export class FormBuilder {
       member.role === "optional" &&
       !member.value &&
       !member.isPrivate &&
+      !this.#offersAt(member) &&
       !shape.alternatives.includes(member.name);
     const spare = places.filter(isSpare);
-    const folded = new Set(spare.length > UNFOLDED ? spare : []);
     const draw = (member: Place) => {
       if (!isSettled(member)) {
         return this.#member(member, members);
@@ -122,10 +158,24 @@ export class FormBuilder {
       return field.node;
     };
 
-    const content: Child[] = places.filter((member) => !folded.has(member)).map(draw);
-    if (folded.size > 0) {
-      const summary = element("summary", {}, this.#options.wording.language.say("card.more"));
-      content.push(appendAll(element("details", {}, summary), [...folded].map(draw)));
+    const fold = place.depth === 0 ? this.#options.fold : undefined;
+    const lacksAlternative = !shape.alternatives.some((name) => given.has(name));
+    const isAsked = (member: Place) =>
+      member.isPrivate ||
+      isSettled(member) ||
+      (!member.value && member.role === "required") ||
+      (lacksAlternative && shape.alternatives.includes(member.name)) ||
+      (!isFixed(member) && this.#offersAt(member));
+    const folded = places.filter((member) =>
+      fold ? !isAsked(member) : spare.length > UNFOLDED && spare.includes(member),
+    );
+
+    const content: Child[] = places.filter((member) => !folded.includes(member)).map(draw);
+    if (folded.length > 0) {
+      const change = folded.every(isFixed) ? "card.value" : "card.change";
+      const caption = this.#options.wording.language.say(fold ? change : "card.more");
+      const details = element("details", { open: fold?.isOpen }, element("summary", {}, caption));
+      content.push(appendAll(details, folded.map(draw)));
     }
 
     return this.#group(place, content, {
@@ -171,15 +221,15 @@ export class FormBuilder {
     const isNull = place.value?.kind === "null";
     const isRequired = place.role === "required";
     const mayBeEmpty = !isRequired || place.shape.kinds.includes("null");
-    const isRemovable = place.role === "extra" || (isContainer && mayBeEmpty);
+    const isRemovable = !isFixed(place) && (place.role === "extra" || (isContainer && mayBeEmpty));
 
     const show = (field: Field, ...extras: Node[]) => {
       members.set(place.name, field);
       slot.replaceChildren(field.node, ...extras);
       return field;
     };
-    const fill = () => {
-      const field = this.#field(isContainer && isNull ? { ...place, value: undefined } : place);
+    const fill = (value: Piece | undefined) => {
+      const field = this.#field({ ...place, value });
       return isRemovable
         ? show(
             field,
@@ -188,15 +238,33 @@ export class FormBuilder {
         : show(field);
     };
     const leave = (text: string | undefined): Field =>
-      show(this.#absent(place, text, () => fill().focus()));
+      show(
+        this.#absent(place, text, () =>
+          fill(isContainer && isNull ? undefined : place.value).focus(),
+        ),
+      );
 
     // Absent groups open on demand, which is also what keeps a recursive schema finite.
     const isClosed = place.role === "optional" || isNull || this.#fieldCount > MAX_FIELDS;
-    if (isContainer && (!place.value || isNull) && isClosed) {
+    if (isContainer && (!place.value || isNull) && isClosed && !this.#offersAt(place)) {
       leave(place.value?.text);
     } else {
-      fill();
+      fill(place.value);
     }
+
+    const offered = () => stringifyJson(this.#offersAt(place) ?? null);
+    let drawn = offered();
+    this.#refreshers.set(slot, () => {
+      if (drawn !== offered()) {
+        drawn = offered();
+        const hadFocus = slot.matches(":focus-within");
+        const text = members.get(place.name)?.read();
+        const field = fill(text === undefined ? undefined : readPiece(text));
+        if (hadFocus) {
+          field.focus();
+        }
+      }
+    });
     return slot;
   }
 
@@ -315,6 +383,10 @@ export class FormBuilder {
       this.#options.onChange();
     };
   }
+}
+
+function isFixed({ shape }: Place): boolean {
+  return shape.keywords.readOnly === true;
 }
 
 /** Whether it is drawn as a group, which can be left out or put in as a whole. */

@@ -1,15 +1,19 @@
-// The confirmation card: the form, the core's verdict as the visitor types, and their answer.
+// The confirmation card: the preview, the form, the verdict as the visitor types, and their answer.
 import type { Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { type Labels, Wording } from "../../wording/tool.js";
-import type { CardAnswer, CardRequest } from "../confirm-element.js";
+import type { CardAnswer, CardRequest, CardVerdict } from "../confirm-element.js";
 import { button, element, icon } from "../dom.js";
+import { TYPING_PAUSE_MS } from "../limits.js";
+import cardStyles from "../styles/card.css";
+import previewStyles from "../styles/preview.css";
 import { FormBuilder } from "./builder.js";
-import type { Field } from "./field.js";
+import { type Field, setText } from "./field.js";
 import { readPiece } from "./piece.js";
-import { showProblems } from "./problems.js";
+import { PreviewView } from "./preview.js";
+import { mistakesIn, showProblems } from "./problems.js";
 
-export { default as styles } from "../styles/card.css";
+export const styles = [cardStyles, previewStyles];
 
 const UNCHECKED: Problem = { code: "unchecked", path: "", message: "" };
 
@@ -22,38 +26,85 @@ export interface CardOptions {
   onAnswer(answer: CardAnswer): void;
 }
 
+/** What a check came to. `isNews` if it changed the preview on screen. */
+interface Finding {
+  problems: readonly Problem[];
+  isNews: boolean;
+}
+
 export class Card {
   readonly node: HTMLFormElement;
   readonly #options: CardOptions;
   readonly #wording: Wording;
+  readonly #builder: FormBuilder;
   readonly #root: Field;
+  readonly #preview: PreviewView;
+  readonly #status = element("p", { class: "status", part: "status", role: "status" });
   readonly #confirmButton: HTMLButtonElement;
   #isInsistent: boolean;
+  /** The text that passed the last check. The preview on screen is its own. */
+  #accepted: string | undefined;
+  /** The text that the preview on screen was made for. */
+  #previewed: string;
+  #news: "card.changed" | "card.updated" | undefined;
+  /** Counts edits and checks, so that the answer to an older one is dropped. */
+  #round = 0;
+  #timer: number | undefined;
 
   constructor(options: CardOptions) {
-    const { request, text, language, labels, onAnswer } = options;
-    const { tool, problems = [] } = request;
+    const { request, text, language, labels } = options;
+    const { tool, preview, changed, problems = [] } = request;
     this.#options = options;
     this.#wording = new Wording(tool, language, labels);
     this.#isInsistent = problems.length > 0;
-    this.#root = new FormBuilder({
+    this.#previewed = request.arguments.trim();
+    this.#preview = new PreviewView(language);
+    for (const shown of preview ? [changed ?? preview, preview] : []) {
+      this.#preview.show(shown);
+    }
+    this.#news = changed && "card.changed";
+
+    this.#builder = new FormBuilder({
       schema: tool.inputSchema,
       askVisitor: tool.askVisitor ?? [],
+      choices: request.choices ?? {},
+      fold: preview?.lines.length ? { isOpen: text !== request.arguments } : undefined,
       wording: this.#wording,
-      onChange: () => this.#check(),
-    }).build(readPiece(text));
+      onChange: () => this.#onEdit(0),
+    });
+    this.#root = this.#builder.build(readPiece(text));
 
-    const isDestructive = tool.effect === "destructive";
+    const classes = tool.effect === "destructive" ? "primary danger" : "primary";
+    this.#confirmButton = element(
+      "button",
+      { type: "submit", class: classes, part: "confirm" },
+      language.say("card.confirm"),
+    );
+    this.node = this.#draw();
+    this.#listen();
+
+    // A preview is made only for arguments that have passed, and asking again costs a request.
+    const isComplete = preview && problems.length === 0 && !tool.askVisitor?.length;
+    this.#accepted = isComplete ? this.#previewed : undefined;
+    this.#showState(this.read() === this.#previewed ? "ready" : "waiting");
+    if (!this.#isAccepted()) {
+      this.#check();
+    }
+  }
+
+  /** The JSON text that confirming would send. */
+  read(): string {
+    return this.#root.read() ?? "{}";
+  }
+
+  #draw(): HTMLFormElement {
+    const { request, text, language, onAnswer } = this.#options;
     const isEmpty =
+      !request.preview &&
       text.replace(/\s/g, "") === "{}" &&
       this.#root.children().size === 0 &&
       this.#root.place.shape.unions.length === 0;
-    this.#confirmButton = element(
-      "button",
-      { type: "submit", class: isDestructive ? "primary danger" : "primary", part: "confirm" },
-      language.say("card.confirm"),
-    );
-    this.node = element(
+    return element(
       "form",
       {
         part: "card",
@@ -63,74 +114,130 @@ export class Card {
         "aria-labelledby": "title",
       },
       element("h2", { id: "title", part: "title", dir: "auto" }, this.#wording.title()),
-      isDestructive
+      request.tool.effect === "destructive"
         ? element("p", { class: "intro warning" }, icon("alert"), language.say("card.destructive"))
         : element("p", { class: "intro" }, language.say("card.intro")),
       isEmpty && element("p", { class: "intro" }, language.say("card.nothing")),
+      this.#preview.node,
       this.#root.node,
       element(
         "div",
         { class: "actions" },
+        this.#status,
         button(
           { class: "secondary", part: "decline" },
-          () => onAnswer(false),
+          (event) => event.detail > 1 || onAnswer(false),
           language.say("card.decline"),
         ),
         this.#confirmButton,
       ),
     );
+  }
 
+  #listen(): void {
     // The second half of a double click belongs to the card that was here before.
     this.#confirmButton.addEventListener("click", (event) => {
       if (event.detail > 1) {
         event.preventDefault();
       }
     });
-    this.node.addEventListener("input", () => this.#check());
+    this.node.addEventListener("input", ({ target }) => {
+      const isPicked = (target as Element).matches("select, [type=radio], [type=checkbox]");
+      this.#onEdit(isPicked ? 0 : TYPING_PAUSE_MS);
+    });
     this.node.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#submit();
     });
-    this.#check();
   }
 
-  /** The JSON text that confirming would send. */
-  read(): string {
-    return this.#root.read() ?? "{}";
+  #isAccepted(): boolean {
+    return this.#accepted === this.read() && mistakesIn(this.#root).length === 0;
   }
 
-  /** Answers the problems of what the form holds, or undefined if it changed in the meantime. */
-  async #check(): Promise<readonly Problem[] | undefined> {
-    const { request } = this.#options;
-    const text = this.read();
-    let problems: readonly Problem[];
-    try {
-      const verdict = await request.check(text);
-      const refusal = verdict.problems.length > 0 ? verdict.problems : [UNCHECKED];
-      problems = verdict.decision === "deny" ? refusal : [];
-    } catch {
-      problems = [UNCHECKED];
+  #onEdit(pauseMs: number): void {
+    this.#options.request.keep?.(this.read());
+    this.#round++;
+    this.#accepted = undefined;
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(() => this.node.isConnected && this.#check(), pauseMs);
+    if (!this.#preview.node.hidden) {
+      this.#showState("waiting");
     }
-    if (text !== this.read()) {
+  }
+
+  /** Checks what the form holds. Undefined if that changed in the meantime. */
+  async #check(): Promise<Finding | undefined> {
+    const { request } = this.#options;
+    const round = ++this.#round;
+    const text = this.read();
+    clearTimeout(this.#timer);
+    let verdict: CardVerdict = { decision: "deny", problems: [] };
+    try {
+      verdict = await request.check(text);
+    } catch {
+      // Denied, and said to be unchecked.
+    }
+    if (round !== this.#round || text !== this.read() || !this.node.isConnected) {
       return undefined;
+    }
+
+    const refusal = verdict.problems.length > 0 ? verdict.problems : [UNCHECKED];
+    const mistakes = mistakesIn(this.#root);
+    const problems = [...mistakes, ...(verdict.decision === "deny" ? refusal : [])];
+    const preview = mistakes.length === 0 ? verdict.preview : undefined;
+    const isNews = preview !== undefined && this.#preview.show(preview);
+    this.#previewed = preview ? text : this.#previewed;
+    this.#news = isNews ? "card.updated" : this.#news;
+    this.#accepted = problems.length === 0 ? text : undefined;
+    if (verdict.choices) {
+      this.#builder.offer(verdict.choices);
     }
 
     // The server's reasons stand until the values change. They do not block, since time may cure them.
     const earlier = text === request.arguments.trim() ? (request.problems ?? []) : [];
     showProblems(this.#root, [...problems, ...earlier], this.#wording, this.#isInsistent);
-
-    // Not `disabled`: pressing it is how a visitor finds out what is still missing.
-    this.#confirmButton.setAttribute("aria-disabled", String(problems.length > 0));
-    return problems;
+    this.#showState(problems.length === 0 ? "ready" : "refused");
+    return { problems, isNews };
   }
 
+  #showState(state: "waiting" | "ready" | "refused"): void {
+    const { node } = this.#preview;
+    const isStale =
+      state !== "ready" && this.#shared(this.read()) !== this.#shared(this.#previewed);
+    const stale = state === "waiting" ? "card.updating" : "card.stale";
+    const key = isStale && !node.hidden ? stale : this.#news;
+    node.classList.toggle("stale", isStale);
+    node.setAttribute("aria-busy", String(state === "waiting"));
+    this.#status.classList.toggle("news", key === this.#news);
+    setText(this.#status, key ? this.#wording.language.say(key) : "");
+
+    // Not `disabled`: pressing it is how a visitor finds out what is still missing.
+    this.#confirmButton.setAttribute("aria-disabled", String(state !== "ready"));
+  }
+
+  /** All but what the visitor must type, so that a half-typed number does not outdate the preview. */
+  #shared(text: string): string {
+    const { askVisitor = [] } = this.#options.request.tool;
+    const members = [...readPiece(text).children].filter(([name]) => !askVisitor.includes(name));
+    return members.map(([name, piece]) => name + piece.text).join();
+  }
+
+  /** After an edit, this waits for its check, and sends nothing if that changes the preview. */
   async #submit(): Promise<void> {
     this.#isInsistent = true;
-    const problems = await this.#check();
-    if (problems?.length === 0) {
-      this.#options.onAnswer({ arguments: this.read() });
-    } else if (problems) {
-      showProblems(this.#root, problems, this.#wording, true)?.focus();
+    const finding = this.#isAccepted() ? { problems: [], isNews: false } : await this.#check();
+    if (!finding) {
+      return;
+    }
+    if (finding.problems.length > 0) {
+      showProblems(this.#root, finding.problems, this.#wording, true)?.focus();
+      this.node.querySelector(".problem:not(:empty)")?.scrollIntoView({ block: "nearest" });
+    } else if (finding.isNews) {
+      this.#preview.node.scrollIntoView({ block: "nearest" });
+    } else {
+      const { id } = this.#preview;
+      this.#options.onAnswer({ arguments: this.read(), ...(id !== undefined && { preview: id }) });
     }
   }
 }

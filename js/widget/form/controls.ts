@@ -1,16 +1,19 @@
 // The input that fits one value, and how to read it back as JSON text.
 
 import type { Language } from "../../wording/language.js";
+import { readNumber, writeNumber } from "../../wording/number.js";
 import type { Wording } from "../../wording/tool.js";
 import { appendAll, element } from "../dom.js";
+import type { Mistake } from "./field.js";
 import type { Piece } from "./piece.js";
 import { type Choice, plainText, type Shape } from "./shape.js";
-import { fromWallClock, offsetAt, toWallClock, withSeconds } from "./time.js";
+import { fromWallClock, isSkipped, offsetAt, toWallClock, withSeconds } from "./time.js";
 
 export interface Control {
   node: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
   /** The JSON text of what it holds now, or undefined when it is empty. */
   read(): string | undefined;
+  mistake?(): Mistake | undefined;
   /** A line under the input, which may depend on what it holds. */
   hint?(): string;
 }
@@ -96,6 +99,23 @@ function checkboxControl(value: Piece | undefined): Control {
   return { node, read: () => String(node.checked) };
 }
 
+const CHOICE_WORDS = new Map([
+  ["true", "card.yes"],
+  ["false", "card.no"],
+  ["null", "card.none"],
+  ['""', "card.empty"],
+]);
+
+export function unquoted({ text }: Choice): string {
+  return text.startsWith('"') && text !== '""' ? JSON.parse(text) : text;
+}
+
+export function choiceLabel(choice: Choice, wording: Wording): string {
+  const plain = unquoted(choice);
+  const word = wording.language.find(CHOICE_WORDS.get(choice.text) ?? "");
+  return choice.title ?? wording.choice(plain) ?? word ?? plain;
+}
+
 function choiceControl(listed: Choice[], given: ControlOptions): Control {
   const { value, required, wording } = given;
   const { language } = wording;
@@ -104,12 +124,6 @@ function choiceControl(listed: Choice[], given: ControlOptions): Control {
   const current = value && plainText(value);
   const isListed = !current || declared.some((choice) => choice.text === current);
   const choices = isListed ? declared : [{ text: current }, ...declared];
-  const words = new Map([
-    ["true", language.say("card.yes")],
-    ["false", language.say("card.no")],
-    ["null", language.say("card.none")],
-    ['""', language.say("card.empty")],
-  ]);
 
   const hasBlank = !required || !value;
   const blank = element(
@@ -117,47 +131,42 @@ function choiceControl(listed: Choice[], given: ControlOptions): Control {
     { value: "" },
     language.say(required ? "card.choose" : "card.unset"),
   );
-  const options = choices.map(({ text, title }) => {
-    const plain = text.startsWith('"') && text !== '""' ? JSON.parse(text) : text;
-    const label = title ?? wording.choice(plain) ?? words.get(text) ?? plain;
-    return element("option", { value: plain, selected: text === current }, label);
-  });
+  const options = choices.map((choice) =>
+    element(
+      "option",
+      { value: unquoted(choice), selected: choice.text === current },
+      choiceLabel(choice, wording),
+    ),
+  );
 
   const node = appendAll(element("select", {}, hasBlank && blank), options);
   return { node, read: () => choices[node.selectedIndex - (hasBlank ? 1 : 0)]?.text };
 }
 
-function numberControl(shape: Shape, value: Piece | undefined, language: Language): Control {
+/** Not a number input, which rounds beyond 2^53 and drops a comma: "2,5" would be 25. */
+function numberControl(shape: Shape, value: Piece | undefined, { locale }: Language): Control {
   const mistyped: string = value?.kind === "string" ? JSON.parse(value.text) : "";
-  const text = value?.kind === "number" ? value.text : mistyped;
-  const separator = language.number(1.5).includes(",") ? "," : ".";
-
-  // A number input rounds beyond 2^53, and drops a comma that is not the browser's own separator.
-  const isStepped = shape.integer && /^-?\d{0,15}$/.test(text);
-  const { minimum } = shape.keywords;
-  const isPositive = Number(minimum ?? shape.keywords.exclusiveMinimum) >= 0;
+  const text = value?.kind === "number" ? writeNumber(value.text, locale) : mistyped;
+  const isPositive = Number(shape.keywords.minimum ?? shape.keywords.exclusiveMinimum) >= 0;
   const node = element("input", {
-    type: isStepped ? "number" : "text",
-    min: isStepped && Number.isInteger(minimum) && String(minimum),
+    type: "text",
     // The numeric keypads of phones have no minus sign.
     inputmode: isPositive && (shape.integer ? "numeric" : "decimal"),
-    value: text.replace(".", separator),
+    value: text,
   });
+  const number = () => readNumber(node.value, locale, shape.integer);
+  const isEmpty = () => node.value.trim() === "";
+  const isGiven = () => value?.kind === "number" && node.value === text;
 
   return {
     node,
-    read() {
-      const typed = node.value.trim();
-      if (!typed && !node.validity.badInput) {
-        return undefined;
-      }
-      const number = typed
-        .replace(separator, ".")
-        .replace(/^\+?(-?)0*(?=\d)/, "$1")
-        .replace(/^(-?)\./, "$10.");
-      // Anything else goes to the core as text, to be refused there.
-      return /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(number) ? number : JSON.stringify(typed);
-    },
+    // What is not a number stays as text, so that it is still there when the card is drawn again.
+    read: () => (isEmpty() ? undefined : (number() ?? JSON.stringify(node.value))),
+    // The core would take the text "1.500" for a number.
+    mistake: () =>
+      isEmpty() || isGiven() || number()
+        ? undefined
+        : { code: "type", expected: shape.integer ? "integer" : "number" },
   };
 }
 
@@ -186,9 +195,16 @@ function stringControl({ name, shape, value, wording }: ControlOptions): Control
   const node = fits
     ? input
     : element("textarea", { ...shared, inputmode, rows: String(rows) }, text);
-  const read = () => (node.value ? JSON.stringify(node.value) : undefined);
+  const read = () => (node.value.trim() ? JSON.stringify(node.value.trim()) : undefined);
   const hint = () => node.value && language.date(new Date(`${node.value}T12:00`));
-  return node.type === "date" ? { node, read, hint } : { node, read };
+  return node.type === "date"
+    ? { node, read, hint, mistake: () => unfinished(node, "date") }
+    : { node, read };
+}
+
+/** A date or time that is half filled in reads as empty, and would be left out without a word. */
+function unfinished(node: Control["node"], format: string): Mistake | undefined {
+  return node.validity.badInput ? { code: "format", expected: format } : undefined;
 }
 
 function dateTimeControl(text: string, language: Language): Control | undefined {
@@ -200,6 +216,10 @@ function dateTimeControl(text: string, language: Language): Control | undefined 
   return {
     node,
     read: () => (node.value ? JSON.stringify(fromWallClock(node.value)) : undefined),
+    mistake: () =>
+      node.value && isSkipped(node.value)
+        ? { code: "format", expected: "date-time" }
+        : unfinished(node, "date-time"),
     hint() {
       const moment = new Date(node.value);
       const zone = language.say("card.zone", {
@@ -222,6 +242,7 @@ function timeControl(text: string, language: Language): Control | undefined {
   return {
     node,
     read: () => (node.value ? JSON.stringify(withSeconds(node.value) + offset) : undefined),
+    mistake: () => unfinished(node, "time"),
     hint: () =>
       offset === local ? language.say("card.zone", { offset }) : `UTC${offset.replace("Z", "")}`,
   };

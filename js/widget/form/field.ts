@@ -1,5 +1,6 @@
 // One value on the card: its label, its input, and the place for its problem.
 
+import type { Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { button, type Child, element, icon } from "../dom.js";
 import type { Control } from "./controls.js";
@@ -25,6 +26,8 @@ export interface Place {
   isBranch?: boolean;
 }
 
+export type Mistake = Pick<Problem, "code" | "expected">;
+
 export interface Field {
   place: Place;
   node: HTMLElement;
@@ -32,6 +35,8 @@ export interface Field {
   read(): string | undefined;
   /** The fields within, by the name or index they will be sent under. */
   children(): Map<string, Field>;
+  /** What the core cannot see: that the input holds something which cannot be read as a value. */
+  mistake?(): Mistake | undefined;
   showProblem(text: string): void;
   focus(): void;
   /** Whether the visitor has yet to get to it, so that it is too early to call it missing. */
@@ -59,16 +64,18 @@ export function setText(node: HTMLElement, text: string): void {
 }
 
 /** The label's text, and what else the visitor should know before filling the value in. */
-export function captionOf({ label, role }: Place, language: Language): Child[] {
+export function captionOf({ label, role, shape }: Place, language: Language): Child[] {
   return [
     element("bdi", {}, label),
-    role === "optional" && element("small", {}, ` (${language.say("card.optional")})`),
+    role === "optional" &&
+      !shape.keywords.readOnly &&
+      element("small", {}, ` (${language.say("card.optional")})`),
   ];
 }
 
 /** Whether some of what will be sent is out of sight, however few characters it has. */
 function isClipped(input: Control["node"]): boolean {
-  const isOneLine = ["text", "email", "url", "tel", "number"].includes(input.type);
+  const isOneLine = ["text", "email", "url", "tel"].includes(input.type);
   return isOneLine && input.scrollWidth > input.clientWidth + 1;
 }
 
@@ -84,6 +91,20 @@ export function settledField(place: Place): Field {
     focus: () => focusFirst(node.closest(".branch")?.parentElement),
     isUnvisited: () => false,
   };
+}
+
+/** The same field, to be read and not changed. */
+export function fixedField({ place, node, showProblem }: Field): Field {
+  for (const control of node.querySelectorAll("button")) {
+    control.remove();
+  }
+  for (const input of node.querySelectorAll("input, select, textarea")) {
+    // Only what is typed in heeds `readonly`.
+    const isPicked = input.matches("select, [type=checkbox], [type=radio]");
+    input.toggleAttribute(isPicked ? "disabled" : "readonly", true);
+  }
+  node.classList.add("fixed");
+  return { ...settledField(place), node, showProblem, focus: () => focusFirst(node) };
 }
 
 /** Moves the focus to the first control within `node`. */
@@ -134,7 +155,8 @@ export function valueField(place: Place, control: Control, language: Language): 
       count > 0 && [
         icon("alert"),
         language.say("card.hidden", { count }),
-        button({ class: "link" }, removeInvisible, language.say("card.removeHidden")),
+        !input.closest(".fixed") &&
+          button({ class: "link" }, removeInvisible, language.say("card.removeHidden")),
       ],
     ];
     const nodes = lines.flatMap((line) => (line ? element("p", {}, ...line) : []));
@@ -170,6 +192,7 @@ export function valueField(place: Place, control: Control, language: Language): 
     node: element("div", { class: classes, part: "field" }, label, input, problem, hint),
     read: () =>
       value && stateOf() === initialState ? value.text : (control.read() ?? emptyText()),
+    mistake: () => control.mistake?.(),
     children: () => new Map(),
     showProblem(text) {
       setText(problem, text);

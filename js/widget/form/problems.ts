@@ -12,6 +12,14 @@ function* allFields(field: Field): Generator<Field> {
   }
 }
 
+/** The problems of inputs that hold something which cannot be read. */
+export function mistakesIn(field: Field, path = ""): Problem[] {
+  const mistake = field.mistake?.();
+  return mistake
+    ? [{ ...mistake, path, message: "" }]
+    : [...field.children()].flatMap(([name, child]) => mistakesIn(child, pointerTo(path, name)));
+}
+
 /** The field at the problem's place, or else the nearest one around it. */
 function fieldFor(root: Field, { code, path, expected }: Problem): Field {
   let field = root;
@@ -52,9 +60,24 @@ function textFor(field: Field, problem: Problem, wording: Wording): string {
   if (isGroup && [...MISSING_CODES, ...UNION_CODES].includes(problem.code)) {
     return alternativesText(field, wording) ?? wording.language.say("problem.form");
   }
+  if (problem.code === "pattern") {
+    const { name, shape } = field.place;
+    const isBlank = /^"\s*"$/.test(field.read() ?? "");
+    return isBlank
+      ? wording.language.say("problem.required")
+      : wording.pattern(name, shape.keywords.examples);
+  }
   return (
     wording.problem(problem) ?? wording.language.say(isGroup ? "problem.form" : "problem.other")
   );
+}
+
+function unfold(node: Element): void {
+  const details = node.parentElement?.closest("details");
+  if (details) {
+    details.open = true;
+    unfold(details);
+  }
 }
 
 /**
@@ -79,7 +102,7 @@ export function showProblems(
   for (const field of fields) {
     field.showProblem([...(texts.get(field) ?? [])].join(" "));
     if (texts.has(field)) {
-      field.node.closest("details")?.setAttribute("open", "");
+      unfold(field.node);
     }
   }
   return fields.find((field) => field !== root && texts.has(field));

@@ -25,6 +25,11 @@ export function withSeconds(clock: string): string {
   return /(^|T)\d\d:\d\d$/.test(clock) ? `${clock}:00` : clock;
 }
 
+/** Whether the visitor's clocks jump over that time, as summer time begins. */
+export function isSkipped(clock: string): boolean {
+  return !clock.includes(`T${new Date(clock).toTimeString().slice(0, 5)}`);
+}
+
 export function fromWallClock(clock: string): string {
   return withSeconds(clock) + offsetAt(new Date(clock));
 }

@@ -88,6 +88,7 @@ export function unionField(place: Place, options: UnionOptions): Field {
     node,
     read: () => branch.read(),
     children: () => branch.children(),
+    mistake: () => branch.mistake?.(),
     showProblem: (text) => branch.showProblem(text),
     // A group has no input of its own to correct, so it starts at the list.
     focus: () => (branch.children().size > 0 ? focusFirst(node) : branch.focus()),

@@ -1,0 +1,94 @@
+// A value that the owner's records offer choices for: a few as buttons, more as a list.
+import { parseJson, stringifyJson } from "../../core/json.js";
+import type { Choices } from "../../core/types.js";
+import { formatValue } from "../../wording/preview.js";
+import type { Wording } from "../../wording/tool.js";
+import { appendAll, element } from "../dom.js";
+import { MAX_CHOICE_BUTTONS } from "../limits.js";
+import { choiceLabel, createControl, unquoted } from "./controls.js";
+import { captionOf, type Field, type Place, problemLine, setText, valueField } from "./field.js";
+import { type Choice, plainText } from "./shape.js";
+
+export type Offers = Choices[string];
+
+function choiceOf({ value, label }: Offers[number], { language }: Wording): Choice {
+  const isMoment = typeof value === "string" && /^\d{4}-\d\d-\d\dT.*(Z|[+-][\d:]{5})$/i.test(value);
+  const moment = isMoment
+    ? formatValue(value, { type: "timestamp" }, { language: language.requested })
+    : undefined;
+  return { text: stringifyJson(value), title: language.choose(label) ?? moment };
+}
+
+/** With `isList` the choices are for a list's items, and any number of them can be ticked. */
+export function offerField(place: Place, offers: Offers, isList: boolean, wording: Wording): Field {
+  const { value, name, role, depth } = place;
+  const { language } = wording;
+  const offered = offers.map((offer) => choiceOf(offer, wording));
+  const items = isList ? [...(value?.children.values() ?? [])] : value ? [value] : [];
+  const held = items.map(plainText);
+
+  // Radio buttons are grouped by name, which is only unique at the top.
+  if (!isList && (offered.length > MAX_CHOICE_BUTTONS || depth > 1)) {
+    const shape = { ...place.shape, choices: offered };
+    const required = role !== "optional";
+    return valueField(place, createControl({ ...place, shape, required, wording }), language);
+  }
+
+  // A value that is not on offer is still shown, since it is what would be sent.
+  const choices = [...offered];
+  const unclaimed = [...held];
+  const ticked = offered.map(({ text }) => {
+    const index = unclaimed.indexOf(text);
+    return index >= 0 && unclaimed.splice(index, 1).length > 0;
+  });
+  choices.push(...unclaimed.map((text) => choiceOf({ value: parseJson(text) }, wording)));
+  if (!isList && role === "optional") {
+    choices.push({ text: "", title: language.say("card.unset") });
+  }
+
+  const problem = problemLine();
+  const inputs = choices.map((choice, index) =>
+    element("input", {
+      type: isList ? "checkbox" : "radio",
+      name,
+      value: unquoted(choice),
+      checked: ticked[index] ?? (choice.text !== "" || !value),
+    }),
+  );
+  const buttons = choices.map((choice, index) =>
+    element(
+      "label",
+      { part: "choice" },
+      inputs[index],
+      element("bdi", {}, choiceLabel(choice, wording)),
+    ),
+  );
+  const node = element(
+    "fieldset",
+    { class: "choices", part: "field", "aria-describedby": problem.id },
+    element("legend", { part: "label" }, ...captionOf(place, language)),
+    appendAll(element("div"), buttons),
+    choices.length === 0 && element("small", {}, language.say("card.noChoice")),
+    problem,
+  );
+
+  let isEdited = false;
+  node.addEventListener("input", () => {
+    isEdited = true;
+  });
+  return {
+    place,
+    node,
+    read() {
+      if (!isEdited) {
+        return value?.text;
+      }
+      const texts = choices.filter((_, index) => inputs[index]?.checked).map(({ text }) => text);
+      return isList ? `[${texts.join(",")}]` : texts[0] || undefined;
+    },
+    children: () => new Map(),
+    showProblem: (text) => setText(problem, text),
+    focus: () => (inputs.find((input) => input.checked) ?? inputs[0])?.focus(),
+    isUnvisited: () => !value && !isEdited,
+  };
+}
