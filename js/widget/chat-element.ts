@@ -155,13 +155,16 @@ export class CallgateChat extends BaseElement {
     this.toggleAttribute("open", true);
     this.#panel.setTyping(true);
     this.#panel.setStarted(true);
+    const node = this.#panel.log.appendChild(visitorMessage(text, languageOf(this)));
+    node.classList.add("unsent");
+    this.#panel.scrollToEnd();
     if (!this.#conversation) {
-      this.#early.set(this.#panel.log.appendChild(visitorMessage(text, languageOf(this))), text);
+      this.#early.set(node, text);
     }
     const conversation = await this.#connect();
     if (conversation) {
       writeFlag(this, "used", true);
-      await conversation.send(text);
+      await conversation.send(text, node);
     }
   }
 

@@ -31,8 +31,9 @@ function ungroup(whole: string, group: string): string | undefined {
 export function readNumber(typed: string, locale: string, isInteger: boolean): string | undefined {
   const { group, decimal } = marksOf(locale);
   const text = typed
-    .normalize("NFKC")
     .trim()
+    .replace(/\s/g, " ")
+    .replace(/[\uff0b-\uff19]/g, (wide) => wide.normalize("NFKC"))
     .replace("\u2212", "-")
     .replaceAll("’", "'")
     // Arabic and Persian digits, whose code points end in their value.

@@ -72,14 +72,17 @@ export class Conversation {
     }
   }
 
-  /** A message sent past a card declines it, and one sent during a reply cuts the reply short. */
-  send(text: string): Promise<void> {
+  /**
+   * A message sent past a card declines it, and one sent during a reply cuts the reply short.
+   * `node` already shows it.
+   */
+  send(text: string, node: HTMLElement): Promise<void> {
     this.#interrupt();
     const { panel } = this.#host;
     const { signal } = this.#interruption;
     return this.#enqueue(async () => {
+      this.#log.markSent(node);
       const before = await this.#visitorMessages();
-      this.#log.addVisitor(text);
       panel.setStarted(true);
       panel.scrollToEnd();
 
@@ -246,7 +249,7 @@ export class Conversation {
         }
       }
     });
-    this.#host.panel.setStarted(entries.length > 0);
+    this.#host.panel.setStarted(this.#host.panel.log.hasChildNodes());
   }
 
   #fail(error: unknown): void {

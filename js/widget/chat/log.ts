@@ -83,7 +83,7 @@ export class Log {
   }
 
   get isEmpty(): boolean {
-    return !this.#node.hasChildNodes();
+    return !this.#node.querySelector(":scope > :not(.unsent)");
   }
 
   get awaitsVisitor(): boolean {
@@ -112,19 +112,24 @@ export class Log {
     this.endReply();
     this.#calls.clear();
     this.#node.setAttribute("aria-live", "off");
-    this.#node.replaceChildren();
+    this.#node.replaceChildren(...this.#node.querySelectorAll(".unsent"));
     draw();
     requestAnimationFrame(() => setTimeout(() => this.#node.removeAttribute("aria-live")));
   }
 
   addVisitor(text: string): void {
     this.endReply();
-    this.#node.append(visitorMessage(text, this.#context.language()));
+    this.#add(visitorMessage(text, this.#context.language()));
+  }
+
+  markSent(node: HTMLElement): void {
+    this.endReply();
+    node.classList.remove("unsent");
   }
 
   addReply(text: string): void {
     if (text.trim()) {
-      this.#node.append(message("assistant", this.#context.language(), renderMarkdown(text)));
+      this.#add(message("assistant", this.#context.language(), renderMarkdown(text)));
     }
   }
 
@@ -141,7 +146,7 @@ export class Log {
         reply.node.replaceChildren();
         appendAll(reply.node, renderMarkdown(reply.text));
         if (!reply.node.parentNode && reply.text.trim()) {
-          this.#node.append(reply.node);
+          this.#add(reply.node);
         }
         reply.cost = performance.now() - start;
       },
@@ -169,7 +174,7 @@ export class Log {
         state,
       };
       this.#calls.set(key, row);
-      this.#node.append(row.node);
+      this.#add(row.node);
     } else if (row.name === name && row.state === state) {
       return;
     }
@@ -195,6 +200,11 @@ export class Log {
         label.textContent = this.#context.language().say(`chat.${speaker}`);
       }
     }
+  }
+
+  /** Messages that wait to be sent stay last. */
+  #add(node: HTMLElement): void {
+    this.#node.insertBefore(node, this.#node.querySelector(".unsent"));
   }
 
   #drawCall({ node, name, state }: CallRow): void {

@@ -155,7 +155,7 @@ test("a new item starts on the first branch, and a branch may hold a union of it
   await hasFocus(field("Option").last());
   await press("Add: Parcels");
   await field("Option").last().selectOption("Number");
-  await card.getByRole("spinbutton").fill("2");
+  await card.getByRole("textbox").last().fill("2");
   assert.equal(await confirm(), '{"parcels":[{"kind":"van"},{"kind":"post"},2]}');
 });
 

@@ -35,6 +35,28 @@ export async function openCard(t, { lang, context } = {}) {
       await page.evaluate((given) => ask(...given), [{ inputSchema, ...policy }, text]);
       await card.waitFor();
     },
+    /** Shows a request of the test's own. Each of its checks waits in `checks` for a verdict. */
+    async show(request) {
+      await page.evaluate((given) => {
+        window.answer = undefined;
+        window.checks = [];
+        const check = (text) => new Promise((resolve) => checks.push({ text, resolve }));
+        const element = document.querySelector("callgate-confirm");
+        element.confirm({ ...given, check }).then((answer) => Object.assign(window, { answer }));
+      }, request);
+      await card.waitFor();
+    },
+    /** Gives `verdict` to the checks of `text`, once there is one. */
+    judge: (text, verdict) =>
+      page.waitForFunction(
+        (given) => {
+          const asked = checks.filter((check) => check.text === given.text);
+          checks = checks.filter((check) => !asked.includes(check));
+          return asked.map((check) => check.resolve(given.verdict)).length;
+        },
+        { text, verdict: { decision: "confirm", problems: [], ...verdict } },
+      ),
+    answer: () => page.evaluate(() => window.answer),
     /** Confirms, and answers the text that is sent. */
     async confirm() {
       await card.locator("[part=confirm]").click();

@@ -36,7 +36,7 @@ test("the schema chooses the inputs, and objects and lists can be edited", async
   const types = await card
     .locator("[part=input]")
     .evaluateAll((inputs) => inputs.map((input) => input.type));
-  assert.deepEqual(types, ["email", "checkbox", "select-one", "text", "number"]);
+  assert.deepEqual(types, ["email", "checkbox", "select-one", "text", "text"]);
 
   await field("Gift").check();
   await field("Speed").selectOption("Urgent");
