@@ -45,13 +45,17 @@ export class Language {
   /** Whose numbers and dates are used, even where the widget lacks its texts. */
   readonly locale: string;
   readonly #messages: Messages;
+  /** English stands in for some of its texts. */
+  readonly #showsEnglish: boolean;
 
   constructor(requested: string) {
     this.requested = requested;
     this.locale = localeOf(requested);
-    const preferences = [...tagsOf(requested), "en"];
-    this.tag = preferences.find((tag) => languages.has(tag)) ?? "en";
-    this.#messages = Object.assign({}, ...preferences.map((tag) => languages.get(tag)).reverse());
+    const tags = tagsOf(requested);
+    const own = Object.assign({}, ...tags.map((tag) => languages.get(tag)).reverse());
+    this.tag = tags.find((tag) => languages.has(tag)) ?? "en";
+    this.#messages = { ...english, ...languages.get("en"), ...own };
+    this.#showsEnglish = Object.keys(own).length < Object.keys(english).length;
   }
 
   say(key: keyof Messages, values: Record<string, string | number | bigint> = {}): string {
@@ -75,7 +79,7 @@ export class Language {
 
   /** For a text that replaces another: undefined unless it is in a language that is being shown. */
   match(text: LocalText | undefined): string | undefined {
-    return textIn(text, this.requested) ?? textIn(text, this.tag);
+    return textIn(text, this.requested) ?? (this.#showsEnglish ? textIn(text, "en") : undefined);
   }
 
   number(value: number | bigint): string {
