@@ -1,10 +1,10 @@
-// Who is at the console. Sessions live in the database, so any instance honours them.
+// Who is at the console.
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { expectOption } from "../server/config/check.js";
 import { clientAddress, networkOf } from "../server/sessions/caller.js";
-import { countOne, increment, readCounters } from "../server/store/counters.js";
+import type { Admission } from "../server/sessions/staff-sessions.js";
 import { digestOf } from "../server/store/digest.js";
-import { actEntry } from "./acts.js";
+import { actOf } from "./acts.js";
 import { cookieHeader, readCookie } from "./cookies.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { isStaffName, type Site } from "./options.js";
@@ -17,11 +17,6 @@ export interface Member {
   name: string;
   seesPersonal: boolean;
 }
-
-export type SignIn =
-  | { status: "signedIn"; headers: Record<string, string> }
-  | { status: "wrong" }
-  | { status: "throttled"; retryAfterMs: number };
 
 function passwordOf({ password, accounts = {} }: Site, name: string): string | undefined {
   return (password ?? (Object.hasOwn(accounts, name) ? accounts[name] : undefined))?.trim();
@@ -52,17 +47,9 @@ async function signedIn(site: Site, request: Request): Promise<[string, string] 
   if (!password) {
     return undefined;
   }
-  const session = await site.runtime.store.db
-    .selectFrom("callgate_staff_sessions")
-    .selectAll()
-    .where("id", "=", sessionId(token, password))
-    .where("expires_at", ">", Date.now())
-    .executeTakeFirst();
-  return session && [session.id, session.name];
-}
-
-function revealCounter(id: string): string {
-  return `console reveal ${id}`;
+  const id = sessionId(token, password);
+  const name = await site.desk.signIns.nameOf(id);
+  return name === undefined ? undefined : [id, name];
 }
 
 export async function memberOf(site: Site, request: Request): Promise<Member | undefined> {
@@ -70,49 +57,32 @@ export async function memberOf(site: Site, request: Request): Promise<Member | u
   if (id === undefined || name === undefined) {
     return undefined;
   }
-  const window = { name: revealCounter(id), periodMs: 0 };
-  const [reveal] = await readCounters(site.runtime.store.db, [window]);
-  return { id, name, seesPersonal: Boolean(reveal?.count) };
+  return { id, name, seesPersonal: await site.desk.signIns.seesPersonal(id) };
 }
 
 function isSame(given: string, expected: string): boolean {
   return timingSafeEqual(Buffer.from(digestOf(given)), Buffer.from(digestOf(expected)));
 }
 
-/** The count of failures is read and raised under one lock, so a burst gets no extra guesses. */
-export function signIn(
+/** `headers` set the cookie, which is of use only if the person was admitted. */
+export async function signIn(
   site: Site,
   request: Request,
   given: { name: string; password: string; address: string | undefined },
-): Promise<SignIn> {
-  const { store, trustProxy } = site.runtime;
-  const { signInFailures, signInPeriodMs, sessionMs } = CONSOLE_LIMITS;
+): Promise<Admission & { headers: Record<string, string> }> {
+  const { signIns, trustProxy } = site.desk;
+  const { signInFailures: limit, signInPeriodMs: periodMs, sessionMs: lifeMs } = CONSOLE_LIMITS;
   const network = networkOf(clientAddress(request, given.address, trustProxy));
-  const window = { name: `console failures ${digestOf(network)}`, periodMs: signInPeriodMs };
+  const failures = { name: `console failures ${digestOf(network)}`, periodMs, limit };
+
   const name = given.name.trim();
-
-  return store.write(async (transaction) => {
-    const { db } = transaction;
-    const failures = await readCounters(db, [window]);
-    const spent = failures.find((counter) => counter.count >= signInFailures);
-    if (spent) {
-      return { status: "throttled", retryAfterMs: spent.expires_at - Date.now() };
-    }
-    const password = passwordOf(site, name);
-    if (!isSame(given.password.trim(), password ?? "") || !password || !isStaffName(name)) {
-      await countOne(db, failures);
-      return { status: "wrong" };
-    }
-
-    const token = newToken(name);
-    await db
-      .insertInto("callgate_staff_sessions")
-      .values({ id: sessionId(token, password), name, expires_at: Date.now() + sessionMs })
-      .execute();
-    transaction.append(actEntry(name, "signedIn"));
-    const cookie = { name: COOKIE, value: token, lifeMs: sessionMs };
-    return { status: "signedIn", headers: cookieHeader(site, request, cookie) };
-  });
+  const password = passwordOf(site, name) ?? "";
+  const isRight = isSame(given.password.trim(), password) && password !== "" && isStaffName(name);
+  const token = newToken(name);
+  const session = { id: sessionId(token, password), lifeMs, act: actOf({ name }, "signedIn") };
+  const admission = await signIns.admit(failures, isRight ? session : undefined);
+  const headers = cookieHeader(site, request, { name: COOKIE, value: token, lifeMs });
+  return { ...admission, headers };
 }
 
 /** Answers the header that clears the cookie. */
@@ -121,20 +91,11 @@ export async function signOut(
   request: Request,
   { id }: Member,
 ): Promise<Record<string, string>> {
-  await site.runtime.store.write(({ db }) =>
-    db.deleteFrom("callgate_staff_sessions").where("id", "=", id).execute(),
-  );
+  await site.desk.signIns.end(id);
   return cookieHeader(site, request, { name: COOKIE, value: "", lifeMs: 0 });
 }
 
-/** Nothing personal shows unless the request for it is in the journal. */
 export function setReveal(site: Site, member: Member, isShown: boolean): Promise<void> {
-  return site.runtime.store.write(async (transaction) => {
-    const name = revealCounter(member.id);
-    await transaction.db.deleteFrom("callgate_counters").where("name", "=", name).execute();
-    if (isShown) {
-      await increment(transaction.db, name, Date.now() + CONSOLE_LIMITS.revealMs);
-      transaction.append(actEntry(member.name, "revealed"));
-    }
-  });
+  const reveal = { lifeMs: CONSOLE_LIMITS.revealMs, act: actOf(member, "revealed") };
+  return site.desk.signIns.setReveal(member.id, isShown ? reveal : undefined);
 }

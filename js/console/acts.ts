@@ -1,16 +1,21 @@
 // What staff do at the console is journaled in English, and shown in the reader's language.
-import { staffEntry } from "../server/journal/entry.js";
+import type { StaffAct } from "../server/journal/entry.js";
 import type { JournalEntry } from "../server/journal/types.js";
-import type { Draft } from "../server/store/chain.js";
 import { en, type Wording } from "./wording/en.js";
 
 type Act = keyof Wording["acts"];
 
-export function actEntry(by: string, act: Act, callId?: string): Draft {
-  return staffEntry({ by, reason: en.acts[act], callId });
+export function actOf({ name }: { name: string }, act: Act): StaffAct {
+  return { by: name, reason: en.acts[act] };
 }
 
-export function reasonOf(words: Wording, { event, reason }: JournalEntry): string | undefined {
-  const act = (Object.keys(en.acts) as Act[]).find((name) => en.acts[name] === reason);
-  return event === "staff" && act ? words.acts[act] : reason;
+/** An act may be followed by a note, on a line of its own. */
+export function reasonOf(words: Wording, entry: JournalEntry): string | undefined {
+  const { event, reason, audience = "", problems = [] } = entry;
+  if (reason && problems.some(({ code }) => code === "unknown_tool")) {
+    return words.entry.outsideAudience(audience);
+  }
+  const [heading = "", ...note] = reason?.split("\n") ?? [];
+  const act = (Object.keys(en.acts) as Act[]).find((name) => en.acts[name] === heading);
+  return event === "staff" && act ? [words.acts[act], ...note].join("\n") : reason;
 }

@@ -1,5 +1,6 @@
 // From a Request to a Response. The pages hold no script: they are links and forms.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { PERIODS } from "../server/config/limits.js";
 import { EndpointError } from "../server/errors.js";
 import { readBytes } from "../server/http/body.js";
@@ -108,15 +109,20 @@ async function serveStaff(view: View, isPost: boolean): Promise<Response> {
   const staffView = { ...view, member };
   const action = isPost && ACTIONS.get(path);
   if (action) {
-    const form = await readForm(request, site.runtime.limits.bodyBytes);
+    const form = await readForm(request, site.desk.limits.bodyBytes);
     const result = await action(staffView, form);
-    return result instanceof Response ? result : redirect(view, form, result);
+    if (result instanceof Response) {
+      return result;
+    }
+    return "content" in result
+      ? page(staffDocument(staffView, result, await countWaiting(site.desk)))
+      : redirect(view, form, result);
   }
   const render = !isPost && PAGES.get(path);
   if (!render) {
     throw new Refusal(404, "notFound");
   }
-  const waiting = await countWaiting(site.runtime);
+  const waiting = await countWaiting(site.desk);
   return page(staffDocument(staffView, await render(staffView, waiting), waiting));
 }
 
@@ -131,7 +137,7 @@ async function dispatch(view: View, address: string | undefined): Promise<Respon
     const headers = { "content-type": asset.type, "cache-control": "max-age=31536000, immutable" };
     return new Response(asset.text, { headers });
   }
-  if (site.runtime.closing.aborted) {
+  if (site.desk.closing.aborted) {
     throw new Refusal(503, "unavailable");
   }
   if (isPost && path === "/language") {
@@ -144,7 +150,7 @@ async function dispatch(view: View, address: string | undefined): Promise<Respon
 }
 
 /** What the person is told of an exception. The details go to the endpoint's `onError`. */
-function refusalOf({ runtime }: Site, error: unknown): Refusal {
+function refusalOf({ desk }: Site, error: unknown): Refusal {
   if (error instanceof Refusal) {
     return error;
   }
@@ -152,10 +158,24 @@ function refusalOf({ runtime }: Site, error: unknown): Refusal {
     const reasons = { 404: "notFound", 409: "changed", 503: "unavailable" } as const;
     return new Refusal(error.status, reasons[error.status as keyof typeof reasons] ?? "badRequest");
   }
-  runtime.report(error, "console");
+  desk.report(error, "console");
   return error instanceof DatabaseError
     ? new Refusal(503, "unavailable")
     : new Refusal(500, "internal");
+}
+
+/** Counts for the chart as the journal grows, so that no page has much to catch up on. */
+async function keepTotals({ desk }: Site): Promise<void> {
+  const timer = { signal: desk.closing, ref: false };
+  while (!desk.closing.aborted) {
+    // It rejects only on closing, which the loop sees.
+    await sleep(CONSOLE_LIMITS.totalsMs, undefined, timer).catch(() => {});
+    await desk.journal.updateTotals().catch((error) => {
+      if (!desk.closing.aborted) {
+        desk.report(error, "console");
+      }
+    });
+  }
 }
 
 /**
@@ -167,6 +187,7 @@ function refusalOf({ runtime }: Site, error: unknown): Refusal {
  */
 export function createConsole(options: ConsoleOptions): StaffConsole {
   const site = siteOf(options);
+  void keepTotals(site);
   return {
     basePath: site.basePath,
     async fetch(request, connection) {

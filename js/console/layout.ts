@@ -3,13 +3,21 @@ import { icon, LOGO, STYLESHEET } from "./assets.js";
 import { type Content, type Html, html } from "./html.js";
 import { hiddenFields, postForm } from "./parts.js";
 import { LANGUAGES, type Notice, type Page, type StaffView, type View } from "./view.js";
-import type { Waiting } from "./waiting.js";
+import { QUEUES, type Waiting } from "./waiting.js";
 import type { Wording } from "./wording/en.js";
 
-const SECTIONS = ["overview", "inbox", "approvals", "unknown", "webhooks", "journal"] as const;
+const SECTIONS = ["overview", ...QUEUES, "journal", "erasure"] as const;
 
 /** The notices that tell of something that did not go as asked. */
-const WARNINGS: string[] = ["denied", "failed", "unknown", "lapsed", "gone"] satisfies Notice[];
+const WARNINGS: string[] = [
+  "denied",
+  "failed",
+  "unknown",
+  "lapsed",
+  "late",
+  "unscrubbed",
+  "gone",
+] satisfies Notice[];
 
 function documentOf(view: View, title: string, body: Html): Html {
   return html`<!doctype html>
@@ -44,11 +52,12 @@ function languageForm(view: View, back?: string): Html {
 function navigation(view: StaffView, waiting: Waiting): Html {
   const current = view.path.split("/")[1] || "overview";
   const links = SECTIONS.map((section) => {
-    const count = section === "overview" || section === "journal" ? 0 : waiting[section];
+    const queue = QUEUES.find((name) => name === section);
+    const backlog = queue && waiting[queue].count > 0 && waiting[queue];
     return html`<a href="${view.link(section === "overview" ? "/" : `/${section}`)}"
       ${section === current && html`aria-current="page"`}>
       ${icon(section)}<span>${view.words.sections[section]}</span>
-      ${count > 0 && html`<span class="count">${view.number(count)}</span>`}
+      ${backlog && html`<span class="count">${view.count(backlog)}</span>`}
     </a>`;
   });
   return html`<nav class="sections" aria-label="${view.words.frame.navigation}">${links}</nav>`;

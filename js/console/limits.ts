@@ -13,8 +13,16 @@ export const CONSOLE_LIMITS = {
   /** Items on a page, and tools on the chart. */
   pageItems: 50,
   chartTools: 20,
-  /** Journal entries that the chart counts before it lets other work in. */
-  chartEntries: 10_000,
+  /** The pause between two updates of the chart's totals. */
+  totalsMs: PERIODS.minute,
+  /** Entries that a search looks at, unless it is asked to read the whole journal. */
+  searchReach: 50_000,
+  /** Addresses of one person that an erasure looks for. */
+  addresses: 8,
+  /** Work that has waited longer than this is pointed out. */
+  overdueMs: 7 * PERIODS.day,
+  /** Characters of an export that are sent together. */
+  chunkLength: 64 << 10,
   /** How much of an entry's text a list shows. */
   previewBytes: 160,
 };

@@ -2,8 +2,9 @@
 import { refuseUnknownKeys } from "../core/options.js";
 import { expectOption, isObject } from "../server/config/check.js";
 import { FIXED } from "../server/config/limits.js";
-import { type ConsoleParts, internalsOf } from "../server/internals.js";
+import { type Desk, deskOf } from "../server/desk.js";
 import type { Endpoint } from "../server/types.js";
+import type { Labels } from "../wording/tool.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 
 /** Give exactly one of `password`, `accounts` and `authenticate`. */
@@ -23,18 +24,20 @@ export interface ConsoleOptions {
   title?: string;
   /** The zone that times are shown in, such as "Europe/Paris". Default: the server's. */
   timeZone?: string;
+  /** The widget's `labels`, so that staff read a call in the visitor's words. */
+  labels?: Labels;
 }
 
 /** What the parts of one console share. */
 export interface Site extends ConsoleOptions {
-  runtime: ConsoleParts;
+  desk: Desk;
   basePath: string;
   title: string;
   timeZone: string;
 }
 
 const CREDENTIALS = ["password", "accounts", "authenticate"] as const;
-const KEYS = ["endpoint", ...CREDENTIALS, "basePath", "title", "timeZone"];
+const KEYS = ["endpoint", ...CREDENTIALS, "basePath", "title", "timeZone", "labels"];
 
 export function isStaffName(name: unknown): name is string {
   return typeof name === "string" && name.trim() !== "" && name.length <= FIXED.nameLength;
@@ -82,9 +85,10 @@ export function siteOf(options: ConsoleOptions): Site {
   const { basePath = "/console", title = "callgate" } = options;
   expectOption(/^(\/[\w.~-]+)*\/?$/.test(basePath), "basePath", 'a path such as "/console"');
   expectOption(typeof title === "string" && title !== "", "title", "text");
+  expectOption(isObject(options.labels ?? {}), "labels", "labels by tool name");
   return {
     ...options,
-    runtime: internalsOf(options.endpoint).console,
+    desk: deskOf(options.endpoint),
     basePath: basePath.replace(/\/$/, ""),
     title,
     timeZone: resolveTimeZone(options.timeZone),

@@ -2,14 +2,12 @@
 import { parseJson, stringifyJson } from "../core/json.js";
 import type { OutcomeStatus } from "../core/types.js";
 import { isObject } from "../server/config/check.js";
-import type { KeptCall } from "../server/store/tables.js";
-import { Language } from "../wording/language.js";
+import { PERIODS } from "../server/config/limits.js";
+import { MASK } from "../server/journal/entry.js";
+import type { Kept } from "../server/plugins/kept-call.js";
 import { type Content, type Html, html } from "./html.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { here, type Query, readNumber, type StaffView, type View } from "./view.js";
-
-/** What the core puts in place of a personal value. */
-const MASK = "[hidden]";
 
 type Tone = "good" | "bad" | "warn" | "info" | "neutral";
 
@@ -106,24 +104,23 @@ export function exactText({ words }: View, text: string): Html {
 }
 
 /** The arguments of an inbox or outbox row, as this person may see them. */
-export function shownArguments({ site, member }: StaffView, call: KeptCall): string {
+export function shownArguments({ site, member }: StaffView, call: Kept): string {
   return member.seesPersonal
     ? call.arguments
-    : site.runtime.mask(JSON.parse(call.personal), call.arguments, {}).arguments;
+    : site.desk.mask(call.personal, call.arguments, {}).arguments;
 }
 
-/** Who made a call, as a link to what else they did. */
-export function callerLink(view: View, user: string | null | undefined, session: string): Html {
-  const { user: userLabel, visitor } = view.words.parts;
-  return user
-    ? html`<a href="${view.link("/journal", { user })}">${userLabel} <bdi>${user}</bdi></a>`
-    : html`<a href="${view.link("/journal", { session })}">${visitor} ${session.slice(4, 10)}</a>`;
+/** The age of unfinished work, in its largest whole unit. */
+export function ageOf({ words }: View, since: number): Content {
+  const ageMs = Date.now() - since;
+  const unit = (["day", "hour"] as const).find((name) => ageMs >= PERIODS[name]) ?? "minute";
+  const count = Math.max(1, Math.floor(ageMs / PERIODS[unit]));
+  const text = count.toLocaleString(words.locale, { style: "unit", unit, unitDisplay: "long" });
+  return ageMs > CONSOLE_LIMITS.overdueMs ? badge("warn", text) : text;
 }
 
-/** A tool's title in the reader's language, if it is still in the manifest, and its name. */
-export function toolHeading({ site, language }: View, name: string): Html {
-  const title = new Language(language).choose(site.runtime.gate.tool(name)?.title);
-  return title ? html`${title} <code class="muted">${name}</code>` : html`<code>${name}</code>`;
+export function waitedFor(view: View, since: number): Html {
+  return html`${view.words.parts.waiting} ${ageOf(view, since)}`;
 }
 
 export function historyLink(view: View, callId: string): Html {

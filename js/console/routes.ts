@@ -2,7 +2,7 @@
 import { setReveal, signOut } from "./access.js";
 import { approvalsPage, decide, settle, unknownPage } from "./pages/decisions.js";
 import { entryPage } from "./pages/entry.js";
-import { erase, erasePage } from "./pages/erase.js";
+import { erase, erasePage, erasurePage, findByAddress } from "./pages/erase.js";
 import { exportJournal } from "./pages/export.js";
 import { inboxPage, markHandled } from "./pages/inbox.js";
 import { journalPage, verifyPage } from "./pages/journal.js";
@@ -12,7 +12,7 @@ import type { Page, Sequel, StaffView } from "./view.js";
 import type { Waiting } from "./waiting.js";
 
 type Render = (view: StaffView, waiting: Waiting) => Page | Promise<Page>;
-type Action = (view: StaffView, form: URLSearchParams) => Promise<Sequel | Response>;
+type Action = (view: StaffView, form: URLSearchParams) => Promise<Sequel | Page | Response>;
 
 /** Answers to GET, which change nothing that staff decide. */
 export const PAGES = new Map<string, Render>([
@@ -25,6 +25,7 @@ export const PAGES = new Map<string, Render>([
   ["/journal/entry", entryPage],
   ["/journal/verify", verifyPage],
   ["/journal/erase", erasePage],
+  ["/erasure", erasurePage],
 ]);
 
 /** Answers to POST, from the console's own pages only. */
@@ -35,6 +36,7 @@ export const ACTIONS = new Map<string, Action>([
   ["/webhooks", retry],
   ["/journal/export", exportJournal],
   ["/journal/erase", erase],
+  ["/erasure", findByAddress],
   [
     "/personal",
     async ({ site, member }, form) => {

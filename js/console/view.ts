@@ -27,6 +27,8 @@ export interface View {
   link(path: string, query?: Query): string;
   time(at: number | string): Html;
   number(value: number): string;
+  /** A count that may have stopped short, as "2,000+". */
+  count(counted: { count: number; isPartial: boolean }): string;
 }
 
 /** The view of someone who is signed in. */
@@ -68,7 +70,7 @@ function withQuery(path: string, query: Query = {}): string {
 
 /** The present page, to come back to after a form. */
 export function here({ path, query }: View): string {
-  return withQuery(path, { ...Object.fromEntries(query), notice: undefined });
+  return withQuery(path, { ...Object.fromEntries(query), notice: undefined, first: undefined });
 }
 
 /** A whole number from an address or a form, or undefined if it is not given. */
@@ -114,5 +116,6 @@ export function viewOf(site: Site, request: Request): View {
       return html`<time datetime="${date.toISOString()}">${times.format(date)}</time>`;
     },
     number: (value) => value.toLocaleString(words.locale),
+    count: ({ count, isPartial }) => count.toLocaleString(words.locale) + (isPartial ? "+" : ""),
   };
 }

@@ -5,7 +5,14 @@ import { launchBrowser, PHONE, seriousFindings, serveSite, visit } from "../supp
 import { listen } from "../support/endpoint.js";
 import { LISTS, PASSWORD, PERSONAL, startWorkshop } from "../support/workshop.js";
 
-const PAGES = ["/", ...LISTS, "/journal/entry?seq=3", "/journal/verify", "/journal/erase?user=1"];
+const PAGES = [
+  "/",
+  ...LISTS,
+  "/journal/entry?seq=3",
+  "/journal/verify",
+  "/journal/erase?user=4821",
+  "/erasure",
+];
 
 let browser;
 before(async () => {
@@ -44,7 +51,7 @@ test("staff follow a link, sign in, read, approve, search and export", async (t)
   await signIn(page);
   assert.doesNotMatch(await page.content(), PERSONAL);
   await press(page, "Show personal data");
-  assert.match(await page.locator("article").innerText(), /amount\s+89.9\s+iban\s+FR7630/);
+  assert.match(await page.locator("article").innerText(), /Amount\s+89.9\s+Iban\s+FR7630/);
 
   await page.getByLabel("Note for the journal").fill("Parcel came back");
   await page.keyboard.press("Enter");
@@ -71,6 +78,25 @@ test("staff follow a link, sign in, read, approve, search and export", async (t)
   assert.match(await page.locator("tbody").innerText(), /A exporté le journal/);
   await press(page, "Se déconnecter");
   assert.equal(await page.locator("h1").innerText(), "Connexion");
+});
+
+test("an export follows the filter as it is typed, and drops a count that no longer holds", async (t) => {
+  const { page, fill } = await open(t, "/journal");
+  await fill();
+  await signIn(page);
+  const button = page.getByRole("button", { name: "JSON Lines" });
+  assert.match(await button.innerText(), /Export \d+ entries as/);
+
+  await page.getByLabel("Contains").pressSequentially("VELO-28");
+  await page.keyboard.press("Tab");
+  assert.equal(await button.innerText(), "Export as JSON Lines");
+  const downloading = page.waitForEvent("download");
+  await button.click();
+  const lines = (await readFile(await (await downloading).path(), "utf8")).trimEnd().split("\n");
+  assert.deepEqual(
+    lines.map((line) => JSON.parse(line).status),
+    ["running", "done"],
+  );
 });
 
 for (const [look, language, options] of [

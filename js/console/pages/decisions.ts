@@ -1,24 +1,32 @@
 // The calls that wait for a person: approvals, and writes whose end was not seen.
 import type { OutcomeStatus } from "../../core/types.js";
+import { EndpointError } from "../../server/errors.js";
+import type { JournalEntry } from "../../server/journal/types.js";
+import type { Kept } from "../../server/plugins/kept-call.js";
+import type { Backlog } from "../../server/store/backlog.js";
 import type { StaffDecision, WaitingCall } from "../../server/types.js";
+import { actOf } from "../acts.js";
+import { callFields, toolHeading } from "../call-card.js";
 import { type Content, type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import {
-  argumentList,
   badge,
-  callerLink,
   card,
   emptyState,
   exactText,
+  foreign,
   historyLink,
   postForm,
-  toolHeading,
+  statusBadge,
+  waitedFor,
 } from "../parts.js";
+import { callerLink, contactInset, contactsOf } from "../people.js";
 import {
   type Notice,
   type Page,
   type Query,
   Refusal,
+  readNumber,
   type Sequel,
   type StaffView,
 } from "../view.js";
@@ -33,60 +41,117 @@ const APPROVAL_NOTICES: Partial<Record<OutcomeStatus, Notice>> = {
   unknown: "unknown",
 };
 
+interface Queue {
+  calls: WaitingCall[];
+  backlog: Backlog;
+  /** The hidden fields and the buttons of each call's form. */
+  fieldsOf?(call: WaitingCall): Query;
+  buttons: Html;
+  emptyText: string;
+}
+
 function listOptions({ member }: StaffView) {
   return { personal: member.seesPersonal, limit: CONSOLE_LIMITS.pageItems };
 }
 
-function callCard(view: StaffView, call: WaitingCall, extra: Query, buttons: Html): Html {
+function callCard(view: StaffView, queue: Queue, call: WaitingCall, contact?: Kept): Html {
   const words = view.words.decisions;
-  const tool = view.site.runtime.gate.tool(call.tool);
+  const tool = view.site.desk.gate.tool(call.tool);
   // Enter in a text input would press the first button, and so decide by accident.
   const controls = html`<label>${words.reason}
       <textarea name="reason" rows="1" maxlength="250"></textarea>
-    </label>${buttons}`;
+    </label>${queue.buttons}`;
 
   return card({
     title: toolHeading(view, call.tool),
     mark: tool?.effect === "destructive" && badge("bad", words.destructive),
     facts: [
       view.time(call.createdAt),
-      callerLink(view, call.user, call.session),
+      waitedFor(view, Date.parse(call.createdAt)),
+      callerLink(view, call),
       call.expiresAt && html`${words.expires} ${view.time(call.expiresAt)}`,
       historyLink(view, call.callId),
     ],
-    body: html`${tool && html`<p class="muted">${tool.description}</p>`}
-      ${argumentList(view, call.arguments)}${exactText(view, call.arguments)}
-      ${postForm(view, view.path, { callId: call.callId, ...extra }, controls)}`,
+    body: [
+      callFields(view, call.tool, call.arguments),
+      exactText(view, call.arguments),
+      contactInset(view, contact),
+      postForm(view, view.path, { callId: call.callId, ...queue.fieldsOf?.(call) }, controls),
+    ],
   });
 }
 
-function queue(view: StaffView, cards: Html[], total: number, emptyText: string): Html {
-  const more: Content =
-    total > cards.length &&
+/** Tells someone who came second what the first decided, from the entry that the address names. */
+async function firstAnswer(view: StaffView): Promise<Content> {
+  const seq = readNumber(view.query.get("first"));
+  const search = { cursor: (seq ?? 0) + 1, limit: 1, personal: view.member.seesPersonal };
+  const [entry] = seq === undefined ? [] : await view.site.endpoint.journal.search(search);
+  if (!entry?.by || !entry.status) {
+    return undefined;
+  }
+  return html`<p class="card answer">
+    <span>${view.words.decisions.first} <strong><bdi>${entry.by}</bdi></strong></span>
+    ${view.time(entry.at)}${statusBadge(view, entry.status)}
+    ${entry.reason && foreign(entry.reason)}${entry.callId && historyLink(view, entry.callId)}
+  </p>`;
+}
+
+async function queueContent(view: StaffView, queue: Queue): Promise<Html> {
+  const { calls, backlog, emptyText } = queue;
+  const contacts = await contactsOf(view, calls);
+  const cards = calls.map((call, index) => callCard(view, queue, call, contacts[index]));
+  const more =
+    backlog.count > cards.length &&
     cards.length === CONSOLE_LIMITS.pageItems &&
     html`<p class="muted">${view.words.decisions.oldest(cards.length)}</p>`;
-  return html`${cards.length > 0 ? cards : emptyState(emptyText)}${more}`;
+  return html`${await firstAnswer(view)}${cards.length > 0 ? cards : emptyState(emptyText)}${more}`;
 }
 
 function decisionOf({ member }: StaffView, form: URLSearchParams): StaffDecision {
   return { by: member.name, reason: form.get("reason")?.trim() || undefined };
 }
 
+/** The entry of the decision that took a call out of this page's queue. */
+async function decidingEntry(view: StaffView, callId: string): Promise<JournalEntry | undefined> {
+  const search = { callId, event: "call", personal: true } as const;
+  const history = await view.site.endpoint.journal.search(search);
+  // The newest comes first, so a settling is before the entry that says unknown.
+  const unknown = history.findIndex(({ status }) => status === "unknown");
+  const part = view.path === "/unknown" ? history.slice(0, unknown) : history.slice(unknown + 1);
+  const waited = part.findIndex(({ status }) => status === "needs_confirmation");
+  return part.slice(0, waited < 0 ? undefined : waited).find(({ by }) => by !== undefined);
+}
+
+/**
+ * What follows a decision. It is journaled with the change that it makes, so the journal says
+ * whether this one counted. If another came first, this one's note is journaled beside it.
+ */
+async function sequelOf(view: StaffView, form: URLSearchParams, notice: Notice): Promise<Sequel> {
+  const callId = form.get("callId") ?? "";
+  const { by, reason } = decisionOf(view, form);
+  const first = await decidingEntry(view, callId);
+  if (!first || (first.by === by && first.reason === reason && notice !== "lapsed")) {
+    return { notice };
+  }
+  const late = actOf(view.member, "late");
+  const text = reason === undefined ? late.reason : `${late.reason}\n${reason}`;
+  const { session, user } = first;
+  await view.site.desk.journal.record({ by, reason: text, callId, session, user });
+  return { notice: "late", path: `${view.path}?first=${first.seq}` };
+}
+
 export async function approvalsPage(view: StaffView, waiting: Waiting): Promise<Page> {
   const words = view.words.approvals;
-  const buttons = html`<button class="primary" name="decision" value="approve">${words.approve}</button>
-    <button name="decision" value="reject">${words.reject}</button>`;
-  const calls = await view.site.endpoint.staff.pending(listOptions(view));
-  // A form would change the line ends in plain text.
-  const cards = calls.map((call) =>
-    callCard(view, call, { shown: Buffer.from(call.arguments).toString("base64url") }, buttons),
-  );
-  return {
-    title: view.words.sections.approvals,
-    lead: words.lead,
-    isPersonal: true,
-    content: queue(view, cards, waiting.approvals, words.empty),
-  };
+  const content = await queueContent(view, {
+    calls: await view.site.endpoint.staff.pending(listOptions(view)),
+    backlog: waiting.approvals,
+    // A form would change the line ends in plain text.
+    fieldsOf: (call) => ({ shown: Buffer.from(call.arguments).toString("base64url") }),
+    buttons: html`<button class="primary" name="decision" value="approve">${words.approve}</button>
+      <button name="decision" value="reject">${words.reject}</button>`,
+    emptyText: words.empty,
+  });
+  return { title: view.words.sections.approvals, lead: words.lead, isPersonal: true, content };
 }
 
 export async function decide(view: StaffView, form: URLSearchParams): Promise<Sequel> {
@@ -94,33 +159,38 @@ export async function decide(view: StaffView, form: URLSearchParams): Promise<Se
   const callId = form.get("callId") ?? "";
   if (form.get("decision") === "reject") {
     const { status } = await staff.reject(callId, decisionOf(view, form));
-    return { notice: status === "declined" ? "rejected" : "lapsed" };
+    return sequelOf(view, form, status === "declined" ? "rejected" : "lapsed");
   }
   if (form.get("decision") !== "approve") {
     throw new Refusal(400, "badRequest");
   }
   const shown = Buffer.from(form.get("shown") ?? "", "base64url").toString();
   const { status } = await staff.approve(callId, { ...decisionOf(view, form), arguments: shown });
-  return { notice: APPROVAL_NOTICES[status] ?? "lapsed" };
+  return sequelOf(view, form, APPROVAL_NOTICES[status] ?? "lapsed");
 }
 
 export async function unknownPage(view: StaffView, waiting: Waiting): Promise<Page> {
   const words = view.words.unknown;
-  const buttons = html`<button name="status" value="done">${words.happened}</button>
-    <button name="status" value="failed">${words.didNotHappen}</button>`;
-  const calls = await view.site.endpoint.staff.unknown(listOptions(view));
-  const cards = calls.map((call) => callCard(view, call, {}, buttons));
-  return {
-    title: words.title,
-    lead: words.lead,
-    isPersonal: true,
-    content: queue(view, cards, waiting.unknown, words.empty),
-  };
+  const content = await queueContent(view, {
+    calls: await view.site.endpoint.staff.unknown(listOptions(view)),
+    backlog: waiting.unknown,
+    buttons: html`<button name="status" value="done">${words.happened}</button>
+      <button name="status" value="failed">${words.didNotHappen}</button>`,
+    emptyText: words.empty,
+  });
+  return { title: words.title, lead: words.lead, isPersonal: true, content };
 }
 
 export async function settle(view: StaffView, form: URLSearchParams): Promise<Sequel> {
   const status = form.get("status") as "done" | "failed";
   const decision = { ...decisionOf(view, form), status };
-  await view.site.endpoint.staff.settle(form.get("callId") ?? "", decision);
-  return { notice: "settled" };
+  try {
+    await view.site.endpoint.staff.settle(form.get("callId") ?? "", decision);
+    return { notice: "settled" };
+  } catch (error) {
+    if (error instanceof EndpointError && error.code === "not_unknown") {
+      return sequelOf(view, form, "lapsed");
+    }
+    throw error;
+  }
 }

@@ -1,11 +1,13 @@
 // One journal entry in full, with the other entries of its call.
 import type { Problem } from "../../core/types.js";
+import { MASK } from "../../server/journal/entry.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { reasonOf } from "../acts.js";
 import { type Content, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import { noteInFull } from "../notes.js";
 import { argumentList, exactText, fields, foreign, showValue } from "../parts.js";
+import { eraseLink } from "../people.js";
 import { type Page, Refusal, readNumber, type StaffView } from "../view.js";
 import { entryBadge, entryTable } from "./journal.js";
 
@@ -30,7 +32,7 @@ function facts(view: StaffView, entry: JournalEntry): Content {
     [words.at, view.time(entry.at)],
     [words.tool, searchLink("tool")],
     [words.source, words.sources[entry.source]],
-    [words.user, searchLink("user")],
+    [words.user, entry.user === MASK ? showValue(view, MASK) : searchLink("user")],
     [words.session, searchLink("session")],
     [words.audience, entry.audience && foreign(entry.audience)],
     [words.callId, searchLink("callId")],
@@ -52,12 +54,11 @@ export async function entryPage(view: StaffView): Promise<Page> {
     throw new Refusal(404, "notFound");
   }
 
-  const { callId, user, session, arguments: text } = entry;
+  const { callId, session, arguments: text } = entry;
   const limit = CONSOLE_LIMITS.pageItems;
   const history = callId ? await journal.search({ callId, order: "oldest", limit, personal }) : [];
   const value = (shown: unknown) =>
     shown === undefined ? undefined : html`<p>${showValue(view, shown)}</p>`;
-  const erase = view.link("/journal/erase", user ? { user } : { session });
 
   return {
     title: `${words.title} ${seq}`,
@@ -75,6 +76,6 @@ export async function entryPage(view: StaffView): Promise<Page> {
         history.length > 1 &&
         html`<section class="card flush"><h2>${words.history}</h2>${entryTable(view, history)}</section>`
       }
-      ${session && html`<p><a class="button" href="${erase}">${view.words.erase.title}…</a></p>`}`,
+      ${session && html`<p><a class="button" href="${eraseLink(view, entry)}">${view.words.erase.title}…</a></p>`}`,
   };
 }

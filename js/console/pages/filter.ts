@@ -1,10 +1,12 @@
 // The journal's search form, and the filter that it stands for.
 
 import { FIXED } from "../../server/config/limits.js";
-import type { JournalFilter } from "../../server/journal/types.js";
+import type { Filter } from "../../server/journal/filter.js";
+import { toolTitle } from "../call-card.js";
 import { type Html, html } from "../html.js";
+import { LABEL_LENGTH, SESSION_PREFIX } from "../people.js";
 import { startOfDay } from "../time.js";
-import { Refusal, type StaffView } from "../view.js";
+import { LANGUAGES, Refusal, type StaffView } from "../view.js";
 
 const NAMES = ["text", "tool", "status", "user", "session", "callId", "since", "until"] as const;
 
@@ -16,8 +18,59 @@ export function readSearch(given: URLSearchParams): Search {
   return Object.fromEntries(values.filter(([, value]) => value));
 }
 
+/** What follows a word such as "Visitor", in any of the console's languages. */
+function afterWord(text: string, word: "user" | "visitor"): string | undefined {
+  const [, first = "", rest] = /^(\S+)\s+(.+)$/s.exec(text) ?? [];
+  const words = [...LANGUAGES.values()].map(({ parts }) => parts[word].toLowerCase());
+  return words.includes(first.toLowerCase()) ? rest : undefined;
+}
+
+/** The session that a text stands for: its whole id, or the label that pages show. */
+async function sessionNamed({ site }: StaffView, text: string): Promise<string | undefined> {
+  const label = afterWord(text, "visitor") ?? text;
+  const start = label.length === LABEL_LENGTH ? SESSION_PREFIX + label : label;
+  const isId = start.startsWith(SESSION_PREFIX) && start.length > SESSION_PREFIX.length;
+  return isId ? site.desk.journal.sessionStartingWith(start) : undefined;
+}
+
+/** The tools whose name or title has the text in it, in any of the console's languages. */
+function toolsNamed(view: StaffView, text: string): string[] {
+  const plain = (words = "") =>
+    words
+      .toLowerCase()
+      .replace(/\s*\?$/, "")
+      .replace("’", "'");
+  const names = view.site.desk.gate.manifest.tools.map(({ name }) => name);
+  return names.filter((name) => {
+    const titles = [...LANGUAGES.keys()].map((language) => toolTitle({ ...view, language }, name));
+    return [name, ...titles].some((title) => plain(text) && plain(title).includes(plain(text)));
+  });
+}
+
+/** Staff search for what pages show them, which is not always what entries hold. */
+async function namesIn(view: StaffView, search: Search): Promise<Filter> {
+  const { text, user, session } = search;
+  const filter: Filter = {
+    user: user && (afterWord(user, "user") ?? user),
+    session: session && ((await sessionNamed(view, session)) ?? session),
+  };
+  if (text === undefined) {
+    return filter;
+  }
+  const visitor = session === undefined ? await sessionNamed(view, text) : undefined;
+  if (visitor) {
+    return { ...filter, text: undefined, session: visitor };
+  }
+  if (search.callId === undefined && /^call_[a-z\d]{24,}$/.test(text)) {
+    return { ...filter, text: undefined, callId: text };
+  }
+  const named = { tools: toolsNamed(view, text), user: afterWord(text, "user") ?? text };
+  return { ...filter, named };
+}
+
 /** Both days are included, as they fall in the console's time zone. */
-export function filterOf({ site, member, words }: StaffView, search: Search): JournalFilter {
+export async function filterOf(view: StaffView, search: Search): Promise<Filter> {
+  const { site, member, words } = view;
   const since = search.since ? startOfDay(search.since, site.timeZone) : undefined;
   const until = search.until ? startOfDay(search.until, site.timeZone, 1) : undefined;
   const isStatus = search.status === undefined || Object.hasOwn(words.statuses, search.status);
@@ -25,8 +78,22 @@ export function filterOf({ site, member, words }: StaffView, search: Search): Jo
   if (Number.isNaN(since) || Number.isNaN(until) || !isStatus || !isUser) {
     throw new Refusal(400, "badRequest");
   }
-  const status = search.status as JournalFilter["status"];
-  return { ...search, status, since, until, personal: member.seesPersonal };
+  const status = search.status as Filter["status"];
+  const names = await namesIn(view, search);
+  return { ...search, ...names, status, since, until, personal: member.seesPersonal };
+}
+
+/** They send the search form as it stands. Once that is edited, the stylesheet hides the count. */
+export function exportButtons(view: StaffView, total: { count: number; isPartial: boolean }): Html {
+  const words = view.words.journal;
+  const counted = words.counted(view.count(total), total.isPartial ? 2 : total.count);
+  const isKnown = total.count > 0 || !total.isPartial;
+  const buttons = Object.entries({ csv: "CSV", jsonl: "JSON Lines" }).map(
+    ([format, name]) => html`<button form="search" formmethod="post"
+      formaction="${view.link("/journal/export")}" name="format" value="${format}"
+    ><span>${words.export} ${isKnown && html`<span class="counted">${counted}</span>`} ${words.as} ${name}</span></button>`,
+  );
+  return html`<div class="buttons">${buttons}</div>`;
 }
 
 export function searchForm(view: StaffView, search: Search): Html {
@@ -43,11 +110,11 @@ export function searchForm(view: StaffView, search: Search): Html {
     </label>`;
   };
 
-  const declared = view.site.runtime.gate.manifest.tools.map((tool) => tool.name);
+  const declared = view.site.desk.gate.manifest.tools.map((tool) => tool.name);
   const tools = [...new Set([...declared, ...(search.tool ? [search.tool] : [])])].sort();
   const { text: _text, tool: _tool, status: _status, ...others } = search;
   return html`<search class="card">
-    <form class="search" action="${view.link("/journal")}">
+    <form id="search" class="search" action="${view.link("/journal")}">
       ${input("text", words.text, "search")}
       ${select(
         "tool",

@@ -6,18 +6,10 @@ import { reasonOf } from "../acts.js";
 import { type Content, type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import { noteSummary } from "../notes.js";
-import {
-  badge,
-  callerLink,
-  emptyState,
-  fields,
-  foreign,
-  pager,
-  postForm,
-  statusBadge,
-} from "../parts.js";
+import { badge, emptyState, fields, foreign, pager, statusBadge } from "../parts.js";
+import { callerLink } from "../people.js";
 import { type Page, readNumber, type StaffView } from "../view.js";
-import { filterOf, readSearch, searchForm } from "./filter.js";
+import { exportButtons, filterOf, readSearch, type Search, searchForm } from "./filter.js";
 
 function preview(text: string): string {
   const start = prefixOf(text, CONSOLE_LIMITS.previewBytes);
@@ -37,7 +29,8 @@ function summaryOf(view: StaffView, entry: JournalEntry): Content {
     return view.words.entry.erased;
   }
   const [problem] = entry.problems ?? [];
-  if (problem) {
+  // The model is not told why a tool is closed to its visitor, but staff are.
+  if (problem && !(problem.code === "unknown_tool" && entry.reason)) {
     return noteSummary(view, problem, preview);
   }
   const message = reasonOf(view.words, entry) ?? entry.error;
@@ -51,7 +44,7 @@ function summaryOf(view: StaffView, entry: JournalEntry): Content {
 }
 
 function entryRow(view: StaffView, entry: JournalEntry): Html {
-  const { seq, tool, user, session, by, source } = entry;
+  const { seq, tool, session, by, source } = entry;
   return html`<tr>
     <td class="when"><a href="${view.link("/journal/entry", { seq })}">${view.time(entry.at)}</a></td>
     <td class="status">${entryBadge(view, entry)}</td>
@@ -59,7 +52,7 @@ function entryRow(view: StaffView, entry: JournalEntry): Html {
       ${tool && html`<code><bdi>${preview(tool)}</bdi></code>`}
       ${source === "client" && html`<small>${view.words.journal.reported}</small>`}
     </td>
-    <td class="who">${by ? html`<bdi>${by}</bdi>` : session && callerLink(view, user, session)}</td>
+    <td class="who">${by ? html`<bdi>${by}</bdi>` : session && callerLink(view, entry)}</td>
     <td class="what"><div>${summaryOf(view, entry)}</div></td>
   </tr>`;
 }
@@ -73,6 +66,24 @@ export function entryTable(view: StaffView, entries: JournalEntry[]): Html {
   </table>`;
 }
 
+/** Says what a search has not looked at. It reveals nothing of what is there. */
+function searchNotes(
+  view: StaffView,
+  { text }: Search,
+  { entries, isPartial }: { entries: JournalEntry[]; isPartial: boolean },
+): Content {
+  const words = view.words.journal;
+  const whole = view.link("/journal", { ...Object.fromEntries(view.query), whole: "yes" });
+  return [
+    text && !view.member.seesPersonal && html`<p class="muted">${words.masked}</p>`,
+    text && entries.length === 0 && html`<p class="muted">${words.searched}</p>`,
+    isPartial &&
+      html`<p class="notice warn">
+        ${words.partial(view.number(CONSOLE_LIMITS.searchReach))} <a href="${whole}">${words.whole}</a>
+      </p>`,
+  ];
+}
+
 export async function journalPage(view: StaffView): Promise<Page> {
   const words = view.words.journal;
   const size = CONSOLE_LIMITS.pageItems;
@@ -80,24 +91,27 @@ export async function journalPage(view: StaffView): Promise<Page> {
   const before = readNumber(view.query.get("before"));
   const after = readNumber(view.query.get("after"));
 
-  const found = await view.site.endpoint.journal.search({
-    ...filterOf(view, search),
-    order: after === undefined ? "newest" : "oldest",
-    cursor: after ?? before,
-    limit: size + 1,
-  });
+  const { journal } = view.site.desk;
+  const filter = await filterOf(view, search);
+  const reach = view.query.has("whole") ? undefined : CONSOLE_LIMITS.searchReach;
+  const cursor = after ?? before;
+  const order = after === undefined ? "newest" : "oldest";
+  const page = await journal.page({ ...filter, order, cursor, limit: size + 1 }, reach);
+  const { entries: found, isPartial } = page;
   const entries = found.slice(0, size).sort((left, right) => right.seq - left.seq);
   const hasMore = found.length > size;
   const hasNewer = after === undefined ? before !== undefined : hasMore;
   const hasOlder = after !== undefined || hasMore;
 
-  const formats = html`<button name="format" value="csv">${words.export} CSV</button>
-    <button name="format" value="jsonl">${words.export} JSON Lines</button>`;
+  const total =
+    cursor === undefined && !hasMore
+      ? { count: found.length, isPartial }
+      : await journal.count(filter, reach);
   return {
     title: view.words.sections.journal,
     lead: words.lead,
     isPersonal: true,
-    content: html`${searchForm(view, search)}
+    content: html`${searchForm(view, search)}${searchNotes(view, search, page)}
       ${entries.length > 0 ? html`<div class="card flush">${entryTable(view, entries)}</div>` : emptyState(words.empty)}
       ${pager(
         view,
@@ -105,7 +119,7 @@ export async function journalPage(view: StaffView): Promise<Page> {
         hasOlder && { before: entries.at(-1)?.seq, after: undefined },
       )}
       <div class="toolbar">
-        ${postForm(view, "/journal/export", search, formats)}
+        ${exportButtons(view, total)}
         <a class="button" href="${view.link("/journal/verify")}">${view.words.verify.title}</a>
       </div>`,
   };

@@ -1,74 +1,73 @@
 // The webhooks that have failed and have not arrived since, or that can no longer be sent.
-import { retryNow } from "../../server/plugins/actions/outbox.js";
-import type { OutboxRow } from "../../server/store/tables.js";
-import { actEntry } from "../acts.js";
+import type { StuckWebhook } from "../../server/plugins/actions/desk.js";
+import { actOf } from "../acts.js";
+import { callFields, toolHeading } from "../call-card.js";
 import { type Html, html } from "../html.js";
 import {
-  argumentList,
   badge,
-  callerLink,
   card,
   cardPage,
   historyLink,
   pageWindow,
   postForm,
   shownArguments,
-  toolHeading,
+  waitedFor,
 } from "../parts.js";
+import { callerLink } from "../people.js";
 import type { Page, Sequel, StaffView } from "../view.js";
-import { hasWebhook, stuckWebhooks } from "../waiting.js";
 
-function webhookCard(view: StaffView, row: OutboxRow): Html {
+function webhookCard(view: StaffView, webhook: StuckWebhook): Html {
   const words = view.words.webhooks;
-  const hasReceiver = hasWebhook(view.site.runtime.gate.tool(row.tool));
-  const dueAt = hasReceiver ? row.due_at : null;
-  const button = html`<button name="callId" value="${row.call_id}">${words.retry}</button>`;
+  const { callId, tool, createdAt, nextAt, error, hasReceiver } = webhook;
+  const isGivenUp = nextAt === undefined;
+  const buttons = [
+    hasReceiver && html`<button name="callId" value="${callId}">${words.retry}</button>`,
+    isGivenUp &&
+      html`<button class="plain aside" name="discard" value="${callId}">${words.discard}</button>`,
+  ];
 
   return card({
-    title: toolHeading(view, row.tool),
-    mark: dueAt === null ? badge("bad", words.givenUp) : badge("warn", words.retrying),
+    title: toolHeading(view, tool),
+    mark: isGivenUp ? badge("bad", words.givenUp) : badge("warn", words.retrying),
     facts: [
-      view.time(row.created_at),
-      callerLink(view, row.user_id, row.session_id),
-      words.attempts(row.attempts),
-      dueAt !== null && html`${words.next} ${view.time(dueAt)}`,
-      historyLink(view, row.call_id),
+      view.time(createdAt),
+      waitedFor(view, createdAt),
+      callerLink(view, webhook),
+      words.attempts(webhook.attempts),
+      !isGivenUp && html`${words.next} ${view.time(nextAt)}`,
+      historyLink(view, callId),
     ],
-    body: html`${row.error !== null && html`<p class="inset" lang="en">${row.error}</p>`}
-      ${argumentList(view, shownArguments(view, row))}
-      ${hasReceiver ? postForm(view, "/webhooks", {}, button) : html`<p class="muted">${words.orphan}</p>`}`,
+    body: [
+      error !== undefined && html`<p class="inset" lang="en">${error}</p>`,
+      callFields(view, tool, shownArguments(view, webhook)),
+      !hasReceiver && html`<p class="muted">${words.orphan}</p>`,
+      postForm(view, "/webhooks", {}, buttons),
+    ],
   });
 }
 
 export async function webhooksPage(view: StaffView): Promise<Page> {
   const words = view.words.webhooks;
-  const { offset, limit } = pageWindow(view);
-  const rows = await stuckWebhooks(view.site.runtime)
-    .selectAll()
-    .orderBy("created_at")
-    .orderBy("call_id")
-    .limit(limit)
-    .offset(offset)
-    .execute();
-
-  const cards = rows.map((row) => webhookCard(view, row));
+  const webhooks = await view.site.desk.webhooks.list(pageWindow(view));
+  const cards = webhooks.map((webhook) => webhookCard(view, webhook));
   const retryAll = html`<button name="all" value="yes">${words.retryAll}</button>`;
   return {
     title: words.title,
     lead: words.lead,
     isPersonal: true,
-    content: html`${rows.length > 1 && postForm(view, "/webhooks", {}, retryAll)}
+    content: html`${cards.length > 1 && postForm(view, "/webhooks", {}, retryAll)}
       ${cardPage(view, cards, words.empty)}`,
   };
 }
 
-export function retry({ site, member }: StaffView, form: URLSearchParams): Promise<Sequel> {
+export async function retry({ site, member }: StaffView, form: URLSearchParams): Promise<Sequel> {
+  const { webhooks } = site.desk;
+  const discarded = form.get("discard");
+  if (discarded !== null) {
+    const wasThere = await webhooks.discard({ ...actOf(member, "discarded"), callId: discarded });
+    return { notice: wasThere ? "discarded" : "gone" };
+  }
   const callId = form.get("all") === "yes" ? undefined : (form.get("callId") ?? "");
-  return site.runtime.store.write(async (transaction) => {
-    if (!(await retryNow(transaction, callId))) {
-      return { notice: "gone" };
-    }
-    transaction.append(actEntry(member.name, callId ? "retried" : "retriedAll", callId));
-    return { notice: "retrying" };
-  });
+  const act = actOf(member, callId === undefined ? "retriedAll" : "retried");
+  return { notice: (await webhooks.retry({ ...act, callId })) ? "retrying" : "gone" };
 }

@@ -10,6 +10,7 @@ export const en = {
     unknown: "Unknown",
     webhooks: "Webhooks",
     journal: "Journal",
+    erasure: "Erasure",
   },
   frame: {
     navigation: "Sections",
@@ -35,6 +36,7 @@ export const en = {
     user: "User",
     visitor: "Visitor",
     history: "History",
+    waiting: "Waiting for",
     pages: "Pages",
     previous: "Previous",
     next: "Next",
@@ -63,6 +65,10 @@ export const en = {
     exportedPersonal: "Exported the journal, with personal data.",
     handled: "Marked an inbox item as handled.",
     reopened: "Reopened an inbox item.",
+    read: "Read an inbox item's personal data.",
+    sought: "Looked for a person's data by their address.",
+    late: "Answered after someone else, which changed nothing.",
+    discarded: "Discarded an undelivered webhook.",
     retried: "Sent a failed webhook again.",
     retriedAll: "Sent every failed webhook again.",
   },
@@ -74,6 +80,7 @@ export const en = {
       unknown: "Unknown outcomes",
       webhooks: "Failed webhooks",
     },
+    oldest: "Longest wait:",
     chart: "Calls by tool",
     period: "Period",
     days: (count: number) => (count === 1 ? "24 hours" : `${count} days`),
@@ -84,7 +91,7 @@ export const en = {
     empty: "No call was run or refused in this period.",
   },
   inbox: {
-    lead: "What visitors left for the team.",
+    lead: "What visitors left for the team. Open leads are not masked, and the journal records who read them.",
     kind: "Kind",
     kinds: {
       handover: "Handovers",
@@ -121,6 +128,10 @@ export const en = {
     state: "State",
     open: "Open",
     handled: "Handled",
+    handledBy: "Handled by",
+    wasHandled: "Handled",
+    newest: (count: string) =>
+      `These are from the latest ${count} questions. Older ones follow as you handle them.`,
     urgent: "Urgent",
     asked: (count: number) => (count === 1 ? "Asked once" : `Asked ${count} times`),
     markHandled: "Mark as handled",
@@ -129,6 +140,7 @@ export const en = {
   },
   decisions: {
     reason: "Note for the journal (optional)",
+    first: "Answered first by",
     expires: "Expires",
     destructive: "Destructive",
     oldest: (count: number) => `These are the ${count} oldest. Others follow as you answer them.`,
@@ -156,6 +168,7 @@ export const en = {
     next: "Next attempt",
     retry: "Retry now",
     retryAll: "Retry all now",
+    discard: "Discard for good",
     orphan: "The manifest no longer gives this tool a webhook, so it cannot be sent.",
     empty: "No webhook is failing.",
   },
@@ -172,7 +185,15 @@ export const en = {
     details: "Details",
     reported: "in the browser",
     entries: (count: number) => (count === 1 ? "1 entry" : `${count} entries`),
-    export: "Export as",
+    export: "Export",
+    counted: (shown: string, count: number) => `${shown} ${count === 1 ? "entry" : "entries"}`,
+    as: "as",
+    masked:
+      "Hidden values are not searched. Show personal data to find a name, an email address or a phone number.",
+    searched:
+      "A search looks at tools, visitors, arguments, results, problems and notes. Use the other fields for a status or a date.",
+    partial: (count: string) => `The search stopped after ${count} entries.`,
+    whole: "Search them all",
     empty: "No entry matches.",
   },
   entry: {
@@ -200,6 +221,8 @@ export const en = {
     display: "Result, for the page",
     error: "Error",
     history: "History of this call",
+    outsideAudience: (audience: string) =>
+      `The tool exists, but not for the audience “${audience}”. The model was not told so.`,
     erased: "The personal part was erased.",
     truncated: "Only the start of a long text was kept.",
   },
@@ -214,8 +237,28 @@ export const en = {
   },
   erase: {
     title: "Erase this person",
+    lead: "Find everything that is held about a person, then choose what to erase.",
+    address: "Email address or phone number",
+    find: "Find",
+    noAddress: "Give one whole email address, or a phone number of at least eight digits.",
+    nothing: "Nothing that is held has this address in it.",
+    found: (count: number) =>
+      count === 1
+        ? "One visitor was found."
+        : `${count} visitors were found. Tick those who are this person.`,
+    alike:
+      "The same address or number is in these visitors' records. Tick those who are this person.",
+    unlisted: (count: number) => `Not listed: ${count} more, in whose records it only turned up.`,
+    same: "This is the person: erase everything",
+    unlikely: "May be someone else",
+    sessions: (count: number) => (count === 1 ? "1 conversation" : `${count} conversations`),
+    entries: (count: number) => (count === 1 ? "1 journal entry" : `${count} journal entries`),
+    rows: (count: number) => (count === 1 ? "1 other record" : `${count} other records`),
+    lastSeen: "Last seen",
     warning:
       "This deletes their calls, inbox items, remembered facts and unsent webhooks, and blanks their journal entries. It cannot be undone.",
+    mentions:
+      "Of anyone else, only the records that hold the address are erased, even a request that still waits.",
     confirm: "Erase for good",
     cancel: "Cancel",
   },
@@ -226,12 +269,16 @@ export const en = {
     failed: "Approved, but it failed. The journal says why.",
     unknown: "Approved, but its end was not seen. It is now among the unknown outcomes.",
     lapsed: "Nothing changed: the call had expired or had already been answered.",
+    late: "Nothing changed: someone else answered first. Your answer and your note are in the journal.",
+    discarded: "The webhook was discarded.",
     rejected: "Rejected.",
     settled: "The outcome is recorded.",
     retrying: "Sending again. A webhook leaves this list once it has arrived.",
     handled: "Marked as handled.",
     reopened: "Reopened.",
     erased: "The person was erased.",
+    unscrubbed:
+      "Erased, but another program is reading the database, so the text is still in its files. It will be cleared as soon as that read ends.",
     gone: "Nothing changed: it had already been dealt with.",
   },
   errors: {

@@ -10,6 +10,7 @@ export const fr: Wording = {
     unknown: "Incertains",
     webhooks: "Webhooks",
     journal: "Journal",
+    erasure: "Effacement",
   },
   frame: {
     navigation: "Rubriques",
@@ -35,6 +36,7 @@ export const fr: Wording = {
     user: "Utilisateur",
     visitor: "Visiteur",
     history: "Historique",
+    waiting: "En attente depuis",
     pages: "Pages",
     previous: "Précédent",
     next: "Suivant",
@@ -63,6 +65,10 @@ export const fr: Wording = {
     exportedPersonal: "A exporté le journal, avec les données personnelles.",
     handled: "A marqué une demande comme traitée.",
     reopened: "A rouvert une demande.",
+    read: "A lu les données personnelles d’une demande.",
+    sought: "A recherché les données d’une personne par son adresse.",
+    late: "A répondu après quelqu’un d’autre, sans effet.",
+    discarded: "A supprimé un webhook non livré.",
     retried: "A renvoyé un webhook en échec.",
     retriedAll: "A renvoyé tous les webhooks en échec.",
   },
@@ -74,6 +80,7 @@ export const fr: Wording = {
       unknown: "Résultats incertains",
       webhooks: "Webhooks en échec",
     },
+    oldest: "Attente la plus longue\u00a0:",
     chart: "Appels par outil",
     period: "Période",
     days: (count) => (count === 1 ? "24 heures" : `${count} jours`),
@@ -84,7 +91,7 @@ export const fr: Wording = {
     empty: "Aucun appel lancé ou refusé sur cette période.",
   },
   inbox: {
-    lead: "Ce que les visiteurs ont laissé à l’équipe.",
+    lead: "Ce que les visiteurs ont laissé à l’équipe. Les demandes à traiter ne sont pas masquées, et le journal note qui les lit.",
     kind: "Type",
     kinds: {
       handover: "Transferts",
@@ -121,6 +128,10 @@ export const fr: Wording = {
     state: "État",
     open: "À traiter",
     handled: "Traitées",
+    handledBy: "Traitée par",
+    wasHandled: "Traitée",
+    newest: (count) =>
+      `Elles proviennent des ${count} dernières questions. Les plus anciennes suivront au fil du traitement.`,
     urgent: "Urgent",
     asked: (count) => (count === 1 ? "Posée une fois" : `Posée ${count} fois`),
     markHandled: "Marquer comme traitée",
@@ -129,6 +140,7 @@ export const fr: Wording = {
   },
   decisions: {
     reason: "Note pour le journal (facultative)",
+    first: "Première réponse\u00a0:",
     expires: "Expire le",
     destructive: "Irréversible",
     oldest: (count) =>
@@ -157,6 +169,7 @@ export const fr: Wording = {
     next: "Prochain essai le",
     retry: "Renvoyer maintenant",
     retryAll: "Tout renvoyer maintenant",
+    discard: "Supprimer définitivement",
     orphan: "Le manifeste ne donne plus de webhook à cet outil\u00a0: l’envoi est impossible.",
     empty: "Aucun webhook en échec.",
   },
@@ -173,7 +186,15 @@ export const fr: Wording = {
     details: "Détails",
     reported: "dans le navigateur",
     entries: (count) => `${count} ${count > 1 ? "entrées" : "entrée"}`,
-    export: "Exporter en",
+    export: "Exporter",
+    counted: (shown, count) => `${shown} ${count > 1 ? "entrées" : "entrée"}`,
+    as: "en",
+    masked:
+      "La recherche ignore les valeurs masquées. Affichez les données personnelles pour trouver un nom, un e-mail ou un téléphone.",
+    searched:
+      "La recherche porte sur les outils, les visiteurs, les arguments, les résultats, les notes et le texte anglais des problèmes. Pour un statut ou une date, utilisez les autres champs.",
+    partial: (count) => `La recherche s’est arrêtée après ${count} entrées.`,
+    whole: "Chercher dans toutes",
     empty: "Aucune entrée ne correspond.",
   },
   entry: {
@@ -201,6 +222,8 @@ export const fr: Wording = {
     display: "Résultat, pour la page",
     error: "Erreur",
     history: "Historique de cet appel",
+    outsideAudience: (audience) =>
+      `L’outil existe, mais pas pour le public «\u00a0${audience}\u00a0». Le modèle ne l’a pas su.`,
     erased: "La partie personnelle a été effacée.",
     truncated: "Seul le début d’un texte long a été conservé.",
   },
@@ -228,6 +251,27 @@ export const fr: Wording = {
   },
   erase: {
     title: "Effacer cette personne",
+    lead: "Retrouvez tout ce qui est conservé sur une personne, puis choisissez ce qu’il faut effacer.",
+    address: "Adresse e-mail ou numéro de téléphone",
+    find: "Retrouver",
+    noAddress: "Indiquez une adresse e-mail complète, ou un numéro d’au moins huit chiffres.",
+    nothing: "Rien de ce qui est conservé ne contient cette adresse.",
+    found: (count) =>
+      count === 1
+        ? "Un visiteur a été trouvé."
+        : `${count} visiteurs ont été trouvés. Cochez ceux qui sont cette personne.`,
+    alike:
+      "La même adresse ou le même numéro figure chez ces visiteurs. Cochez ceux qui sont cette personne.",
+    unlisted: (count) =>
+      `Non listés\u00a0: ${count} de plus, chez qui elle est seulement mentionnée.`,
+    same: "C’est cette personne\u00a0: tout effacer",
+    unlikely: "Peut-être quelqu’un d’autre",
+    sessions: (count) => `${count} ${count > 1 ? "conversations" : "conversation"}`,
+    entries: (count) => `${count} ${count > 1 ? "entrées" : "entrée"} du journal`,
+    rows: (count) => `${count} ${count > 1 ? "autres enregistrements" : "autre enregistrement"}`,
+    lastSeen: "Dernière activité le",
+    mentions:
+      "Chez les autres, seuls les enregistrements qui contiennent l’adresse sont effacés, même une demande en attente.",
     warning:
       "Ses appels, ses demandes, les informations retenues et ses webhooks non envoyés seront supprimés, et ses entrées du journal vidées. C’est irréversible.",
     confirm: "Effacer définitivement",
@@ -242,12 +286,16 @@ export const fr: Wording = {
     unknown:
       "Appel approuvé, mais sa fin n’a pas été constatée. Il rejoint les résultats incertains.",
     lapsed: "Rien n’a changé\u00a0: l’appel avait expiré ou déjà reçu une réponse.",
+    late: "Rien n’a changé\u00a0: quelqu’un a répondu avant vous. Votre réponse et votre note sont au journal.",
+    discarded: "Le webhook a été supprimé.",
     rejected: "Appel rejeté.",
     settled: "Le résultat est enregistré.",
     retrying: "Nouvel envoi en cours. Un webhook quitte cette liste une fois livré.",
     handled: "Demande marquée comme traitée.",
     reopened: "Demande rouverte.",
     erased: "Les données de cette personne ont été effacées.",
+    unscrubbed:
+      "Les données sont effacées, mais un autre programme lit la base\u00a0: le texte reste dans ses fichiers jusqu’à la fin de cette lecture.",
     gone: "Rien n’a changé\u00a0: c’était déjà réglé.",
   },
   errors: {

@@ -3,6 +3,7 @@ import type { JournalFunctions } from "../../core/journal.js";
 import { parseJson, stringifyJson } from "../../core/json.js";
 import type { Draft } from "../store/chain.js";
 import type { JournalRow } from "../store/tables.js";
+import { isEmail } from "./needle.js";
 import type { JournalEntry } from "./types.js";
 
 /** The erasable part of an entry. */
@@ -32,10 +33,34 @@ export interface Note {
   through?: { seq: number; hash: string };
 }
 
-/** An act of staff that changes no call's status. Keep visitors' data out of `reason`. */
-export function staffEntry(act: { by: string; reason: string; callId?: string }): Draft {
-  const payload = stringifyJson({ by: act.by, reason: act.reason });
-  return { event: "staff", source: "server", call_id: act.callId, payload };
+/** An act of staff that changes no call's status. */
+export interface StaffAct {
+  by: string;
+  reason: string;
+  callId?: string | undefined;
+  /** Whose erasure takes it, if `reason` may tell of a visitor. */
+  session?: string | undefined;
+  user?: string | undefined;
+}
+
+/** What the core puts in place of a personal value. */
+export const MASK = "[hidden]";
+
+export function staffEntry({ by, reason, callId, session, user }: StaffAct): Draft {
+  return {
+    event: "staff",
+    source: "server",
+    call_id: callId,
+    session_id: session,
+    user_id: user,
+    payload: stringifyJson({ by, reason }),
+  };
+}
+
+/** The model is told that a tool outside its audience does not exist. Only a declared one has `tool`. */
+function hiddenToolReason({ tool, audience }: JournalRow, { problems }: Payload): string | null {
+  const isHidden = tool !== null && problems?.some(({ code }) => code === "unknown_tool");
+  return isHidden ? `The tool is not offered to the audience "${audience}".` : null;
 }
 
 function maskPayload(payload: Payload, mask: JournalFunctions["mask"]): Payload {
@@ -59,12 +84,13 @@ export function showEntry(row: JournalRow, mask?: JournalFunctions["mask"]): Jou
     source: row.source,
     callId: row.call_id,
     session: row.session_id,
-    user: row.user_id,
+    user: mask && isEmail(row.user_id ?? "") ? MASK : row.user_id,
     audience: row.audience,
     tool: row.tool ?? row.name,
     decision: row.decision,
     status: row.status,
     durationMs: row.duration_ms,
+    reason: hiddenToolReason(row, stored),
     count: row.note && (JSON.parse(row.note) as Note).count,
     erased: row.digest !== null && row.salt === null ? true : null,
   };

@@ -1,4 +1,9 @@
+import type { JournalFunctions } from "../../core/journal.js";
 import { stringifyJson } from "../../core/json.js";
+import { expectOption } from "../config/check.js";
+import type { Database } from "../store/connection.js";
+import type { Filter } from "./filter.js";
+import { allEntries } from "./search.js";
 import type { JournalEntry } from "./types.js";
 
 const CSV_COLUMNS = [
@@ -44,7 +49,7 @@ function csvCell(value: unknown): string {
   return /[",;\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-export const EXPORTS = {
+const EXPORTS = {
   jsonl: { header: undefined, line: (entry: JournalEntry) => `${stringifyJson(entry)}\n` },
   csv: {
     header: `${CSV_COLUMNS.join(",")}\r\n`,
@@ -52,3 +57,20 @@ export const EXPORTS = {
       `${CSV_COLUMNS.map((column) => csvCell(entry[column])).join(",")}\r\n`,
   },
 };
+
+/** Every matching entry, oldest first, as lines that include their ends. */
+export async function* exportLines(
+  db: Database,
+  filter: Filter,
+  format: keyof typeof EXPORTS,
+  mask: JournalFunctions["mask"],
+): AsyncGenerator<string> {
+  expectOption(Object.hasOwn(EXPORTS, format), "format", '"jsonl" or "csv"');
+  const { header, line } = EXPORTS[format];
+  if (header) {
+    yield header;
+  }
+  for await (const entry of allEntries(db, { ...filter, order: "oldest" }, mask)) {
+    yield line(entry);
+  }
+}

@@ -3,43 +3,27 @@ import { type JournalFunctions, loadJournalFunctions } from "../../core/journal.
 import type { WasmSource } from "../../core/load.js";
 import { refuseUnknownKeys } from "../../core/options.js";
 import { checkRetention, expectOption } from "../config/check.js";
-import { FIXED } from "../config/limits.js";
 import { userIdOf } from "../sessions/caller.js";
 import { openStore, type Store } from "../store/store.js";
-import { EXPORTS } from "./export.js";
-import { erasePerson } from "./removal.js";
+import { erase } from "./erasure.js";
+import { exportLines } from "./export.js";
+import { FILTER_KEYS } from "./filter.js";
 import { prune, retentionStart } from "./retention.js";
-import { allEntries, FILTER_KEYS, FROM_THE_START, pageSize } from "./search.js";
-import type { Journal, JournalEntry } from "./types.js";
+import { readPage } from "./search.js";
+import type { Journal } from "./types.js";
 import { verifyChain } from "./verify.js";
 
 export function createJournal(store: Store, { mask }: JournalFunctions): Journal {
   return {
     async search(search = {}) {
       refuseUnknownKeys("a journal search", search, [...FILTER_KEYS, "order", "limit", "cursor"]);
-      const size = pageSize(search.limit);
-      // A text search may pass over many rows for each that it keeps.
-      const limit = search.text === undefined ? size : FIXED.readRows;
-      const entries: JournalEntry[] = [];
-      for await (const entry of allEntries(store.db, { ...search, limit }, mask)) {
-        if (entries.push(entry) === size) {
-          break;
-        }
-      }
-      return entries;
+      return (await readPage(store.db, search, mask)).entries;
     },
 
     async *export(options = {}) {
       refuseUnknownKeys("a journal export", options, [...FILTER_KEYS, "format"]);
       const { format = "jsonl", ...filter } = options;
-      expectOption(Object.hasOwn(EXPORTS, format), "format", '"jsonl" or "csv"');
-      const { header, line } = EXPORTS[format];
-      if (header) {
-        yield header;
-      }
-      for await (const entry of allEntries(store.db, { ...filter, ...FROM_THE_START }, mask)) {
-        yield line(entry);
-      }
+      yield* exportLines(store.db, filter, format, mask);
     },
 
     async verify(options = {}) {
@@ -57,9 +41,11 @@ export function createJournal(store: Store, { mask }: JournalFunctions): Journal
         throw new TypeError("An erasure names either a `user` or a `session`.");
       }
       const asker = by === undefined ? undefined : userIdOf(by, "by");
-      return user === undefined
-        ? erasePerson(store, "session_id", userIdOf(session, "session"), asker)
-        : erasePerson(store, "user_id", userIdOf(user, "user"), asker);
+      const named =
+        user === undefined
+          ? { session: userIdOf(session, "session") }
+          : { user: userIdOf(user, "user") };
+      return erase(store, { people: [named], by: asker });
     },
 
     async prune(options) {

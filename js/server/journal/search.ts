@@ -1,47 +1,28 @@
-// Reading the journal. Long reads go a page at a time, so memory stays flat and writers go on.
+// Reading the journal. Every query looks at one short stretch of one index, whatever the filter, so
+// memory stays flat and visitors' calls go on between two of them.
 import { setImmediate } from "node:timers/promises";
-import { sql } from "kysely";
 import type { JournalFunctions } from "../../core/journal.js";
 import { stringifyJson } from "../../core/json.js";
 import { expectOption } from "../config/check.js";
 import { FIXED } from "../config/limits.js";
-import { userIdOf } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
 import type { JournalRow } from "../store/tables.js";
 import { showEntry } from "./entry.js";
-import type { JournalEntry, JournalFilter, JournalSearch } from "./types.js";
+import { type Filter, type Plan, planOf, readText } from "./filter.js";
+import { JOURNAL_LIMITS } from "./limits.js";
+import type { JournalEntry, JournalSearch } from "./types.js";
 
-const COLUMNS = {
-  session: "session_id",
-  callId: "call_id",
-  status: "status",
-  source: "source",
-  event: "event",
-} as const;
+export type Search = Filter & JournalSearch;
+type Mask = JournalFunctions["mask"];
 
-const CHOICES: Record<string, string[]> = {
-  status: [
-    "denied",
-    "needs_confirmation",
-    "running",
-    "done",
-    "failed",
-    "declined",
-    "expired",
-    "unknown",
-  ],
-  source: ["server", "client"],
-  event: ["call", "overflow", "erasure", "retention", "staff", "webhook"],
-  order: ["newest", "oldest"],
-};
-
-export const FILTER_KEYS = [
-  ...Object.keys(COLUMNS),
-  ...["tool", "user", "since", "until", "text", "personal"],
-];
-
-/** How the whole journal is read. */
-export const FROM_THE_START = { order: "oldest", limit: FIXED.readRows } as const;
+/** The entries strictly between two places. */
+interface Stretch {
+  after: number;
+  before: number;
+  /** How many entries have been looked at once it is read. */
+  reach: number;
+  isLast: boolean;
+}
 
 export function pageSize(limit = 100): number {
   const isValid = Number.isInteger(limit) && limit > 0 && limit <= FIXED.searchRows;
@@ -49,101 +30,204 @@ export function pageSize(limit = 100): number {
   return limit;
 }
 
-function readText(value: unknown, name: string): string {
-  const choices = CHOICES[name];
-  const isValid = typeof value === "string" && (choices?.includes(value) ?? true);
-  expectOption(isValid, name, choices ? `one of ${choices.join(", ")}` : "a string");
-  return value as string;
+function isOldestFirst({ order = "newest" }: Search): boolean {
+  return readText(order, "order") === "oldest";
 }
 
-/** A time with no offset would mean another instant on another machine. */
-const ISO_TIME = /^\d{4}-\d\d-\d\d(T[\d:.]+(Z|[+-]\d\d:\d\d))?$/i;
-
-function readTime(value: Date | number | string, name: string): number {
-  const isAmbiguous = typeof value === "string" && !ISO_TIME.test(value);
-  const time = isAmbiguous ? Number.NaN : new Date(value).getTime();
-  const what = 'a Date, epoch milliseconds, "2030-01-31" or "2030-01-31T09:00:00Z"';
-  expectOption(!Number.isNaN(time), name, what);
-  return time;
+function between(db: Database, way: Plan["ways"][number], after: number, before: number) {
+  return db
+    .selectFrom("callgate_journal")
+    .where(way)
+    .where("seq", ">", after)
+    .where("seq", "<", before);
 }
 
-function filtered(db: Database, filter: JournalFilter) {
-  let query = db.selectFrom("callgate_journal").selectAll();
-  for (const [name, column] of Object.entries(COLUMNS)) {
-    const value = filter[name as keyof typeof COLUMNS];
-    if (value !== undefined) {
-      query = query.where(column, "=", readText(value, name));
-    }
-  }
-
-  const { tool, user, since, until, text } = filter;
-  if (tool !== undefined) {
-    query = query.where((row) => row.or({ tool: readText(tool, "tool"), name: tool }));
-  }
-  if (user !== undefined) {
-    query = query.where("user_id", "=", userIdOf(user, "user"));
-  }
-  if (since !== undefined) {
-    query = query.where("at", ">=", readTime(since, "since"));
-  }
-  if (until !== undefined) {
-    query = query.where("at", "<", readTime(until, "until"));
-  }
-  if (text !== undefined) {
-    // This only narrows the rows down for `holdsText`. A payload escapes quotes and control
-    // characters, and SQLite knows the case of ASCII alone, so the rest match anything here.
-    const literal = readText(text, "text").replace(/[!%_]/g, "!$&");
-    const pattern = `%${literal.replace(/(?:["\\]|[^ -~])+/g, "%")}%`;
-    query = query.where(sql<boolean>`lower(payload) like lower(${pattern}) escape '!'`);
-  }
-  return query;
-}
-
-function searchRows(db: Database, search: JournalSearch): Promise<JournalRow[]> {
-  const { order = "newest", cursor } = search;
-  const isOldestFirst = readText(order, "order") === "oldest";
-  let query = filtered(db, search);
+/** Cuts the chain into stretches. The first is the size of a page, which is often all it takes. */
+async function* stretchesOf(db: Database, plan: Plan, search: Search): AsyncGenerator<Stretch> {
+  const { cursor, limit = JOURNAL_LIMITS.scanRows } = search;
+  const isForward = isOldestFirst(search);
+  let { after, before } = plan;
   if (cursor !== undefined) {
     expectOption(Number.isSafeInteger(cursor), "cursor", "the seq of an entry");
-    query = query.where("seq", isOldestFirst ? ">" : "<", cursor);
+    after = isForward ? Math.max(after, cursor) : after;
+    before = isForward ? before : Math.min(before, cursor);
   }
-  return query
-    .orderBy("seq", isOldestFirst ? "asc" : "desc")
-    .limit(pageSize(search.limit))
-    .execute();
-}
 
-/** Every row that the database takes to match, `limit` at a time, until it has reached the end. */
-export async function* allRows(db: Database, search: JournalSearch): AsyncGenerator<JournalRow> {
-  const limit = pageSize(search.limit);
-  for (let { cursor } = search; ; await setImmediate()) {
-    const page = await searchRows(db, { ...search, limit, cursor });
-    yield* page;
-    if (page.length < limit) {
+  let size = Math.min(limit, JOURNAL_LIMITS.scanRows);
+  for (let reach = size; ; size = JOURNAL_LIMITS.scanRows, reach += size) {
+    const starts: number[] = [];
+    for (const way of plan.ways) {
+      const next = await between(db, way, after, before)
+        .select("seq")
+        .orderBy("seq", isForward ? "asc" : "desc")
+        .limit(1)
+        .offset(size)
+        .execute();
+      starts.push(...next.map(({ seq }) => seq));
+    }
+    if (starts.length === 0) {
+      yield { after, before, reach, isLast: true };
       return;
     }
-    cursor = page.at(-1)?.seq;
+    if (isForward) {
+      const next = Math.min(...starts);
+      yield { after, before: next, reach, isLast: false };
+      after = next - 1;
+    } else {
+      const next = Math.max(...starts);
+      yield { after: next, before, reach, isLast: false };
+      before = next + 1;
+    }
+    await setImmediate();
   }
 }
 
-function holdsText(entry: JournalEntry, text: string): boolean {
+/** A query for each way. The inner limit keeps the database from choosing another index. */
+function matchesIn(db: Database, plan: Plan, { after, before }: Stretch) {
+  return plan.ways.map((way) => {
+    const rows = between(db, way, after, before).selectAll().limit(Number.MAX_SAFE_INTEGER);
+    return db.selectFrom(rows.as("stretch")).where((row) => row.and(plan.conditions));
+  });
+}
+
+async function rowsIn(
+  db: Database,
+  plan: Plan,
+  search: Search,
+  stretch: Stretch,
+): Promise<JournalRow[]> {
+  const rows: JournalRow[] = [];
+  for (const matches of matchesIn(db, plan, stretch)) {
+    rows.push(...(await matches.selectAll().execute()));
+  }
+  const direction = isOldestFirst(search) ? 1 : -1;
+  return rows.sort((left, right) => direction * (left.seq - right.seq));
+}
+
+/** Gives the rows, and lets other work in whenever their reader has been busy for a while. */
+async function* paced(rows: JournalRow[]): AsyncGenerator<JournalRow> {
+  let start = performance.now();
+  for (const row of rows) {
+    yield row;
+    if (performance.now() - start > JOURNAL_LIMITS.sliceMs) {
+      await setImmediate();
+      start = performance.now();
+    }
+  }
+}
+
+/** Every row that the database takes to match. */
+export async function* allRows(db: Database, search: Search): AsyncGenerator<JournalRow> {
+  const plan = await planOf(db, search);
+  for await (const stretch of stretchesOf(db, plan, search)) {
+    yield* paced(await rowsIn(db, plan, search, stretch));
+  }
+}
+
+function textsOf(entry: JournalEntry): string[] {
   const { key, result, display, problems = [], error, by, reason } = entry;
   const messages = problems.map(({ message }) => message);
-  return [key, entry.arguments, result, display, ...messages, error, by, reason]
-    .map((part = "") => (typeof part === "string" ? part : stringifyJson(part)))
-    .some((part) => part.toLowerCase().includes(text.toLowerCase()));
+  return [key, entry.arguments, result, display, ...messages, error, by, reason].map((part = "") =>
+    typeof part === "string" ? part : stringifyJson(part),
+  );
 }
 
 /** Text is sought in what the reader is shown, or a masked value could be guessed letter by letter. */
+function entryIfMatched(
+  row: JournalRow,
+  { needle }: Plan,
+  { named, personal }: Search,
+  mask: Mask,
+): JournalEntry | undefined {
+  const show = () => showEntry(row, personal === true ? undefined : mask);
+  if (!needle || named?.tools.includes(row.tool ?? "")) {
+    return show();
+  }
+  const holds = (entry: JournalEntry) =>
+    (entry.user !== undefined && entry.user === named?.user) || textsOf(entry).some(needle.isIn);
+  // Masking costs far more than reading, and only takes text away.
+  const entry = holds(showEntry(row)) ? show() : undefined;
+  return entry && holds(entry) ? entry : undefined;
+}
+
+/** Gives the matches among the first `reach` entries looked at, then whether others were left. */
 export async function* allEntries(
   db: Database,
-  search: JournalSearch,
-  mask: JournalFunctions["mask"],
-): AsyncGenerator<JournalEntry> {
-  for await (const row of allRows(db, search)) {
-    const entry = showEntry(row, search.personal === true ? undefined : mask);
-    if (search.text === undefined || holdsText(entry, search.text)) {
-      yield entry;
+  search: Search,
+  mask: Mask,
+  reach = Number.POSITIVE_INFINITY,
+): AsyncGenerator<JournalEntry, boolean> {
+  const plan = await planOf(db, search);
+  for await (const stretch of stretchesOf(db, plan, search)) {
+    for await (const row of paced(await rowsIn(db, plan, search, stretch))) {
+      const entry = entryIfMatched(row, plan, search, mask);
+      if (entry) {
+        yield entry;
+      }
+    }
+    if (stretch.reach >= reach && !stretch.isLast) {
+      return true;
     }
   }
+  return false;
+}
+
+/** Up to `limit` entries. `isPartial` says that the search gave up at `reach`, short of that. */
+export async function readPage(
+  db: Database,
+  search: Search,
+  mask: Mask,
+  reach?: number,
+): Promise<{ entries: JournalEntry[]; isPartial: boolean }> {
+  const limit = pageSize(search.limit);
+  const found = allEntries(db, { ...search, limit }, mask, reach);
+  const entries: JournalEntry[] = [];
+  while (entries.length < limit) {
+    const { done, value } = await found.next();
+    if (done) {
+      return { entries, isPartial: value };
+    }
+    entries.push(value);
+  }
+  return { entries, isPartial: false };
+}
+
+/** The places of the oldest and the newest entry. In an empty chain the last is before the first. */
+export async function endsOfChain(db: Database): Promise<{ first: number; last: number }> {
+  const end = (order: "asc" | "desc") =>
+    db.selectFrom("callgate_journal").select("seq").orderBy("seq", order).limit(1);
+  const first = await end("asc").executeTakeFirst();
+  const last = await end("desc").executeTakeFirst();
+  return { first: first?.seq ?? 1, last: last?.seq ?? 0 };
+}
+
+/** How many entries match. With `isPartial` the counting stopped, and there may be more. */
+export async function countEntries(
+  db: Database,
+  filter: Filter,
+  mask: Mask,
+  reach = Number.POSITIVE_INFINITY,
+): Promise<{ count: number; isPartial: boolean }> {
+  if (Object.entries(filter).every(([name, value]) => value === undefined || name === "personal")) {
+    const { first, last } = await endsOfChain(db);
+    return { count: last - first + 1, isPartial: false };
+  }
+  if (filter.text !== undefined) {
+    const limit = JOURNAL_LIMITS.countedTexts;
+    const { entries, isPartial } = await readPage(db, { ...filter, limit }, mask, reach);
+    return { count: entries.length, isPartial: isPartial || entries.length === limit };
+  }
+
+  const plan = await planOf(db, filter);
+  let count = 0;
+  for await (const stretch of stretchesOf(db, plan, filter)) {
+    for (const matches of matchesIn(db, plan, stretch)) {
+      const counted = matches.select(db.fn.countAll<number>().as("count"));
+      count += (await counted.executeTakeFirstOrThrow()).count;
+    }
+    if (!stretch.isLast && (stretch.reach >= reach || count >= JOURNAL_LIMITS.countedEntries)) {
+      return { count, isPartial: true };
+    }
+  }
+  return { count, isPartial: false };
 }

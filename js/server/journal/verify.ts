@@ -4,7 +4,7 @@ import { chainHash, ORIGIN, personalDigest } from "../store/chain.js";
 import type { Database } from "../store/connection.js";
 import type { JournalRow } from "../store/tables.js";
 import type { Note } from "./entry.js";
-import { allRows, FROM_THE_START } from "./search.js";
+import { allRows } from "./search.js";
 import type { Checkpoint, Verification } from "./types.js";
 
 /** The place just before the oldest entry that should still be there. */
@@ -44,7 +44,7 @@ async function walk(db: Database, start: Checkpoint, known?: Checkpoint): Promis
 
   const unexplained = new Set<number>();
   let previous = start;
-  for await (const row of allRows(db, FROM_THE_START)) {
+  for await (const row of allRows(db, { order: "oldest" })) {
     if (row.seq !== previous.seq + 1) {
       const isGap = row.seq > previous.seq;
       return isGap ? invalid(previous.seq + 1, "is missing") : invalid(row.seq, "was added");

@@ -15,3 +15,27 @@ export function keptCall(tool: ResolvedTool, call: Execution): KeptCall {
     personal: JSON.stringify(personalPointers(tool)),
   };
 }
+
+/** Such a copy, as staff's pages get it. */
+export interface Kept {
+  callId: string;
+  tool: string;
+  session: string;
+  user: string | undefined;
+  /** Unmasked, with the pointers that mask it. */
+  arguments: string;
+  personal: string[];
+  createdAt: number;
+}
+
+export function keptOf(row: KeptCall): Kept {
+  return {
+    callId: row.call_id,
+    tool: row.tool,
+    session: row.session_id,
+    user: row.user_id ?? undefined,
+    arguments: row.arguments,
+    personal: JSON.parse(row.personal),
+    createdAt: row.created_at,
+  };
+}

@@ -86,6 +86,9 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     "update callgate_calls set unheard = 1 where staff_queue = 'needs_confirmation'",
 
     "create table callgate_clock (believed bigint not null, doubted bigint)",
+
+    "alter table callgate_inbox add column handled_by text",
+    "create table callgate_tallies (seq bigint primary key, totals text not null)",
   ],
 ];
 

@@ -106,6 +106,7 @@ export interface InboxRow extends KeptCall {
   /** Rows with the same topic are counted together. */
   topic: string | null;
   handled_at: number | null;
+  handled_by?: string | null;
 }
 
 export interface FactRow extends Owned {
@@ -137,6 +138,12 @@ export interface ClockRow {
   doubted: number | null;
 }
 
+/** Calls run and refused up to an entry of the journal, as JSON. Only the console keeps these. */
+export interface TallyRow {
+  seq: number;
+  totals: string;
+}
+
 export interface Tables {
   callgate_clock: ClockRow;
   callgate_migrations: { version: number };
@@ -145,6 +152,7 @@ export interface Tables {
   callgate_counters: CounterRow;
   callgate_leases: LeaseRow;
   callgate_journal: JournalRow;
+  callgate_tallies: TallyRow;
   callgate_inbox: InboxRow;
   callgate_facts: FactRow;
   callgate_outbox: OutboxRow;

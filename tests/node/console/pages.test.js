@@ -2,39 +2,23 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createConsole } from "callgate/console";
 import { startOfDay } from "../../../js/console/time.ts";
+import { entriesListed, inFrench, testAtConsole, textOf } from "../../support/console.js";
 import { dump, query } from "../../support/databases.js";
-import { ENGINES, eventually, startEndpoint } from "../../support/endpoint.js";
-import { DAY, HOUR, stopClock, times } from "../../support/server.js";
+import { eventually, startEndpoint } from "../../support/endpoint.js";
+import { DAY, HOUR, times } from "../../support/server.js";
 import { declared, reaching, reply, webhookTo } from "../../support/services.js";
 import { clerk, LISTS, PASSWORD, PERSONAL, startWorkshop } from "../../support/workshop.js";
-
-/** Declares a test for each engine, with one visitor's calls made and Camille signed in. */
-function testAtConsole(name, body) {
-  for (const engine of ENGINES) {
-    test(`${name} (${engine})`, async (t) => {
-      const advance = stopClock(t);
-      const workshop = await startWorkshop(t, { engine, timeZone: "UTC" });
-      const visitor = await workshop.fill();
-      const person = clerk(workshop.staffConsole);
-      await person.signIn();
-      await body({ ...workshop, visitor, person, advance, t });
-    });
-  }
-}
-
-function textOf(markup) {
-  return markup.replace(/<[^>]*>/g, " ").replace(/\s+/g, " ");
-}
-
-function entriesListed(markup) {
-  return [...markup.matchAll(/entry\?seq=(\d+)/g)].map(([, seq]) => Number(seq));
-}
 
 testAtConsole("personal data shows only for a while, to who asked", async (at) => {
   const { person, staffConsole, entries, advance } = at;
   const details = (await entries()).map(({ seq }) => `/journal/entry?seq=${seq}`);
+  // An open lead is not masked.
+  const lists = LISTS.map((path) => (path.startsWith("/inbox") ? `${path}&show=handled` : path));
+  for (const path of LISTS.filter((list) => list.startsWith("/inbox"))) {
+    await person.submit(path, { handled: "yes" });
+  }
   async function everything(reader) {
-    const pages = await Promise.all([...LISTS, ...details].map(reader.read));
+    const pages = await Promise.all([...lists, ...details].map(reader.read));
     const shown = /name="shown" value="(.*?)"/.exec(pages.join())[1];
     const exported = await reader.post("/journal/export", { format: "jsonl" });
     return [...pages, Buffer.from(shown, "base64url"), await exported.text()].join();
@@ -44,7 +28,7 @@ testAtConsole("personal data shows only for a while, to who asked", async (at) =
   await person.post("/personal", { show: "yes" });
   const [{ by, reason }] = await entries({ order: "newest" });
   assert.deepEqual([by, reason], ["Camille", "Asked to see personal data."]);
-  for (const path of LISTS.filter((list) => !list.endsWith("unanswered"))) {
+  for (const path of lists.filter((list) => !list.includes("unanswered"))) {
     assert.match(await person.read(path), PERSONAL, path);
   }
   const colleague = clerk(staffConsole);
@@ -258,16 +242,14 @@ test("in French, a problem is in the widget's words, and the model's text is mar
   await visitor.call("reserve", { units: 4 });
   const person = clerk(createConsole({ endpoint, password: PASSWORD }));
   await person.signIn();
-  const inFrench = async (path) =>
-    (await person.request(path, { headers: { "accept-language": "fr" } })).text();
 
-  const list = await inFrench("/journal");
+  const list = await inFrench(person, "/journal");
   assert.match(textOf(list), /\/units La valeur ne doit pas dépasser 5\./);
   assert.match(list, /<div><bdi class="foreign">Jamais quatre\./);
   assert.doesNotMatch(list, /Expected/);
 
   const [{ seq }] = await entries({ status: "denied" });
-  const entry = await inFrench(`/journal/entry?seq=${seq}`);
+  const entry = await inFrench(person, `/journal/entry?seq=${seq}`);
   assert.match(entry, /pour le modèle, en anglais\s: <span lang="en"><bdi[^>]*>Expected at most 5/);
   assert.match(entry, /converti dans le type déclaré/);
   assert.match(textOf(await person.read("/journal")), /Expected at most 5 at \/units, got 9\./);

@@ -121,14 +121,3 @@ export async function recordFailure(
 export async function release({ db }: Transaction, row: OutboxRow): Promise<void> {
   await updateLeased(db, row, { due_at: Date.now() });
 }
-
-/** Makes one failed webhook due now, or all of them. Answers whether there was any. */
-export async function retryNow({ db }: Transaction, callId?: string): Promise<boolean> {
-  const { numUpdatedRows } = await db
-    .updateTable("callgate_outbox")
-    .set({ due_at: Date.now() })
-    .where("error", "is not", null)
-    .where((row) => row.and(callId === undefined ? {} : { call_id: callId }))
-    .executeTakeFirstOrThrow();
-  return numUpdatedRows > 0n;
-}

@@ -1,0 +1,114 @@
+// A call as the visitor's card shows it: the same labels, choices and formats, and the same preview.
+import type { ResolvedTool } from "../core/manifest.js";
+import type { Preview } from "../core/types.js";
+import { type Piece, pointerTo, readPiece } from "../widget/form/piece.js";
+import { itemSchemas, plainText, type Shape, Shapes } from "../widget/form/shape.js";
+import { Language } from "../wording/language.js";
+import { formatPreview, formatValue } from "../wording/preview.js";
+import { Wording } from "../wording/tool.js";
+import { type Content, type Html, html } from "./html.js";
+import { argumentList, fields, foreign, showValue } from "./parts.js";
+import type { StaffView, View } from "./view.js";
+
+interface Context {
+  view: StaffView;
+  wording: Wording;
+  shapes: Shapes;
+}
+
+function wordingOf({ site, language }: View, tool: ResolvedTool): Wording {
+  return new Wording(tool, new Language(language), site.labels);
+}
+
+function readerOf({ site, words }: View) {
+  return { language: words.locale, timeZone: site.timeZone };
+}
+
+/** A tool's title in the reader's language, if it is still in the manifest. */
+export function toolTitle(view: View, name: string): string | undefined {
+  const tool = view.site.desk.gate.tool(name);
+  return tool && wordingOf(view, tool).name();
+}
+
+export function toolHeading(view: View, name: string): Html {
+  const title = toolTitle(view, name);
+  return title ? html`${title} <code class="muted">${name}</code>` : html`<code>${name}</code>`;
+}
+
+function showText({ view, wording }: Context, shape: Shape, text: string): Html {
+  const { format } = shape.keywords;
+  if (format === "date-time") {
+    return showValue(view, formatValue(text, { type: "timestamp" }, readerOf(view)));
+  }
+  const day = new Date(format === "date" ? `${text}T00:00:00Z` : Number.NaN);
+  if (!Number.isNaN(day.getTime())) {
+    return foreign(day.toLocaleString(view.words.locale, { dateStyle: "full", timeZone: "UTC" }));
+  }
+  return showValue(view, (shape.choices && wording.choice(text)) ?? text);
+}
+
+function showScalar(context: Context, shape: Shape, piece: Piece): Content {
+  const { language } = context.wording;
+  const title = shape.choices?.find((choice) => choice.text === plainText(piece))?.title;
+  if (title !== undefined) {
+    return foreign(context.wording.choice(String(JSON.parse(piece.text))) ?? title);
+  }
+  if (piece.kind === "string") {
+    return showText(context, shape, JSON.parse(piece.text));
+  }
+  if (piece.kind === "number") {
+    // Only the decimal sign changes, so that no digit is rounded away.
+    return piece.text.replace(".", language.number(0.5).charAt(1));
+  }
+  const answer = piece.text === "true" ? "card.yes" : "card.no";
+  return language.say(piece.kind === "boolean" ? answer : "card.none");
+}
+
+/** `pattern` is the value's pointer with `*` for each item, which is how labels name a field. */
+function showPiece(context: Context, shape: Shape, piece: Piece, pattern: string): Content {
+  const { shapes, wording } = context;
+  const children = [...piece.children];
+  if (children.length === 0) {
+    return showScalar(context, shape, piece);
+  }
+  if (piece.kind === "array") {
+    const items = children.map(([, item], index) => {
+      const itemShape = shapes.describe(itemSchemas(shape, index), item);
+      return html`<li>${showPiece(context, itemShape, item, `${pattern}/*`)}</li>`;
+    });
+    return html`<ol class="items">${items}</ol>`;
+  }
+  return fields(
+    children.map(([name, member]) => {
+      const memberShape = shapes.describe(shape.properties.get(name) ?? [], member);
+      const place = pointerTo(pattern, name);
+      return [
+        foreign(wording.field(place, name, memberShape.keywords.title)),
+        showPiece(context, memberShape, member, place),
+      ];
+    }),
+  );
+}
+
+/** `text` is arguments that passed the core's check. A tool that is gone has only their names. */
+export function callFields(view: StaffView, name: string, text: string): Content {
+  const tool = view.site.desk.gate.tool(name);
+  const piece = readPiece(text);
+  if (!tool || piece.kind !== "object") {
+    return argumentList(view, text);
+  }
+  const shapes = new Shapes(tool.inputSchema);
+  const context = { view, shapes, wording: wordingOf(view, tool) };
+  const shape = shapes.describe([tool.inputSchema], piece);
+  return piece.children.size > 0 && showPiece(context, shape, piece, "");
+}
+
+export function previewLines(view: StaffView, preview: Pick<Preview, "lines">): Html {
+  const lines = formatPreview(preview, readerOf(view)).map(
+    ({ label, values }): [Content, Content] => [
+      foreign(label),
+      values.map((value) => html`<div>${showValue(view, value)}</div>`),
+    ],
+  );
+  return html`<section class="inset preview">${fields(lines)}</section>`;
+}

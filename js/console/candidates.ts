@@ -1,0 +1,115 @@
+// Who an erasure request may be about. One person is often several visitors, one for each browser,
+// and an address also turns up in other people's calls, so staff have the last word on each.
+import type { Desk } from "../server/desk.js";
+import { addressNeedle, isEmail, type Needle } from "../server/journal/needle.js";
+import type { Holding, Person, Trace } from "../server/journal/traces.js";
+import type { Kept } from "../server/plugins/kept-call.js";
+import { CONSOLE_LIMITS } from "./limits.js";
+import { objectIn } from "./parts.js";
+
+export interface Candidate {
+  person: Person;
+  holding: Holding;
+  contact: Kept | undefined;
+  /** Whether the address looks like their own, and not like someone else's that they came across. */
+  isLikely: boolean;
+}
+
+export interface Findings {
+  /** The likely ones first. */
+  candidates: Candidate[];
+  /** How many unlikely ones are not listed. */
+  unlisted: number;
+  /** The rows, of any table, that hold an address. */
+  mentions: number;
+}
+
+export function keyOf(person: Person): string {
+  return "user" in person ? `user:${person.user}` : `session:${person.session}`;
+}
+
+function valuesOf(contacts: Kept[], name: "email" | "phone"): string[] {
+  const values = contacts.map((contact) => objectIn(contact.arguments)?.[name]);
+  return values.filter((value) => typeof value === "string").map((value) => value.trim());
+}
+
+function needlesOf(addresses: string[]): Needle[] {
+  const distinct = [...new Set(addresses.map((address) => address.toLowerCase()))];
+  return distinct.slice(0, CONSOLE_LIMITS.addresses).flatMap((text) => addressNeedle(text) ?? []);
+}
+
+/** What a person left to be reached by. Failing that, the one email address that they gave. */
+export async function addressesOf({ inbox, journal }: Desk, person: Person): Promise<string[]> {
+  const contacts = await inbox.contacts(person);
+  const own = "user" in person && isEmail(person.user) ? [person.user] : [];
+  const left = [...own, ...valuesOf(contacts, "email"), ...valuesOf(contacts, "phone")];
+  if (left.length > 0) {
+    return left;
+  }
+  const { entries } = await journal.page({ ...person, personal: true });
+  const values = entries.flatMap((entry) => Object.values(objectIn(entry.arguments ?? "") ?? {}));
+  const texts = values.filter((value) => typeof value === "string");
+  const emails = new Set(texts.filter(isEmail).map((text) => text.toLowerCase()));
+  return emails.size === 1 ? [...emails] : [];
+}
+
+/** An address, and the others that were left with it: another browser may have given only those. */
+export async function withCompanions({ inbox }: Desk, address: string): Promise<string[]> {
+  const contacts = await inbox.contactsHolding(needlesOf([address]));
+  const isSame = (text: string) => addressNeedle(address)?.isIn(text) ?? false;
+  const own = contacts.filter((contact) =>
+    [...valuesOf([contact], "email"), ...valuesOf([contact], "phone")].some(isSame),
+  );
+  return [address, ...valuesOf(own, "email"), ...valuesOf(own, "phone")];
+}
+
+/** A signed-in user who only looked an address up may be a member of staff. */
+function isGiven({ gate }: Desk, { owner, givenTo }: Trace): boolean {
+  const isLookUp = gate.tool(givenTo ?? "")?.effect === "read";
+  return givenTo !== undefined && !(isLookUp && owner && "user" in owner);
+}
+
+async function ownersOf(desk: Desk, needles: Needle[]) {
+  const owners = new Map<string, { person: Person; gave: boolean }>();
+  const holders = new Map<string, Person>();
+  let mentions = 0;
+  for await (const trace of desk.journal.traces(needles)) {
+    mentions++;
+    const { owner } = trace;
+    if (owner) {
+      const person =
+        holders.get(keyOf(owner)) ??
+        ("session" in owner ? await desk.journal.holder(owner.session) : owner);
+      holders.set(keyOf(owner), person);
+      const gave = owners.get(keyOf(person))?.gave || isGiven(desk, trace);
+      owners.set(keyOf(person), { person, gave });
+    }
+  }
+  return { owners: [...owners.values()], mentions };
+}
+
+export async function candidateOf(desk: Desk, person: Person): Promise<Candidate> {
+  const [contact] = await desk.inbox.contacts(person);
+  return { person, contact, holding: await desk.journal.holding(person), isLikely: true };
+}
+
+/** The visitors whose records hold one of the addresses. */
+export async function findCandidates(desk: Desk, addresses: string[]): Promise<Findings> {
+  const needles = needlesOf(addresses);
+  const isSought = (text: string) => needles.some((needle) => needle.isIn(text));
+  const { owners, mentions } = await ownersOf(desk, needles);
+  const likely: Candidate[] = [];
+  const others: Candidate[] = [];
+
+  for (const { person, gave } of owners) {
+    const emails = gave ? valuesOf(await desk.inbox.contacts(person), "email") : [];
+    const isOwn = gave && (emails.length === 0 || emails.some(isSought));
+    if (isOwn || ("user" in person && isSought(person.user))) {
+      likely.push(await candidateOf(desk, person));
+    } else if (others.length < CONSOLE_LIMITS.pageItems) {
+      others.push({ ...(await candidateOf(desk, person)), isLikely: false });
+    }
+  }
+  const candidates = [...likely, ...others];
+  return { candidates, unlisted: owners.length - candidates.length, mentions };
+}

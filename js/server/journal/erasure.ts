@@ -1,0 +1,171 @@
+// Erasure of people. Rows are found outside the write lock and changed a few at a time, so that
+// visitors' calls go on. Each commit that blanks entries adds one that lists them, which is how
+// verification tells an erasure from tampering, even one that was cut short.
+import { setImmediate } from "node:timers/promises";
+import { sql } from "kysely";
+import { userBucket } from "../sessions/caller.js";
+import type { Store } from "../store/store.js";
+import type { Transaction } from "../store/transaction.js";
+import type { Note } from "./entry.js";
+import { JOURNAL_LIMITS } from "./limits.js";
+import type { Needle } from "./needle.js";
+import {
+  PERSONAL_TABLES,
+  type Person,
+  type PersonalTable,
+  ROW_KEYS,
+  sessionsOf,
+  type Trace,
+  tracesOf,
+} from "./traces.js";
+import type { Removed } from "./types.js";
+
+export interface ErasureRequest {
+  people: Person[];
+  /** Any other row that holds this address goes too, whoever it belongs to. */
+  address?: Needle;
+  by: string | undefined;
+}
+
+function runsOf(numbers: number[]): [number, number][] {
+  const runs: [number, number][] = [];
+  for (const number of numbers.toSorted((left, right) => left - right)) {
+    const last = runs.at(-1);
+    if (last?.[1] === number - 1) {
+      last[1] = number;
+    } else {
+      runs.push([number, number]);
+    }
+  }
+  return runs;
+}
+
+function* inBatches<Item>(items: Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += JOURNAL_LIMITS.changeRows) {
+    yield items.slice(start, start + JOURNAL_LIMITS.changeRows);
+  }
+}
+
+class Eraser {
+  readonly removed = { entries: 0, rows: 0 };
+  readonly #store: Store;
+  readonly #by: string | undefined;
+  /** The names under which the people have counters. */
+  readonly #owners = new Set<string>();
+
+  constructor(store: Store, by: string | undefined) {
+    this.#store = store;
+    this.#by = by;
+  }
+
+  /** Goes round again until it finds nothing, since a call under way may write meanwhile. */
+  async erasePerson(person: Person): Promise<void> {
+    if ("user" in person) {
+      this.#owners.add(userBucket(person.user));
+    }
+    let before: number;
+    do {
+      before = this.removed.entries + this.removed.rows;
+      for (const sessions of inBatches(await sessionsOf(this.#store.db, person))) {
+        await this.#eraseSessions(sessions);
+      }
+    } while (this.removed.entries + this.removed.rows > before);
+  }
+
+  async eraseMentions(address: Needle): Promise<void> {
+    const traces: Trace[] = [];
+    for await (const trace of tracesOf(this.#store.db, [address])) {
+      traces.push(trace);
+    }
+    for (const table of PERSONAL_TABLES) {
+      const keys = traces.filter((trace) => trace.table === table).map(({ key }) => key);
+      for (const batch of inBatches(keys)) {
+        await this.#remove(table, batch);
+      }
+    }
+  }
+
+  /** A counter's name starts with its owner's. No range of names does so under every collation. */
+  async eraseCounters(): Promise<void> {
+    const store = this.#store;
+    const counters = store.db.selectFrom("callgate_counters").select("name").orderBy("name");
+    for (let after: string | undefined = ""; after !== undefined; await setImmediate()) {
+      const page = counters.where("name", ">", after).limit(JOURNAL_LIMITS.scanRows);
+      const names: string[] = (await page.execute()).map(({ name }) => name);
+      const owned = names.filter((name) => this.#owners.has(name.split(" ")[0] ?? ""));
+      if (owned.length > 0) {
+        await store.write(({ db }) =>
+          db.deleteFrom("callgate_counters").where("name", "in", owned).execute(),
+        );
+      }
+      after = names.at(-1);
+    }
+    for (const owners of inBatches([...this.#owners])) {
+      await store.write(({ db }) =>
+        db.deleteFrom("callgate_leases").where("bucket", "in", owners).execute(),
+      );
+    }
+  }
+
+  record(transaction: Transaction, blanked: number[]): void {
+    const note: Note = { count: blanked.length, erased: runsOf(blanked) };
+    transaction.append({
+      event: "erasure",
+      source: "server",
+      note: JSON.stringify(note),
+      payload: this.#by === undefined ? null : JSON.stringify({ by: this.#by }),
+    });
+  }
+
+  async #eraseSessions(sessions: string[]): Promise<void> {
+    for (const session of sessions) {
+      this.#owners.add(session);
+    }
+    for (const table of PERSONAL_TABLES) {
+      const page = this.#store.db
+        .selectFrom(table)
+        .select(sql.ref<Trace["key"]>(ROW_KEYS[table]).as("key"))
+        .where("session_id", "in", sessions)
+        .limit(JOURNAL_LIMITS.changeRows);
+      for (let rows = await page.execute(); rows.length > 0; rows = await page.execute()) {
+        const keys = rows.map(({ key }) => key);
+        await this.#remove(table, keys);
+      }
+    }
+  }
+
+  async #remove(table: PersonalTable, keys: Trace["key"][]): Promise<void> {
+    const isChosen = sql<boolean>`${sql.ref(ROW_KEYS[table])} in (${sql.join(keys)})`;
+    await this.#store.write(async (transaction) => {
+      const { db } = transaction;
+      if (table !== "callgate_journal") {
+        await db.deleteFrom(table).where(isChosen).execute();
+        return;
+      }
+      await db
+        .updateTable(table)
+        .set({ session_id: null, user_id: null, name: null, payload: null, salt: null })
+        .where(isChosen)
+        .execute();
+      this.record(transaction, keys as number[]);
+    });
+    this.removed[table === "callgate_journal" ? "entries" : "rows"] += keys.length;
+  }
+}
+
+export async function erase(store: Store, request: ErasureRequest): Promise<Removed> {
+  const eraser = new Eraser(store, request.by);
+  // Entries that wait for their commit may be the person's too.
+  await store.write(async () => {});
+  for (const person of request.people) {
+    await eraser.erasePerson(person);
+  }
+  if (request.address) {
+    await eraser.eraseMentions(request.address);
+  }
+  await eraser.eraseCounters();
+  if (eraser.removed.entries === 0) {
+    await store.write(async (transaction) => eraser.record(transaction, []));
+  }
+  return (await store.scrub()) ? eraser.removed : { ...eraser.removed, scrubbed: false };
+}
