@@ -1,43 +1,72 @@
 #include "callgate.hpp"
 
-#include "gate/gate.hpp"
+#include "api/api.hpp"
+#include "api/texts.hpp"
 #include "json/reader.hpp"
+#include "json/writer.hpp"
 
 namespace callgate {
 namespace {
 
-std::vector<Problem> convert(const json::Problems& problems) {
-  std::vector<Problem> converted;
-  converted.reserve(problems.size());
-  for (const json::Problem& problem : problems) {
-    converted.push_back({problem.code, problem.path, problem.message});
-  }
-  return converted;
+std::string textAt(const json::Value& object, std::string_view key) {
+  return std::string(json::textOf(json::member(object, key)));
 }
 
-Decision convert(gate::Decision decision) {
-  switch (decision) {
-    case gate::Decision::kAllow:
-      return Decision::kAllow;
-    case gate::Decision::kConfirm:
-      return Decision::kConfirm;
-    default:
-      return Decision::kDeny;
+std::vector<Problem> problemsOf(const json::Value& list) {
+  std::vector<Problem> problems;
+  for (const json::Value& problem : json::items(list)) {
+    const json::Value* expected = json::find(problem, "expected");
+    problems.push_back({textAt(problem, "code"), textAt(problem, "path"),
+                        textAt(problem, "message"), expected ? json::write(*expected) : ""});
   }
+  return problems;
+}
+
+json::Value describe(const Context& context, json::Value user) {
+  const auto now = std::chrono::floor<std::chrono::milliseconds>(context.now.time_since_epoch());
+  json::Value calls = json::object();
+  for (const auto& [tool, count] : context.calls) {
+    json::set(calls, tool, json::integer(count));
+  }
+  return json::object({
+      {"audience", context.audience ? json::string(*context.audience) : json::Value()},
+      {"user", std::move(user)},
+      {"now", json::integer(now.count())},
+      {"calls", std::move(calls)},
+      {"usage", json::object({{"session", json::integer(context.usage.session)},
+                              {"minute", json::integer(context.usage.minute)},
+                              {"day", json::integer(context.usage.day)}})},
+      {"stage", context.confirmed ? "confirmed" : "model"},
+      {"strict", json::boolean(context.strict)},
+      {"explain", json::boolean(context.explain)},
+  });
+}
+
+Verdict verdictOf(std::string text, std::string_view sent) {
+  const json::Value given = api::valueOf(text);
+  const std::string decision = textAt(given, "decision");
+  return {
+      .decision = decision == "allow"     ? Decision::kAllow
+                  : decision == "confirm" ? Decision::kConfirm
+                                          : Decision::kDeny,
+      .tool = textAt(given, "tool"),
+      .arguments = json::find(given, "arguments") ? textAt(given, "arguments") : std::string(sent),
+      .problems = problemsOf(json::member(given, "problems")),
+      .repairs = problemsOf(json::member(given, "repairs")),
+      .run = textAt(given, "run"),
+      .effect = textAt(given, "effect"),
+      .confirmBy = textAt(given, "confirmBy"),
+      .json = std::move(text),
+  };
 }
 
 }  // namespace
 
 std::optional<Gate> Gate::load(std::string_view manifest, std::vector<Problem>& problems) {
-  json::Problems found;
-  auto core = gate::Gate::load(manifest, found);
-  problems = convert(found);
-  if (!core) {
-    return std::nullopt;
-  }
-  Gate loaded;
-  loaded.core_ = std::make_shared<const gate::Gate>(std::move(*core));
-  return loaded;
+  Gate gate;
+  gate.core_ = std::make_shared<const api::Gate>(manifest);
+  problems = problemsOf(api::valueOf(gate.core_->loaded()));
+  return problems.empty() ? std::optional(gate) : std::nullopt;
 }
 
 Verdict Gate::check(std::string_view name, std::string_view arguments,
@@ -45,24 +74,11 @@ Verdict Gate::check(std::string_view name, std::string_view arguments,
   json::Problems problems;
   auto user = json::read(context.user, problems);
   if (!user) {
-    Verdict refused;
-    refused.tool = name;
-    refused.problems = {{"check_failed", "", "In the context's user: " + problems[0].message}};
-    return refused;
+    return {.tool = std::string(name),
+            .problems = {{"check_failed", "", "In the context's user: " + problems[0].message}}};
   }
-
-  gate::Context given;
-  given.audience = context.audience;
-  given.user = std::move(*user);
-  given.now = std::chrono::floor<std::chrono::milliseconds>(context.now.time_since_epoch()).count();
-  given.stage = context.confirmed ? gate::Stage::kConfirmed : gate::Stage::kModel;
-  for (const auto& [tool, count] : context.calls) {
-    json::set(given.calls, tool, json::integer(count));
-  }
-
-  const gate::Verdict verdict = core_->check(name, arguments, given);
-  return {convert(verdict.decision()), verdict.name, verdict.arguments, convert(verdict.problems),
-          convert(verdict.repairs)};
+  const std::string given = json::write(describe(context, std::move(*user)));
+  return verdictOf(core_->check(name, arguments, given), arguments);
 }
 
 }  // namespace callgate

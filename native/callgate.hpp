@@ -13,7 +13,7 @@
 
 namespace callgate {
 
-namespace gate {
+namespace api {
 class Gate;
 }
 
@@ -23,6 +23,15 @@ struct Problem {
   /// A JSON Pointer into the manifest or the arguments.
   std::string path;
   std::string message;
+  /// JSON text of what the failed keyword asks for, or "".
+  std::string expected = {};
+};
+
+/// Calls of one tool that already count towards its `limit`.
+struct Usage {
+  std::int64_t session = 0;
+  std::int64_t minute = 0;
+  std::int64_t day = 0;
 };
 
 struct Context {
@@ -35,6 +44,11 @@ struct Context {
   std::map<std::string, std::int64_t> calls;
   /// The visitor has confirmed the call, so its `askVisitor` properties are checked too.
   bool confirmed = false;
+  Usage usage = {};
+  /// The tools were declared strict, so a null may stand for an optional property left out.
+  bool strict = false;
+  /// Say why a rule could not be evaluated. That may quote private data.
+  bool explain = false;
 };
 
 enum class Decision : std::uint8_t { kAllow, kConfirm, kDeny };
@@ -46,6 +60,14 @@ struct Verdict {
   std::string arguments;
   std::vector<Problem> problems;
   std::vector<Problem> repairs;
+  /// "server" or "page".
+  std::string run = "server";
+  /// "read", "write" or "destructive".
+  std::string effect = "write";
+  /// "visitor" or "staff" when the decision is kConfirm, and otherwise "".
+  std::string confirmBy = {};
+  /// The whole verdict, as JSON text. It leaves out `arguments` unless a repair changed them.
+  std::string json = {};
 };
 
 /// A loaded manifest. Copies share it, so each thread needs a gate loaded for itself.
@@ -61,7 +83,7 @@ class Gate {
  private:
   Gate() = default;
 
-  std::shared_ptr<const gate::Gate> core_;
+  std::shared_ptr<const api::Gate> core_;
 };
 
 }  // namespace callgate

@@ -1,5 +1,7 @@
 // Gets a call into the core and its verdict out, by the cheapest way that the call allows.
+import type { BoundGate } from "./bindings.js";
 import { checkContext, contextText } from "./context.js";
+import { exact } from "./core.js";
 import type { Handle } from "./handle.js";
 import { parseJson, sourceText } from "./json.js";
 import type { ResolvedManifest } from "./manifest.js";
@@ -12,10 +14,6 @@ interface Shortcut {
   /** The verdict of a call with no problem and no repair. */
   passed: VerdictData;
 }
-
-// The flags of `checkTool` in wasm/gate_bindings.cpp.
-const CONFIRMED = 1;
-const STRICT = 2;
 
 /** Audiences are few. This only keeps a caller who invents them from filling the memory. */
 const MAX_CACHED_AUDIENCES = 64;
@@ -33,23 +31,21 @@ function failedCheck(name: string, text: string, cause: unknown): Verdict {
 }
 
 export class Checker {
-  readonly #handle: Handle;
+  readonly #handle: Handle<BoundGate>;
   readonly #limits: ResolvedManifest["limits"];
   readonly #shortcuts = new Map<string | undefined, Map<string, Shortcut>>();
   #lastAudience: string | undefined;
   #lastShortcuts: Map<string, Shortcut> | undefined;
 
-  constructor(handle: Handle, limits: ResolvedManifest["limits"]) {
+  constructor(handle: Handle<BoundGate>, limits: ResolvedManifest["limits"]) {
     this.#handle = handle;
     this.#limits = limits;
   }
 
   check(call: Call, context: CheckContext | undefined): Verdict {
-    const gate = this.#handle.address;
-    let flags = 0;
+    const { core, owned: gate } = this.#handle;
     if (context !== undefined) {
       checkContext(context);
-      flags = (context.stage === "confirmed" ? CONFIRMED : 0) | (context.strict ? STRICT : 0);
     }
     const name = typeof call?.name === "string" ? call.name : "";
     let text = call?.arguments;
@@ -62,15 +58,15 @@ export class Checker {
       }
     }
 
-    const { core } = this.#handle;
     const shortcut = context?.usage ? undefined : this.#shortcutsOf(context?.audience).get(name);
-    const length = shortcut ? core.sendShort(text) : -1;
+    const length = shortcut ? core.send(text) : -1;
     if (!shortcut || length < 0) {
       return this.#checkInFull(name, text, contextText(context));
     }
     try {
-      const hasReply = core.bindings.checkTool(gate, shortcut.index, flags, length);
-      const data = hasReply ? (parseJson(core.takeReply()) as VerdictData) : shortcut.passed;
+      const isConfirmed = context?.stage === "confirmed";
+      const replied = gate.checkInWindow(shortcut.index, length, isConfirmed, !!context?.strict);
+      const data = replied ? (parseJson(core.receive(replied)) as VerdictData) : shortcut.passed;
       return toVerdict(data, text);
     } catch (error) {
       core.recover();
@@ -79,13 +75,12 @@ export class Checker {
   }
 
   #checkInFull(name: string, text: string, context: string): Verdict {
-    const { core, address } = this.#handle;
     const shortName = name.slice(0, MAX_NAME_LENGTH);
     // One unit past the limit is enough for the core to refuse the rest unread.
-    const inputs = [shortName, text.slice(0, this.#limits.argumentBytes + 1), context];
+    const args = exact(text.slice(0, this.#limits.argumentBytes + 1));
     try {
       return toVerdict(
-        core.ask(inputs, (bindings) => bindings.check(address)),
+        this.#handle.ask((gate) => gate.check(exact(shortName), args, context)),
         text,
       );
     } catch (error) {
@@ -102,9 +97,8 @@ export class Checker {
   }
 
   #findShortcuts(audience: string | undefined): Map<string, Shortcut> {
-    const { core, address } = this.#handle;
-    const found = core.ask<[number, VerdictData][]>([JSON.stringify({ audience })], (bindings) =>
-      bindings.contextFreeTools(address),
+    const found = this.#handle.ask<[number, VerdictData][]>((gate) =>
+      gate.contextFreeTools(JSON.stringify({ audience })),
     );
     const shortcuts = new Map<string, Shortcut>();
     for (const [index, { decision, tool, run, effect, confirmBy }] of found) {

@@ -1,7 +1,8 @@
+import type { BoundGate } from "./bindings.js";
 import { Checker } from "./checker.js";
-import type { Bindings, Input } from "./core.js";
+import { exact } from "./core.js";
 import { ManifestError } from "./errors.js";
-import { Handle } from "./handle.js";
+import { Handle, limitsOf } from "./handle.js";
 import { sourceText, stringifyJson } from "./json.js";
 import { coreFor, type LoadOptions } from "./load.js";
 import type { Limits, ManifestSource, ResolvedManifest, ResolvedTool } from "./manifest.js";
@@ -38,19 +39,19 @@ function freezeDeeply<Value>(value: Value): Value {
 
 /** A loaded manifest. Make one with `createGate`. */
 export class Gate {
-  readonly #handle: Handle;
+  readonly #handle: Handle<BoundGate>;
   readonly #checker: Checker;
   #manifest: ResolvedManifest | undefined;
   #tools: Map<string, ResolvedTool> | undefined;
 
-  constructor(handle: Handle, limits: Limits) {
+  constructor(handle: Handle<BoundGate>, limits: Limits) {
     this.#handle = handle;
     this.#checker = new Checker(handle, limits);
   }
 
   /** The manifest with built-ins expanded and every default filled in. It is frozen. */
   get manifest(): ResolvedManifest {
-    this.#manifest ??= freezeDeeply(this.#ask<ResolvedManifest>("describeGate"));
+    this.#manifest ??= freezeDeeply(this.#handle.ask<ResolvedManifest>((gate) => gate.manifest()));
     return this.#manifest;
   }
 
@@ -76,29 +77,33 @@ export class Gate {
    * rules. It loads on its own, with that audience as its default.
    */
   publicManifest(audience?: string): ResolvedManifest {
-    return this.#ask("publicManifest", JSON.stringify({ audience }));
+    return this.#handle.ask((gate) => gate.publicManifest(JSON.stringify({ audience })));
   }
 
   /** What loaded but is probably a mistake, such as a misspelt schema keyword. */
   warnings(): Problem[] {
-    return this.#ask("gateWarnings");
+    return this.#handle.ask((gate) => gate.warnings());
   }
 
   /** The parts of a tool's result that the model, and the page, may see. */
   trim(name: string, value: unknown, options: TrimOptions = {}): Trimmed {
     refuseUnknownKeys("the options of trim", options, ["arguments"]);
-    const args = sourceText(options.arguments ?? "{}");
-    return this.#ask("trim", this.#declared(name), stringifyJson(value), args);
+    const args = exact(sourceText(options.arguments ?? "{}"));
+    return this.#handle.ask((gate) => gate.trim(this.#declared(name), stringifyJson(value), args));
   }
 
   /** `text`, such as an error message, without the `askVisitor` values of `args`. */
   conceal(name: string, text: string, args: string | object): string {
-    return this.#ask("conceal", this.#declared(name), text, sourceText(args));
+    const given = exact(sourceText(args));
+    return this.#handle.ask((gate) => gate.conceal(this.#declared(name), exact(text), given));
   }
 
   /** Fills an `http` tool's template from checked arguments. */
   httpRequest(name: string, args: string | object, user?: object | null): FilledRequest {
-    return this.#ask("httpRequest", this.#declared(name), sourceText(args), stringifyJson(user));
+    const given = exact(sourceText(args));
+    return this.#handle.ask((gate) =>
+      gate.httpRequest(this.#declared(name), given, stringifyJson(user)),
+    );
   }
 
   /** The value of a request's `tools`. Each schema is a copy that the provider accepts. */
@@ -147,17 +152,7 @@ export class Gate {
     }
     return name;
   }
-
-  #ask<Reply>(binding: GateBinding, ...inputs: Input[]): Reply {
-    const { core, address } = this.#handle;
-    return core.ask(inputs, (bindings) => bindings[binding](address));
-  }
 }
-
-type GateBinding = keyof Pick<
-  Bindings,
-  "describeGate" | "publicManifest" | "gateWarnings" | "trim" | "conceal" | "httpRequest"
->;
 
 /** Loads a manifest. Rejects with a `ManifestError` that lists every problem, or a `LoadError`. */
 export async function createGate(
@@ -165,14 +160,7 @@ export async function createGate(
   options: LoadOptions = {},
 ): Promise<Gate> {
   refuseUnknownKeys("the options of createGate", options, ["wasm"]);
-  const text = sourceText(manifest);
-  const core = await coreFor(options.wasm);
-  let address = 0;
-  const reply = core.ask<Limits | Problem[]>([text], (bindings) => {
-    address = bindings.loadGate();
-  });
-  if (Array.isArray(reply)) {
-    throw new ManifestError(reply);
-  }
-  return new Gate(new Handle(core, "gate", address, core.bindings.deleteGate), reply);
+  const text = exact(sourceText(manifest));
+  const handle = new Handle(await coreFor(options.wasm), "gate", ({ Gate }) => new Gate(text));
+  return new Gate(handle, limitsOf(handle, ManifestError));
 }

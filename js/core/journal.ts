@@ -1,4 +1,5 @@
 // What the server's journal asks of the core. It needs no gate, since entries outlive manifests.
+import { exact } from "./core.js";
 import { stringifyJson } from "./json.js";
 import { coreFor, type WasmSource } from "./load.js";
 
@@ -24,10 +25,10 @@ export interface JournalFunctions {
 export async function loadJournalFunctions(wasm?: WasmSource): Promise<JournalFunctions> {
   const core = await coreFor(wasm);
   return {
-    canonicalJson: (text) => core.askText([text], (bindings) => bindings.canonicalJson()),
-    mask(personal, argumentsText, related) {
-      const inputs = [JSON.stringify(personal), argumentsText, stringifyJson(related)];
-      return core.ask(inputs, (bindings) => bindings.mask());
-    },
+    canonicalJson: (text) => core.run((bindings) => bindings.canonicalJson(exact(text))),
+    mask: (personal, argumentsText, related) =>
+      core.ask((bindings) =>
+        bindings.mask(JSON.stringify(personal), exact(argumentsText), stringifyJson(related)),
+      ),
   };
 }

@@ -1,6 +1,7 @@
 // Finds, compiles and starts the module. Nothing happens until something needs it.
 import createModule from "callgate-glue";
-import { type Bindings, Core } from "./core.js";
+import type { Bindings } from "./bindings.js";
+import { Core } from "./core.js";
 import { LoadError } from "./errors.js";
 
 /** `WebAssembly.Module`, spelt so that a program without the DOM's types compiles. */

@@ -1,5 +1,7 @@
+import type { BoundSchema } from "./bindings.js";
+import { exact } from "./core.js";
 import { SchemaError } from "./errors.js";
-import { Handle } from "./handle.js";
+import { Handle, limitsOf } from "./handle.js";
 import { parseJson, sourceText } from "./json.js";
 import { coreFor, type LoadOptions } from "./load.js";
 import type { JsonSchema, Limits } from "./manifest.js";
@@ -32,10 +34,10 @@ export interface Validation {
 
 /** A loaded JSON Schema. Make one with `compileSchema`. */
 export class Schema {
-  readonly #handle: Handle;
+  readonly #handle: Handle<BoundSchema>;
   readonly #maxBytes: number;
 
-  constructor(handle: Handle, limits: Limits) {
+  constructor(handle: Handle<BoundSchema>, limits: Limits) {
     this.#handle = handle;
     this.#maxBytes = limits.argumentBytes;
   }
@@ -45,16 +47,22 @@ export class Schema {
     if (typeof jsonText !== "string") {
       throw new TypeError(`Expected JSON text to validate, got ${typeof jsonText}.`);
     }
-    const { core, address } = this.#handle;
+    const { core, owned } = this.#handle;
     const text = jsonText.slice(0, this.#maxBytes + 1);
-    const reply = core.askText([text], (bindings) => bindings.validate(address));
-    return { valid: reply === "[]", problems: parseJson(reply) as Problem[] };
+    const reply = core.run(() => {
+      const length = core.send(text);
+      if (length < 0) {
+        return owned.validate(exact(text));
+      }
+      const replied = owned.validateInWindow(length);
+      return replied && core.receive(replied);
+    });
+    return { valid: !reply, problems: reply ? (parseJson(reply) as Problem[]) : [] };
   }
 
   /** Keywords and formats that are only annotations, with the nearest known name. */
   warnings(): Problem[] {
-    const { core, address } = this.#handle;
-    return core.ask([], (bindings) => bindings.schemaWarnings(address));
+    return this.#handle.ask((schema) => schema.warnings());
   }
 
   /** Frees the schema's memory now rather than at some garbage collection. */
@@ -76,14 +84,7 @@ export async function compileSchema(
       throw new TypeError(`Expected the option "${key}" to be of type ${type}.`);
     }
   }
-  const inputs = [sourceText(source), sourceText(settings)];
-  const core = await coreFor(wasm);
-  let address = 0;
-  const reply = core.ask<Limits | Problem[]>(inputs, (bindings) => {
-    address = bindings.loadSchema();
-  });
-  if (Array.isArray(reply)) {
-    throw new SchemaError(reply);
-  }
-  return new Schema(new Handle(core, "schema", address, core.bindings.deleteSchema), reply);
+  const inputs = [exact(sourceText(source)), sourceText(settings)] as const;
+  const handle = new Handle(await coreFor(wasm), "schema", ({ Schema }) => new Schema(...inputs));
+  return new Schema(handle, limitsOf(handle, SchemaError));
 }

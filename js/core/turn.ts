@@ -1,5 +1,6 @@
+import type { BoundGate, BoundTurn, Text } from "./bindings.js";
 import { checkContext, contextText } from "./context.js";
-import type { Input } from "./core.js";
+import { exact } from "./core.js";
 import { Handle } from "./handle.js";
 import { parseJson, stringifyJson } from "./json.js";
 import type { CheckContext } from "./types.js";
@@ -7,7 +8,7 @@ import { toVerdict } from "./verdict.js";
 import { knownFormat } from "./wire.js";
 import type { Format, TurnEvent, TurnResult } from "./wire-types.js";
 
-/** A long chunk goes in by pieces that fit the core's window, so that it is never copied whole. */
+/** A long chunk goes in by pieces, so that it is never copied whole. */
 const PIECE_LENGTH = 16384;
 
 const isHighSurrogate = (unit: number) => unit >= 0xd800 && unit <= 0xdbff;
@@ -34,21 +35,17 @@ function bytesOf(chunk: unknown): Uint8Array {
  * const { status, calls, messages } = turn.end();
  */
 export class Turn {
-  readonly #handle: Handle;
+  readonly #handle: Handle<BoundTurn>;
   /** The first half of a surrogate pair that ended the last text. */
   #half = "";
   #result: TurnResult | undefined;
 
-  constructor(gate: Handle, format: Format, context: CheckContext = {}) {
+  constructor(gate: Handle<BoundGate>, format: Format, context: CheckContext = {}) {
     checkContext(context);
     // A response does not say how its tools were declared, and OpenAI's may always be strict.
     const strict = context.strict ?? knownFormat(format).startsWith("openai-");
-    const { core, address: gateAddress } = gate;
-    let address = 0;
-    core.askText([knownFormat(format), contextText({ ...context, strict })], (bindings) => {
-      address = bindings.startTurn(gateAddress);
-    });
-    this.#handle = new Handle(core, "turn", address, core.bindings.deleteTurn);
+    const inputs = [gate.owned, knownFormat(format), contextText({ ...context, strict })] as const;
+    this.#handle = new Handle(gate.core, "turn", ({ Turn }) => new Turn(...inputs));
   }
 
   /** Reads more of the response's body: server-sent events or plain JSON, cut anywhere. */
@@ -69,15 +66,14 @@ export class Turn {
     if (typeof event !== "object" || event === null || ArrayBuffer.isView(event)) {
       throw new TypeError("Expected a decoded event. Bytes and text go to push.");
     }
-    return this.#send(stringifyJson(event), true);
+    return this.#send("pushEvent", stringifyJson(event));
   }
 
   /** Judges the calls, and frees the turn's memory. Asking again gives the same result. */
   end(): TurnResult {
     if (this.#result === undefined) {
-      this.#send(this.#half, false);
-      const { core, address } = this.#handle;
-      const result = core.ask<TurnResult>([], (bindings) => bindings.endTurn(address));
+      this.#send("push", exact(this.#half));
+      const result = this.#handle.ask<TurnResult>((turn) => turn.end());
       for (const call of result.calls) {
         call.verdict = toVerdict(call.verdict);
       }
@@ -92,22 +88,21 @@ export class Turn {
     this.#handle.dispose();
   }
 
-  #pushPiece(piece: Input): TurnEvent[] {
+  #pushPiece(piece: Text): TurnEvent[] {
     if (typeof piece !== "string") {
-      return this.#send(piece, false);
+      return this.#send("push", piece);
     }
     const text = this.#half + piece;
     const isCut = isHighSurrogate(text.charCodeAt(text.length - 1));
     this.#half = isCut ? text.slice(-1) : "";
-    return this.#send(isCut ? text.slice(0, -1) : text, false);
+    return this.#send("push", exact(isCut ? text.slice(0, -1) : text));
   }
 
-  #send(input: Input, isEvent: boolean): TurnEvent[] {
+  #send(method: "push" | "pushEvent", input: Text): TurnEvent[] {
     if (this.#result !== undefined) {
       throw new Error("This turn has ended. Start another with gate.turn.");
     }
-    const { core, address } = this.#handle;
-    const reply = core.askText([input], (bindings) => bindings.pushTurn(address, Number(isEvent)));
+    const reply = this.#handle.run((turn) => turn[method](input));
     return reply === "" ? [] : (parseJson(reply) as TurnEvent[]);
   }
 }

@@ -1,4 +1,5 @@
 // What goes to a provider. The core writes it; this checks the developer's side of each call.
+import type { BoundGate } from "./bindings.js";
 import type { Handle } from "./handle.js";
 import { parseJson, stringifyJson } from "./json.js";
 import { expect, refuseUnknownKeys } from "./options.js";
@@ -47,31 +48,39 @@ function checkOptions(subject: string, options: object, types: Record<string, st
 }
 
 function askForMessages(
-  { core }: Handle,
+  { core }: Handle<BoundGate>,
   binding: "results" | "userMessages" | "portableHistory",
   format: Format,
   list: readonly unknown[],
   input?: UserInput,
 ): Message[] {
   expect(Array.isArray(list), `an array in ${binding}`);
-  const inputs = [knownFormat(format), stringifyJson(list), stringifyJson(input)];
-  const messages = core.ask<Message[] | null>(inputs, (bindings) => bindings[binding]());
+  const inputs = [knownFormat(format), stringifyJson(list)] as const;
+  const messages = core.ask<Message[] | null>((bindings) =>
+    binding === "userMessages"
+      ? bindings.userMessages(...inputs, stringifyJson(input))
+      : bindings[binding](...inputs),
+  );
   expect(messages !== null, `less deeply nested values in ${binding}`);
   return messages as Message[];
 }
 
 export function declare(
-  { core, address }: Handle,
+  gate: Handle<BoundGate>,
   format: Format,
   options: DeclarationOptions,
 ): { tools: Declaration[]; warnings: Problem[] } {
   checkOptions("declarations", options, DECLARATION_OPTIONS);
-  const inputs = [knownFormat(format), JSON.stringify(options)];
+  const inputs = [knownFormat(format), JSON.stringify(options)] as const;
   // Not parseJson: a bigint, such as an int64's maximum, would make a provider's SDK throw.
-  return JSON.parse(core.askText(inputs, (bindings) => bindings.declarations(address)));
+  return JSON.parse(gate.run((owned) => owned.declarations(...inputs)));
 }
 
-export function results(gate: Handle, format: Format, answers: readonly Answer[]): Message[] {
+export function results(
+  gate: Handle<BoundGate>,
+  format: Format,
+  answers: readonly Answer[],
+): Message[] {
   // Only what the model may see is handed over.
   const told = answers.map(({ call, outcome }) => {
     const isWhole = [call?.id, call?.name, outcome?.status].every((key) => typeof key === "string");
@@ -83,7 +92,7 @@ export function results(gate: Handle, format: Format, answers: readonly Answer[]
 }
 
 export function userMessages(
-  gate: Handle,
+  gate: Handle<BoundGate>,
   format: Format,
   history: readonly unknown[],
   input: UserInput,
@@ -95,11 +104,19 @@ export function userMessages(
   return askForMessages(gate, "userMessages", format, history, input);
 }
 
-export function portableHistory(gate: Handle, format: Format, history: readonly unknown[]) {
+export function portableHistory(
+  gate: Handle<BoundGate>,
+  format: Format,
+  history: readonly unknown[],
+) {
   return askForMessages(gate, "portableHistory", format, history);
 }
 
-export function request(gate: Handle, format: Format, options: RequestOptions): RequestResult {
+export function request(
+  gate: Handle<BoundGate>,
+  format: Format,
+  options: RequestOptions,
+): RequestResult {
   const { messages, ...settings } = options;
   checkOptions("request", settings, REQUEST_OPTIONS);
   const { maxTokens = 1, stream = true } = settings;
@@ -116,8 +133,7 @@ export function request(gate: Handle, format: Format, options: RequestOptions): 
       problems: [{ code: "history", path: "/messages", message: (error as Error).message }],
     };
   }
-  const { core, address } = gate;
-  const inputs = [knownFormat(format), JSON.stringify({ ...settings, stream, vendor }), history];
-  const reply = core.askText(inputs, (bindings) => bindings.request(address));
+  const given = JSON.stringify({ ...settings, stream, vendor });
+  const reply = gate.run((owned) => owned.request(knownFormat(format), given, history));
   return reply.startsWith("[") ? { problems: parseJson(reply) as Problem[] } : { body: reply };
 }

@@ -1,0 +1,55 @@
+// What wasm/bindings.cpp exports. src/api/api.hpp says what each method does.
+
+/** embind takes bytes wherever it takes a string. */
+export type Text = string | Uint8Array;
+
+/** An object in the module's memory. */
+export interface Bound {
+  /** The limits, or an array of problems. A turn has no such method. */
+  loaded(): string;
+  delete(): void;
+}
+
+export interface BoundGate extends Bound {
+  manifest(): string;
+  publicManifest(context: Text): string;
+  warnings(): string;
+  check(name: Text, args: Text, context: Text): string;
+  contextFreeTools(context: Text): string;
+  checkInWindow(position: number, length: number, isConfirmed: boolean, isStrict: boolean): number;
+  trim(tool: Text, value: Text, args: Text): string;
+  conceal(tool: Text, text: Text, args: Text): string;
+  httpRequest(tool: Text, args: Text, user: Text): string;
+  declarations(format: Text, options: Text): string;
+  request(format: Text, options: Text, messages: Text): string;
+}
+
+export interface BoundSchema extends Bound {
+  warnings(): string;
+  validate(text: Text): string;
+  validateInWindow(length: number): number;
+}
+
+export interface BoundTurn extends Pick<Bound, "delete"> {
+  push(bytes: Text): string;
+  pushEvent(event: Text): string;
+  end(): string;
+}
+
+export interface Bindings {
+  Gate: new (manifest: Text) => BoundGate;
+  Schema: new (source: Text, options: Text) => BoundSchema;
+  Turn: new (gate: BoundGate, format: Text, context: Text) => BoundTurn;
+
+  results(format: Text, answers: Text): string;
+  userMessages(format: Text, history: Text, input: Text): string;
+  portableHistory(format: Text, history: Text): string;
+  mask(personal: Text, args: Text, related: Text): string;
+  canonicalJson(text: Text): string;
+  windowAddress(): number;
+
+  // Emscripten's own.
+  HEAPU8: Uint8Array;
+  stackSave(): number;
+  stackRestore(pointer: number): void;
+}

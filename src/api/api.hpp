@@ -1,0 +1,121 @@
+// The core's one interface: JSON text in, JSON text out. The WebAssembly bindings and the native
+// library are thin layers over it, and js/core declares the shape of each text.
+//
+// A caller has made sure that a `format` is known and that a `tool` is declared.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace callgate::gate {
+class Gate;
+}
+namespace callgate::wire {
+class Turn;
+}
+
+namespace callgate::api {
+
+/// A manifest. Not safe to share between threads.
+class Gate {
+ public:
+  explicit Gate(std::string_view manifest);
+  ~Gate();
+
+  /// The manifest's limits; or an array of its problems, and then nothing else may be asked.
+  std::string loaded() const { return loaded_; }
+
+  std::string manifest() const;
+  std::string publicManifest(std::string_view context) const;
+  std::string warnings() const;
+
+  /// The verdict. It has `arguments` only if a repair changed them.
+  std::string check(std::string_view name, std::string_view arguments,
+                    std::string_view context) const;
+
+  /// The tools that checkTool() serves in this context, each as its position and the verdict of a
+  /// faultless call.
+  std::string contextFreeTools(std::string_view context) const;
+
+  /// The verdict, or "" for a faultless call, which is all that most checks cost.
+  std::string checkTool(std::size_t position, std::string_view arguments, bool isConfirmed,
+                        bool isStrict) const;
+
+  /// `{result, display?}`.
+  std::string trim(std::string_view tool, std::string_view value, std::string_view arguments) const;
+
+  /// `text` as a JSON string, without the `askVisitor` values of `arguments`.
+  std::string conceal(std::string_view tool, std::string_view text,
+                      std::string_view arguments) const;
+
+  /// `{request}` or `{problems}`.
+  std::string httpRequest(std::string_view tool, std::string_view arguments,
+                          std::string_view user) const;
+
+  /// `{tools, warnings}`.
+  std::string declarations(std::string_view format, std::string_view options) const;
+
+  /// The request's body, or an array of problems.
+  std::string request(std::string_view format, std::string_view options,
+                      std::string_view messages) const;
+
+ private:
+  friend class Turn;
+
+  std::unique_ptr<gate::Gate> gate_;
+  std::string loaded_;
+};
+
+/// A JSON Schema on its own.
+class Schema {
+ public:
+  Schema(std::string_view source, std::string_view options);
+  ~Schema();
+
+  /// The limits; or an array of the schema's problems, and then nothing else may be asked.
+  std::string loaded() const { return loaded_; }
+
+  std::string warnings() const;
+
+  /// An array of problems, or "" if there is none.
+  std::string validate(std::string_view text) const;
+
+ private:
+  struct Validator;
+
+  std::unique_ptr<Validator> validator_;
+  std::string loaded_;
+};
+
+/// One response of a model. It may outlive its gate.
+class Turn {
+ public:
+  Turn(const Gate& gate, std::string_view format, std::string_view context);
+  ~Turn();
+
+  /// Each answers an array of what happened, or "" if nothing did.
+  std::string push(std::string_view bytes);
+  std::string pushEvent(std::string_view event);
+
+  /// Judges the calls. The turn is then spent.
+  std::string end();
+
+ private:
+  std::unique_ptr<wire::Turn> turn_;
+};
+
+// These need no manifest. Those that write messages answer null to input nested too deeply to read.
+
+std::string results(std::string_view format, std::string_view answers);
+std::string userMessages(std::string_view format, std::string_view history, std::string_view input);
+std::string portableHistory(std::string_view format, std::string_view history);
+
+/// `{arguments, related}`, with what the `personal` pointers select hidden in both.
+std::string mask(std::string_view personal, std::string_view arguments, std::string_view related);
+
+/// The same text for two JSON texts exactly when their values are equal. Other text is kept.
+std::string canonicalJson(std::string_view text);
+
+}  // namespace callgate::api

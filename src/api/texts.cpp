@@ -1,0 +1,19 @@
+#include "api/texts.hpp"
+
+#include "json/reader.hpp"
+
+namespace callgate::api {
+
+json::Value valueOf(std::string_view text) {
+  json::Problems unused;
+  return json::read(text, unused, {.bytes = text.size(), .reading = json::Reading::kLenient})
+      .value_or(json::Value());
+}
+
+std::string textOf(const json::Problems& problems) {
+  std::string text;
+  json::appendProblems(text, problems);
+  return text;
+}
+
+}  // namespace callgate::api

@@ -1,0 +1,81 @@
+// src/api, as embind classes. js/core/bindings.ts declares the same names.
+#include <emscripten/bind.h>
+
+#include "api/api.hpp"
+#include "window.hpp"
+
+namespace emscripten::internal {
+
+// A std::string_view crosses as a std::string does, less a copy: embind frees its bytes only when
+// the call has returned.
+template <>
+struct TypeID<std::string_view> : TypeID<std::string> {};
+
+template <>
+struct BindingType<std::string_view> {
+  using WireType = BindingType<std::string>::WireType;
+  static std::string_view fromWireType(WireType text) { return {text->data, text->length}; }
+};
+
+}  // namespace emscripten::internal
+
+namespace callgate::wasm {
+namespace {
+
+using api::Gate;
+using api::Schema;
+using api::Turn;
+using Text = std::string_view;
+
+std::size_t checkInWindow(const Gate& gate, std::size_t position, std::size_t length,
+                          bool isConfirmed, bool isStrict) {
+  return replyInWindow(gate.checkTool(position, windowText(length), isConfirmed, isStrict));
+}
+
+std::size_t validateInWindow(const Schema& schema, std::size_t length) {
+  return replyInWindow(schema.validate(windowText(length)));
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(callgate) {
+  using emscripten::class_;
+  using emscripten::function;
+
+  class_<Gate>("Gate")
+      .constructor<Text>()
+      .function("loaded", &Gate::loaded)
+      .function("manifest", &Gate::manifest)
+      .function("publicManifest", &Gate::publicManifest)
+      .function("warnings", &Gate::warnings)
+      .function("check", &Gate::check)
+      .function("contextFreeTools", &Gate::contextFreeTools)
+      .function("checkInWindow", &checkInWindow)
+      .function("trim", &Gate::trim)
+      .function("conceal", &Gate::conceal)
+      .function("httpRequest", &Gate::httpRequest)
+      .function("declarations", &Gate::declarations)
+      .function("request", &Gate::request);
+
+  class_<Schema>("Schema")
+      .constructor<Text, Text>()
+      .function("loaded", &Schema::loaded)
+      .function("warnings", &Schema::warnings)
+      .function("validate", &Schema::validate)
+      .function("validateInWindow", &validateInWindow);
+
+  class_<Turn>("Turn")
+      .constructor<const Gate&, Text, Text>()
+      .function("push", &Turn::push)
+      .function("pushEvent", &Turn::pushEvent)
+      .function("end", &Turn::end);
+
+  function("results", &api::results);
+  function("userMessages", &api::userMessages);
+  function("portableHistory", &api::portableHistory);
+  function("mask", &api::mask);
+  function("canonicalJson", &api::canonicalJson);
+  function("windowAddress", &windowAddress);
+}
+
+}  // namespace callgate::wasm
