@@ -1,0 +1,218 @@
+// From a proposal to the start of a call. Each event here carries a fresh verdict.
+#include "dispatch/step.hpp"
+#include "json/reader.hpp"
+
+namespace callgate::dispatch {
+namespace {
+
+const Value& verdictOf(const Step& step) {
+  return json::member(step.event, "verdict");
+}
+
+std::span<const Value> problemsOf(const Step& step) {
+  return json::items(json::member(verdictOf(step), "problems"));
+}
+
+bool hasProblem(const Step& step, std::string_view code) {
+  for (const Value& problem : problemsOf(step)) {
+    if (textAt(problem, "code") == code) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// A host may add problems of its own to a verdict, so these count as well as the decision.
+bool isRefused(const Step& step) {
+  const std::string_view decision = textAt(verdictOf(step), "decision");
+  return !problemsOf(step).empty() || (decision != "allow" && decision != "confirm");
+}
+
+/// The call takes the verdict's member, or loses its own if the verdict has none.
+void adopt(Step& step, std::string_view key) {
+  if (const Value* value = json::find(verdictOf(step), key)) {
+    json::set(step.call, key, *value);
+  } else {
+    json::erase(step.call, key);
+  }
+}
+
+std::string_view previewId(const Step& step) {
+  return textAt(json::member(verdictOf(step), "preview"), "id");
+}
+
+/// The arguments as the model's call had them, before any edit.
+std::string_view proposalOf(const Step& step) {
+  return textAt(step.call, json::find(step.call, "proposal") ? "proposal" : "arguments");
+}
+
+Value parsed(std::string_view text) {
+  json::Problems unused;
+  return json::read(text, unused).value_or(Value());
+}
+
+/// Each top-level property that the visitor changed, with its new value; null if they removed it.
+Value editsOf(const Step& step) {
+  const std::string_view text = textAt(verdictOf(step), "arguments");
+  Value edits = json::object();
+  if (text == proposalOf(step)) {
+    return edits;
+  }
+  const Value before = parsed(proposalOf(step));
+  const Value after = parsed(text);
+  for (const auto& [key, value] : json::members(after)) {
+    const Value* former = json::find(before, key);
+    if (former == nullptr || !json::equal(*former, value)) {
+      json::set(edits, key, value);
+    }
+  }
+  for (const auto& [key, value] : json::members(before)) {
+    if (json::find(after, key) == nullptr) {
+      json::set(edits, key, Value());
+    }
+  }
+  return edits;
+}
+
+/// The call takes the arguments that were checked, and what the verdict shows of them.
+void adoptVerdict(Step& step) {
+  if (!step.status().empty() &&
+      textAt(verdictOf(step), "arguments") != textAt(step.call, "arguments")) {
+    Value edits = editsOf(step);
+    for (const std::string& secret : step.tool->askVisitor) {
+      json::erase(edits, secret);
+    }
+    step.conceal(textAt(verdictOf(step), "arguments"), edits);
+    json::set(step.call, "proposal", json::string(proposalOf(step)));
+    if (edits.empty()) {
+      json::erase(step.call, "edited");
+    } else {
+      json::set(step.call, "edited", std::move(edits));
+    }
+  }
+  adopt(step, "arguments");
+  adopt(step, "preview");
+  adopt(step, "choices");
+  adopt(step, "escalation");
+}
+
+void ask(Step& step, std::string_view party, std::string_view reason = {}) {
+  if (!step.waitsFor(party)) {
+    step.action = "ask";
+  }
+  json::set(step.call, "confirmBy", json::string(party));
+  step.moveTo(kWaiting, reason);
+}
+
+void start(Step& step) {
+  json::erase(step.call, "choices");
+  step.moveTo("running");
+  step.action = "run";
+}
+
+/// Denies a call that needs staff where there are none, before anyone is asked to confirm it.
+bool lacksStaff(Step& step) {
+  const Value& verdict = verdictOf(step);
+  const bool needsStaff =
+      textAt(verdict, "confirmBy") == "staff" || json::find(verdict, "escalation") != nullptr;
+  if (!needsStaff || flagAt(step.event, "hasStaff")) {
+    return false;
+  }
+  step.moveTo("denied");
+  step.explain("staff", "There is nobody here to approve this.");
+  return true;
+}
+
+/// Whether the visitor could put a refusal right on the card.
+bool isCorrectable(const Step& step) {
+  if (flagAt(step.event, "isFinal") || !step.waitsFor("visitor") || hasProblem(step, "limit")) {
+    return false;
+  }
+  return !step.tool->askVisitor.empty() || json::find(step.call, "choices") != nullptr ||
+         !editsOf(step).empty();
+}
+
+/// Refuses a confirmation or an approval. The problems may quote what the visitor typed.
+void refuse(Step& step) {
+  if (hasProblem(step, "lookup_failed")) {
+    step.note("denied", "A record could not be fetched, so the call still waits.");
+  } else if (isCorrectable(step)) {
+    step.note("denied", "The visitor may correct it.");
+  } else {
+    step.moveTo("denied");
+  }
+  Value& problems = json::set(step.entry, "problems", json::member(verdictOf(step), "problems"));
+  for (Value& problem : json::editItems(problems)) {
+    for (const std::string_view key : {"message", "messages"}) {
+      if (Value* words = json::find(problem, key)) {
+        step.conceal(textAt(verdictOf(step), "arguments"), *words);
+      }
+    }
+  }
+}
+
+/// Whether a confirmation or an approval has passed its check. If not, it has been answered.
+bool passes(Step& step) {
+  if (step.tool == nullptr) {
+    step.moveTo("expired", "The tool's definition changed.");
+    return false;
+  }
+  if (isRefused(step)) {
+    refuse(step);
+    return false;
+  }
+  adoptVerdict(step);
+  return true;
+}
+
+constexpr std::string_view kPreviewChanged = "The preview is not the one that was shown.";
+
+}  // namespace
+
+void propose(Step& step) {
+  if (!step.status().empty()) {
+    return;
+  }
+  if (isRefused(step)) {
+    step.moveTo("denied");
+    json::set(step.entry, "problems", json::member(verdictOf(step), "problems"));
+  } else if (!lacksStaff(step)) {
+    adoptVerdict(step);
+    const std::string_view party = textAt(verdictOf(step), "confirmBy");
+    party.empty() ? start(step) : ask(step, party);
+  }
+}
+
+void confirm(Step& step) {
+  // A visitor who has agreed may send that again, as after a lost answer.
+  if (step.waitsFor("staff") && json::find(step.call, "agreed") == nullptr) {
+    step.error = "staff_only";
+  }
+  if (!step.waitsFor("visitor") || !passes(step) || lacksStaff(step)) {
+    return;
+  }
+  if (!previewId(step).empty() && previewId(step) != textAt(step.event, "preview")) {
+    ask(step, "visitor", kPreviewChanged);
+  } else if (textAt(verdictOf(step), "confirmBy") == "staff") {
+    json::set(step.call, "agreed", json::string(previewId(step)));
+    ask(step, "staff", "The visitor confirmed it, and a rule sends it to staff.");
+  } else {
+    start(step);
+  }
+}
+
+void approve(Step& step) {
+  if (!step.waitsFor("staff") || !passes(step)) {
+    return;
+  }
+  const Value* agreed = json::find(step.call, "agreed");
+  if (agreed != nullptr && json::textOf(*agreed) != previewId(step)) {
+    ask(step, "visitor", "The preview is not the one that the visitor agreed to.");
+  } else if (!previewId(step).empty() && previewId(step) != textAt(step.event, "preview")) {
+    ask(step, "staff", kPreviewChanged);
+  } else {
+    start(step);
+  }
+}
+
+}  // namespace callgate::dispatch

@@ -1,0 +1,22 @@
+// What a model is told of a call, whichever provider or protocol carries it.
+#pragma once
+
+#include <string>
+
+#include "json/value.hpp"
+
+namespace callgate::dispatch {
+
+struct Told {
+  /// For where a result is text.
+  std::string text() const;
+
+  json::Value content;
+  bool isError = false;
+};
+
+/// Reads the outcome's `status`, `result`, `problems` and `edited`, and nothing else. A status
+/// that is not known is told as `unknown`.
+Told tell(const json::Value& outcome);
+
+}  // namespace callgate::dispatch
