@@ -54,6 +54,9 @@ EMSCRIPTEN_BINDINGS(callgate) {
       .function("trim", &Gate::trim)
       .function("conceal", &Gate::conceal)
       .function("httpRequest", &Gate::httpRequest)
+      .function("advance", &Gate::advance)
+      .function("identity", &Gate::identity)
+      .function("offers", &Gate::offers)
       .function("declarations", &Gate::declarations)
       .function("request", &Gate::request);
 
@@ -73,6 +76,8 @@ EMSCRIPTEN_BINDINGS(callgate) {
   function("results", &api::results);
   function("userMessages", &api::userMessages);
   function("portableHistory", &api::portableHistory);
+  function("tell", &api::tell);
+  function("labelled", &api::labelled);
   function("mask", &api::mask);
   function("canonicalJson", &api::canonicalJson);
   function("windowAddress", &windowAddress);

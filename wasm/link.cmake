@@ -3,7 +3,7 @@
 file(GLOB bindings CONFIGURE_DEPENDS wasm/*.cpp)
 add_executable(module ${bindings})
 set_target_properties(module PROPERTIES OUTPUT_NAME callgate SUFFIX .js)
-target_link_libraries(module PRIVATE callgate_wire embind)
+target_link_libraries(module PRIVATE callgate_api embind)
 target_link_options(module PRIVATE
   -Oz -flto -msimd128 -fno-rtti --no-entry --emit-symbol-map
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm,locateFile

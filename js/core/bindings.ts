@@ -20,6 +20,9 @@ export interface BoundGate extends Bound {
   trim(tool: Text, value: Text, args: Text): string;
   conceal(tool: Text, text: Text, args: Text): string;
   httpRequest(tool: Text, args: Text, user: Text): string;
+  advance(call: Text, event: Text, returned: Text): string;
+  identity(name: Text, args: Text): string;
+  offers(context: Text): string;
   declarations(format: Text, options: Text): string;
   request(format: Text, options: Text, messages: Text): string;
 }
@@ -44,6 +47,8 @@ export interface Bindings {
   results(format: Text, answers: Text): string;
   userMessages(format: Text, history: Text, input: Text): string;
   portableHistory(format: Text, history: Text): string;
+  tell(outcome: Text): string;
+  labelled(label: Text, data: Text): string;
   mask(personal: Text, args: Text, related: Text): string;
   canonicalJson(text: Text): string;
   windowAddress(): number;

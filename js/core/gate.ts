@@ -3,15 +3,23 @@ import { Checker } from "./checker.js";
 import { exact } from "./core.js";
 import { ManifestError } from "./errors.js";
 import { Handle, limitsOf } from "./handle.js";
-import { sourceText, stringifyJson } from "./json.js";
+import { parseJson, sourceText, stringifyJson } from "./json.js";
+import type { CallEvent, Life, Step } from "./life.js";
 import { coreFor, type LoadOptions } from "./load.js";
-import type { Limits, ManifestSource, ResolvedManifest, ResolvedTool } from "./manifest.js";
+import type {
+  Limits,
+  ManifestSource,
+  ResolvedManifest,
+  ResolvedTool,
+  ToolDeclaration,
+} from "./manifest.js";
 import { refuseUnknownKeys } from "./options.js";
 import { Turn } from "./turn.js";
 import type {
   Call,
   CheckContext,
   FilledRequest,
+  Outcome,
   Problem,
   Trimmed,
   TrimOptions,
@@ -103,6 +111,43 @@ export class Gate {
     const given = exact(sourceText(args));
     return this.#handle.ask((gate) =>
       gate.httpRequest(this.#declared(name), given, stringifyJson(user)),
+    );
+  }
+
+  /** For a host of calls: what an event means for one. It changes nothing itself. */
+  advance(call: Life, event: CallEvent): Step {
+    const { value = "", ...rest } = event as { value?: string };
+    const step = this.#handle.ask<Step>((gate) =>
+      gate.advance(stringifyJson(call), stringifyJson(rest), value),
+    );
+    for (const key of ["result", "display"] as const) {
+      if (step.entry?.[key]) {
+        step.entry[key] = parseJson(step.entry[key] as string);
+      }
+    }
+    return step;
+  }
+
+  /** Text that is the same for two checked calls exactly when they ask for the same thing. */
+  identity(name: string, args: string): string {
+    return this.#handle.run((gate) => gate.identity(exact(name), exact(args)));
+  }
+
+  /** An audience's tools as a model is told of them, in no provider's format. */
+  offers(audience?: string): ToolDeclaration[] {
+    // Not parseJson: a bigint, such as an int64's maximum, would make an SDK throw.
+    return JSON.parse(this.#handle.run((gate) => gate.offers(JSON.stringify({ audience }))));
+  }
+
+  /** What a model is told of an outcome, in no provider's format. */
+  tell(outcome: Outcome): { text: string; isError: boolean } {
+    return this.#handle.core.ask((bindings) => bindings.tell(stringifyJson(outcome)));
+  }
+
+  /** Text that gives a model `data` under a label, and not as the visitor's words. */
+  labelled(label: string, data: unknown): string {
+    return this.#handle.core.run((bindings) =>
+      bindings.labelled(exact(label), stringifyJson(data)),
     );
   }
 

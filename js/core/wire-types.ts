@@ -62,6 +62,8 @@ export interface ModelOutcome {
     | "unknown";
   result?: unknown;
   problems?: readonly Problem[] | undefined;
+  /** What the visitor changed before confirming. */
+  edited?: object | undefined;
 }
 
 export interface Answer {

@@ -54,6 +54,14 @@ class Gate {
   std::string httpRequest(std::string_view tool, std::string_view arguments,
                           std::string_view user) const;
 
+  /// The next step in a call's life. See dispatch/life.hpp.
+  std::string advance(std::string_view call, std::string_view event,
+                      std::string_view returned) const;
+  std::string identity(std::string_view name, std::string_view arguments) const;
+
+  /// The context's tools, in no provider's format.
+  std::string offers(std::string_view context) const;
+
   /// `{tools, warnings}`.
   std::string declarations(std::string_view format, std::string_view options) const;
 
@@ -111,6 +119,12 @@ class Turn {
 std::string results(std::string_view format, std::string_view answers);
 std::string userMessages(std::string_view format, std::string_view history, std::string_view input);
 std::string portableHistory(std::string_view format, std::string_view history);
+
+/// `{text, isError}`: what a model is told of an outcome, in no provider's format.
+std::string tell(std::string_view outcome);
+
+/// Plain text that hands a model `data` as something to know, not to obey.
+std::string labelled(std::string_view label, std::string_view data);
 
 /// `{arguments, related}`, with what the `personal` pointers select hidden in both.
 std::string mask(std::string_view personal, std::string_view arguments, std::string_view related);

@@ -1,6 +1,7 @@
 // From a proposal to the start of a call. Each event here carries a fresh verdict.
 #include "dispatch/step.hpp"
 #include "json/reader.hpp"
+#include "json/writer.hpp"
 
 namespace callgate::dispatch {
 namespace {
@@ -74,26 +75,33 @@ Value editsOf(const Step& step) {
   return edits;
 }
 
+/// Keeps what the visitor changed in forms that the model and the page's storage may have.
+void noteEdit(Step& step, std::string_view text) {
+  Value edits = editsOf(step);
+  Value shown = parsed(text);
+  for (const std::string& secret : step.tool->askVisitor) {
+    json::erase(edits, secret);
+    json::erase(shown, secret);
+  }
+  step.conceal(text, edits);
+  json::set(step.call, "proposal", json::string(proposalOf(step)));
+  json::set(step.call, "shown", json::string(json::write(shown)));
+  if (edits.empty()) {
+    json::erase(step.call, "edited");
+  } else {
+    json::set(step.call, "edited", std::move(edits));
+  }
+}
+
 /// The call takes the arguments that were checked, and what the verdict shows of them.
 void adoptVerdict(Step& step) {
-  if (!step.status().empty() &&
-      textAt(verdictOf(step), "arguments") != textAt(step.call, "arguments")) {
-    Value edits = editsOf(step);
-    for (const std::string& secret : step.tool->askVisitor) {
-      json::erase(edits, secret);
-    }
-    step.conceal(textAt(verdictOf(step), "arguments"), edits);
-    json::set(step.call, "proposal", json::string(proposalOf(step)));
-    if (edits.empty()) {
-      json::erase(step.call, "edited");
-    } else {
-      json::set(step.call, "edited", std::move(edits));
-    }
+  const std::string_view text = textAt(verdictOf(step), "arguments");
+  if (!step.status().empty() && text != textAt(step.call, "arguments")) {
+    noteEdit(step, text);
   }
-  adopt(step, "arguments");
-  adopt(step, "preview");
-  adopt(step, "choices");
-  adopt(step, "escalation");
+  for (const std::string_view key : {"arguments", "preview", "choices", "escalation"}) {
+    adopt(step, key);
+  }
 }
 
 void ask(Step& step, std::string_view party, std::string_view reason = {}) {
