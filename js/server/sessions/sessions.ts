@@ -5,7 +5,7 @@ import { PERIODS, type ServerLimits } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf } from "../store/digest.js";
-import { select } from "../store/statements.js";
+import { selectOne } from "../store/statements.js";
 import type { Store } from "../store/store.js";
 import { OWNED_TABLES, type SessionRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
@@ -174,14 +174,13 @@ export class Sessions {
     });
   }
 
-  async #find(sessionId: string) {
-    const [session] = await select<Pick<SessionRow, "identity" | "expires_at" | "secret">>(
+  #find(sessionId: string) {
+    return selectOne<Pick<SessionRow, "identity" | "expires_at" | "secret">>(
       this.#needs.store.db,
       `select identity, expires_at, secret from callgate_sessions
         where session_id = $1 and expires_at > $2`,
       [sessionId, Date.now()],
     );
-    return session;
   }
 
   async #store(caller: Caller, sessionId: string, previousId?: string): Promise<Requester> {

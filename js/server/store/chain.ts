@@ -4,7 +4,7 @@
 
 import type { Database } from "./connection.js";
 import { digestOf, randomId } from "./digest.js";
-import { inserter } from "./statements.js";
+import { inserter, selectOne } from "./statements.js";
 import type { ChainedColumns, ErasableColumns, JournalRow } from "./tables.js";
 
 /** An entry before it has a place in the chain. */
@@ -73,12 +73,11 @@ export async function appendToChain(db: Database, drafts: Draft[]): Promise<void
   if (drafts.length === 0) {
     return;
   }
-  const last = await db
-    .selectFrom("callgate_journal")
-    .select(["seq", "hash"])
-    .orderBy("seq", "desc")
-    .limit(1)
-    .executeTakeFirst();
+  const last = await selectOne<typeof ORIGIN>(
+    db,
+    "select seq, hash from callgate_journal order by seq desc limit 1",
+    [],
+  );
 
   const at = Date.now();
   const rows: JournalRow[] = [];

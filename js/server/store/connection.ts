@@ -6,8 +6,17 @@ import type { Tables } from "./tables.js";
 
 export type Database = Kysely<Tables>;
 
+/** Runs SQL at once, on an engine that has one connection and never waits. */
+export interface Direct {
+  all(text: string, values: readonly unknown[]): unknown[];
+  first(text: string, values: readonly unknown[]): unknown;
+  /** Gives the number of rows changed. */
+  run(text: string, values: readonly unknown[]): number;
+}
+
 export interface Engine {
   dialect: Dialect;
+  direct?: Direct;
   /** Starts a transaction that holds the database's one write lock, across processes. */
   begin: string;
   /** The column type for a 64-bit primary key. */
@@ -49,6 +58,7 @@ export async function whenUnlocked(action: () => void | Promise<void>): Promise<
 // PostgreSQL refuses NUL, SQLite cuts text at it, and UTF-8 has no lone surrogates. They are stored
 // as a Unicode noncharacter and four hexadecimal digits, so that any string comes back as it was.
 const UNSTORABLE = /[\0\p{Surrogate}\uFDD0]/gu;
+const MAY_BE_UNSTORABLE = /[\0\uD800-\uDFFF\uFDD0]/;
 const ESCAPED = /\uFDD0([0-9a-f]{4})/g;
 
 function escapeUnit(unit: string): string {
@@ -57,7 +67,9 @@ function escapeUnit(unit: string): string {
 
 export function encodeParameters(parameters: readonly unknown[]): unknown[] {
   return parameters.map((value) =>
-    typeof value === "string" ? value.replace(UNSTORABLE, escapeUnit) : value,
+    typeof value === "string" && MAY_BE_UNSTORABLE.test(value)
+      ? value.replace(UNSTORABLE, escapeUnit)
+      : value,
   );
 }
 

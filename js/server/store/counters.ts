@@ -13,12 +13,18 @@ const addToCounters = inserter(
   "on conflict (name) do update set count = callgate_counters.count + 1",
 );
 
+const selections: string[] = [];
+
+function selectionOf(count: number): string {
+  selections[count] ??= `select * from callgate_counters where name in (${placeholders(count)})`;
+  return selections[count];
+}
+
 /** The present state of each window, in the order asked. */
 export async function readCounters(db: Database, windows: Window[]): Promise<CounterRow[]> {
   const now = Date.now();
   const names = windows.map((window) => window.name);
-  const text = `select * from callgate_counters where name in (${placeholders(names.length)})`;
-  const rows = await select<CounterRow>(db, text, names);
+  const rows = await select<CounterRow>(db, selectionOf(names.length), names);
   const stored = new Map(rows.map((row) => [row.name, row]));
   return windows.map((window) => counterAt(window, stored.get(window.name), now));
 }

@@ -6,17 +6,10 @@ import { runInNewContext } from "node:vm";
 import { SqliteDialect, type SqliteStatement } from "kysely";
 import Sqlite from "libsql";
 import { FIXED } from "../config/limits.js";
-import {
-  DatabaseError,
-  decodeRows,
-  type Engine,
-  encodeParameters,
-  LockedError,
-  whenUnlocked,
-} from "./connection.js";
+import { DatabaseError, type Engine, LockedError, whenUnlocked } from "./connection.js";
+import { Statements } from "./sqlite-statements.js";
 
 const COMMITS_PER_CHECKPOINT = 100;
-const CACHED_STATEMENTS = 500;
 const BEGIN = "begin immediate";
 const WAIT_FOR_LOCKS = `pragma busy_timeout = ${FIXED.sqliteBusyMs}`;
 
@@ -84,7 +77,7 @@ export async function openSqlite(path: string): Promise<Engine> {
   database.exec("pragma wal_autocheckpoint = 0");
   database.exec("pragma synchronous = full; pragma secure_delete = on");
 
-  const statements = new Map<string, SqliteStatement>();
+  const statements = new Statements(database);
   let commits = 0;
 
   /**
@@ -111,16 +104,10 @@ export async function openSqlite(path: string): Promise<Engine> {
   }
 
   function prepare(text: string): SqliteStatement {
-    const statement = guarded(() => database.prepare(text));
     return {
-      reader: statement.reader,
-      all: (parameters) =>
-        guarded(() => {
-          const rows = statement.all(encodeParameters(parameters)) as Record<string, unknown>[];
-          decodeRows(rows);
-          return rows;
-        }),
-      run: (parameters) => guarded(() => statement.run(encodeParameters(parameters))),
+      reader: statements.givesRows(text),
+      all: (values) => statements.all(text, values),
+      run: (values) => ({ changes: statements.run(text, values), lastInsertRowid: 0 }),
       iterate: noStream,
     };
   }
@@ -141,17 +128,7 @@ export async function openSqlite(path: string): Promise<Engine> {
   };
 
   const adapter = {
-    prepare(text: string): SqliteStatement {
-      if (text === BEGIN) {
-        return begin;
-      }
-      if (statements.size >= CACHED_STATEMENTS) {
-        statements.clear();
-      }
-      const statement = statements.get(text) ?? prepare(text);
-      statements.set(text, statement);
-      return statement;
-    },
+    prepare: (text: string) => (text === BEGIN ? begin : prepare(text)),
     close() {
       statements.clear();
       try {
@@ -169,6 +146,7 @@ export async function openSqlite(path: string): Promise<Engine> {
 
   return {
     dialect: new SqliteDialect({ database: adapter }),
+    direct: statements,
     begin: BEGIN,
     rowNumber: "integer",
     scrub,

@@ -1,16 +1,33 @@
 // Plain SQL, for the few statements that every call runs: building them with Kysely each time took
 // longer than running them. Both engines read `$1`, if the numbers first appear in order.
 import { CompiledQuery } from "kysely";
-import type { Database } from "./connection.js";
+import type { Database, Direct } from "./connection.js";
 import type { Tables } from "./tables.js";
 
+/** The handles that have their engine's one connection to themselves just now. */
+export const DIRECT = new WeakMap<Database, Direct>();
+
 export async function select<Row>(db: Database, text: string, values: unknown[]): Promise<Row[]> {
-  return (await db.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
+  const rows = DIRECT.get(db)?.all(text, values) as Row[] | undefined;
+  return rows ?? (await db.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
+}
+
+/** For a query of at most one row, which SQLite's driver reads in half the time. */
+export async function selectOne<Row>(
+  db: Database,
+  text: string,
+  values: unknown[],
+): Promise<Row | undefined> {
+  const direct = DIRECT.get(db);
+  return direct ? (direct.first(text, values) as Row) : (await select<Row>(db, text, values))[0];
 }
 
 /** Gives the number of rows changed. */
-export async function update(db: Database, text: string, values: unknown[]): Promise<number> {
-  return Number((await db.executeQuery(CompiledQuery.raw(text, values))).numAffectedRows);
+export async function update(db: Database, text: string, values: unknown[] = []): Promise<number> {
+  return (
+    DIRECT.get(db)?.run(text, values) ??
+    Number((await db.executeQuery(CompiledQuery.raw(text, values))).numAffectedRows)
+  );
 }
 
 /** `$first, ...`, `count` in all. */

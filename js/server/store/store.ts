@@ -12,6 +12,7 @@ import {
   whenUnlocked,
 } from "./connection.js";
 import { migrate } from "./migrations.js";
+import { DIRECT } from "./statements.js";
 import type { Tables } from "./tables.js";
 import { Transaction } from "./transaction.js";
 
@@ -32,6 +33,7 @@ export class Store {
   constructor(engine: Engine) {
     this.#engine = engine;
     this.db = new Kysely<Tables>({ dialect: engine.dialect });
+    this.#lend(this.db);
   }
 
   /**
@@ -65,6 +67,7 @@ export class Store {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#draining;
+    DIRECT.delete(this.db);
     await this.db.destroy();
     await this.#engine.release?.();
   }
@@ -97,6 +100,9 @@ export class Store {
 
   async #commit(db: Database, group: Job[]): Promise<void> {
     const transaction = new Transaction(db);
+    // Other readers now wait their turn, or they would see what may yet be undone.
+    DIRECT.delete(this.db);
+    this.#lend(db);
     try {
       await db.executeQuery(CompiledQuery.raw(this.#engine.begin));
       for (const job of group) {
@@ -110,6 +116,15 @@ export class Store {
       // There may be nothing left to roll back, and the first error is the one to report.
       await db.executeQuery(CompiledQuery.raw("rollback")).catch(() => {});
       throw error;
+    } finally {
+      DIRECT.delete(db);
+      this.#lend(this.db);
+    }
+  }
+
+  #lend(db: Database): void {
+    if (this.#engine.direct) {
+      DIRECT.set(db, this.#engine.direct);
     }
   }
 }

@@ -1,11 +1,6 @@
-import { CompiledQuery } from "kysely";
 import { appendToChain, type Draft } from "./chain.js";
 import type { Database } from "./connection.js";
-
-const SAVEPOINT = CompiledQuery.raw("savepoint attempt");
-const UNDO = CompiledQuery.raw("rollback to attempt");
-const RELEASE = CompiledQuery.raw("release attempt");
-const COMMIT = CompiledQuery.raw("commit");
+import { update } from "./statements.js";
 
 export type Attempt<T> = { ok: true; value: T } | { ok: false; error: unknown };
 
@@ -44,25 +39,25 @@ export class Transaction {
     const callbacks = this.#callbacks.length;
     let attempt: Attempt<T>;
 
-    await this.db.executeQuery(SAVEPOINT);
+    await update(this.db, "savepoint attempt");
     try {
       attempt = { ok: true, value: await work() };
     } catch (error) {
       // Some failures, such as a full disk, end the whole transaction.
-      await this.db.executeQuery(UNDO).catch(() => Promise.reject(error));
+      await update(this.db, "rollback to attempt").catch(() => Promise.reject(error));
       this.#entries.length = entries;
       this.#flushed = flushed;
       this.#callbacks.length = callbacks;
       attempt = { ok: false, error };
     }
-    await this.db.executeQuery(RELEASE);
+    await update(this.db, "release attempt");
     return attempt;
   }
 
   /** For the store alone. */
   async commit(): Promise<void> {
     await this.flush();
-    await this.db.executeQuery(COMMIT);
+    await update(this.db, "commit");
     for (const callback of this.#callbacks) {
       callback();
     }
