@@ -1,6 +1,6 @@
 // Builds dist/ from js/ and the module in wasm/prebuilt, or in the folder CALLGATE_MODULE names.
 // With --release it adds the type declarations.
-import { copyFileSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { PREBUILT } from "./lib/prebuilt.js";
@@ -11,6 +11,7 @@ const BROWSER_ENTRIES = {
   index: "js/index.ts",
   widget: "js/widget/index.ts",
   webmcp: "js/integrations/webmcp.ts",
+  react: "js/integrations/react/index.ts",
 };
 
 /** These stay readable, so that a server's stack traces name their functions. */
@@ -99,6 +100,19 @@ await build({
 // The worker imports no chunk, since a bundler copies it as a lone asset.
 await build({ ...minified, entryPoints: { worker: "js/client/worker.ts" } });
 copyFileSync(join(moduleFolder, "callgate.wasm"), join(dist, "callgate.wasm"));
+
+// For Node, webpack turns the module's address into a path of the site, where no file is. So the
+// exports give it these entries, which bring the module along.
+const base64 = readFileSync(join(dist, "callgate.wasm"), "base64");
+writeFileSync(
+  join(dist, "inline-module.js"),
+  'import { loadCore } from "./index.js";\n' +
+    `loadCore(Buffer.from("${base64}", "base64")).catch(console.error);\n`,
+);
+for (const entry of ["index", "server"]) {
+  const text = `import "./inline-module.js";\nexport * from "./${entry}.js";\n`;
+  writeFileSync(join(dist, `inline-${entry}.js`), text);
+}
 
 if (process.argv.includes("--release")) {
   run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "js"]);

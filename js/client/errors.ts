@@ -7,6 +7,7 @@
  * - `too_large`: the latest message alone is more than the relay or the model accepts.
  * - `filtered`: the provider's filter refused the latest message, or the answer to it.
  * - `session_ended`: the session expired, or another person signed in, during the reply.
+ * - `identity`: the `identity` token has expired or is not valid. With another, all goes on.
  * - `other_tab`: another tab is driving this conversation.
  * - `endpoint`: the endpoint refused the request for another reason; see `status`.
  * - `closed`: the client has been closed.
@@ -20,6 +21,7 @@ export type ClientErrorCode =
   | "too_large"
   | "filtered"
   | "session_ended"
+  | "identity"
   | "other_tab"
   | "endpoint"
   | "closed";

@@ -17,6 +17,12 @@ export interface Sending {
 
 const CODES: Record<number, ClientErrorCode> = { 413: "too_large", 429: "rate_limited" };
 
+const NAMED = new Map<unknown, ClientErrorCode>([
+  ["session_ended", "session_ended"],
+  ["identity_expired", "identity"],
+  ["bad_identity", "identity"],
+]);
+
 /** The core's codes for a request that a provider refused for what was in it. */
 export const REFUSALS = new Map<unknown, ClientErrorCode>([
   ["too_large", "too_large"],
@@ -28,7 +34,7 @@ export const REFUSALS = new Map<unknown, ClientErrorCode>([
 export async function refusalOf(response: Response, fallback: ClientErrorCode) {
   const { status, headers } = response;
   const { code, detail, error } = Object(await response.json().catch(ignore));
-  const known = code === "session_ended" ? code : (REFUSALS.get(code) ?? CODES[status]);
+  const known = NAMED.get(code) ?? REFUSALS.get(code) ?? CODES[status];
   const message = `HTTP ${status}. ${detail ?? error?.message ?? ""}`.trim();
   const retryAfter = Number(headers.get("retry-after")) || undefined;
   return new ClientError(known ?? fallback, message, { status, retryAfter });
@@ -52,12 +58,16 @@ export class Http {
   /** Sends once. The response may be a refusal. */
   async send(path: string, sending: Sending, signal: AbortSignal): Promise<Response> {
     const { token, body, keepalive } = sending;
-    const { endpoint, headers: own, credentials, fetch: send } = this.#options;
+    const { endpoint, headers: own, identity, credentials, fetch: send } = this.#options;
     const headers = new Headers(typeof own === "function" ? await own() : own);
     if (headers.has("authorization")) {
       throw new TypeError("Authorization carries the session. Put your own in another header.");
     }
     headers.set("content-type", "application/json");
+    const signed = typeof identity === "function" ? await identity() : identity;
+    if (signed) {
+      headers.set("callgate-identity", signed);
+    }
     if (token) {
       headers.set("authorization", `Bearer ${token}`);
     }

@@ -19,7 +19,12 @@ const SHARED_KEYS = [
   "worker",
   "wasm",
 ] satisfies (keyof ClientOptions)[];
-const ENDPOINT_KEYS = ["headers", "credentials", "fetch"] satisfies (keyof EndpointClientOptions)[];
+const ENDPOINT_KEYS = [
+  "identity",
+  "headers",
+  "credentials",
+  "fetch",
+] satisfies (keyof EndpointClientOptions)[];
 const SERVERLESS_KEYS = ["audience"] satisfies (keyof ServerlessClientOptions)[];
 
 export function checkOptions(options: ClientOptions): void {

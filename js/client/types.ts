@@ -120,7 +120,9 @@ export interface EndpointClientOptions extends SharedOptions {
   /** The endpoint's URL, with its `basePath`. In a page it may be relative. */
   endpoint: string | URL;
   /** The site's own credentials, sent with every request. `Authorization` is the session's. */
-  headers?: OrGetter<Record<string, string>> | undefined;
+  headers?: OrGetter<Record<string, string> | undefined>;
+  /** The JWT that the site signed with the endpoint's `identitySecret`. A function can renew it. */
+  identity?: OrGetter<string | null | undefined>;
   /** `"include"` sends the site's cookies to an endpoint on another origin. */
   credentials?: "omit" | "same-origin" | "include" | undefined;
   /** Replaces the global `fetch`. */

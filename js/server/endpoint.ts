@@ -38,6 +38,14 @@ async function loadGate({ manifest, tools, wasm }: EndpointOptions): Promise<Gat
   return createGate(withCodeTools(manifest, tools ?? []), { wasm });
 }
 
+async function identifyOf({ identify, identitySecret }: EndpointOptions) {
+  if (identitySecret === undefined) {
+    return identify;
+  }
+  const { identifyByToken } = await import("./sessions/identity.js");
+  return identifyByToken(identitySecret, identify);
+}
+
 /** Changes with anything that a conversation's history depends on. */
 function revisionOf(gate: Gate, { model }: EndpointOptions): string {
   const { format, name, strict, system } = model ?? {};
@@ -59,6 +67,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   // Every model request under way listens.
   setMaxListeners(0, closing);
 
+  const identify = await identifyOf(options);
   const executors = await loadExecutors(options, { gate, store, report });
   const tools = serverTools(gate, executors);
   const bareCalls = createCalls({ gate, store, limits, tools, report, closing, ...functions });
@@ -89,7 +98,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
       ...plugins.flatMap((plugin) => plugin.routes ?? []),
     ],
     identify: async (request, address) =>
-      behindProxies(await options.identify?.(request), request, address, trustProxy),
+      behindProxies(await identify?.(request), request, address, trustProxy),
     basePath,
     allowedOrigins,
     revision,

@@ -22,6 +22,10 @@ export function offersTo(gate: Gate, audience: string): Offer[] {
   });
 }
 
+export function awaitsVisitor({ status, confirmBy }: Outcome): boolean {
+  return status === "needs_confirmation" && confirmBy === "visitor";
+}
+
 export function tell(gate: Gate, outcome: Outcome): { text: string; isError: boolean } {
   const [message] = gate.results("anthropic", [{ call: { id: "0", name: outcome.tool }, outcome }]);
   const [block] = (message as { content: [{ content: string; is_error?: boolean }] }).content;

@@ -35,6 +35,7 @@ async function optionsOf(file: string, values: ServeValues, log: Log) {
     database: databaseOf(values.database ?? configured.database),
     handlers: { ...configured.handlers, ...(await importHandlers(values.handlers)) },
     model: await withPrompt(modelOf(configured.model, values.env), file, values.prompt),
+    identitySecret: process.env.CALLGATE_IDENTITY_SECRET || configured.identitySecret,
     allowedOrigins: values.origin ?? configured.allowedOrigins,
     trustProxy: proxies ? wholeNumber("--trust-proxy", proxies) : configured.trustProxy,
   } satisfies EndpointOptions;

@@ -9,8 +9,9 @@ const UNREADABLE: Problem = {
 };
 
 /**
- * For `experimental_repairToolCall`. The SDK refuses an unknown name or malformed JSON before any
- * tool hears of it. This journals those calls, and mends a name such as `functions.check_stock`.
+ * For `repairToolCall`, or `experimental_repairToolCall` in AI SDK 6. The SDK refuses an unknown
+ * name or malformed JSON before any tool hears of it. This journals those calls, and mends a name
+ * such as `functions.check_stock`.
  */
 export const repairToolCall: ToolCallRepairFunction<ToolSet> = async ({ toolCall, tools }) => {
   const { toolName: name, input } = toolCall;

@@ -6,9 +6,10 @@ import type { Outcome } from "../../core/types.js";
 import { expectOption } from "../../server/config/check.js";
 import type { Identity } from "../../server/config/options.js";
 import { type CarrierParts, internalsOf } from "../../server/internals.js";
-import { type Offer, offersTo, tell } from "../../server/model-view.js";
+import { awaitsVisitor, type Offer, offersTo, tell } from "../../server/model-view.js";
 import { callerOf } from "../../server/sessions/caller.js";
 import type { Endpoint } from "../../server/types.js";
+import { ASKERS, type Ask } from "./approval.js";
 import { CONVERSATIONS, Conversation } from "./conversation.js";
 import { openApprovals } from "./history.js";
 
@@ -22,6 +23,8 @@ export interface ToolSetOptions extends Identity {
   messages?: readonly ModelMessage[];
   /** By tool call id, the `askVisitor` values that the visitor typed with an approval. */
   visitorInput?: Readonly<Record<string, object>>;
+  /** Hears each call that is about to be put to the visitor, with its `preview` and `choices`. */
+  onApproval?: (outcome: Outcome, call: { toolCallId: string }) => void;
   /** Hears each outcome, with the `display` that stays out of the conversation. */
   onOutcome?: (outcome: Outcome, call: { toolCallId: string }) => void;
 }
@@ -33,8 +36,13 @@ const OPTION_KEYS = [
   "address",
   "messages",
   "visitorInput",
+  "onApproval",
   "onOutcome",
 ] satisfies (keyof ToolSetOptions)[];
+
+const OVERRULED =
+  "`toolApproval` kept the visitor from being asked about a call that only they can confirm. " +
+  "Use `toolApproval(tools)` from callgate/ai-sdk for these tools.";
 
 /** The SDK writes outputs with JSON.stringify, which throws on a bigint. */
 function withoutBigints(value: unknown): unknown {
@@ -55,15 +63,21 @@ function outputOf(parts: CarrierParts, outcome: Outcome): unknown {
 }
 
 function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer: Offer) => Tool {
+  const { parts } = conversation;
   // The SDK starts a turn's calls all at once.
   const inOrder = createQueue();
 
-  return ({ tool: { name: toolName, description, confirm, effect }, schema }) => ({
-    description,
-    // With no `validate`, so that a bad call reaches the endpoint and its journal.
-    inputSchema: jsonSchema(schema),
+  function notify(name: "onOutcome" | "onApproval", outcome: Outcome, toolCallId: string): void {
+    try {
+      options[name]?.(outcome, { toolCallId });
+    } catch (error) {
+      // Thrown on, it would tell the model that a finished write had failed.
+      parts.report(error, { during: name, tool: outcome.tool });
+    }
+  }
 
-    async needsApproval(input, { toolCallId, messages }) {
+  return ({ tool: { name: toolName, description, confirm, effect }, schema }) => {
+    const ask: Ask = async (input, { toolCallId, messages }) => {
       if (confirm !== "visitor") {
         return false;
       }
@@ -72,25 +86,44 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
         return true;
       }
       const outcome = await conversation.submit({ toolCallId, toolName, input }, messages);
-      return outcome.status === "needs_confirmation";
-    },
+      return awaitsVisitor(outcome) && outcome;
+    };
 
-    async execute(input, { toolCallId, messages }) {
-      const approval = confirm === "visitor" ? openApprovals(messages).get(toolCallId) : undefined;
-      const run = () =>
-        approval?.approved
-          ? conversation.confirm(approval, options.visitorInput?.[toolCallId])
-          : conversation.submit({ toolCallId, toolName, input }, messages);
-      const outcome = await (effect === "read" ? run() : inOrder(run));
-      try {
-        options.onOutcome?.(outcome, { toolCallId });
-      } catch (error) {
-        // Thrown on, it would tell the model that a finished write had failed.
-        conversation.parts.report(error, { during: "onOutcome", tool: toolName });
-      }
-      return outputOf(conversation.parts, outcome);
-    },
-  });
+    const tool: Tool = {
+      description,
+      // With no `validate`, so that a bad call reaches the endpoint and its journal.
+      inputSchema: jsonSchema(schema),
+
+      // Unlike `needsApproval`, this is called whatever the application's `toolApproval` says.
+      async onInputAvailable({ input, ...place }) {
+        // A failure is met again, and told, when the call is approved or executed.
+        const asked = await ask(input, place).catch(() => false);
+        if (typeof asked === "object") {
+          notify("onApproval", asked, place.toolCallId);
+        }
+      },
+
+      needsApproval: async (input, place) => (await ask(input, place)) !== false,
+
+      async execute(input, { toolCallId, messages }) {
+        const approval =
+          confirm === "visitor" ? openApprovals(messages).get(toolCallId) : undefined;
+        const run = () =>
+          approval?.approved
+            ? conversation.confirm(approval, options.visitorInput?.[toolCallId])
+            : conversation.submit({ toolCallId, toolName, input }, messages);
+        const outcome = await (effect === "read" ? run() : inOrder(run));
+        notify("onOutcome", outcome, toolCallId);
+        if (awaitsVisitor(outcome) && !approval) {
+          parts.report(new Error(OVERRULED), { during: "toolApproval", tool: toolName });
+          throw new ToolError("Nothing was done: the visitor could not be asked to confirm this.");
+        }
+        return outputOf(parts, outcome);
+      },
+    };
+    ASKERS.set(tool, ask);
+    return tool;
+  };
 }
 
 /**

@@ -106,6 +106,8 @@ export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonl
   identify?: (
     request: Request,
   ) => Identity | null | undefined | Promise<Identity | null | undefined>;
+  /** Signs the HS256 JWT in `Callgate-Identity`, which then says who is calling. 32 bytes or more. */
+  identitySecret?: string | undefined;
   /** Turns on the relay, `POST /model`. */
   model?: ModelOptions;
   /** Serves the caller's tools to MCP clients, at `POST /mcp`. Default false. */
@@ -148,6 +150,7 @@ export const OPTION_KEYS = [
   "handlers",
   "tools",
   "identify",
+  "identitySecret",
   "model",
   "mcp",
   "basePath",

@@ -1,49 +1,14 @@
-// The tool set under the AI SDK's own loop.
+// The tool set under the AI SDK's own loop. ai-sdk-7.test.js runs these again, on version 7.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  convertToModelMessages,
-  generateText,
-  readUIMessageStream,
-  stepCountIs,
-  streamText,
-} from "ai";
-import { createToolSet, lateOutcomes, repairToolCall } from "callgate/ai-sdk";
-import { call, modelOf } from "../../support/ai-sdk.js";
+import { createToolSet, lateOutcomes } from "callgate/ai-sdk";
+import { answered, call, chat, codeOf, HELLO, sdk } from "../../support/ai-sdk.js";
 import { query } from "../../support/databases.js";
 import { eventually, latch, startEndpoint } from "../../support/endpoint.js";
 import { DAY, objectOf, order, read, statuses, stopClock, tool } from "../../support/server.js";
 
-const HELLO = [{ role: "user", content: "Hello" }];
-
-/** One request to a chat route. `told` is the tool results in the model's last prompt. */
-async function chat({ endpoint }, turns, { messages = HELLO, run = streamText, ...options } = {}) {
-  const tools = await createToolSet(endpoint, { conversation: "chat", messages, ...options });
-  const model = modelOf(...turns);
-  const settings = { stopWhen: stepCountIs(9), experimental_repairToolCall: repairToolCall };
-  const result = await run({ model, messages, tools, ...settings });
-  const history = [...messages, ...(await result.response).messages];
-  const request = [...model.doStreamCalls, ...model.doGenerateCalls].at(-1);
-  const told = request.prompt
-    .flatMap(({ role, content }) => (role === "tool" ? content : []))
-    .map(({ output }) => output);
-  return { tools, result, history, told, offered: request.tools };
-}
-
-/** `history`, and the visitor's answer to its last request for approval. */
-function answered(history, approved) {
-  const { approvalId } = history
-    .flatMap(({ content }) => content)
-    .findLast(({ type }) => type === "tool-approval-request");
-  const response = { type: "tool-approval-response", approvalId, approved };
-  return [...history, { role: "tool", content: [response] }];
-}
-
-function codeOf({ type, value }) {
-  assert.equal(type, "error-text");
-  return JSON.parse(value).error.problems[0].code;
-}
+const { convertToModelMessages, generateText, readUIMessageStream, streamText } = sdk;
 
 for (const run of [streamText, generateText]) {
   test(`${run.name}: calls are checked, trimmed and journaled`, async (t) => {

@@ -7,6 +7,7 @@ import { isObject } from "../../config/check.js";
 import { FIXED } from "../../config/limits.js";
 import { publicError } from "../../http/problems.js";
 import { type Answer, json, UNBUFFERED } from "../../http/route.js";
+import { awaitsVisitor } from "../../model-view.js";
 import type { Requester } from "../../sessions/caller.js";
 import { ERRORS, errorMessage, type RequestId, resultMessage } from "./messages.js";
 import type { McpNeeds } from "./needs.js";
@@ -54,10 +55,6 @@ export function submit(needs: McpNeeds, client: Client, key: string, call: ToolC
   return needs.calls.submit(client.requester, { key, ...call }, (tool) =>
     tool.confirm === "visitor" && !client.canAsk ? CANNOT_ASK : undefined,
   );
-}
-
-export function awaitsVisitor({ status, confirmBy }: Outcome): boolean {
-  return status === "needs_confirmation" && confirmBy === "visitor";
 }
 
 /** Staff may take days, so they are not waited for. */

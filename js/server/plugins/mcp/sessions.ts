@@ -4,16 +4,9 @@ import type { Outcome } from "../../../core/types.js";
 import { readKey } from "../../calls/requests.js";
 import { EndpointError } from "../../errors.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
+import { awaitsVisitor } from "../../model-view.js";
 import { digestOf, randomId } from "../../store/digest.js";
-import {
-  awaitsVisitor,
-  type Client,
-  callIn,
-  invalidParams,
-  NOT_A_CALL,
-  submit,
-  tellEnd,
-} from "./call.js";
+import { type Client, callIn, invalidParams, NOT_A_CALL, submit, tellEnd } from "./call.js";
 import { answerForm, elicitation, showsForms } from "./form.js";
 import { ERRORS, errorMessage, type Incoming, type RequestId, resultMessage } from "./messages.js";
 import type { McpNeeds } from "./needs.js";

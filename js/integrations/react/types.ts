@@ -1,0 +1,59 @@
+// What useCallgate gives. docs/react.md explains it.
+import type { ConfirmRequest } from "../../client/types.js";
+import type { Choices, Outcome, Preview } from "../../core/types.js";
+import type { WordedLine } from "../../wording/preview.js";
+
+export interface ChatMessage {
+  /** Stays the same while the text grows, so it suits a `key`. */
+  id: number;
+  role: "user" | "assistant";
+  text: string;
+}
+
+export interface ChatCall {
+  key: string;
+  tool: string;
+  /** `preparing` while the model writes the call. */
+  status: "preparing" | Outcome["status"];
+  outcome?: Outcome;
+  /** The `id` of the message that it follows. */
+  after: number;
+}
+
+/** A call that waits for the visitor. It never changes: an edit gives a new card. */
+export interface ChatCard
+  extends Pick<ConfirmRequest, "key" | "tool" | "arguments" | "args" | "problems"> {
+  /** The tool's title, in the page's language. */
+  title: string;
+  preview: Preview | undefined;
+  /** The preview's lines, in the page's language and formats. */
+  lines: WordedLine[];
+  /** The preview that the visitor had confirmed, if the call came back because that changed. */
+  changed: Preview | undefined;
+  choices: Choices | undefined;
+  /** Checks other arguments, and replaces the card with theirs. Nothing runs. */
+  edit(edited: string | object): Promise<void>;
+  /** Confirms this card's arguments, or others. The call runs only if its preview is this card's. */
+  confirm(answer?: { arguments?: string | object } | object): void;
+  decline(): void;
+}
+
+export interface ChatState {
+  messages: readonly ChatMessage[];
+  calls: readonly ChatCall[];
+  card: ChatCard | undefined;
+  /** `waiting` is for the visitor's answer to the card. */
+  status: "connecting" | "ready" | "replying" | "waiting" | "stopped" | "error";
+  /** A `ClientError`, `LoadError` or `ManifestError`. Its message is not meant for the visitor. */
+  error: Error | undefined;
+}
+
+export interface ChatActions {
+  /** Resolves when the reply has ended. It declines a waiting card, and cuts a reply short. */
+  send(text: string): Promise<void>;
+  stop(): void;
+  /** Goes on after an error or a stop. */
+  retry(): Promise<void>;
+  /** Forgets the conversation. */
+  reset(): Promise<void>;
+}
