@@ -29,6 +29,11 @@ function mayBeRounded(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
 }
 
+/** Version 6 tells the model an error's `message`, and version 7 its `toString()`. */
+export function unnamed(error: Error): Error {
+  return Object.defineProperty(error, "toString", { value: () => error.message });
+}
+
 export class Conversation {
   constructor(
     readonly parts: CarrierParts,
@@ -77,7 +82,7 @@ export class Conversation {
     try {
       return await action();
     } catch (error) {
-      throw publicError(this.parts, error);
+      throw unnamed(publicError(this.parts, error));
     }
   }
 

@@ -10,7 +10,7 @@ import { awaitsVisitor, type Offer, offersTo, tell } from "../../server/model-vi
 import { callerOf } from "../../server/sessions/caller.js";
 import type { Endpoint } from "../../server/types.js";
 import { ASKERS, type Ask } from "./approval.js";
-import { CONVERSATIONS, Conversation } from "./conversation.js";
+import { CONVERSATIONS, Conversation, unnamed } from "./conversation.js";
 import { openApprovals } from "./history.js";
 
 /** `audience` and `user` are the caller, for whom your code vouches. */
@@ -40,6 +40,8 @@ const OPTION_KEYS = [
   "onOutcome",
 ] satisfies (keyof ToolSetOptions)[];
 
+const NOT_ASKED = "Nothing was done: the visitor could not be asked to confirm this.";
+
 const OVERRULED =
   "`toolApproval` kept the visitor from being asked about a call that only they can confirm. " +
   "Use `toolApproval(tools)` from callgate/ai-sdk for these tools.";
@@ -57,7 +59,7 @@ function outputOf(parts: CarrierParts, outcome: Outcome): unknown {
   }
   const { text, isError } = tell(parts.gate, outcome);
   if (isError) {
-    throw new ToolError(text);
+    throw unnamed(new ToolError(text));
   }
   return { ...JSON.parse(text), key: outcome.key };
 }
@@ -116,7 +118,7 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
         notify("onOutcome", outcome, toolCallId);
         if (awaitsVisitor(outcome) && !approval) {
           parts.report(new Error(OVERRULED), { during: "toolApproval", tool: toolName });
-          throw new ToolError("Nothing was done: the visitor could not be asked to confirm this.");
+          throw unnamed(new ToolError(NOT_ASKED));
         }
         return outputOf(parts, outcome);
       },

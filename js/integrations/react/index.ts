@@ -45,7 +45,6 @@ export function useCallgate(options: ClientOptions): ChatState & ChatActions {
   });
 
   const place = `${options.endpoint} ${options.storageKey}`;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: another place is another conversation
   const chat = useMemo(() => new Chat(() => following(latest)), [place]);
   const state = useSyncExternalStore(
     chat.subscribe,
