@@ -44,7 +44,13 @@ export type Choices = Record<string, { value: unknown; label?: Title }[]>;
 
 /** A change made to a call before it was checked. */
 export interface Repair {
-  code: "tool_name" | "empty_arguments" | "double_encoded" | "coerced" | "null_removed";
+  code:
+    | "tool_name"
+    | "empty_arguments"
+    | "double_encoded"
+    | "coerced"
+    | "null_removed"
+    | "property_removed";
   path: string;
   message: string;
 }

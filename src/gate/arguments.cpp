@@ -65,6 +65,9 @@ void repairValue(json::Value& value, Verdict& verdict, const json::Limits& limit
   if (tool.coerce || context.strict) {
     tool.schema->repair(value, {tool.coerce, context.strict}, limits, budget, verdict.repairs);
   }
+  tool.schema->removeUndeclared(
+      value, budget, verdict.repairs, verdict.problems,
+      {.maxProblems = limits.problems, .deferred = deferredProperties(tool, context.stage)});
   if (verdict.repairs.size() > earlier) {
     verdict.arguments = json::write(value);
     unquoteRepairs(verdict);

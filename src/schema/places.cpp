@@ -9,11 +9,18 @@ using json::Kind;
 
 constexpr std::size_t kVisitCost = 4;
 
+/// Branches that lead to the same schema double a walk at each step of its path. One that gets this
+/// long gives up, rather than spend a whole check's budget on a few bytes.
+constexpr std::size_t kMaxVisits = 100'000;
+
 class Walk {
  public:
   Walk(json::Budget& budget, Nodes* met) : budget_(budget), met_(met) {}
 
   Types from(const Node* node, std::span<const Descent> path) {
+    if (++visits_ > kMaxVisits) {
+      budget_.exhaust();
+    }
     if (node == nullptr || nesting_ == json::kMaxSchemaNesting || !budget_.spend(kVisitCost)) {
       return kAllTypes;
     }
@@ -101,6 +108,7 @@ class Walk {
   json::Budget& budget_;
   Nodes* met_;
   std::size_t nesting_ = 0;
+  std::size_t visits_ = 0;
 };
 
 /// `node` and what is reached from it, breadth first: through allOf alone, or through every

@@ -43,16 +43,7 @@ struct Repairer {
       repairValue(members[index].second);
       path.pop_back();
     }
-
-    if (!dropped.empty()) {
-      json::Value kept = json::object();
-      for (std::size_t index = 0; index < members.size(); ++index) {
-        if (dropped[index] == 0) {
-          json::set(kept, members[index].first, std::move(members[index].second));
-        }
-      }
-      value = std::move(kept);
-    }
+    removeMembers(value, dropped);
   }
 
   void repairValue(json::Value& value) {
@@ -106,6 +97,20 @@ void repairInside(const Node& node, json::Value& value, const Leniency& leniency
   if (leniency.coerce || leniency.dropNulls) {
     Repairer{node, leniency, limits, budget, repairs}.repairChildren(value);
   }
+}
+
+void removeMembers(json::Value& object, std::span<const std::uint8_t> marks) {
+  if (marks.empty()) {
+    return;
+  }
+  json::Value kept = json::object();
+  const auto members = json::editMembers(object);
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    if (marks[index] == 0) {
+      json::set(kept, members[index].first, std::move(members[index].second));
+    }
+  }
+  object = std::move(kept);
 }
 
 std::optional<json::Value> spelledValue(std::string_view text, std::size_t depth) {

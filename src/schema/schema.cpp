@@ -7,10 +7,12 @@
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "schema/judge/judge.hpp"
+#include "schema/judge/undeclared.hpp"
 #include "schema/load/loader.hpp"
 #include "schema/places.hpp"
-#include "schema/plan.hpp"
 #include "schema/repair.hpp"
+#include "schema/scan/plan.hpp"
+#include "schema/scan/scanner.hpp"
 #include "text/nearest.hpp"
 
 namespace callgate::schema {
@@ -78,17 +80,28 @@ json::Problems Schema::warnings() const {
   return warnings;
 }
 
-bool Schema::judge(const json::Value& value, json::Budget& budget, json::Problems& problems,
-                   const JudgeOptions& options) const {
+Judge& Schema::preparedJudge() const {
   if (!judge_) {
     judge_ = std::make_unique<Judge>(*graph_);
   }
-  return judge_->check(*graph_->root, value, "", budget, options, problems);
+  return *judge_;
+}
+
+bool Schema::judge(const json::Value& value, json::Budget& budget, json::Problems& problems,
+                   const JudgeOptions& options) const {
+  return preparedJudge().check(*graph_->root, value, "", budget, options, problems);
+}
+
+void Schema::removeUndeclared(json::Value& value, json::Budget& budget, json::Problems& repairs,
+                              json::Problems& problems, const JudgeOptions& options) const {
+  Evaluation evaluation{preparedJudge(), budget, options, "", &value};
+  schema::removeUndeclared(*graph_, value, evaluation, repairs, problems);
 }
 
 json::Problems Schema::validate(std::string_view text, const json::Limits& limits) const {
   json::Problems problems;
-  if (accepts(text, limits)) {
+  if (text.size() <= limits.argumentBytes &&
+      Scanner(plans(), limits).scan(text, true) == Scanner::Answer::kValid) {
     return problems;
   }
   if (const auto value =
@@ -118,6 +131,8 @@ Outline Schema::outline(std::span<const std::string> path) const {
   for (const Node* node : met) {
     for (const Node* schema : describing(*node, budget)) {
       outline.isOpen = outline.isOpen || describesOthers(*schema);
+      outline.isReadOnly =
+          outline.isReadOnly || json::isTrue(json::member(*schema->source, "readOnly"));
       declaresSome = declaresSome || !schema->declaredProperties().empty();
       outline.schemas.push_back(schema);
     }

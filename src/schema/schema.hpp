@@ -65,6 +65,8 @@ struct Outline {
   Kinds kinds = 0;
   /// Whether it declares no property at all, or describes others by pattern, schema or `true`.
   bool isOpen = false;
+  /// Whether some schema of the place says `readOnly`.
+  bool isReadOnly = false;
   /// The schemas that speak of the place. They last as long as their Schema.
   std::vector<const Node*> schemas;
 
@@ -88,8 +90,8 @@ class Schema {
   /// The codes are `unknown_keyword` and `unknown_format`.
   json::Problems warnings() const;
 
-  /// The fast stage: true if `text` is well-formed, within `limits` and valid. False only means
-  /// that judge() must decide.
+  /// The fast stage: true if `text` is well-formed, within `limits` and valid, with nothing for
+  /// removeUndeclared() to do. False only means that judge() must decide.
   bool accepts(std::string_view text, const json::Limits& limits) const;
 
   /// The deciding stage. Adds at least one problem when it answers false; `too_large` if the
@@ -105,14 +107,24 @@ class Schema {
   void repair(json::Value& value, const Leniency& leniency, const json::Limits& limits,
               json::Budget& budget, json::Problems& repairs) const;
 
+  /// For a tool's arguments, before they are judged. Where an object lists its `properties` and
+  /// says nothing of others, removes the others and lists each as `property_removed`. One that
+  /// looks like an absent property misspelt stays, and is a problem.
+  void removeUndeclared(json::Value& value, json::Budget& budget, json::Problems& repairs,
+                        json::Problems& problems, const JudgeOptions& options = {}) const;
+
   /// The place that `path` leads to from the top, through property names; "*" is any array item.
   Outline outline(std::span<const std::string> path) const;
+
+  const Graph& graph() const { return *graph_; }
 
   /// For the scanner.
   Plans& plans() const;
 
  private:
   explicit Schema(std::unique_ptr<Graph> graph);
+
+  Judge& preparedJudge() const;
 
   std::unique_ptr<Graph> graph_;
   mutable std::unique_ptr<Judge> judge_;

@@ -2,11 +2,15 @@
 
 #include <array>
 
+#include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "text/address.hpp"
+#include "text/ascii.hpp"
 #include "text/idna.hpp"
+#include "text/pattern/syntax.hpp"
 #include "text/time.hpp"
 #include "text/uri.hpp"
+#include "text/uri_template.hpp"
 
 namespace callgate::text {
 namespace {
@@ -32,6 +36,15 @@ bool isUuid(std::string_view text) {
   return true;
 }
 
+bool isPointer(std::string_view text) {
+  return json::splitPointer(text).has_value();
+}
+
+bool isRelativePointer(std::string_view text) {
+  const std::string_view levels = takeDigits(text);
+  return (levels.size() == 1 || peek(levels) > '0') && (text == "#" || isPointer(text));
+}
+
 constexpr auto kFormats = std::to_array<Format>({
     {"date", "2026-03-14", isDate},
     {"time", "09:30:00Z", isTime},
@@ -43,6 +56,12 @@ constexpr auto kFormats = std::to_array<Format>({
     {"ipv6", "2001:db8::1", isIpv6},
     {"uri", "https://example.com/page", isUri},
     {"uri-reference", "/page?id=1", isUriReference},
+    {"iri", "https://example.com/café", isIri},
+    {"iri-reference", "/café?id=1", isIriReference},
+    {"uri-template", "/orders/{id}", isUriTemplate},
+    {"json-pointer", "/items/0", isPointer},
+    {"relative-json-pointer", "1/name", isRelativePointer},
+    {"regex", "^[a-z]+$", isPattern},
     {"uuid", "3f2b8c1e-7a4d-4e9b-b6c0-5d1f8a2e9c47", isUuid},
 });
 

@@ -52,16 +52,6 @@ std::string removeDotSegments(std::string_view path) {
   return json::concat({absolute ? "/" : "", kept});
 }
 
-/// The byte that the %XX at the front of `text` stands for, or -1.
-int escapedByte(std::string_view text) {
-  if (text.size() < 3 || text[0] != '%') {
-    return -1;
-  }
-  const int high = json::hexValue(text[1]);
-  const int low = json::hexValue(text[2]);
-  return high < 0 || low < 0 ? -1 : (high * 16) + low;
-}
-
 /// Whether `text` holds only unreserved characters, sub-delimiters, escapes and `others`.
 bool isMadeOf(std::string_view text, std::string_view others) {
   for (; !text.empty(); text.remove_prefix(1)) {
@@ -111,7 +101,40 @@ bool isWellFormed(Parts parts) {
          isMadeOf(parts.fragment, "/:@?");
 }
 
+/// The URI that an IRI stands for (RFC 3987, section 3.1), as far as its form goes.
+std::string withEscapes(std::string_view iri) {
+  const std::size_t query = iri.find('?');
+  const std::size_t fragment = iri.find('#');
+  std::string uri;
+  for (std::size_t offset = 0; offset < iri.size();) {
+    const bool inQuery = offset > query && offset < fragment;
+    const char first = iri[offset];
+    if (isInternational(json::nextCodePoint(iri, offset), inQuery)) {
+      uri += "%80";
+    } else {
+      uri += first;
+    }
+  }
+  return uri;
+}
+
 }  // namespace
+
+int escapedByte(std::string_view text) {
+  if (text.size() < 3 || text[0] != '%') {
+    return -1;
+  }
+  const int high = json::hexValue(text[1]);
+  const int low = json::hexValue(text[2]);
+  return high < 0 || low < 0 ? -1 : (high * 16) + low;
+}
+
+bool isInternational(char32_t c, bool orPrivate) {
+  const bool isPrivate = (c >= 0xE000 && c < 0xF900) || c >= 0xF0000;
+  const bool isExcluded = (c >= 0xFDD0 && c < 0xFDF0) || (c >= 0xFFF0 && c <= 0xFFFF) ||
+                          (c & 0xFFFEU) == 0xFFFE || (c >= 0xE0000 && c < 0xE1000);
+  return c >= 0xA0 && !isExcluded && (orPrivate || !isPrivate);
+}
 
 std::string resolveUri(std::string_view base, std::string_view reference) {
   const Parts from = split(base);
@@ -151,6 +174,14 @@ bool isUri(std::string_view text) {
 
 bool isUriReference(std::string_view text) {
   return isWellFormed(split(text));
+}
+
+bool isIri(std::string_view text) {
+  return isUri(withEscapes(text));
+}
+
+bool isIriReference(std::string_view text) {
+  return isUriReference(withEscapes(text));
 }
 
 }  // namespace callgate::text

@@ -1,7 +1,7 @@
 #include "wire/plain_schema.hpp"
 
 #include "json/strings.hpp"
-#include "schema/plan.hpp"
+#include "schema/graph.hpp"
 #include "wire/ids.hpp"
 
 namespace callgate::wire {
@@ -132,7 +132,7 @@ class Converter {
 }  // namespace
 
 PlainSchema plainSchema(const schema::Schema& source) {
-  return Converter(source.plans().graph()).run();
+  return Converter(source.graph()).run();
 }
 
 Holds holds(std::string_view keyword) {

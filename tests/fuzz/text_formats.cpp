@@ -34,9 +34,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view other = fuzz::takeLine(input);
 
   for (const text::Format& format : text::formats()) {
-    if (format.check(value)) {
+    const bool takesUnicode = format.name.starts_with("iri") || format.name.ends_with("pointer") ||
+                              format.name == "uri-template" || format.name == "regex";
+    if (format.check(value) && !takesUnicode) {
       for (const char c : value) {
-        fuzz::require(c >= ' ' && c <= '~', "every format is printable ASCII");
+        fuzz::require(c >= ' ' && c <= '~', "every other format is printable ASCII");
       }
     }
   }

@@ -175,6 +175,10 @@ std::string pathOf(const Subject& subject) {
   return path;
 }
 
+std::string notAllowed(std::string_view name, std::string_view container) {
+  return concat({"The property ", json::quoteText(name), " is not allowed", at(container), "."});
+}
+
 json::Problem& reportExpected(Keyword keyword, std::string_view what, const Subject& subject) {
   return reportGot(nameOf(keyword), what, describeValue(subject), subject);
 }
@@ -272,9 +276,9 @@ void explainSurplus(const Node& owner, Keyword keyword, const Subject& parent,
     return;
   }
   const std::string_view name = json::members(parent.value)[position].first;
-  json::Problem& problem = json::report(
-      *parent.problems, nameOf(keyword), json::childPointer(container, name),
-      concat({"The property ", json::quoteText(name), " is not allowed", at(container), "."}));
+  json::Problem& problem =
+      json::report(*parent.problems, nameOf(keyword), json::childPointer(container, name),
+                   notAllowed(name, container));
   addHint(problem, hintForUnknown(owner, keyword, name, parent));
 }
 

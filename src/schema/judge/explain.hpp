@@ -29,9 +29,12 @@ void blameName(const Subject& subject, std::size_t first);
 /// No branch of anyOf or oneOf matches, or several of oneOf do. In unions.cpp.
 void explainUnion(const Nodes& branches, Keyword keyword, const Subject& subject);
 
-// Phrases that unions.cpp shares.
+// Phrases that unions.cpp and undeclared.cpp share.
 
 std::string pathOf(const Subject& subject);
+
+/// "The property <name> is not allowed at <container>."
+std::string notAllowed(std::string_view name, std::string_view container);
 
 /// Reports "Expected <what> at <path>, got <value>." under the keyword's name.
 json::Problem& reportExpected(Keyword keyword, std::string_view what, const Subject& subject);

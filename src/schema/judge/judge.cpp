@@ -4,6 +4,8 @@
 // works on doubles or bytes, stops at a NUL in a name, or cannot say which member it looked at.
 #include "schema/judge/judge.hpp"
 
+#include <array>
+#include <bit>
 #include <valijson/schema.hpp>
 #include <valijson/validation_visitor.hpp>
 
@@ -49,6 +51,34 @@ using valijson::Subschema;
 /// What applying a schema costs, and each of its keywords, in steps of about ten nanoseconds.
 constexpr std::size_t kSchemaCost = 8;
 constexpr std::size_t kKeywordCost = 4;
+
+/// Branches that lead to the same schema would double the work at each level of a value, so a check
+/// that has gone on this long starts to remember its answers.
+constexpr std::uint64_t kRememberAfter = 256;
+
+/// Where answers cannot be remembered, the size of the value still bounds the work: any check may
+/// apply this many schemas, and then each schema this often for each part of the value.
+constexpr std::uint64_t kFreeApplications = 10'000;
+constexpr std::uint64_t kApplicationsPerPair = 8;
+
+std::uint64_t countParts(const json::Value& value) {
+  std::uint64_t parts = 1;
+  for (const json::Value& item : json::items(value)) {
+    parts += countParts(item);
+  }
+  for (const json::Member& member : json::members(value)) {
+    parts += 1 + countParts(member.second);
+  }
+  return parts;
+}
+
+/// Whether the answer is likely to be asked for again, and rests on the schema and value alone.
+bool isWorthRemembering(const Node& node, const Subject& subject) {
+  return subject.evaluation.applications > kRememberAfter && subject.value.is_structured() &&
+         ((node.present & Node::mask(kAnyOf, kOneOf, kIf)) != 0 || node.allOf.size() > 1) &&
+         subject.step != nullptr && subject.evaluated == nullptr &&
+         subject.evaluation.scope.empty();
+}
 
 bool validate(const Subschema& schema, const Subject& subject) {
   // The visitor insists on a cache of regular expressions. It stays empty and is never destroyed,
@@ -230,7 +260,8 @@ class Judge::Built {
   std::vector<const Subschema*> byNode_;
 };
 
-Judge::Judge(const Graph& graph) : built_(std::make_unique<Built>(graph)) {}
+Judge::Judge(const Graph& graph)
+    : schemaCount_(graph.nodes.size()), built_(std::make_unique<Built>(graph)) {}
 
 Judge::~Judge() = default;
 
@@ -239,7 +270,7 @@ bool Judge::check(const Node& node, const json::Value& value, std::string_view b
   const std::size_t known = problems.size();
   JudgeOptions explained = options;
   explained.maxProblems = known + std::max<std::size_t>(options.maxProblems, 1);
-  Evaluation evaluation{*this, budget, explained, base};
+  Evaluation evaluation{*this, budget, explained, base, &value};
   const bool valid = apply(node, {value, evaluation, nullptr, &problems});
   if (problems.size() > known + 1) {
     removeRepeats(problems, known);
@@ -258,12 +289,20 @@ bool Judge::check(const Node& node, const json::Value& value, std::string_view b
   return valid;
 }
 
-bool Judge::apply(const Node& node, const Subject& subject) {
-  Evaluation& evaluation = subject.evaluation;
-  if (evaluation.nesting == json::kMaxSchemaNesting) {
+bool Judge::admit(Evaluation& evaluation) const {
+  if (++evaluation.applications > kFreeApplications && evaluation.top != nullptr) {
+    evaluation.allowed = kApplicationsPerPair * schemaCount_ * countParts(*evaluation.top);
+    evaluation.top = nullptr;
+  }
+  if (evaluation.nesting == json::kMaxSchemaNesting ||
+      evaluation.applications > kFreeApplications + evaluation.allowed) {
     evaluation.budget.exhaust();
   }
-  if (!evaluation.budget.spend(kSchemaCost)) {
+  return evaluation.budget.spend(kSchemaCost);
+}
+
+bool Judge::apply(const Node& node, const Subject& subject) {
+  if (!admit(subject.evaluation)) {
     return false;
   }
   if (node.types == 0) {
@@ -273,7 +312,22 @@ bool Judge::apply(const Node& node, const Subject& subject) {
   if (node.present == 0) {
     return true;
   }
+  if (!isWorthRemembering(node, subject)) {
+    return applyKeywords(node, subject);
+  }
 
+  const std::array<const void*, 2> pair = {&node, &subject.value};
+  const auto key = std::bit_cast<std::array<char, sizeof pair>>(pair);
+  const auto [entry, isNew] =
+      subject.evaluation.remembered.emplace(std::string(key.data(), key.size()), std::size_t{0});
+  if (isNew || (entry->second == 0 && subject.wantsProblems())) {
+    entry->second = applyKeywords(node, subject) ? 1 : 0;
+  }
+  return entry->second != 0;
+}
+
+bool Judge::applyKeywords(const Node& node, const Subject& subject) {
+  Evaluation& evaluation = subject.evaluation;
   Evaluated evaluated;
   Subject inner = subject;
   if (subject.value.is_structured() &&

@@ -20,6 +20,12 @@ class Judge {
   bool apply(const Node& node, const Subject& subject);
 
  private:
+  bool applyKeywords(const Node& node, const Subject& subject);
+
+  /// Counts one application, and answers whether the check may go on.
+  bool admit(Evaluation& evaluation) const;
+
+  std::size_t schemaCount_;
   class Built;
   std::unique_ptr<Built> built_;
 };

@@ -1,6 +1,7 @@
 // A value being judged, with the state that valijson's constraints have no room for.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ struct Evaluation {
   const JudgeOptions& options;
   /// The pointer to the value that the check started from.
   std::string_view base;
+  /// That value, until its size has been taken for `allowed`.
+  const json::Value* top = nullptr;
 
   /// The resources entered so far that have dynamic anchors, outermost first.
   std::vector<const Resource*> scope = {};
@@ -26,6 +29,14 @@ struct Evaluation {
   std::size_t guesses = 0;
   /// A condition rested on one, so it is unknown which properties it would have evaluated.
   bool guessedCondition = false;
+  /// Summaries of failed unions that are being written, one within another.
+  std::size_t summaries = 0;
+
+  /// Schemas applied so far, and how many the size of the value allows.
+  std::uint64_t applications = 0;
+  std::uint64_t allowed = 0;
+  /// 1 if a container fits a schema with branches, and else 0, by the addresses of the two.
+  std::map<std::string, std::size_t, std::less<>> remembered = {};
 };
 
 /// One step down from a parent value; the steps form a list on the stack.

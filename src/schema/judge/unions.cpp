@@ -13,6 +13,10 @@ namespace {
 /// Branches quoted in a summary.
 constexpr std::size_t kSummarised = 4;
 
+/// Summaries within summaries. Deeper down only the first branch is followed, since a message has
+/// no room for more and their number would double at each level.
+constexpr std::size_t kNestedSummaries = 2;
+
 /// Adds the values that `node` is limited to, and answers whether it is limited.
 bool addChoices(const Node* node, json::Value& choices, json::Budget& budget) {
   const auto values = node == nullptr ? std::span<const json::Value>() : choicesOf(*node);
@@ -63,6 +67,7 @@ bool discriminate(Nodes& candidates, const Subject& subject) {
 /// One problem that holds the first problem of each candidate.
 void summarise(const Nodes& candidates, Keyword keyword, const Subject& subject) {
   std::string message = "Expected one of these to be put right:";
+  ++subject.evaluation.summaries;
   for (std::size_t index = 0; index < candidates.size() && index < kSummarised; ++index) {
     json::Problems found;
     subject.evaluation.judge.apply(*candidates[index],
@@ -71,6 +76,7 @@ void summarise(const Nodes& candidates, Keyword keyword, const Subject& subject)
       message += json::concat({" (", json::count(index + 1), ") ", found[0].message});
     }
   }
+  --subject.evaluation.summaries;
   if (subject.wantsProblems()) {
     json::report(*subject.problems, nameOf(keyword), pathOf(subject), message);
   }
@@ -107,7 +113,7 @@ void explainUnion(const Nodes& branches, Keyword keyword, const Subject& subject
   } else if (candidates.size() > 1 && subject.value.is_object() &&
              discriminate(candidates, subject)) {
     return;
-  } else if (candidates.size() == 1) {
+  } else if (candidates.size() == 1 || subject.evaluation.summaries == kNestedSummaries) {
     subject.evaluation.judge.apply(*candidates.front(), subject);
   } else {
     summarise(candidates, keyword, subject);

@@ -1,4 +1,4 @@
-#include "schema/plan.hpp"
+#include "schema/scan/plan.hpp"
 
 #include <algorithm>
 
@@ -152,6 +152,7 @@ class Planner {
       addField(declared[index].first, structure.properties[index]);
     }
     for (const Node* part : parts_) {
+      plan_.mayRemoveOthers |= part->declared != nullptr && plan_.others == &anything_;
       plan_.required |= maskOf(part->required);
       for (const Dependency& dependency : part->dependencies) {
         plan_.withDependencies |= maskOf(dependency.property);

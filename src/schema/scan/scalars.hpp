@@ -1,7 +1,7 @@
 // Whether one string, number, boolean or null meets a Plan. False, too, once the budget is out.
 #pragma once
 
-#include "schema/plan.hpp"
+#include "schema/scan/plan.hpp"
 
 namespace callgate::schema {
 

@@ -48,8 +48,9 @@ Scanner::Scanner(Plans& plans, const json::Limits& limits, Observer* observer)
 
 // Here, so that it is compiled for speed and with the constructor inlined.
 bool Schema::accepts(std::string_view text, const json::Limits& limits) const {
+  Scanner scanner(plans_ ? *plans_ : plans(), limits);
   return text.size() <= limits.argumentBytes &&
-         Scanner(plans_ ? *plans_ : plans(), limits).scan(text, true) == Scanner::Answer::kValid;
+         scanner.scan(text, true) == Scanner::Answer::kValid && !scanner.metUndeclared();
 }
 
 [[gnu::noinline]] Scanner::Answer Scanner::scan(std::string_view text, bool whole) {
@@ -253,6 +254,10 @@ bool Scanner::finishScalar(const Plan& plan, Kind kind, std::string_view text, b
   }
   ++frame.count;
   schema_ = frame.plan->others;
+  if (frame.plan->mayRemoveOthers) {
+    frame.mayShrink = true;
+    metUndeclared_ = true;
+  }
   noteUndeclared(frame, key);
   return true;
 }

@@ -12,7 +12,7 @@
 #include <string_view>
 
 #include "json/tokens.hpp"
-#include "schema/plan.hpp"
+#include "schema/scan/plan.hpp"
 
 namespace callgate::schema {
 
@@ -56,6 +56,9 @@ class Scanner {
   /// come. Must not be called again after kMalformed or kRefused.
   Answer scan(std::string_view text, bool whole);
 
+  /// Whether it has met a member that Schema::removeUndeclared may remove.
+  bool metUndeclared() const { return metUndeclared_; }
+
   const Refusal& refusal() const { return refusal_; }
 
  private:
@@ -79,7 +82,7 @@ class Scanner {
     /// Where to start looking for the next key, since keys mostly come in their declared order.
     std::size_t nextField;
     bool isObject;
-    /// It has a null that a repair may remove, so its count of members is not final.
+    /// It has a member that a repair may remove, so its count of members is not final.
     bool mayShrink;
   };
 
@@ -119,6 +122,7 @@ class Scanner {
   Expect expect_ = Expect::kValue;
   Answer answer_ = Answer::kUnfinished;
   bool sure_ = true;
+  bool metUndeclared_ = false;
   /// The schema of the value that comes next or is being read, and where that value or key starts.
   const Node* schema_;
   std::size_t start_ = 0;

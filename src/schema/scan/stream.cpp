@@ -16,9 +16,7 @@ namespace callgate::schema {
 class Stream::State final : Scanner::Observer {
  public:
   State(const Schema& schema, const StreamOptions& options)
-      : options_(options),
-        graph_(schema.plans().graph()),
-        scanner_(schema.plans(), options.limits, this) {}
+      : options_(options), graph_(schema.graph()), scanner_(schema.plans(), options.limits, this) {}
 
   void advance(std::string_view text, std::vector<Progress>& progress) {
     if (stopped_) {

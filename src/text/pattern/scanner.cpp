@@ -103,7 +103,7 @@ bool Scanner::readClass(std::string_view at, CodeSet& set) {
     if (rest.empty()) {
       return fail(at, "This \"[\" is never closed");
     }
-    if (isPosixClass(rest)) {
+    if (!formOnly && isPosixClass(rest)) {
       return fail(member, "POSIX classes are not supported: use a range such as a-z, or \\p{L}");
     }
     std::uint32_t first = kNoCodePoint;
@@ -162,7 +162,7 @@ bool Scanner::readMember(CodeSet& set, std::uint32_t& single) {
 }
 
 bool Scanner::readProperty(std::string_view at, CodeSet& set) {
-  if (++properties_ > json::kMaxPatternProperties) {
+  if (!formOnly && ++properties_ > json::kMaxPatternProperties) {
     return failPast(at, json::kMaxPatternProperties, "Unicode properties");
   }
   const bool opened = take(rest, '{');
@@ -170,7 +170,7 @@ bool Scanner::readProperty(std::string_view at, CodeSet& set) {
   if (!opened || !take(rest, '}')) {
     return fail(at, "Expected a Unicode property in braces, as in \\p{L}");
   }
-  return addProperty(set, name) ||
+  return (formOnly ? isLetter(peek(name)) : addProperty(set, name)) ||
          fail(at,
               json::concat({"The Unicode property \"", json::shorten(name, json::kMaxQuoteBytes),
                             "\" is not supported: use one such as L, Nd or Script=Latin"}));
@@ -198,7 +198,8 @@ bool Scanner::readCharacterEscape(std::string_view at, std::uint32_t& single) {
   } else if (escaped == 'u') {
     single = takeUnicodeEscape(rest);
   } else if (escaped == 'k' || (escaped >= '1' && escaped <= '9')) {
-    return fail(at, "Backreferences are not supported, as they cannot be matched in linear time");
+    return (formOnly && (escaped != 'k' || peek(rest) == '<')) ||
+           fail(at, "Backreferences are not supported, as they cannot be matched in linear time");
   }
   return single != kNoCodePoint ||
          fail(at, json::concat({"This ", at.substr(0, 2), " is not a valid ECMA-262 escape"}));

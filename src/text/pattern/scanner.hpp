@@ -25,6 +25,8 @@ class Scanner {
 
   /// What is left to read.
   std::string_view rest;
+  /// The pattern will not be matched, so only its form counts, and the sets need not be right.
+  bool formOnly = false;
 
  private:
   bool readClass(std::string_view at, CodeSet& set);

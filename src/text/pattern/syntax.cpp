@@ -124,6 +124,9 @@ class Parser : public Scanner {
     if (!readBody(at, lookaround.body, depth)) {
       return false;
     }
+    if (formOnly) {
+      return true;
+    }
     if (syntax_.lookarounds.size() == json::kMaxPatternLookarounds) {
       return failPast(at, json::kMaxPatternLookarounds, "lookarounds");
     }
@@ -135,7 +138,7 @@ class Parser : public Scanner {
 
   bool readGroup(std::string_view at, Node& group, std::size_t depth) {
     // The second spelling is Python's, which pydantic passes on.
-    if (take(rest, "?<") || take(rest, "?P<")) {
+    if (take(rest, "?<") || (!formOnly && take(rest, "?P<"))) {
       if (!takeGroupName(rest)) {
         return fail(at, "Expected a group name and \">\"");
       }
@@ -158,6 +161,9 @@ class Parser : public Scanner {
     CodeSet set;
     if (!readSet(set)) {
       return false;
+    }
+    if (formOnly) {
+      return true;
     }
     term.kind = Kind::kSet;
     for (const CodeSet& known : syntax_.sets) {
@@ -196,6 +202,14 @@ bool parsePattern(std::string_view source, Syntax& syntax, std::string& error) {
   const bool parsed = parser.readPattern();
   syntax.properties = parser.properties();
   return parsed;
+}
+
+bool isPattern(std::string_view source) {
+  Syntax syntax;
+  std::string error;
+  Parser parser(source, syntax, error);
+  parser.formOnly = true;
+  return parser.readPattern();
 }
 
 }  // namespace callgate::text

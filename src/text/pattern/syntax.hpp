@@ -67,4 +67,8 @@ struct Syntax {
 /// Fills `syntax`, or answers false and says why in `error`.
 bool parsePattern(std::string_view source, Syntax& syntax, std::string& error);
 
+/// Whether `source` is well formed and within the limits on size and nesting, though it may use
+/// what cannot be matched here, such as a backreference.
+bool isPattern(std::string_view source);
+
 }  // namespace callgate::text

@@ -32,8 +32,35 @@ TEST_CASE("each format accepts its own example, and nothing after it") {
   for (const text::Format& format : text::formats()) {
     INFO(format.name);
     CHECK(format.check(format.example));
-    CHECK_FALSE(format.check(std::string(format.example) + "\n"));
+    // A line break is an ordinary character in a pointer or a pattern.
+    const bool takesAnyText = format.name.ends_with("pointer") || format.name == "regex";
+    CHECK(format.check(std::string(format.example) + "\n") == takesAnyText);
   }
+}
+
+TEST_CASE("IRIs are URIs that may hold letters of any script") {
+  checkFormat("iri", {"http://ƒøø.ßår/?∂éœ=πîx#πîüx", "http://[2001:db8::1]/é", "a:b?\uE000"},
+              {"/é", "é:b", "http://x/a b", "http://x/\uE000", "a:#?\uE000", "a:\uFFFE", "a:%é",
+               "http://x:é", "a:\u0085"});
+  checkFormat("iri-reference", {"//ƒøø.ßår/", "âππ", "#ƒräg", ""}, {"\\\\é\\x", "#ƒräg\\m", "a b"});
+}
+
+TEST_CASE("URI templates are those of RFC 6570") {
+  checkFormat("uri-template",
+              {"http://x/{term:1}/{term}", "{+a,b.c*}{?d:9999}", "é%20{a%20_}", "it's", ""},
+              {"http://x/{", "x}", "{}", "{a,}", "{a:0}", "{a:10000}", "{a:}", "{a*:1}", "{a..b}",
+               "{a.}", "{{a}}", "{a b}", "a b", "%2", "{é}", "{+}"});
+}
+
+TEST_CASE("pointers are those of RFC 6901") {
+  checkFormat("json-pointer", {"", "/", "/a~0~1//é "}, {"a", "#/a", "/a~", "/~2"});
+  checkFormat("relative-json-pointer", {"0", "0#", "120/a"}, {"", "/a", "01", "-1", "0##", "1a"});
+}
+
+TEST_CASE("a regex is well formed, even if it could not be matched here") {
+  checkFormat(
+      "regex", {"", "(a)\\1", "(?<n>a)\\k<n>", "\\p{Script=Ogham}", "(?<=a+)b", "[[:alpha:]]"},
+      {"^(abc]", "a**", "[b-a]", "\\a", "(?P<n>a)", "(?i)a", "a{2,1}", "\\k", "\\p{}", "\\"});
 }
 
 TEST_CASE("dates and times are those of RFC 3339") {

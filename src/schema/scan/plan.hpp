@@ -43,6 +43,8 @@ struct Plan {
   std::vector<Field> fields;
   /// The schema of any other member.
   const Node* others = nullptr;
+  /// A tool may have such a member removed.
+  bool mayRemoveOthers = false;
   std::uint64_t required = 0;
   /// Fields whose presence asks for more, which is left to the judge.
   std::uint64_t withDependencies = 0;
