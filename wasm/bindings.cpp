@@ -71,6 +71,7 @@ EMSCRIPTEN_BINDINGS(callgate) {
       .constructor<const Gate&, Text, Text>()
       .function("push", &Turn::push)
       .function("pushEvent", &Turn::pushEvent)
+      .function("relay", &Turn::relay)
       .function("end", &Turn::end);
 
   function("results", &api::results);

@@ -36,6 +36,7 @@ export interface BoundSchema extends Bound {
 export interface BoundTurn extends Pick<Bound, "delete"> {
   push(bytes: Text): string;
   pushEvent(event: Text): string;
+  relay(bytes: Text): string;
   end(): string;
 }
 

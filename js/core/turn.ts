@@ -69,6 +69,15 @@ export class Turn {
     return this.#send("pushEvent", stringifyJson(event));
   }
 
+  /**
+   * In place of `push`, for a server between a provider and a page. Gives the text to pass on: each
+   * event once it is whole, but for the system prompt, and none from the provider's first error on,
+   * which `isWithheld` tells. No bytes mean the end of the body.
+   */
+  relay(bytes: Uint8Array = new Uint8Array()): { text: string; isWithheld: boolean } {
+    return this.#handle.ask((turn) => turn.relay(bytes));
+  }
+
   /** Judges the calls, and frees the turn's memory. Asking again gives the same result. */
   end(): TurnResult {
     if (this.#result === undefined) {

@@ -37,7 +37,26 @@ export interface TurnCall {
   verdict: Verdict;
 }
 
+/**
+ * Why a turn is not complete, where that is known.
+ * - `context_full`, `too_large`: the history is past the model's window, or the provider's size.
+ * - `filtered`: the provider refused a message or the reply for its content.
+ * - `stale_reasoning`: a thinking block was refused. Send `gate.portableHistory` instead.
+ * - `token_cap`: the reply ran into `maxTokens`.
+ * - `unparsed_call`: the server left a call in the reply's text.
+ */
+export type TurnCode =
+  "context_full" | "too_large" | "filtered" | "stale_reasoning" | "token_cap" | "unparsed_call";
+
+/** The input includes cached tokens, and the output reasoning. */
+export interface Tokens {
+  input: number;
+  output: number;
+}
+
 interface TurnContent {
+  /** The provider's own count, if it gave one. */
+  usage?: Tokens;
   text: string;
   calls: TurnCall[];
   /** The provider's own turn, to append to the history before the results. May be empty. */
@@ -46,8 +65,8 @@ interface TurnContent {
 
 /** Unless the turn is complete, every call is denied, and each still needs its result. */
 export type TurnResult =
-  | (TurnContent & { status: "complete"; error?: undefined })
-  | (TurnContent & { status: "truncated" | "failed"; error: string });
+  | (TurnContent & { status: "complete"; error?: undefined; code?: undefined })
+  | (TurnContent & { status: "truncated" | "failed"; error: string; code?: TurnCode });
 
 /** The part of an outcome that the model is told. */
 export interface ModelOutcome {

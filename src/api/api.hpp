@@ -107,6 +107,9 @@ class Turn {
   std::string push(std::string_view bytes);
   std::string pushEvent(std::string_view event);
 
+  /// In place of push(): `{text, isWithheld}`, as wire::Turn::relay() describes.
+  std::string relay(std::string_view bytes);
+
   /// Judges the calls. The turn is then spent.
   std::string end();
 

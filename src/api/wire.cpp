@@ -50,6 +50,12 @@ std::string Turn::pushEvent(std::string_view event) {
   return turn_->takeEvents();
 }
 
+std::string Turn::relay(std::string_view bytes) {
+  const std::string text = turn_->relay(bytes);
+  return json::write(
+      json::object({{"text", text}, {"isWithheld", json::boolean(turn_->isWithheld())}}));
+}
+
 std::string Turn::end() {
   static constexpr const char* kStatuses[] = {"complete", "truncated", "failed"};
   wire::Ending ending = turn_->end();
@@ -58,6 +64,13 @@ std::string Turn::end() {
                              {"messages", std::move(ending.messages)}});
   if (!ending.error.empty()) {
     wire::setText(head, "error", ending.error);
+  }
+  if (!ending.code.empty()) {
+    wire::setText(head, "code", ending.code);
+  }
+  if (const auto [input, output] = ending.usage; input + output > 0) {
+    json::set(head, "usage",
+              json::object({{"input", json::integer(input)}, {"output", json::integer(output)}}));
   }
   // Verdicts come as text, so each object is opened again to add them.
   std::string out = json::write(head);
