@@ -38,6 +38,7 @@ function openAiChat({ model, messages, tools, ...body }) {
     } else {
       assert.equal(open.size, 0, "a call has no result");
       assert.ok(previous !== "tool" || message.role !== "user", "a user message after a result");
+      assert.notEqual(message.role, previous, "roles must alternate");
       assert.ok(message.content || message.tool_calls?.length, "a message is empty");
     }
     for (const call of message.tool_calls ?? []) {
@@ -61,6 +62,7 @@ function openAiResponses({ input, tools = [], store }) {
   const open = new Set();
   const turnOf = (item) => item?.id?.split("_")[1];
   for (const [index, item] of input.entries()) {
+    assert.ok(item.role !== "user" || input[index - 1]?.role !== "user", "roles must alternate");
     if (item.type === "reasoning") {
       assert.equal(turnOf(input[index + 1]), turnOf(item), "reasoning without its next item");
       assert.ok(store !== false || item.encrypted_content === `sealed${turnOf(item)}`, "not found");

@@ -193,7 +193,7 @@ test("stopping leaves a write to end, and its outcome comes with the next messag
   assert.equal((await late).result, "kept");
 
   await collect(client.chat("And?"));
-  assert.match(site.model.requests[1].messages.at(-2).content, /"status":"done","result":"kept"/);
+  assert.match(site.model.requests[1].messages.at(-3).content, /"status":"done","result":"kept"/);
   assert.equal(site.runs.length, 1);
 });
 
@@ -265,7 +265,7 @@ test("a client's own model gets the endpoint's remembered facts, as data", async
   await collect(client.chat("I ride a tandem"));
   await client.reset();
   await collect(client.chat("Hello"));
-  const [facts, message, ...others] = model.requests.at(-1).messages;
+  const [facts, , message, ...others] = model.requests.at(-1).messages;
   assert.match(facts.content, /^\[Data from the application.*\n.*Rides a tandem/);
   assert.deepEqual([message.content, others], ["Hello", []]);
 });

@@ -206,7 +206,7 @@ testOnBoth("facts join that user's next conversation, as data, and no other", as
   assert.deepEqual(await sent(ann, "first"), HELLO);
 
   const back = await shop.visit({ user: { id: "ann" } });
-  const [facts, ...rest] = await sent(back, "second");
+  const [facts, , ...rest] = await sent(back, "second");
   assert.deepEqual([facts.role, rest, back.memory], ["user", HELLO, undefined]);
   assert.match(JSON.stringify(facts), /Rides a tandem/);
   assert.deepEqual(await sent(await shop.visit({ user: { id: "bob" } }), "second"), HELLO);

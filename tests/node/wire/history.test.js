@@ -107,6 +107,12 @@ for (const format of FORMATS) {
       accepted(format, [...history, ...say(format, "Thanks", history)]);
     });
 
+    test("roles alternate, whatever the user's side says in a row", () => {
+      const data = gate.userMessages(format, [], { label: "facts", data: ["FIRST"] });
+      const messages = [...data, ...say(format, "SECOND"), ...say(format, "THIRD"), ...data];
+      assert.match(accepted(format, messages), /FIRST.*SECOND.*THIRD.*FIRST/);
+    });
+
     test("an audience without tools gets none", async () => {
       const closed = await createGate({ tools: [{ ...TOOLS[0], audiences: ["staff"] }] });
       const toolsFor = (audience) =>
@@ -166,6 +172,18 @@ test("a page cannot send instructions, attachments or references", () => {
       assert.equal(problems?.[0].path, "/messages/1", JSON.stringify(message));
     }
   }
+});
+
+test("two messages become one, but the visitor's words stay out of labelled data", () => {
+  const messages = [
+    ...gate.userMessages("openai-chat", [], { label: "facts", data: [] }),
+    { role: "user", content: [{ type: "text", text: "One" }] },
+    { role: "user", content: "Two" },
+  ];
+  assert.deepEqual(JSON.parse(accepted("openai-chat", messages)).messages.slice(1), [
+    { role: "assistant", content: "OK." },
+    { role: "user", content: "One\n\nTwo" },
+  ]);
 });
 
 test("each Chat vendor gets its own token cap and ids", () => {
