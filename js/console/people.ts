@@ -1,4 +1,5 @@
 // How a visitor is named on a page, and how to reach them.
+import { setImmediate } from "node:timers/promises";
 import { MASK } from "../server/journal/entry.js";
 import { isEmail } from "../server/journal/needle.js";
 import type { Person } from "../server/journal/traces.js";
@@ -94,6 +95,7 @@ export async function contactsOf(
   const contacts: (Kept | undefined)[] = [];
   for (const caller of callers) {
     contacts.push((await view.site.desk.inbox.contacts(personOf(caller)))[0]);
+    await setImmediate();
   }
   return contacts;
 }

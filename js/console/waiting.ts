@@ -1,4 +1,5 @@
 // How much waits for staff, for the navigation and the overview.
+import { setImmediate } from "node:timers/promises";
 import type { Desk } from "../server/desk.js";
 import type { InboxKind } from "../server/plugins/builtins/inbox.js";
 import type { Backlog } from "../server/store/backlog.js";
@@ -23,9 +24,11 @@ export async function countWaiting(desk: Desk): Promise<Waiting> {
       kinds.set(kind, backlog);
     }
   }
+  // SQLite answers on the event loop, so visitors' calls are let in between two parts of a page.
+  await setImmediate();
   const open = [...kinds.values()];
   const times = open.flatMap(({ oldestAt }) => oldestAt ?? []);
-  return {
+  const waiting = {
     inbox: {
       count: open.reduce((total, { count }) => total + count, 0),
       isPartial: open.some(({ isPartial }) => isPartial),
@@ -36,4 +39,6 @@ export async function countWaiting(desk: Desk): Promise<Waiting> {
     webhooks: await desk.webhooks.backlog(),
     kinds,
   };
+  await setImmediate();
+  return waiting;
 }

@@ -1,4 +1,4 @@
-// `npm run bench:console -- [--entries 100000,1000000] [--postgres] [--keep FOLDER] [--only TEXT]`:
+// `npm run bench:console -- [--entries 100000,1000000] [--postgres] [--keep FOLDER] [--only PATTERN]`:
 // the time of each console page, and the longest that a visitor's call takes meanwhile.
 // `--keep` holds the SQLite files for the next run. Each run erases one of their ten regulars.
 import assert from "node:assert/strict";
@@ -115,7 +115,7 @@ async function measure(database) {
     await timeCall();
   }
   const results = {};
-  for (const [label, job] of Object.entries(jobs).filter(([name]) => name.includes(options.only))) {
+  for (const [label, job] of Object.entries(jobs).filter(([name]) => name.match(options.only))) {
     const runs = [];
     while (runs.length < job.runs) {
       runs.push(await beside(job));

@@ -23,7 +23,10 @@ function webhookCard(view: StaffView, webhook: StuckWebhook): Html {
   const buttons = [
     hasReceiver && html`<button name="callId" value="${callId}">${words.retry}</button>`,
     isGivenUp &&
-      html`<button class="plain aside" name="discard" value="${callId}">${words.discard}</button>`,
+      html`<details class="aside">
+        <summary>${words.discard}</summary>
+        <button class="danger" name="discard" value="${callId}">${words.discardForGood}</button>
+      </details>`,
   ];
 
   return card({

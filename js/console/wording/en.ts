@@ -168,7 +168,8 @@ export const en = {
     next: "Next attempt",
     retry: "Retry now",
     retryAll: "Retry all now",
-    discard: "Discard for good",
+    discard: "Discard…",
+    discardForGood: "Discard it for good",
     orphan: "The manifest no longer gives this tool a webhook, so it cannot be sent.",
     empty: "No webhook is failing.",
   },
@@ -256,7 +257,7 @@ export const en = {
     rows: (count: number) => (count === 1 ? "1 other record" : `${count} other records`),
     lastSeen: "Last seen",
     warning:
-      "This deletes their calls, inbox items, remembered facts and unsent webhooks, and blanks their journal entries. It cannot be undone.",
+      "This deletes their calls, inbox items, remembered facts and unsent webhooks, even those that still wait, and blanks their journal entries. It cannot be undone.",
     mentions:
       "Of anyone else, only the records that hold the address are erased, even a request that still waits.",
     confirm: "Erase for good",
@@ -269,7 +270,7 @@ export const en = {
     failed: "Approved, but it failed. The journal says why.",
     unknown: "Approved, but its end was not seen. It is now among the unknown outcomes.",
     lapsed: "Nothing changed: the call had expired or had already been answered.",
-    late: "Nothing changed: someone else answered first. Your answer and your note are in the journal.",
+    late: "Nothing changed: someone else answered first. Any note of yours is in the journal.",
     discarded: "The webhook was discarded.",
     rejected: "Rejected.",
     settled: "The outcome is recorded.",

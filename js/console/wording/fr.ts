@@ -169,7 +169,8 @@ export const fr: Wording = {
     next: "Prochain essai le",
     retry: "Renvoyer maintenant",
     retryAll: "Tout renvoyer maintenant",
-    discard: "Supprimer définitivement",
+    discard: "Supprimer…",
+    discardForGood: "Supprimer définitivement",
     orphan: "Le manifeste ne donne plus de webhook à cet outil\u00a0: l’envoi est impossible.",
     empty: "Aucun webhook en échec.",
   },
@@ -273,7 +274,7 @@ export const fr: Wording = {
     mentions:
       "Chez les autres, seuls les enregistrements qui contiennent l’adresse sont effacés, même une demande en attente.",
     warning:
-      "Ses appels, ses demandes, les informations retenues et ses webhooks non envoyés seront supprimés, et ses entrées du journal vidées. C’est irréversible.",
+      "Ses appels, ses demandes, les informations retenues et ses webhooks non envoyés seront supprimés, même en attente, et ses entrées du journal vidées. C’est irréversible.",
     confirm: "Effacer définitivement",
     cancel: "Annuler",
   },
@@ -286,7 +287,7 @@ export const fr: Wording = {
     unknown:
       "Appel approuvé, mais sa fin n’a pas été constatée. Il rejoint les résultats incertains.",
     lapsed: "Rien n’a changé\u00a0: l’appel avait expiré ou déjà reçu une réponse.",
-    late: "Rien n’a changé\u00a0: quelqu’un a répondu avant vous. Votre réponse et votre note sont au journal.",
+    late: "Rien n’a changé\u00a0: quelqu’un a répondu avant vous. Votre note éventuelle est au journal.",
     discarded: "Le webhook a été supprimé.",
     rejected: "Appel rejeté.",
     settled: "Le résultat est enregistré.",
