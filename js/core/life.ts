@@ -41,9 +41,10 @@ export type CallEvent =
   | Ending
   | {
       type: "proposed" | "confirmed" | "approved";
-      verdict: Finding;
+      /** Without one, the call is refused. */
+      verdict?: Finding;
       /** Whether this host has staff to ask. */
-      hasStaff: boolean;
+      hasStaff?: boolean;
       /** The id of the preview that the person saw. */
       preview?: string | undefined;
       /** The visitor has no card on which to correct a refusal. */

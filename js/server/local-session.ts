@@ -41,8 +41,8 @@ export async function localSession(
       return calls.submit(await current(), body);
     },
     async confirm(key, edits = {}) {
-      refuseUnknownKeys("a confirmation", edits, ["arguments"]);
-      const body = { arguments: asText(edits.arguments) };
+      refuseUnknownKeys("a confirmation", edits, ["arguments", "preview"]);
+      const body = { ...edits, arguments: asText(edits.arguments) };
       return calls.confirm(await current(), readKey(key), body);
     },
     decline: async (key) => calls.decline(await current(), readKey(key)),

@@ -1,6 +1,6 @@
 // What createEndpoint returns.
 import type { ResolvedManifest } from "../core/manifest.js";
-import type { Outcome } from "../core/types.js";
+import type { Outcome, Preview, Problem } from "../core/types.js";
 import type { Identity } from "./config/options.js";
 import type { Journal } from "./journal/types.js";
 
@@ -40,7 +40,8 @@ export interface Session {
     arguments?: string | object;
     strict?: boolean;
   }): Promise<Outcome>;
-  confirm(key: string, edits?: { arguments?: string | object }): Promise<Outcome>;
+  /** `preview` is the id of the preview that was shown, which a tool that has one requires. */
+  confirm(key: string, edits?: { arguments?: string | object; preview?: string }): Promise<Outcome>;
   decline(key: string): Promise<Outcome>;
   outcome(key: string): Promise<Outcome>;
 }
@@ -54,6 +55,9 @@ export interface WaitingCall {
   audience: string;
   /** JSON text. Personal values are masked unless they were asked for. */
   arguments: string;
+  preview?: Preview;
+  /** The `otherwise: staff` rules that sent it here. */
+  escalation?: Problem[];
   createdAt: string;
   /** When a pending approval lapses. */
   expiresAt?: string;
@@ -71,8 +75,11 @@ export interface Staff {
   pending(options?: { personal?: boolean; limit?: number }): Promise<WaitingCall[]>;
   /** Writes whose end was not seen, oldest first. */
   unknown(options?: { personal?: boolean; limit?: number }): Promise<WaitingCall[]>;
-  /** Checks the call again as its requester and runs it. `arguments` is the text that was shown. */
-  approve(callId: string, decision: StaffDecision & { arguments: string }): Promise<Outcome>;
+  /** Checks the call again as its requester and runs it, if it is still as it was shown. */
+  approve(
+    callId: string,
+    decision: StaffDecision & { arguments: string; preview?: string },
+  ): Promise<Outcome>;
   reject(callId: string, decision: StaffDecision): Promise<Outcome>;
   /** Records what a person found had become of an `unknown` call. Nothing is run. */
   settle(callId: string, decision: StaffDecision & { status: "done" | "failed" }): Promise<Outcome>;

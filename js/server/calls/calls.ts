@@ -1,11 +1,13 @@
 // What the rest of the server does with calls, whichever protocol carries them.
+import type { Finding } from "../../core/life.js";
 import type { Outcome } from "../../core/types.js";
 import { PERIODS } from "../config/limits.js";
 import type { Requester } from "../sessions/caller.js";
+import type { Transaction } from "../store/transaction.js";
 import type { Staff } from "../types.js";
-import { confirm, decline } from "./confirm.js";
+import { confirm, decline, preview } from "./confirm.js";
 import type { CallContext } from "./context.js";
-import { lapseOverdue } from "./lapse.js";
+import { abandon, lapseOverdue } from "./lapse.js";
 import { journalOverflow } from "./refusals.js";
 import { report } from "./reports.js";
 import type { Body } from "./requests.js";
@@ -18,11 +20,20 @@ export interface Calls {
   outcome(requester: Requester, key: string): Promise<Outcome>;
   confirm(requester: Requester, key: string, body: Body): Promise<Outcome>;
   /** Confirms a call as it is stored. Of `typed`, only its `askVisitor` properties are taken. */
-  confirmWithTyped(requester: Requester, key: string, typed?: object | null): Promise<Outcome>;
+  confirmWithTyped(
+    requester: Requester,
+    key: string,
+    typed?: object | null,
+    preview?: string,
+  ): Promise<Outcome>;
+  /** The verdict on an edit of a call that waits for the visitor. It runs and changes nothing. */
+  preview(requester: Requester, key: string, body: Body): Promise<Finding>;
   decline(requester: Requester, key: string): Promise<Outcome>;
   /** Journals what a browser says that it refused or ran. */
   report(requester: Requester, body: Body): Promise<void>;
   readonly staff: Staff;
+  /** Expires what waits for the visitor of a session that is ending. */
+  abandon(transaction: Transaction, sessionId: string): Promise<void>;
   /** Marks overdue calls, and journals the counts of refusals that are due, by `time`. */
   sweep(time: number): Promise<void>;
   /** Resolves once the calls that are running now have ended and been recorded. */
@@ -43,13 +54,15 @@ export function createCalls(needs: Omit<CallContext, "running">): Calls {
     submit: (requester, body, objection) => submit(context, requester, body, objection),
     outcome: (requester, key) => lookUp(context, requester, key),
     confirm: (requester, key, body) => confirm(context, requester, key, body),
-    confirmWithTyped: (requester, key, typed) => confirmWithTyped(context, requester, key, typed),
+    confirmWithTyped: (...answer) => confirmWithTyped(context, ...answer),
+    preview: (requester, key, body) => preview(context, requester, key, body),
     decline: (requester, key) => decline(context, requester, key),
     report: (requester, body) => report(context, requester, body),
     staff: createStaff(context),
+    abandon: (transaction, sessionId) => abandon(context, transaction, sessionId),
     settled,
     async sweep(time) {
-      await lapseOverdue(store, time);
+      await lapseOverdue(context, time);
       await store.write((transaction) => journalOverflow(transaction, time));
     },
     async close() {

@@ -5,55 +5,61 @@ import { FIXED } from "../config/limits.js";
 import { prefixOf } from "../journal/text.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
-import { increment, readCounters } from "../store/counters.js";
 import type { CounterRow } from "../store/tables.js";
 import type { CallContext } from "./context.js";
+import { readCounts } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
-import { reportThrown } from "./ending.js";
+import { reportThrown } from "./faults.js";
 import type { ServerTool } from "./runner.js";
-import { usageOf, usageWindows } from "./usage.js";
 
 export interface Proposal {
+  requester: Requester;
   name: string;
   arguments: string;
   stage: Stage;
   strict?: boolean;
 }
 
-export interface Checked {
+/** A check between its two steps. */
+export interface Prepared {
   proposal: Proposal;
-  /** The declared name, if there is one. */
-  name: string;
-  arguments: string;
-  repairs: Repair[];
-  /** Any problem denies the call. */
-  problems: Problem[];
-  /** Undefined unless the name is a server tool's that the requester may call. */
+  /** Undefined unless the name is a server tool's. */
   target: ServerTool | undefined;
+  /** What the runner's validation found. */
+  objections: Problem[];
 }
 
-function judge(
-  { gate }: CallContext,
-  { audience, user }: Requester,
-  { stage, strict, ...call }: Proposal,
-  counts: CheckContext,
-): Verdict {
-  return gate.check(call, { audience, user, stage, strict, ...counts });
+export interface Checked {
+  verdict: Verdict;
+  /** The verdict's, or the server's own. Any problem denies the call. */
+  problems: Problem[];
+  repairs: Repair[] | undefined;
+  counters: CounterRow[];
+}
+
+function judge({ gate }: CallContext, proposal: Proposal, given: CheckContext): Verdict {
+  const { requester, stage, strict } = proposal;
+  const { audience, user } = requester;
+  return gate.check(proposal, { audience, user, stage, strict, ...given });
 }
 
 async function validate(
   context: CallContext,
   { tool, runner }: ServerTool,
-  call: Parameters<NonNullable<ServerTool["runner"]["validate"]>>[0],
-  stage: Stage,
+  proposal: Proposal,
 ): Promise<Problem[]> {
+  const verdict = judge(context, proposal, { defer: true });
+  if (verdict.decision === "deny") {
+    return [];
+  }
+  const call = { arguments: verdict.arguments, args: verdict.args, user: proposal.requester.user };
   try {
     const problems = await within(tool.timeoutMs, Promise.resolve(runner.validate?.(call) ?? []));
     if (problems === TIMED_OUT) {
       throw new Error(`Its validation took more than ${tool.timeoutMs} ms.`);
     }
     // What the visitor has yet to type is checked when they confirm.
-    const deferred = stage === "model" ? tool.askVisitor : [];
+    const deferred = proposal.stage === "model" ? tool.askVisitor : [];
     return problems
       .filter(({ path }) => !deferred.includes(path.split("/")[1] ?? ""))
       .slice(0, context.gate.manifest.limits.problems);
@@ -74,78 +80,31 @@ function firstRepairs(repairs: Repair[]): Repair[] {
     }));
 }
 
-/** The first step: everything that needs no database. */
-export async function checkArguments(
-  context: CallContext,
-  requester: Requester,
-  proposal: Proposal,
-): Promise<Checked> {
-  const verdict = judge(context, requester, proposal, { defer: true });
-  const isHidden = verdict.problems.some((problem) => problem.code === "unknown_tool");
-  const target = isHidden ? undefined : context.tools.get(verdict.tool);
+/** The first step, outside the lock. For most tools it has nothing to do. */
+export async function prepare(context: CallContext, proposal: Proposal): Promise<Prepared> {
+  const { tools } = context;
+  // A name that is not declared may be one that the core repairs.
+  const target =
+    tools.get(proposal.name) ?? tools.get(judge(context, { ...proposal, arguments: "" }, {}).tool);
+  const objections = target?.runner.validate ? await validate(context, target, proposal) : [];
+  return { proposal, target, objections };
+}
 
-  let { problems } = verdict;
-  if (!target && !isHidden) {
+/** The second step. Within a transaction, its verdict holds until the commit. */
+export async function check(
+  context: CallContext,
+  db: Database,
+  { proposal, target, objections }: Prepared,
+): Promise<Checked> {
+  const { counters, ...counts } = target
+    ? await readCounts(context, db, proposal.requester, target.tool.name)
+    : { counters: [] };
+  const verdict = judge(context, proposal, counts);
+  let problems = objections.length > 0 ? objections : verdict.problems;
+  if (verdict.run === "page") {
     const message = `"${verdict.tool}" runs in the page, not on the server.`;
     problems = [{ code: "page_tool", path: "", message }];
-  } else if (target?.runner.validate && verdict.decision !== "deny") {
-    const call = { arguments: verdict.arguments, args: verdict.args, user: requester.user };
-    problems = await validate(context, target, call, proposal.stage);
   }
-  const { tool: name, arguments: text, repairs } = verdict;
-  return { proposal, name, arguments: text, repairs: firstRepairs(repairs), problems, target };
-}
-
-/** A session's counts outlast it by the time that its last call may wait for staff. */
-function countsExpiry({ limits }: CallContext, requester: Requester): number {
-  return requester.sessionEnd + limits.approvalMs;
-}
-
-function doneCounter({ sessionId }: Requester, tool: string): string {
-  return `${sessionId} done ${tool}`;
-}
-
-/** Adds a completed call to what rules see as `calls`. */
-export async function countDone(
-  context: CallContext,
-  db: Database,
-  requester: Requester,
-  tool: string,
-): Promise<void> {
-  await increment(db, doneCounter(requester, tool), countsExpiry(context, requester));
-}
-
-async function completedCalls(
-  context: CallContext,
-  db: Database,
-  requester: Requester,
-): Promise<Record<string, number>> {
-  const names = [...context.tools.keys()];
-  const windows = names.map((name) => ({ name: doneCounter(requester, name), periodMs: 0 }));
-  const counters = await readCounters(db, windows);
-  return Object.fromEntries(names.map((name, index) => [name, counters[index]?.count ?? 0]));
-}
-
-/**
- * The second step, within a transaction: rules and limits. `usage` is the counters to add to if the
- * call is claimed.
- */
-export async function checkPolicy(
-  context: CallContext,
-  db: Database,
-  requester: Requester,
-  { proposal, target, problems }: Checked,
-): Promise<{ problems: Problem[]; usage: CounterRow[] }> {
-  // After a failed rule the check is still repeated, so that the deferred rules are listed too.
-  if (!target || problems.some((problem) => problem.code !== "rule")) {
-    return { problems, usage: [] };
-  }
-  const { name, rules } = target.tool;
-  const sessionMs = countsExpiry(context, requester) - Date.now();
-  const usage = await readCounters(db, usageWindows(requester, name, sessionMs));
-  const needsCalls = rules.some((rule) => rule.require.includes("calls"));
-  const calls = needsCalls ? await completedCalls(context, db, requester) : undefined;
-  const counts = { calls, usage: usageOf(usage, context.limits.callersPerProxy) };
-  const verdict = judge(context, requester, proposal, counts);
-  return { problems: verdict.decision === "deny" ? verdict.problems : problems, usage };
+  const repairs = verdict.repairs.length > 0 ? firstRepairs(verdict.repairs) : undefined;
+  return { verdict, problems, repairs, counters };
 }

@@ -3,31 +3,36 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.js";
 import { parseJson } from "../../core/json.js";
+import { type CallEvent, endingOf, type Step } from "../../core/life.js";
 import type { Arguments, Outcome } from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
 import { unavailable } from "../errors.js";
+import { describeError } from "../journal/text.js";
 import { DatabaseError } from "../store/connection.js";
 import { countOne } from "../store/counters.js";
-import type { CounterRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
-import { countDone } from "./check.js";
+import type { Checked } from "./check.js";
 import type { CallContext } from "./context.js";
+import { countDone } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
-import { failure, success } from "./ending.js";
-import { unseenEnd } from "./lapse.js";
+import { reportThrown } from "./faults.js";
 import {
   advance,
-  type Change,
+  after,
   callById,
+  type Details,
   entryOf,
-  isOpen,
   type OpenCall,
-  outcomeOf,
-  type StoredCall,
+  type Reply,
+  stepOf,
+  told,
 } from "./record.js";
 import type { Execution, ServerTool } from "./runner.js";
 
 type Execute = (call: Execution, signal: AbortSignal) => unknown;
+
+/** How a runner ended, and what the journal keeps of that. */
+type End = [event: CallEvent, details: Details];
 
 function executionOf({ row, work }: OpenCall): Execution {
   const { sessionId, userId, audience, user } = work.requester;
@@ -35,44 +40,68 @@ function executionOf({ row, work }: OpenCall): Execution {
   return { callId: row.id, arguments: work.arguments, args, sessionId, userId, audience, user };
 }
 
+/** Also tells the owner of a fault. */
+function endOf(context: CallContext, { row, work }: OpenCall, value: unknown, threw: boolean): End {
+  const [event, ...faults] = endingOf(value, threw);
+  for (const fault of faults) {
+    reportThrown(
+      context,
+      fault,
+      { during: "tool", tool: row.tool, callId: row.id },
+      work.arguments,
+    );
+    return [event, { error: describeError(fault) }];
+  }
+  const cause = value instanceof ToolError ? value.cause : undefined;
+  return [event, { error: cause === undefined ? undefined : describeError(cause) }];
+}
+
+/** `advance`, for a step that may complete the call. */
+export async function conclude(
+  context: CallContext,
+  transaction: Transaction,
+  call: OpenCall,
+  step: Step,
+  details: Details,
+): Promise<boolean> {
+  const isStored = await advance(transaction, call, step, details);
+  if (isStored && step.action === "count") {
+    await countDone(context, transaction.db, call.work.requester, call.row.tool);
+  }
+  return isStored;
+}
+
 /** Records how a call ended, whatever has become of its row meanwhile. */
 async function finish(
   context: CallContext,
   transaction: Transaction,
   call: OpenCall,
-  change: Change,
+  [event, details]: End,
 ): Promise<OpenCall> {
   const ended = { ...call };
-  if (!(await advance(transaction, ended, change))) {
-    const stored = await callById(transaction.db, call.row.id);
-    if (!stored) {
-      // The person was erased while it ran.
-      const anonymous = { session_id: null, user_id: null, payload: null };
-      transaction.append({ ...entryOf(call, change), ...anonymous });
-      return { ...ended, row: { ...ended.row, status: change.status } };
-    }
-    ended.row = stored.row;
-    if (stored.row.status === change.status) {
-      return ended;
-    }
-    if (change.status === "unknown" && !isOpen(stored)) {
-      return ended;
-    }
-    await advance(transaction, ended, change);
+  const step = stepOf(context.gate, ended, event);
+  if (!step.entry || (await conclude(context, transaction, ended, step, details))) {
+    return ended;
   }
-  if (change.status === "done") {
-    await countDone(context, transaction.db, call.work.requester, call.row.tool);
+  const stored = await callById(transaction.db, call.row.id);
+  if (!stored) {
+    // The person was erased while it ran.
+    const anonymous = { session_id: null, user_id: null, payload: null };
+    transaction.append({ ...entryOf(call, step.entry, details), ...anonymous });
+    return after(call, step, step.entry);
   }
+  ended.row = stored.row;
+  await conclude(context, transaction, ended, stepOf(context.gate, ended, event), details);
   return ended;
 }
 
 /** Keeps trying through an outage, since the outcome exists nowhere else. */
-async function keepFinishing(context: CallContext, call: OpenCall, change: Change): Promise<void> {
+async function keepFinishing(context: CallContext, call: OpenCall, end: End): Promise<void> {
   for (let isLastTry = false; !isLastTry; ) {
     await sleep(FIXED.outcomeRetryMs);
     isLastTry = context.closing.aborted;
     try {
-      await context.store.write((transaction) => finish(context, transaction, call, change));
+      await context.store.write((transaction) => finish(context, transaction, call, end));
       return;
     } catch (error) {
       isLastTry ||= !(error instanceof DatabaseError);
@@ -92,33 +121,29 @@ function start(context: CallContext, { tool }: ServerTool, execute: Execute, cal
   );
   let retries: Promise<unknown> | undefined;
 
-  function record(ending: Change): Promise<OpenCall> {
-    const change = { ...ending, durationMs: Math.round(performance.now() - started) };
-    const write = context.store.write((transaction) => finish(context, transaction, call, change));
+  function record([event, details]: End): Promise<OpenCall> {
+    const end: End = [event, { ...details, durationMs: Math.round(performance.now() - started) }];
+    const write = context.store.write((transaction) => finish(context, transaction, call, end));
     return write.catch((error) => {
-      retries = keepFinishing(context, call, change);
+      retries = keepFinishing(context, call, end);
       throw error;
     });
   }
 
-  function changeOf({ value, threw }: Awaited<typeof running>): Change {
-    return threw ? failure(context, call, value) : success(context, call, value);
-  }
-
-  /** Any exception but a ToolError may be the abort itself, which says nothing of the effect. */
+  /** Any exception but a ToolError may be the abort itself, so it is not reported. */
   async function settleLate(): Promise<void> {
-    const ending = await running;
-    if (!ending.threw || ending.value instanceof ToolError) {
-      await record({ ...changeOf(ending), reason: "It ended after its deadline." });
+    const { value, threw } = await running;
+    if (!threw || value instanceof ToolError) {
+      await record(endOf(context, call, value, threw));
     }
   }
 
   async function run(): Promise<OpenCall> {
     const ending = await within(tool.timeoutMs, running);
     if (ending !== TIMED_OUT) {
-      return record(changeOf(ending));
+      return record(endOf(context, call, ending.value, ending.threw));
     }
-    const recorded = record(unseenEnd(call.work, "timeout"));
+    const recorded = record([{ type: "timed_out" }, {}]);
     controller.abort(new DOMException(`Timed out after ${tool.timeoutMs} ms.`, "TimeoutError"));
     if (call.work.isWrite) {
       settleLate().catch((error) =>
@@ -140,12 +165,14 @@ function start(context: CallContext, { tool }: ServerTool, execute: Execute, cal
   context.running.set(call.row.id, { answer, end });
 }
 
-/** Claims a call that has passed every check, and has it run once that is durable. */
+/** Claims a call that the core has told to run, and has it run once that is durable. */
 export async function claim(
   context: CallContext,
   transaction: Transaction,
   call: OpenCall,
-  { usage, ...details }: Pick<Change, "repairs" | "by" | "reason"> & { usage: CounterRow[] },
+  step: Step,
+  { counters }: Checked,
+  details: Details,
 ): Promise<void> {
   if (context.closing.aborted) {
     throw unavailable("The endpoint is closing.");
@@ -153,8 +180,8 @@ export async function claim(
   const target = context.tools.get(call.row.tool) as ServerTool;
   const { tool, runner } = target;
   const dueAt = Date.now() + tool.timeoutMs + FIXED.outcomeGraceMs;
-  await countOne(transaction.db, usage);
-  await advance(transaction, call, { status: "running", dueAt, ...details });
+  await countOne(transaction.db, counters);
+  await advance(transaction, call, step, { ...details, dueAt });
 
   if ("execute" in runner) {
     await runner.prepare?.(executionOf(call), transaction);
@@ -166,21 +193,20 @@ export async function claim(
   if (!attempt.ok && attempt.error instanceof DatabaseError) {
     throw attempt.error;
   }
-  const change = attempt.ok
-    ? success(context, call, attempt.value)
-    : failure(context, call, attempt.error);
+  const [event, said] = endOf(
+    context,
+    call,
+    attempt.ok ? attempt.value : attempt.error,
+    !attempt.ok,
+  );
+  // An attempt that fails is rolled back.
+  const ending = event.type === "threw" && !attempt.ok ? { ...event, didNothing: true } : event;
   const durationMs = Math.round(performance.now() - started);
-  call.row = (await finish(context, transaction, call, { ...change, durationMs })).row;
-}
-
-/** A call, and the key by which the caller knows it. */
-export interface Reply {
-  call: StoredCall;
-  key: string;
+  call.row = (await finish(context, transaction, call, [ending, { ...said, durationMs }])).row;
 }
 
 /** The outcome to send. A call running in this process is waited for, up to `backgroundAfterMs`. */
 export async function answer(context: CallContext, { call, key }: Reply): Promise<Outcome> {
   const running = call.row.status === "running" && context.running.get(call.row.id);
-  return outcomeOf(running ? await running.answer : call, key);
+  return told({ call: running ? await running.answer : call, key });
 }

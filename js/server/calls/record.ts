@@ -1,7 +1,10 @@
-// A stored call. Every change of status goes through `advance`, which journals it in the same
+// A stored call. The core decides each change, and `advance` stores and journals it in one
 // transaction, so the table and the journal cannot disagree.
+import type { Gate } from "../../core/gate.js";
 import { parseJson, stringifyJson } from "../../core/json.js";
-import type { Decision, Outcome, OutcomeStatus, Problem } from "../../core/types.js";
+import { type CallEvent, type Entry, type Life, outcomeOf, type Step } from "../../core/life.js";
+import type { Decision, Outcome, OutcomeStatus } from "../../core/types.js";
+import { EndpointError } from "../errors.js";
 import type { Payload } from "../journal/entry.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Draft } from "../store/chain.js";
@@ -11,15 +14,11 @@ import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 
 /** What it takes to go on with a call, on any instance and under any later manifest. */
-export interface Work {
+export interface Work extends Omit<Life, "tool" | "status"> {
   requester: Requester;
-  /** The checked text. */
-  arguments: string;
   decision: Decision;
-  confirmBy?: "visitor" | "staff";
   /** Digest of the tool, or "" if the name is not declared. */
   definition: string;
-  isWrite: boolean;
   personal: string[];
 }
 
@@ -34,14 +33,21 @@ export interface StoredCall {
 /** A call that is pending, running or unknown. */
 export type OpenCall = StoredCall & { work: Work };
 
-export interface Change extends Pick<Payload, "repairs" | "error" | "by" | "reason" | "truncated"> {
-  status: OutcomeStatus;
-  result?: unknown;
-  display?: unknown;
-  problems?: Problem[];
+/** A call, and the key by which the caller knows it. */
+export interface Reply {
+  call: StoredCall;
+  key: string;
+}
+
+/** What the server adds to the core's entry. */
+export interface Details extends Omit<Payload, keyof Entry | "key" | "personal"> {
+  /** A member of staff's own words. */
+  reason?: string;
   /** When a pending call expires, or a running one is given up. */
   dueAt?: number;
   durationMs?: number;
+  /** For a refusal, which keeps other arguments than the call's. */
+  personal?: string[];
 }
 
 const OPEN_STATUSES: readonly string[] = ["needs_confirmation", "running", "unknown"];
@@ -69,11 +75,34 @@ export async function rowByKey(
   return (await select<CallRow>(db, text, [sessionId, key]))[0];
 }
 
-/** The journal entry that tells of a change. */
-export function entryOf({ row, work }: OpenCall, change: Change): Draft {
-  const { status, dueAt: _dueAt, durationMs, ...details } = change;
-  const personal = work.personal.length > 0 ? work.personal : undefined;
-  const payload: Payload = { key: row.key, arguments: work.arguments, personal, ...details };
+const REFUSALS = {
+  staff_only: [403, "Only staff can approve this call."],
+  visitor_only: [403, "Only the visitor can answer for this call."],
+  not_unknown: [409, "Only an unknown call can be settled"],
+} as const;
+
+/** What `event` means for a call. Throws if the call cannot take it. */
+export function stepOf(gate: Gate, { row, work }: StoredCall, event: CallEvent): Step {
+  const { requester: _, ...life } = work ?? { arguments: "", isWrite: false };
+  const status = (row.status || undefined) as OutcomeStatus | undefined;
+  const step = gate.advance({ ...life, tool: row.tool, status }, event);
+  if (step.error) {
+    const [code, message] = REFUSALS[step.error];
+    const state = step.error === "not_unknown" ? `, and this one is ${status}.` : "";
+    throw new EndpointError(code, step.error, message + state);
+  }
+  return step;
+}
+
+/** The journal's entry for a step. */
+export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details): Draft {
+  const { status, ...said } = entry;
+  const { dueAt: _dueAt, durationMs, personal = work.personal, ...added } = details;
+  const payload: Payload = {
+    ...{ key: row.key, arguments: work.arguments, ...said, ...added },
+    personal: personal.length > 0 ? personal : undefined,
+    reason: [details.reason, entry.reason].filter(Boolean).join(" ") || undefined,
+  };
   // A name that no tool has is the model's own text, which may be personal.
   const isDeclared = work.definition !== "";
   return {
@@ -92,21 +121,25 @@ export function entryOf({ row, work }: OpenCall, change: Change): Draft {
   };
 }
 
-/** The columns that follow from a change. */
-export function columnsOf({ row, work }: OpenCall, change: Change) {
-  const { status, result, display, problems, dueAt } = change;
+/** The call as a step leaves it. */
+export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number): OpenCall {
+  const { row } = call;
+  const { tool: _tool, status = "denied", ...life } = step.call;
+  const work = { ...life, requester: call.work.requester } as Work;
+  const { result, display, problems } = entry;
   const staysOpen = OPEN_STATUSES.includes(status);
   const needsApproval = status === "needs_confirmation" && work.confirmBy === "staff";
-  return {
+  const columns = {
     status,
-    outcome: stringifyJson({ result, display, problems }),
+    outcome: stringifyJson({ result, display, problems, edited: work.edited }),
     work: staysOpen ? stringifyJson(work) : null,
     open_for: staysOpen ? row.open_for : null,
     proposed: staysOpen ? row.proposed : null,
     confirmed: staysOpen ? row.confirmed : null,
     staff_queue: needsApproval || status === "unknown" ? status : null,
-    due_at: dueAt ?? null,
+    due_at: dueAt ?? (status === row.status ? row.due_at : null),
   };
+  return { row: { ...row, ...columns }, work };
 }
 
 const insertCalls = inserter("callgate_calls");
@@ -122,37 +155,42 @@ function updateCall(db: Database, row: CallRow, formerStatus: string): Promise<n
 }
 
 /**
- * Stores and journals a change, and updates `call` to match. It answers false, and does neither, if
+ * Stores and journals a step, and updates `call` to match. It answers false, and does neither, if
  * the stored call no longer has the status that `call` has.
  */
 export async function advance(
   transaction: Transaction,
   call: OpenCall,
-  change: Change,
+  step: Step,
+  details: Details = {},
 ): Promise<boolean> {
   const { db } = transaction;
-  const row = { ...call.row, ...columnsOf(call, change) };
-  const stored = await (call.isNew ? insertCalls(db, [row]) : updateCall(db, row, call.row.status));
+  if (!step.entry) {
+    return true;
+  }
+  const next = after(call, step, step.entry, details.dueAt);
+  const stored = await (call.isNew
+    ? insertCalls(db, [next.row])
+    : updateCall(db, next.row, call.row.status));
   if (stored === 0) {
     return false;
   }
-  transaction.append(entryOf(call, change));
-  call.row = row;
-  call.isNew = false;
+  Object.assign(call, next, { isNew: false });
+  transaction.append(entryOf(call, step.entry, details));
   return true;
 }
 
 /** What the caller is told of a call, under the key by which they know it. */
-export function outcomeOf({ row, work }: StoredCall, key = row.key): Outcome {
-  const outcome = {
-    key,
+export function told({ call: { row, work }, key }: Reply): Outcome {
+  const stored = {
+    ...work,
     tool: row.tool,
-    status: row.status,
     ...(parseJson(row.outcome) as object),
+    status: row.status,
   };
-  if (row.status === "needs_confirmation" && work) {
-    const expiresAt = new Date(row.due_at ?? 0).toISOString();
-    Object.assign(outcome, { confirmBy: work.confirmBy, arguments: work.arguments, expiresAt });
+  const outcome = outcomeOf(key, stored as Life, stored as Entry);
+  if (row.status === "needs_confirmation") {
+    outcome.expiresAt = new Date(row.due_at ?? 0).toISOString();
   }
-  return outcome as Outcome;
+  return outcome;
 }

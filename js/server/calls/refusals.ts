@@ -8,7 +8,7 @@ import type { Requester } from "../sessions/caller.js";
 import { increment, takeQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
 import type { CallContext } from "./context.js";
-import type { Change, OpenCall } from "./record.js";
+import type { Details } from "./record.js";
 
 const OVERFLOW = "overflow ";
 
@@ -34,19 +34,14 @@ export async function mayJournal(
   return !spent;
 }
 
-/** A refused call with its arguments cut to size, and the change that denies it. */
-export function boundRefusal(
-  { limits, gate }: CallContext,
-  call: OpenCall,
-  text: string,
-  details: Omit<Change, "status">,
-): [OpenCall, Change] {
+/** What is journaled of a refused call's arguments. */
+export function refusalDetails({ limits, gate }: CallContext, name: string, text: string): Details {
   const kept = prefixOf(text, limits.refusalBytes);
-  const personal = refusalPointers(gate.manifest, gate.tool(call.row.tool), kept);
-  return [
-    { ...call, work: { ...call.work, arguments: kept, personal } },
-    { status: "denied", ...details, truncated: kept.length < text.length || undefined },
-  ];
+  return {
+    arguments: kept,
+    personal: refusalPointers(gate.manifest, gate.tool(name), kept),
+    truncated: kept.length < text.length || undefined,
+  };
 }
 
 /** Moves into the journal the counts that are due by the time `until`. */

@@ -1,6 +1,7 @@
 // A write that is identical to its caller's pending, running or unknown one is that same call. The
 // new key is stored as another name for it, so that a retry after it has ended runs nothing either.
 
+import type { Verdict } from "../../core/types.js";
 import { PERIODS } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import type { Requester } from "../sessions/caller.js";
@@ -11,15 +12,17 @@ import { digestOf } from "../store/digest.js";
 import { select } from "../store/statements.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
-import type { Checked } from "./check.js";
 import type { CallContext } from "./context.js";
-import type { Reply } from "./execute.js";
 import { lapse } from "./lapse.js";
-import { callById, isOpen, type OpenCall, rowByKey, storedCall } from "./record.js";
+import { callById, isOpen, type OpenCall, type Reply, rowByKey, storedCall } from "./record.js";
 
 /** The same for two calls exactly when they ask for the same thing. */
-export function writeDigest(context: CallContext, requester: Requester, checked: Checked): string {
-  return digestOf(requester.audience, checked.name, context.canonicalJson(checked.arguments));
+export function writeDigest(
+  { gate }: CallContext,
+  { audience }: Requester,
+  verdict: Verdict,
+): string {
+  return digestOf(audience, ...JSON.parse(gate.identity(verdict.tool, verdict.arguments)));
 }
 
 function unknownKey(): EndpointError {
@@ -55,7 +58,7 @@ export async function findOriginal(
   );
 
   for (const call of rows.map(storedCall)) {
-    await lapse(transaction, call, context.tools);
+    await lapse(context, transaction, call, { isAnswered: true });
     if (isOpen(call) && !(started && call.row.status === "needs_confirmation")) {
       return call;
     }

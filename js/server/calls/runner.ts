@@ -17,7 +17,8 @@ export interface Execution extends Owner {
 
 /**
  * How one tool runs. What it returns is trimmed and becomes the result. A `ToolError`'s message
- * goes to the model, and any other exception only to the journal.
+ * goes to the model, and any other exception only to the journal. After any but a `ToolError` or
+ * `NothingDone`, a write is `unknown`.
  */
 export type Runner = {
   /** A last check before confirmation and again before execution. Any problem denies. */
@@ -34,11 +35,6 @@ export type Runner = {
       transact(call: Execution, transaction: Transaction): Promise<unknown>;
     }
 );
-
-/** Thrown by `execute` when the effect may have happened. A write is then `unknown`. */
-export class OutcomeUnknown extends Error {
-  override name = "OutcomeUnknown";
-}
 
 /** A tool that runs on the server. */
 export interface ServerTool {

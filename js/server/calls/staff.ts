@@ -1,18 +1,25 @@
 // What staff do with calls: approve, reject, and settle those whose end was not seen.
 import { refuseUnknownKeys } from "../../core/options.js";
-import type { Problem } from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { pageSize } from "../journal/search.js";
 import { prefixOf } from "../journal/text.js";
 import type { Database } from "../store/connection.js";
 import type { Staff, StaffDecision, WaitingCall } from "../types.js";
-import { countDone } from "./check.js";
-import { accept, isPending, turnDown } from "./confirm.js";
+import { accept, turnDown } from "./confirm.js";
 import type { CallContext } from "./context.js";
-import type { Reply } from "./execute.js";
+import { conclude } from "./execute.js";
 import { lapse, lapseOverdue } from "./lapse.js";
-import { advance, callById, isOpen, outcomeOf, storedCall, type Work } from "./record.js";
+import {
+  callById,
+  isOpen,
+  type OpenCall,
+  type Reply,
+  stepOf,
+  storedCall,
+  told,
+  type Work,
+} from "./record.js";
 import { expectMember } from "./requests.js";
 
 type ListOptions = Parameters<Staff["pending"]>[0];
@@ -26,10 +33,10 @@ function readSignature(decision: StaffDecision, otherKeys: string[] = []): Staff
   return { by, reason: reason && prefixOf(reason, FIXED.messageBytes) };
 }
 
-function maskedArguments({ mask }: CallContext, work: Work): string {
-  return work.personal.length > 0
-    ? mask(work.personal, work.arguments, {}).arguments
-    : work.arguments;
+/** What staff read of a call, with its personal values hidden. */
+function masked({ mask }: CallContext, { personal, arguments: text, preview, escalation }: Work) {
+  const related = { lines: preview?.lines, escalation };
+  return personal.length > 0 ? mask(personal, text, related) : { arguments: text, related };
 }
 
 async function findCall(db: Database, callId: string): Promise<Reply> {
@@ -41,21 +48,13 @@ async function findCall(db: Database, callId: string): Promise<Reply> {
   return { call: original, key: original.row.key };
 }
 
-async function findApproval(db: Database, callId: string): Promise<Reply> {
-  const found = await findCall(db, callId);
-  if (isPending(found.call) && found.call.work.confirmBy !== "staff") {
-    throw new EndpointError(403, "visitor_only", "Only the visitor can answer for this call.");
-  }
-  return found;
-}
-
 async function list(
   context: CallContext,
   status: "needs_confirmation" | "unknown",
   options: ListOptions = {},
 ): Promise<WaitingCall[]> {
   refuseUnknownKeys("the options of a staff list", options, ["personal", "limit"]);
-  await lapseOverdue(context.store);
+  await lapseOverdue(context);
   const rows = await context.store.db
     .selectFrom("callgate_calls")
     .selectAll()
@@ -67,21 +66,23 @@ async function list(
   return rows
     .map(storedCall)
     .filter(isOpen)
-    .map(({ row, work }) => ({
-      callId: row.id,
-      tool: row.tool,
-      session: row.session_id,
-      ...(row.user_id !== null && { user: row.user_id }),
-      audience: work.requester.audience,
-      arguments: options.personal === true ? work.arguments : maskedArguments(context, work),
-      createdAt: new Date(row.created_at).toISOString(),
-      ...(row.due_at !== null && { expiresAt: new Date(row.due_at).toISOString() }),
-    }));
+    .map(({ row, work }) => {
+      const shown = masked(context, options.personal === true ? { ...work, personal: [] } : work);
+      const { lines = [], escalation } = shown.related;
+      return {
+        callId: row.id,
+        tool: row.tool,
+        session: row.session_id,
+        ...(row.user_id !== null && { user: row.user_id }),
+        audience: work.requester.audience,
+        arguments: shown.arguments,
+        ...(work.preview && { preview: { id: work.preview.id, lines } }),
+        ...(escalation && { escalation }),
+        createdAt: new Date(row.created_at).toISOString(),
+        ...(row.due_at !== null && { expiresAt: new Date(row.due_at).toISOString() }),
+      };
+    });
 }
-
-const FOUND_FAILED: Problem[] = [
-  { code: "failed", path: "", message: "Staff found that the action did not happen." },
-];
 
 export function createStaff(context: CallContext): Staff {
   return {
@@ -89,22 +90,22 @@ export function createStaff(context: CallContext): Staff {
     unknown: (options) => list(context, "unknown", options),
 
     async approve(callId, decision) {
-      const signature = readSignature(decision, ["arguments"]);
+      const signature = readSignature(decision, ["arguments", "preview"]);
       async function find(db: Database): Promise<Reply> {
-        const found = await findApproval(db, callId);
-        if (isPending(found.call)) {
-          const { work } = found.call;
-          if (![work.arguments, maskedArguments(context, work)].includes(decision.arguments)) {
+        const found = await findCall(db, callId);
+        const { row, work } = found.call;
+        if (work && row.staff_queue === "needs_confirmation") {
+          if (![work.arguments, masked(context, work).arguments].includes(decision.arguments)) {
             throw new EndpointError(409, "arguments_differ", "These are not the call's arguments.");
           }
         }
         return found;
       }
-      return accept(context, find, signature);
+      return accept(context, find, { type: "approved", preview: decision.preview, signature });
     },
 
     reject: async (callId, decision) =>
-      turnDown(context, (db) => findApproval(db, callId), readSignature(decision)),
+      turnDown(context, (db) => findCall(db, callId), "rejected", readSignature(decision)),
 
     async settle(callId, decision) {
       const signature = readSignature(decision, ["status"]);
@@ -112,18 +113,14 @@ export function createStaff(context: CallContext): Staff {
       expectMember(status === "done" || status === "failed", "status", '"done" or "failed"');
 
       return context.store.write(async (transaction) => {
-        const { call } = await findCall(transaction.db, callId);
-        await lapse(transaction, call);
-        if (!isOpen(call) || call.row.status !== "unknown") {
-          const message = `Only an unknown call can be settled, and this one is ${call.row.status}.`;
-          throw new EndpointError(409, "not_unknown", message);
-        }
-        const ending = status === "done" ? { result: null } : { problems: FOUND_FAILED };
-        await advance(transaction, call, { status, ...ending, ...signature });
-        if (status === "done") {
-          await countDone(context, transaction.db, call.work.requester, call.row.tool);
-        }
-        return outcomeOf(call);
+        const found = await findCall(transaction.db, callId);
+        await lapse(context, transaction, found.call);
+        const step = stepOf(context.gate, found.call, {
+          type: "settled",
+          happened: status === "done",
+        });
+        await conclude(context, transaction, found.call as OpenCall, step, signature);
+        return told(found);
       });
     },
   };

@@ -9,12 +9,12 @@ import { quotasOf } from "../sessions/proxies.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf, newCallId } from "../store/digest.js";
 import type { Transaction } from "../store/transaction.js";
-import { type Checked, checkArguments, checkPolicy } from "./check.js";
+import { admit } from "./admit.js";
+import { type Checked, check, type Prepared, prepare } from "./check.js";
 import type { CallContext } from "./context.js";
-import { answer, claim, type Reply } from "./execute.js";
+import { answer } from "./execute.js";
 import { isOverdue, lapse } from "./lapse.js";
-import { advance, columnsOf, type OpenCall, outcomeOf, rowByKey } from "./record.js";
-import { boundRefusal, mayJournal } from "./refusals.js";
+import { type OpenCall, type Reply, rowByKey, told } from "./record.js";
 import {
   callByKey,
   findOriginal,
@@ -27,15 +27,14 @@ import { type Body, expectMember, readArguments, readKey, readName } from "./req
 
 function newCall(
   context: CallContext,
-  requester: Requester,
-  key: string,
-  checked: Checked,
+  { key, fingerprint }: { key: string; fingerprint: string },
+  { proposal: { requester }, target }: Prepared,
+  { verdict }: Checked,
 ): OpenCall {
-  const { name, proposal, target, problems } = checked;
-  // A tool outside the caller's audience has no target, but the journal still knows it.
+  const name = verdict.tool;
+  // A tool outside the caller's audience is unknown to them, but the journal still knows it.
   const tool = context.gate.tool(name);
   const isWrite = tool?.effect !== "read";
-  const confirmBy = tool?.confirm === "none" ? undefined : tool?.confirm;
   return {
     isNew: true,
     row: {
@@ -44,23 +43,22 @@ function newCall(
       user_id: requester.userId,
       created_at: Date.now(),
       key,
-      fingerprint: digestOf(proposal.name, proposal.arguments),
+      fingerprint,
       repeats: null,
       tool: name,
       status: "",
       outcome: "{}",
       work: null,
       open_for: isWrite ? ownerName(requester) : null,
-      proposed: isWrite && problems.length === 0 ? writeDigest(context, requester, checked) : null,
+      proposed: isWrite && target ? writeDigest(context, requester, verdict) : null,
       confirmed: null,
       staff_queue: null,
       due_at: null,
     },
     work: {
       requester,
-      arguments: checked.arguments,
-      decision: confirmBy ? "confirm" : "allow",
-      confirmBy,
+      arguments: verdict.arguments,
+      decision: verdict.decision,
       definition: target?.definition ?? tool?.name ?? "",
       isWrite,
       personal: personalPointers(tool),
@@ -81,39 +79,6 @@ async function takeCard(
   return spent ? [{ code: "limit", path: "", message }] : [];
 }
 
-/** Denies a new call, asks for its confirmation, or claims it. */
-async function decide(
-  context: CallContext,
-  transaction: Transaction,
-  call: OpenCall,
-  checked: Checked,
-): Promise<OpenCall> {
-  const { requester, confirmBy } = call.work;
-  const repairs = checked.repairs.length > 0 ? checked.repairs : undefined;
-  let { problems, usage } = await checkPolicy(context, transaction.db, requester, checked);
-  if (problems.length === 0 && confirmBy) {
-    problems = await takeCard(context, transaction, requester);
-  }
-
-  if (problems.length > 0) {
-    const text = checked.proposal.arguments;
-    const [refused, change] = boundRefusal(context, call, text, { problems, repairs });
-    if (await mayJournal(context, transaction, requester, "server", checked.name)) {
-      await advance(transaction, refused, change);
-    }
-    return { ...refused, row: { ...refused.row, ...columnsOf(refused, change) } };
-  }
-
-  if (confirmBy) {
-    const { approvalMs, confirmationMs } = context.limits;
-    const dueAt = Date.now() + (confirmBy === "staff" ? approvalMs : confirmationMs);
-    await advance(transaction, call, { status: "needs_confirmation", dueAt, repairs });
-  } else {
-    await claim(context, transaction, call, { usage, repairs });
-  }
-  return call;
-}
-
 /** A reason, known only to the protocol that carried a call, to deny one that passes its checks. */
 export type Objection = (tool: ResolvedTool) => Problem | undefined;
 
@@ -126,37 +91,44 @@ export async function submit(
   const key = readKey(body.key);
   const { strict = false } = body;
   expectMember(typeof strict === "boolean", "strict", "true or false");
-  const checked = await checkArguments(context, requester, {
-    name: readName(body.name),
-    arguments: readArguments(body.arguments ?? ""),
-    stage: "model",
-    strict,
-  });
-  const objected = checked.target && objection?.(checked.target.tool);
-  if (objected && checked.problems.length === 0) {
-    checked.problems = [objected];
-  }
-  const call = newCall(context, requester, key, checked);
+  const sent = { name: readName(body.name), arguments: readArguments(body.arguments ?? "") };
+  const fingerprint = digestOf(sent.name, sent.arguments);
+  const prepared = await prepare(context, { ...sent, requester, stage: "model", strict });
 
   const reply = await context.store.write(async (transaction): Promise<Reply> => {
     const { db } = transaction;
     const earlier = await rowByKey(db, requester.sessionId, key);
     if (earlier) {
-      if (earlier.fingerprint !== call.row.fingerprint) {
+      if (earlier.fingerprint !== fingerprint) {
         throw new EndpointError(422, "key_reused", "This key was used for a different call.");
       }
       const stored = await resolveKey(db, earlier);
-      await lapse(transaction, stored.call);
+      await lapse(context, transaction, stored.call);
       return stored;
     }
 
+    const checked = await check(context, db, prepared);
+    const call = newCall(context, { key, fingerprint }, prepared, checked);
     const { proposed } = call.row;
     const original = proposed && (await findOriginal(context, transaction, call.row, proposed));
     if (original) {
       await takeRepeat(context, db, requester);
       return storeRepeat(db, call.row, original);
     }
-    return { call: await decide(context, transaction, call, checked), key };
+
+    if (prepared.target && checked.problems.length === 0) {
+      const objected = objection?.(prepared.target.tool);
+      if (objected) {
+        checked.problems = [objected];
+      } else if (checked.verdict.confirmBy) {
+        checked.problems = await takeCard(context, transaction, requester);
+      }
+    }
+    const event = { type: "proposed" } as const;
+    return {
+      call: await admit(context, transaction, call, prepared.proposal, checked, event),
+      key,
+    };
   });
   return answer(context, reply);
 }
@@ -170,9 +142,9 @@ export async function lookUp(
   if (isOverdue(reply.call.row)) {
     reply = await context.store.write(async (transaction) => {
       const stored = await callByKey(transaction.db, requester, key);
-      await lapse(transaction, stored.call);
+      await lapse(context, transaction, stored.call);
       return stored;
     });
   }
-  return outcomeOf(reply.call, reply.key);
+  return told(reply);
 }

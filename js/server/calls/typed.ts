@@ -11,7 +11,8 @@ export async function confirmWithTyped(
   context: CallContext,
   requester: Requester,
   key: string,
-  typed: object | null | undefined,
+  typed?: object | null,
+  preview?: string,
 ): Promise<Outcome> {
   const card = await lookUp(context, requester, key);
   const asked = context.gate.tool(card.tool)?.askVisitor ?? [];
@@ -20,5 +21,5 @@ export async function confirmWithTyped(
     card.arguments !== undefined && values.length > 0
       ? stringifyJson({ ...(parseJson(card.arguments) as object), ...Object.fromEntries(values) })
       : undefined;
-  return confirm(context, requester, key, { arguments: edited }, { isFinal: true });
+  return confirm(context, requester, key, { arguments: edited, preview }, { isFinal: true });
 }

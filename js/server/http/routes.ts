@@ -58,11 +58,14 @@ export function coreRoutes({ sessions, calls, limits, describe }: Needs): Route[
     route("POST", "/calls/:key/confirm", async (requester, exchange) => {
       const body = await bodyOf(exchange);
       // A misspelt edit must not confirm the arguments that it was meant to replace.
-      if (Object.keys(body).some((member) => member !== "arguments")) {
-        throw badRequest('Expected a confirmation to be {} or { "arguments": "..." }.');
+      if (Object.keys(body).some((member) => !["arguments", "preview"].includes(member))) {
+        throw badRequest('Expected a confirmation to have at most "arguments" and "preview".');
       }
       return sessions.noteWaiting(requester, await calls.confirm(requester, keyOf(exchange), body));
     }),
+    route("POST", "/calls/:key/preview", async (requester, exchange) =>
+      calls.preview(requester, keyOf(exchange), await bodyOf(exchange)),
+    ),
     route("POST", "/calls/:key/decline", async (requester, exchange) =>
       sessions.noteHeard(requester, await calls.decline(requester, keyOf(exchange))),
     ),

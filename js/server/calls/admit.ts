@@ -1,0 +1,77 @@
+// Does what the core decides of a call that was proposed, confirmed or approved.
+import { type Entry, findingOf, type Step } from "../../core/life.js";
+import type { Transaction } from "../store/transaction.js";
+import type { Checked, Proposal } from "./check.js";
+import type { CallContext } from "./context.js";
+import { claim } from "./execute.js";
+import {
+  advance,
+  after,
+  type Details,
+  entryOf,
+  type OpenCall,
+  type StoredCall,
+  stepOf,
+} from "./record.js";
+import { mayJournal, refusalDetails } from "./refusals.js";
+
+export interface Admission {
+  type: "proposed" | "confirmed" | "approved";
+  /** The id of the preview that the person saw. */
+  preview?: string | undefined;
+  isFinal?: boolean;
+  /** Who approves, and why. */
+  signature?: Pick<Details, "by" | "reason">;
+}
+
+/** Answers the call as its caller is to hear of it, which is denied even if it still waits. */
+async function refuse(
+  context: CallContext,
+  transaction: Transaction,
+  call: OpenCall,
+  step: Step & { entry: Entry },
+  details: Details,
+): Promise<StoredCall> {
+  const { entry } = step;
+  const stillWaits = step.call.status !== "denied";
+  // The end of a stored call is always kept. Its card has been paid for.
+  const isKept =
+    !(stillWaits || call.isNew) ||
+    (await mayJournal(context, transaction, call.work.requester, "server", call.row.tool));
+  if (isKept && stillWaits) {
+    transaction.append(entryOf(call, entry, details));
+  } else if (isKept) {
+    await advance(transaction, call, step, details);
+  }
+  return after(call, { call: { ...step.call, status: "denied" } }, entry);
+}
+
+export async function admit(
+  context: CallContext,
+  transaction: Transaction,
+  call: OpenCall,
+  { arguments: sent }: Proposal,
+  checked: Checked,
+  { signature, ...event }: Admission,
+): Promise<StoredCall> {
+  const verdict = findingOf(checked.verdict, checked.problems);
+  const step = stepOf(context.gate, call, { ...event, verdict, hasStaff: true });
+  const { entry, action } = step;
+  const details: Details = { repairs: checked.repairs, ...signature };
+
+  if (entry?.status === "denied") {
+    const refusal = { ...details, ...refusalDetails(context, call.row.tool, sent) };
+    return refuse(context, transaction, call, { ...step, entry }, refusal);
+  }
+  if (action === "run") {
+    await claim(context, transaction, call, step, checked, details);
+    return call;
+  }
+  if (action === "ask") {
+    // A visitor whom staff send a call back to may be away for as long as staff may.
+    const isFirstCard = call.isNew && step.call.confirmBy === "visitor";
+    details.dueAt = Date.now() + context.limits[isFirstCard ? "confirmationMs" : "approvalMs"];
+  }
+  await advance(transaction, call, step, details);
+  return call;
+}

@@ -1,0 +1,17 @@
+// Tells the owner of what a tool threw.
+import type { ErrorContext } from "../config/options.js";
+import { personalPointers } from "../journal/personal.js";
+import { describeError } from "../journal/text.js";
+import type { CallContext } from "./context.js";
+
+/** Logs are beyond the reach of erasure, so they are offered what a reader of the journal sees. */
+export function reportThrown(
+  { gate, mask, report }: CallContext,
+  error: unknown,
+  where: ErrorContext & { tool: string },
+  argumentsText: string,
+): void {
+  const personal = personalPointers(gate.tool(where.tool));
+  const { related } = mask(personal, argumentsText, { error: describeError(error) });
+  report(error, { ...where, masked: related.error });
+}
