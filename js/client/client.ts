@@ -1,5 +1,4 @@
 // createClient: puts the session, the calls and the conversation together.
-import type { ToolDeclaration } from "../core/manifest.js";
 import { expect, refuseUnknownKeys } from "../core/options.js";
 import { Answers } from "./answers.js";
 import { directCalls } from "./calls/direct.js";
@@ -157,14 +156,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     manifest: async () => link.session.manifest,
 
-    async tools() {
-      const { gate, manifest } = link.session;
-      const declared = await gate.declarations("anthropic", { audience: manifest.defaultAudience });
-      return declared.map(
-        ({ name, description, input_schema }) =>
-          ({ name, description, inputSchema: input_schema }) as ToolDeclaration,
-      );
-    },
+    tools: async () => link.session.gate.offers(link.session.manifest.defaultAudience),
 
     refresh: () => link.refresh(),
 

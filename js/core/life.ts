@@ -122,7 +122,7 @@ export function outcomeOf(key: string, call: Life, entry: Entry): Outcome {
   const { status, result, display, problems } = entry;
   const card = { confirmBy, arguments: call.shown ?? call.arguments, preview, choices };
   const members = Object.entries({
-    ...{ key, tool, status, result, display, problems, edited },
+    ...{ key, tool, status, result, display, problems, edited, arguments: edited && call.shown },
     ...(status === "needs_confirmation" && card),
   });
   return Object.fromEntries(

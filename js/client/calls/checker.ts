@@ -3,10 +3,11 @@ import { parseJson, sourceText, stringifyJson } from "../../core/json.js";
 import type { Call, CheckContext, Verdict } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
 import type { Link } from "../link.js";
+import type { Job } from "./job.js";
 import type { Ledger } from "./ledger.js";
 
 /** A value as JSON sees it, which is also safe to send to a worker. */
-export function plain<Value>(value: Value): Value {
+function plain<Value>(value: Value): Value {
   return parseJson(stringifyJson(value)) as Value;
 }
 
@@ -45,6 +46,14 @@ export class Checker {
       verdict = await gate.check(written, { ...context, usage: this.#ledger.usage(verdict.tool) });
     }
     return toVerdict(verdict);
+  }
+
+  checkEdit({ verdict }: Job, text: string): Promise<Verdict> {
+    return this.check({ name: verdict.tool, arguments: text }, { stage: "confirmed" });
+  }
+
+  async identity({ tool, arguments: text }: Verdict): Promise<string> {
+    return this.#link.session.gate.identity(tool, text);
   }
 }
 

@@ -23,7 +23,8 @@ export function directCalls(link: Link, runner: Runner) {
       verdict = await checker.check(written);
     }
     const { token } = link.session;
-    return { ...written, key: newKey(), token, strict: false, verdict, checkedAt: Date.now() };
+    const job = { ...written, key: newKey(), token, strict: false, checkedAt: Date.now() };
+    return { ...job, verdict, identity: await checker.identity(verdict) };
   }
 
   async function follow(job: Job): Promise<void> {
@@ -39,12 +40,12 @@ export function directCalls(link: Link, runner: Runner) {
     const job = await jobFor(call);
     const isForwarded = job.verdict.decision !== "deny" && !checker.runsHere(job.verdict);
     // If the answer to this very write was lost, its key fetches that answer.
-    const original = isForwarded ? ledger.original(job) : undefined;
+    const original = isForwarded ? await ledger.original(job.verdict) : undefined;
     job.key = original ?? job.key;
 
     let outcome: Outcome;
     try {
-      const save = () => isForwarded && ledger.setOpen(job, true);
+      const save = () => isForwarded && ledger.open(job);
       outcome = await runner.run(job, { signal, emit: ignore, save });
     } catch (error) {
       // Unless an earlier try went unanswered, a request that met an ended session ran nothing.
@@ -55,7 +56,7 @@ export function directCalls(link: Link, runner: Runner) {
     }
 
     if (isForwarded && job.isSent) {
-      ledger.setOpen(job, false);
+      ledger.close(job);
     }
     if (hasEnded(outcome)) {
       runner.record(job, outcome);

@@ -12,6 +12,8 @@ export interface Job {
   arguments: string;
   strict: boolean;
   verdict: Verdict;
+  /** From the core: equal for two jobs that ask for the same thing. */
+  identity?: string;
   checkedAt: number;
   /** It may have reached the endpoint or its handler. */
   isSent?: boolean;
@@ -25,20 +27,27 @@ export interface Owner {
   save(): void;
 }
 
+/** What the visitor confirmed, and the id of the preview that they saw. */
+export interface Consent {
+  arguments: string;
+  preview?: string | undefined;
+}
+
 export interface Place {
   /** Runs the job, or answers that it needs confirmation. Asking again runs nothing twice. */
   submit(job: Job, owner: Owner): Promise<Outcome>;
-  confirm(job: Job, owner: Owner, text: string): Promise<Outcome>;
-  /** Whether the job still waits for the visitor after `text` was denied. */
-  isCorrectable(job: Job, text: string, denial: Outcome): Promise<boolean> | boolean;
-  decline(job: Job): Promise<Outcome> | Outcome;
+  confirm(job: Job, owner: Owner, consent: Consent): Promise<Outcome>;
+  decline(job: Job): Promise<Outcome>;
+  /** The verdict on an edit of the card that `pending` shows. It runs nothing. */
+  checkEdit(job: Job, text: string, pending: Outcome): Promise<Verdict>;
   /** Where a job that was sent stands, starting nothing. Undefined if there is no trace of it. */
-  lookUp(job: Job): Promise<Outcome | undefined> | undefined;
+  lookUp(job: Job): Promise<Outcome | undefined>;
   /** What became of a job of which there is no trace. */
   readonly untraced: OutcomeStatus;
 }
 
-export function outcomeOf(job: Job, status: OutcomeStatus, rest?: Partial<Outcome>): Outcome {
+/** An outcome that no step of the core gave: the job never got that far, or left no trace. */
+export function bareOutcome(job: Job, status: OutcomeStatus, rest?: Partial<Outcome>): Outcome {
   return { key: job.key, tool: job.verdict.tool, status, ...rest } as Outcome;
 }
 

@@ -1,6 +1,6 @@
 // What the client must remember to do for page tools what the server does for its own: counts for
 // limits and rules, and the writes whose end it has not seen.
-import type { Usage } from "../../core/types.js";
+import type { Usage, Verdict } from "../../core/types.js";
 import { DAY_MS, MINUTE_MS } from "../limits.js";
 import type { Link } from "../link.js";
 import type { Job } from "./job.js";
@@ -11,16 +11,12 @@ type Counts = Record<string, number>;
 interface Kept {
   started: Counts;
   done: Counts;
-  /** Each job's key, under its `signatureOf`. */
-  open: Record<string, string | undefined>;
+  /** Each job's key, under its tool's name, a space and its arguments. */
+  open: Record<string, string>;
 }
 
 /** A tool's name, and when it was started. These outlast the session. */
 type Start = [string, number];
-
-function signatureOf(job: Job): string {
-  return `${job.name} ${job.arguments}`;
-}
 
 /** A tool may be named "constructor" or "__proto__". */
 function countOf(counts: Counts, tool: string): number {
@@ -56,16 +52,34 @@ export class Ledger {
   }
 
   /** The key of an identical write whose end has not been seen. */
-  original(job: Job): string | undefined {
-    return this.#read().open[signatureOf(job)];
+  async original({ tool, effect, arguments: text }: Verdict): Promise<string | undefined> {
+    const { gate } = this.#link.session;
+    for (const [written, key] of effect === "read" ? [] : Object.entries(this.#read().open)) {
+      const [name = "", ...rest] = written.split(" ");
+      if ((await gate.identity(name, rest.join(" "))) === (await gate.identity(tool, text))) {
+        return key;
+      }
+    }
+    return undefined;
   }
 
-  setOpen(job: Job, isOpen: boolean): void {
-    if (job.verdict.effect !== "read") {
-      this.#edit(job, (kept) => {
-        kept.open[signatureOf(job)] = isOpen ? job.key : undefined;
+  /** A write is known both as it was proposed and as it was `edited`. */
+  open(job: Job, edited?: string): void {
+    const { tool, effect, arguments: text } = job.verdict;
+    if (effect !== "read") {
+      this.#edit(job, ({ open }) => {
+        open[`${tool} ${text}`] = job.key;
+        open[`${tool} ${edited ?? text}`] = job.key;
       });
     }
+  }
+
+  close(job: Job): void {
+    this.#edit(job, (kept) => {
+      kept.open = Object.fromEntries(
+        Object.entries(kept.open).filter(([, key]) => key !== job.key),
+      );
+    });
   }
 
   #starts(withinMs: number): Start[] {

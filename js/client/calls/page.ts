@@ -1,162 +1,199 @@
-// Calls that run in the page, under the same limits, deadline and trimming as on a server.
-import { ToolError } from "../../core/errors.js";
-import { stringifyJson } from "../../core/json.js";
+// Calls that run in the page. The core decides their life, as it does a server's; this keeps them
+// in memory, runs their handlers and tells the journal.
+import {
+  type CallEvent,
+  endingOf,
+  findingOf,
+  type Life,
+  NothingDone,
+  outcomeOf,
+} from "../../core/life.js";
 import type { ResolvedTool } from "../../core/manifest.js";
-import type { Outcome, Problem, Verdict } from "../../core/types.js";
-import { MESSAGE_LENGTH } from "../limits.js";
+import type { Outcome, Verdict } from "../../core/types.js";
 import { complain, type Link, type Session } from "../link.js";
 import { createQueue, ignore, untilAborted, withDeadline } from "../waiting.js";
-import { type Checker, plain } from "./checker.js";
-import { because, type Job, type Owner, outcomeOf, type Place } from "./job.js";
+import type { Checker } from "./checker.js";
+import { bareOutcome, hasEnded, type Job, type Owner, type Place } from "./job.js";
 import type { Ledger } from "./ledger.js";
-import { type Reports, shorten } from "./reports.js";
+import type { Details, Reports } from "./reports.js";
 
-/** A handler's return value, or what it threw. */
-type Ending = { value: unknown; threw?: undefined } | { value: unknown; threw: true };
-
-/** What a handler's ending means, and the exception that only the journal may see. */
-async function judge(
-  { gate }: Session,
-  job: Job,
-  { tool, effect, arguments: text }: Verdict,
-  { value, threw }: Ending,
-): Promise<[Outcome, string?]> {
-  const refuse = async (said: string): Promise<[Outcome]> => {
-    const message = shorten(await gate.conceal(tool, said, text), MESSAGE_LENGTH);
-    return [outcomeOf(job, "failed", because("tool_error", message))];
-  };
-  if (threw && value instanceof ToolError) {
-    return refuse(value.message);
-  }
-  try {
-    if (threw) {
-      throw value;
-    }
-    const trimmed = await gate.trim(tool, plain(value), { arguments: text });
-    // An MCP server reports a failure as a result, which a handler may pass on as it came.
-    const { isError, content } = Object(value);
-    return isError === true && Array.isArray(content)
-      ? refuse(stringifyJson(trimmed.result))
-      : [outcomeOf(job, "done", trimmed)];
-  } catch (error) {
-    complain(error);
-    // A write that returned has happened, and "failed" would invite the model to repeat it.
-    const outcome =
-      threw || effect === "read"
-        ? outcomeOf(job, "failed", because("failed", "The tool failed."))
-        : outcomeOf(job, "done", { result: null });
-    return [outcome, String(error)];
-  }
+interface PageCall {
+  job: Job;
+  session: Session;
+  life: Life;
+  /** Where it stands; while its handler runs, what that will come to. */
+  outcome: Outcome | Promise<Outcome>;
 }
+
+/** In a list, so that the queue of admissions does not wait for a handler. */
+type Held = [Outcome | Promise<Outcome>];
 
 export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports: Reports): Place {
   /** A check and the count that it allows are one step, or parallel calls would pass a limit. */
   const admissions = createQueue();
-  const running = new Map<string, Promise<Outcome>>();
+  /** By key, until its job has heard of its end. A repeat's key leads to the original. */
+  const calls = new Map<string, PageCall>();
 
-  async function callHandler(job: Job, verdict: Verdict, signal: AbortSignal): Promise<Ending> {
+  async function apply(call: PageCall, event: CallEvent, details?: Details) {
+    const { job, session } = call;
+    const { call: life, entry, action } = await session.gate.advance(call.life, event);
+    const outcome = entry && outcomeOf(job.key, life, entry);
+    call.life = life;
+    if (action === "count") {
+      ledger.count(job, "done");
+    }
+    if (life.status === "done" || life.status === "failed") {
+      ledger.close(job);
+    }
+    if (outcome && hasEnded(outcome)) {
+      reports.add(job, outcome, details);
+    }
+    return { outcome: outcome as Outcome, action };
+  }
+
+  async function callHandler(job: Job, verdict: Verdict, signal: AbortSignal) {
     const { handlers = {} } = link.options;
     try {
       if (!Object.hasOwn(handlers, verdict.tool)) {
-        throw new TypeError(`The client has no handler for "${verdict.tool}".`);
+        throw new NothingDone(`The client has no handler for "${verdict.tool}".`);
       }
       const context = { signal, callId: job.key, user: await link.user() };
-      return { value: await handlers[verdict.tool]?.(verdict.args, context) };
-    } catch (value) {
-      return { value, threw: true };
+      return endingOf(await handlers[verdict.tool]?.(verdict.args, context), false);
+    } catch (error) {
+      return endingOf(error, true);
     }
   }
 
-  function execute(job: Job, owner: Owner, verdict: Verdict): Promise<Outcome> {
-    const { session } = link;
+  function execute(call: PageCall, owner: Owner, verdict: Verdict): Promise<Outcome> {
     const { timeoutMs } = link.tool(verdict.tool) as ResolvedTool;
-    const isRead = verdict.effect === "read";
+    const { isWrite } = call.life;
     const start = Date.now();
-    const report = (outcome: Outcome, error?: string) =>
-      reports.add(job, outcome, {
-        arguments: verdict.arguments,
-        error,
-        durationMs: Math.max(0, Date.now() - start),
-      });
 
-    async function conclude(ending: Ending): Promise<Outcome> {
-      const judged = await judge(session, job, verdict, ending);
-      ledger.setOpen(job, false);
-      if (judged[0].status === "done") {
-        ledger.count(job, "done");
-      }
-      return report(...judged);
+    async function end(event: CallEvent, ...faults: unknown[]): Promise<Outcome> {
+      faults.forEach(complain);
+      const error = faults.length > 0 ? String(faults[0]) : undefined;
+      const durationMs = Math.max(0, Date.now() - start);
+      return (await apply(call, event, { arguments: verdict.arguments, error, durationMs }))
+        .outcome;
     }
 
-    return withDeadline(timeoutMs, isRead ? owner.signal : undefined, async (signal) => {
-      const handled = callHandler(job, verdict, signal);
+    return withDeadline(timeoutMs, isWrite ? undefined : owner.signal, async (signal) => {
+      const handled = callHandler(call.job, verdict, signal);
       const ending = await untilAborted(signal, handled);
       if (ending) {
-        return conclude(ending);
+        return end(...ending);
       }
-      if (!isRead) {
-        // An exception after the deadline may be the abort itself, and says nothing of the effect.
-        handled.then((late) => (late.threw ? undefined : conclude(late))).catch(ignore);
+      const outcome = await end({ type: "timed_out" });
+      if (isWrite) {
+        handled.then(([event]) => end(event)).catch(ignore);
       }
-      const cause = because("timeout", "The tool did not answer in time.");
-      return report(outcomeOf(job, isRead ? "failed" : "unknown", cause));
+      return outcome;
     });
   }
 
-  /** The outcome of this job, or of an identical write, if it was started and not seen to end. */
-  function repeatOf(job: Job): Promise<Outcome> | Outcome | undefined {
-    const key = job.isSent ? job.key : ledger.original(job);
-    return key ? (running.get(key) ?? outcomeOf(job, "unknown", { key })) : undefined;
+  /** The outcome of an identical write that was started and not seen to end. */
+  async function repeatOf(job: Job, verdict: Verdict): Promise<Held | undefined> {
+    const key = job.isSent ? job.key : await ledger.original(verdict);
+    return key ? [calls.get(key)?.outcome ?? bareOutcome(job, "unknown", { key })] : undefined;
   }
 
-  async function deny(job: Job, { problems }: Verdict, text: string): Promise<Outcome> {
-    const { gate } = link.session;
-    const { tool } = job.verdict;
-    const conceal = async (problem: Problem) => ({
-      ...problem,
-      message: link.tool(tool) ? await gate.conceal(tool, problem.message, text) : problem.message,
-    });
-    const denial = outcomeOf(job, "denied", { problems: await Promise.all(problems.map(conceal)) });
-    return reports.add(job, denial, { arguments: text });
-  }
-
-  async function confirm(job: Job, owner: Owner, text: string): Promise<Outcome> {
-    // In a list, so that the queue does not wait for the handler.
-    const [outcome] = await admissions(async () => {
-      const call = { name: job.verdict.tool, arguments: text };
-      const verdict = await checker.check(call, { stage: "confirmed" });
-      link.expectSession(job.token);
-      const refusal = repeatOf(job) ?? (verdict.decision === "deny" && deny(job, verdict, text));
-      if (refusal) {
-        return [refusal];
-      }
+  /** Takes a proposal or a confirmation to the core, and starts the handler if it says so. */
+  async function admit(call: PageCall, owner: Owner, verdict: Verdict, event: CallEvent) {
+    const { job } = call;
+    const details = { arguments: verdict.arguments };
+    const { outcome, action } = await apply(
+      call,
+      { ...event, verdict: findingOf(verdict) } as CallEvent,
+      details,
+    );
+    link.expectSession(job.token);
+    if (action === "run") {
       job.isSent = true;
       owner.save();
       ledger.count(job, "started");
-      ledger.setOpen(job, true);
-      const execution = execute(job, owner, verdict).finally(() => running.delete(job.key));
-      running.set(job.key, execution);
-      return [execution];
+      ledger.open(job, call.life.shown);
+      call.outcome = execute(call, owner, verdict);
+      return [call.outcome] satisfies Held;
+    }
+    if (call.life.status === outcome.status) {
+      call.outcome = outcome;
+    }
+    return [outcome] satisfies Held;
+  }
+
+  async function inTurn(job: Job, step: (call?: PageCall) => Promise<Held>): Promise<Outcome> {
+    const [held] = await admissions(() => {
+      const call = calls.get(job.key);
+      return call && !isWaiting(call) ? Promise.resolve<Held>([call.outcome]) : step(call);
     });
-    return outcome as Outcome | Promise<Outcome>;
+    const outcome = await held;
+    if (!isWaiting(calls.get(job.key))) {
+      calls.delete(job.key);
+    }
+    return outcome;
+  }
+
+  function isWaiting(call: PageCall | undefined): boolean {
+    return call?.life.status === "needs_confirmation" && call.job.token === link.session.token;
+  }
+
+  async function propose(job: Job, owner: Owner): Promise<Held> {
+    const isWrite = job.verdict.effect !== "read";
+    const twin = [...calls.values()].find(
+      (call) => isWrite && isWaiting(call) && call.job.identity === job.identity,
+    );
+    if (twin) {
+      calls.set(job.key, twin);
+      return [twin.outcome];
+    }
+    const repeat = await repeatOf(job, job.verdict);
+    if (repeat) {
+      return repeat;
+    }
+    // A card reserves nothing, so only a call that is about to run needs the present counts.
+    const verdict = job.verdict.confirmBy
+      ? job.verdict
+      : await checker.check(job, { strict: job.strict });
+    const life = { tool: verdict.tool, isWrite, arguments: verdict.arguments };
+    const call = { job, session: link.session, life, outcome: bareOutcome(job, "running") };
+    calls.set(job.key, call);
+    return admit(call, owner, verdict, { type: "proposed" });
   }
 
   return {
-    async submit(job, owner) {
-      const { confirmBy, arguments: text } = job.verdict;
-      if (confirmBy === "staff") {
-        return outcomeOf(job, "denied", because("staff", "There is nobody here to approve this."));
-      }
-      return confirmBy
-        ? (repeatOf(job) ?? outcomeOf(job, "needs_confirmation", { confirmBy, arguments: text }))
-        : confirm(job, owner, text);
+    submit: (job, owner) =>
+      inTurn(job, async (call) => (call ? [call.outcome] : propose(job, owner))),
+
+    confirm: (job, owner, { arguments: text, preview }) =>
+      inTurn(job, async (call) => {
+        const verdict = await checker.checkEdit(job, text);
+        link.expectSession(job.token);
+        const repeat = await repeatOf(job, verdict);
+        if (repeat || !call) {
+          calls.delete(job.key);
+          return repeat ?? [bareOutcome(job, "expired")];
+        }
+        // The job that the visitor answered is the one that its owner stores.
+        Object.assign(call, { job, session: link.session });
+        return admit(call, owner, verdict, { type: "confirmed", preview });
+      }),
+
+    decline: (job) =>
+      inTurn(job, async (call) => {
+        if (!call) {
+          return [reports.add(job, bareOutcome(job, "declined"))];
+        }
+        call.outcome = (await apply(call, { type: "declined" })).outcome;
+        return [call.outcome];
+      }),
+
+    checkEdit: (job, text) => checker.checkEdit(job, text),
+
+    async lookUp(job) {
+      const call = calls.get(job.key);
+      return isWaiting(call) ? call?.outcome : undefined;
     },
-    confirm,
-    isCorrectable: ({ verdict }, text, { problems = [] }) =>
-      (text !== verdict.arguments || Boolean(link.tool(verdict.tool)?.askVisitor.length)) &&
-      problems.every(({ code }) => code !== "limit"),
-    decline: (job) => reports.add(job, outcomeOf(job, "declined")),
-    lookUp: ignore,
+
     untraced: "unknown",
   };
 }

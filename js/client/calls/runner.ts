@@ -1,19 +1,18 @@
 // Takes a checked call to its outcome: refuses it, or asks the visitor and has it run.
-import { sourceText } from "../../core/json.js";
-import type { Outcome, Problem } from "../../core/types.js";
-import { toVerdict } from "../../core/verdict.js";
+import type { Outcome } from "../../core/types.js";
 import { hasCode } from "../errors.js";
 import { ANSWER_MS, CARD_ROUNDS, POLL_MAX_MS, POLL_MIN_MS } from "../limits.js";
-import { complain, type Link, notify } from "../link.js";
-import type { CallRecord, ConfirmRequest } from "../types.js";
-import { ignore, onAbort, untilAborted } from "../waiting.js";
+import { type Link, notify } from "../link.js";
+import type { CallRecord } from "../types.js";
+import { ignore, untilAborted } from "../waiting.js";
+import { askVisitor, type Card } from "./card.js";
 import { Checker } from "./checker.js";
 import {
+  bareOutcome,
   because,
   hasEnded,
   type Job,
   type Owner,
-  outcomeOf,
   type Place,
   waitsForVisitor,
 } from "./job.js";
@@ -38,7 +37,7 @@ export class Runner {
     this.checker = new Checker(link, this.ledger);
     this.reports = new Reports(link);
     this.#page = pagePlace(link, this.checker, this.ledger, this.reports);
-    this.#server = serverPlace(link);
+    this.#server = serverPlace(link, this.checker);
   }
 
   /** The job's outcome, which may be that it goes on in the background or waits for staff. */
@@ -46,11 +45,11 @@ export class Runner {
     const { verdict } = job;
     const place = this.#placeOf(job);
     if (verdict.decision === "deny") {
-      return this.reports.add(job, outcomeOf(job, "denied", { problems: verdict.problems }));
+      return this.reports.add(job, bareOutcome(job, "denied", { problems: verdict.problems }));
     }
     if (owner.signal.aborted) {
       return job.isSent
-        ? ((await this.#lookUp(job)) ?? outcomeOf(job, place.untraced))
+        ? ((await this.#lookUp(job)) ?? bareOutcome(job, place.untraced))
         : this.#page.decline(job);
     }
     const outcome = await (verdict.confirmBy
@@ -73,9 +72,9 @@ export class Runner {
       if (link.closing.aborted || link.session.token !== job.token || !isWanted()) {
         return undefined;
       }
-      outcome = await this.#lookUp(job).catch(() => outcomeOf(job, "running"));
+      outcome = await this.#poll(job, outcome?.preview).catch(() => bareOutcome(job, "running"));
       if (!outcome && Date.now() > traceableBy) {
-        return outcomeOf(job, this.#placeOf(job).untraced);
+        return bareOutcome(job, this.#placeOf(job).untraced);
       }
     }
     return outcome;
@@ -96,7 +95,7 @@ export class Runner {
     }
     notify(this.#link.options.onRecord, {
       ...outcome,
-      arguments: job.arguments,
+      arguments: (outcome.edited && outcome.arguments) || job.arguments,
       decision,
       run: isHere ? "page" : "server",
       repairs,
@@ -114,6 +113,19 @@ export class Runner {
     return waitsForVisitor(outcome) ? this.#placeOf(job).decline(job) : outcome;
   }
 
+  /** Staff send a call back to the visitor when its preview is no longer the `agreed` one. */
+  async #poll(job: Job, agreed: Card["changed"]): Promise<Outcome | undefined> {
+    const link = this.#link;
+    const outcome = await this.peek(job);
+    if (!outcome || !waitsForVisitor(outcome)) {
+      return outcome;
+    }
+    const owner = { signal: link.sessionEnd, emit: ignore, save: ignore };
+    return outcome.preview
+      ? this.#confirm(job, owner, outcome, agreed)
+      : this.#placeOf(job).decline(job);
+  }
+
   /** Takes the step that runs the tool. Stopping ends the wait, but never a write. */
   async #start(job: Job, owner: Owner, step: () => Promise<Outcome>): Promise<Outcome> {
     owner.emit({ type: "call_run", key: job.key, tool: job.verdict.tool });
@@ -124,74 +136,48 @@ export class Runner {
       return outcome;
     }
     if (job.verdict.effect === "read") {
-      return outcomeOf(job, "failed", because("stopped", "The visitor stopped the reply."));
+      return bareOutcome(job, "failed", because("stopped", "The visitor stopped the reply."));
     }
     this.#detached.set(job.key, started.catch(ignore));
-    return outcomeOf(job, "running");
+    return bareOutcome(job, "running");
   }
 
   /** Shows the card until it is declined, accepted, or refused beyond correcting. */
-  async #confirm(job: Job, owner: Owner, pending: Outcome): Promise<Outcome> {
+  async #confirm(job: Job, owner: Owner, pending: Outcome, changed?: Card["changed"]) {
     const place = this.#placeOf(job);
-    let text = pending.arguments as string;
-    let problems: Problem[] = [];
+    let card: Card = { pending, text: pending.arguments as string, problems: [], changed };
     try {
       for (let round = 1; ; round++) {
-        owner.emit({ type: "outcome", outcome: pending });
-        const answer = await this.#ask(job, owner.signal, text, problems);
+        owner.emit({ type: "outcome", outcome: card.pending });
+        const consent = await askVisitor(this.#link, place, job, card, owner.signal);
         this.#link.expectSession(job.token);
-        if (answer === undefined) {
+        if (!consent) {
           return await place.decline(job);
         }
-        const outcome = await this.#start(job, owner, () => place.confirm(job, owner, answer));
-        if (outcome.status !== "denied" || !(await place.isCorrectable(job, answer, outcome))) {
+        const outcome = await this.#start(job, owner, () => place.confirm(job, owner, consent));
+        const isRefused = outcome.status === "denied";
+        const stands = isRefused ? await place.lookUp(job) : outcome;
+        if (!stands || !waitsForVisitor(stands)) {
           return outcome;
         }
-        if ((round > 1 && answer === text) || round === CARD_ROUNDS) {
-          await place.decline(job);
-          return outcome;
+        const { arguments: text, shown } = consent;
+        const { problems = [] } = outcome;
+        // The same answer would meet the same refusal, unless a record could not be fetched.
+        const isStuck =
+          card.problems.length > 0 &&
+          text === card.text &&
+          problems.some(({ code }) => code !== "lookup_failed");
+        if (isStuck || round === CARD_ROUNDS) {
+          const declined = await place.decline(job);
+          return isRefused ? outcome : declined;
         }
-        text = answer;
-        problems = outcome.problems;
+        card = { pending: stands, text, problems, changed: isRefused ? undefined : shown };
       }
     } catch (error) {
       if (!hasCode(error, "session_ended")) {
         throw error;
       }
-      return outcomeOf(job, "expired");
+      return bareOutcome(job, "expired");
     }
-  }
-
-  /** The text that the visitor confirmed, or undefined. */
-  async #ask(job: Job, stop: AbortSignal, text: string, problems: Problem[]) {
-    const link = this.#link;
-    const tool = link.tool(job.verdict.tool);
-    if (!tool || stop.aborted) {
-      return undefined;
-    }
-    const withdrawal = new AbortController();
-    const unlink = onAbort(link.sessionEnd, () => withdrawal.abort());
-    const unlisten = onAbort(stop, () => withdrawal.abort());
-    const request: ConfirmRequest = {
-      key: job.key,
-      tool,
-      arguments: text,
-      args: toVerdict({ ...job.verdict, arguments: text }).args,
-      problems,
-      check: (edited) =>
-        this.checker.check({ name: tool.name, arguments: edited }, { stage: "confirmed" }),
-      signal: withdrawal.signal,
-    };
-    const asked = (async () => link.options.confirm?.(request))().catch(complain);
-    const answer = await untilAborted(withdrawal.signal, asked);
-    unlink();
-    unlisten();
-    if (answer === true) {
-      return text;
-    }
-    const edited = Object(answer).arguments;
-    // A dialog's own answer, such as { approved: false, arguments }, must not pass for a yes.
-    const saysNo = Object.values(Object(answer)).includes(false);
-    return edited === undefined || saysNo ? undefined : sourceText(edited);
   }
 }

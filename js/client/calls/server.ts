@@ -1,10 +1,12 @@
 // Calls that the endpoint runs. Their keys make every request here safe to repeat.
 import type { Outcome } from "../../core/types.js";
+import { toVerdict } from "../../core/verdict.js";
 import { hasCode } from "../errors.js";
 import type { Link } from "../link.js";
-import { type Job, type Place, waitsForVisitor } from "./job.js";
+import type { Checker } from "./checker.js";
+import type { Job, Place } from "./job.js";
 
-export function serverPlace(link: Link): Place {
+export function serverPlace(link: Link, checker: Checker): Place {
   function ask(job: Job, path: string, body?: object): Promise<Outcome> {
     const extraMs = link.tool(job.verdict.tool)?.timeoutMs;
     return link.ask(`/calls${path}`, { token: job.token, body, extraMs });
@@ -28,8 +30,16 @@ export function serverPlace(link: Link): Place {
       const { key, name, strict } = job;
       return ask(job, "", { key, name, arguments: job.arguments, ...(strict && { strict }) });
     },
-    confirm: (job, _, text) => ask(job, `/${job.key}/confirm`, { arguments: text }),
-    isCorrectable: async (job) => waitsForVisitor(await lookUp(job)),
+    confirm: (job, _, { arguments: text, preview }) =>
+      ask(job, `/${job.key}/confirm`, { arguments: text, preview }),
+    async checkEdit(job, text, { preview, choices }) {
+      const verdict = await checker.checkEdit(job, text);
+      if (verdict.decision === "deny" || !(preview || choices)) {
+        return verdict;
+      }
+      const found = await ask(job, `/${job.key}/preview`, { arguments: text });
+      return toVerdict({ ...verdict, confirmBy: undefined, ...(found as object) });
+    },
     decline: (job) => ask(job, `/${job.key}/decline`, {}),
     lookUp,
     untraced: "declined",

@@ -12,7 +12,7 @@ import type { Link } from "../link.js";
 import { newKey } from "../store.js";
 import type { ChatEvent } from "../types.js";
 import { onAbort } from "../waiting.js";
-import { type Conversation, type State, show, signatureOf, type TurnJob } from "./conversation.js";
+import { type Conversation, type State, show, type TurnJob } from "./conversation.js";
 import type { Audience } from "./events.js";
 import { dialectOf } from "./model.js";
 import { takeTurn } from "./turn.js";
@@ -32,17 +32,24 @@ export function hasWork({ session }: Link, state: State): boolean {
   return Boolean(state.pending || (!state.isStopped && (state.isOwed || hasNews)));
 }
 
-function jobsOf({ calls }: TurnResult, keys: string[], token: string, strict: boolean): TurnJob[] {
-  const writes = new Set<string>();
+async function jobsOf(
+  { checker }: Runner,
+  { calls }: TurnResult,
+  keys: string[],
+  token: string,
+  strict: boolean,
+): Promise<TurnJob[]> {
+  const identities = await Promise.all(calls.map(({ verdict }) => checker.identity(verdict)));
+  const writes = new Set<string | undefined>();
   return calls.map(({ id, name, arguments: text, verdict: given }, index) => {
     let verdict = given;
-    const signature = `${verdict.tool} ${verdict.arguments}`;
-    if (verdict.decision !== "deny" && writes.has(signature)) {
+    const identity = identities[index];
+    if (verdict.decision !== "deny" && writes.has(identity)) {
       // Some providers send one call twice.
       const repeat = because("repeat", "This turn already has the same call. It runs only once.");
       verdict = toVerdict({ ...verdict, decision: "deny", confirmBy: undefined, ...repeat });
     } else if (verdict.effect !== "read") {
-      writes.add(signature);
+      writes.add(identity);
     }
     // A call that failed only a rule is checked again when its time comes, since an earlier call of
     // the same turn may make the rule true.
@@ -133,7 +140,7 @@ export class Reply {
 
     const { result, messages, keys } = turn;
     const { status, error, messages: answer } = result;
-    const jobs = jobsOf(result, keys, this.#token, strict);
+    const jobs = await jobsOf(this.#runner, result, keys, this.#token, strict);
     const isCutShort = status === "truncated" && jobs.length === 0;
     if (status !== "failed" || jobs.length > 0) {
       this.#edit((state) => {
@@ -197,7 +204,8 @@ export class Reply {
     const { key, strict } = job;
     if (!job.isSent && !job.isRefused) {
       job.verdict = await runner.checker.check(job, { strict });
-      if (this.#read().declined?.includes(signatureOf(job))) {
+      job.identity = await runner.checker.identity(job.verdict);
+      if (this.#read().declined?.includes(job.identity)) {
         const repeat = because("repeat", "This call has just been declined. Do not repeat it.");
         const denial = { decision: "deny", confirmBy: undefined, ...repeat } as const;
         job.verdict = toVerdict({ ...job.verdict, ...denial });
@@ -231,7 +239,7 @@ export class Reply {
         state.waiting.push({ ...job, isRepeat });
       }
       if (outcome.status === "declined" && !signal.aborted) {
-        state.declined = [...(state.declined ?? []), signatureOf(job)];
+        state.declined = [...(state.declined ?? []), job.identity];
       }
       job.outcome = outcome;
       store(state);

@@ -127,11 +127,12 @@ export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number):
   const { tool: _tool, status = "denied", ...life } = step.call;
   const work = { ...life, requester: call.work.requester } as Work;
   const { result, display, problems } = entry;
+  const { edited, shown } = work;
   const staysOpen = OPEN_STATUSES.includes(status);
   const needsApproval = status === "needs_confirmation" && work.confirmBy === "staff";
   const columns = {
     status,
-    outcome: stringifyJson({ result, display, problems, edited: work.edited }),
+    outcome: stringifyJson({ result, display, problems, edited, shown: edited && shown }),
     work: staysOpen ? stringifyJson(work) : null,
     open_for: staysOpen ? row.open_for : null,
     proposed: staysOpen ? row.proposed : null,

@@ -5,7 +5,7 @@ import type { Gate } from "../../../core/gate.js";
 import { stringifyJson } from "../../../core/json.js";
 import type { HttpTemplate, ResolvedTool } from "../../../core/manifest.js";
 import type { HttpRequest } from "../../../core/types.js";
-import { type Execution, OutcomeUnknown, type Runner } from "../../calls/runner.js";
+import type { Execution, Runner } from "../../calls/runner.js";
 import type { Report } from "../../config/report.js";
 import type { Secret } from "../../config/secrets.js";
 import type { Plugin } from "../plugin.js";
@@ -71,11 +71,8 @@ function httpRunner(
 
   /** Only a request that never left is known to have done nothing. */
   function explain(error: unknown, callId: string): unknown {
-    if (!(error instanceof OutboundError)) {
+    if (!(error instanceof OutboundError) || error.sent) {
       return error;
-    }
-    if (error.sent) {
-      return new OutcomeUnknown(error.message);
     }
     report(error, { during: "tool", tool: tool.name, callId });
     return new ToolError("The service could not be reached. Nothing was done.", { cause: error });

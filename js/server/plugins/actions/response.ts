@@ -3,8 +3,8 @@
 import { ToolError } from "../../../core/errors.js";
 import type { Gate } from "../../../core/gate.js";
 import { parseJson, stringifyJson } from "../../../core/json.js";
+import { NothingDone } from "../../../core/life.js";
 import type { ResolvedTool } from "../../../core/manifest.js";
-import { OutcomeUnknown } from "../../calls/runner.js";
 import type { OutboundResponse } from "./outbound/send.js";
 import type { Redactor } from "./redact.js";
 
@@ -15,8 +15,11 @@ interface Reading {
   arguments: string;
 }
 
-/** A redirect to a confirmation page often follows a write, and a gateway may have passed one on. */
-const INCONCLUSIVE = [302, 303, 502, 504];
+/**
+ * Beside a refusal, only these say that nothing was done. A 302 or 303 often follows a write, and
+ * a service or its gateway can fail after one.
+ */
+const UNTOUCHED = [301, 307, 308, 401, 407, 501];
 
 /** These are about the site's own credentials, which neither model nor visitor can put right. */
 const UNAUTHORISED = [401, 407];
@@ -77,5 +80,5 @@ export function resultOf(response: OutboundResponse, reading: Reading): unknown 
   }
   const hint = status >= 300 && status < 400 ? " Redirects are not followed." : "";
   const message = `The service answered ${status}.${hint}`;
-  throw INCONCLUSIVE.includes(status) ? new OutcomeUnknown(message) : new Error(message);
+  throw UNTOUCHED.includes(status) ? new NothingDone(message) : new Error(message);
 }

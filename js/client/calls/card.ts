@@ -1,0 +1,64 @@
+// Puts a waiting call to the visitor, through the page's `confirm`.
+import { sourceText } from "../../core/json.js";
+import type { Outcome, Preview, Problem } from "../../core/types.js";
+import { toVerdict } from "../../core/verdict.js";
+import { complain, type Link } from "../link.js";
+import type { ConfirmRequest } from "../types.js";
+import { onAbort, untilAborted } from "../waiting.js";
+import type { Consent, Job, Place } from "./job.js";
+
+export interface Card {
+  pending: Outcome;
+  /** The arguments as the visitor last left them. */
+  text: string;
+  problems: Problem[];
+  changed?: Preview | undefined;
+}
+
+/** What the visitor confirmed, with the preview that they saw; or undefined. */
+export async function askVisitor(
+  link: Link,
+  place: Place,
+  job: Job,
+  { pending, text, problems, changed }: Card,
+  stop: AbortSignal,
+): Promise<(Consent & { shown: Preview | undefined }) | undefined> {
+  const tool = link.tool(job.verdict.tool);
+  if (!tool || stop.aborted) {
+    return undefined;
+  }
+  const withdrawal = new AbortController();
+  const unlink = onAbort(link.sessionEnd, () => withdrawal.abort());
+  const unlisten = onAbort(stop, () => withdrawal.abort());
+  const { preview, choices } = pending;
+  const previews = [preview];
+  const request: ConfirmRequest = {
+    key: job.key,
+    tool,
+    arguments: text,
+    args: toVerdict({ ...job.verdict, arguments: text }).args,
+    problems,
+    ...(preview && { preview }),
+    ...(choices && { choices }),
+    ...(changed && { changed }),
+    async check(edited) {
+      const verdict = await place.checkEdit(job, sourceText(edited), pending);
+      previews.push(verdict.preview);
+      return verdict;
+    },
+    signal: withdrawal.signal,
+  };
+  const asked = (async () => link.options.confirm?.(request))().catch(complain);
+  const answer = await untilAborted(withdrawal.signal, asked);
+  unlink();
+  unlisten();
+
+  const given = Object(answer === true ? { arguments: text } : answer);
+  // A dialog's own answer, such as { approved: false, arguments }, must not pass for a yes.
+  if (given.arguments === undefined || Object.values(given).includes(false)) {
+    return undefined;
+  }
+  const id = given.preview ?? preview?.id;
+  const shown = previews.find((each) => each?.id === id) ?? preview;
+  return { arguments: sourceText(given.arguments), preview: id, shown };
+}
