@@ -72,3 +72,6 @@ foreach(module IN LISTS CALLGATE_MODULES)
     callgate_tidy(fuzz_${name})
   endforeach()
 endforeach()
+
+target_compile_definitions(test_dispatch PRIVATE
+  CALLGATE_SCENARIOS="${PROJECT_SOURCE_DIR}/tests/support/scenarios.json")

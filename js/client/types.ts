@@ -65,7 +65,7 @@ export type Model = (request: Request) => Response | Promise<Response>;
 
 /** A call that has ended, wherever it ran or was refused. */
 export type CallRecord = Outcome & {
-  /** As the model or the caller wrote them. Nothing that the visitor typed is here. */
+  /** As they were written or, after an edit, as they ran. `askVisitor` values are never here. */
   arguments: string;
   /** The client's own verdict. The server may still have denied the call. */
   decision: Decision;

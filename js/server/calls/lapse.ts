@@ -23,9 +23,12 @@ export async function lapse(
   if (!isOpen(call)) {
     return;
   }
+  const target = tools.get(call.row.tool);
+  // A built-in does one fixed thing, and an upgrade that rewords its schema must not lose a lead.
+  const isSame = target?.tool.builtin || target?.definition === call.work.definition;
   if (isOverdue(call.row)) {
     await advance(transaction, call, stepOf(gate, call, { type: "overdue" }));
-  } else if (isAnswered && tools.get(call.row.tool)?.definition !== call.work.definition) {
+  } else if (isAnswered && !isSame) {
     await advance(transaction, call, stepOf(gate, call, { type: "redefined" }));
   }
 }
