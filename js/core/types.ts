@@ -130,8 +130,10 @@ interface OutcomeBase {
   /** The page's view of the result. It never enters the conversation. */
   display?: unknown;
   problems?: Problem[];
+  /** What the visitor changed on the card, but for `askVisitor` values. Null for one removed. */
+  edited?: Arguments;
   confirmBy?: "visitor" | "staff";
-  /** The checked text that waits for confirmation. */
+  /** The checked text that waits, or that ran after an edit, less its `askVisitor` values. */
   arguments?: string;
   /** When the confirmation lapses, as RFC 3339 text. */
   expiresAt?: string;

@@ -56,5 +56,5 @@ test("a waiting card, a waiting approval and an unknown write carry on", async (
   );
 
   assert.deepEqual(runs, [2, 3]);
-  assert.equal((await journal.verify()).ok, true);
+  assert.equal((await journal.verify()).valid, true);
 });
