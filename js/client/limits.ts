@@ -26,5 +26,3 @@ export const CARD_ROUNDS = 10;
 /** Reports kept while the endpoint is away, and the length of each text in one. */
 export const QUEUED_REPORTS = 100;
 export const REPORT_LENGTH = 4096;
-/** How much the model is told of a `ToolError`. */
-export const MESSAGE_LENGTH = 1000;
