@@ -5,14 +5,6 @@
 
 namespace callgate::wire {
 
-std::string Reply::text() const {
-  if (isError) {
-    // Most formats have no flag, and a gateway may lose the flag of those that do.
-    return json::concat({R"({"error":)", json::write(content), "}"});
-  }
-  return json::textOf(content).empty() ? json::write(content) : std::string(json::textOf(content));
-}
-
 const Format* findFormat(std::string_view name) {
   for (const Format* format : {&kOpenAiChat, &kOpenAiResponses, &kAnthropic, &kGemini}) {
     if (format->name == name) {

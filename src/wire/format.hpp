@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "dispatch/told.hpp"
 #include "wire/draft.hpp"
 #include "wire/subset.hpp"
 #include "wire/values.hpp"
@@ -44,14 +45,9 @@ struct Link {
 };
 
 /// The answer to one call.
-struct Reply {
+struct Reply : dispatch::Told {
   std::string_view id;
   std::string_view name;
-  Value content;
-  bool isError = false;
-
-  /// For the formats whose results are text.
-  std::string text() const;
 };
 
 struct Format {

@@ -114,5 +114,22 @@ for (const place of ["page", "server"]) {
       );
       assert.equal(handler.mock.callCount(), 1);
     });
+
+    test("the model and onRecord hear of an edit, but not of a typed value", async (t) => {
+      const records = [];
+      const { site, client } = await start(t, place, {
+        tools: table.tools,
+        handler: () => ({ booked: true }),
+        replies: [{ calls: [call("ask", { n: 2 })] }],
+        confirm: () => ({ arguments: { n: 5, note: "secret" } }),
+        onRecord: (record) => records.push(record),
+      });
+      await collect(client.chat("Book for two."));
+      assert.deepEqual(site.model.results(), [
+        { status: "done", argumentsChangedByVisitor: { n: 5 }, result: { booked: true } },
+      ]);
+      assert.equal(records[0].arguments, '{"n":5}');
+      assert.doesNotMatch(JSON.stringify([records, site.model.requests]), /secret/);
+    });
   });
 }
