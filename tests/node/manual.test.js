@@ -68,7 +68,7 @@ test("every script parses, and imports only what the package exports", async () 
     await build({
       stdin: { contents: text, sourcefile: page, resolveDir: root, loader: "ts" },
       tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
-      external: [...external, "zod", "standardwebhooks", "./handlers.mjs", "*.wasm"],
+      external: [...external, "zod", "next/*", "standardwebhooks", "./handlers.mjs", "*.wasm"],
       bundle: true,
       format: "esm",
       write: false,

@@ -13,6 +13,7 @@ const EXPECTED_FILES = [
   /^(LICENSE|NOTICES\.md|README\.md|package\.json|manifest\.schema\.json)$/,
   /^docs\/([\w-]+\.md|images\/[\w-]+\.png)$/,
   /^dist\/([\w-]+\.js(\.map)?|callgate\.wasm)$/,
+  /^php\/(composer\.json|src\/\w+\.php)$/,
   /^dist\/types\/[\w/-]+\.d\.ts$/,
 ];
 

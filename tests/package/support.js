@@ -24,12 +24,14 @@ function link(target, path) {
   symlinkSync(target, path);
 }
 
-/** A new folder with these files, each as text or a JSON value. */
-export function emptyProject(files = {}) {
-  const folder = mkdtempSync(join(packed, "project-"));
+/** A new folder in `parent` with these files, each as text or a JSON value. */
+export function emptyProject(files = {}, parent = packed) {
+  const folder = mkdtempSync(join(parent, "project-"));
   const env = { ...userEnvironment(packed), NODE_TEST_CONTEXT: undefined };
 
   const project = {
+    /** The environment of its commands. */
+    env,
     path: (file = "") => join(folder, file),
     read: (file) => readFileSync(project.path(file), "utf8"),
 
@@ -82,10 +84,12 @@ export function emptyProject(files = {}) {
   return project;
 }
 
+/** The packages that installing the tarball gave. */
+export const installed = join(packed, "installed/node_modules");
+
 /** The same, with the tarball installed and nothing else. */
 export function installedProject(files = {}) {
   const project = emptyProject({ "package.json": { dependencies: { [name]: version } }, ...files });
-  const installed = join(packed, "installed/node_modules");
   // Bundlers treat a linked package differently, so callgate is copied. Linking its dependencies
   // saves thousands of files a project.
   for (const copied of [name, ".bin"]) {

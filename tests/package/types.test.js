@@ -45,12 +45,12 @@ const SERVER = `
 `;
 
 /** `packages` are all that is installed beside callgate. */
-function compile(name, code, options, packages = []) {
+function compile(name, code, options, packages = [], extension = "mts") {
   const project = installedProject();
   project.borrow(...packages);
-  project.write(`${name}.mts`, code);
+  project.write(`${name}.${extension}`, code);
   project.write(`${name}.json`, {
-    files: [`${name}.mts`],
+    files: [`${name}.${extension}`],
     compilerOptions: {
       strict: true,
       exactOptionalPropertyTypes: true,
@@ -84,4 +84,25 @@ test("a route of the AI SDK compiles", () => {
 test("a server compiles without the DOM's types", () => {
   const options = { module: "nodenext", lib: ["es2022"], types: ["node"] };
   return compile("server", GATE + SERVER, options, ["@types/node"]);
+});
+
+test("both elements and the hook compile in JSX, from either import", async () => {
+  const elements = `
+    import { useRef } from "react";
+    export function Chat() {
+      const card = useRef<HTMLElementTagNameMap["callgate-confirm"]>(null);
+      return <>
+        <callgate-chat endpoint="/api" identity={undefined} inline handlers={{ go: () => 1 }} />
+        <callgate-confirm ref={card} lang="fr" />
+        {/* @ts-expect-error: there is no such attribute */}
+        <callgate-chat endpont="/api" />
+      </>;
+    }`;
+  const hook = `
+    import { useCallgate } from "callgate/react";
+    export const Button = () => <button onClick={useCallgate({ endpoint: "/api" }).card?.confirm} />;`;
+  const options = { module: "preserve", jsx: "react-jsx", lib: ["es2022", "dom"], types: [] };
+  for (const opening of ['import "callgate/widget";', hook]) {
+    await compile("view", opening + elements, options, ["@types/react"], "tsx");
+  }
 });
