@@ -54,7 +54,7 @@ test("browser entries import no other package and hold no server code", async ()
 
   const sources = files.flatMap((file) => JSON.parse(project.read(`${file}.map`)).sources);
   const folders = new Set(sources.flatMap((path) => path.match(/(?<=^\.\.\/js\/)\w+/) ?? []));
-  assert.deepEqual([...folders].sort(), ["client", "core", "integrations", "widget"]);
+  assert.deepEqual([...folders].sort(), ["client", "core", "integrations", "widget", "wording"]);
 });
 
 test("the lock file ties nobody to a registry's address", () => {

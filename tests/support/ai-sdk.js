@@ -48,7 +48,7 @@ export async function chat(
   const told = request.prompt
     .flatMap(({ role, content }) => (role === "tool" ? content : []))
     .map(({ output }) => output);
-  return { tools, result, history, told, offered: request.tools };
+  return { tools, result, history, told, offered: request.tools, prompt: request.prompt };
 }
 
 /** `history`, and the visitor's answer to its last request for approval. */

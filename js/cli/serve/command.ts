@@ -9,6 +9,7 @@ const NOTES = `Environment:
   CALLGATE_MODEL_FORMAT      openai-chat (default), openai-responses, anthropic or gemini.
   CALLGATE_MODEL_URL         Default: the provider's own API.
   CALLGATE_MODEL_SYSTEM      A short system prompt, in place of callgate.prompt.md.
+  CALLGATE_IDENTITY_SECRET   What your site signs its visitors' identities with. At least 32 bytes.
   CALLGATE_CONSOLE_PASSWORD  Turns on the staff console. At least 12 characters.
 
 Routes: /api/assistant (the endpoint), /callgate/widget.js, /console and /health.`;

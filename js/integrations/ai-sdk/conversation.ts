@@ -15,6 +15,14 @@ const NEVER_ASKED: Problem = {
   message: "No confirmation was asked for this call in this conversation.",
 };
 
+const PREVIEW_CHANGED: Problem = {
+  code: "confirmation",
+  path: "",
+  message:
+    "Nothing was done: the details are not those that the visitor approved. " +
+    "Make the call again, so that they see the new ones.",
+};
+
 const ROUNDED: Problem = {
   code: "too_large",
   path: "",
@@ -61,16 +69,29 @@ export class Conversation {
     return this.#guard(() => this.parts.calls.submit(this.requester, body, () => problem));
   }
 
-  async confirm({ call, before }: Approval, typed: object | undefined): Promise<Outcome> {
+  async confirm({ call, before }: Approval, typed?: object, preview?: string): Promise<Outcome> {
     const { parts, requester } = this;
     const key = keyOf(parts, call, before);
-    const outcome = await this.#ifKnown(() => parts.calls.confirmWithTyped(requester, key, typed));
+    const outcome = await this.#ifKnown(() =>
+      parts.calls.confirmWithTyped(requester, key, typed, preview),
+    );
     return outcome ?? this.refuse(call.toolName, stringifyJson(call.input), NEVER_ASKED);
   }
 
   async decline({ call, before }: Approval): Promise<void> {
     const { parts, requester } = this;
     await this.#ifKnown(() => parts.calls.decline(requester, keyOf(parts, call, before)));
+  }
+
+  /**
+   * Ends a call that has come back to the visitor with another preview. The SDK asks only once for
+   * each call, so the model must make a new one.
+   */
+  async withdraw({ key, tool }: Outcome): Promise<Outcome> {
+    const outcome = await this.#guard(() => this.parts.calls.decline(this.requester, key));
+    return outcome.status === "declined"
+      ? { key, tool, status: "denied", problems: [PREVIEW_CHANGED] }
+      : outcome;
   }
 
   outcome(key: string): Promise<Outcome | undefined> {

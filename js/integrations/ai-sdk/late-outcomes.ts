@@ -1,5 +1,5 @@
 import type { ModelMessage, ToolSet } from "ai";
-import { labelled } from "../../server/model-view.js";
+import { awaitsVisitor, labelled } from "../../server/model-view.js";
 import { conversationOf } from "./conversation.js";
 import { partsOf } from "./history.js";
 
@@ -40,7 +40,8 @@ export async function lateOutcomes(
   const late: ModelMessage[] = [];
   for (const key of pendingKeys(messages)) {
     const label = `outcome of the pending call ${key}`;
-    const outcome = told.includes(label) ? undefined : await conversation.outcome(key);
+    const found = told.includes(label) ? undefined : await conversation.outcome(key);
+    const outcome = found && awaitsVisitor(found) ? await conversation.withdraw(found) : found;
     if (outcome && outcome.status !== "running" && outcome.status !== "needs_confirmation") {
       const { tool, status, result, problems } = outcome;
       const content = labelled(conversation.parts.gate, label, { tool, status, result, problems });

@@ -21,8 +21,10 @@ export interface ToolSetOptions extends Identity {
   address?: string;
   /** The messages for this request. The SDK tells no tool of a refused approval, but these do. */
   messages?: readonly ModelMessage[];
-  /** By tool call id, the `askVisitor` values that the visitor typed with an approval. */
+  /** By tool call id, the `askVisitor` values and the choices that came with an approval. */
   visitorInput?: Readonly<Record<string, object>>;
+  /** By tool call id, the id of the preview that was approved, if not the one of `onApproval`. */
+  previews?: Readonly<Record<string, string>>;
   /** Hears each call that is about to be put to the visitor, with its `preview` and `choices`. */
   onApproval?: (outcome: Outcome, call: { toolCallId: string }) => void;
   /** Hears each outcome, with the `display` that stays out of the conversation. */
@@ -36,6 +38,7 @@ const OPTION_KEYS = [
   "address",
   "messages",
   "visitorInput",
+  "previews",
   "onApproval",
   "onOutcome",
 ] satisfies (keyof ToolSetOptions)[];
@@ -112,7 +115,11 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
           confirm === "visitor" ? openApprovals(messages).get(toolCallId) : undefined;
         const run = () =>
           approval?.approved
-            ? conversation.confirm(approval, options.visitorInput?.[toolCallId])
+            ? conversation.confirm(
+                approval,
+                options.visitorInput?.[toolCallId],
+                options.previews?.[toolCallId],
+              )
             : conversation.submit({ toolCallId, toolName, input }, messages);
         const outcome = await (effect === "read" ? run() : inOrder(run));
         notify("onOutcome", outcome, toolCallId);
@@ -120,7 +127,10 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
           parts.report(new Error(OVERRULED), { during: "toolApproval", tool: toolName });
           throw unnamed(new ToolError(NOT_ASKED));
         }
-        return outputOf(parts, outcome);
+        return outputOf(
+          parts,
+          awaitsVisitor(outcome) ? await conversation.withdraw(outcome) : outcome,
+        );
       },
     };
     ASKERS.set(tool, ask);

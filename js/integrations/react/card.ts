@@ -1,19 +1,12 @@
 // A client's question to the visitor, as a card that React can draw.
 import type { ConfirmAnswer, ConfirmRequest } from "../../client/types.js";
 import { parseJson, sourceText } from "../../core/json.js";
-import type { Arguments, Choices, Preview, Problem } from "../../core/types.js";
+import type { Arguments } from "../../core/types.js";
 import { chooseText } from "../../wording/local-text.js";
 import { formatPreview } from "../../wording/preview.js";
 import type { ChatCard } from "./types.js";
 
-interface Content {
-  arguments: string;
-  args: Arguments | undefined;
-  problems: readonly Problem[];
-  preview?: Preview | undefined;
-  choices?: Choices | undefined;
-  changed?: Preview | undefined;
-}
+type Content = Omit<ConfirmRequest, "key" | "tool" | "check" | "signal">;
 
 function argumentsIn(text: string): Arguments | undefined {
   try {
@@ -45,10 +38,10 @@ export function askOnCard(
     async function edit(edited: string | object): Promise<void> {
       const own = ++edits;
       const text = sourceText(edited);
-      const verdict: Pick<Content, "problems" | "preview" | "choices"> = await request.check(text);
+      const verdict = await request.check(text);
       // A slow answer must not replace that of a later edit.
       if (isOpen && own === edits) {
-        const { problems, preview, choices = (request as Content).choices } = verdict;
+        const { problems, preview, choices = request.choices } = verdict;
         present({ arguments: text, args: argumentsIn(text), problems, preview, choices });
       }
     }

@@ -55,6 +55,9 @@ export async function admit(
   { signature, ...event }: Admission,
 ): Promise<StoredCall> {
   const verdict = findingOf(checked.verdict, checked.problems);
+  if (call.isNew) {
+    call.work.firstPreview = verdict.preview?.id;
+  }
   const step = stepOf(context.gate, call, { ...event, verdict, hasStaff: true });
   const { entry, action } = step;
   const details: Details = { repairs: checked.repairs, ...signature };

@@ -20,6 +20,8 @@ export interface Work extends Omit<Life, "tool" | "status"> {
   /** Digest of the tool, or "" if the name is not declared. */
   definition: string;
   personal: string[];
+  /** The id of the preview that it had when it was proposed. */
+  firstPreview?: string | undefined;
 }
 
 export interface StoredCall {

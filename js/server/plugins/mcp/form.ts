@@ -1,8 +1,10 @@
 // A card, as an MCP elicitation.
 import { parseJson, stringifyJson } from "../../../core/json.js";
 import type { ResolvedTool } from "../../../core/manifest.js";
-import type { Outcome } from "../../../core/types.js";
+import type { Choices, Outcome } from "../../../core/types.js";
 import { chooseText } from "../../../wording/local-text.js";
+import { previewText } from "../../../wording/preview.js";
+import { choicesOf } from "../../calls/typed.js";
 import type { Requester } from "../../sessions/caller.js";
 import type { McpNeeds } from "./needs.js";
 
@@ -26,23 +28,54 @@ function fieldOf(schema: unknown): object {
   return { type: plain ?? "string", title, description, enum: hasChoices ? choices : undefined };
 }
 
-/** The request that asks the person to confirm a call that waits for them. */
-export function elicitation({ gate }: McpNeeds, card: Outcome): object {
-  const tool = gate.tool(card.tool) as ResolvedTool;
-  const { properties = {}, required = [] } = Object(tool.inputSchema);
-  const lines = Object.entries(parseJson(card.arguments ?? "{}") as object).map(
-    // Both as JSON, so that neither can pass for another line.
-    ([name, value]) => `${stringifyJson(name).slice(1, -1)}: ${stringifyJson(value)}`,
-  );
-  const fields = tool.askVisitor.map((name) => [name, fieldOf(properties[name])]);
+/** A form's list holds only text. */
+function optionOf(value: unknown): string {
+  return typeof value === "string" ? value : stringifyJson(value);
+}
+
+function listOf(schema: unknown, choices: Choices[string], current: unknown): object {
+  const { title, description } = Object(schema);
+  const options = choices.map(({ value }) => optionOf(value));
+  return {
+    type: "string",
+    title,
+    description,
+    enum: options,
+    enumNames: choices.map(({ label }, at) => (label ? chooseText(label, LANGUAGE) : options[at])),
+    default: options.find((option) => option === optionOf(current)),
+  };
+}
+
+/** The request that asks the person to confirm. `isAgain` if they had, under another preview. */
+export function elicitation({ gate }: McpNeeds, card: Outcome, isAgain: boolean): object {
+  const { title, askVisitor, inputSchema } = gate.tool(card.tool) as ResolvedTool;
+  const { properties = {}, required = [] } = Object(inputSchema);
+  const args = parseJson(card.arguments ?? "{}") as Record<string, unknown>;
+  const lines = [
+    chooseText(title, LANGUAGE),
+    ...(isAgain ? ["Nothing was done yet: these details are new. Please check them."] : []),
+    ...(card.preview ? [previewText(card.preview, { language: LANGUAGE }), ""] : []),
+    ...Object.entries(args)
+      .filter(([name]) => !askVisitor.includes(name))
+      // Both as JSON, so that neither can pass for another line.
+      .map(([name, value]) => `${stringifyJson(name).slice(1, -1)}: ${stringifyJson(value)}`),
+  ];
+  const names = new Set([...askVisitor, ...Object.keys(args), ...Object.keys(properties)]);
+  const fields = [...names].flatMap((name) => {
+    const choices = choicesOf(card, name);
+    if (choices?.length) {
+      return [[name, listOf(properties[name], choices, args[name])]];
+    }
+    return askVisitor.includes(name) ? [[name, fieldOf(properties[name])]] : [];
+  });
   return {
     method: "elicitation/create",
     params: {
-      message: [chooseText(tool.title, LANGUAGE), ...lines].join("\n"),
+      message: lines.join("\n"),
       requestedSchema: {
         type: "object",
         properties: Object.fromEntries(fields),
-        required: tool.askVisitor.filter((name) => required.includes(name)),
+        required: askVisitor.filter((name) => required.includes(name)),
       },
     },
   };
@@ -56,14 +89,20 @@ export interface Shown {
 }
 
 /** Anything but an acceptance declines: a refusal, a dismissed form, the client's own error. */
-export function answerForm(
+export async function answerForm(
   { calls }: McpNeeds,
   requester: Requester,
-  { key }: Shown,
+  { key, preview = "" }: Shown,
   answer: unknown,
 ): Promise<Outcome> {
   const { action, content } = Object(answer);
-  return action === "accept"
-    ? calls.confirmWithTyped(requester, key, Object(content))
-    : calls.decline(requester, key);
+  if (action !== "accept") {
+    return calls.decline(requester, key);
+  }
+  const card = await calls.outcome(requester, key);
+  const typed = Object.entries(Object(content)).map(([name, given]) => {
+    const picked = choicesOf(card, name)?.find(({ value }) => optionOf(value) === given);
+    return [name, picked ? picked.value : given];
+  });
+  return calls.confirmWithTyped(requester, key, Object.fromEntries(typed), preview);
 }

@@ -36,8 +36,9 @@ function asker(needs: McpNeeds): (outcome: Outcome) => object[] {
     const { key, preview, status } = outcome;
     const id = preview ? key + THEN_PREVIEW + preview.id : key;
     if (awaitsVisitor(outcome) && id !== asked) {
+      const request = elicitation(needs, outcome, asked !== undefined);
       asked = id;
-      return [{ jsonrpc: "2.0", id, ...elicitation(needs, outcome) }];
+      return [{ jsonrpc: "2.0", id, ...request }];
     }
     return asked && (status === "declined" || status === "expired")
       ? [{ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: asked } }]
@@ -79,9 +80,13 @@ export class SessionProtocol {
     const { requester } = await this.#clientOf(exchange);
     switch (method) {
       case undefined: {
-        const [key, preview] = String(id).split(THEN_PREVIEW);
-        const shown = { key: readKey(key, "id"), preview };
-        await answerForm(this.#needs, requester, shown, message.result);
+        const [key, ...rest] = String(id).split(THEN_PREVIEW);
+        const shown = { key: readKey(key, "id"), preview: rest.join(THEN_PREVIEW) };
+        const { status } = await answerForm(this.#needs, requester, shown, message.result);
+        if (status === "denied") {
+          // After a failed look-up the call still waits, but its form has been used.
+          await this.#needs.calls.decline(requester, shown.key);
+        }
         return { status: 202 };
       }
       case "ping":

@@ -70,13 +70,13 @@ async function callTool(
   }
   const digest = digestOf(call.name, call.arguments).slice(0, 16);
 
-  function tell(requester: Requester, suffix: string, outcome: Outcome): Answer {
+  function tell(requester: Requester, suffix: string, outcome: Outcome, isAgain = false): Answer {
     if (!awaitsVisitor(outcome)) {
       return tellEnd(needs, requester, { id, envelope: envelopeOf(needs) }, outcome);
     }
     const result = {
       ...envelopeOf(needs, "input_required"),
-      inputRequests: { confirm: elicitation(needs, outcome) },
+      inputRequests: { confirm: elicitation(needs, outcome, isAgain) },
       requestState: [digest, suffix, outcome.key, outcome.preview?.id].join(" ").trimEnd(),
     };
     return json(resultMessage(id, result));
@@ -102,7 +102,7 @@ async function callTool(
     const outcome = await (answer === undefined
       ? needs.calls.outcome(requester, key)
       : answerForm(needs, requester, { key, preview }, answer));
-    return tell(requester, suffix, outcome);
+    return tell(requester, suffix, outcome, answer !== undefined);
   } catch (error) {
     if (error instanceof EndpointError && error.code === "unknown_call") {
       return stale();
