@@ -3,8 +3,7 @@ import type { Gate } from "../core/gate.js";
 import { parseJson } from "../core/json.js";
 import type { JsonSchema } from "../core/manifest.js";
 import { compileSchema } from "../core/schema.js";
-import { gateOf } from "../server/config/files/manifest.js";
-import { listPlaced, Source } from "../server/config/files/source.js";
+import { gateOf, listPlaced, Source } from "../server/config/files/source.js";
 
 /** As large and as deep as a manifest may be. */
 export const MAX_FILE_BYTES = 8 << 20;

@@ -10,7 +10,7 @@ import { refuseSchemaObjects, withCodeTools } from "./config/code-tools.js";
 import { DEFAULT_RETENTION_DAYS } from "./config/limits.js";
 import type { EndpointOptions, ToolSchema } from "./config/options.js";
 import { reporter } from "./config/report.js";
-import { createApp } from "./http/app.js";
+import { createFetch } from "./http/app.js";
 import { coreRoutes } from "./http/routes.js";
 import { INTERNALS } from "./internals.js";
 import { createJournal } from "./journal/journal.js";
@@ -92,7 +92,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
     );
   }
 
-  const app = createApp({
+  const fetch = createFetch({
     routes: [
       ...coreRoutes({ sessions, calls, limits, describe }),
       ...plugins.flatMap((plugin) => plugin.routes ?? []),
@@ -131,7 +131,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   }
 
   const endpoint: Endpoint = {
-    fetch: async (request, connection) => app.fetch(request, { address: connection?.address }),
+    fetch,
     openSession: (caller = {}) => localSession({ gate, sessions, calls }, caller),
     resumeSession: (token, caller = {}) =>
       localSession({ gate, sessions, calls }, caller, String(token)),

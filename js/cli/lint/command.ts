@@ -6,8 +6,12 @@ import type { Manifest } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
 import { FORMATS } from "../../core/wire.js";
 import type { Format } from "../../core/wire-types.js";
-import { gateOf } from "../../server/config/files/manifest.js";
-import { describePlace, type PlacedProblem, Source } from "../../server/config/files/source.js";
+import {
+  describePlace,
+  gateOf,
+  type PlacedProblem,
+  Source,
+} from "../../server/config/files/source.js";
 import { defineCommand, EXIT } from "../command.js";
 import { oneOf, usualManifest, wholeNumber } from "../flags.js";
 import { counted, print, printJson } from "../output.js";

@@ -3,9 +3,9 @@
 import type { Gate } from "../../core/gate.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Decision, Problem, Stage } from "../../core/types.js";
+import { ReplayedCounts } from "../../server/journal/replayed-counts.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { readsUser, requestReadsUser, ruleReadsUser } from "../user.js";
-import { Tally } from "./tally.js";
 
 export interface ReplayOptions {
   /** Users by id. The journal keeps only the id. */
@@ -61,7 +61,7 @@ export class Replay {
 
   readonly #gate: Gate;
   readonly #options: ReplayOptions;
-  readonly #tally = new Tally();
+  readonly #counts = new ReplayedCounts();
   readonly #listed = new Set<string | number>();
   /** The status of each call that has not ended. */
   readonly #open = new Map<string | undefined, JournalEntry["status"]>();
@@ -79,7 +79,7 @@ export class Replay {
     }
     if (entry.source === "server") {
       this.#follow(entry);
-      this.#tally.add(entry);
+      this.#counts.add(entry);
     }
   }
 
@@ -144,8 +144,8 @@ export class Replay {
         audience,
         user: id === undefined ? undefined : { id, ...(isKnown && users[id]) },
         now: at,
-        calls: this.#tally.calls(entry),
-        usage: this.#tally.usage(entry),
+        calls: this.#counts.calls(entry),
+        usage: this.#counts.usage(entry),
         stage,
         strict: entry.repairs?.some(({ code }) => code === "null_removed"),
       },

@@ -1,9 +1,13 @@
 // From a Request to a Response. Hono finds the route and writes the CORS headers.
+import type { ServerResponse } from "node:http";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
 import type { Report } from "../config/report.js";
 import { EndpointError, unavailable } from "../errors.js";
 import type { Caller } from "../sessions/caller.js";
-import { crossOrigin } from "./origins.js";
+import type { Endpoint } from "../types.js";
+import { WRITERS } from "./node.js";
+import { crossOrigin, foreignOrigin } from "./origins.js";
 import { problem, publicError } from "./problems.js";
 import type { Answer, Route } from "./route.js";
 
@@ -18,7 +22,7 @@ interface Needs {
   closing: AbortSignal;
 }
 
-type Env = { Bindings: { address?: string } };
+type Env = { Bindings: { address?: string; outgoing?: ServerResponse } };
 
 function notFound(pathname: string, basePath: string): EndpointError {
   const option = ["model", "mcp"].find((name) => pathname === `${basePath}/${name}`);
@@ -28,21 +32,22 @@ function notFound(pathname: string, basePath: string): EndpointError {
   return new EndpointError(404, "not_found", `No route is at ${pathname.slice(0, 200)}. ${hint}`);
 }
 
-export function createApp(needs: Needs): Hono<Env> {
+function createApp(needs: Needs): Hono<Env> {
   const { routes, basePath, revision, identify, closing } = needs;
 
-  function respond({ status = 200, type, body, headers }: Answer): Response {
-    return new Response(body, {
-      status,
-      headers: {
-        "callgate-revision": revision,
-        "cache-control": "no-store",
-        "x-content-type-options": "nosniff",
-        vary: "Origin",
-        ...(type && { "content-type": type }),
-        ...headers,
-      },
-    });
+  function headersOf({ type, headers }: Answer): Record<string, string> {
+    return {
+      "callgate-revision": revision,
+      "cache-control": "no-store",
+      "x-content-type-options": "nosniff",
+      vary: "Origin",
+      ...(type && { "content-type": type }),
+      ...headers,
+    };
+  }
+
+  function respond(answer: Answer): Response {
+    return new Response(answer.body, { status: answer.status ?? 200, headers: headersOf(answer) });
   }
 
   async function serve(route: Route, { req, env }: Context<Env>): Promise<Response> {
@@ -52,7 +57,15 @@ export function createApp(needs: Needs): Hono<Env> {
         throw unavailable("The endpoint is closing.");
       }
       const caller = await identify(req.raw, env.address);
-      return respond(await route.serve({ request: req.raw, caller, parameters: req.param() }));
+      const answer = await route.serve({ request: req.raw, caller, parameters: req.param() });
+      // CORS headers are added to a Response, so another origin's answer needs one.
+      if (env.outgoing && typeof answer.body === "string" && foreignOrigin(req.raw) === null) {
+        const headers = headersOf(answer);
+        headers["content-length"] = String(Buffer.byteLength(answer.body));
+        env.outgoing.writeHead(answer.status ?? 200, headers).end(answer.body);
+        return RESPONSE_ALREADY_SENT;
+      }
+      return respond(answer);
     } catch (error) {
       return respond(problem(publicError(needs, error)));
     }
@@ -76,4 +89,13 @@ export function createApp(needs: Needs): Hono<Env> {
     );
   }
   return app;
+}
+
+/** An endpoint's `fetch`. */
+export function createFetch(needs: Needs): Endpoint["fetch"] {
+  const app = createApp(needs);
+  const fetch: Endpoint["fetch"] = async (request, connection) =>
+    app.fetch(request, { address: connection?.address });
+  WRITERS.set(fetch, (request, connection) => app.fetch(request, connection));
+  return fetch;
 }

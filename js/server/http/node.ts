@@ -8,6 +8,17 @@ export interface Fetcher {
   readonly basePath?: string;
 }
 
+type Writer = (
+  request: Request,
+  connection: { address?: string; outgoing: ServerResponse },
+) => Response | Promise<Response>;
+
+/**
+ * For an endpoint's own `fetch`, a twin that may write its answer to the socket. Making a Response
+ * and reading it back is a notable part of a call's cost. Whatever wraps `fetch` still gets one.
+ */
+export const WRITERS = new WeakMap<object, Writer>();
+
 /** What Express adds to a request. */
 interface Mounted extends IncomingMessage {
   originalUrl?: string;
@@ -38,7 +49,13 @@ export function toNodeListener(
     throw new TypeError("Expected something with a `fetch` method. Is an `await` missing?");
   }
   const listener = getRequestListener(
-    (request, { incoming }) => target.fetch(request, { address: incoming.socket.remoteAddress }),
+    (request, { incoming, outgoing }) => {
+      const address = incoming.socket.remoteAddress;
+      return (
+        WRITERS.get(target.fetch)?.(request, { address, outgoing: outgoing as ServerResponse }) ??
+        target.fetch(request, { address })
+      );
+    },
     { overrideGlobalObjects: false },
   );
 

@@ -12,6 +12,12 @@ export function isOwnOrigin(request: Request, origin: string): boolean {
   return URL.canParse(origin) && new URL(origin).host === new URL(request.url).host;
 }
 
+/** The origin of the page that sent a request, or null if it is the endpoint's own or no page. */
+export function foreignOrigin(request: Request): string | null {
+  const origin = request.headers.get("origin");
+  return origin === null || isOwnOrigin(request, origin) ? null : origin;
+}
+
 /** With no `allowHeaders`, any are allowed: the site's own credentials may travel in any header. */
 const CORS = {
   allowMethods: ["GET", "POST"],
@@ -26,8 +32,8 @@ export function crossOrigin(allowedOrigins: readonly string[]): MiddlewareHandle
 
   return (context, next) => {
     const request = context.req.raw;
-    const origin = request.headers.get("origin");
-    if (origin === null || isOwnOrigin(request, origin)) {
+    const origin = foreignOrigin(request);
+    if (origin === null) {
       return next();
     }
     if (origin !== "*" && allowedOrigins.includes(origin)) {

@@ -1,5 +1,8 @@
 // A JSON or YAML file, as JSON text for the core, and the way back from a pointer to a line.
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
+import { ManifestError } from "../../../core/errors.js";
+import { createGate, type Gate } from "../../../core/gate.js";
+import type { LoadOptions } from "../../../core/load.js";
 import type { Problem } from "../../../core/types.js";
 import { readText } from "./text.js";
 import { parseYaml, yamlFaults, yamlToJson } from "./yaml.js";
@@ -101,5 +104,21 @@ export class Source {
   #placeAt(offset: number): Place {
     const lines = this.#text.slice(0, offset).split("\n");
     return { file: this.file, line: lines.length, column: [...(lines.at(-1) ?? "")].length + 1 };
+  }
+}
+
+function refusal(problems: PlacedProblem[]): ManifestError {
+  return new ManifestError(problems, `The manifest cannot be loaded:${listPlaced(problems)}`);
+}
+
+/** Rejects with a `ManifestError` whose problems have their places in the file. */
+export async function gateOf(source: Source, options: LoadOptions = {}): Promise<Gate> {
+  if (source.problems.length > 0) {
+    throw refusal(source.problems);
+  }
+  try {
+    return await createGate(source.json, options);
+  } catch (error) {
+    throw error instanceof ManifestError ? refusal(source.place(error.problems)) : error;
   }
 }

@@ -1,10 +1,10 @@
 // The counts that rules and limits read, rebuilt from the journal's entries, oldest first.
 
-import { type Usage, usageOf, usageWindows } from "../../server/calls/usage.js";
-import type { JournalEntry } from "../../server/journal/types.js";
-import { userBucket } from "../../server/sessions/caller.js";
-import type { CounterRow } from "../../server/store/tables.js";
-import { counterAt, plusOne } from "../../server/store/windows.js";
+import { type Usage, usageOf, usageWindows } from "../calls/usage.js";
+import { userBucket } from "../sessions/caller.js";
+import type { CounterRow } from "../store/tables.js";
+import { counterAt, plusOne } from "../store/windows.js";
+import type { JournalEntry } from "./types.js";
 
 /** The limit that a refusal names, or 0. The count had reached it, even if by calls not seen here. */
 function reached({ problems = [] }: JournalEntry, key: "perMinute" | "perDay"): number {
@@ -12,7 +12,7 @@ function reached({ problems = [] }: JournalEntry, key: "perMinute" | "perDay"): 
   return Math.max(0, ...limits.map(({ expected }) => Object(expected)[key] ?? 0));
 }
 
-export class Tally {
+export class ReplayedCounts {
   readonly #counters = new Map<string, CounterRow>();
   /** Completed calls, by session and then by tool. */
   readonly #done = new Map<string | undefined, Map<string, number>>();
