@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { NODE_VERSIONS, nodeFolder } from "../../scripts/lib/toolchain.js";
-import { emptyProject, installedProject, source } from "./support.js";
+import { emptyProject, installedProject, source, tarball } from "./support.js";
 
 const PROGRAM = `
   import { createClient } from "callgate";
@@ -66,4 +66,22 @@ test("from a git URL, it checks, runs and journals a call", async () => {
     git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm Test`);
   await project.run(`npm install git+${pathToFileURL(project.path("callgate.git"))}`);
   await assertWorks(project);
+});
+
+test("it installs beside AI SDK 7, whose toolApproval takes callgate's", async () => {
+  const project = emptyProject({
+    "package.json": {},
+    "route.mts": `
+      import { streamText } from "ai";
+      import { createToolSet, repairToolCall, toolApproval } from "callgate/ai-sdk";
+      import { createEndpoint } from "callgate/server";
+
+      const tools = await createToolSet(await createEndpoint({}), { conversation: "1" });
+      streamText({ model: "test", prompt: "Hello", tools, repairToolCall, toolApproval: toolApproval(tools) });`,
+  });
+  await project.run(`npm install ai@7\nnpm install --ignore-scripts "${tarball}"`);
+  project.borrow("@types/node");
+  await project.run(
+    "tsc --strict --noEmit --skipLibCheck --module nodenext --types node route.mts",
+  );
 });

@@ -173,6 +173,9 @@ function toolOf(root: Given, entry: Entry, isOpen: boolean, options: OpenApiOpti
   const notes = [
     ...omissions.map((reason) => `"${name}" lacks an optional part: ${reason}`),
     isCut && `"${name}" lists only the upper fields of its response in "result".`,
+    effect === "read" &&
+      pointers.includes("") &&
+      `"${name}" shows the model its whole response, since no field of it is described.`,
     isOpen && tool.audiences && `"${name}" stays for staff: a DELETE cannot be public.`,
     ...credentials.notes,
   ];

@@ -5,7 +5,7 @@ import { type Given, isGiven, listOf, objectOf } from "../conversion.js";
 export class Unsupported extends Error {}
 
 /** Schemas that one operation may visit, which stops a document that doubles at every level. */
-const MAX_STEPS = 200_000;
+const MAX_STEPS = 50_000;
 
 /** One operation's view of the document. */
 export class Document {

@@ -252,6 +252,7 @@ test("the owner is told of each operation that was left out, and why", async (t)
     }),
   );
   assert.deepEqual(names, ["get_fine"]);
+  assert.match(out, /"get_fine" shows the model its whole response/);
   for (const [name, [, reason]] of Object.entries(refused)) {
     assert.match(new RegExp(`^Left out .* /${name}\\): .*`, "m").exec(out)?.[0] ?? name, reason);
   }
