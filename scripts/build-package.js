@@ -1,8 +1,9 @@
 // Builds dist/ from js/ and the module in wasm/prebuilt, or in the folder CALLGATE_MODULE names.
 // With --release it adds the type declarations.
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { build } from "esbuild";
+import { bundleForBrowsers } from "./lib/browser-bundle.js";
 import { PREBUILT } from "./lib/prebuilt.js";
 import { root, run } from "./lib/shell.js";
 
@@ -28,22 +29,7 @@ const { dependencies, peerDependencies } = JSON.parse(
   readFileSync(join(root, "package.json"), "utf8"),
 );
 
-/** @type {import("esbuild").BuildOptions} */
-const options = {
-  absWorkingDir: root,
-  outdir: dist,
-  bundle: true,
-  format: "esm",
-  target: "es2022",
-  charset: "utf8",
-  loader: { ".css": "text" },
-  alias: { "callgate-glue": join(moduleFolder, "callgate.js") },
-  external: ["node:*", ...Object.keys({ ...dependencies, ...peerDependencies })],
-  logLevel: "warning",
-};
-
-// Node prints the whole line on which an uncaught error was thrown, hence the limit.
-const minified = { ...options, minify: true, lineLimit: 200, sourcemap: true };
+const packages = Object.keys({ ...dependencies, ...peerDependencies });
 
 // A process has one loaded module and one of each error class, whichever entries it imports. So
 // Node's entries hold no copy of js/core: they import dist/core.js, which the browser's build makes.
@@ -66,39 +52,30 @@ const importCore = {
   },
 };
 
-/** @type {import("esbuild").Plugin} */
-const exportCore = {
-  name: "export-core",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^callgate-core$/ }, ({ path }) => ({ path, namespace: "core" }));
-    bundler.onLoad({ filter: /./, namespace: "core" }, () => {
-      const paths = [...coreFiles].sort().map((file) => `./${relative(coreFolder, file)}`);
-      const lines = paths.map((path) => `export * from ${JSON.stringify(path)};`);
-      return { contents: lines.join("\n"), resolveDir: coreFolder };
-    });
-  },
-};
-
 rmSync(dist, { recursive: true, force: true });
 
 await build({
-  ...options,
-  splitting: true,
+  absWorkingDir: root,
   entryPoints: NODE_ENTRIES,
-  chunkNames: "node-[name]-[hash]",
-  plugins: [importCore],
-});
-await build({
-  ...minified,
+  outdir: dist,
+  bundle: true,
   splitting: true,
-  // Chunks stay beside callgate.wasm, which they find through import.meta.url.
-  chunkNames: "[name]-[hash]",
-  entryPoints: { ...BROWSER_ENTRIES, core: "callgate-core" },
-  plugins: [exportCore],
+  chunkNames: "node-[name]-[hash]",
+  format: "esm",
+  target: "es2022",
+  charset: "utf8",
+  loader: { ".css": "text" },
+  external: ["node:*", ...packages],
+  plugins: [importCore],
+  logLevel: "warning",
 });
-
-// The worker imports no chunk, since a bundler copies it as a lone asset.
-await build({ ...minified, entryPoints: { worker: "js/client/worker.ts" } });
+await bundleForBrowsers({
+  entries: BROWSER_ENTRIES,
+  coreFiles: [...coreFiles].sort().map((file) => file.replace(/\.js$/, ".ts")),
+  glue: join(moduleFolder, "callgate.js"),
+  packages,
+  folder: dist,
+});
 copyFileSync(join(moduleFolder, "callgate.wasm"), join(dist, "callgate.wasm"));
 
 // For Node, webpack turns the module's address into a path of the site, where no file is. So the
