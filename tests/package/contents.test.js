@@ -52,7 +52,9 @@ test("browser entries import no other package and hold no server code", async ()
     [],
   );
 
-  const sources = files.flatMap((file) => JSON.parse(project.read(`${file}.map`)).sources);
+  // An entry that only passes on a chunk's exports has no source map.
+  const mapped = files.filter((file) => project.read(file).includes("sourceMappingURL"));
+  const sources = mapped.flatMap((file) => JSON.parse(project.read(`${file}.map`)).sources);
   const folders = new Set(sources.flatMap((path) => path.match(/(?<=^\.\.\/js\/)\w+/) ?? []));
   assert.deepEqual([...folders].sort(), ["client", "core", "integrations", "widget", "wording"]);
 });

@@ -241,6 +241,7 @@ export const fr: Wording = {
     ["double_encoded", "Un objet envoyé sous forme de texte a été décodé."],
     ["coerced", "Un texte a été converti dans le type déclaré."],
     ["null_removed", "Une valeur nulle a été retirée d’un champ facultatif."],
+    ["property_removed", "Un champ que le schéma ne déclare pas a été retiré."],
   ]),
   verify: {
     title: "Vérifier le journal",
