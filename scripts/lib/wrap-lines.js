@@ -26,6 +26,7 @@ export function wrapLines(code, mappings) {
   const segmentsByLine = mappings.split(";");
   const wrapped = code.split("\n").flatMap((text, line) => {
     const pieces = [];
+    /** @type {string[]} */
     let segments = [];
     let start = 0;
     let column = 0;
