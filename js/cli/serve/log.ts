@@ -34,5 +34,5 @@ export function errorDetails(error: unknown): Record<string, unknown> {
     return { message: String(error) };
   }
   const cause = error.cause === undefined ? undefined : String(error.cause);
-  return { message: error.message, cause, stack: error.stack };
+  return { message: error.message, advice: Object(error).advice, cause, stack: error.stack };
 }

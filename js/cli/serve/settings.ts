@@ -7,8 +7,9 @@ import { FORMATS } from "../../core/wire.js";
 import { isObject } from "../../server/config/check.js";
 import { readText } from "../../server/config/files/text.js";
 import type { EndpointOptions, Handler, ModelOptions } from "../../server/config/options.js";
-import { needsKey, providerOf } from "../../server/plugins/relay/provider.js";
-import { oneOf, PROMPT_FILE } from "../flags.js";
+import { needsKey, usualFormat } from "../../server/plugins/relay/address.js";
+import { checkModel } from "../../server/plugins/relay/options.js";
+import { jsonObject, oneOf, PROMPT_FILE, wholeNumber } from "../flags.js";
 
 /** A variable that is already set keeps its value. */
 export async function loadEnvironment(file: string): Promise<void> {
@@ -48,9 +49,22 @@ export async function importOptions(file?: string): Promise<EndpointOptions> {
 }
 
 const MODEL_VARIABLES: Record<string, string> = {
+  format: "CALLGATE_MODEL_FORMAT",
   url: "CALLGATE_MODEL_URL",
+  name: "CALLGATE_MODEL_NAME",
   apiKey: "CALLGATE_MODEL_KEY",
+  maxTokens: "CALLGATE_MODEL_MAX_TOKENS",
+  vendor: "CALLGATE_MODEL_VENDOR",
+  body: "CALLGATE_MODEL_BODY",
 };
+
+/** `text` with a variable's name for each option of `model` that one sets, or for all that one can. */
+export function withVariables(text: string, evenUnset = false): string {
+  return text.replace(/`model\.(\w+)`/g, (option, key: string) => {
+    const variable = MODEL_VARIABLES[key];
+    return variable && (evenUnset || process.env[variable]) ? variable : option;
+  });
+}
 
 /** Tells the owner which variables `model` still needs, and where. Undefined if it needs none. */
 export function missingSettings(
@@ -69,41 +83,37 @@ export function missingSettings(
   return `In ${envFile ?? "the environment"}, set ${missing.join(" and ")}.${other}`;
 }
 
-/** Runs the relay's own checks, but names the variable where one gave the value. */
-function checkModel(model: ModelOptions): void {
-  try {
-    providerOf(model);
-  } catch (cause) {
-    const message = (cause as Error).message.replace(/`model\.(\w+)`/, (option, key: string) => {
-      const variable = MODEL_VARIABLES[key];
-      return variable && process.env[variable] ? variable : option;
-    });
-    throw new Error(message, { cause });
-  }
-}
-
 /** `configured`, with what the environment sets. Undefined if neither names a model. */
 export function modelOf(configured?: ModelOptions, envFile?: string): ModelOptions | undefined {
   const { env } = process;
-  const format = env.CALLGATE_MODEL_FORMAT;
+  const { CALLGATE_MODEL_FORMAT: format, CALLGATE_MODEL_MAX_TOKENS: cap } = env;
   const variables = {
     format: format && oneOf("CALLGATE_MODEL_FORMAT", format, FORMATS),
     url: env.CALLGATE_MODEL_URL,
     name: env.CALLGATE_MODEL_NAME,
     apiKey: env.CALLGATE_MODEL_KEY,
+    maxTokens: cap && wholeNumber("CALLGATE_MODEL_MAX_TOKENS", cap),
+    vendor: env.CALLGATE_MODEL_VENDOR,
+    body: jsonObject("CALLGATE_MODEL_BODY", env.CALLGATE_MODEL_BODY || undefined),
     system: env.CALLGATE_MODEL_SYSTEM,
   };
-  const given = Object.entries(variables).filter(([, value]) => value);
+  const given = Object.entries(variables).filter(
+    ([, value]) => value !== undefined && value !== "",
+  );
   if (given.length === 0) {
     return configured;
   }
-  const merged = { format: "openai-chat", ...configured, ...Object.fromEntries(given) };
-  const model = merged as ModelOptions;
+  const model = { ...configured, ...Object.fromEntries(given) } as ModelOptions;
+  model.format ??= usualFormat(model.url);
   const missing = missingSettings(model, envFile);
   if (missing) {
     throw new Error(missing);
   }
-  checkModel(model);
+  try {
+    checkModel(model);
+  } catch (cause) {
+    throw new Error(withVariables((cause as Error).message), { cause });
+  }
   return model;
 }
 

@@ -67,7 +67,7 @@ export function resolveLimits(given: Partial<ServerLimits> = {}): ServerLimits {
   for (const name of Object.keys(given) as (keyof ServerLimits)[]) {
     const value = given[name] ?? limits[name];
     // The bound keeps a duration within what a timer or a Date can hold.
-    const most = name === "modelTimeoutMs" ? LONGEST_TIMER_MS : 1e12;
+    const most = /^model\w+Ms$/.test(name) ? LONGEST_TIMER_MS : 1e12;
     const isValid = Number.isInteger(value) && value > 0 && value <= most;
     expectOption(isValid, `limits.${name}`, `a whole number from 1 to ${most}`);
     limits[name] = value;

@@ -39,8 +39,12 @@ export interface ServerLimits {
   /** Model requests for the whole site: in a day, and at once. */
   siteModelPerDay: number;
   siteModelConcurrency: number;
-  /** How long one model response may take, from request to last byte. */
+  /** Tokens in and out, for one caller in a day, and for the whole site in a day of UTC. */
+  modelTokensPerDay: number;
+  siteModelTokensPerDay: number;
+  /** How long one model response may take, from request to last byte, and without a byte. */
   modelTimeoutMs: number;
+  modelSilenceMs: number;
 }
 
 export const DEFAULT_LIMITS: ServerLimits = {
@@ -61,11 +65,28 @@ export const DEFAULT_LIMITS: ServerLimits = {
   modelConcurrency: 16,
   siteModelPerDay: 10_000,
   siteModelConcurrency: 64,
-  modelTimeoutMs: 2 * MINUTE,
+  modelTokensPerDay: 2_000_000,
+  siteModelTokensPerDay: 10_000_000,
+  modelTimeoutMs: 10 * MINUTE,
+  modelSilenceMs: 90_000,
 };
 
 export const DEFAULT_RETENTION_DAYS = 90;
-export const DEFAULT_MAX_TOKENS = 1024;
+
+export const MODEL = {
+  /** The default token cap, and those that are tried in turn if a server refuses it. */
+  maxTokens: 16_000,
+  smallerCaps: [4096, 1024],
+  /** The pauses before each retry, and the longest `Retry-After` that a visitor is kept waiting. */
+  retryMs: [500, 1000],
+  longestRetryMs: 5000,
+  /** How long a place outlives the instance that took it, and when to ask again for one. */
+  leaseMs: 6000,
+  busyMs: 2000,
+  /** For estimates: the text in a token, and the pace of a model that was broken off. */
+  bytesPerToken: 4,
+  tokensPerSecond: 100,
+};
 
 export const FIXED = {
   /** How long SQLite waits for another process's lock, and the pause between a write's tries. */

@@ -71,19 +71,31 @@ export interface CodeBuiltin extends ToolPolicy {
   execute?: Handler;
 }
 
+/** Whom a system prompt is for. */
+export interface ModelCaller {
+  audience: string;
+  user: User | undefined;
+  /** The visitor's IANA time zone, or "UTC" if the page gave none that is known. */
+  timeZone: string;
+  /** A tag such as "fr-CA", if the page gave one. */
+  language: string | undefined;
+}
+
 export interface ModelOptions {
   format: Format;
-  /** Where requests are posted. The default is the provider's own API. */
+  /** A base as the provider's SDK takes it, or the full URL. The default is the provider's own API. */
   url?: string;
   /** The model's name. */
   name: string;
   apiKey?: string;
   /** The system prompt, or a function that gives the one for a caller. */
-  system?:
-    | string
-    | ((caller: { audience: string; user: User | undefined }) => string | Promise<string>);
-  /** Cap on the tokens of one response. Default 1,024. */
+  system?: string | ((caller: ModelCaller) => string | Promise<string>);
+  /** Cap on the tokens of one response, reasoning included. Default 16,000, or less if refused. */
   maxTokens?: number;
+  /** Who serves `openai-chat`. By default it is told from the URL, or else the model's name. */
+  vendor?: "openai" | "mistral" | "other";
+  /** Merged into each request, such as `{ temperature: 0 }`. Null removes a member. */
+  body?: Record<string, unknown>;
   /** Asks the provider to keep to the schemas. Default false. */
   strict?: boolean;
   /** Further headers for the provider. */

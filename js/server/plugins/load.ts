@@ -66,7 +66,7 @@ export async function loadProtocols(
   if (model) {
     const { relayPlugin } = await import("./relay/relay.js");
     const recall = executors.find((plugin) => plugin.recall)?.recall;
-    plugins.push(relayPlugin(model, { ...needs, recall }));
+    plugins.push(relayPlugin(model, { ...needs, recall, peers: () => [...executors, ...plugins] }));
   }
   if (mcp) {
     const { mcpPlugin } = await import("./mcp/route.js");

@@ -1,12 +1,22 @@
 // What plugs into the endpoint. A plugin checks its own options, owns its routes and its queries,
 // and names what it needs in the parameter of its factory. load.ts says when each is imported.
 import type { ResolvedTool } from "../../core/manifest.js";
+import type { Format, Message, TurnResult } from "../../core/wire-types.js";
 import type { Runner } from "../calls/runner.js";
 import type { Route } from "../http/route.js";
 import type { Owner, Requester } from "../sessions/caller.js";
 
 /** The facts remembered for an owner before the time `before`, oldest first. */
 export type Recall = (owner: Owner, before: number) => Promise<string[]>;
+
+/** What a page asks of the model. The messages are the page's own, and prove nothing. */
+export interface ModelRequest {
+  requester: Requester;
+  /** The page's id for the conversation, if it gave one. */
+  conversation: string | undefined;
+  format: Format;
+  messages: Message[];
+}
 
 export interface Plugin {
   /**
@@ -18,6 +28,13 @@ export interface Plugin {
   /** Members to add to what a page is told of its session. */
   describe?(requester: Requester): object | Promise<object>;
   recall?: Recall;
+  /**
+   * Whether the model is to say nothing, in which case `POST /model` answers 204. It is asked before
+   * the relay's limits, so a plugin that stores anything here must bound that itself.
+   */
+  silences?(asked: ModelRequest): boolean | Promise<boolean>;
+  /** Hears each turn that the model began, however it ended. The page does not wait for it. */
+  hear?(turn: ModelRequest & { reply: TurnResult }): void | Promise<void>;
   /** Called once the endpoint is sure to start. */
   start?(): void;
   /** Does the background work that is due, and resolves once it has ended. It never rejects. */

@@ -80,6 +80,10 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
       id text primary key, name text not null, expires_at bigint not null)`,
   ],
   () => [
+    `create table callgate_model_use (
+      day text primary key, requests bigint not null, estimated bigint not null,
+      input bigint not null, output bigint not null)`,
+
     "alter table callgate_sessions add column secret text",
     "alter table callgate_sessions add column was_anonymous integer",
     "alter table callgate_calls add column unheard integer",

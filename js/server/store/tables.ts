@@ -144,6 +144,17 @@ export interface TallyRow {
   totals: string;
 }
 
+/** What the model was asked in one day of UTC. */
+export interface ModelUseRow {
+  day: string;
+  requests: number;
+  /** The requests whose tokens are estimated, for want of the provider's count. */
+  estimated: number;
+  /** Tokens. */
+  input: number;
+  output: number;
+}
+
 export interface Tables {
   callgate_clock: ClockRow;
   callgate_migrations: { version: number };
@@ -151,6 +162,7 @@ export interface Tables {
   callgate_calls: CallRow;
   callgate_counters: CounterRow;
   callgate_leases: LeaseRow;
+  callgate_model_use: ModelUseRow;
   callgate_journal: JournalRow;
   callgate_tallies: TallyRow;
   callgate_inbox: InboxRow;

@@ -1,99 +1,164 @@
-// One request to the provider. It stops when the page leaves, the time is up or the endpoint closes.
-
-import { FIXED } from "../../config/limits.js";
-import type { ModelOptions } from "../../config/options.js";
+// One turn on its way from the provider to the page. The core reads it as it passes, and it stops
+// when the page leaves, the provider falls silent, the time is up or the endpoint closes.
+import type { Turn } from "../../../core/turn.js";
+import type { TurnResult } from "../../../core/wire-types.js";
 import { EndpointError } from "../../errors.js";
 import { type Answer, UNBUFFERED } from "../../http/route.js";
-import { prefixOf } from "../../journal/text.js";
+import { ProviderError, publicFailure, unfinished } from "./failure.js";
 import type { RelayNeeds } from "./needs.js";
-import type { Provider } from "./provider.js";
+import { chunksOf, type Prompt, type Provider } from "./provider.js";
 
-interface Forwarding {
-  model: ModelOptions;
-  provider: Provider;
-  body: string;
-  /** The page's request. It is held, since its signal stops following once it is collected. */
-  page: Request;
-  /** Called once, when the request is over. */
-  release(): void;
+export interface Ending {
+  /** Undefined if the provider never began. */
+  reply: TurnResult | undefined;
+  /** Whether the model may have been at work when the request was broken off. */
+  isCut: boolean;
 }
 
-/** A provider's error may quote the key or the prompt, so only the owner is told what it said. */
-async function refusal(needs: RelayNeeds, model: ModelOptions, response: Response): Promise<never> {
-  const first = await response.body?.getReader().read();
-  const said = new TextDecoder().decode(first?.value);
-  const safe = model.apiKey ? said.replaceAll(model.apiKey.trim(), "[key]") : said;
-  const { status } = response;
-  needs.report(
-    new Error(`The provider answered ${status}: ${prefixOf(safe, FIXED.errorBytes)}`),
-    "model",
-  );
-  if (status === 429) {
-    const seconds = Number(response.headers.get("retry-after"));
-    const waitMs = seconds > 0 && Number.isFinite(seconds) ? seconds * 1000 : 5000;
-    throw new EndpointError(429, "busy", "The model's provider is busy.", waitMs);
+interface Forwarding {
+  provider: Provider;
+  prompt: Prompt;
+  /** The page's request. It is held, since its signal stops following once it is collected. */
+  page: Request;
+  /** Called once, when the request is over and before the page knows it. */
+  onEnd(ending: Ending): void;
+}
+
+interface Deadline {
+  /** Its reason is a `ProviderError` if the provider was too slow. */
+  signal: AbortSignal;
+  /** Starts the wait for the provider's next bytes. */
+  heard(): void;
+  stop(): void;
+}
+
+function deadlineOf({ limits, closing }: RelayNeeds, page: Request): Deadline {
+  const controller = new AbortController();
+  const stop = () => controller.abort();
+  const after = (limit: "modelSilenceMs" | "modelTimeoutMs") =>
+    setTimeout(() => {
+      controller.abort(new ProviderError(`The provider took longer than limits.${limit}.`));
+    }, limits[limit]);
+  const silence = after("modelSilenceMs");
+  const whole = after("modelTimeoutMs");
+
+  controller.signal.addEventListener("abort", () => {
+    clearTimeout(silence);
+    clearTimeout(whole);
+    page.signal.removeEventListener("abort", stop);
+    closing.removeEventListener("abort", stop);
+  });
+  page.signal.addEventListener("abort", stop);
+  closing.addEventListener("abort", stop);
+  if (page.signal.aborted || closing.aborted) {
+    stop();
   }
-  throw new EndpointError(502, "model_error", `The model's provider answered ${status}.`);
+  return { signal: controller.signal, heard: () => silence.refresh(), stop };
+}
+
+/** An error as every format's reader takes it, with nothing of the provider's own words. */
+function errorEvent({ code, message }: EndpointError, isJson: boolean): string {
+  const data = JSON.stringify({ type: "error", error: { type: code, code, message } });
+  return isJson ? data : `\nevent: error\ndata: ${data}\n\n`;
+}
+
+/** Passes on the body, and answers whether the core let all of it through. */
+async function pass(
+  response: Response,
+  turn: Turn,
+  deadline: Deadline,
+  send: (text: string) => void,
+): Promise<boolean> {
+  for await (const chunk of chunksOf(response, deadline.signal)) {
+    deadline.heard();
+    const { text, isWithheld } = turn.relay(chunk);
+    send(text);
+    if (isWithheld) {
+      return false;
+    }
+  }
+  const { text, isWithheld } = turn.relay();
+  send(text);
+  return !isWithheld;
+}
+
+function streamOf(
+  { gate, report }: RelayNeeds,
+  { provider: { model }, prompt, onEnd }: Forwarding,
+  response: Response,
+  deadline: Deadline,
+): Answer {
+  const isJson = response.headers.get("content-type")?.includes("application/json") ?? false;
+  const turn = gate.turn(model.format, { audience: prompt.audience });
+  const { signal } = deadline;
+  let isCancelled = false;
+
+  // It does not wait for the page to read, so a slow page is never taken for a silent provider.
+  async function start(page: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
+    function send(text: string): void {
+      if (text && !isCancelled) {
+        page.enqueue(Buffer.from(text));
+      }
+    }
+
+    let broken: unknown;
+    const isWhole = await pass(response, turn, deadline, send).catch((cause) => {
+      const dropped = "The connection to the provider dropped in the middle of its reply.";
+      broken = signal.aborted ? signal.reason : new ProviderError(dropped, { cause });
+      return false;
+    });
+    deadline.stop();
+    const reply = turn.end();
+    const isCut = broken !== undefined && reply.status !== "complete";
+    onEnd({ reply, isCut });
+
+    if (reply.status !== "complete") {
+      const failure = broken instanceof ProviderError ? broken : unfinished(model, reply);
+      // A visitor who leaves is no failure, and neither is closing.
+      if (!broken || failure === broken) {
+        report(failure, "model");
+      }
+      if (!isWhole) {
+        send(errorEvent(publicFailure(failure), isJson));
+      }
+    }
+    if (!isCancelled) {
+      page.close();
+    }
+  }
+
+  function cancel(): void {
+    isCancelled = true;
+    deadline.stop();
+  }
+
+  return {
+    type: isJson ? "application/json" : "text/event-stream",
+    body: new ReadableStream({ start, cancel }),
+    headers: UNBUFFERED,
+  };
 }
 
 export async function forward(needs: RelayNeeds, forwarding: Forwarding): Promise<Answer> {
-  const { model, provider, body, page, release } = forwarding;
-  const controller = new AbortController();
-  const { signal } = controller;
-  const stop = () => controller.abort();
-  let isLate = false;
-  const timer = setTimeout(() => {
-    isLate = true;
-    needs.report(new Error("The provider took longer than limits.modelTimeoutMs."), "model");
-    stop();
-  }, needs.limits.modelTimeoutMs);
-
-  const { url, headers } = provider;
-  // A redirect would take the key to another host.
-  const request = new Request(url, { method: "POST", headers, body, signal, redirect: "error" });
-  const stopped = new Promise<never>((_, reject) => {
-    signal.addEventListener("abort", () => {
-      clearTimeout(timer);
-      page.signal.removeEventListener("abort", stop);
-      needs.closing.removeEventListener("abort", stop);
-      release();
-      reject(new Error(`The request to ${new URL(request.url).host} was stopped.`));
-    });
-  });
-  stopped.catch(() => {});
-  page.signal.addEventListener("abort", stop);
-  needs.closing.addEventListener("abort", stop);
-  if (page.signal.aborted) {
-    stop();
-  }
-
+  const { provider, prompt, page, onEnd } = forwarding;
+  const deadline = deadlineOf(needs, page);
+  const { signal } = deadline;
   try {
-    signal.throwIfAborted();
-    const response = await Promise.race([(model.fetch ?? fetch)(request), stopped]);
-    if (!response.ok || !response.body) {
-      return await Promise.race([refusal(needs, model, response), stopped]);
-    }
-    // Piping cancels the provider's stream on abort, and ends when the page cancels its own.
-    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
-    response.body.pipeTo(writable, { signal }).then(stop, stop);
-    const isJson = response.headers.get("content-type")?.includes("application/json");
-    return {
-      type: isJson ? "application/json" : "text/event-stream",
-      body: readable,
-      headers: UNBUFFERED,
-    };
+    const response = await provider.send(prompt, signal);
+    deadline.heard();
+    return streamOf(needs, forwarding, response, deadline);
   } catch (error) {
-    const isExpected = signal.aborted || error instanceof EndpointError;
-    stop();
-    if (!isExpected) {
-      needs.report(error, "model");
+    const isCut = signal.aborted;
+    const failure = isCut ? signal.reason : error;
+    deadline.stop();
+    onEnd({ reply: undefined, isCut });
+    if (failure instanceof ProviderError) {
+      needs.report(failure, "model");
     }
-    throw error instanceof EndpointError
-      ? error
-      : new EndpointError(
-          isLate ? 504 : 502,
-          "model_error",
-          "The model's provider gave no answer.",
-        );
+    if (isCut) {
+      const status = failure instanceof ProviderError ? 504 : 502;
+      throw new EndpointError(status, "model_error", "The model's provider gave no answer.");
+    }
+    throw failure instanceof ProviderError ? publicFailure(failure) : failure;
   }
 }

@@ -1,7 +1,8 @@
 // Remembered facts go before a conversation's first message, as they stood when it began: some
 // providers refuse a history whose start has changed.
-import type { Format, Message } from "../../../core/wire-types.js";
+import type { Message } from "../../../core/wire-types.js";
 import { ownerName, type Requester } from "../../sessions/caller.js";
+import type { ModelRequest } from "../plugin.js";
 import type { RelayNeeds } from "./needs.js";
 
 const LABEL = "remembered facts";
@@ -34,9 +35,7 @@ async function conversationStart(
 /** The messages to put before the page's. With no id, a conversation starts at a lone message. */
 export async function memoryMessages(
   needs: RelayNeeds,
-  requester: Requester,
-  format: Format,
-  { messages, conversation }: { messages: unknown[]; conversation: string | undefined },
+  { requester, format, messages, conversation }: ModelRequest,
 ): Promise<Message[]> {
   const { gate, recall } = needs;
   if (!recall) {

@@ -3,7 +3,7 @@ import type { ServerLimits } from "../../config/limits.js";
 import type { Report } from "../../config/report.js";
 import type { Sessions } from "../../sessions/sessions.js";
 import type { Store } from "../../store/store.js";
-import type { Recall } from "../plugin.js";
+import type { Plugin, Recall } from "../plugin.js";
 
 /** What the relay needs of its endpoint. */
 export interface RelayNeeds {
@@ -13,6 +13,8 @@ export interface RelayNeeds {
   sessions: Sessions;
   /** Undefined unless the manifest has `remember`. */
   recall: Recall | undefined;
+  /** The plugins that may hear a turn, or keep the model silent. */
+  peers(): Plugin[];
   report: Report;
   closing: AbortSignal;
 }

@@ -1,122 +1,186 @@
-// Where a model request goes, and with which headers.
-import { refuseUnknownKeys } from "../../../core/options.js";
-import type { Format, RequestOptions } from "../../../core/wire-types.js";
-import { expectOption } from "../../config/check.js";
+// Asks a provider for one turn, until it begins to answer or is sure not to.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Gate } from "../../../core/gate.js";
+import { parseJson, stringifyJson } from "../../../core/json.js";
+import { isObject } from "../../config/check.js";
+import { FIXED, MODEL } from "../../config/limits.js";
 import type { ModelOptions } from "../../config/options.js";
+import { EndpointError } from "../../errors.js";
+import { type Address, addressOf } from "./address.js";
+import { ProviderError, refusal } from "./failure.js";
+import { checkModel } from "./options.js";
+import { type Body, nextQuirks, type Quirks, withQuirks } from "./quirks.js";
 
-interface Api {
-  base: string;
-  path(model: string): string;
-  credentials(key: string): Record<string, string>;
-  headers?: Record<string, string>;
+export interface Prompt {
+  messages: readonly unknown[];
+  system: string | undefined;
+  audience: string;
 }
 
-const bearer = (key: string) => ({ authorization: `Bearer ${key}` });
-
-const APIS: Record<Format, Api> = {
-  "openai-chat": {
-    base: "https://api.openai.com/v1",
-    path: () => "chat/completions",
-    credentials: bearer,
-  },
-  "openai-responses": {
-    base: "https://api.openai.com/v1",
-    path: () => "responses",
-    credentials: bearer,
-  },
-  anthropic: {
-    base: "https://api.anthropic.com/v1",
-    path: () => "messages",
-    credentials: (key) => ({ "x-api-key": key }),
-    headers: { "anthropic-version": "2023-06-01" },
-  },
-  gemini: {
-    base: "https://generativelanguage.googleapis.com/v1beta",
-    path: (model) =>
-      `models/${encodeURIComponent(model.replace(/^models\//, ""))}:streamGenerateContent`,
-    credentials: (key) => ({ "x-goog-api-key": key }),
-  },
-};
-
-const MODEL_KEYS = [
-  "format",
-  "url",
-  "name",
-  "apiKey",
-  "system",
-  "maxTokens",
-  "strict",
-  "headers",
-  "fetch",
-] satisfies (keyof ModelOptions)[];
-
-/** A path that ends in an API's version, as providers' SDKs take it. */
-const BASE_PATH = /\/v\d+(beta\d*)?(\/openai)?\/?$/;
-
-export interface Provider {
-  url: URL;
-  headers: Headers;
-  vendor: RequestOptions["vendor"];
-}
-
-/** Whether requests go to a provider's own API, with nothing but `apiKey` to carry a credential. */
-export function needsKey({ url, fetch, headers }: Partial<ModelOptions>): boolean {
-  const origin = url && URL.canParse(url) && new URL(url).origin;
-  const isOwnApi = Object.values(APIS).some(({ base }) => new URL(base).origin === origin);
-  return (url === undefined || isOwnApi) && !fetch && !headers;
-}
-
-function checkModel(model: ModelOptions): void {
-  refuseUnknownKeys("`model`", model, MODEL_KEYS);
-  const { format, url, name, apiKey = "", system = "", maxTokens = 1, strict = false } = model;
-  const formats = Object.keys(APIS);
-  expectOption(formats.includes(format), "model.format", `one of ${formats.join(", ")}`);
-  expectOption(typeof name === "string" && name !== "", "model.name", "the model's name");
-  const isUrl = URL.canParse(url ?? "") && /^https?:\/\/[^@/]+(\/|$)/i.test(String(url));
-  expectOption(url === undefined || isUrl, "model.url", "an http(s) URL with no password");
-  // Checked here because the message of a refused header would quote the key.
-  const isKey = typeof apiKey === "string" && /^[ -~]*$/.test(apiKey.trim());
-  expectOption(isKey, "model.apiKey", "one line of ASCII");
-  expectOption(
-    apiKey !== "" || !needsKey(model),
-    "model.apiKey",
-    "set, for the provider's own API",
-  );
-  expectOption(
-    ["string", "function"].includes(typeof system),
-    "model.system",
-    "text or a function",
-  );
-  expectOption(Number.isInteger(maxTokens) && maxTokens > 0, "model.maxTokens", "a positive count");
-  expectOption(typeof strict === "boolean", "model.strict", "true or false");
-  expectOption(typeof (model.fetch ?? fetch) === "function", "model.fetch", "a function");
-}
-
-function vendorOf({ hostname }: URL): RequestOptions["vendor"] {
-  if (hostname === "api.openai.com" || hostname.endsWith(".openai.azure.com")) {
-    return "openai";
+/** As a JSON merge patch: objects are merged, and null removes a member. */
+function merged(body: Body, patch: Body): Body {
+  const members = new Map(Object.entries(body));
+  for (const [key, value] of Object.entries(patch)) {
+    const old = members.get(key);
+    if (value === null) {
+      members.delete(key);
+    } else if (value !== undefined) {
+      members.set(key, isObject(old) && isObject(value) ? merged(old, value) : value);
+    }
   }
-  return hostname === "api.mistral.ai" ? "mistral" : undefined;
+  return Object.fromEntries(members);
 }
 
-export function providerOf(model: ModelOptions): Provider {
-  checkModel(model);
-  const api = APIS[model.format];
-  const url = new URL(model.url ?? api.base);
-  if (BASE_PATH.test(url.pathname)) {
-    url.pathname = `${url.pathname.replace(/\/$/, "")}/${api.path(model.name)}`;
+/** The chunks of a body. They end early once `signal` aborts, whether or not `fetch` heeds it. */
+export async function* chunksOf(response: Response, signal: AbortSignal) {
+  const reader = response.body?.getReader();
+  const cancel = () => reader?.cancel().catch(() => {});
+  signal.addEventListener("abort", cancel);
+  try {
+    while (reader && !signal.aborted) {
+      const { done, value } = await reader.read();
+      if (done) {
+        break;
+      }
+      // To the core, no bytes mean the end.
+      if (value.length > 0) {
+        yield value as Uint8Array;
+      }
+    }
+  } finally {
+    signal.removeEventListener("abort", cancel);
+    cancel();
   }
-  if (url.pathname.endsWith(":streamGenerateContent")) {
-    url.searchParams.set("alt", "sse");
+  signal.throwIfAborted();
+}
+
+async function openingOf(response: Response, signal: AbortSignal): Promise<string> {
+  let opening = Buffer.alloc(0);
+  for await (const chunk of chunksOf(response, signal)) {
+    opening = Buffer.concat([opening, chunk.subarray(0, FIXED.errorBytes)]);
+    if (opening.length >= FIXED.errorBytes) {
+      break;
+    }
+  }
+  return opening.toString();
+}
+
+export class Provider {
+  readonly model: ModelOptions;
+  readonly #gate: Gate;
+  readonly #address: Address;
+  #quirks: Quirks;
+
+  constructor(model: ModelOptions, gate: Gate) {
+    checkModel(model);
+    this.model = model;
+    this.#gate = gate;
+    this.#address = addressOf(model);
+    const cap = model.maxTokens ?? MODEL.maxTokens;
+    this.#quirks = { route: 0, isCapRenamed: false, cap, omitted: [] };
   }
 
-  const headers = new Headers({
-    "content-type": "application/json",
-    ...api.headers,
-    ...(model.apiKey && api.credentials(model.apiKey.trim())),
-  });
-  for (const [name, value] of new Headers(model.headers)) {
-    headers.set(name, value);
+  /** The most that one reply can cost. */
+  get maxTokens(): number {
+    return this.#quirks.cap;
   }
-  return { url, headers, vendor: vendorOf(url) };
+
+  /** The core's request, as text. Throws 400 if the messages are not a conversation. */
+  requestFor(prompt: Prompt, { cap, once }: Quirks = this.#quirks): string {
+    const { format, name, strict } = this.model;
+    const { body, problems } = this.#gate.request(format, {
+      ...prompt,
+      ...(once?.isPortable && { messages: this.#gate.portableHistory(format, prompt.messages) }),
+      model: name,
+      maxTokens: once?.cap ?? cap,
+      strict,
+      vendor: this.#address.vendor,
+    });
+    if (problems) {
+      const detail = problems.map(({ path, message }) => `${path}: ${message}`).join(" ");
+      throw new EndpointError(400, "bad_conversation", detail);
+    }
+    return body;
+  }
+
+  /** Resolves to a response with a turn in it. Rejects with a `ProviderError`, or once aborted. */
+  async send(prompt: Prompt, signal: AbortSignal): Promise<Response> {
+    const { format, maxTokens } = this.model;
+    const { urls } = this.#address;
+    const pauses = [...MODEL.retryMs];
+    let quirks = this.#quirks;
+    for (;;) {
+      const body = this.#bodyFor(prompt, quirks);
+      const answer = await this.#post(urls[quirks.route] as URL, body, signal);
+      if (!(answer instanceof ProviderError)) {
+        // Kept only now, so that nothing is learnt from a request that was wrong in itself.
+        this.#quirks = { ...quirks, once: undefined };
+        return answer;
+      }
+
+      const refused = { format, body, routes: urls.length, hasOwnCap: maxTokens !== undefined };
+      const next = nextQuirks(quirks, refused, answer);
+      if (next) {
+        quirks = next;
+        continue;
+      }
+      const { isPassing, retryAfterMs = 0 } = answer.details;
+      const pause = pauses.shift();
+      if (!isPassing || pause === undefined || retryAfterMs > MODEL.longestRetryMs) {
+        throw answer;
+      }
+      await sleep(Math.max(retryAfterMs, pause * (1 + Math.random() / 2)), undefined, { signal });
+    }
+  }
+
+  #bodyFor(prompt: Prompt, quirks: Quirks): Body {
+    const { format, body: own = {} } = this.model;
+    const body = parseJson(this.requestFor(prompt, quirks)) as Body;
+    // A Chat stream has no count of tokens unless it is asked for. Mistral's always has one.
+    if (format === "openai-chat" && this.#address.vendor !== "mistral" && own.stream !== false) {
+      body.stream_options = { include_usage: true };
+    }
+    return merged(withQuirks(body, quirks), own);
+  }
+
+  async #post(url: URL, body: Body, signal: AbortSignal): Promise<Response | ProviderError> {
+    const { model } = this;
+    const request = new Request(url, {
+      method: "POST",
+      headers: this.#address.headers,
+      body: stringifyJson(body),
+      signal,
+      // A redirect would take the key to another host.
+      redirect: "manual",
+    });
+    let giveUp = () => {};
+    try {
+      signal.throwIfAborted();
+      const response = await new Promise<Response>((resolve, reject) => {
+        giveUp = () => reject(signal.reason);
+        signal.addEventListener("abort", giveUp);
+        Promise.resolve((model.fetch ?? fetch)(request)).then(resolve, reject);
+      });
+      if (response.ok && response.body) {
+        return response;
+      }
+      const said = await openingOf(response, signal);
+      const turn = this.#gate.turn(model.format);
+      turn.push(said);
+      return refusal(model, response, said, turn.end().code);
+    } catch (cause) {
+      signal.throwIfAborted();
+      // Reading `request` here also keeps it alive: Node stops following a collected one's signal.
+      const { origin } = new URL(request.url);
+      const { code = "", message } = Object(Object(cause).cause ?? cause);
+      // It is not tried again, since a request whose connection broke may be billed all the same.
+      const fault = ["ECONNRESET", "UND_ERR_SOCKET"].includes(code) ? undefined : "url";
+      return new ProviderError(`No answer came from ${origin} (${message || code}).`, {
+        cause,
+        fault,
+      });
+    } finally {
+      signal.removeEventListener("abort", giveUp);
+    }
+  }
 }

@@ -1,81 +1,101 @@
 // POST /model. The page sends only the conversation. The model, system prompt, tools and token cap
 // are the server's, so that the key cannot be used for anything but this assistant.
+import type { Message } from "../../../core/wire-types.js";
 import { expectMember, readKey } from "../../calls/requests.js";
-import { DEFAULT_MAX_TOKENS } from "../../config/limits.js";
 import type { ModelOptions } from "../../config/options.js";
-import { EndpointError, unavailable } from "../../errors.js";
+import { unavailable } from "../../errors.js";
 import { readJson } from "../../http/body.js";
 import { type Answer, type Exchange, requesterOf } from "../../http/route.js";
-import type { Plugin } from "../plugin.js";
-import { admit, deleteLapsedLeases } from "./admission.js";
-import { forward } from "./forward.js";
+import type { ModelRequest, Plugin } from "../plugin.js";
+import { Admission } from "./admission.js";
+import { type Ending, forward } from "./forward.js";
 import { memoryMessages } from "./memory.js";
 import type { RelayNeeds } from "./needs.js";
-import { type Provider, providerOf } from "./provider.js";
+import { Provider } from "./provider.js";
+import { systemFor } from "./system.js";
+import { costOf, estimateTokens } from "./tokens.js";
 
-async function relay(
-  needs: RelayNeeds,
-  model: ModelOptions,
-  provider: Provider,
-  exchange: Exchange,
-): Promise<Answer> {
-  const requester = await requesterOf(needs.sessions, exchange);
-  const { messages, conversation: id } = await readJson(
-    exchange.request,
-    needs.limits.modelBodyBytes,
-  );
-  expectMember(Array.isArray(messages) && messages.length > 0, "messages", "a list, not empty");
-  const conversation = id === undefined ? undefined : readKey(id, "conversation");
-
-  const { audience, user } = requester;
-  const settings = {
-    model: model.name,
-    system:
-      typeof model.system === "function" ? await model.system({ audience, user }) : model.system,
-    maxTokens: model.maxTokens ?? DEFAULT_MAX_TOKENS,
-    strict: model.strict,
-    vendor: provider.vendor,
-    audience,
-  };
-  function bodyOf(history: unknown[]): string {
-    const built = needs.gate.request(model.format, { ...settings, messages: history });
-    if (built.problems) {
-      const detail = built.problems.map(({ path, message }) => `${path}: ${message}`).join(" ");
-      throw new EndpointError(400, "bad_conversation", detail);
+/** Tells the owner of an audience that has more tools than the provider takes. */
+function warnOfTools({ gate, report }: RelayNeeds, { format }: ModelOptions): void {
+  const { tools, defaultAudience } = gate.manifest;
+  for (const audience of new Set(tools.flatMap((tool) => tool.audiences ?? defaultAudience))) {
+    for (const { code, message } of gate.declarationWarnings(format, { audience })) {
+      if (code === "too_many_tools") {
+        report(new Error(`For the audience "${audience}": ${message}`), "model");
+      }
     }
-    return built.body;
   }
-
-  // A refused conversation costs none of the budget.
-  let body = bodyOf(messages);
-  const release = await admit(needs, requester);
-  try {
-    const facts = await memoryMessages(needs, requester, model.format, {
-      messages,
-      conversation,
-    });
-    if (needs.closing.aborted) {
-      throw unavailable("The endpoint is closing.");
-    }
-    body = facts.length > 0 ? bodyOf([...facts, ...messages]) : body;
-  } catch (error) {
-    release();
-    throw error;
-  }
-  return forward(needs, { model, provider, body, page: exchange.request, release });
 }
 
 export function relayPlugin(model: ModelOptions, needs: RelayNeeds): Plugin {
-  const provider = providerOf(model);
+  const { gate, sessions, limits, peers, report, closing } = needs;
+  const provider = new Provider(model, gate);
+  const admission = new Admission(needs);
+  /** The requests whose cost is not yet written down, or whose turn is not yet heard. */
+  const unsettled = new Set<Promise<unknown>>();
+
+  async function isSilenced(asked: ModelRequest): Promise<boolean> {
+    const answers = await Promise.all(peers().map((plugin) => plugin.silences?.(asked)));
+    return answers.includes(true);
+  }
+
+  /** Admits a request, and gives what to call when it is over. */
+  async function begin(asked: ModelRequest, input: number): Promise<(ending: Ending) => void> {
+    const pay = await admission.admit(asked.requester.bucket, input);
+    const began = performance.now();
+    let settle: (work: Promise<unknown>) => void;
+    const settled: Promise<unknown> = new Promise((resolve) => {
+      settle = resolve;
+    }).then(() => unsettled.delete(settled));
+    unsettled.add(settled);
+
+    return ({ reply, isCut }) => {
+      const cutAfterMs = isCut ? performance.now() - began : undefined;
+      const paid = pay(costOf(reply, { input, maxTokens: provider.maxTokens, cutAfterMs }));
+      const hearings = peers()
+        .map(async (plugin) => reply && plugin.hear?.({ ...asked, reply }))
+        .map((hearing) => hearing.catch((error) => report(error, "model")));
+      settle(Promise.all([paid, ...hearings]));
+    };
+  }
+
+  async function serve(exchange: Exchange): Promise<Answer> {
+    const requester = await requesterOf(sessions, exchange);
+    const body = await readJson(exchange.request, limits.modelBodyBytes);
+    const messages = body.messages as Message[];
+    expectMember(Array.isArray(messages) && messages.length > 0, "messages", "a list, not empty");
+    const conversation =
+      body.conversation === undefined ? undefined : readKey(body.conversation, "conversation");
+
+    const system = await systemFor(model, requester, body);
+    const prompt = { messages, system, audience: requester.audience };
+    // A refused conversation costs none of the budget, and no plugin hears of it.
+    const input = estimateTokens(provider.requestFor(prompt));
+    const asked = { requester, conversation, format: model.format, messages };
+    if (await isSilenced(asked)) {
+      return { status: 204 };
+    }
+
+    const onEnd = await begin(asked, input);
+    try {
+      prompt.messages = [...(await memoryMessages(needs, asked)), ...messages];
+      if (closing.aborted) {
+        throw unavailable("The endpoint is closing.");
+      }
+    } catch (error) {
+      onEnd({ reply: undefined, isCut: false });
+      throw error;
+    }
+    return forward(needs, { provider, prompt, page: exchange.request, onEnd });
+  }
+
   return {
-    routes: [
-      {
-        method: "POST",
-        path: "/model",
-        serve: (exchange) => relay(needs, model, provider, exchange),
-      },
-    ],
+    routes: [{ method: "POST", path: "/model", serve }],
     describe: () => ({ model: { format: model.format, strict: model.strict ?? false } }),
-    tidy: () => deleteLapsedLeases(needs),
+    start: () => warnOfTools(needs, model),
+    tidy: () => admission.deleteLapsed(),
+    async close() {
+      await Promise.all(unsettled);
+    },
   };
 }

@@ -1,0 +1,87 @@
+// What a server refuses that others take. Neither its address nor a deployment's name tells, so it
+// is learnt from the refusal, which costs no tokens.
+import type { Format } from "../../../core/wire-types.js";
+import { MODEL } from "../../config/limits.js";
+import type { ProviderError } from "./failure.js";
+
+export type Body = Record<string, unknown>;
+
+export interface Quirks {
+  /** Which of the address's URLs to post to. */
+  route: number;
+  /** Whether Chat's token cap goes under its other name. */
+  isCapRenamed: boolean;
+  /** The token cap, which only comes down if it is not the owner's own. */
+  cap: number;
+  /** Members to leave out. */
+  omitted: string[];
+  /** What holds for one conversation only: a cap that fits beside it, and no old thinking. */
+  once?: { cap?: number; isPortable?: true };
+}
+
+/** The members that a request can do without, and how a refusal names each. */
+const EXTRAS = {
+  include: /\binclude\b|encrypted.content/i,
+  stream_options: /stream_options/,
+  cache_control: /cache_control/,
+};
+
+const NOT_TAKEN =
+  /unsupported|not supported|unrecognized|unknown|unexpected|not (permitted|allowed)|forbidden/i;
+const CAP = /max.?(\w+_|output)?tokens|\bcompletion\b|in the output|output tokens/i;
+
+function capKeyOf(body: Body): string {
+  return "max_tokens" in body ? "max_tokens" : "max_completion_tokens";
+}
+
+export function withQuirks(body: Body, { isCapRenamed, omitted }: Quirks): Body {
+  const changed = Object.fromEntries(
+    Object.entries(body).filter(([key]) => !omitted.includes(key)),
+  );
+  if (!isCapRenamed) {
+    return changed;
+  }
+  const { max_tokens: older, max_completion_tokens: newer, ...rest } = changed;
+  return { ...rest, max_tokens: newer, max_completion_tokens: older };
+}
+
+export interface Refused {
+  format: Format;
+  body: Body;
+  /** How many URLs the address has. */
+  routes: number;
+  hasOwnCap: boolean;
+}
+
+/** The quirks under which a refused request may pass. No change is ever undone, so tries end. */
+export function nextQuirks(
+  quirks: Quirks,
+  { format, body, routes, hasOwnCap }: Refused,
+  { details: { status = 0, said = "", code, fault } }: ProviderError,
+): Quirks | undefined {
+  if (fault === "url" && status >= 404 && quirks.route + 1 < routes) {
+    return { ...quirks, route: quirks.route + 1 };
+  }
+  if (![400, 413, 422].includes(status) || fault) {
+    return undefined;
+  }
+  if (code === "stale_reasoning" && !quirks.once?.isPortable) {
+    return { ...quirks, once: { ...quirks.once, isPortable: true } };
+  }
+  if (NOT_TAKEN.test(said)) {
+    if (format === "openai-chat" && !quirks.isCapRenamed && said.includes(capKeyOf(body))) {
+      return { ...quirks, isCapRenamed: true };
+    }
+    for (const [key, named] of Object.entries(EXTRAS)) {
+      if (key in body && named.test(said) && !quirks.omitted.includes(key)) {
+        return { ...quirks, omitted: [...quirks.omitted, key] };
+      }
+    }
+  }
+  const cap = MODEL.smallerCaps.find((smaller) => smaller < (quirks.once?.cap ?? quirks.cap));
+  if (hasOwnCap || cap === undefined || !(CAP.test(said) || /tokens per min/i.test(said))) {
+    return undefined;
+  }
+  // Some servers want room for the whole cap beside the conversation.
+  return code ? { ...quirks, once: { ...quirks.once, cap } } : { ...quirks, cap };
+}

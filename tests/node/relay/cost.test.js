@@ -1,0 +1,146 @@
+// Tokens, budgets and places, and what other plugins hear of a turn.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createGate } from "callgate";
+import { DEFAULT_LIMITS } from "../../../js/server/config/limits.ts";
+import { relayPlugin } from "../../../js/server/plugins/relay/relay.ts";
+import { modelUse } from "../../../js/server/store/model-use.ts";
+import { openStore } from "../../../js/server/store/store.ts";
+import { eventually, newDatabase } from "../../support/endpoint.js";
+import { providerReply, sse } from "../../support/provider-streams.js";
+import { answering, hello, refusing, startRelay, streamOf } from "../../support/relay.js";
+import { DAY, stopClock, testOnBoth, times } from "../../support/server.js";
+
+const { events } = providerReply("openai-chat", { text: "Hi" });
+
+const costing = (input, output) => () => {
+  const usage = { prompt_tokens: input, completion_tokens: output };
+  return streamOf(sse([...events, { choices: [], usage }, "[DONE]"]));
+};
+
+const endless = () =>
+  streamOf(new ReadableStream({ start: (body) => body.enqueue(Buffer.from(sse([events[0]]))) }));
+
+/** Closes the endpoint, and reads its days. */
+async function useOf({ endpoint, database }) {
+  await endpoint.close();
+  const store = await openStore(database);
+  return modelUse(store.db, "0", "9").finally(() => store.close());
+}
+
+testOnBoth(
+  "the site's tokens are spent on any instance, until the next day",
+  async (_, t, engine) => {
+    const tick = stopClock(t);
+    const options = { engine, limits: { siteModelTokensPerDay: 1000 } };
+    const first = await startRelay(t, {}, costing(450, 50), options);
+    const second = await startRelay(t, {}, costing(450, 50), {
+      ...options,
+      database: first.database,
+    });
+    assert.deepEqual([(await first.ask()).status, (await first.ask()).status], [200, 200]);
+    await first.endpoint.close();
+    assert.deepEqual(
+      [(await second.ask()).code, (await second.ask()).code],
+      Array(2).fill("budget_spent"),
+    );
+    assert.match(second.heard().join("\n"), /^[^\n]*limits.siteModelTokensPerDay[^\n]*$/);
+
+    tick(DAY);
+    assert.equal((await second.ask({}, await second.visit())).status, 200);
+    assert.deepEqual(
+      (await useOf(second)).map(({ day, ...counts }) => counts),
+      [
+        { requests: 1, estimated: 0, input: 450, output: 50 },
+        { requests: 2, estimated: 0, input: 900, output: 100 },
+      ],
+    );
+  },
+);
+
+test("one caller cannot spend the site's tokens", async (t) => {
+  const shop = await startRelay(t, {}, costing(2_000_000, 1));
+  await shop.ask();
+  assert.equal((await shop.ask()).code, "rate_limited");
+  assert.equal((await shop.ask({}, await shop.visit({ address: "192.0.2.2" }))).status, 200);
+});
+
+test("tokens are estimated where the provider gives no count, or the visitor leaves", async (t) => {
+  const messages = [{ role: "user", content: "word ".repeat(800) }];
+  const silent = await startRelay(t, {}, () => answering("openai-chat", "word ".repeat(400)));
+  await silent.ask({ messages });
+  const left = await startRelay(t, {}, endless);
+  await (await left.post({ messages })).body.cancel();
+
+  const [[whole], [cut]] = [await useOf(silent), await useOf(left)];
+  for (const { input, estimated } of [whole, cut]) {
+    assert.ok(input > 1000 && input < 1200 && estimated === 1, `${input} ${estimated}`);
+  }
+  assert.ok(whole.output > 500 && whole.output < 600 && cut.output > 0);
+});
+
+test("a request that the provider refuses costs no tokens", async (t) => {
+  const shop = await startRelay(t, {}, () => refusing(401, "No"));
+  await shop.ask();
+  const [{ requests, input, output }] = await useOf(shop);
+  assert.deepEqual([requests, input, output], [1, 0, 0]);
+});
+
+test("places that are not renewed lapse within seconds, and live ones do not", async (t) => {
+  t.mock.timers.enable({ apis: ["Date", "setInterval"], now: Date.now() });
+  const first = await startRelay(t, {}, endless);
+  const second = await startRelay(t, {}, undefined, { database: first.database });
+  await times(16, () => first.post());
+
+  for (let beats = 0; beats < 5; beats++) {
+    t.mock.timers.tick(2000);
+    // Its answer waits for the renewal, which the same instance is writing.
+    assert.equal((await first.ask()).code, "busy");
+  }
+  assert.equal((await second.ask()).code, "busy");
+
+  // As when the first instance is killed: time passes, and none of its timers runs.
+  const later = Date.now() + 7000;
+  t.mock.method(Date, "now", () => later);
+  assert.equal((await second.ask()).status, 200);
+});
+
+test("a plugin hears each turn, and can keep the model silent", async (t) => {
+  const store = await openStore(await newDatabase("sqlite"));
+  const requester = { sessionId: "one", bucket: "one", audience: "public" };
+  const [heard, errors] = [[], []];
+  const peers = [
+    { hear: (turn) => heard.push(turn), silences: ({ conversation }) => conversation === "staff" },
+    { hear: () => assert.fail("Deaf") },
+  ];
+  const fetch = t.mock.fn(() => answering("anthropic"));
+  const relay = relayPlugin(
+    { format: "anthropic", name: "small", fetch },
+    {
+      gate: await createGate({ tools: [{ builtin: "contact" }] }),
+      store,
+      limits: DEFAULT_LIMITS,
+      sessions: { authenticate: () => requester },
+      peers: () => peers,
+      report: (error) => errors.push(error.message),
+      closing: new AbortController().signal,
+    },
+  );
+  t.after(() => relay.close().then(() => store.close()));
+  const messages = hello("anthropic");
+  const ask = (conversation) =>
+    relay.routes[0].serve({
+      request: new Request("http://shop.test/model", {
+        method: "POST",
+        headers: { authorization: "Bearer token" },
+        body: JSON.stringify({ messages, conversation }),
+      }),
+    });
+
+  assert.deepEqual([await ask("staff"), fetch.mock.callCount()], [{ status: 204 }, 0]);
+  assert.match(await new Response((await ask("first")).body).text(), /message_stop/);
+  await eventually(() => errors.length > 0);
+  const [{ reply, ...asked }, ...others] = heard;
+  assert.deepEqual(asked, { requester, conversation: "first", format: "anthropic", messages });
+  assert.deepEqual([reply.text, reply.status, others, errors], ["Hi", "complete", [], ["Deaf"]]);
+});
