@@ -11,6 +11,9 @@ export interface ChatMessage {
 /** How callgate opens a message that holds labelled data, which is JSON on the next line. */
 const DATA_OPENING = "[Data from the application";
 
+/** The line with which callgate tells the date and time, before a message. */
+const CLOCK = /^\[Visitor's clock: .*\]\n\n/;
+
 /** Short words that belong to one language only. */
 const FRENCH =
   /\b(je|j|tu|vous|nous|le|la|les|un|une|des|du|et|est|quel|quelle|mon|ma|mes|moi|il|fait|pour|avec|sur|bonjour|salut|merci|oui|meteo|velos?|rembours\w*|commande|outil|demain|coordonnees)\b/g;
@@ -61,9 +64,9 @@ function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | und
 
 export function sceneOf(sent: ChatMessage[]): Scene {
   // To keep the roles alternating, callgate answers "OK." to data that another message follows.
-  const messages = sent.filter(
-    ({ content }, index) => !(content === "OK." && isData(sent[index - 1] as ChatMessage)),
-  );
+  const messages = sent
+    .filter(({ content }, index) => !(content === "OK." && isData(sent[index - 1] as ChatMessage)))
+    .map((message) => ({ ...message, content: message.content?.replace(CLOCK, "") ?? null }));
   const isVisitor = (message: ChatMessage) => message.role === "user" && !isData(message);
   const isModel = (message: ChatMessage) => message.role === "assistant";
   const texts = messages.filter(isVisitor).map(({ content }) => String(content));

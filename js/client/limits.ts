@@ -26,3 +26,6 @@ export const CARD_ROUNDS = 10;
 /** Reports kept while the endpoint is away, and the length of each text in one. */
 export const QUEUED_REPORTS = 100;
 export const REPORT_LENGTH = 4096;
+
+/** How old the model's knowledge of the time may be when it is sent a message. */
+export const MOMENT_MS = 300_000;

@@ -9,9 +9,13 @@ import { SILENCE_MS } from "../limits.js";
 import type { Link } from "../link.js";
 import type { Model } from "../types.js";
 import { ignore, onAbort, untilAborted, within } from "../waiting.js";
+import { localZone } from "./moment.js";
 
 /** A Request needs a URL. This one can never be reached, should it be passed to `fetch` as it is. */
 const NOWHERE = "https://model.invalid/";
+
+/** The turn of a model that the endpoint keeps silent, as when a person has taken over. */
+export const SILENCE: TurnResult = { status: "complete", text: "", calls: [], messages: [] };
 
 export interface Question {
   messages: Message[];
@@ -72,9 +76,11 @@ async function askOwn(link: Link, model: Model, { messages }: Question, signal: 
 async function respond(link: Link, question: Question, signal: AbortSignal): Promise<Response> {
   const { options, http, session } = link;
   const { messages, conversation } = question;
+  const language = globalThis.document?.documentElement.lang || globalThis.navigator?.language;
+  const body = { messages, conversation, timeZone: localZone(), language };
   const response = await (options.model
     ? askOwn(link, options.model, question, signal)
-    : http?.send("/model", { token: session.token, body: { messages, conversation } }, signal));
+    : http?.send("/model", { token: session.token, body }, signal));
   if (!response?.ok) {
     throw response
       ? await refusalOf(response, "model")
@@ -105,6 +111,9 @@ export async function askModel(link: Link, question: Question): Promise<TurnResu
     const response = await heard(link.heed(respond(link, question, request.signal)));
     if (!response) {
       return undefined;
+    }
+    if (response.status === 204 && !link.options.model) {
+      return SILENCE;
     }
     reader = response.body?.getReader();
     turn = await startTurn(link, context);

@@ -9,7 +9,8 @@ import type { ChatEvent } from "../types.js";
 import type { State } from "./conversation.js";
 import type { Audience } from "./events.js";
 import { historyOf, leaveOutLatest, shortened, withInputs } from "./history.js";
-import { askModel, dialectOf } from "./model.js";
+import { askModel, dialectOf, SILENCE } from "./model.js";
+import { localZone, withMoment } from "./moment.js";
 
 interface Needs {
   link: Link;
@@ -89,8 +90,9 @@ export async function takeTurn(needs: Needs): Promise<TakenTurn | undefined> {
 
   for (;;) {
     try {
-      const turn = await ask(needs, await withInputs(session, format, state.history, state.inbox));
-      if (!turn || !isEmpty(turn.result)) {
+      const inputs = withMoment(state.history, state.inbox, localZone());
+      const turn = await ask(needs, await withInputs(session, format, state.history, inputs));
+      if (!turn || turn.result === SILENCE || !isEmpty(turn.result)) {
         return turn;
       }
       if (wasEmpty) {

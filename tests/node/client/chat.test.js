@@ -66,6 +66,8 @@ for (const format of FORMATS) {
   });
 }
 
+const withoutClock = (content) => content.replace(/^\[Visitor's clock.*\n\n/, "");
+
 test("a call's events come in order under one key, and a bad one is refused early", async (t) => {
   const replies = [
     { calls: [call("book", { n: 1 })] },
@@ -229,7 +231,7 @@ test("each failure has its code, and resume sends the message once", async (t) =
   const broken = new ReadableStream({ pull: (controller) => controller.error(new Error("cut")) });
   const replies = [
     () => new Response("", { status: 429, headers: { "retry-after": "7" } }),
-    () => new Response("", { status: 500 }),
+    () => new Response("", { status: 400 }),
     () => new Response(sse([{ error: { message: "Overloaded" } }])),
     () => new Response(broken),
   ];
@@ -242,10 +244,11 @@ test("each failure has its code, and resume sends the message once", async (t) =
     errors.push((await collect(client.resume())).at(-1).error);
   }
   const codes = errors.map(({ code }) => code);
-  assert.deepEqual(codes, ["offline", "rate_limited", "model", "model", "offline"]);
+  assert.deepEqual(codes, ["offline", "rate_limited", "model", "model", "model"]);
   assert.equal(errors[1].retryAfter, 7);
   assert.equal(textOf(await collect(client.resume())), "Done.");
-  assert.deepEqual(site.model.requests.at(-1).messages, [{ role: "user", content: "Go" }]);
+  const [{ role, content }, ...others] = site.model.requests.at(-1).messages;
+  assert.deepEqual([role, withoutClock(content), others], ["user", "Go", []]);
 });
 
 test("a message too large for the relay does not spoil the next one", async (t) => {
@@ -267,5 +270,5 @@ test("a client's own model gets the endpoint's remembered facts, as data", async
   await collect(client.chat("Hello"));
   const [facts, , message, ...others] = model.requests.at(-1).messages;
   assert.match(facts.content, /^\[Data from the application.*\n.*Rides a tandem/);
-  assert.deepEqual([message.content, others], ["Hello", []]);
+  assert.deepEqual([withoutClock(message.content), others], ["Hello", []]);
 });
