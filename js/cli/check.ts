@@ -38,7 +38,7 @@ async function readInput(): Promise<string> {
   return decodeText(await buffer(process.stdin), "The standard input");
 }
 
-function describeVerdict(verdict: Verdict): string[] {
+export function describeVerdict(verdict: Verdict): string[] {
   const { decision, tool, confirmBy, run, repairs, problems } = verdict;
   const place = `runs ${run === "page" ? "in the page" : "on the server"}`;
   const detail = confirmBy ? `once confirmed by ${confirmBy}, ${place}` : place;

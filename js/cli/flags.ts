@@ -12,6 +12,16 @@ export const DATABASE_FLAG = {
   },
 } as const;
 
+export const SITE_FLAGS = {
+  handlers: { value: "FILE", help: "A module that exports a function for each handler tool." },
+  config: { value: "FILE", help: "A module that exports other options of createEndpoint." },
+  env: { value: "FILE", help: "A .env file of secrets and the model's variables." },
+  prompt: {
+    value: "FILE",
+    help: "The system prompt. Default: callgate.prompt.md, beside the manifest.",
+  },
+} as const;
+
 export const PERIOD_FLAGS = {
   since: { value: "TIME", help: "From this time on: 2030-01-31 or 2030-01-31T09:00:00Z." },
   until: { value: "TIME", help: "Before this time." },

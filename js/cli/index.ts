@@ -19,9 +19,10 @@ import { lint } from "./lint/command.js";
 import { inert, print, printJson } from "./output.js";
 import { serve } from "./serve/command.js";
 import { test } from "./test/command.js";
+import { tryMessage } from "./try/command.js";
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ init, lint, check, test, serve, ...journalCommands }),
+  Object.entries({ init, lint, check, try: tryMessage, test, serve, ...journalCommands }),
 );
 
 function overview(group = ""): string {

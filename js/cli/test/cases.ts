@@ -1,9 +1,10 @@
-// A file of calls, each with the decision that its owner expects.
+// A file of cases: calls, each with the decision that its owner expects, and messages to say.
 import type { Gate } from "../../core/gate.js";
 import type { Call, CheckContext, Decision, Verdict } from "../../core/types.js";
 import { describePlace, type Place } from "../../server/config/files/source.js";
 import { readData } from "../files.js";
-import { counted, describeProblem } from "../output.js";
+import { describeProblem } from "../output.js";
+import type { Saying } from "./sayings.js";
 
 interface Expectation {
   expect: Decision;
@@ -12,7 +13,9 @@ interface Expectation {
   problems?: string[];
 }
 
-type Case = Call & Expectation & Omit<CheckContext, "defer" | "explain"> & { title?: string };
+export type Case = Call &
+  Expectation &
+  Omit<CheckContext, "defer" | "explain"> & { title?: string };
 
 export interface CaseResult extends Place {
   title: string;
@@ -23,33 +26,54 @@ export interface CaseResult extends Place {
 
 const COUNT = { type: "integer", minimum: 0, maximum: Number.MAX_SAFE_INTEGER };
 
+const CALL = {
+  type: "object",
+  properties: {
+    title: { type: "string" },
+    name: { type: "string" },
+    arguments: { type: ["object", "string"] },
+    expect: { enum: ["allow", "confirm", "deny"] },
+    confirmBy: { enum: ["visitor", "staff"] },
+    problems: { type: "array", items: { type: "string" } },
+    audience: { type: "string" },
+    user: { type: ["object", "null"] },
+    now: { type: "string", format: "date-time" },
+    calls: { type: "object", additionalProperties: COUNT },
+    usage: {
+      type: "object",
+      properties: { session: COUNT, minute: COUNT, day: COUNT },
+      additionalProperties: false,
+    },
+    stage: { enum: ["model", "confirmed"] },
+    strict: { type: "boolean" },
+  },
+  required: ["name", "expect"],
+  additionalProperties: false,
+};
+
+const { title, name, audience, user, now } = CALL.properties;
+
+const SAYING = {
+  type: "object",
+  properties: {
+    title,
+    say: { type: "string", pattern: "\\S" },
+    name,
+    arguments: { type: "object" },
+    expect: { enum: ["allow", "confirm", "deny", "no_call"] },
+    audience,
+    user,
+    now,
+    timeZone: { type: "string" },
+  },
+  additionalProperties: false,
+};
+
 const CASES = {
   type: "array",
   minItems: 1,
-  items: {
-    type: "object",
-    properties: {
-      title: { type: "string" },
-      name: { type: "string" },
-      arguments: { type: ["object", "string"] },
-      expect: { enum: ["allow", "confirm", "deny"] },
-      confirmBy: { enum: ["visitor", "staff"] },
-      problems: { type: "array", items: { type: "string" } },
-      audience: { type: "string" },
-      user: { type: ["object", "null"] },
-      now: { type: "string", format: "date-time" },
-      calls: { type: "object", additionalProperties: COUNT },
-      usage: {
-        type: "object",
-        properties: { session: COUNT, minute: COUNT, day: COUNT },
-        additionalProperties: false,
-      },
-      stage: { enum: ["model", "confirmed"] },
-      strict: { type: "boolean" },
-    },
-    required: ["name", "expect"],
-    additionalProperties: false,
-  },
+  // biome-ignore lint/suspicious/noThenProperty: it is JSON Schema's keyword
+  items: { if: { required: ["say"] }, then: SAYING, else: CALL },
 };
 
 function meets(verdict: Verdict, { expect, confirmBy, problems = [] }: Expectation): boolean {
@@ -60,15 +84,16 @@ function meets(verdict: Verdict, { expect, confirmBy, problems = [] }: Expectati
   );
 }
 
-export async function runCases(gate: Gate, file: string): Promise<CaseResult[]> {
-  const { value, source } = await readData<Case[]>(file, "a list of cases", CASES);
-  return value.map((given, index) => {
-    const { title, name, arguments: args, expect, confirmBy, problems, ...context } = given;
-    const expected = { expect, confirmBy, problems };
-    const verdict = gate.check({ name, arguments: args ?? "{}" }, { ...context, explain: true });
-    const place = source.placeOf(`/${index}`);
-    return { ...place, title: title ?? name, passed: meets(verdict, expected), expected, verdict };
-  });
+export async function readCases(file: string): Promise<{ given: Case | Saying; place: Place }[]> {
+  const { value, source } = await readData<(Case | Saying)[]>(file, "a list of cases", CASES);
+  return value.map((given, index) => ({ given, place: source.placeOf(`/${index}`) }));
+}
+
+export function runCase(gate: Gate, given: Case, place: Place): CaseResult {
+  const { title, name, arguments: args, expect, confirmBy, problems, ...context } = given;
+  const expected = { expect, confirmBy, problems };
+  const verdict = gate.check({ name, arguments: args ?? "{}" }, { ...context, explain: true });
+  return { ...place, title: title ?? name, passed: meets(verdict, expected), expected, verdict };
 }
 
 function describeDecision(decision: Decision, confirmBy?: string, codes: string[] = []): string {
@@ -76,16 +101,11 @@ function describeDecision(decision: Decision, confirmBy?: string, codes: string[
   return `${decision}${by}${codes.length > 0 ? ` (${codes.join(", ")})` : ""}`;
 }
 
-export function describeResults(results: CaseResult[]): string[] {
-  const failures = results.filter(({ passed }) => !passed);
-  const lines = failures.flatMap(({ title, expected, verdict, ...place }) => {
-    const wanted = describeDecision(expected.expect, expected.confirmBy, expected.problems);
-    const found = describeDecision(verdict.decision, verdict.confirmBy);
-    return [
-      `${describePlace(place)}: ${title}: expected ${wanted}, got ${found}`,
-      ...verdict.problems.map((problem) => `  ${describeProblem(problem)}`),
-    ];
-  });
-  const passed = counted(results.length - failures.length, "case");
-  return [...lines, `${passed} passed, ${failures.length} failed.`];
+export function describeFailure({ title, expected, verdict, ...place }: CaseResult): string[] {
+  const wanted = describeDecision(expected.expect, expected.confirmBy, expected.problems);
+  const found = describeDecision(verdict.decision, verdict.confirmBy);
+  return [
+    `${describePlace(place)}: ${title}: expected ${wanted}, got ${found}`,
+    ...verdict.problems.map((problem) => `  ${describeProblem(problem)}`),
+  ];
 }

@@ -1,14 +1,21 @@
 // callgate test
 import type { Gate } from "../../core/gate.js";
 import { parseJson } from "../../core/json.js";
+import type { Place } from "../../server/config/files/source.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "../command.js";
 import { readData, readGate } from "../files.js";
-import { DATABASE_FLAG, PERIOD_FLAGS, refuseFlags } from "../flags.js";
+import { DATABASE_FLAG, PERIOD_FLAGS, refuseFlags, SITE_FLAGS, wholeNumber } from "../flags.js";
 import { withJournal } from "../journal.js";
 import { counted, describeProblem, print, printJson } from "../output.js";
-import { type CaseResult, describeResults, runCases } from "./cases.js";
+import { type CaseResult, describeFailure, readCases, runCase } from "./cases.js";
 import { Replay } from "./replay.js";
+import type { Saying, SayingResult } from "./sayings.js";
+
+const MODEL_FLAGS = {
+  repeat: { value: "COUNT", help: "Say each message this many times, for a pass rate." },
+  ...SITE_FLAGS,
+} as const;
 
 const REPLAY_FLAGS = {
   ...DATABASE_FLAG,
@@ -70,37 +77,71 @@ async function testJournal(gate: Gate, values: Values<typeof REPLAY_FLAGS>): Pro
   return replay.differences.length > 0 ? EXIT.found : EXIT.ok;
 }
 
-async function testCases(gate: Gate, files: string[], json?: boolean): Promise<ExitCode> {
-  let cases: CaseResult[] = [];
-  for (const file of files) {
-    cases = cases.concat(await runCases(gate, file));
+async function testCases(
+  manifest: string,
+  files: string[],
+  values: Values<typeof MODEL_FLAGS>,
+): Promise<ExitCode> {
+  const gate = await readGate(manifest);
+  const runs = wholeNumber("--repeat", values.repeat ?? "1");
+  if (runs === 0) {
+    throw new UsageError("Expected --repeat to be at least 1.");
   }
-  const failed = cases.filter(({ passed }) => !passed).length;
-  if (json) {
-    printJson({ passed: cases.length - failed, failed, cases });
-  } else {
-    for (const line of describeResults(cases)) {
-      print(line);
+  const show = values.json ? () => {} : print;
+  const cases: (CaseResult | SayingResult)[] = [];
+  const sayings: [Saying, Place][] = [];
+  for (const { given, place } of (await Promise.all(files.map(readCases))).flat()) {
+    if ("say" in given) {
+      sayings.push([given, place]);
+    } else {
+      const result = runCase(gate, given, place);
+      cases.push(result);
+      show(...(result.passed ? [] : describeFailure(result)));
     }
   }
+
+  if (sayings.length > 0) {
+    // Imported here, so that cases which need no model start quickly.
+    const { withTrial } = await import("../try/setup.js");
+    const { checkSaying, describeSaying, runSaying } = await import("./sayings.js");
+    await withTrial(manifest, values, async (trial) => {
+      for (const [saying, place] of sayings) {
+        checkSaying(trial.gate, saying, place);
+      }
+      for (const [saying, place] of sayings) {
+        const result = await runSaying(trial, saying, place, runs);
+        cases.push(result);
+        show(...describeSaying(result));
+      }
+    });
+  }
+
+  const failed = cases.filter(({ passed }) => !passed).length;
+  if (values.json) {
+    printJson({ passed: cases.length - failed, failed, cases });
+  }
+  show(`${counted(cases.length - failed, "case")} passed, ${failed} failed.`);
   return failed > 0 ? EXIT.found : EXIT.ok;
 }
 
 export const test = defineCommand({
-  summary: "Check calls against the decisions you expect, or against the journal's.",
+  summary: "Check calls and messages against what you expect, or against the journal.",
   usage: ["MANIFEST CASES...", "MANIFEST --journal [DATABASE]"],
   operands: [1, Number.POSITIVE_INFINITY],
   flags: {
+    ...MODEL_FLAGS,
     journal: { help: "Replay past calls, and list the decisions that would differ." },
     ...REPLAY_FLAGS,
   },
   notes:
     "CASES is a JSON or YAML list of { name, arguments, expect: allow | confirm | deny }. A case\n" +
     "may add title, problems, confirmBy, audience, user, now, calls, usage, stage and strict.\n" +
-    "Nothing is run. Exit code 1: a case fails, or a decision would differ.",
+    "{ say, name, arguments } or { say, expect: no_call } sends a message to the model, as try\n" +
+    "does. No write runs. Exit code 1: a case fails, or a decision would differ.",
 
   async run([manifest = "", ...files], values) {
     if (values.journal) {
+      refuseFlags(values, Object.keys(MODEL_FLAGS), "cases");
       if (files.length > (values.database === undefined ? 1 : 0)) {
         throw new UsageError("--journal takes one database, and no file of cases.");
       }
@@ -110,6 +151,6 @@ export const test = defineCommand({
     if (files.length === 0) {
       throw new UsageError("Give a file of cases after the manifest, or --journal.");
     }
-    return testCases(await readGate(manifest), files, values.json);
+    return testCases(manifest, files, values);
   },
 });

@@ -1,0 +1,131 @@
+// Cases that say a message to the model, and expect a call of it or none.
+import { isDeepStrictEqual } from "node:util";
+import type { Gate } from "../../core/gate.js";
+import { parseJson, stringifyJson } from "../../core/json.js";
+import type { Decision } from "../../core/types.js";
+import { isObject } from "../../server/config/check.js";
+import { describePlace, type Place } from "../../server/config/files/source.js";
+import { ProviderError } from "../../server/plugins/relay/failure.js";
+import type { Trial, TrialCall, Visitor } from "../try/trial.js";
+
+export interface Saying extends Visitor {
+  say: string;
+  title?: string;
+  /** The tool that the model should call, and some of its arguments. */
+  name?: string;
+  arguments?: object;
+  /** The default is any verdict but `deny`. */
+  expect?: Decision | "no_call";
+}
+
+export interface SayingResult extends Place {
+  title: string;
+  passed: boolean;
+  expected: Pick<Saying, "name" | "arguments" | "expect">;
+  runs: number;
+  passes: number;
+  /** What the model did in each run that failed. */
+  misses: string[];
+}
+
+/** Whether `found` has all that `wanted` has. A list must have as many items, in order. */
+function holds(found: unknown, wanted: unknown): boolean {
+  if (Array.isArray(wanted)) {
+    const isAsLong = Array.isArray(found) && found.length === wanted.length;
+    return isAsLong && wanted.every((item, index) => holds(found[index], item));
+  }
+  return isObject(wanted) && isObject(found)
+    ? Object.entries(wanted).every(([key, value]) => holds(found[key], value))
+    : isDeepStrictEqual(found, wanted);
+}
+
+function argumentsOf({ verdict }: TrialCall): unknown {
+  try {
+    return parseJson(verdict.arguments);
+  } catch {
+    return undefined;
+  }
+}
+
+function isExpected(call: TrialCall, { name, arguments: wanted, expect }: Saying): boolean {
+  const { tool, decision } = call.verdict;
+  const isDecided = expect ? decision === expect : decision !== "deny";
+  return tool === name && isDecided && (!wanted || holds(argumentsOf(call), wanted));
+}
+
+function describeCall({ name, arguments: text, verdict }: TrialCall): string {
+  const why = verdict.problems.map(({ message }) => ` ${message}`).join("");
+  return `${name} ${text} (${verdict.decision}${why && ":"}${why})`;
+}
+
+/** What the model did, if it was not what was expected. It may first read with other tools. */
+async function missOf(trial: Trial, saying: Saying): Promise<string | undefined> {
+  const seen: TrialCall[] = [];
+  let said = "";
+  for await (const { calls, text } of trial.say(saying.say, saying)) {
+    seen.push(...calls);
+    said = text;
+    const others = calls.filter((call) => !isExpected(call, saying));
+    if (others.length < calls.length && others.every(({ verdict }) => verdict.effect === "read")) {
+      return undefined;
+    }
+    if (!saying.name || others.some((call) => !call.outcome || call.verdict.tool === saying.name)) {
+      break;
+    }
+  }
+  if (seen.length > 0) {
+    return seen.map(describeCall).join(", ");
+  }
+  return saying.name ? `no call, and the reply ${stringifyJson(said.slice(0, 200))}` : undefined;
+}
+
+/** Throws on a case that no model could pass, before any is paid for. */
+export function checkSaying(gate: Gate, { name, arguments: args, expect }: Saying, place: Place) {
+  const at = describePlace(place);
+  if ((expect === "no_call") === (name !== undefined) || (args && !name)) {
+    throw new Error(`${at}: Expected a case that says a message to have name, or expect: no_call.`);
+  }
+  if (name !== undefined && !gate.tool(name)) {
+    throw new Error(`${at}: The manifest has no tool named "${name}".`);
+  }
+}
+
+export async function runSaying(
+  trial: Trial,
+  saying: Saying,
+  place: Place,
+  runs: number,
+): Promise<SayingResult> {
+  const misses: string[] = [];
+  for (let run = 0; run < runs; run++) {
+    const miss = await missOf(trial, saying).catch((error) => {
+      // A turn that was cut or filtered is the model's doing. Any other failure is the set-up's.
+      if (
+        error instanceof ProviderError &&
+        ["token_cap", "filtered"].includes(`${error.details.code}`)
+      ) {
+        return error.message;
+      }
+      throw error;
+    });
+    if (miss !== undefined) {
+      misses.push(miss);
+    }
+  }
+  const { say, title = say, name, arguments: args, expect } = saying;
+  const expected = { name, arguments: args, expect };
+  const passes = runs - misses.length;
+  return { ...place, title, passed: passes === runs, expected, runs, passes, misses };
+}
+
+export function describeSaying(result: SayingResult): string[] {
+  const { title, expected, runs, passes, misses } = result;
+  const { name = "no call", arguments: args, expect } = expected;
+  const decided = expect && expect !== "no_call" ? `(${expect})` : "";
+  const wanted = [name, args && stringifyJson(args), decided].filter(Boolean).join(" ");
+  const rate = `${passes}/${runs} passed (${Math.floor((100 * passes) / runs)}%)`;
+  return [
+    `${describePlace(result)}: ${title}: ${rate}`,
+    ...Array.from(new Set(misses), (miss) => `  expected ${wanted}, got ${miss}`),
+  ];
+}

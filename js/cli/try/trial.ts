@@ -1,0 +1,112 @@
+// Messages sent to the configured model, as the relay would send them. Only reads run.
+import { localZone, momentOf } from "../../client/chat/moment.js";
+import type { Gate } from "../../core/gate.js";
+import type { CheckContext, Outcome } from "../../core/types.js";
+import type { Answer, Message, TurnCall, TurnResult } from "../../core/wire-types.js";
+import { DEFAULT_LIMITS } from "../../server/config/limits.js";
+import type { EndpointOptions, Identity, ModelOptions } from "../../server/config/options.js";
+import { ProviderError, unfinished } from "../../server/plugins/relay/failure.js";
+import { chunksOf, type Prompt, Provider } from "../../server/plugins/relay/provider.js";
+import { systemFor } from "../../server/plugins/relay/system.js";
+import { type Cost, costOf, estimateTokens } from "../../server/plugins/relay/tokens.js";
+import { Reads } from "./reads.js";
+
+export interface Visitor extends Identity {
+  /** RFC 3339. The default is the present. */
+  now?: string | undefined;
+  /** The default is this machine's. */
+  timeZone?: string | undefined;
+}
+
+export interface TrialCall extends TurnCall {
+  /** Only for a read that ran. */
+  outcome?: Outcome | undefined;
+}
+
+export interface TrialTurn {
+  text: string;
+  calls: TrialCall[];
+  tokens: Cost;
+}
+
+/** What the model is told of a call. One that is left unrun is pending, so that it is not repeated. */
+function answerTo(call: TrialCall): Answer {
+  const { decision, problems } = call.verdict;
+  const status = decision === "deny" ? "denied" : "needs_confirmation";
+  return { call, outcome: call.outcome ?? { status, problems } };
+}
+
+export class Trial {
+  readonly gate: Gate;
+  readonly #provider: Provider;
+  readonly #reads: Reads;
+  readonly #timeoutMs: number;
+
+  constructor(gate: Gate, model: ModelOptions, options: EndpointOptions) {
+    this.gate = gate;
+    this.#provider = new Provider(model, gate);
+    this.#reads = new Reads(gate, options);
+    this.#timeoutMs = options.limits?.modelTimeoutMs ?? DEFAULT_LIMITS.modelTimeoutMs;
+  }
+
+  /** The model's turns for one message, in a new conversation. Throws if one is not complete. */
+  async *say(text: string, visitor: Visitor): AsyncGenerator<TrialTurn> {
+    const { gate } = this;
+    const { model } = this.#provider;
+    const { audience = gate.manifest.defaultAudience, now } = visitor;
+    const user = visitor.user ?? undefined;
+    const timeZone = visitor.timeZone ?? localZone();
+    const system = await systemFor(model, { audience, user }, { timeZone });
+    const messages: Message[] = [];
+    for (const input of [momentOf(now ? Date.parse(now) : Date.now(), timeZone), { text }]) {
+      messages.push(...gate.userMessages(model.format, messages, input));
+    }
+
+    const run = this.#reads.runnerFor({ audience, user });
+    const done: Record<string, number> = Object.create(null);
+    for (let turns = 0; turns < gate.manifest.limits.turnsPerMessage; turns++) {
+      const context = { audience, user, now, calls: { ...done }, strict: model.strict ?? false };
+      const { reply, tokens } = await this.#ask({ messages, system, audience }, context);
+      const calls: TrialCall[] = [];
+      for (const call of reply.calls) {
+        const outcome = await run(call.verdict);
+        calls.push({ ...call, outcome });
+        if (outcome?.status === "done") {
+          done[outcome.tool] = (done[outcome.tool] ?? 0) + 1;
+        }
+      }
+      yield { text: reply.text, calls, tokens };
+      if (calls.length === 0) {
+        return;
+      }
+      messages.push(...reply.messages, ...gate.results(model.format, calls.map(answerTo)));
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#reads.close();
+  }
+
+  async #ask(prompt: Prompt, context: CheckContext): Promise<{ reply: TurnResult; tokens: Cost }> {
+    const provider = this.#provider;
+    const signal = AbortSignal.timeout(this.#timeoutMs);
+    const turn = this.gate.turn(provider.model.format, { ...context, explain: true });
+    try {
+      for await (const chunk of chunksOf(await provider.send(prompt, signal), signal)) {
+        turn.push(chunk);
+      }
+    } catch (cause) {
+      turn.dispose();
+      const message = signal.aborted
+        ? "The provider took longer than limits.modelTimeoutMs."
+        : `The connection to the provider dropped (${cause}).`;
+      throw cause instanceof ProviderError ? cause : new ProviderError(message, { cause });
+    }
+    const reply = turn.end();
+    if (reply.status !== "complete") {
+      throw unfinished(provider.model, reply);
+    }
+    const input = estimateTokens(provider.requestFor(prompt));
+    return { reply, tokens: costOf(reply, { input, maxTokens: provider.maxTokens }) };
+  }
+}
