@@ -9,7 +9,7 @@ import { withDeadline } from "./waiting.js";
 const VERSION = 1;
 
 /** The slots that belong to one session, and hold what its visitor said or did. */
-export const PERSONAL_SLOTS = ["conversation", "ledger", "answers"] as const;
+export const PERSONAL_SLOTS = ["conversation", "ledger", "answers", "reports"] as const;
 
 export type Slot = "session" | "usage" | (typeof PERSONAL_SLOTS)[number];
 

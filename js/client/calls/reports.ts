@@ -5,7 +5,7 @@ import { hasCode } from "../errors.js";
 import { isPassing } from "../http.js";
 import { COURTESY_MS, QUEUED_REPORTS, REPORT_LENGTH } from "../limits.js";
 import type { Link } from "../link.js";
-import { createQueue, within } from "../waiting.js";
+import { createQueue, ignore, within } from "../waiting.js";
 import type { Job } from "./job.js";
 
 export interface Details {
@@ -24,11 +24,14 @@ export function shorten(text: string, length: number): string {
 export class Reports {
   readonly #link: Link;
   readonly #unsent: object[] = [];
+  /** Those that may hold `askVisitor` values, and so wait only in memory. */
+  readonly #unstorable = new WeakSet<object>();
   readonly #queue = createQueue();
 
   constructor(link: Link) {
     this.#link = link;
     globalThis.addEventListener?.("online", () => this.flush(), { signal: link.closing });
+    this.flush().catch(ignore);
   }
 
   /** Answers `outcome`, without waiting for the endpoint. */
@@ -36,7 +39,7 @@ export class Reports {
     const { key, status, problems, result } = outcome;
     if (this.#link.http && this.#unsent.length < QUEUED_REPORTS) {
       const resultText = stringifyJson(result);
-      this.#unsent.push({
+      const body = {
         key,
         name: shorten(job.name, REPORT_LENGTH),
         arguments: shorten(details.arguments ?? job.arguments, REPORT_LENGTH),
@@ -46,7 +49,11 @@ export class Reports {
         result: resultText.length > REPORT_LENGTH ? shorten(resultText, REPORT_LENGTH) : result,
         error: details.error && shorten(details.error, REPORT_LENGTH),
         durationMs: details.durationMs,
-      });
+      };
+      if (this.#link.tool(job.verdict.tool)?.askVisitor.length) {
+        this.#unstorable.add(body);
+      }
+      this.#unsent.push(body);
       this.#queue(() => this.#send());
     }
     return outcome;
@@ -54,14 +61,35 @@ export class Reports {
 
   /** Sends what is left, and waits a moment at most: a report never holds up the visitor. */
   async flush(): Promise<void> {
-    if (this.#unsent.length > 0) {
+    if (this.#unsent.length + this.#stored().length > 0) {
       const sent = this.#queue(() => this.#send());
       await within(COURTESY_MS, sent);
     }
   }
 
+  #stored(): object[] {
+    const { store, session } = this.#link;
+    return store.read<object[]>("reports", session.token) ?? [];
+  }
+
+  /** Moves what could not be sent to storage, where the next try or the next page finds it. */
+  #putAside(): void {
+    const { store, session } = this.#link;
+    const bodies = this.#unsent.splice(0);
+    this.#unsent.push(...bodies.filter((body) => this.#unstorable.has(body)));
+    const storable = bodies.filter((body) => !this.#unstorable.has(body));
+    const stored = [...this.#stored(), ...storable].slice(0, QUEUED_REPORTS);
+    store.write("reports", stored, session.token);
+  }
+
   async #send(): Promise<void> {
     const link = this.#link;
+    const stored = this.#stored();
+    if (stored.length > 0 && !link.closing.aborted) {
+      // Taken out, so that no other tab sends them too.
+      link.store.write("reports", undefined);
+      this.#unsent.unshift(...stored);
+    }
     let mayRenew = true;
     for (let body = this.#unsent[0]; body; body = this.#unsent[0]) {
       try {
@@ -73,7 +101,7 @@ export class Reports {
           continue;
         }
         if (hasEnded || isPassing(error)) {
-          return;
+          return link.closing.aborted ? undefined : this.#putAside();
         }
       }
       this.#unsent.shift();

@@ -14,6 +14,7 @@ import {
   tool,
   unreachable,
 } from "../../support/client.js";
+import { eventually } from "../../support/endpoint.js";
 
 const PHONE = "0612345678";
 const tools = [tool("book"), tool("ring", ASKS_PHONE)];
@@ -139,4 +140,22 @@ test("an answer outlasts an outage", { concurrency: true }, async (t) => {
       assert.deepEqual([cards, site.allRuns().length], [[{ n: 2 }, { n: 5 }], 1]);
     }),
   ]);
+});
+
+test("a report made in an outage is sent by the next page, once", async (t) => {
+  const site = await startSite(t, { tools: [tool("mark", { run: "page", confirm: "none" })] });
+  const options = { storage: newStorage(), handlers: { mark: () => "marked" } };
+  const first = await site.connect(options);
+  site.network = unreachable;
+  await first.run(call("mark"));
+  await first.close();
+
+  site.network = (_, pass) => pass();
+  const pages = await Promise.all([site.connect(options), site.connect(options)]);
+  await eventually(async () => (await site.entries()).length > 0);
+  await Promise.all(pages.map((page) => page.close()));
+  assert.deepEqual(
+    (await site.entries()).map(({ result }) => result),
+    ["marked"],
+  );
 });
