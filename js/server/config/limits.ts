@@ -110,8 +110,7 @@ export const FIXED = {
   /** How often overdue calls are marked, and how often old rows are deleted. */
   sweepMs: 5000,
   retentionSweepMs: HOUR,
-  /** Rows read, and rows changed, in one step of a long job. */
-  readRows: 200,
+  /** Rows changed in one step of a long job. */
   pageRows: 500,
   /** Entries that one search may return. */
   searchRows: 1000,

@@ -13,11 +13,28 @@ function ownedTable(name: string, columns: string): string[] {
   ];
 }
 
-/** An index that leaves out the rows where the column is null. */
+/** An index that leaves out the rows where the column is null, for a column that can be. */
 function index(table: string, column: string, ...then: string[]): string {
   const columns = [column, ...then].join(", ");
   return `create index ${table}_${column} on ${table} (${columns}) where ${column} is not null`;
 }
+
+/**
+ * SQLite never uses a partial index whose column cannot be null, and schema 1 has these. They are
+ * made again, whole.
+ */
+const UNUSED_BY_SQLITE = [
+  ["callgate_journal", "at", "seq"],
+  ["callgate_counters", "expires_at"],
+  ["callgate_inbox", "kind", "handled_at", "created_at"],
+  ["callgate_inbox", "session_id"],
+  ["callgate_facts", "session_id"],
+  ["callgate_outbox", "session_id"],
+  ["callgate_outbox", "tool", "due_at"],
+].flatMap(([table, ...columns]) => [
+  `drop index ${table}_${columns[0]}`,
+  `create index ${table}_${columns[0]} on ${table} (${columns.join(", ")})`,
+]);
 
 /** `rowNumber` is the type that makes a primary key the table's own order. */
 const MIGRATIONS: ((rowNumber: string) => string[])[] = [
@@ -79,7 +96,9 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     `create table callgate_staff_sessions (
       id text primary key, name text not null, expires_at bigint not null)`,
   ],
-  () => [
+  (rowNumber) => [
+    ...(rowNumber === "integer" ? UNUSED_BY_SQLITE : []),
+
     `create table callgate_model_use (
       day text primary key, requests bigint not null, estimated bigint not null,
       input bigint not null, output bigint not null)`,
