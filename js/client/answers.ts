@@ -1,5 +1,6 @@
 // Keeps the visitor's answer to a card until its call has an outcome. If the endpoint was down when
 // they answered, the next try sends that answer instead of showing the model's values again.
+// A card's edits are kept too, for a reload.
 import { parseJson, sourceText, stringifyJson } from "../core/json.js";
 import type { Arguments } from "../core/types.js";
 import type { Link } from "./link.js";
@@ -40,7 +41,15 @@ export class Answers {
       return given;
     }
     const args = this.#read()[key]?.draft;
-    const shown = args ? { ...request, args, arguments: stringifyJson(args) } : request;
+    const shown = {
+      ...request,
+      ...(args && { args, arguments: stringifyJson(args), proposed: request.arguments }),
+      keep: (edited: string | object) => {
+        if (!signal.aborted && this.find(key) === undefined) {
+          this.#write(key, { draft: withoutTyped({ arguments: edited }, request.tool.askVisitor) });
+        }
+      },
+    };
     const reply = (await this.#confirm?.(shown)) ?? false;
     if (signal.aborted) {
       return false;

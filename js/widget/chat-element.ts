@@ -7,8 +7,8 @@ import type { Conversation } from "./chat/conversation.js";
 import { visitorMessage } from "./chat/message.js";
 import { Panel } from "./chat/panel.js";
 import { readFlag, writeFlag } from "./chat/storage.js";
-import type { CardAnswer, CardRequest } from "./confirm-element.js";
 import { adoptEarlyProperties, adoptStyles, BaseElement, keepTyping } from "./dom.js";
+import type { CardAnswer, CardRequest } from "./form/request.js";
 import { languageOf, watchLanguage } from "./language.js";
 import styles from "./styles/chat.css";
 import theme from "./styles/theme.css";
@@ -133,6 +133,7 @@ export class CallgateChat extends BaseElement {
       writeFlag(this, "open", open);
       this.#emit("callgate-toggle", { open });
       if (open) {
+        this.#conversation?.recheck();
         this.#connect();
       }
     }
@@ -175,7 +176,7 @@ export class CallgateChat extends BaseElement {
 
   /** Forgets the conversation. */
   async reset(): Promise<void> {
-    writeFlag(this, "used", false);
+    writeFlag(this, "used", Boolean(this.#conversation?.awaitsOutcome));
     await (await this.#connect())?.reset();
   }
 

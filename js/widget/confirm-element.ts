@@ -1,43 +1,10 @@
 // <callgate-confirm>. The form itself is fetched when the first card is asked for.
-import type { Effect, Title } from "../core/manifest.js";
-import type { Choices, Preview, Problem, Verdict } from "../core/types.js";
 import type { Labels } from "../wording/tool.js";
 import { adoptStyles, BaseElement, keepTyping } from "./dom.js";
 import type { Card } from "./form/card.js";
+import type { CardAnswer, CardRequest } from "./form/request.js";
 import { languageOf, watchLanguage } from "./language.js";
 import theme from "./styles/theme.css";
-
-export type CardVerdict = Pick<Verdict, "decision" | "problems" | "preview" | "choices">;
-
-/** What a card needs. The request that a client gives its `confirm` callback is one. */
-export interface CardRequest {
-  tool: {
-    name: string;
-    inputSchema: unknown;
-    title?: Title;
-    effect?: Effect;
-    builtin?: string;
-    askVisitor?: readonly string[];
-  };
-  /** The checked JSON text. */
-  arguments: string;
-  preview?: Preview | undefined;
-  choices?: Choices | undefined;
-  /** The preview that was confirmed before it changed. */
-  changed?: Preview | undefined;
-  /** Hears of each edit, and gives the last one back as `draft` after a reload. */
-  keep?(argumentsText: string): void;
-  draft?: string | undefined;
-  /** The verdict on edited arguments, at the stage "confirmed". */
-  check(argumentsText: string): CardVerdict | Promise<CardVerdict>;
-  /** Why an earlier answer was refused. */
-  problems?: readonly Problem[];
-  /** Withdraws the card, which then answers `false`. */
-  signal?: AbortSignal;
-}
-
-/** The JSON text that the visitor confirmed and the id of the preview they saw, or `false`. */
-export type CardAnswer = { arguments: string; preview?: string } | false;
 
 export class CallgateConfirm extends BaseElement {
   static observedAttributes = ["lang"];
@@ -100,7 +67,7 @@ export class CallgateConfirm extends BaseElement {
     try {
       return await new Promise<CardAnswer>((onAnswer) => {
         this.#redraw = () => {
-          const text = card?.read() ?? request.draft ?? request.arguments;
+          const text = card?.read() ?? request.arguments;
           card = new Card({
             request,
             text,

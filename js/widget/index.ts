@@ -7,7 +7,7 @@ export { english as englishMessages, type Messages } from "../wording/en.js";
 export { addLanguage } from "../wording/language.js";
 export type { LocalText } from "../wording/local-text.js";
 export type { Labels, ToolLabels } from "../wording/tool.js";
-export type { CardAnswer, CardRequest } from "./confirm-element.js";
+export type { CardAnswer, CardRequest } from "./form/request.js";
 export { CallgateChat, CallgateConfirm };
 
 declare global {

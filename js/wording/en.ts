@@ -30,6 +30,7 @@ export const english = Object.freeze({
   "error.rateLimited": "Too many messages for now. Please try again in a moment.",
   "error.rateLimitedUntil": "Too many messages for now. Please try again {when}.",
   "error.model": "The assistant couldn’t answer this time.",
+  "error.filtered": "The assistant can’t answer this message. Try putting it another way.",
   "error.truncated": "The reply was cut off before its end.",
   "error.turns": "The assistant took too many steps and was stopped.",
   "error.tooLong": "This is too long. Write a shorter message, or start a new conversation.",

@@ -28,6 +28,7 @@ export const french: Messages = {
   "error.rateLimited": "Trop de messages pour le moment. Réessayez dans un instant.",
   "error.rateLimitedUntil": "Trop de messages pour le moment. Réessayez {when}.",
   "error.model": "L’assistant n’a pas pu répondre cette fois-ci.",
+  "error.filtered": "L’assistant ne peut pas répondre à ce message. Essayez de le reformuler.",
   "error.truncated": "La réponse a été coupée avant la fin.",
   "error.turns": "L’assistant a enchaîné trop d’étapes et a été arrêté.",
   "error.tooLong":

@@ -75,6 +75,14 @@ export function show({ transcript }: State, outcome: Outcome): void {
   transcript[at < 0 ? transcript.length : at] = { type: "outcome", outcome };
 }
 
+/** A call with no place in the transcript has outlasted its conversation, as those for staff do. */
+function waitedForStaff({ transcript }: State, { key }: Job): boolean {
+  return transcript.every(
+    (entry) =>
+      entry.type !== "outcome" || entry.outcome.key !== key || entry.outcome.confirmBy === "staff",
+  );
+}
+
 function inheritedJob(key: string, tool: string, token: string): WaitingJob {
   const verdict = toVerdict({ decision: "confirm", tool, run: "server", effect: "write" });
   const call = { key, token, name: tool, arguments: "", strict: false, verdict };
@@ -160,6 +168,10 @@ export class Conversation {
   async #deliver(job: WaitingJob, ended: Outcome): Promise<void> {
     const link = this.#link;
     const outcome = { ...ended, key: job.key };
+    if (["declined", "expired"].includes(outcome.status) && waitedForStaff(this.read(), job)) {
+      // It was not the visitor who said no, or who let it lapse.
+      outcome.confirmBy = "staff";
+    }
     const { tool, status, result, problems } = outcome;
     const deliver = () => {
       if (!this.#isWaiting(job)) {
@@ -173,6 +185,7 @@ export class Conversation {
             tool,
             arguments: job.verdict.arguments || undefined,
             status,
+            confirmBy: outcome.confirmBy,
             result,
             problems,
           };

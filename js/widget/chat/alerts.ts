@@ -8,6 +8,7 @@ const KEYS = new Map<ClientErrorCode | undefined, keyof Messages>([
   ["offline", "error.offline"],
   ["rate_limited", "error.rateLimited"],
   ["model", "error.model"],
+  ["filtered", "error.filtered"],
   ["truncated", "error.truncated"],
   ["too_many_turns", "error.turns"],
   ["too_large", "error.tooLong"],
@@ -16,7 +17,7 @@ const KEYS = new Map<ClientErrorCode | undefined, keyof Messages>([
 ]);
 
 /** Asking again would meet the same end. */
-const FINAL: unknown[] = ["too_many_turns", "too_large", "session_ended"];
+const FINAL: unknown[] = ["filtered", "too_many_turns", "too_large", "session_ended"];
 
 export function alertFor(error: unknown, retry: () => void): Alert {
   if (error instanceof LoadError) {

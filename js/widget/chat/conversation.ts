@@ -1,17 +1,26 @@
 // Drives a client for the panel: one reply at a time, each of its events drawn as it comes.
 import type { ClientError } from "../../client/errors.js";
-import type { ChatEvent, Client } from "../../client/types.js";
+import type { ChatEvent, Client, ClientOptions } from "../../client/types.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome } from "../../core/types.js";
-import type { CallgateChat } from "../chat-element.js";
-import type { CardAnswer, CardRequest } from "../confirm-element.js";
+import type { Labels } from "../../wording/tool.js";
+import type { CardAnswer, CardRequest } from "../form/request.js";
 import { languageOf } from "../language.js";
 import { alertFor } from "./alerts.js";
 import { Log, stateOf } from "./log.js";
 import type { Panel } from "./panel.js";
 
+/** What a conversation reads of <callgate-chat>. */
+export interface ChatElement extends HTMLElement {
+  options: Partial<ClientOptions> | undefined;
+  client: Client | undefined;
+  handlers: ClientOptions["handlers"];
+  labels: Labels | undefined;
+  confirm(request: CardRequest): Promise<CardAnswer>;
+}
+
 export interface Host {
-  chat: CallgateChat;
+  chat: ChatElement;
   panel: Panel;
   /** Aborted when the element leaves the page. */
   signal: AbortSignal;
@@ -79,6 +88,9 @@ export class Conversation {
   send(text: string, node: HTMLElement): Promise<void> {
     this.#interrupt();
     const { panel } = this.#host;
+    if (panel.node.matches(".unchecked")) {
+      this.recheck();
+    }
     const { signal } = this.#interruption;
     return this.#enqueue(async () => {
       this.#log.markSent(node);
@@ -132,6 +144,31 @@ export class Conversation {
     } finally {
       this.#cards--;
       this.#showActivity();
+    }
+  }
+
+  /** Hides the conversation until it is known to be this visitor's: a member may have signed out. */
+  async recheck(): Promise<void> {
+    const { panel } = this.#host;
+    let hasChanged = false;
+    const unsubscribe = this.#client.subscribe(({ type }) => {
+      hasChanged ||= type === "changed";
+    });
+    panel.node.classList.add("unchecked");
+    try {
+      await this.#client.recheck();
+      if (hasChanged) {
+        await this.#redraw();
+      }
+      panel.node.classList.remove("unchecked");
+    } catch (error) {
+      const retry = () => {
+        panel.setAlert(undefined);
+        this.recheck();
+      };
+      panel.setAlert(alertFor(error, retry));
+    } finally {
+      unsubscribe();
     }
   }
 

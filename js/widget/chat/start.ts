@@ -3,14 +3,13 @@ import { createClient } from "../../client/client.js";
 import type { Client, ClientOptions, ConfirmAnswer, ConfirmRequest } from "../../client/types.js";
 import { coreFor, defaultSource } from "../../core/load.js";
 import { registerWebMcp } from "../../integrations/webmcp.js";
-import type { CallgateChat } from "../chat-element.js";
 import { alertFor } from "./alerts.js";
-import { Conversation, type Host } from "./conversation.js";
+import { type ChatElement, Conversation, type Host } from "./conversation.js";
 
 export { default as styles } from "../styles/log.css";
 
 /** Attributes win over `options`, and `options.confirm` over the built-in card. */
-function clientOptions(chat: CallgateChat, confirm?: ClientOptions["confirm"]): ClientOptions {
+function clientOptions(chat: ChatElement, confirm?: ClientOptions["confirm"]): ClientOptions {
   const endpoint = chat.getAttribute("endpoint");
   const worker = chat.getAttribute("worker");
   return {
@@ -23,7 +22,7 @@ function clientOptions(chat: CallgateChat, confirm?: ClientOptions["confirm"]): 
   } as ClientOptions;
 }
 
-const preloaded = new WeakSet<CallgateChat>();
+const preloaded = new WeakSet<ChatElement>();
 
 async function fetchModule({ wasm = defaultSource(), worker }: ClientOptions): Promise<void> {
   if (!worker) {
@@ -35,7 +34,7 @@ async function fetchModule({ wasm = defaultSource(), worker }: ClientOptions): P
 }
 
 /** Starts the downloads, which need no session. A failure is met again by whoever needs the file. */
-export function preload(chat: CallgateChat): void {
+export function preload(chat: ChatElement): void {
   if (!preloaded.has(chat)) {
     preloaded.add(chat);
     // The card too, since a deploy may have renamed its file by the time of the first one.

@@ -2,7 +2,6 @@
 import type { Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { type Labels, Wording } from "../../wording/tool.js";
-import type { CardAnswer, CardRequest, CardVerdict } from "../confirm-element.js";
 import { button, element, icon } from "../dom.js";
 import { TYPING_PAUSE_MS } from "../limits.js";
 import cardStyles from "../styles/card.css";
@@ -12,6 +11,7 @@ import { type Field, setText } from "./field.js";
 import { readPiece } from "./piece.js";
 import { PreviewView } from "./preview.js";
 import { mistakesIn, showProblems } from "./problems.js";
+import type { CardAnswer, CardRequest, CardVerdict } from "./request.js";
 
 export const styles = [cardStyles, previewStyles];
 
@@ -57,7 +57,7 @@ export class Card {
     this.#options = options;
     this.#wording = new Wording(tool, language, labels);
     this.#isInsistent = problems.length > 0;
-    this.#previewed = request.arguments.trim();
+    this.#previewed = (request.proposed ?? request.arguments).trim();
     this.#preview = new PreviewView(language);
     for (const shown of preview ? [changed ?? preview, preview] : []) {
       this.#preview.show(shown);
@@ -68,7 +68,7 @@ export class Card {
       schema: tool.inputSchema,
       askVisitor: tool.askVisitor ?? [],
       choices: request.choices ?? {},
-      fold: preview?.lines.length ? { isOpen: text !== request.arguments } : undefined,
+      fold: preview?.lines.length ? { isOpen: text.trim() !== this.#previewed } : undefined,
       wording: this.#wording,
       onChange: () => this.#onEdit(0),
     });

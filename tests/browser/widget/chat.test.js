@@ -200,6 +200,36 @@ test("a call that staff approve arrives by itself, even after a reload", async (
   assert.equal(runs.length, 1);
 });
 
+test("staff's refusal and their silence each have their own words, after a reload too", async (t) => {
+  const asking = (summary) => [calling("notify_sales", { summary }), { text: `Asked ${summary}.` }];
+  const { page, say, calls, reply, endpoint, asked } = await openChat(t, {
+    replies: [...asking("ten"), { text: "They said no." }, ...asking("two"), { text: "Silence." }],
+  });
+
+  await say("I want ten");
+  await reply("Asked ten.");
+  const [waiting] = await endpoint.staff.pending();
+  await endpoint.staff.reject(waiting.callId, { by: "owner" });
+  await reply("They said no.");
+  assert.match(asked.at(-1), /declined\W+confirmBy\W+staff/);
+
+  await say("Two, then");
+  await reply("Asked two.");
+  // The endpoint's answer once the wait has run out.
+  await page.route("**/calls/*", async (route) => {
+    const response = await route.fetch();
+    const { key, tool } = await response.json();
+    await route.fulfill({ response, json: { key, tool, status: "expired" } });
+  });
+  await reply("Silence.");
+  await page.reload();
+  await reads(
+    calls,
+    "Notify sales · Our team didn’t approve this",
+    "Notify sales · Our team didn’t answer in time, nothing was done",
+  );
+});
+
 test("a suggestion runs a page tool under the owner's labels, and the page hears of it", async (t) => {
   const { page, press, calls, reply } = await openChat(t, {
     attributes: `inline suggestions='["Show me a bell"]'`,

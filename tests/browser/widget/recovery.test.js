@@ -134,6 +134,41 @@ test("a reload restores the conversation and its card, and runs nothing twice", 
   assert.equal(await chat.card.count(), 0);
 });
 
+test("a card's edits outlast a reload, but for what the visitor alone may know", async (t) => {
+  const chat = await openChat(t, { replies: [BOOKING, { text: "Booked." }] });
+  await chat.say("Book two");
+  await chat.card.getByLabel("Quantity").fill("4");
+  await chat.card.getByLabel("Phone").fill("555 0100");
+  const stored = await chat.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+  assert.doesNotMatch(stored, /555 0100/);
+
+  await chat.page.reload();
+  assert.equal(await chat.card.getByLabel("Phone").inputValue(), "");
+  await chat.confirmBooking();
+  await chat.reply("Booked.");
+  assert.equal(chat.runs[0].args.quantity, 4);
+});
+
+test("once a member has signed out, opening the bubble never shows their conversation", async (t) => {
+  const { page, say, press, reply, log } = await openChat(t, {
+    attributes: "open",
+    replies: [{ text: "Your balance is 12." }],
+    script: `chat.options = { headers: () => ({ "x-identity": window.identity ?? '{"user":{"id":2}}' }) };`,
+    noise,
+  });
+  await say("My balance?");
+  await reply("Your balance is 12.");
+  await page.keyboard.press("Escape");
+
+  const network = latch();
+  await page.route("**/sessions/current", (route) => network.promise.then(() => route.continue()));
+  await page.evaluate(() => Object.assign(window, { identity: "{}" }) && undefined);
+  await press("Open the chat");
+  assert.equal(await page.getByText("Your balance is 12.").isVisible(), false);
+  network.resolve();
+  await reads(log, "");
+});
+
 test("a card outlives the element being moved, or replaced by a router", async (t) => {
   const chat = await openChat(t, { replies: [BOOKING, { text: "Booked." }] });
   const element = chat.page.locator("callgate-chat");
@@ -176,7 +211,7 @@ test("a second tab follows the conversation, and drives it only once the first i
 test("when another person signs in, the card expires and the conversation goes", async (t) => {
   const chat = await openChat(t, {
     replies: [BOOKING, { text: "Welcome." }],
-    script: `chat.options = { headers: () => ({ "x-identity": window.identity ?? "{}" }) };`,
+    script: `chat.options = { headers: () => ({ "x-identity": window.identity ?? '{"user":{"id":2}}' }) };`,
     noise,
   });
 

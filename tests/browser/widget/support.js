@@ -122,14 +122,19 @@ export function pageOf(body, lang = "en") {
     <main><h1>Shop</h1><a href="/">Home</a>${body}</main>`;
 }
 
-/**
- * Opens the site that `serveSite` makes of `site`. The test fails on a CSP violation or on console
- * output, unless `noise` matches it.
- */
-export async function openSite(t, site, { context: contextOptions, noise, prepare } = {}) {
+async function serve(t, site) {
   const server = await serveSite(site);
   t.after(() => server.close());
-  await prepare?.(server.url);
+  return server.url;
+}
+
+/** Opens the site that `serveSite` makes of `site`. */
+export async function openSite(t, site, options) {
+  return openOrigin(t, await serve(t, site), options);
+}
+
+/** The test fails on a CSP violation or on console output, unless `noise` matches it. */
+async function openOrigin(t, origin, { context: contextOptions, noise } = {}) {
   const context = await browser.newContext({ reducedMotion: "reduce", ...contextOptions });
   context.setDefaultTimeout(PATIENCE_MS);
   const tabs = [];
@@ -143,25 +148,21 @@ export async function openSite(t, site, { context: contextOptions, noise, prepar
   });
 
   async function newTab() {
-    const tab = await openTab(context, server.url);
+    const tab = await openTab(context, origin);
     tabs.push(tab);
     return { ...tab, ...controlsOf(tab.page) };
   }
-  return { ...(await newTab()), context, newTab, origin: server.url };
+  return { ...(await newTab()), context, newTab, origin };
 }
 
 /**
- * Opens a page with `<callgate-chat ...attributes>`. `script` runs in it, with `chat` and
- * `addLanguage` in scope; `policy` is its CSP, to which the endpoint is added.
+ * Serves a page with `<callgate-chat ...attributes>`, and its assistant. `script` runs in the page,
+ * with `chat` and `addLanguage` in scope; `policy` is its CSP, to which the endpoint is added.
  */
-export async function openChat(t, options = {}) {
+export async function serveChat(t, options = {}) {
   const { attributes = "inline", lang, script = "", css = "", policy = STRICT_CSP } = options;
   // The page's policy names the endpoint, and the endpoint names the page's origin.
-  let assistant;
   const url = await listen(t, { fetch: (...given) => assistant.endpoint.fetch(...given) });
-  const prepare = async (origin) => {
-    assistant = await startAssistant(t, origin, options);
-  };
   const files = {
     "/": pageOf(`<callgate-chat endpoint="${url}" ${attributes}></callgate-chat>`, lang),
     "/page.css": css,
@@ -169,8 +170,16 @@ export async function openChat(t, options = {}) {
       const chat = document.querySelector("callgate-chat"); ${script}`,
     ...options.site?.files,
   };
-  const site = { ...options.site, files, csp: `${policy}; connect-src 'self' ${url}` };
-  return { ...(await openSite(t, site, { ...options, prepare })), ...assistant, url };
+  const csp = `${policy}; connect-src 'self' ${url}`;
+  const origin = await serve(t, { ...options.site, files, csp });
+  const assistant = await startAssistant(t, origin, options);
+  return { ...assistant, url, origin };
+}
+
+/** Opens what `serveChat` serves. */
+export async function openChat(t, options = {}) {
+  const served = await serveChat(t, options);
+  return { ...(await openOrigin(t, served.origin, options)), ...served };
 }
 
 function controlsOf(page) {
