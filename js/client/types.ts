@@ -38,6 +38,10 @@ export interface ConfirmRequest {
   changed?: Preview | undefined;
   /** The verdict on edited arguments, with their `preview` and `choices`. It runs nothing. */
   check(edited: string | object): Promise<Verdict>;
+  /** Keeps an edit, less its `askVisitor` values. After a reload, `arguments` is that edit. */
+  keep?(edited: string | object): void;
+  /** When `arguments` is an edit that was kept: the text that `preview` and `choices` are for. */
+  proposed?: string | undefined;
   /** Aborts when the question is withdrawn. Any later answer is ignored. */
   signal: AbortSignal;
 }
