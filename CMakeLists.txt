@@ -56,7 +56,7 @@ endif()
 
 # The core: one library a folder, each using only those before it.
 
-set(CALLGATE_MODULES json text schema rules manifest privacy gate dispatch wire api)
+set(CALLGATE_MODULES json text rules schema manifest privacy gate dispatch wire api)
 set(below $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 foreach(module IN LISTS CALLGATE_MODULES)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${module}/*.cpp)

@@ -32,6 +32,13 @@ std::size_t checkInWindow(const Gate& gate, std::size_t position, std::size_t le
   return replyInWindow(gate.checkTool(position, windowText(length), isConfirmed, isStrict));
 }
 
+/// The window holds a line of context, and then the arguments.
+std::size_t checkWithContextInWindow(const Gate& gate, std::size_t position, std::size_t length) {
+  const Text text = windowText(length);
+  const std::size_t end = text.find('\n');
+  return replyInWindow(gate.checkTool(position, text.substr(end + 1), text.substr(0, end)));
+}
+
 std::size_t validateInWindow(const Schema& schema, std::size_t length) {
   return replyInWindow(schema.validate(windowText(length)));
 }
@@ -49,8 +56,11 @@ EMSCRIPTEN_BINDINGS(callgate) {
       .function("publicManifest", &Gate::publicManifest)
       .function("warnings", &Gate::warnings)
       .function("check", &Gate::check)
-      .function("contextFreeTools", &Gate::contextFreeTools)
+      .function("shortcuts", &Gate::shortcuts)
       .function("checkInWindow", &checkInWindow)
+      .function("checkWithContextInWindow", &checkWithContextInWindow)
+      .function("reads", &Gate::reads)
+      .function("zones", &Gate::zones)
       .function("trim", &Gate::trim)
       .function("conceal", &Gate::conceal)
       .function("httpRequest", &Gate::httpRequest)

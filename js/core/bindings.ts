@@ -15,11 +15,14 @@ export interface BoundGate extends Bound {
   publicManifest(context: Text): string;
   warnings(): string;
   check(name: Text, args: Text, context: Text): string;
-  contextFreeTools(context: Text): string;
+  shortcuts(context: Text): string;
   checkInWindow(position: number, length: number, isConfirmed: boolean, isStrict: boolean): number;
+  checkWithContextInWindow(position: number, length: number): number;
+  reads(tool: Text): string;
+  zones(): string;
   trim(tool: Text, value: Text, args: Text): string;
   conceal(tool: Text, text: Text, args: Text): string;
-  httpRequest(tool: Text, args: Text, user: Text): string;
+  httpRequest(tool: Text, args: Text, user: Text, values: Text): string;
   advance(call: Text, event: Text, returned: Text): string;
   identity(name: Text, args: Text): string;
   offers(context: Text): string;

@@ -5,12 +5,13 @@ import { exact } from "./core.js";
 import type { Handle } from "./handle.js";
 import { parseJson, sourceText } from "./json.js";
 import type { ResolvedManifest } from "./manifest.js";
-import type { Call, CheckContext, Verdict } from "./types.js";
+import type { Call, CheckContext, Known, Verdict } from "./types.js";
 import { toVerdict, type VerdictData } from "./verdict.js";
 
-/** A tool that one audience may call and whose verdict needs no context. */
+/** A tool that one audience may call. */
 interface Shortcut {
   index: number;
+  needsContext: boolean;
   /** The verdict of a call with no problem and no repair. */
   passed: VerdictData;
 }
@@ -42,7 +43,7 @@ export class Checker {
     this.#limits = limits;
   }
 
-  check(call: Call, context: CheckContext | undefined): Verdict {
+  check(call: Call, context: CheckContext | undefined, known?: Known): Verdict {
     const { core, owned: gate } = this.#handle;
     if (context !== undefined) {
       checkContext(context);
@@ -58,14 +59,18 @@ export class Checker {
       }
     }
 
-    const shortcut = context?.usage ? undefined : this.#shortcutsOf(context?.audience).get(name);
-    const length = shortcut ? core.send(text) : -1;
+    const shortcut = this.#shortcutsOf(context?.audience).get(name);
+    const needsContext = shortcut?.needsContext || context?.usage || context?.proposed;
+    const given = needsContext ? contextText(context, known) : undefined;
+    const length = shortcut ? core.send(given ? `${given}\n${text}` : text) : -1;
     if (!shortcut || length < 0) {
-      return this.#checkInFull(name, text, contextText(context));
+      return this.#checkInFull(name, text, given ?? contextText(context, known));
     }
     try {
       const isConfirmed = context?.stage === "confirmed";
-      const replied = gate.checkInWindow(shortcut.index, length, isConfirmed, !!context?.strict);
+      const replied = given
+        ? gate.checkWithContextInWindow(shortcut.index, length)
+        : gate.checkInWindow(shortcut.index, length, isConfirmed, !!context?.strict);
       const data = replied ? (parseJson(core.receive(replied)) as VerdictData) : shortcut.passed;
       return toVerdict(data, text);
     } catch (error) {
@@ -97,12 +102,16 @@ export class Checker {
   }
 
   #findShortcuts(audience: string | undefined): Map<string, Shortcut> {
-    const found = this.#handle.ask<[number, VerdictData][]>((gate) =>
-      gate.contextFreeTools(JSON.stringify({ audience })),
+    const found = this.#handle.ask<[number, boolean, VerdictData][]>((gate) =>
+      gate.shortcuts(JSON.stringify({ audience })),
     );
     const shortcuts = new Map<string, Shortcut>();
-    for (const [index, { decision, tool, run, effect, confirmBy }] of found) {
-      shortcuts.set(tool, { index, passed: { decision, tool, run, effect, confirmBy } });
+    for (const [index, needsContext, { decision, tool, run, effect, confirmBy }] of found) {
+      shortcuts.set(tool, {
+        index,
+        needsContext,
+        passed: { decision, tool, run, effect, confirmBy },
+      });
     }
     if (this.#shortcuts.size >= MAX_CACHED_AUDIENCES) {
       this.#shortcuts.clear();

@@ -1,9 +1,25 @@
 // The context of a check comes from the developer, not the model, so a mistake in it throws.
-import { stringifyJson } from "./json.js";
+import { parseJson, stringifySmall } from "./json.js";
 import { isOptional, refuseUnknownKeys } from "./options.js";
-import type { CheckContext } from "./types.js";
+import type { CheckContext, Known } from "./types.js";
 
-const KEYS = ["audience", "user", "now", "calls", "stage", "usage", "strict", "defer", "explain"];
+const KEYS = [
+  "audience",
+  "user",
+  "now",
+  "calls",
+  "stage",
+  "usage",
+  "strict",
+  "defer",
+  "explain",
+  "lookup",
+  "history",
+  "proposed",
+  "reveal",
+];
+const FLAGS = ["strict", "defer", "explain", "reveal"] as const;
+const PROPOSED_KEYS = ["arguments", "at"];
 const USAGE_KEYS = ["session", "minute", "day"];
 
 /** A date, or a time with its offset. Other text would be another instant on another machine. */
@@ -21,10 +37,10 @@ function areCounts(counts: object | undefined): boolean {
   return isOptional(counts, "object") && Object.values(counts ?? {}).every(isCount);
 }
 
-function epochMilliseconds(now: CheckContext["now"]): number {
-  const isAmbiguous = typeof now === "string" && !FIXED_INSTANT.test(now);
-  const time = isAmbiguous ? Number.NaN : new Date(now ?? Date.now()).getTime();
-  expect(!Number.isNaN(time), "now", "a Date, epoch milliseconds or RFC 3339 text");
+function epochMilliseconds(key: string, given: CheckContext["now"]): number {
+  const isAmbiguous = typeof given === "string" && !FIXED_INSTANT.test(given);
+  const time = isAmbiguous ? Number.NaN : new Date(given ?? Date.now()).getTime();
+  expect(!Number.isNaN(time), key, "a Date, epoch milliseconds or RFC 3339 text");
   return time;
 }
 
@@ -39,14 +55,53 @@ export function checkContext(context: CheckContext): void {
   expect(isOptional(defer, "boolean"), "defer", "a boolean");
 }
 
-/** The whole context, checked, as the JSON that `gate::readContext` takes. */
-export function contextText(context: CheckContext = {}): string {
-  checkContext(context);
-  const { user, calls, usage, explain } = context;
-  expect(isOptional(explain, "boolean"), "explain", "a boolean");
-  expect(isOptional(user, "object"), "user", "an object");
-  expect(areCounts(calls), "calls", "counts by tool name");
-  expect(areCounts(usage), "usage", "counts");
-  refuseUnknownKeys('the context\'s "usage"', usage ?? {}, USAGE_KEYS);
-  return stringifyJson({ ...context, now: epochMilliseconds(context.now) });
+function proposedText(proposed: NonNullable<CheckContext["proposed"]>): string {
+  refuseUnknownKeys('the context\'s "proposed"', proposed, PROPOSED_KEYS);
+  const { arguments: given, at } = proposed;
+  const args = typeof given === "string" ? parseJson(given) : given;
+  expect(isOptional(args, "object"), "proposed", "arguments that are an object");
+  const time = at === undefined ? null : epochMilliseconds("proposed", at);
+  return `,"proposed":${stringifySmall(args)},"proposedAt":${time}`;
+}
+
+/**
+ * A context that passed `checkContext`, with the rest of it checked, as the one line of JSON that
+ * `gate::readContext` takes.
+ */
+export function contextText(context: CheckContext = {}, known?: Known): string {
+  const { audience, user, calls, stage, usage, proposed, lookup, history } = context;
+  let text = `{"now":${epochMilliseconds("now", context.now ?? known?.now)}`;
+  if (audience !== undefined) {
+    text += `,"audience":${JSON.stringify(audience)}`;
+  }
+  if (user !== undefined) {
+    expect(typeof user === "object", "user", "an object");
+    text += `,"user":${stringifySmall(user)}`;
+  }
+  if (calls !== undefined) {
+    expect(areCounts(calls), "calls", "counts by tool name");
+    text += `,"calls":${stringifySmall(calls)}`;
+  }
+  if (usage !== undefined) {
+    expect(areCounts(usage), "usage", "counts");
+    refuseUnknownKeys('the context\'s "usage"', usage, USAGE_KEYS);
+    text += `,"usage":${stringifySmall(usage)}`;
+  }
+  text += stage === "confirmed" ? ',"stage":"confirmed"' : "";
+  for (const flag of FLAGS) {
+    expect(isOptional(context[flag], "boolean"), flag, "a boolean");
+    text += context[flag] ? `,"${flag}":true` : "";
+  }
+  text += proposed === undefined ? "" : proposedText(proposed);
+
+  expect(isOptional(lookup, "function"), "lookup", "a function");
+  const isHistory = isOptional(history, "function") || typeof history === "object";
+  expect(isHistory, "history", "a function, or calls by tool name");
+  if (known !== undefined && known.rounds > 0) {
+    const answers = Object.entries(known.answers).map(
+      ([key, answer]) => `${JSON.stringify(key)}:${answer}`,
+    );
+    text += `,"rounds":${known.rounds},"answers":{${answers}}`;
+  }
+  return `${text}}`;
 }

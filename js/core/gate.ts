@@ -12,13 +12,17 @@ import type {
   ResolvedManifest,
   ResolvedTool,
   ToolDeclaration,
+  ToolReads,
 } from "./manifest.js";
 import { refuseUnknownKeys } from "./options.js";
+import { inquire } from "./records.js";
 import { Turn } from "./turn.js";
 import type {
+  AsyncSources,
   Call,
   CheckContext,
   FilledRequest,
+  Known,
   Outcome,
   Problem,
   Trimmed,
@@ -36,6 +40,7 @@ import type {
   RequestResult,
   UserInput,
 } from "./wire-types.js";
+import { zoneOffset } from "./zones.js";
 
 /** The core enforces its own copy, so a change to this one could only mislead. */
 function freezeDeeply<Value>(value: Value): Value {
@@ -45,12 +50,17 @@ function freezeDeeply<Value>(value: Value): Value {
   return value;
 }
 
+function isAsync(source: unknown): boolean {
+  return Object(source)[Symbol.toStringTag] === "AsyncFunction";
+}
+
 /** A loaded manifest. Make one with `createGate`. */
 export class Gate {
   readonly #handle: Handle<BoundGate>;
   readonly #checker: Checker;
   #manifest: ResolvedManifest | undefined;
   #tools: Map<string, ResolvedTool> | undefined;
+  readonly #reads = new Map<string, ToolReads>();
 
   constructor(handle: Handle<BoundGate>, limits: Limits) {
     this.#handle = handle;
@@ -70,14 +80,40 @@ export class Gate {
   }
 
   /**
-   * Decides a call. It never throws on what a model sent.
+   * Decides a call. It never throws on what a model sent. The verdict is a promise only if the
+   * context's `lookup` or `history` is asynchronous.
    *
    * @example
    * const verdict = gate.check({ name: "check_stock", arguments: '{"sku":"A-100"}' });
    * if (verdict.decision === "allow") await checkStock(verdict.args);
    */
-  check(call: Call, context?: CheckContext): Verdict {
-    return this.#checker.check(call, context);
+  check(call: Call, context: CheckContext & AsyncSources): Verdict | Promise<Verdict>;
+  check(call: Call, context?: CheckContext): Verdict;
+  check(call: Call, context?: CheckContext): Verdict | Promise<Verdict> {
+    let verdict: Verdict | Promise<Verdict> = this.#checker.check(call, context);
+    if (verdict.needs) {
+      const first = verdict;
+      const step = (known: Known) => (known.rounds > 0 ? this.step(call, context, known) : first);
+      verdict = inquire(step, context ?? {});
+    }
+    const isPromised =
+      (context?.lookup && isAsync(context.lookup)) ||
+      (context?.history && isAsync(context.history));
+    return isPromised ? Promise.resolve(verdict) : verdict;
+  }
+
+  /** One round of a check, on data alone, for a host that fetches records with `inquire`. */
+  step(call: Call, context?: CheckContext, known?: Known): Verdict {
+    return this.#checker.check(call, context, known);
+  }
+
+  /** What a tool's rules, values, choices and preview read. It is frozen. */
+  reads(name: string): ToolReads {
+    const reads =
+      this.#reads.get(name) ??
+      freezeDeeply(this.#handle.ask<ToolReads>((gate) => gate.reads(this.#declared(name))));
+    this.#reads.set(name, reads);
+    return reads;
   }
 
   /**
@@ -106,11 +142,16 @@ export class Gate {
     return this.#handle.ask((gate) => gate.conceal(this.#declared(name), exact(text), given));
   }
 
-  /** Fills an `http` tool's template from checked arguments. */
-  httpRequest(name: string, args: string | object, user?: object | null): FilledRequest {
+  /** Fills an `http` tool's template from checked arguments, and their verdict's `values`. */
+  httpRequest(
+    name: string,
+    args: string | object,
+    user?: object | null,
+    values?: object,
+  ): FilledRequest {
     const given = exact(sourceText(args));
     return this.#handle.ask((gate) =>
-      gate.httpRequest(this.#declared(name), given, stringifyJson(user)),
+      gate.httpRequest(this.#declared(name), given, stringifyJson(user), stringifyJson(values)),
     );
   }
 
@@ -163,7 +204,7 @@ export class Gate {
 
   /** Starts reading one response of a model. Its calls are checked in `context`. */
   turn(format: Format, context?: CheckContext): Turn {
-    return new Turn(this.#handle, format, context);
+    return new Turn(this.#handle, format, context, (call, given) => this.check(call, given));
   }
 
   /** The messages that answer a turn's calls. Give every call, in order. */
@@ -207,5 +248,16 @@ export async function createGate(
   refuseUnknownKeys("the options of createGate", options, ["wasm"]);
   const text = exact(sourceText(manifest));
   const handle = new Handle(await coreFor(options.wasm), "gate", ({ Gate }) => new Gate(text));
-  return new Gate(handle, limitsOf(handle, ManifestError));
+  const limits = limitsOf(handle, ManifestError);
+  const zones = Object.entries(
+    handle.ask<Record<string, string> | null>((gate) => gate.zones()) ?? {},
+  );
+  const problems = zones
+    .filter(([zone]) => zoneOffset(zone, 0) === null)
+    .map(([zone, path]) => ({ code: "rule", path, message: `There is no time zone "${zone}".` }));
+  if (problems.length > 0) {
+    handle.dispose();
+    throw new ManifestError(problems);
+  }
+  return new Gate(handle, limits);
 }

@@ -154,6 +154,37 @@ export function stringifyJson(value: unknown): string {
   return writer.text;
 }
 
+/** Below MAX_DEPTH, so that it also bounds nesting and ends a cycle. */
+const MAX_PLAIN_VALUES = 500;
+
+/**
+ * `room`, less the values in `value`. It is negative if there are too many, or if one is of a kind
+ * that `JSON.stringify`, which is much faster than a Writer, would write otherwise.
+ */
+function roomAfter(value: unknown, room: number): number {
+  if (typeof value !== "object" || value === null) {
+    const type = typeof value;
+    return type === "bigint" || type === "function" || type === "symbol" ? -1 : room - 1;
+  }
+  if (!Array.isArray(value) && Object.getPrototypeOf(value) !== Object.prototype) {
+    return -1;
+  }
+  let left = room - 1;
+  for (const content of Array.isArray(value) ? value : Object.values(value)) {
+    if (left < 0) {
+      break;
+    }
+    left = roomAfter(content, left);
+  }
+  return left;
+}
+
+/** The same text, sooner for a small plain value such as a user, which it reads twice. */
+export function stringifySmall(value: unknown): string {
+  const isPlain = value !== undefined && roomAfter(value, MAX_PLAIN_VALUES) >= 0;
+  return isPlain ? JSON.stringify(value) : stringifyJson(value);
+}
+
 /**
  * Text for the core to judge: a string as it is, anything else as JSON. What JSON cannot hold is
  * left for the core to refuse, with its place: NaN is written out, and a circular or huge value

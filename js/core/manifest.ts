@@ -13,13 +13,59 @@ export type Builtin = "contact" | "sales_request" | "handover" | "unanswered" | 
 /** Text, or text by language tag: `{ en: "Book?", fr: "Réserver ?" }`. */
 export type Title = string | Readonly<Record<string, string>>;
 
+/** CEL, as docs/rules.md describes it. A number, a boolean or null stands for itself. */
+export type Expression = string | number | boolean | null;
+
+/** Named expressions, in any order. Each is evaluated once, when it is first read. */
+export type Lets = Readonly<Record<string, Expression>>;
+
 export interface Rule {
-  /** CEL over `args`, `user`, `audience`, `now` and `calls`. Anything but `true` denies. */
+  /** CEL over the call, its caller and their records. Anything but `true` denies. */
   require: string;
-  /** What the model is told when the rule denies. */
-  message: string;
+  /** What is said when the rule does not hold. `{name}` stands for a scalar `let` value. */
+  message: Title;
   /** Keeps the rule out of the public manifest. */
   private?: boolean;
+  /** `"staff"` sends the call to staff when the rule is false. An error still denies. */
+  otherwise?: "deny" | "staff";
+}
+
+/** A line of a tool's preview, as its owner writes it. */
+export interface PreviewSource {
+  label: Title;
+  /** Gives text, a number, a timestamp or a list of them; or null, to leave the line out. */
+  value: Expression;
+  /** A code such as `"EUR"`, or an expression that gives one. */
+  currency?: string;
+}
+
+/** The keys that a tool has only where it sets them. */
+interface RecordPolicy {
+  let?: Lets;
+  /** By JSON Pointer, an expression that gives the allowed values, or `{ value, label }` maps. */
+  choices?: Readonly<Record<string, string>>;
+  preview?: readonly PreviewSource[];
+}
+
+/** What expressions read, directly or through `let`. */
+export interface Reads {
+  user: boolean;
+  calls: boolean;
+  now: boolean;
+  /** The top-level arguments that they name, and whether they use `args` in any other way. */
+  arguments: string[];
+  allArguments: boolean;
+  /** The names of tools. */
+  lookups: string[];
+  history: string[];
+  zones: string[];
+}
+
+export interface ToolReads extends Reads {
+  /** What each rule's condition reads. */
+  rules: Reads[];
+  /** What its messages, choices and preview are made from. */
+  shown: Reads;
 }
 
 /** The most calls of one tool. The last two count per user, else per client address. */
@@ -44,7 +90,7 @@ export interface SecretHeader {
   prefix?: string;
 }
 
-/** A request with `{property}` and `{user.field}` placeholders. */
+/** A request with `{property}`, `{value}` and `{user.field}` placeholders. */
 export interface HttpTemplate {
   method?: HttpMethod;
   url: string;
@@ -63,8 +109,9 @@ export interface Webhook {
 export type Run = "handler" | "page" | { http: HttpTemplate } | { webhook: Webhook };
 
 /** The keys that every tool may set. */
-export interface ToolPolicy {
+export interface ToolPolicy extends RecordPolicy {
   effect?: Effect;
+  /** Who may call it. With none, it can only be looked up. Default: everyone. */
   audiences?: readonly string[];
   confirm?: Confirmation;
   title?: Title;
@@ -118,6 +165,8 @@ export interface Manifest {
   $schema?: string;
   version?: 1;
   tools: readonly Tool[];
+  /** For every tool. They cannot read `args`. */
+  let?: Lets;
   egress?: Partial<Egress>;
   limits?: Partial<Limits>;
   /** The audience of a check whose context names none. Default `"public"`. */
@@ -131,14 +180,14 @@ export type ResolvedRun =
   "handler" | "page" | { http: HttpTemplate & { method: HttpMethod } } | { webhook: Webhook };
 
 /** A tool with its built-in expanded and every default filled in. */
-export interface ResolvedTool extends ToolDeclaration {
+export interface ResolvedTool extends ToolDeclaration, RecordPolicy {
   builtin?: Builtin;
   effect: Effect;
   /** Absent when everyone may call it. */
   audiences?: readonly string[];
   confirm: Confirmation;
   title: Title;
-  rules: readonly Required<Rule>[];
+  rules: readonly (Rule & { private: boolean })[];
   limit: Required<CallLimit>;
   coerce: boolean;
   personal: readonly string[];
@@ -156,4 +205,5 @@ export interface ResolvedManifest {
   limits: Limits;
   egress: Egress;
   tools: readonly ResolvedTool[];
+  let?: Lets;
 }

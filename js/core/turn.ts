@@ -3,7 +3,7 @@ import { checkContext, contextText } from "./context.js";
 import { exact } from "./core.js";
 import { Handle } from "./handle.js";
 import { parseJson, stringifyJson } from "./json.js";
-import type { CheckContext } from "./types.js";
+import type { Call, CheckContext, Verdict } from "./types.js";
 import { toVerdict } from "./verdict.js";
 import { knownFormat } from "./wire.js";
 import type { Format, TurnEvent, TurnResult } from "./wire-types.js";
@@ -39,13 +39,21 @@ export class Turn {
   /** The first half of a surrogate pair that ended the last text. */
   #half = "";
   #result: TurnResult | undefined;
+  readonly #checkAgain: (call: Call) => Verdict | Promise<Verdict>;
 
-  constructor(gate: Handle<BoundGate>, format: Format, context: CheckContext = {}) {
+  constructor(
+    gate: Handle<BoundGate>,
+    format: Format,
+    given: CheckContext | undefined,
+    check: (call: Call, context: CheckContext) => Verdict | Promise<Verdict>,
+  ) {
+    const context = given ?? {};
     checkContext(context);
     // A response does not say how its tools were declared, and OpenAI's may always be strict.
     const strict = context.strict ?? knownFormat(format).startsWith("openai-");
     const inputs = [gate.owned, knownFormat(format), contextText({ ...context, strict })] as const;
     this.#handle = new Handle(gate.core, "turn", ({ Turn }) => new Turn(...inputs));
+    this.#checkAgain = (call) => check(call, { ...context, strict });
   }
 
   /** Reads more of the response's body: server-sent events or plain JSON, cut anywhere. */
@@ -84,7 +92,7 @@ export class Turn {
       this.#send("push", exact(this.#half));
       const result = this.#handle.ask<TurnResult>((turn) => turn.end());
       for (const call of result.calls) {
-        call.verdict = toVerdict(call.verdict);
+        call.verdict = this.#settled(call, toVerdict(call.verdict));
       }
       this.#result = result;
       this.dispose();
@@ -95,6 +103,17 @@ export class Turn {
   /** Frees a turn that will not be ended. */
   dispose(): void {
     this.#handle.dispose();
+  }
+
+  /** What cannot be had at once leaves the verdict a refusal with `needs`, for `gate.check`. */
+  #settled(call: Call, verdict: Verdict): Verdict {
+    try {
+      const again = verdict.needs ? this.#checkAgain(call) : verdict;
+      return again instanceof Promise ? verdict : again;
+    } catch {
+      // The gate was disposed.
+      return verdict;
+    }
   }
 
   #pushPiece(piece: Text): TurnEvent[] {

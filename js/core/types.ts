@@ -64,7 +64,59 @@ export interface Usage {
 
 export type Stage = "model" | "confirmed";
 
-export interface CheckContext {
+/** An earlier call, as `history` gives it to rules. */
+export interface HistoryEntry {
+  /** A date, epoch milliseconds or RFC 3339 text. */
+  at: Date | number | string;
+  args?: object | undefined;
+  /** The scalar `let` values that it ran with. */
+  values?: object | undefined;
+  result?: unknown;
+  /** Default: `"done"`. Only that, `"running"` and `"unknown"` count. */
+  status?: string | undefined;
+}
+
+/** The calls to give: at most `limit` of them, from `since` (epoch milliseconds) on. */
+export interface HistoryRange {
+  since: number;
+  limit: number;
+}
+
+type History = readonly HistoryEntry[];
+
+/** Where a check gets its records. Without one, a call that needs it gets `lookup_failed`. */
+export interface RecordSources {
+  /** The whole result of a read; null or undefined if there is no such record. A throw fails. */
+  lookup?: ((tool: string, args: Arguments) => unknown) | undefined;
+  /** This caller's earlier calls, by tool name. */
+  history?:
+    | Readonly<Record<string, History>>
+    | ((tool: string, range: HistoryRange) => History | PromiseLike<History>)
+    | undefined;
+}
+
+export type AsyncSources =
+  | { lookup: (tool: string, args: Arguments) => PromiseLike<unknown> }
+  | { history: (tool: string, range: HistoryRange) => PromiseLike<History> };
+
+/** A record, a tool's history, or a time zone's offset at an instant. */
+export type Need =
+  | { tool: string; arguments: Arguments }
+  | ({ history: string } & HistoryRange)
+  | { zone: string; at: number };
+
+/** What a check has been told so far. It is plain data, which `inquire` fills. */
+export interface Known {
+  /** The time for a context that has none, so that every round sees the same. */
+  now: number;
+  rounds: number;
+  /** By the key of each need, the JSON text of `[answer]`, or `[]` if there was none. */
+  answers: Record<string, string>;
+  /** Of those texts. */
+  length: number;
+}
+
+export interface CheckContext extends RecordSources {
   /** Default: the manifest's `defaultAudience`, which is `"public"` unless set. */
   audience?: string | undefined;
   user?: object | null | undefined;
@@ -77,13 +129,34 @@ export interface CheckContext {
   usage?: Usage | undefined;
   /** The tools were declared strict, so a null may stand for an optional property left out. */
   strict?: boolean | undefined;
-  /** A server will check again: skip a server tool's rules that read `user`, `calls` or `now`. */
+  /** A server will check again: leave it what only it can know of a server tool. */
   defer?: boolean | undefined;
   /** For debugging: say why a rule could not be evaluated. That may quote private data. */
   explain?: boolean | undefined;
+  /** For a call being confirmed: `readOnly` values must stay, and its preview keeps that time. */
+  proposed?: { arguments?: string | object | undefined; at?: CheckContext["now"] } | undefined;
+  /** The problems are for the visitor's card alone, so they may quote `askVisitor` values. */
+  reveal?: boolean | undefined;
 }
 
-interface VerdictBase {
+/** What a verdict has only where its tool gives cause. */
+export interface Findings {
+  /** The tool's own `let` values, for its handler. They may hold whole records. */
+  readonly values?: Record<string, unknown> | undefined;
+  readonly preview?: Preview | undefined;
+  readonly choices?: Choices | undefined;
+  /** The `otherwise: staff` rules that are false. */
+  readonly escalation?: Problem[] | undefined;
+  readonly lookups?:
+    | { tool: string; arguments: Arguments; found?: boolean; failed?: true }[]
+    | undefined;
+  /** What was wanted and not given, by key. The verdict is then a refusal. */
+  readonly needs?: Record<string, Need> | undefined;
+  /** With `explain`: each `let` value that was read. */
+  readonly trace?: { name: string; value?: unknown; error?: string }[] | undefined;
+}
+
+interface VerdictBase extends Findings {
   /** The declared name; for an unknown tool, the name that was asked for, shortened. */
   readonly tool: string;
   /** An unknown tool has the defaults: `"server"` and `"write"`. */
@@ -93,8 +166,6 @@ interface VerdictBase {
   readonly arguments: string;
   readonly problems: Problem[];
   readonly repairs: Repair[];
-  readonly preview?: Preview | undefined;
-  readonly choices?: Choices | undefined;
 }
 
 export interface AllowVerdict extends VerdictBase {

@@ -1,9 +1,9 @@
 import { parseJson } from "./json.js";
 import type { Effect } from "./manifest.js";
-import type { Arguments, Decision, Problem, Repair, Verdict } from "./types.js";
+import type { Arguments, Decision, Findings, Problem, Repair, Verdict } from "./types.js";
 
 /** A verdict as the core writes it, or as it is after being cloned or sent. */
-export interface VerdictData {
+export interface VerdictData extends Findings {
   decision: Decision;
   tool: string;
   run: "page" | "server";
@@ -13,6 +13,16 @@ export interface VerdictData {
   problems?: Problem[];
   repairs?: Repair[];
 }
+
+const FINDINGS = [
+  "values",
+  "preview",
+  "choices",
+  "escalation",
+  "lookups",
+  "needs",
+  "trace",
+] as const;
 
 function parseArguments(text: string): Arguments | undefined {
   try {
@@ -44,6 +54,14 @@ class CheckedCall {
     this.repairs = data.repairs ?? [];
     if (data.confirmBy !== undefined) {
       this.confirmBy = data.confirmBy;
+    }
+    // The verdict of a faultless call has no list of problems, nor any of these.
+    if (data.problems !== undefined) {
+      for (const key of FINDINGS) {
+        if (data[key] !== undefined) {
+          Object.assign(this, { [key]: data[key] });
+        }
+      }
     }
   }
 

@@ -35,13 +35,23 @@ class Gate {
   std::string check(std::string_view name, std::string_view arguments,
                     std::string_view context) const;
 
-  /// The tools that checkTool() serves in this context, each as its position and the verdict of a
-  /// faultless call.
-  std::string contextFreeTools(std::string_view context) const;
+  /// The audience's tools, each as its position, whether checking it takes a context, and the
+  /// verdict of a faultless call.
+  std::string shortcuts(std::string_view context) const;
 
-  /// The verdict, or "" for a faultless call, which is all that most checks cost.
+  /// The verdict on a call to one of those, or "" if it is faultless, which is all that most checks
+  /// cost.
   std::string checkTool(std::size_t position, std::string_view arguments, bool isConfirmed,
                         bool isStrict) const;
+  std::string checkTool(std::size_t position, std::string_view arguments,
+                        std::string_view context) const;
+
+  /// What the tool's expressions read.
+  std::string reads(std::string_view tool) const;
+
+  /// The time zones that the manifest names, each with its place; or null. The core cannot tell
+  /// whether they exist.
+  std::string zones() const;
 
   /// `{result, display?}`.
   std::string trim(std::string_view tool, std::string_view value, std::string_view arguments) const;
@@ -51,8 +61,8 @@ class Gate {
                       std::string_view arguments) const;
 
   /// `{request}` or `{problems}`.
-  std::string httpRequest(std::string_view tool, std::string_view arguments,
-                          std::string_view user) const;
+  std::string httpRequest(std::string_view tool, std::string_view arguments, std::string_view user,
+                          std::string_view values) const;
 
   /// The next step in a call's life. See dispatch/life.hpp.
   std::string advance(std::string_view call, std::string_view event,

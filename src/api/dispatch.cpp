@@ -19,7 +19,7 @@ std::string Gate::identity(std::string_view name, std::string_view arguments) co
 }
 
 std::string Gate::offers(std::string_view context) const {
-  return json::write(wire::offers(*gate_, gate::readContext(valueOf(context))));
+  return json::write(wire::offers(*gate_, gate::readContext(context)));
 }
 
 std::string tell(std::string_view outcome) {

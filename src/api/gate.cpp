@@ -23,6 +23,16 @@ std::string verdictText(const gate::Verdict& verdict, std::string_view sent) {
   return text;
 }
 
+/// "" if the verdict says nothing but that the call is faultless.
+std::string briefText(gate::Verdict& verdict, std::string_view sent) {
+  if (verdict.problems.empty() && verdict.repairs.empty() && verdict.escalation.empty() &&
+      verdict.findings.is_null()) {
+    return {};
+  }
+  verdict.name = verdict.tool->name;
+  return verdictText(verdict, sent);
+}
+
 }  // namespace
 
 Gate::Gate(std::string_view manifest) {
@@ -40,7 +50,7 @@ std::string Gate::manifest() const {
 }
 
 std::string Gate::publicManifest(std::string_view context) const {
-  const gate::Context given = gate::readContext(valueOf(context));
+  const gate::Context given = gate::readContext(context);
   return json::write(manifest::publicManifest(gate_->manifest(), gate_->audienceOf(given)));
 }
 
@@ -50,18 +60,17 @@ std::string Gate::warnings() const {
 
 std::string Gate::check(std::string_view name, std::string_view arguments,
                         std::string_view context) const {
-  return verdictText(gate_->check(name, arguments, gate::readContext(valueOf(context))), arguments);
+  return verdictText(gate_->check(name, arguments, gate::readContext(context)), arguments);
 }
 
-std::string Gate::contextFreeTools(std::string_view context) const {
+std::string Gate::shortcuts(std::string_view context) const {
   std::string text = "[";
-  for (const gate::Tool* tool : gate_->tools(gate::readContext(valueOf(context)))) {
-    if (!gate::needsContext(*tool)) {
-      text += text.size() > 1 ? ",[" : "[";
-      text += json::digits(tool - gate_->manifest().tools.data()) + ',';
-      gate::appendVerdict(text, {.tool = tool, .name = tool->name}, false);
-      text += ']';
-    }
+  for (const gate::Tool* tool : gate_->tools(gate::readContext(context))) {
+    text += text.size() > 1 ? ",[" : "[";
+    text += json::digits(tool - gate_->manifest().tools.data());
+    text += gate::needsContext(*tool) ? ",true," : ",false,";
+    gate::appendVerdict(text, {.tool = tool, .name = tool->name}, false);
+    text += ']';
   }
   return text + ']';
 }
@@ -75,8 +84,23 @@ std::string Gate::checkTool(std::size_t position, std::string_view arguments, bo
   }
   gate::Verdict verdict{.tool = &tool, .name = tool.name, .arguments = std::string(arguments)};
   gate_->decide(verdict, {.stage = stage, .strict = isStrict});
-  const bool isFaultless = verdict.problems.empty() && verdict.repairs.empty();
-  return isFaultless ? std::string() : verdictText(verdict, arguments);
+  return briefText(verdict, arguments);
+}
+
+std::string Gate::checkTool(std::size_t position, std::string_view arguments,
+                            std::string_view context) const {
+  gate::Verdict verdict{.tool = &gate_->manifest().tools[position],
+                        .arguments = std::string(arguments)};
+  gate_->check(verdict, gate::readContext(context));
+  return briefText(verdict, arguments);
+}
+
+std::string Gate::reads(std::string_view tool) const {
+  return json::write(manifest::describeReads(*gate_->manifest().find(tool)));
+}
+
+std::string Gate::zones() const {
+  return json::write(gate_->manifest().zones);
 }
 
 std::string Gate::trim(std::string_view tool, std::string_view value,
@@ -94,11 +118,12 @@ std::string Gate::conceal(std::string_view tool, std::string_view text,
 }
 
 std::string Gate::httpRequest(std::string_view tool, std::string_view arguments,
-                              std::string_view user) const {
+                              std::string_view user, std::string_view values) const {
   json::Problems problems;
   json::Value request;
   if (const auto value = json::read(arguments, problems)) {
-    request = gate::fillRequest(*gate_->manifest().find(tool), *value, valueOf(user), problems);
+    request = gate::fillRequest(*gate_->manifest().find(tool), *value, valueOf(user),
+                                valueOf(values), problems);
   }
   return json::write(problems.empty() ? json::object({{"request", std::move(request)}})
                                       : json::object({{"problems", json::toValue(problems)}}));

@@ -36,7 +36,7 @@ wire::RequestOptions readOptions(const Value& source) {
 
 Turn::Turn(const Gate& gate, std::string_view format, std::string_view context)
     : turn_(std::make_unique<wire::Turn>(*gate.gate_, *wire::findFormat(format),
-                                         gate::readContext(valueOf(context)))) {}
+                                         gate::readContext(context))) {}
 
 Turn::~Turn() = default;
 

@@ -1,7 +1,6 @@
 #include "gate/gate.hpp"
 
 #include "gate/arguments.hpp"
-#include "gate/http_request.hpp"
 #include "gate/policy.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
@@ -38,14 +37,29 @@ void checkLimit(std::int64_t used, std::int64_t most, std::string_view key, std:
   }
 }
 
-/// The last step of every check, so it also caps the list of problems.
-void checkUsage(Verdict& verdict, const Counts& usage, const json::Limits& limits) {
-  const Counts& limit = verdict.tool->limit;
+bool isPastLimit(const Tool& tool, const Counts& usage) {
+  const Counts& limit = tool.limit;
+  return usage.session >= limit.session || usage.day >= limit.day || usage.minute >= limit.minute;
+}
+
+/// Everything that follows the schema.
+void finish(const Gate& gate, Verdict& verdict, const Context& context, rules::Work& work) {
+  const Tool& tool = *verdict.tool;
+  const Counts& usage = context.usage;
   json::Problems& problems = verdict.problems;
-  checkLimit(usage.session, limit.session, "perSession", "a session", problems);
-  checkLimit(usage.day, limit.day, "perDay", "a day", problems);
-  checkLimit(usage.minute, limit.minute, "perMinute", "a minute", problems);
-  while (problems.size() > limits.problems) {
+  const bool isPast = isPastLimit(tool, usage);
+  if (context.isUnreadable) {
+    json::report(problems, "check_failed", "", "The context of this check could not be read.");
+  }
+  if (problems.empty() && (needsContext(tool) || !context.proposed.isNull())) {
+    applyPolicy(gate, verdict, context, isPast, work);
+  }
+  if (isPast) {
+    checkLimit(usage.session, tool.limit.session, "perSession", "a session", problems);
+    checkLimit(usage.day, tool.limit.day, "perDay", "a day", problems);
+    checkLimit(usage.minute, tool.limit.minute, "perMinute", "a minute", problems);
+  }
+  while (problems.size() > gate.limits().problems) {
     problems.pop_back();
   }
 }
@@ -76,14 +90,19 @@ Verdict Gate::check(std::string_view name, std::string_view arguments,
                     const Context& context) const {
   Verdict verdict = resolve(name, context);
   verdict.arguments = arguments;
-  if (const Tool* tool = verdict.tool) {
-    if (!needsContext(*tool) && acceptsAsWritten(*tool, arguments, limits(), context.stage)) {
-      checkUsage(verdict, context.usage, limits());
-    } else {
-      decide(verdict, context);
-    }
+  if (verdict.tool != nullptr) {
+    check(verdict, context);
   }
   return verdict;
+}
+
+void Gate::check(Verdict& verdict, const Context& context) const {
+  if (acceptsAsWritten(*verdict.tool, verdict.arguments, limits(), context.stage)) {
+    rules::Work work(limits().work);
+    finish(*this, verdict, context, work);
+  } else {
+    decide(verdict, context);
+  }
 }
 
 Verdict Gate::identify(std::string_view name, const Context& context) const {
@@ -122,20 +141,13 @@ Verdict Gate::resolve(std::string_view name, const Context& context) const {
 }
 
 void Gate::decide(Verdict& verdict, const Context& context) const {
-  const Tool& tool = *verdict.tool;
-  json::Budget budget(limits().work);
-  if (const auto value = judgeArguments(verdict, limits(), context, budget)) {
-    checkRules(*this, tool, *value, context, budget, verdict.problems);
-    if (tool.run == Run::kHttp && !context.defer) {
-      fillRequest(tool, *value, context.user, verdict.problems,
-                  deferredProperties(tool, context.stage));
-    }
-  }
-  checkUsage(verdict, context.usage, limits());
+  rules::Work work(limits().work);
+  judgeArguments(verdict, limits(), context, work);
+  finish(*this, verdict, context, work);
 }
 
 bool needsContext(const Tool& tool) {
-  return !tool.rules.empty() || tool.run == Run::kHttp;
+  return !tool.policy.isEmpty() || tool.run == Run::kHttp;
 }
 
 }  // namespace callgate::gate

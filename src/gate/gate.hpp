@@ -36,7 +36,10 @@ class Gate {
   /// The first half of check(): the same, with `unknown_tool` if there is none.
   Verdict resolve(std::string_view name, const Context& context) const;
 
-  /// The second half, for a verdict that has its tool and arguments. It does without the scanner.
+  /// The second half, for a verdict that has its tool and arguments.
+  void check(Verdict& verdict, const Context& context) const;
+
+  /// The same, without the scanner.
   void decide(Verdict& verdict, const Context& context) const;
 
  private:
@@ -45,7 +48,8 @@ class Gate {
   std::shared_ptr<const Manifest> manifest_;
 };
 
-/// Whether a verdict on this tool can depend on the context's audience, user, now or calls.
+/// Whether a verdict on this tool can depend on the context's audience, user, now, calls or
+/// records.
 bool needsContext(const Tool& tool);
 
 }  // namespace callgate::gate

@@ -48,9 +48,14 @@ std::vector<Piece> piecesOf(const json::Value& source) {
 
 class Filler {
  public:
-  Filler(const json::Value& arguments, const json::Value& user, json::Problems& problems,
-         std::span<const std::string> deferred)
-      : arguments_(arguments), user_(user), problems_(problems), deferred_(deferred) {}
+  Filler(const Tool& tool, const json::Value& arguments, const json::Value& user,
+         const json::Value& values, json::Problems& problems, std::span<const std::string> deferred)
+      : lets_(tool.policy.lets),
+        arguments_(arguments),
+        user_(user),
+        values_(values),
+        problems_(problems),
+        deferred_(deferred) {}
 
   json::Value request(const json::Value& http) {
     const std::string_view method = json::textOf(json::member(http, "method"));
@@ -87,9 +92,13 @@ class Filler {
   }
 
  private:
+  bool isLet(std::string_view name) const {
+    return manifest::positionOf(lets_, name) < lets_.size();
+  }
+
   void refuse(std::string_view code, std::string_view name, std::string_view why) {
-    const bool isUsers = name.starts_with(kUserPrefix);
-    json::report(problems_, isUsers ? "rule" : code, isUsers ? "" : json::childPointer("", name),
+    const bool isSites = name.starts_with(kUserPrefix) || isLet(name);
+    json::report(problems_, isSites ? "rule" : code, isSites ? "" : json::childPointer("", name),
                  json::concat({json::quoteText(name), why}));
   }
 
@@ -97,7 +106,15 @@ class Filler {
   const json::Value* lookUp(std::string_view name) {
     if (!name.starts_with(kUserPrefix)) {
       json::set(used_, name, {});
-      return contains(deferred_, name) ? &standIn_ : json::find(arguments_, name);
+      if (contains(deferred_, name)) {
+        return &standIn_;
+      }
+      const json::Value* found = json::find(isLet(name) ? values_ : arguments_, name);
+      if (found == nullptr && isLet(name)) {
+        refuse("rule", name, " is needed, and could not be worked out for this call.");
+        return &standIn_;
+      }
+      return found;
     }
     const json::Value* value = &user_;
     for (std::size_t dot = name.find('.'); dot != std::string_view::npos;) {
@@ -233,8 +250,10 @@ class Filler {
     return unused;
   }
 
+  const manifest::Clauses& lets_;
   const json::Value& arguments_;
   const json::Value& user_;
+  const json::Value& values_;
   json::Problems& problems_;
   std::span<const std::string> deferred_;
   const json::Value standIn_ = json::string("x");
@@ -249,13 +268,14 @@ class Filler {
 }  // namespace
 
 json::Value fillRequest(const Tool& tool, const json::Value& arguments, const json::Value& user,
-                        json::Problems& problems, std::span<const std::string> deferred) {
+                        const json::Value& values, json::Problems& problems,
+                        std::span<const std::string> deferred) {
   if (tool.run != Run::kHttp) {
     json::report(problems, "invalid", "", "This tool has no http template.");
     return {};
   }
   const json::Value& http = json::member(json::member(tool.resolved, "run"), "http");
-  json::Value request = Filler(arguments, user, problems, deferred).request(http);
+  json::Value request = Filler(tool, arguments, user, values, problems, deferred).request(http);
   if (json::textOf(json::member(request, "url")).size() > json::kMaxUrlBytes) {
     json::report(problems, "too_large", "", "These arguments are too long for an address.");
   }

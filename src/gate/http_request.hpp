@@ -9,8 +9,10 @@
 namespace callgate::gate {
 
 /// `{method, url, headers, body?}`, with secrets still by name. It is usable only if no problem was
-/// added. A placeholder for one of the `deferred` properties is taken to be fine.
+/// added. `values` has the tool's `let` values. A placeholder for a `deferred` name is taken to be
+/// fine.
 json::Value fillRequest(const Tool& tool, const json::Value& arguments, const json::Value& user,
-                        json::Problems& problems, std::span<const std::string> deferred = {});
+                        const json::Value& values, json::Problems& problems,
+                        std::span<const std::string> deferred = {});
 
 }  // namespace callgate::gate

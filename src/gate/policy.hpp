@@ -1,12 +1,13 @@
-// A tool's rules, applied to one call.
+// A tool's rules, choices, preview and values, applied to one call.
 #pragma once
 
 #include "gate/gate.hpp"
 
 namespace callgate::gate {
 
-/// Adds a problem for each rule that applies in this context and does not hold.
-void checkRules(const Gate& gate, const Tool& tool, const json::Value& arguments,
-                const Context& context, json::Budget& budget, json::Problems& problems);
+/// For a verdict whose arguments its schema has accepted. `isPastLimit` says that the call will be
+/// refused anyway, so that no record is fetched for it.
+void applyPolicy(const Gate& gate, Verdict& verdict, const Context& context, bool isPastLimit,
+                 rules::Work& work);
 
 }  // namespace callgate::gate

@@ -4,37 +4,20 @@
 
 namespace callgate::gate {
 
-Context readContext(json::Value source) {
-  const auto number = [](const json::Value& object, std::string_view key) {
-    return json::integerOf(json::member(object, key)).value_or(0);
-  };
-  Context context;
-  if (const json::Value& audience = json::member(source, "audience"); audience.is_string()) {
-    context.audience = json::textOf(audience);
-  }
-  if (json::Value* user = json::find(source, "user")) {
-    context.user = std::move(*user);
-  }
-  if (json::Value* calls = json::find(source, "calls")) {
-    context.calls = std::move(*calls);
-  }
-  context.now = number(source, "now");
-  const json::Value& usage = json::member(source, "usage");
-  context.usage = {number(usage, "session"), number(usage, "minute"), number(usage, "day")};
-  if (json::textOf(json::member(source, "stage")) == "confirmed") {
-    context.stage = Stage::kConfirmed;
-  }
-  context.strict = json::isTrue(json::member(source, "strict"));
-  context.defer = json::isTrue(json::member(source, "defer"));
-  context.explain = json::isTrue(json::member(source, "explain"));
-  return context;
-}
-
 Decision Verdict::decision() const {
   if (tool == nullptr || !problems.empty()) {
     return Decision::kDeny;
   }
-  return tool->confirm == Confirm::kNone ? Decision::kAllow : Decision::kConfirm;
+  return confirmBy() == Confirm::kNone ? Decision::kAllow : Decision::kConfirm;
+}
+
+Confirm Verdict::confirmBy() const {
+  return awaitsStaff ? Confirm::kStaff : tool->confirm;
+}
+
+json::Value& Verdict::finding(std::string_view key) {
+  json::Value* found = json::find(findings, key);
+  return found != nullptr ? *found : json::set(findings, key, {});
 }
 
 void appendVerdict(std::string& out, const Verdict& verdict, bool withArguments) {
@@ -51,7 +34,7 @@ void appendVerdict(std::string& out, const Verdict& verdict, bool withArguments)
       manifest::kEffects[static_cast<std::size_t>(tool != nullptr ? tool->effect : Effect::kWrite)];
   if (tool != nullptr && decision == Decision::kConfirm) {
     out += R"(","confirmBy":")";
-    out += manifest::kConfirms[static_cast<std::size_t>(tool->confirm)];
+    out += manifest::kConfirms[static_cast<std::size_t>(verdict.confirmBy())];
   }
   out += R"(","tool":)";
   json::appendString(out, verdict.name);
@@ -63,6 +46,16 @@ void appendVerdict(std::string& out, const Verdict& verdict, bool withArguments)
   json::appendProblems(out, verdict.problems);
   out += R"(,"repairs":)";
   json::appendProblems(out, verdict.repairs);
+  if (decision == Decision::kConfirm && !verdict.escalation.empty()) {
+    out += R"(,"escalation":)";
+    json::appendProblems(out, verdict.escalation);
+  }
+  for (const auto& [key, content] : json::members(verdict.findings)) {
+    out += ',';
+    json::appendString(out, key);
+    out += ':';
+    json::append(out, content);
+  }
   out += '}';
 }
 

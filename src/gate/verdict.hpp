@@ -1,54 +1,23 @@
-// What a check is given besides the call, and what it answers.
+// What a check answers.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
-#include "manifest/manifest.hpp"
+#include "gate/context.hpp"
 
 namespace callgate::gate {
-
-using manifest::Confirm;
-using manifest::Counts;
-using manifest::Effect;
-using manifest::Manifest;
-using manifest::Run;
-using manifest::Tool;
-
-enum class Stage : std::uint8_t {
-  /// The call as the model wrote it: `askVisitor` properties are refused, and what needs them
-  /// waits.
-  kModel,
-  kConfirmed,
-};
-
-struct Context {
-  /// Nothing means the manifest's default.
-  std::optional<std::string> audience;
-  json::Value user;
-  /// Milliseconds since 1970.
-  std::int64_t now = 0;
-  /// Completed calls by tool name.
-  json::Value calls;
-  /// This tool's calls that already count towards its limits.
-  Counts usage;
-  Stage stage = Stage::kModel;
-  /// A null may stand for an optional property left out.
-  bool strict = false;
-  /// Skip a server tool's rules that read `user`, `calls` or `now`: a server will check again.
-  bool defer = false;
-  /// Say why a rule could not be evaluated. For its owner only: that may quote private data.
-  bool explain = false;
-};
-
-/// From an object with the same keys as Context.
-Context readContext(json::Value source);
 
 enum class Decision : std::uint8_t { kAllow, kConfirm, kDeny };
 
 struct Verdict {
   Decision decision() const;
+
+  /// Who is to be asked, if the decision is kConfirm.
+  Confirm confirmBy() const;
+
+  /// A member of `findings`, added as null if it is not there.
+  json::Value& finding(std::string_view key);
 
   /// Null for a tool that is unknown or outside the audience. It belongs to the gate.
   const Tool* tool = nullptr;
@@ -59,6 +28,12 @@ struct Verdict {
   /// The call is denied if there is one, so adding one refuses it.
   json::Problems problems;
   json::Problems repairs;
+  /// The `otherwise: staff` rules that are false, and whether the visitor has had their say first.
+  json::Problems escalation;
+  bool awaitsStaff = false;
+  /// Those of `values`, `preview`, `choices`, `lookups`, `needs` and `trace` that it has, as
+  /// js/core/types.ts describes them.
+  json::Value findings;
 };
 
 /// Appends the verdict as the JSON that js/core/verdict.ts takes.

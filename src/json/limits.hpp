@@ -93,6 +93,24 @@ inline constexpr std::size_t kPatternLoadWork = 40'000'000;
 /// States that one search may gather before it forgets them. A pattern keeps at most twice this.
 inline constexpr std::size_t kMaxPatternCacheBytes = std::size_t{256} << 10;
 
+// Of `let` and records.
+
+/// `let` values of one tool or manifest, and operations nested in a chain of them.
+inline constexpr std::size_t kMaxLets = 256;
+inline constexpr std::size_t kMaxLetNesting = 400;
+/// In one check: times that the host is asked, records, and needs of any kind in one round.
+inline constexpr std::int64_t kMaxRounds = 32;
+inline constexpr std::size_t kMaxRecords = 256;
+inline constexpr std::size_t kMaxNeeds = 4096;
+/// How far back `history` reaches, and one tool's calls in it.
+inline constexpr std::int64_t kHistoryMs = std::int64_t{30} * 24 * 3600 * 1000;
+inline constexpr std::size_t kMaxHistory = 1000;
+/// Choices for one value, and the size of their list in a message.
+inline constexpr std::size_t kMaxChoices = 1000;
+inline constexpr std::size_t kMaxListBytes = 2000;
+/// Nesting of a context, with its user and records. js/core/json.ts writes less.
+inline constexpr std::size_t kMaxDataDepth = 1024;
+
 /// The work left to one check. Once it is overdrawn it stays so, and the call is refused.
 class Budget {
  public:

@@ -14,7 +14,7 @@ Problem& report(Problems& problems, std::string_view code, std::string_view path
     path = path.substr(0, path.rfind('/', kMaxMessageBytes));
   }
   return problems.emplace_back(
-      Problem{std::string(code), std::string(path), shorten(message, kMaxMessageBytes), {}});
+      Problem{std::string(code), std::string(path), shorten(message, kMaxMessageBytes), {}, {}});
 }
 
 void appendProblems(std::string& out, const Problems& problems) {
@@ -29,6 +29,14 @@ void appendProblems(std::string& out, const Problems& problems) {
     if (!problem.expected.empty()) {
       out += R"(,"expected":)";
       out += problem.expected;
+    }
+    if (!problem.messages.empty()) {
+      out += R"(,"messages":)";
+      out += problem.messages;
+    }
+    if (problem.rule >= 0) {
+      out += R"(,"rule":)";
+      out += digits(problem.rule);
     }
     out += '}';
   }

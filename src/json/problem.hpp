@@ -17,6 +17,9 @@ struct Problem {
   /// JSON text of what the failed keyword asks for, so that a page can word the problem in its own
   /// language. Empty when there is nothing short to give.
   std::string expected;
+  /// For a rule: JSON text of its message by language, if it has several, and its position.
+  std::string messages;
+  int rule = -1;
 };
 
 using Problems = std::vector<Problem>;
@@ -25,7 +28,7 @@ using Problems = std::vector<Problem>;
 Problem& report(Problems& problems, std::string_view code, std::string_view path,
                 std::string_view message);
 
-/// Appends `[{"code", "path", "message", "expected"?}, ...]`.
+/// Appends `[{"code", "path", "message", "expected"?, "messages"?, "rule"?}, ...]`.
 void appendProblems(std::string& out, const Problems& problems);
 
 /// The same list as a value.

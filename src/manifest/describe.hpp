@@ -9,8 +9,12 @@ namespace callgate::manifest {
 json::Value resolvedManifest(const Manifest& manifest);
 
 /// What a page may know: the tools of one audience, without addresses, secret names,
-/// private rules, the fields of a server's results, or any trace of other audiences' tools.
+/// private rules, expressions that read a server's records, the fields of a server's results, or
+/// any trace of other audiences' tools.
 json::Value publicManifest(const Manifest& manifest, std::string_view audience);
+
+/// What the tool's expressions read: all of them, each rule's condition, and what is `shown`.
+json::Value describeReads(const Tool& tool);
 
 /// What loaded but is probably a mistake.
 json::Problems warnings(const Manifest& manifest);

@@ -20,7 +20,7 @@ constexpr std::string_view kReservedHeaders[] = {"host", "content-length", "tran
                                                  "connection", "upgrade"};
 
 /// Answers whether the template has a placeholder.
-bool checkTemplate(const Node& source, const Tool& tool) {
+bool checkTemplate(const Node& source, Tool& tool) {
   const auto pieces = splitTemplate(json::textOf(source.value()));
   if (!pieces) {
     source.expected("placeholders such as {property} or {user.id}, and {{ or }} for a brace");
@@ -29,7 +29,12 @@ bool checkTemplate(const Node& source, const Tool& tool) {
   bool hasPlaceholder = false;
   for (const auto& [name, isPlaceholder] : *pieces) {
     hasPlaceholder |= isPlaceholder;
-    if (isPlaceholder && (!name.starts_with(kUserPrefix) || name.ends_with('.'))) {
+    if (isPlaceholder && positionOf(tool.policy.lets, name) < tool.policy.lets.size()) {
+      tool.requestNeedsValues = true;
+      if (tool.schema && tool.schema->outline({}).declares(name)) {
+        source.fail("conflict", {"{", name, R"(} is both an argument and a "let" value.)"});
+      }
+    } else if (isPlaceholder && (!name.starts_with(kUserPrefix) || name.ends_with('.'))) {
       requireProperty(source, tool, name);
     }
   }
@@ -50,7 +55,7 @@ void checkHeaderText(const Node& source) {
   }
 }
 
-void checkHeaders(const Node& headers, const Tool& tool) {
+void checkHeaders(const Node& headers, Tool& tool) {
   headers.is(json::Kind::kObject);
   json::Value seen;
   for (const auto& [key, content] : json::members(headers.value())) {
@@ -78,7 +83,7 @@ void checkHeaders(const Node& headers, const Tool& tool) {
   }
 }
 
-void checkBody(const Node& body, const Tool& tool) {
+void checkBody(const Node& body, Tool& tool) {
   if (body.value().is_array()) {
     for (const Node& item : body.items()) {
       checkBody(item, tool);
@@ -90,7 +95,7 @@ void checkBody(const Node& body, const Tool& tool) {
   checkTemplate(body, tool);
 }
 
-json::Value loadHttp(const Node& http, const Manifest& manifest, const Tool& tool) {
+json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
   if (!http.hasKeys(kHttpKeys)) {
     return {};
   }

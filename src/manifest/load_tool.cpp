@@ -12,34 +12,11 @@ constexpr std::string_view kKeys[] = {
     "name",     "description", "inputSchema", "effect",    "audiences",
     "confirm",  "title",       "rules",       "limit",     "coerce",
     "personal", "askVisitor",  "result",      "timeoutMs", "backgroundAfterMs",
-    "run",      "builtin"};
+    "run",      "builtin",     "let",         "choices",   "preview"};
 constexpr std::string_view kLimitKeys[] = {"perSession", "perMinute", "perDay"};
 constexpr std::string_view kResultKeys[] = {"model", "page", "maxBytes"};
 
 constexpr auto kMaxSetting = static_cast<std::int64_t>(json::kMaxSetting);
-
-/// Why the schema has no place for what `tokens` point to, or "" if it may have one.
-std::string whyMissing(const schema::Schema& schema, std::vector<std::string> tokens) {
-  for (std::size_t depth = 0; depth < tokens.size(); ++depth) {
-    const schema::Outline parent = schema.outline(std::span(tokens).first(depth));
-    std::string& token = tokens[depth];
-    const bool isIndex = token.find_first_not_of("0123456789") == std::string::npos;
-    if (parent.declares(token)) {
-      continue;
-    }
-    if ((parent.kinds & schema::bitOf(json::Kind::kArray)) != 0 && (isIndex || token == "*")) {
-      token = "*";
-      continue;
-    }
-    const bool isOpen = token == "*" || parent.isOpen;
-    if ((parent.kinds & schema::bitOf(json::Kind::kObject)) != 0 && isOpen) {
-      break;
-    }
-    return json::concat({"The inputSchema has no ", json::quoteText(token), " there.",
-                         suggest(token, parent.properties())});
-  }
-  return "";
-}
 
 class ToolLoader {
  public:
@@ -59,6 +36,7 @@ class ToolLoader {
     keep("coerce", json::boolean(tool_.coerce));
     loadPersonal();
     loadAskVisitor();
+    tool_.policy.lets = nameLets(source_["let"], manifest_);
     keep("run", loadRun(key("run"), manifest_, tool_));
     loadResult();
     loadTimes();
@@ -128,9 +106,8 @@ class ToolLoader {
         audience.expected("the name of an audience");
       }
     }
-    if (audiences.value().is_array() && tool_.audiences.empty()) {
-      audiences.expected("at least one audience (leave the key out for everyone)");
-    } else if (audiences.isPresent()) {
+    tool_.isForEveryone = !audiences.isPresent();
+    if (audiences.isPresent()) {
       keep("audiences", audiences.value());
     }
     if (tool_.effect == Effect::kDestructive && tool_.isOpenTo("public")) {
@@ -167,15 +144,8 @@ class ToolLoader {
 
   void loadTitle() {
     const Node title = key("title");
-    for (const auto& [language, text] : json::members(title.value())) {
-      if (!isWord(language, "-") || json::textOf(text).empty()) {
-        title[language].expected(R"(text under a language tag such as "fr" or "en-GB")");
-      }
-    }
-    if (json::members(title.value()).empty() && json::textOf(title.value()).empty()) {
-      title.expected("text, or text by language");
-    }
-    keep("title", title.isPresent() ? title.take() : json::string(titleFromName()));
+    keep("title", title.isPresent() ? loadText(title, "text, or text by language")
+                                    : json::string(titleFromName()));
   }
 
   void loadLimit() {
@@ -209,7 +179,7 @@ class ToolLoader {
     json::Value kept = json::array();
     for (const Node& pointer : pointers.is_array() ? list.items() : std::vector<Node>()) {
       const auto tokens = json::splitPointer(json::textOf(pointer.value()));
-      const std::string why = tokens && tool_.schema ? whyMissing(*tool_.schema, *tokens) : "";
+      const std::string why = tokens ? whyMissing(tool_, *tokens) : "";
       if (why.empty()) {
         json::push(kept, pointer.value());
       } else if (source_["personal"].isPresent()) {
@@ -224,6 +194,9 @@ class ToolLoader {
     for (const Node& property : list.items()) {
       if (property.is(json::Kind::kString)) {
         requireProperty(property, tool_, tool_.askVisitor.emplace_back(property.text()));
+        if (tool_.schema && tool_.schema->outline({&tool_.askVisitor.back(), 1}).isReadOnly) {
+          property.fail("conflict", {R"(The visitor cannot type a value that is "readOnly".)"});
+        }
       }
     }
     if (!tool_.askVisitor.empty() && tool_.confirm != Confirm::kVisitor) {
@@ -289,6 +262,40 @@ Tool loadTool(const Node& source, const Manifest& manifest) {
     ToolLoader(source, manifest, tool).load();
   }
   return tool;
+}
+
+std::string whyMissing(const Tool& tool, std::vector<std::string> tokens) {
+  for (std::size_t depth = 0; tool.schema && depth < tokens.size(); ++depth) {
+    const schema::Outline parent = tool.schema->outline(std::span(tokens).first(depth));
+    std::string& token = tokens[depth];
+    const bool isIndex = token.find_first_not_of("0123456789") == std::string::npos;
+    if (parent.declares(token)) {
+      continue;
+    }
+    if ((parent.kinds & schema::bitOf(json::Kind::kArray)) != 0 && (isIndex || token == "*")) {
+      token = "*";
+      continue;
+    }
+    const bool isOpen = token == "*" || parent.isOpen;
+    if ((parent.kinds & schema::bitOf(json::Kind::kObject)) != 0 && isOpen) {
+      break;
+    }
+    return json::concat({"The inputSchema has no ", json::quoteText(token), " there.",
+                         suggest(token, parent.properties())});
+  }
+  return "";
+}
+
+json::Value loadText(const Node& source, std::string_view what) {
+  for (const auto& [language, text] : json::members(source.value())) {
+    if (!isWord(language, "-") || json::textOf(text).empty()) {
+      source[language].expected(R"(text under a language tag such as "fr" or "en-GB")");
+    }
+  }
+  if (json::members(source.value()).empty() && json::textOf(source.value()).empty()) {
+    source.expected(what);
+  }
+  return source.value();
 }
 
 void requireProperty(const Node& place, const Tool& tool, std::string_view property) {

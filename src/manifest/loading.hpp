@@ -6,9 +6,21 @@
 
 namespace callgate::manifest {
 
-/// Everything of a tool but its rules, which need the other tools. `manifest` has its limits and
-/// egress. The tool has no schema if that could not be loaded.
+/// Everything of a tool but its expressions, which need the other tools. `manifest` has its limits
+/// and egress. The tool has no schema if that could not be loaded.
 Tool loadTool(const Node& source, const Manifest& manifest);
+
+/// The names under a `let` key, not yet compiled.
+Clauses nameLets(const Node& source, const Manifest& manifest);
+
+/// Compiles the manifest's `let`, and the expressions of the tool at each position of `tools`.
+void loadPolicies(const Node& top, std::span<const Node> tools, Manifest& manifest);
+
+/// Text, or text by language. Anything else is reported as not being `what`.
+json::Value loadText(const Node& source, std::string_view what);
+
+/// Why the tool's schema has no place for what `tokens` point to, or "" if it may have one.
+std::string whyMissing(const Tool& tool, std::vector<std::string> tokens);
 
 /// Sets `tool.run`, and answers the resolved key.
 json::Value loadRun(const Node& source, const Manifest& manifest, Tool& tool);

@@ -4,13 +4,12 @@
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "manifest/loading.hpp"
-#include "manifest/tool_rules.hpp"
 
 namespace callgate::manifest {
 namespace {
 
-constexpr std::string_view kKeys[] = {"version", "tools",           "egress",
-                                      "limits",  "defaultAudience", "$schema"};
+constexpr std::string_view kKeys[] = {"version",         "tools",   "egress", "limits",
+                                      "defaultAudience", "$schema", "let"};
 
 struct LimitKey {
   std::string_view name;
@@ -48,7 +47,7 @@ Tool::Tool(Tool&&) noexcept = default;
 Tool::~Tool() = default;
 
 bool Tool::isOpenTo(std::string_view audience) const {
-  return audiences.empty() || contains(audiences, audience);
+  return isForEveryone || contains(audiences, audience);
 }
 
 const Tool* Manifest::find(std::string_view name) const {
@@ -64,6 +63,27 @@ std::vector<const Tool*> Manifest::toolsOf(std::string_view audience) const {
     }
   }
   return open;
+}
+
+const Clause* Manifest::findLet(const Tool* tool, std::string_view name,
+                                std::size_t& position) const {
+  position = positionOf(lets, name);
+  if (position < lets.size()) {
+    return &lets[position];
+  }
+  const std::size_t own = tool != nullptr ? positionOf(tool->policy.lets, name) : 0;
+  position += own;
+  return tool != nullptr && own < tool->policy.lets.size() ? &tool->policy.lets[own] : nullptr;
+}
+
+std::string_view inEnglish(const json::Value& text) {
+  const auto texts = json::members(text);
+  for (const auto& [language, content] : texts) {
+    if (language == "en" || (language.starts_with("en-") && json::find(text, "en") == nullptr)) {
+      return json::textOf(content);
+    }
+  }
+  return json::textOf(texts.empty() ? text : texts[0].second);
 }
 
 std::optional<json::Value> readSource(std::string_view text, json::Problems& problems) {
@@ -114,6 +134,9 @@ void loadManifest(json::Value source, Manifest& manifest, json::Problems& proble
   manifest.limits = loadLimits(json::find(source, "limits"), "/limits", problems);
   manifest.egress = loadEgress(top["egress"]);
 
+  manifest.lets = nameLets(top["let"], manifest);
+  manifest.resolvedLets = top["let"].value();
+
   const Node list = top.required("tools");
   if (json::items(list.value()).size() > json::kMaxTools) {
     list.fail("too_large", {"Expected at most ", json::count(json::kMaxTools), " tools."});
@@ -124,7 +147,7 @@ void loadManifest(json::Value source, Manifest& manifest, json::Problems& proble
   for (const Node& tool : tools) {
     addTool(tool, manifest);
   }
-  loadRules(tools, manifest);
+  loadPolicies(top, tools, manifest);
 }
 
 }  // namespace callgate::manifest

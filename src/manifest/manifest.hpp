@@ -11,6 +11,7 @@
 #include "json/limits.hpp"
 #include "json/problem.hpp"
 #include "json/value.hpp"
+#include "manifest/policy.hpp"
 #include "schema/schema.hpp"
 
 namespace callgate::manifest {
@@ -30,8 +31,6 @@ struct Counts {
   std::int64_t day = 0;
 };
 
-struct ToolRule;
-
 struct Tool {
   Tool();
   Tool(Tool&&) noexcept;
@@ -46,11 +45,14 @@ struct Tool {
   Confirm confirm = Confirm::kVisitor;
   Run run = Run::kHandler;
   bool coerce = false;
-  /// Empty when everyone may call it.
+  /// Its `http` template names one of its `let` values.
+  bool requestNeedsValues = false;
+  /// Otherwise only `audiences` may call it, and there may be none.
+  bool isForEveryone = true;
   std::vector<std::string> audiences;
   /// Top-level properties that the model is not told of.
   std::vector<std::string> askVisitor;
-  std::vector<ToolRule> rules;
+  Policy policy;
   Counts limit;
   /// Every key but `inputSchema`, with its default filled in.
   json::Value resolved;
@@ -63,10 +65,18 @@ struct Manifest {
   /// The tools that an audience may call, in the manifest's order.
   std::vector<const Tool*> toolsOf(std::string_view audience) const;
 
+  /// The `let` of the manifest or of `tool` with this name, or nullptr. Sets its position, among
+  /// the manifest's and then the tool's.
+  const Clause* findLet(const Tool* tool, std::string_view name, std::size_t& position) const;
+
   json::Limits limits;
   std::string defaultAudience;
   json::Value egress;
   std::vector<Tool> tools;
+  Clauses lets;
+  json::Value resolvedLets;
+  /// The time zones that it names, each with a place that does. Only a host can check them.
+  json::Value zones;
   /// Each tool's position, by name.
   json::Value positions;
   /// Spent while loading, by all of its schemas and rules.
@@ -83,5 +93,8 @@ void loadManifest(json::Value source, Manifest& manifest, json::Problems& proble
 json::Limits loadLimits(json::Value* source, std::string_view place, json::Problems& problems);
 
 json::Value describe(const json::Limits& limits);
+
+/// From text or text by language: the English one, else the first.
+std::string_view inEnglish(const json::Value& text);
 
 }  // namespace callgate::manifest

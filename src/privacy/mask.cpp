@@ -50,7 +50,7 @@ void hideSelected(json::Value& value, const Selection& selection, Echoes& echoes
 void hideInProblems(json::Value& problems, Echoes& echoes) {
   for (json::Value& problem : json::editItems(problems)) {
     for (auto& [key, content] : json::editMembers(problem)) {
-      if (key != "code") {
+      if (key != "code" && key != "rule") {
         echoes.hideIn(content);
       }
     }

@@ -1,5 +1,4 @@
 // bool(), int(), double(), string(), timestamp(), duration() and dyn().
-#include "json/strings.hpp"
 #include "rules/functions.hpp"
 
 namespace callgate::rules {
@@ -16,59 +15,48 @@ Value toBoolean(const Value& value) {
   return value.type() == Type::kBoolean ? value : Value::wrongType();
 }
 
-Value toNumeric(Type type, const Value& value, json::Budget& budget) {
+Value toNumeric(Type type, const Value& value, Work& work) {
   if (value.isNumeric()) {
-    return {type, type == Type::kInteger ? value.number().truncated(budget) : value.number(),
-            budget};
+    return {type, type == Type::kInteger ? value.number().truncated(work) : value.number(), work};
   }
   if (value.type() == Type::kTimestamp && type == Type::kInteger) {
-    return Value::integer(secondsSince1970(value, budget));
+    return Value::integer(secondsSince1970(value, work));
   }
-  budget.spend(value.text().size());
+  work.spend(value.text().size());
   std::optional<Number> number = Number::read(value.text());
   if (!number ||
       (type == Type::kInteger && value.text().find_first_of(".eE") != std::string::npos)) {
     return Value::error("The value cannot be read as that kind of number.");
   }
-  return {type, std::move(*number), budget};
+  return {type, std::move(*number), work};
 }
 
-Value toString(const Value& value, json::Budget& budget) {
-  switch (value.type()) {
-    case Type::kString:
-      return value;
-    case Type::kBoolean:
-      return Value::string(value.is(true) ? "true" : "false", budget);
-    case Type::kInteger:
-    case Type::kNumber:
-      return Value::string(value.number().text(budget), budget);
-    case Type::kTimestamp:
-      return Value::string(timestampText(value, budget), budget);
-    case Type::kDuration:
-      return Value::string(json::concat({value.number().shifted(-9).text(budget), "s"}), budget);
-    default:
-      return Value::wrongType();
+Value toString(const Value& value, Work& work) {
+  if (value.type() == Type::kString) {
+    return value;
   }
+  const std::optional<std::string> text = textOf(value, work);
+  return text ? Value::string(*text, work) : Value::wrongType();
 }
 
 }  // namespace
 
 Value applyConversion(const Application& application) {
-  const auto& [expression, operands, budget] = application;
+  const auto& [expression, operands, inputs, work] = application;
   const Value& value = operands.front();
   switch (expression.operation) {
     case Operation::kToBoolean:
       return toBoolean(value);
     case Operation::kToInteger:
-      return toNumeric(Type::kInteger, value, budget);
+      return toNumeric(Type::kInteger, value, work);
     case Operation::kToNumber:
-      return toNumeric(Type::kNumber, value, budget);
+      return toNumeric(Type::kNumber, value, work);
     case Operation::kToString:
-      return toString(value, budget);
+      return toString(value, work);
     case Operation::kToTimestamp:
-      return toTimestamp(value, budget);
+      return toTimestamp(value, work);
     case Operation::kToDuration:
-      return value.type() == Type::kDuration ? value : readDuration(value.text(), budget);
+      return value.type() == Type::kDuration ? value : readDuration(value.text(), work);
     default:
       return value;
   }

@@ -1,7 +1,6 @@
 // Walks a resolved tree. What decides its own order of evaluation is here; the rest is handed its
-// operands' values (functions.hpp).
-#include <array>
-
+// operands' values (functions.hpp). It goes on past a pending value to the operands and items that
+// do not depend on it, so that one round asks for as many records as it can.
 #include "rules/expression.hpp"
 #include "rules/functions.hpp"
 
@@ -12,34 +11,42 @@ constexpr std::size_t kNodeCost = 6;
 /// The most operands that a function takes, as in `text.replace(old, new)`.
 constexpr std::size_t kMaxOperands = 3;
 
-/// Folds one more operand into a run of `&&` or `all` (which false decides), or of `||` or `exists`
-/// (which true decides). A deciding operand overrules errors, wherever they stand.
-void combine(Value& result, Value operand, bool deciding) {
-  if (operand.is(deciding) || operand.isError()) {
-    result = std::move(operand);
-  } else if (operand.type() != Type::kBoolean) {
-    result = Value::wrongType();
-  }
+/// The error for a value that is not of the type needed, which may itself be one.
+Value refusal(const Value& value) {
+  return value.isError() ? value : Value::wrongType();
 }
 
-/// The error for a value that is not of the type needed, which may itself be one.
-Value refusal(Value value) {
-  return value.isError() ? std::move(value) : Value::wrongType();
+/// Folds one more operand into a run of `&&` or `all` (which false decides), or of `||` or `exists`
+/// (which true decides). A deciding operand overrules errors, wherever they stand, and so a pending
+/// one outranks them.
+void combine(Value& result, const Value& operand, bool deciding) {
+  if (operand.is(deciding)) {
+    result = operand;
+  } else if (operand.type() != Type::kBoolean && !result.isPending()) {
+    result = refusal(operand);
+  }
 }
 
 class Evaluator {
  public:
-  Evaluator(const Inputs& inputs, json::Budget& budget) : inputs_(inputs), budget_(budget) {}
+  Evaluator(Inputs* inputs, std::size_t locals, Work& work)
+      : inputs_(inputs), locals_(work.allocate<Value>(locals)), work_(work) {}
 
   Value evaluate(const Expression& node) {
-    if (!budget_.spend(kNodeCost)) {
+    if (!work_.spend(kNodeCost)) {
       return Value::error("The rule takes too much work.");
     }
     switch (node.operation) {
       case Operation::kLiteral:
         return node.value;
       case Operation::kVariable:
-        return variable(node.slot);
+        return inputs_->variable(static_cast<Variable>(node.slot));
+      case Operation::kLocal:
+        return locals_[node.slot];
+      case Operation::kLet:
+        return inputs_->let(node.slot);
+      case Operation::kHistory:
+        return inputs_->history(node.value.text());
       case Operation::kAnd:
       case Operation::kOr:
         return logical(node, node.operation == Operation::kOr);
@@ -60,23 +67,6 @@ class Evaluator {
   }
 
  private:
-  Value variable(std::size_t slot) {
-    switch (slot) {
-      case kArguments:
-        return {inputs_.arguments, budget_};
-      case kUser:
-        return {inputs_.user, budget_};
-      case kCalls:
-        return {inputs_.calls, budget_};
-      case kAudience:
-        return Value::string(std::string(inputs_.audience), budget_);
-      case kNow:
-        return timestampAt(inputs_.now, budget_);
-      default:
-        return variables_[slot - kInputCount];
-    }
-  }
-
   Value logical(const Expression& node, bool deciding) {
     Value result = Value::boolean(!deciding);
     for (const auto& operand : node.operands) {
@@ -89,9 +79,9 @@ class Evaluator {
   }
 
   Value conditional(const Expression& node) {
-    Value condition = evaluate(*node.operands[0]);
+    const Value condition = evaluate(*node.operands[0]);
     if (condition.type() != Type::kBoolean) {
-      return refusal(std::move(condition));
+      return refusal(condition);
     }
     return evaluate(*node.operands[condition.is(true) ? 1 : 2]);
   }
@@ -99,42 +89,46 @@ class Evaluator {
   Value collection(const Expression& node) {
     const bool isMap = node.operation == Operation::kMap;
     Value result = Value::collection(isMap ? Type::kMap : Type::kList);
-    for (std::size_t at = 0; at < node.operands.size() && !result.isError(); ++at) {
-      Value item = evaluate(*node.operands[at]);
+    bool isPending = false;
+    for (std::size_t at = 0; at < node.operands.size(); ++at) {
+      const Value item = evaluate(*node.operands[at]);
+      isPending |= item.isPending();
+      if (isPending) {
+        continue;
+      }
       if (isMap && at % 2 == 0) {
         if (item.type() != Type::kString && item.type() != Type::kBoolean &&
-            !item.toInteger(budget_)) {
-          return refusal(std::move(item));
+            !item.toInteger(work_)) {
+          return refusal(item);
         }
-        if (!result.find(item, budget_).isError()) {
+        if (result.find(item, work_) != nullptr) {
           return Value::error("A map has the same key twice.");
         }
       }
-      result.append(std::move(item), budget_);
+      if (!result.append(item, work_)) {
+        break;
+      }
     }
-    return result;
+    return isPending ? Value::pending() : result;
   }
 
   /// The operands are the list or map, the variable's name, and one or two expressions.
   Value macro(const Expression& node) {
-    Value range = evaluate(*node.operands[0]);
-    if (range.type() != Type::kList && range.type() != Type::kMap) {
-      return refusal(std::move(range));
+    const Value range = evaluate(*node.operands[0]);
+    if (!range.isCollection()) {
+      return refusal(range);
     }
-    variables_.push_back(Value());
     const bool isQuantifier =
         node.operation == Operation::kAll || node.operation == Operation::kExists;
-    Value result = isQuantifier ? quantify(node, range) : gather(node, range);
-    variables_.pop_back();
-    return result;
+    return isQuantifier ? quantify(node, range) : gather(node, range);
   }
 
   Value quantify(const Expression& node, const Value& range) {
     const bool deciding = node.operation == Operation::kExists;
     Value result = Value::boolean(!deciding);
-    for (std::size_t at = 0; at < range.size() && !result.is(deciding) && !budget_.exhausted();
+    for (std::size_t at = 0; at < range.size() && !result.is(deciding) && !work_.exhausted();
          ++at) {
-      variables_.back() = range.item(at, budget_);
+      locals_[node.slot] = range.item(at);
       combine(result, evaluate(*node.operands[2]), deciding);
     }
     return result;
@@ -145,48 +139,69 @@ class Evaluator {
     const bool transforms = node.operation == Operation::kTransform;
     const bool hasCondition = !transforms || node.operands.size() == 4;
     Value kept = Value::collection(Type::kList);
+    bool isPending = false;
     for (std::size_t at = 0; at < range.size(); ++at) {
-      variables_.back() = range.item(at, budget_);
-      Value condition = hasCondition ? evaluate(*node.operands[2]) : Value::boolean(true);
-      if (condition.type() != Type::kBoolean) {
-        return refusal(std::move(condition));
+      locals_[node.slot] = range.item(at);
+      Value item = hasCondition ? evaluate(*node.operands[2]) : Value::boolean(true);
+      if (item.is(false)) {
+        continue;
       }
-      if (condition.is(true) &&
-          !kept.append(transforms ? evaluate(*node.operands.back()) : variables_.back(), budget_)) {
+      if (item.is(true)) {
+        item = transforms ? evaluate(*node.operands.back()) : range.item(at);
+      } else {
+        item = refusal(item);
+      }
+      if (item.isPending()) {
+        isPending = true;
+      } else if (!kept.append(item, work_)) {
         return kept;
       }
+    }
+    if (isPending) {
+      return Value::pending();
     }
     return node.operation == Operation::kExistsOne ? Value::boolean(kept.size() == 1) : kept;
   }
 
   Value apply(const Expression& node) {
-    std::array<Value, kMaxOperands> values;
-    for (std::size_t at = 0; at < node.operands.size(); ++at) {
+    const std::size_t count = node.operands.size();
+    Value values[kMaxOperands];
+    bool isPending = false;
+    for (std::size_t at = 0; at < count; ++at) {
       values[at] = evaluate(*node.operands[at]);
-      if (values[at].isError()) {
-        return std::move(values[at]);
+      if (values[at].isPending()) {
+        isPending = true;
+      } else if (values[at].isError()) {
+        return values[at];
       }
     }
-    const Application application{node, std::span(values).first(node.operands.size()), budget_};
-    if (node.operation >= Operation::kGetFullYear) {
-      return applyTimeFunction(application);
+    if (isPending) {
+      return Value::pending();
     }
-    if (node.operation >= Operation::kContains) {
-      return applyStringFunction(application);
+
+    const Application application{node, {values, count}, inputs_, work_};
+    if (node.operation < Operation::kSum) {
+      return applyOperator(application);
     }
-    return node.operation >= Operation::kToBoolean ? applyConversion(application)
-                                                   : applyOperator(application);
+    if (node.operation < Operation::kToBoolean) {
+      return applyMathFunction(application);
+    }
+    if (node.operation < Operation::kContains) {
+      return applyConversion(application);
+    }
+    return node.operation < Operation::kGetFullYear ? applyStringFunction(application)
+                                                    : applyTimeFunction(application);
   }
 
-  const Inputs& inputs_;
-  json::Budget& budget_;
-  std::vector<Value> variables_;
+  Inputs* inputs_;
+  Value* locals_;
+  Work& work_;
 };
 
 }  // namespace
 
-Value evaluate(const Expression& root, const Inputs& inputs, json::Budget& budget) {
-  return Evaluator(inputs, budget).evaluate(root);
+Value evaluate(const Expression& root, Inputs* inputs, std::size_t locals, Work& work) {
+  return Evaluator(inputs, locals, work).evaluate(root);
 }
 
 }  // namespace callgate::rules

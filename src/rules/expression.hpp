@@ -1,4 +1,4 @@
-// A rule as a tree, and the three passes over it: parse, resolve, evaluate.
+// A program as a tree, and the three passes over it: parse, resolve, evaluate.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/rule.hpp"
+#include "rules/program.hpp"
 #include "rules/source.hpp"
 #include "rules/value.hpp"
 #include "text/pattern.hpp"
@@ -17,7 +17,13 @@ namespace callgate::rules {
 /// A method's receiver is its first operand.
 enum class Operation : std::uint8_t {
   kLiteral,
+  /// Any name, until it is resolved. Then one of kVariables, or else one of the next three.
   kVariable,
+  /// The variable of a macro.
+  kLocal,
+  kLet,
+  /// `history.tool`.
+  kHistory,
   /// `name(...)` and `receiver.name(...)`, until they are resolved to one of those below.
   kFunction,
   kMethod,
@@ -53,7 +59,16 @@ enum class Operation : std::uint8_t {
   kIndex,
   kHas,
   kSize,
+  kLookup,
+
+  // math.cpp
   kSum,
+  kMinimum,
+  kMaximum,
+  kAbsolute,
+  kRound,
+  kFloor,
+  kCeiling,
 
   // conversions.cpp
   kToBoolean,
@@ -95,11 +110,10 @@ constexpr bool isMacro(Operation operation) {
   return operation >= Operation::kAll && operation <= Operation::kTransform;
 }
 
-/// The first variables, in the order of their slots. Those of macros follow, outermost first.
-enum Slot : std::uint8_t { kArguments, kUser, kCalls, kAudience, kNow, kInputCount };
-
 struct Expression {
   using Pointer = std::unique_ptr<Expression>;
+
+  bool isText() const { return operation == Operation::kLiteral && value.type() == Type::kString; }
 
   Operation operation = Operation::kLiteral;
   /// Where it stands in the source, in bytes.
@@ -107,20 +121,23 @@ struct Expression {
   /// The longest way down to a leaf. It bounds the recursion of every pass.
   std::size_t height = 0;
   std::vector<Pointer> operands;
-  /// A literal's value, or the name of a variable or function.
+  /// A literal's value, or the name of a variable, function or tool.
   Value value;
+  /// Which variable or `let` it reads, or which local a macro sets.
   std::size_t slot = 0;
   /// For `matches` with a literal pattern.
   std::optional<text::Pattern> pattern;
 };
 
-/// The tree, which means nothing if `source` has failed.
-Expression::Pointer parse(Source& source);
+/// The tree, which means nothing if `source` has failed. Its literals are kept by `work`.
+Expression::Pointer parse(Source& source, Work& work);
 
 /// Binds each name to its variable or function, and checks fields, tools and literal arguments.
-Reads resolve(Expression& root, const Declarations& declarations, Source& source);
+void resolve(Program& program, Declarations& declarations, Source& source, json::Budget& loadWork);
 
-/// The value may refer to `root` and `inputs`. It means nothing once `budget` is exhausted.
-Value evaluate(const Expression& root, const Inputs& inputs, json::Budget& budget);
+/// `inputs` may be null for a tree of literals. `locals` is the most macros within one another.
+Value evaluate(const Expression& root, Inputs* inputs, std::size_t locals, Work& work);
+
+void addOnce(Names& names, std::string_view name, json::Budget& budget);
 
 }  // namespace callgate::rules

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "rules/data.hpp"
 #include "rules/expression.hpp"
 
 namespace callgate::rules {
@@ -12,23 +13,28 @@ namespace callgate::rules {
 struct Application {
   const Expression& expression;
   std::span<const Value> operands;
-  json::Budget& budget;
+  Inputs* inputs;
+  Work& work;
 };
 
 Value applyOperator(const Application& application);
+Value applyMathFunction(const Application& application);
 Value applyConversion(const Application& application);
 Value applyStringFunction(const Application& application);
 Value applyTimeFunction(const Application& application);
 
-/// From text, or from a number of seconds since 1970.
-Value toTimestamp(const Value& value, json::Budget& budget);
-Value readDuration(std::string_view text, json::Budget& budget);
+/// `+`, `-`, `*`, `/` or `%`, of numbers or times.
+Value calculate(Operation operation, const Value& left, const Value& right, Work& work);
 
-Value timestampAt(std::int64_t millisecondsSince1970, json::Budget& budget);
+Value readDuration(std::string_view text, Work& work);
+
 std::int64_t secondsSince1970(const Value& timestamp, json::Budget& budget);
 std::string timestampText(const Value& timestamp, json::Budget& budget);
 
 /// The seconds that "UTC" or an offset such as "+01:00" is ahead of UTC.
 std::optional<std::int64_t> readZone(std::string_view zone);
+
+/// Whether it has the form of "Europe/Paris". Only the host knows whether there is such a zone.
+bool isZoneName(std::string_view zone);
 
 }  // namespace callgate::rules

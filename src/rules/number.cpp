@@ -210,6 +210,17 @@ std::optional<std::int64_t> Number::toInteger(json::Budget& budget) const {
   return compare(whole, budget) == 0 ? whole.dividend_.toInteger() : std::nullopt;
 }
 
+std::optional<Fixed> Number::toFixed() const {
+  Fixed small{0, lastPlace(dividend_)};
+  if (divisor_ || digits() > Fixed::kMaxDigits || !small.isInRange()) {
+    return std::nullopt;
+  }
+  for (const char digit : significand(dividend_)) {
+    small.units = (small.units * 10) + (isNegative() ? '0' - digit : digit - '0');
+  }
+  return small;
+}
+
 std::string Number::text(json::Budget& budget) const {
   const Decimal value =
       divisor_ ? shifted(kQuotientPlaces).truncated(budget).shifted(-kQuotientPlaces).dividend_

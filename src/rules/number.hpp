@@ -11,6 +11,7 @@
 
 #include "json/decimal.hpp"
 #include "json/limits.hpp"
+#include "rules/fixed.hpp"
 
 namespace callgate::rules {
 
@@ -47,6 +48,8 @@ class Number {
 
   /// Nothing unless it is whole and fits.
   std::optional<std::int64_t> toInteger(json::Budget& budget) const;
+
+  std::optional<Fixed> toFixed() const;
 
   /// Without an exponent. A quotient is cut after 20 decimal places.
   std::string text(json::Budget& budget) const;

@@ -1,74 +1,22 @@
-// Arithmetic, comparison, and looking into lists and maps.
+// The operators: comparison, joining, and looking into lists and maps.
 #include "json/strings.hpp"
 #include "rules/functions.hpp"
 
 namespace callgate::rules {
 namespace {
 
-/// The type of `left + right` or `left - right`, or kError.
-Type typeOfSum(Type left, Type right, bool isDifference) {
-  if (right == Type::kDuration && (left == Type::kTimestamp || left == Type::kDuration)) {
-    return left;
-  }
-  if (right == Type::kTimestamp && left == (isDifference ? Type::kTimestamp : Type::kDuration)) {
-    return isDifference ? Type::kDuration : Type::kTimestamp;
-  }
-  return Type::kError;
-}
-
-Value calculate(Operation operation, const Value& left, const Value& right, json::Budget& budget) {
-  Type type = Type::kError;
-  if (left.isNumeric() && right.isNumeric()) {
-    type = left.type() == right.type() ? left.type() : Type::kNumber;
-  } else if (operation == Operation::kAdd || operation == Operation::kSubtract) {
-    type = typeOfSum(left.type(), right.type(), operation == Operation::kSubtract);
-  }
-  if (type == Type::kError) {
-    return Value::wrongType();
-  }
-
-  const Number& first = left.number();
-  const Number& second = right.number();
-  if (operation == Operation::kAdd || operation == Operation::kSubtract) {
-    return {type, first.plus(operation == Operation::kAdd ? second : second.negated(), budget),
-            budget};
-  }
-  if (operation == Operation::kMultiply) {
-    return {type, first.times(second, budget), budget};
-  }
-  if (second.isZero()) {
-    return Value::error("Division by zero.");
-  }
-  Number result = first.over(second, budget);
-  if (type == Type::kInteger || operation == Operation::kRemainder) {
-    result = result.truncated(budget);
-  }
-  if (operation == Operation::kRemainder) {
-    result = first.plus(result.times(second, budget).negated(), budget);
-  }
-  return {type, std::move(result), budget};
-}
-
-Value joinLists(std::span<const Value> lists, json::Budget& budget) {
+Value joinLists(std::span<const Value> lists, Work& work) {
   Value joined = Value::collection(Type::kList);
   for (const Value& list : lists) {
     for (std::size_t position = 0; position < list.size() && !joined.isError(); ++position) {
-      joined.append(list.item(position, budget), budget);
+      joined.append(list.item(position), work);
     }
   }
   return joined;
 }
 
-Value sum(const Value& list, json::Budget& budget) {
-  Value total = Value::integer(0);
-  for (std::size_t position = 0; position < list.size() && !budget.exhausted(); ++position) {
-    total = calculate(Operation::kAdd, total, list.item(position, budget), budget);
-  }
-  return total;
-}
-
-Value order(Operation operation, const Value& left, const Value& right, json::Budget& budget) {
-  const std::optional<int> sign = compare(left, right, budget);
+Value order(Operation operation, const Value& left, const Value& right, Work& work) {
+  const std::optional<int> sign = compare(left, right, work);
   if (!sign) {
     return Value::wrongType();
   }
@@ -80,49 +28,49 @@ Value order(Operation operation, const Value& left, const Value& right, json::Bu
                         (operation == Operation::kLess || operation == Operation::kLessOrEqual));
 }
 
-Value contains(const Value& collection, const Value& sought, json::Budget& budget) {
+Value contains(const Value& collection, const Value& sought, Work& work) {
   if (collection.type() == Type::kMap) {
-    return Value::boolean(!collection.find(sought, budget).isError());
+    return Value::boolean(collection.find(sought, work) != nullptr);
   }
   if (collection.type() != Type::kList) {
     return Value::wrongType();
   }
-  for (std::size_t position = 0; position < collection.size() && !budget.exhausted(); ++position) {
-    if (equal(collection.item(position, budget), sought, budget)) {
+  for (std::size_t position = 0; position < collection.size() && !work.exhausted(); ++position) {
+    if (equal(collection.item(position), sought, work)) {
       return Value::boolean(true);
     }
   }
   return Value::boolean(false);
 }
 
-Value lookUp(const Value& collection, const Value& key, json::Budget& budget) {
+Value pick(const Value& collection, const Value& key, Work& work) {
   if (collection.type() == Type::kMap) {
-    return collection.find(key, budget);
+    const Value* found = collection.find(key, work);
+    return found != nullptr ? *found : Value::error("There is no such field or key.");
   }
-  const std::optional<std::int64_t> position = key.toInteger(budget);
+  const std::optional<std::int64_t> position = key.toInteger(work);
   if (collection.type() != Type::kList || !position) {
     return Value::wrongType();
   }
   if (static_cast<std::uint64_t>(*position) >= collection.size()) {
     return Value::error("The index is outside the list.");
   }
-  return collection.item(static_cast<std::size_t>(*position), budget);
+  return collection.item(static_cast<std::size_t>(*position));
 }
 
-Value size(const Value& value, json::Budget& budget) {
+Value size(const Value& value, Work& work) {
   if (value.type() == Type::kString) {
-    budget.spend(value.text().size() / 4);
+    work.spend(value.text().size() / 4);
     return Value::integer(static_cast<std::int64_t>(json::countCodePoints(value.text())));
   }
-  return value.type() == Type::kList || value.type() == Type::kMap
-             ? Value::integer(static_cast<std::int64_t>(value.size()))
-             : Value::wrongType();
+  return value.isCollection() ? Value::integer(static_cast<std::int64_t>(value.size()))
+                              : Value::wrongType();
 }
 
 }  // namespace
 
 Value applyOperator(const Application& application) {
-  const auto& [expression, operands, budget] = application;
+  const auto& [expression, operands, inputs, work] = application;
   const Operation operation = expression.operation;
   const Value& left = operands.front();
   const Value& right = operands.back();
@@ -130,45 +78,46 @@ Value applyOperator(const Application& application) {
     case Operation::kNot:
       return left.type() == Type::kBoolean ? Value::boolean(left.is(false)) : Value::wrongType();
     case Operation::kNegate:
-      return calculate(Operation::kSubtract,
-                       Value(left.type() == Type::kDuration ? Type::kDuration : Type::kInteger,
-                             Number(0), budget),
-                       left, budget);
+      return calculate(
+          Operation::kSubtract,
+          Value(left.type() == Type::kDuration ? Type::kDuration : Type::kInteger, Fixed(), work),
+          left, work);
     case Operation::kEqual:
     case Operation::kNotEqual:
-      return Value::boolean(equal(left, right, budget) == (operation == Operation::kEqual));
+      return Value::boolean(equal(left, right, work) == (operation == Operation::kEqual));
     case Operation::kLess:
     case Operation::kLessOrEqual:
     case Operation::kGreater:
     case Operation::kGreaterOrEqual:
-      return order(operation, left, right, budget);
+      return order(operation, left, right, work);
     case Operation::kIn:
-      return contains(right, left, budget);
+      return contains(right, left, work);
     case Operation::kField:
     case Operation::kIndex:
-      return lookUp(left, right, budget);
+      return pick(left, right, work);
     case Operation::kHas:
       // `user` is null for an anonymous visitor, who has no field rather than a faulty one.
-      if (left.type() == Type::kNull) {
+      if (left.isNull()) {
         return Value::boolean(false);
       }
-      return left.type() == Type::kMap ? contains(left, right, budget) : Value::wrongType();
+      return left.type() == Type::kMap ? contains(left, right, work) : Value::wrongType();
     case Operation::kSize:
-      return size(left, budget);
-    case Operation::kSum:
-      return left.type() == Type::kList ? sum(left, budget) : Value::wrongType();
+      return size(left, work);
+    case Operation::kLookup:
+      return inputs->lookUp(left.text(),
+                            operands.size() > 1 ? right : Value::collection(Type::kMap));
     default:
       break;
   }
   if (operation == Operation::kAdd && left.type() == right.type()) {
     if (left.type() == Type::kString) {
-      return Value::string(json::concat({left.text(), right.text()}), budget);
+      return Value::string(json::concat({left.text(), right.text()}), work);
     }
     if (left.type() == Type::kList) {
-      return joinLists(operands, budget);
+      return joinLists(operands, work);
     }
   }
-  return calculate(operation, left, right, budget);
+  return calculate(operation, left, right, work);
 }
 
 }  // namespace callgate::rules

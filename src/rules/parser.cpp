@@ -41,7 +41,7 @@ std::string_view hintFor(std::string_view found) {
 
 class Parser {
  public:
-  explicit Parser(Source& source) : source_(source), token_(source.next()) {}
+  Parser(Source& source, Work& work) : source_(source), work_(work), token_(source.next()) {}
 
   Pointer whole() {
     Pointer root = expression();
@@ -90,7 +90,7 @@ class Parser {
     node->operation = operation;
     node->offset = token_.offset;
     if (token_.kind != Token::Kind::kSymbol) {
-      node->value = Value::string(std::move(token_.content), ample_);
+      node->value = Value::string(token_.content, work_);
     }
     advance();
     return node;
@@ -207,13 +207,13 @@ class Parser {
   Pointer number(std::string_view sign) {
     const Number read(json::Decimal(json::concat({sign, token_.content})));
     const bool isInteger = token_.content.find_first_of(".eE") == std::string::npos &&
-                           read.toInteger(ample_).has_value();
-    return literal(Value(isInteger ? Type::kInteger : Type::kNumber, read, ample_));
+                           read.toInteger(work_).has_value();
+    return literal(Value(isInteger ? Type::kInteger : Type::kNumber, read, work_));
   }
 
-  Pointer literal(Value value) {
+  Pointer literal(const Value& value) {
     Pointer node = take(Operation::kLiteral);
-    node->value = std::move(value);
+    node->value = value;
     return node;
   }
 
@@ -250,16 +250,15 @@ class Parser {
   }
 
   Source& source_;
+  Work& work_;
   Token token_;
   std::size_t nesting_ = 0;
-  /// Never runs out: literals cost in proportion to the source, which is bounded.
-  json::Budget ample_{json::Limits().work};
 };
 
 }  // namespace
 
-Expression::Pointer parse(Source& source) {
-  return Parser(source).whole();
+Expression::Pointer parse(Source& source, Work& work) {
+  return Parser(source, work).whole();
 }
 
 }  // namespace callgate::rules

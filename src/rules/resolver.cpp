@@ -1,5 +1,6 @@
 // Everything that can be known wrong before a call arrives, other than syntax. It follows each path
-// into `args`, through macros too, so that a misspelt field is caught at any depth.
+// into `args` and `history`, through macros and `let` too, so that a misspelt field is caught at
+// any depth.
 #include <algorithm>
 
 #include "json/strings.hpp"
@@ -12,31 +13,32 @@
 namespace callgate::rules {
 namespace {
 
-/// Where in `args` an expression's value comes from, if that is known.
-using Place = std::optional<std::vector<std::string>>;
+/// Where an expression's value comes from, if that is known.
+using Place = std::optional<Path>;
 
 constexpr std::string_view kAnyItem = "*";
-constexpr schema::Kinds kAnyKind = 0xFF;
+constexpr Kinds kTime = 0x80;
 
-bool isText(const Expression& node) {
-  return node.operation == Operation::kLiteral && node.value.type() == Type::kString;
+Path pathFrom(std::string_view root) {
+  Path path;
+  path.emplace_back(root);
+  return path;
 }
 
-bool allows(const schema::Outline& outline, json::Kind kind) {
-  return (outline.kinds & schema::bitOf(kind)) != 0;
-}
-
-/// The kinds of JSON value that `value` can be compared with. A time has none. Null has all, since
-/// a test for it is harmless.
-schema::Kinds comparableWith(const Value& value) {
+/// The kinds that `value` can be compared with. Null has all, since a test for it is harmless.
+Kinds comparableWith(const Value& value) {
   const Type type = value.type();
   if (type == Type::kTimestamp || type == Type::kDuration) {
-    return 0;
+    return kTime;
   }
   if (type == Type::kString || type == Type::kBoolean) {
-    return schema::bitOf(type == Type::kString ? json::Kind::kString : json::Kind::kBoolean);
+    return bitOf(type == Type::kString ? json::Kind::kString : json::Kind::kBoolean);
   }
-  return value.isNumeric() ? schema::bitOf(json::Kind::kNumber) : kAnyKind;
+  return value.isNumeric() ? bitOf(json::Kind::kNumber) : kAnyKind;
+}
+
+bool isVariable(const Expression& node, Variable variable) {
+  return node.operation == Operation::kVariable && node.slot == static_cast<std::size_t>(variable);
 }
 
 bool isTime(const Expression& node) {
@@ -44,28 +46,36 @@ bool isTime(const Expression& node) {
     return isTime(*node.operands[0]) || isTime(*node.operands[1]);
   }
   return node.operation == Operation::kToTimestamp || node.operation == Operation::kToDuration ||
-         (node.operation == Operation::kVariable && node.slot == kNow) ||
-         comparableWith(node.value) == 0;
+         isVariable(node, Variable::kNow) || comparableWith(node.value) == kTime;
 }
 
-void addOnce(std::vector<std::string>& names, std::string_view name) {
-  if (std::ranges::find(names, name) == names.end()) {
-    names.emplace_back(name);
-  }
-}
+}  // namespace
 
 class Resolver {
  public:
-  Resolver(const Declarations& declarations, Source& source)
-      : declarations_(declarations), source_(source) {}
+  Resolver(Program& program, Declarations& declarations, Source& source, json::Budget& loadWork)
+      : program_(program),
+        reads_(program.reads_),
+        declarations_(declarations),
+        source_(source),
+        loadWork_(loadWork) {}
 
-  Reads takeReads() {
-    if (!reads_.calls) {
-      reads_.tools.clear();
+  void run() {
+    program_.place_ = visit(*program_.root_);
+    program_.height_ += program_.root_->height + 1;
+    // They may be keys of `calls`, as in `['a', 'b'].exists(name, calls[name] > 0)`.
+    for (const std::string& text : usesAllCalls_ ? texts_ : Names()) {
+      addOnce(reads_.tools, text, loadWork_);
     }
-    return std::move(reads_);
+    if (reads_.history.empty()) {
+      reads_.fields.clear();
+    }
+    if (program_.height_ > json::kMaxLetNesting || loadWork_.exhausted()) {
+      source_.fail(0, {"this is too large, with the values and patterns that it uses."});
+    }
   }
 
+ private:
   Place visit(Expression& node) {
     if (node.operation == Operation::kFunction || node.operation == Operation::kMethod) {
       bindFunction(node, source_);
@@ -81,11 +91,13 @@ class Resolver {
     }
     if (node.operation == Operation::kVariable) {
       Place place = variable(node);
-      reads_.allArguments = reads_.allArguments || node.slot == kArguments;
+      reads_.allArguments |= isVariable(node, Variable::kArguments);
+      usesAllCalls_ |= isVariable(node, Variable::kCalls);
+      requireNoHistory(node);
       return place;
     }
     if (node.operation == Operation::kField || node.operation == Operation::kIndex) {
-      if (isText(*node.operands[1])) {
+      if (node.operands[1]->isText()) {
         return field(node);
       }
       Place list = visit(*node.operands[0]);
@@ -99,9 +111,11 @@ class Resolver {
       comparison(node);
       return std::nullopt;
     }
-    if (isText(node)) {
-      // It may be a key of `calls`, as in `['a', 'b'].exists(name, calls[name] > 0)`.
-      addOnce(reads_.tools, node.value.text());
+    if (node.operation == Operation::kLookup) {
+      checkLookup(node);
+    }
+    if (node.isText()) {
+      texts_.emplace_back(node.value.text());
     }
     for (const auto& operand : node.operands) {
       visit(*operand);
@@ -110,27 +124,53 @@ class Resolver {
     return std::nullopt;
   }
 
- private:
   Place variable(Expression& node) {
     const std::string_view name = node.value.text();
-    for (node.slot = names_.size(); node.slot-- > 0;) {
-      if (names_[node.slot] == name) {
-        reads_.user = reads_.user || node.slot == kUser;
-        reads_.calls = reads_.calls || node.slot == kCalls;
-        reads_.now = reads_.now || node.slot == kNow;
-        if (node.slot >= kInputCount) {
-          return places_[node.slot - kInputCount];
-        }
-        return node.slot == kArguments && declarations_.arguments != nullptr ? Place(std::in_place)
-                                                                             : std::nullopt;
+    for (node.slot = locals_.size(); node.slot-- > 0;) {
+      if (locals_[node.slot] == name) {
+        node.operation = Operation::kLocal;
+        return places_[node.slot];
       }
     }
-    const std::string suggestion = text::didYouMean(name, names_);
-    source_.fail(node.offset,
-                 {"there is no variable ", json::quoteText(name), ".",
-                  suggestion.empty() ? " A rule reads args, user, audience, now and calls."
-                                     : std::string_view(suggestion)});
+    for (node.slot = 0; node.slot < std::size(kVariables); ++node.slot) {
+      if (kVariables[node.slot] == name) {
+        reads_.user |= isVariable(node, Variable::kUser);
+        reads_.calls |= isVariable(node, Variable::kCalls);
+        reads_.now |= isVariable(node, Variable::kNow);
+        return isVariable(node, Variable::kArguments) ? Place(pathFrom(name)) : std::nullopt;
+      }
+    }
+    if (const auto let = declarations_.findLet(name)) {
+      node.operation = Operation::kLet;
+      node.slot = let->position;
+      addOnce(reads_.lets, name, loadWork_);
+      if (let->program == nullptr) {
+        return std::nullopt;
+      }
+      reads_.add(let->program->reads_, loadWork_);
+      program_.height_ = std::max(program_.height_, let->program->height_);
+      return let->program->place_;
+    }
+
+    std::vector<std::string_view> known = declarations_.fieldsAt(pathFrom("let"));
+    for (const auto& names : {std::span<const std::string_view>(kVariables), {locals_}}) {
+      for (const std::string_view other : names) {
+        known.push_back(other);
+      }
+    }
+    const std::string suggestion = text::didYouMean(name, known);
+    source_.fail(node.offset, {"there is no variable ", json::quoteText(name), ".",
+                               suggestion.empty() ? " A rule reads args, user, audience, now, "
+                                                    "calls, history and the names under \"let\"."
+                                                  : std::string_view(suggestion)});
     return std::nullopt;
+  }
+
+  /// The host is told beforehand whose history to keep.
+  void requireNoHistory(const Expression& node) {
+    if (isVariable(node, Variable::kHistory)) {
+      source_.fail(node.offset, {"this is written history.tool_name."});
+    }
   }
 
   /// `owner.name`, `owner['name']` or `has(owner.name)`.
@@ -138,51 +178,65 @@ class Resolver {
     Expression& owner = *node.operands[0];
     const Expression& key = *node.operands[1];
     const std::string_view name = key.value.text();
-    const bool isVariable = owner.operation == Operation::kVariable;
-    Place place = isVariable ? variable(owner) : visit(owner);
+    Place place = owner.operation == Operation::kVariable ? variable(owner) : visit(owner);
+    addOnce(reads_.fields, name, loadWork_);
 
-    if (isVariable && owner.slot == kArguments) {
-      addOnce(reads_.arguments, name);
-    } else if (isVariable && owner.slot == kCalls) {
-      addOnce(reads_.tools, name);
-      const auto& tools = declarations_.toolNames;
-      if (std::ranges::find(tools, name) == tools.end()) {
-        source_.fail(key.offset, {"there is no tool ", json::quoteText(name), ".",
-                                  text::didYouMean(name, tools)});
-      }
+    if (isVariable(owner, Variable::kArguments)) {
+      addOnce(reads_.arguments, name, loadWork_);
+    } else if (isVariable(owner, Variable::kCalls)) {
+      toolPath("calls", key, reads_.tools);
+    } else if (isVariable(owner, Variable::kHistory) && node.operation != Operation::kHas) {
+      node.operation = Operation::kHistory;
+      node.value = key.value;
+      return toolPath("history", key, reads_.history);
     }
+    requireNoHistory(owner);
     if (!place || name == kAnyItem) {
       return std::nullopt;
     }
     checkField(*place, key);
+    place->emplace_back(name);
     return place;
   }
 
-  /// Moves `path` into the field that `key` names.
-  void checkField(std::vector<std::string>& path, const Expression& key) {
+  /// Checks that `key` names a tool, and adds it to `read`.
+  Path toolPath(std::string_view root, const Expression& key, Names& read) {
+    Path path = pathFrom(root);
+    checkField(path, key, "there is no tool ", ".");
+    addOnce(read, path.emplace_back(key.value.text()), loadWork_);
+    return path;
+  }
+
+  void checkField(const Path& owner, const Expression& key,
+                  std::string_view before = "the schema has no field ",
+                  std::string_view after = " here.") {
     const std::string_view name = key.value.text();
-    const schema::Outline owner = declarations_.arguments->outline(path);
-    path.emplace_back(name);
-    if (owner.declares(name)) {
+    if (source_.hasFailed() || declarations_.hasField(owner, name)) {
       return;
     }
-    // An object that declares no field at all is free-form, unless it also forbids them.
-    if (owner.isOpen && declarations_.arguments->outline(path).kinds != 0) {
-      return;
-    }
-    const std::vector<std::string_view> known = owner.properties();
     const bool meansSize = name == "length" || name == "size";
-    source_.fail(key.offset, {"the schema has no field ", json::quoteText(name), " here.",
-                              meansSize ? " Did you mean size()?" : text::didYouMean(name, known)});
+    source_.fail(key.offset, {before, json::quoteText(name), after,
+                              meansSize ? " Did you mean size()?"
+                                        : text::didYouMean(name, declarations_.fieldsAt(owner))});
+  }
+
+  void checkLookup(const Expression& node) {
+    const Path tool = toolPath("lookup", *node.operands[0], reads_.lookups);
+    const Expression& arguments = *node.operands.back();
+    if (node.operands.size() > 1 && arguments.operation == Operation::kLiteral) {
+      source_.fail(arguments.offset, {"a tool's arguments are a map, such as {'id': args.id}."});
+    }
+    for (std::size_t at = 0; at < arguments.operands.size(); at += 2) {
+      if (arguments.operation == Operation::kMap && arguments.operands[at]->isText()) {
+        checkField(tool, *arguments.operands[at]);
+      }
+    }
   }
 
   /// Nothing if the place can hold an object, of which a macro takes the keys.
   Place itemOf(Place list) const {
-    if (!list) {
-      return list;
-    }
-    const schema::Outline outline = declarations_.arguments->outline(*list);
-    if (allows(outline, json::Kind::kObject) || !allows(outline, json::Kind::kArray)) {
+    constexpr Kinds kArray = bitOf(json::Kind::kArray);
+    if (!list || (declarations_.kindsAt(*list) & (kArray | bitOf(json::Kind::kObject))) != kArray) {
       return std::nullopt;
     }
     list->emplace_back(kAnyItem);
@@ -195,17 +249,16 @@ class Resolver {
     Expression& right = *node.operands[1];
     const Place leftPlace = visit(*node.operands[0]);
     const Place rightPlace = visit(right);
-    if (!leftPlace && !rightPlace) {
+    if (source_.hasFailed() || (!leftPlace && !rightPlace)) {
       return;
     }
-    schema::Kinds rightKinds = kindsOf(right, rightPlace);
+    Kinds rightKinds = kindsOf(right, rightPlace);
     if (node.operation == Operation::kIn) {
       // Only the items of a literal list are known.
-      json::Budget budget(json::kMaxRuleBytes);
       const std::size_t count = right.value.type() == Type::kList ? right.value.size() : 0;
       rightKinds = count == 0 ? kAnyKind : 0;
       for (std::size_t position = 0; position < count; ++position) {
-        rightKinds |= comparableWith(right.value.item(position, budget));
+        rightKinds |= comparableWith(right.value.item(position));
       }
     }
     if ((kindsOf(*node.operands[0], leftPlace) & rightKinds) == 0) {
@@ -214,25 +267,27 @@ class Resolver {
     }
   }
 
-  schema::Kinds kindsOf(const Expression& node, const Place& place) const {
+  Kinds kindsOf(const Expression& node, const Place& place) const {
     if (place) {
-      return declarations_.arguments->outline(*place).kinds;
+      return declarations_.kindsAt(*place);
     }
     if (isTime(node)) {
-      return 0;
+      return kTime;
     }
     return node.operation == Operation::kLiteral ? comparableWith(node.value) : kAnyKind;
   }
 
   Place macro(Expression& node) {
     Place range = visit(*node.operands[0]);
-    names_.emplace_back(node.operands[1]->value.text());
+    node.slot = locals_.size();
+    locals_.push_back(node.operands[1]->value.text());
     places_.push_back(itemOf(range));
+    program_.locals_ = std::max(program_.locals_, locals_.size());
     for (std::size_t at = 2; at < node.operands.size(); ++at) {
       visit(*node.operands[at]);
     }
     const bool keepsItems = node.operation == Operation::kFilter && places_.back();
-    names_.pop_back();
+    locals_.pop_back();
     places_.pop_back();
     return keepsItems ? range : std::nullopt;
   }
@@ -240,18 +295,20 @@ class Resolver {
   /// Checks literal patterns, zones, timestamps and durations, and builds constants once.
   void prepareLiterals(Expression& node) {
     const Operation operation = node.operation;
-    if (node.operands.size() == 2 && isText(*node.operands[1])) {
+    if (node.operands.size() == 2 && node.operands[1]->isText()) {
       const Expression& argument = *node.operands[1];
+      const std::string_view text = argument.value.text();
       if (operation == Operation::kMatches) {
         std::string error;
-        node.pattern =
-            text::Pattern::compile(argument.value.text(), error, declarations_.patternWork);
+        node.pattern = text::Pattern::compile(text, error, loadWork_);
         if (!node.pattern) {
           source_.fail(argument.offset, {"this pattern cannot be used. ", error});
         }
-      } else if (operation >= Operation::kGetFullYear && !readZone(argument.value.text())) {
-        source_.fail(argument.offset, {"rules have no named time zones. Use 'UTC' or an offset "
-                                       "such as '+01:00'."});
+      } else if (operation >= Operation::kGetFullYear && !readZone(text)) {
+        addOnce(reads_.zones, text, loadWork_);
+        if (!isZoneName(text)) {
+          source_.fail(argument.offset, {"a time zone is written 'Europe/Paris' or '+01:00'."});
+        }
       }
     }
 
@@ -259,9 +316,7 @@ class Resolver {
     if ((operation == Operation::kList || operation == Operation::kMap ||
          operation == Operation::kToTimestamp || operation == Operation::kToDuration) &&
         std::ranges::all_of(node.operands, isLiteral)) {
-      const json::Value none;
-      json::Budget budget(json::Limits().work);
-      node.value = evaluate(node, {none, none, none, "", 0}, budget);
+      node.value = evaluate(node, nullptr, 0, program_.constants_);
       node.operation = Operation::kLiteral;
       node.operands.clear();
       if (node.value.isError()) {
@@ -270,21 +325,20 @@ class Resolver {
     }
   }
 
-  const Declarations& declarations_;
+  Program& program_;
+  Reads& reads_;
+  Declarations& declarations_;
   Source& source_;
-  Reads reads_;
-  /// The variables in scope, by slot.
-  std::vector<std::string_view> names_{"args", "user", "calls", "audience", "now"};
-  /// For those of macros.
+  json::Budget& loadWork_;
+  /// The variables of the macros around the node, outermost first, and where each comes from.
+  std::vector<std::string_view> locals_;
   std::vector<Place> places_;
+  Names texts_;
+  bool usesAllCalls_ = false;
 };
 
-}  // namespace
-
-Reads resolve(Expression& root, const Declarations& declarations, Source& source) {
-  Resolver resolver(declarations, source);
-  resolver.visit(root);
-  return resolver.takeReads();
+void resolve(Program& program, Declarations& declarations, Source& source, json::Budget& loadWork) {
+  Resolver(program, declarations, source, loadWork).run();
 }
 
 }  // namespace callgate::rules

@@ -26,7 +26,15 @@ struct Signature {
 constexpr Signature kSignatures[] = {
     {"has", Operation::kHas, Form::kFunction, 1, 1, "args.field"},
     {"size", Operation::kSize, Form::kEither, 1, 1, ""},
-    {"sum", Operation::kSum, Form::kMethod, 1, 1, ""},
+    {"lookup", Operation::kLookup, Form::kFunction, 1, 2, "'tool', {'name': value}"},
+
+    {"sum", Operation::kSum, Form::kEither, 1, 1, ""},
+    {"min", Operation::kMinimum, Form::kEither, 1, 1, ""},
+    {"max", Operation::kMaximum, Form::kEither, 1, 1, ""},
+    {"abs", Operation::kAbsolute, Form::kEither, 1, 1, ""},
+    {"round", Operation::kRound, Form::kEither, 1, 2, "places"},
+    {"floor", Operation::kFloor, Form::kEither, 1, 2, "places"},
+    {"ceil", Operation::kCeiling, Form::kEither, 1, 2, "places"},
 
     {"all", Operation::kAll, Form::kMethod, 3, 3, "item, condition"},
     {"exists", Operation::kExists, Form::kMethod, 3, 3, "item, condition"},
@@ -74,6 +82,7 @@ constexpr const char* kHabits[][2] = {
     {"toLowerCase", "lowerAscii"},
     {"toUpperCase", "upperAscii"},
     {"length", "size"},
+    {"toFixed", "round"},
     {"getDay", "getDayOfWeek"},
 };
 
@@ -85,6 +94,9 @@ bool fits(const Expression& call, const Signature& signature) {
   }
   if (signature.operation == Operation::kHas) {
     return operands[0]->operation == Operation::kField;
+  }
+  if (signature.operation == Operation::kLookup) {
+    return operands[0]->isText();
   }
   return !isMacro(signature.operation) || operands[1]->operation == Operation::kVariable;
 }
@@ -104,6 +116,14 @@ std::string suggestionFor(std::string_view name) {
 
 void bindFunction(Expression& call, Source& source) {
   const std::string_view name = call.value.text();
+  if ((name == "min" || name == "max") && call.operation == Operation::kFunction &&
+      call.operands.size() > 1) {
+    // `min(a, b)` is `min([a, b])`.
+    auto list = std::make_unique<Expression>();
+    list->operation = Operation::kList;
+    list->operands.swap(call.operands);
+    call.operands.push_back(std::move(list));
+  }
   for (const Signature& signature : kSignatures) {
     if (name != signature.name) {
       continue;

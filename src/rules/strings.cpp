@@ -12,14 +12,12 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 constexpr std::size_t kMatcherCost = 20'000;
 
 /// string_view::find, with each attempt charged: it is quadratic on a text made for the purpose.
-std::size_t search(std::string_view text, std::string_view sought, std::size_t from,
-                   json::Budget& budget) {
+std::size_t search(std::string_view text, std::string_view sought, std::size_t from, Work& work) {
   if (sought.empty()) {
     return from;
   }
   for (std::size_t at = text.find(sought[0], from);
-       at != kNowhere && budget.spend(1 + (sought.size() / 32));
-       at = text.find(sought[0], at + 1)) {
+       at != kNowhere && work.spend(1 + (sought.size() / 32)); at = text.find(sought[0], at + 1)) {
     if (text.substr(at).starts_with(sought)) {
       return at;
     }
@@ -28,26 +26,26 @@ std::size_t search(std::string_view text, std::string_view sought, std::size_t f
 }
 
 Value matches(const Application& application) {
-  const auto& [expression, operands, budget] = application;
+  const auto& [expression, operands, inputs, work] = application;
   std::optional<text::Pattern> computed;
-  if (!expression.pattern && budget.spend(kMatcherCost)) {
+  if (!expression.pattern && work.spend(kMatcherCost)) {
     std::string error;
-    computed = text::Pattern::compile(operands[1].text(), error, budget);
+    computed = text::Pattern::compile(operands[1].text(), error, work);
   }
   const std::optional<text::Pattern>& pattern = computed ? computed : expression.pattern;
-  return pattern ? Value::boolean(pattern->search(operands[0].text(), budget))
+  return pattern ? Value::boolean(pattern->search(operands[0].text(), work))
                  : Value::error("The pattern is not valid.");
 }
 
 /// Changes the case of the 26 letters from `first`.
-Value changeCase(std::string_view text, char first, json::Budget& budget) {
+Value changeCase(std::string_view text, char first, Work& work) {
   std::string changed(text);
   for (char& c : changed) {
     if (c >= first && c < first + 26) {
       c ^= 0x20;
     }
   }
-  return Value::string(std::move(changed), budget);
+  return Value::string(changed, work);
 }
 
 /// Unicode's White_Space.
@@ -71,37 +69,37 @@ std::string_view trim(std::string_view text) {
 }
 
 /// The byte at which code point `position` starts, or kNowhere. The end counts as one.
-std::size_t offsetOf(std::string_view text, const Value& position, json::Budget& budget) {
-  std::int64_t left = position.toInteger(budget).value_or(-1);
+std::size_t offsetOf(std::string_view text, const Value& position, Work& work) {
+  std::int64_t left = position.toInteger(work).value_or(-1);
   std::size_t at = 0;
   for (; left > 0 && at < text.size(); --left) {
     json::nextCodePoint(text, at);
   }
-  budget.spend(at);
+  work.spend(at);
   return left == 0 ? at : kNowhere;
 }
 
-Value substring(std::span<const Value> operands, json::Budget& budget) {
+Value substring(std::span<const Value> operands, Work& work) {
   const std::string_view text = operands[0].text();
-  const std::size_t start = offsetOf(text, operands[1], budget);
-  const std::size_t end = operands.size() > 2 ? offsetOf(text, operands[2], budget) : text.size();
+  const std::size_t start = offsetOf(text, operands[1], work);
+  const std::size_t end = operands.size() > 2 ? offsetOf(text, operands[2], work) : text.size();
   if (end == kNowhere || start > end) {
     return Value::error("The positions are not within the string.");
   }
-  return operands[0].slice(text.substr(start, end - start));
+  return Value::view(text.substr(start, end - start));
 }
 
 /// An empty separator gives each code point.
-Value split(const Value& whole, std::string_view separator, json::Budget& budget) {
+Value split(const Value& whole, std::string_view separator, Work& work) {
   const std::string_view text = whole.text();
   Value parts = Value::collection(Type::kList);
   std::size_t start = 0;
   while (separator.empty() ? start < text.size() : start <= text.size()) {
-    std::size_t end = std::min(search(text, separator, start, budget), text.size());
+    std::size_t end = std::min(search(text, separator, start, work), text.size());
     if (separator.empty()) {
       json::nextCodePoint(text, end);
     }
-    if (!parts.append(whole.slice(text.substr(start, end - start)), budget)) {
+    if (!parts.append(Value::view(text.substr(start, end - start)), work)) {
       break;
     }
     start = end + separator.size();
@@ -109,26 +107,26 @@ Value split(const Value& whole, std::string_view separator, json::Budget& budget
   return parts;
 }
 
-Value join(const Value& list, std::string_view separator, json::Budget& budget) {
+Value join(const Value& list, std::string_view separator, Work& work) {
   if (list.type() != Type::kList) {
     return Value::wrongType();
   }
   std::string joined;
   for (std::size_t position = 0; position < list.size(); ++position) {
-    const Value part = list.item(position, budget);
-    if (part.type() != Type::kString || !budget.spend(part.text().size() + separator.size())) {
+    const Value& part = list.item(position);
+    if (part.type() != Type::kString || !work.spend(4 + part.text().size() + separator.size())) {
       return Value::wrongType();
     }
     joined += position > 0 ? separator : "";
     joined += part.text();
   }
-  return Value::string(std::move(joined), budget);
+  return Value::string(joined, work);
 }
 
 }  // namespace
 
 Value applyStringFunction(const Application& application) {
-  const auto& [expression, operands, budget] = application;
+  const auto& [expression, operands, inputs, work] = application;
   const Operation operation = expression.operation;
   for (std::size_t position = 0; position < operands.size(); ++position) {
     const bool takesOther = operation == (position == 0 ? Operation::kJoin : Operation::kSubstring);
@@ -138,11 +136,11 @@ Value applyStringFunction(const Application& application) {
   }
   const std::string_view text = operands[0].text();
   const std::string_view other = operands.size() > 1 ? operands[1].text() : "";
-  budget.spend(text.size() / 16);
+  work.spend(text.size() / 16);
 
   switch (operation) {
     case Operation::kContains:
-      return Value::boolean(search(text, other, 0, budget) != kNowhere);
+      return Value::boolean(search(text, other, 0, work) != kNowhere);
     case Operation::kStartsWith:
       return Value::boolean(text.starts_with(other));
     case Operation::kEndsWith:
@@ -151,19 +149,19 @@ Value applyStringFunction(const Application& application) {
       return matches(application);
     case Operation::kLowerAscii:
     case Operation::kUpperAscii:
-      return changeCase(text, operation == Operation::kLowerAscii ? 'A' : 'a', budget);
+      return changeCase(text, operation == Operation::kLowerAscii ? 'A' : 'a', work);
     case Operation::kTrim:
-      budget.spend(text.size());
-      return operands[0].slice(trim(text));
+      work.spend(text.size());
+      return Value::view(trim(text));
     case Operation::kSubstring:
-      return substring(operands, budget);
+      return substring(operands, work);
     case Operation::kSplit:
-      return split(operands[0], other, budget);
+      return split(operands[0], other, work);
     case Operation::kReplace:
       return other.empty() ? Value::error("The text to replace is empty.")
-                           : join(split(operands[0], other, budget), operands[2].text(), budget);
+                           : join(split(operands[0], other, work), operands[2].text(), work);
     default:
-      return join(operands[0], other, budget);
+      return join(operands[0], other, work);
   }
 }
 

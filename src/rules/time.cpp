@@ -15,6 +15,8 @@ constexpr std::int64_t kDay = 86'400;
 constexpr std::int64_t kDaysTo1970 = 719'162;
 constexpr std::int64_t kSecondsTo1970 = kDaysTo1970 * kDay;
 constexpr int kNanosecondPlaces = 9;
+constexpr int kMillisecondPlaces = 6;
+constexpr std::size_t kMaxZoneBytes = 64;
 constexpr std::size_t kCalendarCost = 100;
 
 struct Unit {
@@ -30,14 +32,17 @@ constexpr Unit kUnits[] = {{"ns", 1},
                            {"m", 60'000'000'000},
                            {"h", 3'600'000'000'000}};
 
-Value timestampOf(const Number& seconds, json::Budget& budget) {
-  const Number sinceYear1 = seconds.plus(Number(kSecondsTo1970), budget);
-  return {Type::kTimestamp, sinceYear1.shifted(kNanosecondPlaces).truncated(budget), budget};
+Value timestampOf(const Number& seconds, Work& work) {
+  const Number sinceYear1 = seconds.plus(Number(kSecondsTo1970), work);
+  return {Type::kTimestamp, sinceYear1.shifted(kNanosecondPlaces).truncated(work), work};
 }
 
 std::int64_t millisecondsOf(const Value& time, json::Budget& budget) {
   budget.spend(kCalendarCost);
-  return time.number().shifted(-6).truncated(budget).toInteger(budget).value_or(0);
+  if (Fixed whole; time.isFixed() && (whole = time.fixed()).rescale(kMillisecondPlaces)) {
+    return whole.units;
+  }
+  return time.number().shifted(-kMillisecondPlaces).truncated(budget).toInteger(budget).value_or(0);
 }
 
 std::string padded(std::int64_t number, std::size_t width) {
@@ -92,25 +97,28 @@ std::int64_t timestampPart(Operation operation, std::int64_t milliseconds) {
 
 }  // namespace
 
-Value toTimestamp(const Value& value, json::Budget& budget) {
+Value toTimestamp(const Value& value, Work& work) {
   if (value.type() == Type::kTimestamp) {
     return value;
   }
   if (value.isNumeric()) {
-    return timestampOf(value.number(), budget);
+    return timestampOf(value.number(), work);
   }
-  budget.spend(kCalendarCost + value.text().size());
+  work.spend(kCalendarCost + value.text().size());
   if (const auto date = text::readDate(value.text())) {
-    return timestampOf(Number(text::daysOf(*date) * kDay), budget);
+    return timestampAt(text::daysOf(*date) * kDay * 1000, work);
   }
   if (const auto instant = text::readDateTime(value.text())) {
+    if (instant->nanoseconds % 1'000'000 == 0) {
+      return timestampAt((instant->seconds * 1000) + (instant->nanoseconds / 1'000'000), work);
+    }
     const Number fraction = Number(instant->nanoseconds).shifted(-kNanosecondPlaces);
-    return timestampOf(Number(instant->seconds).plus(fraction, budget), budget);
+    return timestampOf(Number(instant->seconds).plus(fraction, work), work);
   }
   return Value::error("A timestamp is written as '2026-03-14T09:30:00+01:00' or '2026-03-14'.");
 }
 
-Value readDuration(std::string_view text, json::Budget& budget) {
+Value readDuration(std::string_view text, Work& work) {
   const bool isNegative = !text::take(text, '+') && text::take(text, '-');
   // Zero alone needs no unit.
   text = text == "0" ? "0s" : text;
@@ -121,17 +129,18 @@ Value readDuration(std::string_view text, json::Budget& budget) {
     const std::optional<Number> count = Number::read(amount);
     const Unit* unit =
         std::ranges::find_if(kUnits, [&](const Unit& one) { return text.starts_with(one.name); });
-    if (!budget.spend(amount.size()) || !count || unit == std::end(kUnits)) {
+    if (!work.spend(amount.size()) || !count || unit == std::end(kUnits)) {
       return Value::error("A duration is written as '48h' or '1h30m', with h, m, s, ms, us or ns.");
     }
-    total = total.plus(count->times(Number(unit->nanoseconds), budget), budget);
+    total = total.plus(count->times(Number(unit->nanoseconds), work), work);
     text.remove_prefix(std::string_view(unit->name).size());
   } while (!text.empty());
-  return {Type::kDuration, (isNegative ? total.negated() : total).truncated(budget), budget};
+  return {Type::kDuration, (isNegative ? total.negated() : total).truncated(work), work};
 }
 
-Value timestampAt(std::int64_t millisecondsSince1970, json::Budget& budget) {
-  return timestampOf(Number(millisecondsSince1970).shifted(-3), budget);
+Value timestampAt(std::int64_t millisecondsSince1970, Work& work) {
+  const std::int64_t bounded = std::min(millisecondsSince1970, Fixed::kMaxUnits);
+  return {Type::kTimestamp, Fixed{bounded + (kSecondsTo1970 * 1000), kMillisecondPlaces}, work};
 }
 
 std::int64_t secondsSince1970(const Value& timestamp, json::Budget& budget) {
@@ -159,21 +168,34 @@ std::optional<std::int64_t> readZone(std::string_view zone) {
   return midnight ? std::optional(-midnight->seconds) : std::nullopt;
 }
 
+bool isZoneName(std::string_view zone) {
+  return !zone.empty() && zone.size() <= kMaxZoneBytes && zone[0] >= 'A' &&
+         std::ranges::all_of(zone, [](char c) { return c >= '+' && c <= 'z'; });
+}
+
 Value applyTimeFunction(const Application& application) {
-  const auto& [expression, operands, budget] = application;
+  const auto& [expression, operands, inputs, work] = application;
   const Value& time = operands[0];
   if (time.type() == Type::kDuration && operands.size() == 1) {
-    return durationPart(expression.operation, millisecondsOf(time, budget));
+    return durationPart(expression.operation, millisecondsOf(time, work));
   }
   if (time.type() != Type::kTimestamp) {
     return Value::wrongType();
   }
-  const auto offset = readZone(operands.size() > 1 ? operands[1].text() : "UTC");
-  if (!offset) {
-    return Value::error("The time zone is neither 'UTC' nor an offset.");
+  const std::string_view zone = operands.size() > 1 ? operands[1].text() : "UTC";
+  std::optional<std::int64_t> offset = readZone(zone);
+  if (!offset && isZoneName(zone)) {
+    const Value answer = inputs->zoneOffset(zone, secondsSince1970(time, work));
+    if (answer.isError()) {
+      return answer;
+    }
+    offset = answer.toInteger(work);
+  }
+  if (!offset || *offset < -kDay || *offset > kDay) {
+    return Value::error("There is no such time zone.");
   }
   return Value::integer(
-      timestampPart(expression.operation, millisecondsOf(time, budget) + (*offset * 1000)));
+      timestampPart(expression.operation, millisecondsOf(time, work) + (*offset * 1000)));
 }
 
 }  // namespace callgate::rules

@@ -1,5 +1,9 @@
 #include "rules/value.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <memory>
+
 namespace callgate::rules {
 namespace {
 
@@ -8,57 +12,82 @@ constexpr std::size_t kItemCost = 64;
 constexpr std::size_t kVisitCost = 4;
 constexpr std::size_t kBytesComparedPerStep = 32;
 
+/// A collection has room for this many values, or else for the next power of two.
+constexpr std::uint32_t kLeastRoom = 8;
+
+/// A map with more keys gets a hash table, unless they were made to collide.
+constexpr std::size_t kSearchedKeys = 16;
+constexpr std::size_t kMaxCollisions = 128;
+
 /// The nanoseconds in the years 1 to 9999.
-constexpr std::string_view kEndOfTime = "315537897600e9";
+constexpr Fixed kEndOfTime{3'155'378'976, 11};
+
+Number toNumber(Fixed number) {
+  return Number(number.units).shifted(number.exponent);
+}
 
 bool fits(Type type, const Number& number, json::Budget& budget) {
   switch (type) {
     case Type::kNumber:
       return number.isInRange();
     case Type::kTimestamp:
-      return !number.isNegative() && number.compare(Number(json::Decimal(kEndOfTime)), budget) < 0;
+      return !number.isNegative() && number.compare(toNumber(kEndOfTime), budget) < 0;
     default:
       return number.toInteger(budget).has_value();
   }
 }
 
+/// False only means that fits() must decide.
+bool surelyFits(Type type, Fixed number) {
+  if (type == Type::kNumber) {
+    return true;
+  }
+  if (type != Type::kTimestamp) {
+    return number.rescale(0);
+  }
+  Fixed end = kEndOfTime;
+  return number.units >= 0 && number.alignWith(end) && number.units < end.units;
+}
+
+/// The slots of the hash table for a map, less one.
+std::uint32_t slotMask(std::size_t keys) {
+  return std::bit_ceil(static_cast<std::uint32_t>(4 * keys)) - 1;
+}
+
+/// FNV-1a.
+std::uint32_t hashOf(std::string_view key) {
+  std::uint32_t hash = 2'166'136'261;
+  for (const char c : key) {
+    hash = (hash ^ static_cast<unsigned char>(c)) * 16'777'619;
+  }
+  return hash ^ (hash >> 16U);
+}
+
 }  // namespace
 
-struct Value::Storage {
-  std::string text;
-  /// In a map, each key is followed by its value.
-  std::vector<Value> items;
-};
-
-Value::Value() = default;
-Value::Value(const Value&) = default;
-Value::Value(Value&&) noexcept = default;
-Value& Value::operator=(Value&&) noexcept = default;
-Value::~Value() = default;
-
-Value::Value(Type type, Number number, json::Budget& budget)
-    : type_(type), number_(std::move(number)) {
-  if (!fits(type, *number_, budget)) {
+Value::Value(Type type, Number number, Work& work) : type_(type) {
+  if (!fits(type, number, work)) {
     *this = error("The result is out of range.");
+  } else if (const std::optional<Fixed> small = number.toFixed()) {
+    units_ = small->units;
+    exponent_ = static_cast<std::int8_t>(small->exponent);
+  } else {
+    work.spend(kItemCost);
+    flag_ = true;
+    number_ = work.keep(std::move(number));
   }
 }
 
-Value::Value(const json::Value& source, json::Budget& budget)
-    : truth_(json::isTrue(source)), text_(json::textOf(source)), source_(&source) {
-  static constexpr Type kTypes[] = {Type::kNull,   Type::kBoolean, Type::kNumber,
-                                    Type::kString, Type::kList,    Type::kMap};
-  type_ = kTypes[static_cast<std::size_t>(json::kindOf(source))];
-  if (type_ == Type::kNumber) {
-    const std::string written = json::numberText(source);
-    budget.spend((2 * kVisitCost) + written.size());
-    *this = Value(Type::kNumber, Number(json::Decimal(written)), budget);
+Value::Value(Type type, Fixed number, Work& work)
+    : type_(type), exponent_(static_cast<std::int8_t>(number.exponent)), units_(number.units) {
+  if (!number.isInRange() || !surelyFits(type, number)) [[unlikely]] {
+    *this = Value(type, toNumber(number), work);
   }
 }
 
 Value Value::error(const char* reason) {
-  Value value;
+  Value value = view(reason);
   value.type_ = Type::kError;
-  value.text_ = reason;
   return value;
 }
 
@@ -66,88 +95,120 @@ Value Value::wrongType() {
   return error("An operator or function was given a value of the wrong type.");
 }
 
-Value Value::boolean(bool truth) {
-  Value value;
-  value.type_ = Type::kBoolean;
-  value.truth_ = truth;
+Value Value::pending() {
+  Value value = error("It waits for a record.");
+  value.flag_ = true;
   return value;
 }
 
 Value Value::integer(std::int64_t number) {
-  Value value;
-  value.type_ = Type::kInteger;
-  value.number_.emplace(number);
+  Value value(Type::kInteger, false);
+  value.units_ = number;
   return value;
 }
 
-Value Value::string(std::string text, json::Budget& budget) {
-  budget.spend((4 * kVisitCost) + text.size());
-  Value value = collection(Type::kString);
-  value.storage_->text = std::move(text);
-  value.text_ = value.storage_->text;
+Value Value::string(std::string_view text, Work& work) {
+  work.spend((4 * kVisitCost) + text.size());
+  char* copy = work.allocate<char>(text.size() + 1);
+  std::ranges::copy(text, copy);
+  return view({copy, text.size()});
+}
+
+Value Value::view(std::string_view text) {
+  Value value(Type::kString, false);
+  value.text_ = std::to_address(text.begin());
+  value.size_ = static_cast<std::uint32_t>(text.size());
   return value;
 }
 
-Value Value::collection(Type type) {
-  Value value;
-  value.type_ = type;
-  value.storage_ = std::make_shared<Storage>();
-  return value;
+Number Value::number() const {
+  return isFixed() ? toNumber(fixed()) : *number_;
 }
 
 std::optional<std::int64_t> Value::toInteger(json::Budget& budget) const {
-  return isNumeric() ? number_->toInteger(budget) : std::nullopt;
-}
-
-Value Value::slice(std::string_view part) const {
-  Value value;
-  value.type_ = Type::kString;
-  value.text_ = part;
-  value.storage_ = storage_;
-  return value;
-}
-
-std::size_t Value::size() const {
-  return source_ != nullptr ? source_->size()
-                            : storage_->items.size() / (type_ == Type::kMap ? 2 : 1);
-}
-
-Value Value::item(std::size_t position, json::Budget& budget) const {
-  budget.spend(kVisitCost);
-  if (source_ == nullptr) {
-    return storage_->items[position * (type_ == Type::kMap ? 2 : 1)];
+  if (!isNumeric()) {
+    return std::nullopt;
   }
-  return type_ == Type::kMap ? slice(json::members(*source_)[position].first)
-                             : Value(json::items(*source_)[position], budget);
+  if (Fixed whole; isFixed() && (whole = fixed()).rescale(0)) {
+    return whole.units;
+  }
+  return number().toInteger(budget);
 }
 
-Value Value::find(const Value& key, json::Budget& budget) const {
-  if (source_ == nullptr) {
-    const std::vector<Value>& items = storage_->items;
-    for (std::size_t at = 0; at + 1 < items.size(); at += 2) {
-      if (equal(items[at], key, budget)) {
-        return items[at + 1];
+const Value* Value::find(const Value& key, json::Budget& budget) const {
+  const std::string_view name = key.text();
+  const bool isText = key.type_ == Type::kString;
+  const std::size_t cost = 1 + (name.size() / kBytesComparedPerStep);
+  const auto isAt = [&](std::size_t position) {
+    const Value& other = items_[2 * position];
+    return isText ? other.type_ == Type::kString && other.text() == name
+                  : equal(other, key, budget);
+  };
+
+  if (type_ != Type::kMap) {
+    return nullptr;
+  }
+  if (!flag_) {
+    for (std::size_t position = 0; position < size_ / 2 && budget.spend(cost); ++position) {
+      if (isAt(position)) {
+        return &content(position);
       }
     }
-  } else if (key.type_ == Type::kString && budget.spend(kVisitCost + (key.text_.size() / 4))) {
-    if (const json::Value* found = json::find(*source_, key.text_)) {
-      return {*found, budget};
+    return nullptr;
+  }
+  budget.spend(name.size());
+  const auto* slots = reinterpret_cast<const std::uint32_t*>(items_ + size_);
+  const std::uint32_t mask = slotMask(size());
+  for (std::uint32_t at = hashOf(name); slots[at & mask] != 0 && budget.spend(cost); ++at) {
+    if (isAt(slots[at & mask] - 1)) {
+      return &content(slots[at & mask] - 1);
     }
   }
-  return error("There is no such field or key.");
+  return nullptr;
 }
 
-bool Value::append(Value item, json::Budget& budget) {
-  if (!budget.spend(kItemCost + (item.number_ ? item.number_->digits() : 0)) ||
-      item.depth_ >= json::kMaxRuleNesting) {
+void Value::indexKeys(Work& work) {
+  if (size() <= kSearchedKeys) {
+    return;
+  }
+  const std::uint32_t mask = slotMask(size());
+  auto* indexed = work.allocate<Value>(size_ + ((mask + 1) * sizeof mask / sizeof(Value)));
+  auto* slots = reinterpret_cast<std::uint32_t*>(std::copy_n(items_, size_, indexed));
+  std::fill_n(slots, mask + 1, 0);
+  for (std::uint32_t position = 0; position < size(); ++position) {
+    std::uint32_t at = hashOf(item(position).text());
+    for (std::size_t collisions = 0; slots[at & mask] != 0; ++at) {
+      if (++collisions > kMaxCollisions) {
+        return;
+      }
+    }
+    slots[at & mask] = position + 1;
+  }
+  items_ = indexed;
+  flag_ = true;
+}
+
+void Value::push(const Value& item, Work& work) {
+  if (size_ == 0) {
+    items_ = work.allocate<Value>(kLeastRoom);
+  } else if (size_ >= kLeastRoom && std::has_single_bit(size_)) {
+    auto* larger = work.allocate<Value>(std::size_t{2} * size_);
+    std::copy_n(items_, size_, larger);
+    items_ = larger;
+  }
+  items_[size_++] = item;
+}
+
+bool Value::append(Value item, Work& work) {
+  if (!work.spend(size_ == 0 ? 2 * kItemCost : kItemCost) || item.depth_ >= json::kMaxRuleNesting) {
     item = error("A list or map is too large.");
   }
   if (item.isError()) {
-    *this = std::move(item);
+    *this = item;
     return false;
   }
-  depth_ = std::max(depth_, static_cast<std::uint16_t>(item.depth_ + 1));
-  storage_->items.push_back(std::move(item));
+  depth_ = std::max(depth_, static_cast<std::uint8_t>(item.depth_ + 1));
+  push(item, work);
   return true;
 }
 
@@ -166,26 +227,37 @@ std::optional<int> compare(const Value& left, const Value& right, json::Budget& 
     case Type::kNumber:
     case Type::kTimestamp:
     case Type::kDuration:
-      return left.number().compare(right.number(), budget);
+      break;
     default:
       return std::nullopt;
   }
+  if (left.isFixed() && right.isFixed()) {
+    Fixed first = left.fixed();
+    Fixed second = right.fixed();
+    if (first.alignWith(second)) {
+      return static_cast<int>(first.units > second.units) -
+             static_cast<int>(first.units < second.units);
+    }
+  }
+  budget.spend(kItemCost);
+  return left.number().compare(right.number(), budget);
 }
 
 bool equal(const Value& left, const Value& right, json::Budget& budget) {
-  if (!budget.spend(kVisitCost)) {
+  if (!budget.spend(2 * kVisitCost)) {
     return false;
   }
-  if (left.type() != Type::kList && left.type() != Type::kMap) {
-    return left.type() == Type::kNull ? right.type() == Type::kNull
-                                      : compare(left, right, budget) == 0;
+  if (!left.isCollection()) {
+    return left.isNull() ? right.isNull() : compare(left, right, budget) == 0;
   }
   bool isEqual = left.type() == right.type() && left.size() == right.size();
   for (std::size_t position = 0; isEqual && position < left.size(); ++position) {
-    const Value item = left.item(position, budget);
-    isEqual = left.type() == Type::kList
-                  ? equal(item, right.item(position, budget), budget)
-                  : equal(left.find(item, budget), right.find(item, budget), budget);
+    if (left.type() == Type::kList) {
+      isEqual = equal(left.item(position), right.item(position), budget);
+    } else {
+      const Value* other = right.find(left.item(position), budget);
+      isEqual = other != nullptr && equal(left.content(position), *other, budget);
+    }
   }
   return isEqual;
 }

@@ -1,16 +1,15 @@
 // What an expression gives. As in CEL, an error is a value, which `&&`, `||`, `all` and `exists`
-// can overrule. Values never change, and they refer to the inputs rather than copy them.
+// can overrule. A value owns nothing: it refers to the Work that made it, or to the text it was
+// read from.
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
-#include "json/value.hpp"
+#include "rules/fixed.hpp"
 #include "rules/number.hpp"
+#include "rules/work.hpp"
 
 namespace callgate::rules {
 
@@ -34,64 +33,87 @@ enum class Type : std::uint8_t {
 class Value {
  public:
   /// Null.
-  Value();
-  /// An error if `number` is outside the range of `type`.
-  Value(Type type, Number number, json::Budget& budget);
-  /// `source` must outlive the value.
-  Value(const json::Value& source, json::Budget& budget);
-
-  Value(const Value&);
-  Value(Value&&) noexcept;
-  Value& operator=(Value&&) noexcept;
-  ~Value();
+  Value() = default;
+  /// Each is an error if the number is outside the range of `type`.
+  Value(Type type, Number number, Work& work);
+  Value(Type type, Fixed number, Work& work);
 
   /// `reason` must be a literal.
   static Value error(const char* reason);
   static Value wrongType();
-  static Value boolean(bool truth);
-  static Value integer(std::int64_t number);
-  static Value string(std::string text, json::Budget& budget);
+  /// The error of what waits for an answer from the host. Evaluation goes on past it where it can,
+  /// to find what else must be asked.
+  static Value pending();
 
-  /// An empty list or map, to be filled by append() before it is copied.
-  static Value collection(Type type);
+  static Value boolean(bool truth) { return {Type::kBoolean, truth}; }
+  /// `number` must be within Fixed::kMaxUnits.
+  static Value integer(std::int64_t number);
+  /// A copy of `text`.
+  static Value string(std::string_view text, Work& work);
+  /// `text` itself, which must outlive the value.
+  static Value view(std::string_view text);
+  /// An empty list or map, to be filled before it is copied.
+  static Value collection(Type type) { return {type, false}; }
 
   Type type() const { return type_; }
   bool isError() const { return type_ == Type::kError; }
+  bool isPending() const { return isError() && flag_; }
+  bool isNull() const { return type_ == Type::kNull; }
   bool isNumeric() const { return type_ == Type::kInteger || type_ == Type::kNumber; }
-  bool is(bool truth) const { return type_ == Type::kBoolean && truth_ == truth; }
+  bool isCollection() const { return type_ == Type::kList || type_ == Type::kMap; }
+  bool is(bool truth) const { return type_ == Type::kBoolean && flag_ == truth; }
 
-  /// For a number, a timestamp or a duration only.
-  const Number& number() const { return *number_; }
-  /// A string's content, or an error's reason.
-  std::string_view text() const { return text_; }
+  /// These three are for a number, a timestamp or a duration only, and fixed() if isFixed().
+  bool isFixed() const { return !flag_; }
+  Fixed fixed() const { return {units_, exponent_}; }
+  Number number() const;
+
   /// Nothing unless it is a whole number that fits.
   std::optional<std::int64_t> toInteger(json::Budget& budget) const;
 
-  /// A string that shares this one's memory. `part` must lie within text().
-  Value slice(std::string_view part) const;
+  /// A string's content, an error's reason, or "".
+  std::string_view text() const {
+    return type_ == Type::kString || isError() ? std::string_view(text_, size_) : "";
+  }
 
-  /// The items of a list, or the keys of a map.
-  std::size_t size() const;
-  Value item(std::size_t position, json::Budget& budget) const;
+  /// The number of a list's items or a map's keys. Anything else has none.
+  std::size_t size() const { return isCollection() ? size_ >> isMap() : 0; }
+  const Value& item(std::size_t position) const { return items_[position << isMap()]; }
+  /// What a map has under the key at `position`.
+  const Value& content(std::size_t position) const { return items_[(2 * position) + 1]; }
 
-  /// What a map has under `key`, or an error.
-  Value find(const Value& key, json::Budget& budget) const;
+  /// What a map has under `key`, or nullptr.
+  const Value* find(const Value& key, json::Budget& budget) const;
 
   /// Adds an item to a list, or a key and then its value to a map. If that is an error or cannot be
   /// afforded, the collection becomes an error and the answer is false.
-  bool append(Value item, json::Budget& budget);
+  bool append(Value item, Work& work);
+
+  /// The same for data that is already bounded, at no cost and without looking at it.
+  void push(const Value& item, Work& work);
+
+  /// Spares find() a search through a large map. Its keys must be strings, and all be there.
+  void indexKeys(Work& work);
 
  private:
-  struct Storage;
+  Value(Type type, bool flag) : type_(type), flag_(flag) {}
+
+  unsigned isMap() const { return type_ == Type::kMap ? 1 : 0; }
 
   Type type_ = Type::kNull;
-  bool truth_ = false;
+  /// That a boolean is true, an error pending, a number not Fixed, or a map indexed.
+  bool flag_ = false;
+  std::int8_t exponent_ = 0;
   /// Lists and maps that the rule built within one another.
-  std::uint16_t depth_ = 0;
-  std::optional<Number> number_;
-  std::string_view text_;
-  const json::Value* source_ = nullptr;
-  std::shared_ptr<Storage> storage_;
+  std::uint8_t depth_ = 0;
+  std::uint32_t size_ = 0;
+  union {
+    std::int64_t units_ = 0;
+    const Number* number_;
+    const char* text_;
+    /// In a map, each key is followed by its value, and the last value by any index.
+    Value* items_;
+  };
 };
 
 /// Negative, zero or positive, or nothing if the two have no order.

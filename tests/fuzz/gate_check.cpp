@@ -13,7 +13,7 @@ using namespace callgate;
 
 namespace {
 
-constexpr std::string_view kManifest = R"({
+constexpr std::string_view kManifest = R"json({
   "egress": {"origins": ["https://a.test"]},
   "tools": [
     {"builtin": "contact", "name": "c"},
@@ -24,8 +24,14 @@ constexpr std::string_view kManifest = R"({
      "inputSchema": {"properties": {"a": {"type": "integer"}, "b": {"type": "string"},
                                     "c": {"type": "array", "items": {"type": "boolean"}}},
                      "required": ["a", "b"], "additionalProperties": false},
-     "rules": [{"require": "args.a < 10", "message": "m"}], "result": {"maxBytes": 48}}
-  ]})";
+     "rules": [{"require": "args.a < 10", "message": "m"}], "result": {"maxBytes": 48}},
+    {"name": "g", "description": "", "effect": "read", "inputSchema": {"required": ["i"]}},
+    {"name": "r", "description": "", "inputSchema": {"additionalProperties": {"readOnly": true}},
+     "let": {"n": "args.a.sum()", "all": "args"}, "choices": {"/b": "args.c", "/a/*": "[1, 2]"},
+     "rules": [{"require": "n < 9", "message": {"en": "{n}", "fr": "{all}"}, "otherwise": "staff"},
+               {"require": "!has(args.d) || args.d.all(i, lookup('g', i).a)", "message": "m"}],
+     "preview": [{"label": "l", "value": "n", "currency": "args.e"}]}
+  ]})json";
 
 const gate::Gate& sampleGate() {
   static json::Problems problems;
@@ -35,7 +41,7 @@ const gate::Gate& sampleGate() {
 
 void checkRequest(const gate::Tool& tool, const json::Value& arguments) {
   json::Problems problems;
-  const json::Value request = gate::fillRequest(tool, arguments, {}, problems);
+  const json::Value request = gate::fillRequest(tool, arguments, {}, {}, problems);
   const std::string_view url = json::textOf(json::member(request, "url"));
   const std::string_view header = json::textOf(json::member(json::member(request, "headers"), "b"));
   fuzz::require(problems.empty(), "a call that passed can be sent");
@@ -96,6 +102,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view name = fuzz::takeLine(text);
   checkCall(name, text, {});
   checkCall(name, text, {.stage = gate::Stage::kConfirmed, .strict = true});
+  checkCall(name, text, gate::readContext(R"({"proposed": {"a": [1, 2]}, "explain": true})"));
   if (const gate::Tool* tool = sampleGate().manifest().find(name)) {
     checkResult(*tool, text);
   }

@@ -17,7 +17,7 @@ std::string filled(std::string_view part, std::string_view http, std::string_vie
                    std::string_view user = "null") {
   json::Problems problems;
   const json::Value request = gate::fillRequest(httpGate(http).manifest().tools[0],
-                                                parse(arguments), parse(user), problems);
+                                                parse(arguments), parse(user), {}, problems);
   const json::Value& value = json::member(request, part);
   if (!problems.empty()) {
     return places(problems);

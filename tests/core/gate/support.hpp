@@ -24,7 +24,7 @@ inline gate::Gate gateWith(std::string_view keys) {
 }
 
 inline gate::Context contextOf(std::string_view text) {
-  return gate::readContext(parse(text));
+  return gate::readContext(text);
 }
 
 }  // namespace callgate::test

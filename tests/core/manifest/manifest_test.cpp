@@ -66,7 +66,6 @@ TEST_CASE("defaults follow from the effect and the name") {
 
 TEST_CASE("a value of the wrong kind or range is refused") {
   CHECK(toolProblems(R"("effect": "delete")") == "invalid /effect");
-  CHECK(toolProblems(R"("audiences": [])") == "invalid /audiences");
   CHECK(toolProblems(R"("audiences": "staff")") == "invalid /audiences");
   CHECK(toolProblems(R"("coerce": "yes")") == "invalid /coerce");
   CHECK(toolProblems(R"("title": {"fr": 1})") == "invalid /title/fr");

@@ -1,61 +1,38 @@
-#include "rules/rule.hpp"
-
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "../support.hpp"
 #include "json/strings.hpp"
+#include "json/writer.hpp"
+#include "support.hpp"
 
 namespace callgate::rules {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-using Names = std::vector<std::string>;
-using test::parse;
 
-constexpr std::string_view kTools[] = {"contact", "book-repair"};
-
-/// 2026-03-14T09:30:00.250Z, a Saturday.
-constexpr std::int64_t kNow = 1'773'480'600'250;
-
-constexpr std::string_view kOrder = R"({
-  "type": "object",
-  "properties": {
-    "amount": {"type": "number"},
-    "note": {"type": "string"},
-    "extra": {"type": "object"},
-    "closed": {"type": "object", "additionalProperties": false},
-    "prices": {"type": "object", "properties": {"base": {}}, "additionalProperties": true},
-    "lines": {"type": "array", "items": {"$ref": "#/$defs/line"}},
-    "delivery": {"anyOf": [
-      {"type": "object", "properties": {"shop": {}}},
-      {"type": "object", "properties": {"address": {}}},
-      {"type": "null"}]}
-  },
-  "$defs": {"line": {"type": "object", "properties": {"quantity": {}, "price": {}}}}
-})";
-
-Rule compile(std::string_view source) {
+std::unique_ptr<Program> compile(std::string_view source) {
   std::string error;
-  json::Budget patternWork(json::kPatternLoadWork);
-  auto rule = Rule::compile(source, {nullptr, kTools, patternWork}, error);
-  if (!rule) {
+  auto program = test::compileOpen(source, error);
+  if (!program) {
     throw std::invalid_argument(error);
   }
-  return std::move(*rule);
+  return program;
 }
 
 /// "true", "false", or why it is neither.
 std::string answer(std::string_view source, std::string_view arguments = "{}",
-                   std::size_t work = json::Limits().work) {
-  json::Budget budget(work);
-  std::string error;
-  const bool holds = compile(source).holds(
-      {parse(arguments), parse("null"), parse(R"({"contact":1})"), "public", kNow}, budget, error);
-  if (!error.empty()) {
-    return holds ? "holds in spite of an error" : error;
+                   std::size_t steps = json::Limits().work) {
+  Work work(steps);
+  test::FixedInputs inputs(work, arguments);
+  const auto program = compile(source);
+  const Value value = program->evaluate(inputs, work);
+  if (work.exhausted()) {
+    return "The rule takes too much work.";
   }
-  return holds ? "true" : "false";
+  if (value.type() == Type::kBoolean) {
+    return value.is(true) ? "true" : "false";
+  }
+  return std::string(value.isError() ? value.text() : "The rule gives neither true nor false.");
 }
 
 void checkAllHold(std::initializer_list<std::string_view> sources,
@@ -75,14 +52,10 @@ void checkAllErr(std::initializer_list<std::string_view> sources,
   }
 }
 
-/// The error against kOrder, or "".
+/// The error, or "".
 std::string loadError(std::string_view source) {
-  json::Problems problems;
-  const auto order = schema::Schema::load(parse(kOrder), {}, problems);
-  REQUIRE(order);
   std::string error;
-  json::Budget patternWork(json::kPatternLoadWork);
-  const bool loads = Rule::compile(source, {order.get(), kTools, patternWork}, error).has_value();
+  const bool loads = test::compileOpen(source, error) != nullptr;
   CHECK(loads == error.empty());
   return error;
 }
@@ -175,19 +148,16 @@ TEST_CASE("timestamps and durations compute to the nanosecond") {
   });
   checkAllErr({"timestamp(args.local)", "now + now", "now + 1", "now > args.local",
                "duration(args.days)", "now.getHours(args.zone)", "duration('1h').getDate()"},
-              R"({"local":"2026-03-14T09:30:00","days":"2d","zone":"Europe/Paris"})");
+              R"({"local":"2026-03-14T09:30:00","days":"2d","zone":"Paris, France"})");
 }
 
 TEST_CASE("a load error gives the column and a way out") {
   const std::pair<const char*, const char*> cases[] = {
-      {"args.amont < 5",
-       R"(At column 6: the schema has no field "amont" here. Did you mean "amount"?)"},
       {"'é' == arg.note", R"(At column 8: there is no variable "arg". Did you mean "args"?)"},
       {"true &&\r\n  amount > 1", "At line 2, column 3: there is no variable"},
       {"calls.contatc > 0", R"(At column 7: there is no tool "contatc". Did you mean "contact"?)"},
       {"args.note.startswith('a')", R"(Did you mean "startsWith"?)"},
       {"args.note.includes('a')", R"(Did you mean "contains"?)"},
-      {"args.lines.length > 0", "Did you mean size()?"},
       {"args.note.contains()", "At column 11: this is written value.contains(text)."},
       {"has(args)", "this is written has(args.field)."},
       {"args.lines.all(1, true)", "this is written value.all(item, condition)."},
@@ -201,7 +171,7 @@ TEST_CASE("a load error gives the column and a way out") {
       {R"(args.note.matches('\d'))", "At column 20: this escape is not valid."},
       {R"('\ud800' == '')", "this escape is not valid."},
       {"args.note.matches('(')", "At column 19: this pattern cannot be used."},
-      {"now.getHours('Europe/Paris') > 8", "At column 14: rules have no named time zones."},
+      {"now.getHours('+25:00') > 8", "At column 14: a time zone is written"},
       {"duration('2d') > duration('1h')", "A duration is written as"},
       {"now < timestamp('2026-02-30')", "At column 7: this is not a valid value."},
       {"{'a': 1, 'a': 2} == {}", "the same key twice"},
@@ -217,39 +187,82 @@ TEST_CASE("a load error gives the column and a way out") {
   }
 }
 
-TEST_CASE("fields are checked at any depth, through references, unions and macros") {
-  for (const char* source :
-       {"has(args.amont)", "args['amont'] > 0", "args.lines[0].prize > 0", "args.closed.a",
-        "args.lines.all(line, line.prize > 0)", "args.delivery.adress == ''", "args.note.a",
-        "args.lines.filter(a, true).exists(b, b.prize > 0)"}) {
+TEST_CASE("numbers are rounded exactly, and lists have a least and a greatest item") {
+  checkAllHold({"round(2.675, 2) == 2.68", "round(-2.5) == -3", "(10.0 / 3).round(2) == 3.33",
+                "round(1250, -2) == 1300", "round(7.0) / 2 == 3.5", "floor(-0.5) == -1",
+                "floor(1.99, 1) == 1.9", "ceil(1.01) == 2", "ceil(-1.5) == -1", "ceil(2.0) == 2",
+                "abs(-1.5) == abs(1.5)", "min(3, 1.5, 2, 4) == 1.5", "[1, 3].max() == max([3])",
+                "max(now, timestamp('2020-01-01')) == now", "sum([1, 2]) == 3"});
+  checkAllErr({"[].min()", "max(1, 'a')", "min(1)", "[null].max()", "round('1')", "round(1, 0.5)",
+               "round(1, 21)", "ceil(9223372036854775807, -1)"});
+}
+
+TEST_CASE("numbers that fit a machine word and those that do not are one kind") {
+  checkAllHold({"999999999999999999 + 1 == 1e18", "-999999999999999999 - 1 == -1e18",
+                "999999999.0 * 99999999999.0 == 99999999899000000001", "1e100 * 10 == 1e101",
+                "1e17 + 0.01 > 1e17", "1e-100 * 0.1 > 0", "1e30 % 7 == 1", "args.n * 1000 == -1005",
+                "args.e == 1500 && args.z == 0"},
+               R"({"n": -1.005, "e": 1.5E3, "z": -0.0})");
+}
+
+TEST_CASE("a named time zone has the offset that the host gives") {
+  checkAllHold({"now.getHours('Europe/Paris') == 10"});
+  checkAllErr({"now.getHours('Europe/Pariss')"});
+}
+
+TEST_CASE("evaluation goes on past a pending record, to all that does not depend on it") {
+  const std::pair<const char*, std::size_t> cases[] = {
+      {"[1, 2, 3].map(n, lookup('contact', {'n': n}).a).sum() > 0", 3},
+      {"[1, 2].all(n, lookup('contact', {'n': n}).a)", 2},
+      {"[lookup('contact'), {'a': lookup('contact')}] == lookup('contact')", 3},
+      {"lookup('contact').a || args.absent || lookup('contact').b", 2},
+      {"lookup('contact', {'n': lookup('contact').n}) == 1", 1},
+      {"lookup('contact').a ? lookup('contact').b : false", 1},
+  };
+  for (const auto& [source, lookups] : cases) {
     CAPTURE(source);
-    CHECK_THAT(loadError(source), ContainsSubstring("the schema has no field"));
+    Work work(json::Limits().work);
+    test::FixedInputs inputs(work, "{}");
+    CHECK(compile(source)->evaluate(inputs, work).isPending());
+    CHECK(inputs.lookups == lookups);
   }
-  for (const char* source :
-       {"args.extra.any.thing", "args.prices.other > 0",
-        "args.delivery.shop == args.delivery.address",
-        "args.lines.map(line, line.price * line.quantity).sum() > 0", "user.any.thing",
-        "[{'a': true}].all(args, args.a)", "calls['book-repair'] == calls.`book-repair`"}) {
-    CAPTURE(source);
-    CHECK(loadError(source).empty());
+  checkAllHold({"lookup('contact').a || true"});
+}
+
+TEST_CASE("data is read as it was written, and a key is found quickly among many") {
+  Work work(json::Limits().work);
+  const std::string_view text = R"({"a":[1,-2.5,true,null,{}],"\"é\n":"\u0001","b":[[]]})";
+  CHECK(json::write(toJson(read(text, work), work)) == text);
+  for (const char* malformed : {"", "{", "[1,]", "[1:2]", R"({"a"})", R"({"a":1,})", "{1:2}",
+                                R"({"a":1])", "tru", "\"a", "1 2", "-"}) {
+    CAPTURE(malformed);
+    CHECK(read(malformed, work).isError());
   }
+  CHECK(read(repeat("[", 5000) + repeat("]", 5000), work).isError());
+
+  std::string wide = R"({"k": 1)";
+  for (std::size_t key = 0; key < 5000; ++key) {
+    wide += json::concat({", \"k", json::count(key), "\": 1"});
+  }
+  CHECK(answer("args.all(key, args[key] == 1) && !('x' in args) && !(1 in args)", wide + "}",
+               300'000) == "true");
 }
 
 TEST_CASE("a rule tells what it reads") {
-  const Rule named = compile("has(args.a) && args['b'].c == args.a && calls.contact > 0");
-  CHECK(named.reads().arguments == Names{"a", "b"});
-  CHECK(named.reads().tools == Names{"contact"});
-  CHECK(named.reads().calls);
-  CHECK_FALSE((named.reads().allArguments || named.reads().user || named.reads().now));
+  const auto named = compile("has(args.a) && args['b'].c == args.a && calls.contact > 0");
+  CHECK(named->reads().arguments == Names{"a", "b"});
+  CHECK(named->reads().tools == Names{"contact"});
+  CHECK(named->reads().calls);
+  CHECK_FALSE((named->reads().allArguments || named->reads().user || named->reads().now));
 
   for (const char* source :
        {"size(args) > 0", "args[audience]", "'a' in args", "[args][0].a", "args.all(key, true)"}) {
     CAPTURE(source);
-    CHECK(compile(source).reads().allArguments);
+    CHECK(compile(source)->reads().allArguments);
   }
-  CHECK(compile("has(user.id)").reads().user);
-  CHECK(compile("now > now").reads().now);
-  CHECK_FALSE(compile("args.users.all(user, user.id > 0)").reads().user);
+  CHECK(compile("has(user.id)")->reads().user);
+  CHECK(compile("now > now")->reads().now);
+  CHECK_FALSE(compile("args.users.all(user, user.id > 0)")->reads().user);
 }
 
 TEST_CASE("size and nesting are bounded, but a long chain of alternatives is not nesting") {

@@ -13,13 +13,17 @@ const fitsSchema = new Ajv({ allowUnionTypes: true, strictRequired: false }).com
 const declared = { description: "A tool.", inputSchema: { properties: { a: {} } } };
 const { manifest: resolved } = await createGate({
   egress: { origins: ["https://a.test"], privateOrigins: ["http://b.test:8080"] },
+  let: { shared: "1" },
   tools: [
     {
       ...declared,
       name: "request",
       audiences: ["staff"],
       title: { fr: "Demander" },
-      rules: [{ require: "true", message: "No." }],
+      let: { own: "1" },
+      rules: [{ require: "true", message: "No.", otherwise: "staff" }],
+      choices: { "/a": "[1]" },
+      preview: [{ label: "Total", value: "1", currency: "EUR" }],
       personal: ["/a"],
       askVisitor: ["a"],
       result: { model: ["/a"], page: ["/b"] },

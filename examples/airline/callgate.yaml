@@ -1,0 +1,250 @@
+# An airline's rules for booking, changing and cancelling, decided on its own records.
+# The three reads only fetch a record, and the six writes check nothing in their handlers.
+version: 1
+
+let:
+  me: "lookup('get_customer', {'id': user.id})"
+  free_bags: >-
+    {'regular': {'basic_economy': 0, 'economy': 1, 'business': 2},
+     'silver':  {'basic_economy': 1, 'economy': 2, 'business': 3},
+     'gold':    {'basic_economy': 2, 'economy': 3, 'business': 3}}[me.membership]
+
+tools:
+  - name: get_customer
+    description: A customer's tier, means of payment and reservation ids.
+    effect: read
+    audiences: []
+    inputSchema:
+      &id { type: object, properties: { id: { type: string, maxLength: 64 } }, required: [id] }
+
+  - name: get_reservation
+    description: A reservation's flights, passengers, bags and payments.
+    effect: read
+    audiences: []
+    inputSchema: *id
+
+  - name: get_flight
+    description: A flight's route, status, free seats and prices on one day.
+    effect: read
+    inputSchema: &flight
+      type: object
+      properties:
+        flight_number: { type: string, maxLength: 8 }
+        date: { type: string, format: date }
+      required: [flight_number, date]
+
+  - name: cancel_reservation
+    description: Cancel a whole reservation, and refund it.
+    audiences: [customer]
+    inputSchema:
+      type: object
+      properties:
+        reservation_id: &reservation_id { type: string, maxLength: 8, readOnly: true }
+      required: [reservation_id]
+    let:
+      trip: &trip "lookup('get_reservation', {'id': args.reservation_id})"
+      statuses: >-
+        trip.flights.map(f, lookup('get_flight', {'flight_number': f.flight_number, 'date': f.date}).status)
+    rules:
+      - &own_trip
+        require: trip != null && trip.user_id == user.id
+        message: There is no such reservation on this account.
+      - require: "!statuses.exists(status, status in ['flying', 'landed'])"
+        message: This trip has begun, so only a person can change it.
+      - require: >-
+          now - timestamp(trip.created_at + '-05:00') <= duration('24h')
+          || 'cancelled' in statuses || trip.cabin == 'business' || trip.insurance == 'yes'
+        message: After a day, only a business, insured or disrupted trip can be cancelled.
+    preview:
+      - { label: Trip, value: "trip.origin + ' → ' + trip.destination" }
+      - { label: Refund, value: "trip.payment_history.map(p, p.amount).sum()", currency: USD }
+
+  - name: update_reservation_flights
+    description: Replace a reservation's flights or cabin. List every flight, changed or not.
+    audiences: [customer]
+    inputSchema:
+      type: object
+      properties:
+        reservation_id: *reservation_id
+        cabin: &cabin { enum: [basic_economy, economy, business] }
+        flights: &flights { type: array, items: *flight, minItems: 1, maxItems: 8 }
+        payment_id: &payment_id { type: string, maxLength: 64 }
+      required: [reservation_id, cabin, flights, payment_id]
+    let:
+      trip: *trip
+      # For each flight asked for: its record, and the segment already held on it, if any.
+      legs: >-
+        args.flights.map(f, {
+          'date': f.date,
+          'flight': lookup('get_flight', f),
+          'held': trip.flights.filter(h, h.flight_number == f.flight_number && h.date == f.date)})
+      kept: "legs.filter(l, l.held != [] && args.cabin == trip.cabin)"
+      bought: "legs.filter(l, l.held == [] || args.cabin != trip.cabin).map(l, l.flight)"
+      seats: size(trip.passengers)
+      fare: "kept.map(l, l.held[0].price).sum() + bought.map(f, f.prices[args.cabin]).sum()"
+      due: "(fare - trip.flights.map(f, f.price).sum()) * seats"
+    rules:
+      - *own_trip
+      - require: >-
+          trip.cabin != 'basic_economy'
+          || size(legs) == size(trip.flights) && legs.all(l, l.held != [])
+        message: A basic economy reservation can change its cabin, but not its flights.
+      - &seats_left
+        require: "bought.all(f, f.status == 'available' && f.available_seats[args.cabin] >= seats)"
+        message: One of these flights is not on sale, or has too few seats in that cabin.
+      - &card_covers
+        require: >-
+          me.payment_methods[args.payment_id].source == 'credit_card'
+          || me.payment_methods[args.payment_id].source == 'gift_card'
+             && me.payment_methods[args.payment_id].amount >= due
+        message: Use a credit card on this account, or a gift card that covers the price.
+    preview:
+      - label: { en: Flights, fr: Vols }
+        value: "legs.map(l, l.flight.origin + ' → ' + l.flight.destination + ', ' + l.date)"
+      - { label: { en: To pay, fr: À payer }, value: "due >= 0 ? due : null", currency: USD }
+      - { label: { en: Refund, fr: Remboursement }, value: "due < 0 ? -due : null", currency: USD }
+
+  - name: update_reservation_baggages
+    description: Add checked bags to a reservation.
+    audiences: [customer]
+    inputSchema:
+      type: object
+      properties:
+        reservation_id: *reservation_id
+        total_baggages: &bags { type: integer, minimum: 0, maximum: 50 }
+        nonfree_baggages: *bags
+        payment_id: *payment_id
+      required: [reservation_id, total_baggages, nonfree_baggages, payment_id]
+    let:
+      trip: *trip
+      paid_bags: "max(0, args.total_baggages - free_bags[trip.cabin] * size(trip.passengers))"
+      due: "50 * max(0, paid_bags - trip.nonfree_baggages)"
+    rules:
+      - *own_trip
+      - require: args.total_baggages >= trip.total_baggages
+        message: Bags can be added, but not removed.
+      - &bags_counted
+        require: args.nonfree_baggages == paid_bags
+        message: With this customer's allowance, nonfree_baggages is {paid_bags}.
+      - *card_covers
+    preview:
+      - { label: To pay, value: due, currency: USD }
+
+  - name: update_reservation_passengers
+    description: Replace the passengers of a reservation.
+    audiences: [customer]
+    inputSchema:
+      type: object
+      properties:
+        reservation_id: *reservation_id
+        passengers: &passengers
+          type: array
+          minItems: 1
+          maxItems: 5
+          items:
+            type: object
+            properties:
+              first_name: { type: string, maxLength: 80 }
+              last_name: { type: string, maxLength: 80 }
+              dob: { type: string, format: date }
+            required: [first_name, last_name, dob]
+      required: [reservation_id, passengers]
+    personal: [/passengers]
+    let:
+      trip: *trip
+    rules:
+      - *own_trip
+      - require: size(args.passengers) == size(trip.passengers)
+        message: The number of passengers cannot change.
+
+  - name: book_reservation
+    description: Book flights for up to five passengers, and take payment.
+    audiences: [customer]
+    inputSchema:
+      type: object
+      properties:
+        user_id: &user_id { type: string, maxLength: 64, readOnly: true }
+        origin: &airport { type: string, maxLength: 3 }
+        destination: *airport
+        flight_type: { enum: [one_way, round_trip] }
+        cabin: *cabin
+        flights: *flights
+        passengers: *passengers
+        payment_methods:
+          type: array
+          maxItems: 5
+          items:
+            type: object
+            properties: { payment_id: *payment_id, amount: { type: number, minimum: 0 } }
+            required: [payment_id, amount]
+        total_baggages: *bags
+        nonfree_baggages: *bags
+        insurance: { enum: ["yes", "no"] }
+      required:
+        [
+          user_id,
+          origin,
+          destination,
+          flight_type,
+          cabin,
+          flights,
+          passengers,
+          payment_methods,
+          total_baggages,
+          nonfree_baggages,
+          insurance,
+        ]
+    personal: [/passengers]
+    let:
+      bought: "args.flights.map(f, lookup('get_flight', f))"
+      seats: size(args.passengers)
+      paid_bags: "max(0, args.total_baggages - free_bags[args.cabin] * seats)"
+      total: >-
+        (bought.map(f, f.prices[args.cabin]).sum() + (args.insurance == 'yes' ? 30 : 0)) * seats
+        + 50 * paid_bags
+      sources: "args.payment_methods.map(p, me.payment_methods[p.payment_id].source)"
+    rules:
+      - &own_account
+        require: args.user_id == user.id
+        message: This can only be done for the customer who is signed in.
+      - require: >-
+          args.payment_methods.all(p, me.payment_methods[p.payment_id].source == 'credit_card'
+                                      || me.payment_methods[p.payment_id].amount >= p.amount)
+        message: Each means of payment must be on the account, and hold the amount taken from it.
+      - require: >-
+          ['certificate', 'credit_card', 'gift_card'].all(kind,
+            size(sources.filter(source, source == kind)) <= (kind == 'gift_card' ? 3 : 1))
+        message: Pay with at most one certificate, one credit card and three gift cards.
+      - *bags_counted
+      - *seats_left
+      - require: args.payment_methods.map(p, p.amount).sum() == total
+        message: The payments must add up to ${total}.
+    preview:
+      - { label: Flights, value: "bought.map(f, f.origin + ' → ' + f.destination)" }
+      - { label: Passengers, value: "args.passengers.map(p, p.first_name + ' ' + p.last_name)" }
+      - { label: Total, value: total, currency: USD }
+
+  - name: send_certificate
+    description: Compensate a customer who complains of a cancelled or delayed flight.
+    audiences: [customer]
+    inputSchema:
+      type: object
+      properties:
+        user_id: *user_id
+        amount: { type: number, minimum: 0, readOnly: true }
+      required: [user_id, amount]
+    let:
+      covered: >-
+        me.reservations.map(id, lookup('get_reservation', {'id': id})).filter(trip,
+          me.membership != 'regular' || trip.insurance == 'yes' || trip.cabin == 'business')
+    rules:
+      - *own_account
+      - require: >-
+          covered.exists(trip, trip.flights.exists(f, args.amount == size(trip.passengers) *
+            {'cancelled': 100, 'delayed': 50}[
+              lookup('get_flight', {'flight_number': f.flight_number, 'date': f.date}).status]))
+        message: >-
+          Members and insured or business travellers get $100 a passenger for a cancelled flight,
+          and $50 for a delayed one. Nothing else is compensated.
+    preview:
+      - { label: Certificate, value: args.amount, currency: USD }

@@ -1,0 +1,104 @@
+// The host's side of records. The core does no I/O: a step of a check gives a verdict, or says what
+// it needs (see src/gate/records.hpp). This gets those things, and asks again.
+import { stringifySmall } from "./json.js";
+import type { HistoryEntry, Known, Need, RecordSources, Verdict } from "./types.js";
+import { zoneOffset } from "./zones.js";
+
+/** How far back `history` reaches. It is kHistoryMs in the core. */
+export const HISTORY_DAYS = 30;
+
+/** Of all the records of one check, as JSON. One that would pass it counts as failed. */
+const MAX_ANSWERS_LENGTH = 2 ** 24;
+
+const FAILED = "[]";
+
+type Eventually<Value> = Value | PromiseLike<Value>;
+
+function isPromise<Value>(value: Eventually<Value>): value is PromiseLike<Value> {
+  return typeof (value as PromiseLike<Value> | undefined)?.then === "function";
+}
+
+function whenReady<Value, Result>(
+  value: Eventually<Value>,
+  next: (value: Value) => Result | Promise<Result>,
+): Result | Promise<Result> {
+  return isPromise(value) ? Promise.resolve(value).then(next) : next(value);
+}
+
+export function newKnown(): Known {
+  return { now: Date.now(), rounds: 0, length: 0, answers: {} };
+}
+
+/** Makes the next step ask for history again. Records stay. */
+export function forgetHistory(known: Known): void {
+  for (const [key, text] of Object.entries(known.answers)) {
+    if (key.startsWith("history ")) {
+      known.length -= text.length;
+      delete known.answers[key];
+    }
+  }
+}
+
+function plainEntry({ at, args = {}, values = {}, result = null, status = "done" }: HistoryEntry) {
+  return { args, values, result, at: new Date(at).getTime(), status };
+}
+
+function fetchNeed(need: Need, { lookup, history }: RecordSources): unknown {
+  if ("zone" in need) {
+    return zoneOffset(need.zone, need.at);
+  }
+  if ("tool" in need) {
+    return lookup?.(need.tool, need.arguments);
+  }
+  const { history: tool, ...range } = need;
+  const entries =
+    typeof history === "function"
+      ? history(tool, range)
+      : (new Map(Object.entries(history ?? {})).get(tool) ?? []);
+  return whenReady(entries, (list) => list.map(plainEntry));
+}
+
+/** Never throws or rejects: until an answer is kept, the need stands as failed. */
+function answer(key: string, need: Need, sources: RecordSources, known: Known): unknown {
+  known.answers[key] = FAILED;
+  try {
+    const kept = whenReady(fetchNeed(need, sources), (value) => {
+      const text = `[${stringifySmall(value)}]`;
+      if (!(value instanceof Error) && known.length + text.length <= MAX_ANSWERS_LENGTH) {
+        known.answers[key] = text;
+        known.length += text.length;
+      }
+    });
+    return kept?.catch(() => undefined);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Takes steps until a verdict is final, fetching together what each one needs into `known`. It is a
+ * promise only if a step or a source gave one. Without the source of some need, the verdict is
+ * that step's: a refusal that has `needs`.
+ *
+ * @example
+ * const verdict = await inquire((known) => gate.step(call, context, known), { lookup });
+ */
+export function inquire(
+  step: (known: Known) => Eventually<Verdict>,
+  sources: RecordSources,
+  known: Known = newKnown(),
+): Verdict | Promise<Verdict> {
+  return whenReady(step(known), (verdict) => {
+    const needs = Object.entries(verdict.needs ?? {});
+    const hasSource = (need: Need) =>
+      "zone" in need || ("tool" in need ? sources.lookup : sources.history);
+    if (needs.length === 0 || !needs.every(([, need]) => hasSource(need))) {
+      return verdict;
+    }
+    known.rounds += 1;
+    const waits = needs.map(([key, need]) => answer(key, need, sources, known)).filter(isPromise);
+    return whenReady(waits.length > 0 ? Promise.all(waits) : waits, () =>
+      inquire(step, sources, known),
+    );
+  });
+}

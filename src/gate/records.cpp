@@ -1,0 +1,157 @@
+#include "gate/records.hpp"
+
+#include <algorithm>
+
+#include "json/strings.hpp"
+#include "json/writer.hpp"
+#include "rules/data.hpp"
+
+namespace callgate::gate {
+namespace {
+
+using rules::Type;
+using rules::Value;
+
+/// Making a key and finding its answer.
+constexpr std::size_t kQuestionCost = 200;
+
+/// Whether a call in this status may have taken effect. One without a status is taken as done.
+bool counts(std::string_view status) {
+  return status.empty() || status == "done" || status == "running" || status == "unknown";
+}
+
+/// `entry`, with its `at` as a timestamp.
+Value withTime(const Value& entry, std::int64_t at, rules::Work& work) {
+  Value copy = Value::collection(Type::kMap);
+  for (std::size_t position = 0; position < entry.size(); ++position) {
+    const Value& key = entry.item(position);
+    copy.push(key, work);
+    copy.push(key.text() == "at" ? rules::timestampAt(at, work) : entry.content(position), work);
+  }
+  return copy;
+}
+
+}  // namespace
+
+Value Records::fail(Failure failure) {
+  failure_ = failure;
+  return Value::error("A record could not be had.");
+}
+
+Value Records::answerTo(std::string_view key) {
+  work_.spend(kQuestionCost + key.size());
+  const Value answer = rules::member(context_.answers, key);
+  if (answer.isNull()) {
+    return Value::pending();
+  }
+  return answer.size() == 1 ? answer.item(0) : fail(Failure::kUnanswered);
+}
+
+Value Records::need(std::string_view key, json::Value description) {
+  json::set(needs_, key, std::move(description));
+  return needs_.size() > json::kMaxNeeds ? fail(Failure::kTooMany) : Value::pending();
+}
+
+Value Records::lookUp(std::string_view tool, const Value& arguments) {
+  json::Value given = rules::toJson(arguments, work_);
+  const std::string key = json::concat({"lookup ", tool, json::canonical(given)});
+  const Value record = answerTo(key);
+  if (json::find(lookups_, key) != nullptr) {
+    return record;
+  }
+  if (record.isPending()) {
+    const schema::Schema& schema = *manifest_.find(tool)->schema;
+    json::Problems unused;
+    if (!given.is_object() || !(schema.accepts(json::write(given), manifest_.limits) ||
+                                schema.judge(given, work_, unused, {.maxProblems = 1}))) {
+      return Value::error("The schema of the tool that is looked up refuses these arguments.");
+    }
+  }
+  if (lookups_.size() == json::kMaxRecords) {
+    return fail(Failure::kTooMany);
+  }
+  json::Value& made =
+      json::set(lookups_, key, json::object({{"tool", tool}, {"arguments", std::move(given)}}));
+  if (record.isPending()) {
+    return need(key, made);
+  }
+  json::set(made, record.isError() ? "failed" : "found", json::boolean(!record.isNull()));
+  return record;
+}
+
+Value Records::history(std::string_view tool) {
+  if (const Value* known = histories_.find(Value::view(tool), work_)) {
+    return *known;
+  }
+  const std::string key = json::concat({"history ", tool});
+  const std::int64_t since = std::max<std::int64_t>(context_.now, 0) - json::kHistoryMs;
+  const Value entries = answerTo(key);
+  if (entries.isPending()) {
+    // One call more than the cap shows that it is passed.
+    return need(key, json::object({{"history", tool},
+                                   {"since", json::integer(since)},
+                                   {"limit", json::integer(json::kMaxHistory + 1)}}));
+  }
+  if (entries.type() != Type::kList) {
+    return fail(Failure::kUnanswered);
+  }
+
+  Value recent = Value::collection(Type::kList);
+  for (std::size_t position = 0; position < entries.size(); ++position) {
+    const Value& entry = entries.item(position);
+    const auto at = rules::member(entry, "at").toInteger(work_);
+    if (!at) {
+      return fail(Failure::kUnanswered);
+    }
+    if (*at >= since && counts(rules::member(entry, "status").text())) {
+      recent.push(withTime(entry, *at, work_), work_);
+    }
+  }
+  if (recent.size() > json::kMaxHistory) {
+    return fail(Failure::kLongHistory);
+  }
+  histories_.push(Value::view(tool), work_);
+  histories_.push(recent, work_);
+  return recent;
+}
+
+Value Records::zoneOffset(std::string_view zone, std::int64_t seconds) {
+  const std::string key = json::concat({"zone ", zone, " ", json::digits(seconds)});
+  const Value offset = answerTo(key);
+  return offset.isPending()
+             ? need(key, json::object({{"zone", zone}, {"at", json::integer(seconds * 1000)}}))
+             : offset;
+}
+
+void Records::conclude(Verdict& verdict) {
+  for (auto& [key, made] : json::editMembers(lookups_)) {
+    if (json::find(needs_, key) == nullptr) {
+      json::push(verdict.finding("lookups"), std::move(made));
+    }
+  }
+  if (!isWaiting_ && !hasFailed()) {
+    return;
+  }
+  if (work_.exhausted()) {
+    json::report(verdict.problems, "too_large", "", "These arguments take too much work to check.");
+    return;
+  }
+
+  verdict.problems.clear();
+  if (failure_ == Failure::kLongHistory) {
+    json::report(verdict.problems, "limit", "",
+                 "This visitor has made too many calls in the last 30 days. Do not retry.");
+  } else if (failure_ == Failure::kTooMany ||
+             (failure_ == Failure::kNone && context_.rounds >= json::kMaxRounds)) {
+    json::report(verdict.problems, "too_large", "", "This call takes too many records to check.");
+  } else {
+    // A verdict with needs is a refusal too, so a host that ignores them runs nothing.
+    json::report(verdict.problems, "lookup_failed", "",
+                 "The records needed to check this call could not be read. Try again later.");
+    if (failure_ == Failure::kNone) {
+      verdict.finding("needs") = std::move(needs_);
+    }
+  }
+}
+
+}  // namespace callgate::gate

@@ -1,0 +1,53 @@
+// What a check reads from outside the core: records, history and time zones. The core does no I/O,
+// so what the host has not yet answered is pending, and is noted as a need for the next round.
+// js/core/records.ts is the host's side.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "gate/verdict.hpp"
+#include "rules/value.hpp"
+
+namespace callgate::gate {
+
+class Records {
+ public:
+  Records(const Manifest& manifest, const Context& context, rules::Work& work)
+      : manifest_(manifest), context_(context), work_(work) {}
+
+  rules::Value lookUp(std::string_view tool, const rules::Value& arguments);
+  rules::Value history(std::string_view tool);
+  rules::Value zoneOffset(std::string_view zone, std::int64_t seconds);
+
+  /// Notes that something which decides the verdict is pending.
+  void wait() { isWaiting_ = true; }
+  bool isWaiting() const { return isWaiting_; }
+
+  /// Whether this round can give no verdict but a refusal, whatever else it finds.
+  bool hasFailed() const { return failure_ != Failure::kNone || work_.exhausted(); }
+
+  /// Gives the verdict its look-ups. If it waits or has failed, that replaces its problems.
+  void conclude(Verdict& verdict);
+
+ private:
+  enum class Failure : std::uint8_t { kNone, kUnanswered, kTooMany, kLongHistory };
+
+  /// The host's answer; pending if it was not asked, and an error if it failed.
+  rules::Value answerTo(std::string_view key);
+  rules::Value fail(Failure failure);
+  rules::Value need(std::string_view key, json::Value description);
+
+  const Manifest& manifest_;
+  const Context& context_;
+  rules::Work& work_;
+  Failure failure_ = Failure::kNone;
+  bool isWaiting_ = false;
+  /// Both by key.
+  json::Value needs_;
+  json::Value lookups_;
+  /// By tool.
+  rules::Value histories_ = rules::Value::collection(rules::Type::kMap);
+};
+
+}  // namespace callgate::gate

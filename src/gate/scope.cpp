@@ -1,0 +1,137 @@
+#include "gate/scope.hpp"
+
+#include <memory>
+
+#include "json/strings.hpp"
+#include "manifest/node.hpp"
+#include "rules/data.hpp"
+
+namespace callgate::gate {
+namespace {
+
+using rules::Value;
+
+/// Every declared tool, from 0.
+Value countCalls(const Manifest& manifest, const Value& given, rules::Work& work) {
+  Value calls = Value::collection(rules::Type::kMap);
+  for (const Tool& tool : manifest.tools) {
+    const Value count = rules::member(given, tool.name);
+    calls.push(Value::view(tool.name), work);
+    calls.push(count.isNumeric() ? count : Value(rules::Type::kNumber, rules::Fixed(), work), work);
+  }
+  calls.indexKeys(work);
+  return calls;
+}
+
+/// Whether `field` of an earlier call to `tool` can hold what its visitor typed.
+bool holdsTyped(const Tool& tool, std::string_view field) {
+  const manifest::Clauses& lets = tool.policy.lets;
+  const std::size_t position = manifest::positionOf(lets, field);
+  return manifest::contains(tool.askVisitor, field) ||
+         (position < lets.size() && manifest::readsAny(lets[position].reads, tool.askVisitor));
+}
+
+}  // namespace
+
+Scope::Scope(const Check& given, std::int64_t now) : check(given), now_(now) {
+  const std::size_t count = check.gate.manifest().lets.size() + check.tool.policy.lets.size();
+  lets_ = {check.work.allocate<Memo>(count), count};
+  std::uninitialized_default_construct(lets_.begin(), lets_.end());
+}
+
+Value Scope::settled(const Value& value) const {
+  if (value.isPending()) {
+    check.records.wait();
+  }
+  return value;
+}
+
+Value Scope::evaluate(const rules::Program& program) {
+  return settled(program.evaluate(*this, check.work));
+}
+
+std::optional<Value> Scope::named(std::string_view name) {
+  std::size_t position = 0;
+  if (check.gate.manifest().findLet(&check.tool, name, position) == nullptr) {
+    return std::nullopt;
+  }
+  return settled(let(position));
+}
+
+void Scope::describe(json::Value& trace) const {
+  // Explaining must not change the verdict, so it has work of its own.
+  json::Budget budget(check.gate.limits().work);
+  for (std::size_t position = 0; position < lets_.size(); ++position) {
+    const auto& [value, isKnown] = lets_[position];
+    if (isKnown && !value.isPending()) {
+      json::set(json::push(trace, json::object({{"name", letAt(position).name}})),
+                value.isError() ? "error" : "value",
+                value.isError() ? json::string(value.text()) : rules::toJson(value, budget));
+    }
+  }
+}
+
+bool Scope::mustHide(const rules::Reads& reads) const {
+  bool isTyped = manifest::readsAny(reads, check.tool.askVisitor);
+  for (const std::string& tool : reads.history) {
+    for (const std::string& field : reads.fields) {
+      isTyped = isTyped || holdsTyped(*check.gate.manifest().find(tool), field);
+    }
+  }
+  return isTyped && !check.context.reveal;
+}
+
+json::Problem& Scope::report(json::Problems& problems, std::string_view path,
+                             std::string_view message, const Value& cause) const {
+  json::Problem& problem = json::report(problems, "rule", path, message);
+  if (check.context.explain && cause.isError()) {
+    problem.message += json::concat({" [Rule error: ", cause.text(), "]"});
+  }
+  return problem;
+}
+
+Value Scope::variable(rules::Variable variable) {
+  switch (variable) {
+    case rules::Variable::kArguments:
+      return check.arguments;
+    case rules::Variable::kUser:
+      return check.context.user;
+    case rules::Variable::kAudience:
+      return Value::view(check.gate.audienceOf(check.context));
+    case rules::Variable::kNow:
+      return rules::timestampAt(now_, check.work);
+    default:
+      if (calls_.isNull()) {
+        calls_ = countCalls(check.gate.manifest(), check.context.calls, check.work);
+      }
+      return calls_;
+  }
+}
+
+const manifest::Clause& Scope::letAt(std::size_t position) const {
+  const manifest::Clauses& shared = check.gate.manifest().lets;
+  return position < shared.size() ? shared[position]
+                                  : check.tool.policy.lets[position - shared.size()];
+}
+
+Value Scope::let(std::size_t position) {
+  Memo& memo = lets_[position];
+  if (!memo.isKnown) {
+    memo = {letAt(position).program->evaluate(*this, check.work), true};
+  }
+  return memo.value;
+}
+
+Value Scope::history(std::string_view tool) {
+  return check.records.history(tool);
+}
+
+Value Scope::lookUp(std::string_view tool, const Value& arguments) {
+  return check.records.lookUp(tool, arguments);
+}
+
+Value Scope::zoneOffset(std::string_view zone, std::int64_t seconds) {
+  return check.records.zoneOffset(zone, seconds);
+}
+
+}  // namespace callgate::gate

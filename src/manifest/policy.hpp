@@ -1,0 +1,58 @@
+// A tool's `let`, `rules`, `choices` and `preview`, compiled. docs/rules.md describes them.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "json/value.hpp"
+#include "rules/program.hpp"
+
+namespace callgate::manifest {
+
+/// One expression of a manifest, with what is written beside it.
+struct Clause {
+  Clause();
+  Clause(Clause&&) noexcept;
+  ~Clause();
+
+  /// A `let`'s name, or the pointer that choices are for.
+  std::string name;
+  /// Null only in a manifest that did not load.
+  std::unique_ptr<rules::Program> program;
+  /// For a line of a preview that is an amount.
+  std::unique_ptr<rules::Program> currency;
+  /// A rule's message or a line's label: text, or text by language.
+  json::Value text;
+  /// What its programs read, and the values that a rule's message names.
+  rules::Reads reads;
+  bool isPrivate = false;
+  /// `otherwise: staff`.
+  bool escalates = false;
+};
+
+using Clauses = std::vector<Clause>;
+
+struct Policy {
+  bool isEmpty() const {
+    return lets.empty() && rules.empty() && choices.empty() && preview.empty();
+  }
+
+  Clauses lets;
+  Clauses rules;
+  Clauses choices;
+  Clauses preview;
+  /// Everything that those read, and the part of it that a message, a choice or a line shows.
+  rules::Reads reads;
+  rules::Reads shown;
+};
+
+/// The position of the clause with this name, or the number of clauses.
+std::size_t positionOf(const Clauses& clauses, std::string_view name);
+
+/// Whether any of these top-level properties of `args` is read.
+bool readsAny(const rules::Reads& reads, std::span<const std::string> properties);
+
+}  // namespace callgate::manifest

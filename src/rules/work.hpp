@@ -1,0 +1,45 @@
+// The steps left to a check, and the memory of every value that it makes. Nothing is freed before
+// the end, so a value is sixteen bytes that are copied freely and never destroyed.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "json/limits.hpp"
+#include "rules/number.hpp"
+
+namespace callgate::rules {
+
+class Work : public json::Budget {
+ public:
+  /// By default the first block of memory is enough for a usual check.
+  explicit Work(std::size_t steps, std::size_t firstBlockBytes = 1024)
+      : Budget(steps), blockBytes_(firstBlockBytes) {}
+  Work(const Work&) = delete;
+  Work& operator=(const Work&) = delete;
+  ~Work();
+
+  /// Room for `count` things that need no destructor. It costs no steps.
+  template <class Thing>
+  Thing* allocate(std::size_t count) {
+    return static_cast<Thing*>(allocateBytes(count * sizeof(Thing)));
+  }
+
+  const Number* keep(Number number);
+
+ private:
+  struct alignas(8) Block {
+    Block* previous;
+  };
+
+  void* allocateBytes(std::size_t bytes);
+
+  Block* last_ = nullptr;
+  char* free_ = nullptr;
+  std::size_t freeBytes_ = 0;
+  std::size_t blockBytes_;
+  std::vector<std::unique_ptr<Number>> numbers_;
+};
+
+}  // namespace callgate::rules
