@@ -8,7 +8,12 @@ import { packAndInstall } from "./lib/packed.js";
 import { checkPrebuilt } from "./lib/prebuilt.js";
 import { npmProgram, run } from "./lib/shell.js";
 import { runSteps, runTests, TEST_OPTIONS } from "./lib/steps.js";
-import { installChromium, NODE_VERSIONS, nodeFolder } from "./lib/toolchain.js";
+import {
+  installChromium,
+  installOtherBrowsers,
+  NODE_VERSIONS,
+  nodeFolder,
+} from "./lib/toolchain.js";
 
 /** The tests that lean most on Node itself: loading, sockets, SQLite, signals and streams. */
 const ON_EVERY_NODE = [
@@ -54,6 +59,12 @@ runSteps({
     installChromium();
     runOnOtherNodes();
     runTests("tests/package", { CALLGATE_PACKED: packAndInstall() });
+  },
+  engines() {
+    buildPackage();
+    installChromium();
+    installOtherBrowsers();
+    runTests("tests/engines");
   },
   fuzz: () => fuzz(fuzzerNames(), { seconds: 3, fresh: true }),
   tidy() {

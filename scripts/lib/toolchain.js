@@ -179,3 +179,18 @@ export function installChromium() {
     throw new Error("The browser tests need `chromium` on PATH.");
   }
 }
+
+/**
+ * Makes sure that Firefox and WebKit can be driven too.
+ * @returns {void}
+ */
+export function installOtherBrowsers() {
+  const missing = [
+    findProgram("firefox-esr", "firefox") ? [] : ["firefox-esr"],
+    findProgram("WebKitWebDriver") ? [] : ["webkit2gtk-driver"],
+    findProgram("xvfb-run") && findProgram("xauth") ? [] : ["xvfb", "xauth"],
+  ].flat();
+  if (missing.length > 0 && !installFromApt(...missing)) {
+    throw new Error(`The tests in three browsers need Debian's ${missing.join(", ")}.`);
+  }
+}
