@@ -2,6 +2,7 @@
 import type { Gate } from "../core/gate.js";
 import { sourceText, stringifyJson } from "../core/json.js";
 import type { ResolvedManifest, ResolvedTool } from "../core/manifest.js";
+import { expect } from "../core/options.js";
 import type { Format } from "../core/wire-types.js";
 import type { Cipher } from "./cipher.js";
 import { createEngine, type Engine, type Remote } from "./engine.js";
@@ -196,6 +197,10 @@ export class Link {
       secret ? loadCipher(secret) : undefined,
     ]);
     const manifest = await gate.publicManifest((options as ServerlessClientOptions).audience);
+    for (const { name } of http ? [] : manifest.tools) {
+      const { history } = await gate.reads(name);
+      expect(history.length === 0, `an endpoint, since "${name}" reads history`);
+    }
     this.session = { ...described, edition, gate, manifest };
     if (secret) {
       store.write("session", { token, isSignedIn: true } satisfies KeptSession);

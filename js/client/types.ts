@@ -58,6 +58,8 @@ export interface PageHandlerContext {
   /** The call's key. */
   callId: string;
   user: object | undefined;
+  /** The tool's own `let` values. */
+  values: Arguments;
 }
 
 /** Runs a tool in the page. The arguments have passed its schema and rules. */

@@ -116,11 +116,24 @@ export function endingOf(value: unknown, threw: boolean): [Ending, fault?: unkno
   }
 }
 
+/** What a handler returned to a look-up. Throws if that is not a result. */
+export function recordOf(value: unknown): unknown {
+  const [ending, fault] = endingOf(value, false);
+  if (ending.type !== "returned" || ending.isError || fault) {
+    throw fault ?? new Error("The tool reported a failure.", { cause: value });
+  }
+  return value;
+}
+
+export function waitsForVisitor(outcome: Outcome | undefined): boolean {
+  return outcome?.status === "needs_confirmation" && outcome.confirmBy === "visitor";
+}
+
 /** What a call's caller may know of it. */
 export function outcomeOf(key: string, call: Life, entry: Entry): Outcome {
-  const { tool, confirmBy, preview, choices, edited } = call;
+  const { tool, confirmBy, preview, choices, escalation, edited } = call;
   const { status, result, display, problems } = entry;
-  const card = { confirmBy, arguments: call.shown ?? call.arguments, preview, choices };
+  const card = { confirmBy, arguments: call.shown ?? call.arguments, preview, choices, escalation };
   const members = Object.entries({
     ...{ key, tool, status, result, display, problems, edited, arguments: edited && call.shown },
     ...(status === "needs_confirmation" && card),

@@ -211,6 +211,8 @@ interface OutcomeBase {
   /** While it waits, if the tool has them. */
   preview?: Preview;
   choices?: Choices;
+  /** While it waits: the `otherwise: staff` rules that send it to staff. */
+  escalation?: Problem[];
 }
 
 /** What became of a call. `unknown` is a write whose end was not seen. */

@@ -4,7 +4,6 @@ import { createGate, type Gate } from "../core/gate.js";
 import { loadJournalFunctions } from "../core/journal.js";
 import { stringifyJson } from "../core/json.js";
 import { createCalls } from "./calls/calls.js";
-import { expireCards } from "./calls/lapse.js";
 import { checkOptions, resolveLimits } from "./config/check.js";
 import { refuseSchemaObjects, withCodeTools } from "./config/code-tools.js";
 import { DEFAULT_RETENTION_DAYS } from "./config/limits.js";
@@ -70,10 +69,19 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   const identify = await identifyOf(options);
   const executors = await loadExecutors(options, { gate, store, report });
   const tools = serverTools(gate, executors);
-  const bareCalls = createCalls({ gate, store, limits, tools, report, closing, ...functions });
+  const bareCalls = createCalls({
+    retentionDays,
+    gate,
+    store,
+    limits,
+    tools,
+    report,
+    closing,
+    ...functions,
+  });
   const { waitUntil } = options;
   const calls = waitUntil ? keptAwake(bareCalls, { waitUntil, executors, report }) : bareCalls;
-  const sessions = new Sessions({ store, limits, onEnd: expireCards });
+  const sessions = new Sessions({ store, limits, onEnd: calls.abandon });
   const protocols = await loadProtocols(
     options,
     { gate, store, limits, sessions, calls, revision, report, closing },

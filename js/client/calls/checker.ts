@@ -1,8 +1,12 @@
 // The page's own check of a call, with what the page knows.
 import { parseJson, sourceText, stringifyJson } from "../../core/json.js";
-import type { Call, CheckContext, Verdict } from "../../core/types.js";
+import { recordOf } from "../../core/life.js";
+import { inquire } from "../../core/records.js";
+import type { Arguments, Call, CheckContext, Verdict } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
-import type { Link } from "../link.js";
+import { complain, type Link } from "../link.js";
+import { untilAborted, withDeadline } from "../waiting.js";
+import { callHandler } from "./handler.js";
 import type { Job } from "./job.js";
 import type { Ledger } from "./ledger.js";
 
@@ -35,21 +39,50 @@ export class Checker {
     };
   }
 
+  /** The verdict, without the values that only a handler may have: they can be whole records. */
   async check(call: Call, given: CheckContext = {}): Promise<Verdict> {
+    return toVerdict({ ...(await this.checkToRun(call, given)), values: undefined });
+  }
+
+  async checkToRun(call: Call, given: CheckContext): Promise<Verdict> {
     this.#link.closing.throwIfAborted();
     const { gate } = this.#link.session;
     const written = asText(call);
-    const context = await this.context(given);
-    let verdict = await gate.check(written, context);
-    if (verdict.decision !== "deny" && this.runsHere(verdict)) {
-      // Only now is it known which tool the name stands for, and so whose limits apply.
-      verdict = await gate.check(written, { ...context, usage: this.#ledger.usage(verdict.tool) });
+    const context = await this.context({ now: Date.now(), ...given });
+    const first = await gate.step(written, context);
+    const isHere = this.runsHere(first);
+    if (!first.needs && (first.decision === "deny" || !isHere)) {
+      return toVerdict(first);
     }
-    return toVerdict(verdict);
+    // Only now is it known which tool the name stands for, and so whose limits apply.
+    const usage = isHere ? this.#ledger.usage(first.tool) : undefined;
+    const lookup = (tool: string, args: Arguments) => this.#lookUp(tool, args);
+    return toVerdict(
+      await inquire((known) => gate.step(written, { ...context, usage }, known), { lookup }),
+    );
   }
 
-  checkEdit({ verdict }: Job, text: string): Promise<Verdict> {
-    return this.check({ name: verdict.tool, arguments: text }, { stage: "confirmed" });
+  /** The verdict on what a visitor made of a card. `reveal` is for one that only the card shows. */
+  checkEdit({ verdict, checkedAt }: Job, text: string, reveal = false): Promise<Verdict> {
+    const proposed = { at: checkedAt, arguments: verdict.arguments };
+    return this.checkToRun(
+      { name: verdict.tool, arguments: text },
+      { stage: "confirmed", proposed, reveal },
+    );
+  }
+
+  #lookUp(tool: string, args: Arguments): Promise<unknown> {
+    const link = this.#link;
+    return withDeadline(link.tool(tool)?.timeoutMs ?? 0, link.closing, async (signal) => {
+      try {
+        const value = await untilAborted(signal, callHandler(link, tool, args, { signal }));
+        signal.throwIfAborted();
+        return recordOf(value);
+      } catch (error) {
+        complain(error);
+        throw error;
+      }
+    });
   }
 
   async identity({ tool, arguments: text }: Verdict): Promise<string> {

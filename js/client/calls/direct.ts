@@ -16,14 +16,15 @@ export function directCalls(link: Link, runner: Runner) {
 
   async function jobFor(call: Call): Promise<Job> {
     const written = asText(call);
-    let verdict = await checker.check(written);
+    const proposed = { at: Date.now() };
+    let verdict = await checker.check(written, { proposed });
     if (verdict.problems[0]?.code === "unknown_tool") {
       // The visitor may have signed in, or the tool been deployed, since the manifest was loaded.
       await within(COURTESY_MS, link.refresh().catch(ignore));
-      verdict = await checker.check(written);
+      verdict = await checker.check(written, { proposed });
     }
     const { token } = link.session;
-    const job = { ...written, key: newKey(), token, strict: false, checkedAt: Date.now() };
+    const job = { ...written, key: newKey(), token, strict: false, checkedAt: proposed.at };
     return { ...job, verdict, identity: await checker.identity(verdict) };
   }
 

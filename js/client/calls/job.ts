@@ -55,10 +55,6 @@ export function because(code: string, message: string): Pick<Outcome, "problems"
   return { problems: [{ code, path: "", message }] };
 }
 
-export function waitsForVisitor(outcome: Outcome | undefined): boolean {
-  return outcome?.status === "needs_confirmation" && outcome.confirmBy === "visitor";
-}
-
 export function hasEnded({ status }: Outcome): boolean {
   return status !== "running" && status !== "needs_confirmation";
 }

@@ -1,18 +1,12 @@
 // Calls that run in the page. The core decides their life, as it does a server's; this keeps them
 // in memory, runs their handlers and tells the journal.
-import {
-  type CallEvent,
-  endingOf,
-  findingOf,
-  type Life,
-  NothingDone,
-  outcomeOf,
-} from "../../core/life.js";
+import { type CallEvent, endingOf, findingOf, type Life, outcomeOf } from "../../core/life.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome, Verdict } from "../../core/types.js";
 import { complain, type Link, type Session } from "../link.js";
 import { createQueue, ignore, untilAborted, withDeadline } from "../waiting.js";
 import type { Checker } from "./checker.js";
+import { callHandler } from "./handler.js";
 import { bareOutcome, hasEnded, type Job, type Owner, type Place } from "./job.js";
 import type { Ledger } from "./ledger.js";
 import type { Details, Reports } from "./reports.js";
@@ -51,19 +45,6 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     return { outcome: outcome as Outcome, action };
   }
 
-  async function callHandler(job: Job, verdict: Verdict, signal: AbortSignal) {
-    const { handlers = {} } = link.options;
-    try {
-      if (!Object.hasOwn(handlers, verdict.tool)) {
-        throw new NothingDone(`The client has no handler for "${verdict.tool}".`);
-      }
-      const context = { signal, callId: job.key, user: await link.user() };
-      return endingOf(await handlers[verdict.tool]?.(verdict.args, context), false);
-    } catch (error) {
-      return endingOf(error, true);
-    }
-  }
-
   function execute(call: PageCall, owner: Owner, verdict: Verdict): Promise<Outcome> {
     const { timeoutMs } = link.tool(verdict.tool) as ResolvedTool;
     const { isWrite } = call.life;
@@ -78,7 +59,11 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     }
 
     return withDeadline(timeoutMs, isWrite ? undefined : owner.signal, async (signal) => {
-      const handled = callHandler(call.job, verdict, signal);
+      const { tool, args, values } = verdict;
+      const handled = callHandler(link, tool, args, { signal, callId: call.job.key, values }).then(
+        (value) => endingOf(value, false),
+        (error) => endingOf(error, true),
+      );
       const ending = await untilAborted(signal, handled);
       if (ending) {
         return end(...ending);
@@ -153,7 +138,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     // A card reserves nothing, so only a call that is about to run needs the present counts.
     const verdict = job.verdict.confirmBy
       ? job.verdict
-      : await checker.check(job, { strict: job.strict });
+      : await checker.checkToRun(job, { strict: job.strict });
     const life = { tool: verdict.tool, isWrite, arguments: verdict.arguments };
     const call = { job, session: link.session, life, outcome: bareOutcome(job, "running") };
     calls.set(job.key, call);
@@ -187,7 +172,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
         return [call.outcome];
       }),
 
-    checkEdit: (job, text) => checker.checkEdit(job, text),
+    checkEdit: (job, text) => checker.checkEdit(job, text, true),
 
     async lookUp(job) {
       const call = calls.get(job.key);

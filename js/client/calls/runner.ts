@@ -1,4 +1,5 @@
 // Takes a checked call to its outcome: refuses it, or asks the visitor and has it run.
+import { waitsForVisitor } from "../../core/life.js";
 import type { Outcome } from "../../core/types.js";
 import { hasCode } from "../errors.js";
 import { ANSWER_MS, CARD_ROUNDS, POLL_MAX_MS, POLL_MIN_MS } from "../limits.js";
@@ -7,15 +8,7 @@ import type { CallRecord } from "../types.js";
 import { ignore, untilAborted } from "../waiting.js";
 import { askVisitor, type Card } from "./card.js";
 import { Checker } from "./checker.js";
-import {
-  bareOutcome,
-  because,
-  hasEnded,
-  type Job,
-  type Owner,
-  type Place,
-  waitsForVisitor,
-} from "./job.js";
+import { bareOutcome, because, hasEnded, type Job, type Owner, type Place } from "./job.js";
 import { Ledger } from "./ledger.js";
 import { pagePlace } from "./page.js";
 import { Reports } from "./reports.js";

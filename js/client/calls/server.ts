@@ -33,7 +33,7 @@ export function serverPlace(link: Link, checker: Checker): Place {
     confirm: (job, _, { arguments: text, preview }) =>
       ask(job, `/${job.key}/confirm`, { arguments: text, preview }),
     async checkEdit(job, text, { preview, choices }) {
-      const verdict = await checker.checkEdit(job, text);
+      const verdict = await checker.checkEdit(job, text, true);
       if (verdict.decision === "deny" || !(preview || choices)) {
         return verdict;
       }

@@ -1,5 +1,5 @@
 import type { ModelMessage, ToolSet } from "ai";
-import { awaitsVisitor, labelled } from "../../server/model-view.js";
+import { waitsForVisitor } from "../../core/life.js";
 import { conversationOf } from "./conversation.js";
 import { partsOf } from "./history.js";
 
@@ -41,10 +41,10 @@ export async function lateOutcomes(
   for (const key of pendingKeys(messages)) {
     const label = `outcome of the pending call ${key}`;
     const found = told.includes(label) ? undefined : await conversation.outcome(key);
-    const outcome = found && awaitsVisitor(found) ? await conversation.withdraw(found) : found;
+    const outcome = found && waitsForVisitor(found) ? await conversation.withdraw(found) : found;
     if (outcome && outcome.status !== "running" && outcome.status !== "needs_confirmation") {
       const { tool, status, result, problems } = outcome;
-      const content = labelled(conversation.parts.gate, label, { tool, status, result, problems });
+      const content = conversation.parts.gate.labelled(label, { tool, status, result, problems });
       late.push({ role: "user", content });
     }
   }

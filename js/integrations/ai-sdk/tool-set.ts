@@ -1,12 +1,13 @@
 import { jsonSchema, type ModelMessage, type Tool, type ToolSet } from "ai";
 import { createQueue } from "../../client/waiting.js";
 import { ToolError } from "../../core/errors.js";
+import { waitsForVisitor } from "../../core/life.js";
 import { refuseUnknownKeys } from "../../core/options.js";
 import type { Outcome } from "../../core/types.js";
 import { expectOption } from "../../server/config/check.js";
 import type { Identity } from "../../server/config/options.js";
 import { type CarrierParts, internalsOf } from "../../server/internals.js";
-import { awaitsVisitor, type Offer, offersTo, tell } from "../../server/model-view.js";
+import { type Offer, offersTo } from "../../server/offers.js";
 import { callerOf } from "../../server/sessions/caller.js";
 import type { Endpoint } from "../../server/types.js";
 import { ASKERS, type Ask } from "./approval.js";
@@ -60,7 +61,7 @@ function outputOf(parts: CarrierParts, outcome: Outcome): unknown {
   if (outcome.status === "done") {
     return withoutBigints(outcome.result);
   }
-  const { text, isError } = tell(parts.gate, outcome);
+  const { text, isError } = parts.gate.tell(outcome);
   if (isError) {
     throw unnamed(new ToolError(text));
   }
@@ -91,7 +92,7 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
         return true;
       }
       const outcome = await conversation.submit({ toolCallId, toolName, input }, messages);
-      return awaitsVisitor(outcome) && outcome;
+      return waitsForVisitor(outcome) && outcome;
     };
 
     const tool: Tool = {
@@ -123,13 +124,13 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
             : conversation.submit({ toolCallId, toolName, input }, messages);
         const outcome = await (effect === "read" ? run() : inOrder(run));
         notify("onOutcome", outcome, toolCallId);
-        if (awaitsVisitor(outcome) && !approval) {
+        if (waitsForVisitor(outcome) && !approval) {
           parts.report(new Error(OVERRULED), { during: "toolApproval", tool: toolName });
           throw unnamed(new ToolError(NOT_ASKED));
         }
         return outputOf(
           parts,
-          awaitsVisitor(outcome) ? await conversation.withdraw(outcome) : outcome,
+          waitsForVisitor(outcome) ? await conversation.withdraw(outcome) : outcome,
         );
       },
     };

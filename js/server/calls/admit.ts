@@ -1,7 +1,8 @@
 // Does what the core decides of a call that was proposed, confirmed or approved.
 import { type Entry, findingOf, type Step } from "../../core/life.js";
+import { returnQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
-import type { Checked, Proposal } from "./check.js";
+import type { Checked, Prepared } from "./check.js";
 import type { CallContext } from "./context.js";
 import { claim } from "./execute.js";
 import {
@@ -50,7 +51,7 @@ export async function admit(
   context: CallContext,
   transaction: Transaction,
   call: OpenCall,
-  { arguments: sent }: Proposal,
+  { proposal, records }: Prepared,
   checked: Checked,
   { signature, ...event }: Admission,
 ): Promise<StoredCall> {
@@ -60,12 +61,19 @@ export async function admit(
   }
   const step = stepOf(context.gate, call, { ...event, verdict, hasStaff: true });
   const { entry, action } = step;
-  const details: Details = { repairs: checked.repairs, ...signature };
+  const lookups = checked.verdict.lookups?.map(({ tool }) => tool);
+  const details: Details = { repairs: checked.repairs, lookups, ...signature };
 
   if (entry?.status === "denied") {
-    const refusal = { ...details, ...refusalDetails(context, call.row.tool, sent) };
+    const refusal = { ...details, ...refusalDetails(context, call.row.tool, proposal.arguments) };
     return refuse(context, transaction, call, { ...step, entry }, refusal);
   }
+  if (action && records?.quotas.length) {
+    await returnQuota(transaction.db, records.quotas);
+  }
+  const isAgreed = action === "run" || (action === "ask" && step.call.confirmBy === "staff");
+  details.preview = isAgreed && !call.isNew ? step.call.preview : undefined;
+  details.escalation = step.call.escalation;
   if (action === "run") {
     await claim(context, transaction, call, step, checked, details);
     return call;

@@ -7,6 +7,7 @@ import type { Transaction } from "../store/transaction.js";
 import type { Staff } from "../types.js";
 import { confirm, decline, preview } from "./confirm.js";
 import type { CallContext } from "./context.js";
+import { toolsWithHistory } from "./history.js";
 import { abandon, lapseOverdue } from "./lapse.js";
 import { journalOverflow } from "./refusals.js";
 import { report } from "./reports.js";
@@ -42,8 +43,11 @@ export interface Calls {
   close(): Promise<void>;
 }
 
-export function createCalls(needs: Omit<CallContext, "running">): Calls {
-  const context: CallContext = { ...needs, running: new Map() };
+type Needs = Omit<CallContext, "running" | "remembered"> & { retentionDays: number };
+
+export function createCalls({ retentionDays, ...needs }: Needs): Calls {
+  const remembered = toolsWithHistory(needs.gate, retentionDays);
+  const context: CallContext = { ...needs, remembered, running: new Map() };
   const { store, running } = context;
 
   async function settled(): Promise<void> {

@@ -1,15 +1,27 @@
-// The server's check of a call. It has two steps, because a runner's own validation may wait on
-// anything, while counts and the clock must be read under the write lock that reserves them.
-import type { CheckContext, Problem, Repair, Stage, Verdict } from "../../core/types.js";
+// The server's check of a call. It has two steps, because validation and look-ups may wait on
+// anything, while counts and history must be read under the write lock that adds to them.
+import { forgetHistory, inquire, newKnown } from "../../core/records.js";
+import type {
+  CheckContext,
+  Known,
+  Problem,
+  RecordSources,
+  Repair,
+  Stage,
+  Verdict,
+} from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
 import { prefixOf } from "../journal/text.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
+import { type Quota, takeQuota } from "../store/counters.js";
 import type { CounterRow } from "../store/tables.js";
 import type { CallContext } from "./context.js";
 import { readCounts } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./faults.js";
+import { readHistory } from "./history.js";
+import { fetchRecord, lookupQuotas } from "./lookups.js";
 import type { ServerTool } from "./runner.js";
 
 export interface Proposal {
@@ -18,6 +30,10 @@ export interface Proposal {
   arguments: string;
   stage: Stage;
   strict?: boolean;
+  /** When the call was first made and, once it waits, with which arguments. */
+  proposed: { at: number; arguments?: string };
+  /** Its problems go only to the card, so they may quote what the visitor typed. */
+  reveal?: boolean;
 }
 
 /** A check between its two steps. */
@@ -25,8 +41,10 @@ export interface Prepared {
   proposal: Proposal;
   /** Undefined unless the name is a server tool's. */
   target: ServerTool | undefined;
-  /** What the runner's validation found. */
+  /** What the runner's validation found, or that the caller may look nothing more up. */
   objections: Problem[];
+  /** The records that were fetched, the time that they were asked for with, and what that cost. */
+  records?: { known: Known; now: number; quotas: Quota[] };
 }
 
 export interface Checked {
@@ -37,18 +55,31 @@ export interface Checked {
   counters: CounterRow[];
 }
 
-function judge({ gate }: CallContext, proposal: Proposal, given: CheckContext): Verdict {
-  const { requester, stage, strict } = proposal;
+function judge(
+  { gate }: CallContext,
+  proposal: Proposal,
+  given: CheckContext,
+  known?: Known,
+): Verdict {
+  const { requester, stage, strict, proposed, reveal } = proposal;
   const { audience, user } = requester;
-  return gate.check(proposal, { audience, user, stage, strict, ...given });
+  return gate.step(proposal, { audience, user, stage, strict, proposed, reveal, ...given }, known);
+}
+
+function historyIn(db: Database, { requester }: Proposal): RecordSources["history"] {
+  return (tool, range) => readHistory(db, requester, tool, range);
 }
 
 async function validate(
   context: CallContext,
   { tool, runner }: ServerTool,
   proposal: Proposal,
+  now: number,
 ): Promise<Problem[]> {
-  const verdict = judge(context, proposal, { defer: true });
+  const verdict = await inquire(
+    (known) => judge(context, proposal, { defer: true, now }, known),
+    {},
+  );
   if (verdict.decision === "deny") {
     return [];
   }
@@ -80,26 +111,76 @@ function firstRepairs(repairs: Repair[]): Repair[] {
     }));
 }
 
-/** The first step, outside the lock. For most tools it has nothing to do. */
-export async function prepare(context: CallContext, proposal: Proposal): Promise<Prepared> {
-  const { tools } = context;
+/** Runs the check once for the sake of its look-ups. With `isFree`, they use no quota. */
+async function fetchRecords(
+  context: CallContext,
+  proposal: Proposal,
+  { tool }: ServerTool,
+  now: number,
+  isFree: boolean,
+): Promise<Pick<Prepared, "objections" | "records">> {
+  const { store } = context;
+  const { requester, stage } = proposal;
+  const { counters: _, ...counts } = await readCounts(context, store.db, requester, tool.name);
+  const records = { known: newKnown(), now, quotas: [] as Quota[] };
+  let isSpent: Promise<unknown> | undefined;
+
+  async function lookup(name: string, args: Record<string, unknown>): Promise<unknown> {
+    if (!isFree && !isSpent) {
+      records.quotas = lookupQuotas(context, requester);
+      isSpent = store.write(({ db }) => takeQuota(db, records.quotas));
+    }
+    if (await isSpent) {
+      throw new Error("The caller's look-ups are used up.");
+    }
+    return fetchRecord(context, requester, name, args);
+  }
+
+  const step = (known: Known) => judge(context, proposal, { ...counts, now }, known);
+  await inquire(step, { lookup, history: historyIn(store.db, proposal) }, records.known);
+  // A card that already waits is left to fail as `lookup_failed`, which keeps it waiting.
+  const message = "Too many of this visitor's calls have been refused. Do not retry now.";
+  const isRefused = (await isSpent) && stage === "model";
+  return { records, objections: isRefused ? [{ code: "limit", path: "", message }] : [] };
+}
+
+/**
+ * The first step, outside the lock. For most tools it has nothing to do. `isKnown` says, if there is
+ * anything to look up, whether the call has been answered already.
+ */
+export async function prepare(
+  context: CallContext,
+  proposal: Proposal,
+  { isFree = false, isKnown = async (): Promise<unknown> => false } = {},
+): Promise<Prepared> {
+  const { tools, gate } = context;
   // A name that is not declared may be one that the core repairs.
   const target =
     tools.get(proposal.name) ?? tools.get(judge(context, { ...proposal, arguments: "" }, {}).tool);
-  const objections = target?.runner.validate ? await validate(context, target, proposal) : [];
-  return { proposal, target, objections };
+  const objections = target?.runner.validate
+    ? await validate(context, target, proposal, Date.now())
+    : [];
+  const looksUp =
+    target && objections.length === 0 && gate.reads(target.tool.name).lookups.length > 0;
+  return looksUp && !(await isKnown())
+    ? { proposal, target, ...(await fetchRecords(context, proposal, target, Date.now(), isFree)) }
+    : { proposal, target, objections };
 }
 
 /** The second step. Within a transaction, its verdict holds until the commit. */
 export async function check(
   context: CallContext,
   db: Database,
-  { proposal, target, objections }: Prepared,
+  { proposal, target, objections, records }: Prepared,
 ): Promise<Checked> {
   const { counters, ...counts } = target
     ? await readCounts(context, db, proposal.requester, target.tool.name)
     : { counters: [] };
-  const verdict = judge(context, proposal, counts);
+  const { known = newKnown(), now = Date.now() } = records ?? {};
+  forgetHistory(known);
+  const step = () => judge(context, proposal, { ...counts, now }, known);
+  // A record that only this step turns out to need is not fetched, so the call is refused.
+  const verdict = await inquire(step, { history: historyIn(db, proposal) }, known);
   let problems = objections.length > 0 ? objections : verdict.problems;
   if (verdict.run === "page") {
     const message = `"${verdict.tool}" runs in the page, not on the server.`;

@@ -10,7 +10,7 @@ import { type Admission, admit } from "./admit.js";
 import { check, type Prepared, type Proposal, prepare } from "./check.js";
 import type { CallContext } from "./context.js";
 import { answer } from "./execute.js";
-import { lapse } from "./lapse.js";
+import { isOverdue, lapse } from "./lapse.js";
 import {
   advance,
   entryOf,
@@ -35,7 +35,8 @@ function isPending(call: StoredCall): call is OpenCall {
 
 function proposalOf({ row, work }: OpenCall, edit: Edit): Proposal {
   const { requester = work.requester, arguments: text = work.arguments } = edit;
-  return { requester, name: row.tool, arguments: text, stage: "confirmed" };
+  const proposed = { at: row.created_at, arguments: work.proposal ?? work.arguments };
+  return { requester, name: row.tool, arguments: text, stage: "confirmed", proposed };
 }
 
 async function proceed(
@@ -59,7 +60,7 @@ async function proceed(
     }
     call.row.confirmed = digest;
   }
-  return admit(context, transaction, call, proposal, checked, admission);
+  return admit(context, transaction, call, prepared, checked, admission);
 }
 
 /** Runs a pending call if it still passes, as the edit's requester or else as the one who made it. */
@@ -73,7 +74,8 @@ export async function accept(
   const waits = (call: StoredCall): call is OpenCall =>
     isPending(call) && call.work.confirmBy === party;
   const { call: seen } = await find(context.store.db);
-  const prepared = waits(seen) && (await prepare(context, proposalOf(seen, edit)));
+  const prepared =
+    waits(seen) && (await prepare(context, proposalOf(seen, edit), { isFree: party === "staff" }));
 
   const reply = await context.store.write(async (transaction): Promise<Reply> => {
     const { call, key } = await find(transaction.db);
@@ -141,12 +143,15 @@ export async function preview(
 ): Promise<Finding> {
   const { db } = context.store;
   const { call } = await callByKey(db, requester, key);
-  if (!isPending(call) || call.work.confirmBy !== "visitor") {
+  if (!isPending(call) || call.work.confirmBy !== "visitor" || isOverdue(call.row)) {
     throw new EndpointError(409, "not_waiting", "This call does not wait for the visitor.");
   }
-  const prepared = await prepare(context, proposalOf(call, readEdit(requester, body)));
+  const prepared = await prepare(context, {
+    ...proposalOf(call, readEdit(requester, body)),
+    reveal: true,
+  });
   const { verdict, problems } = await check(context, db, prepared);
-  const { escalation: _forStaff, ...finding } = findingOf(verdict, problems);
+  const finding = findingOf(verdict, problems);
   return problems.length > 0
     ? { ...finding, decision: "deny", confirmBy: undefined, preview: undefined }
     : finding;

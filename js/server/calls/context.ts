@@ -12,6 +12,8 @@ export interface CallContext extends JournalFunctions {
   store: Store;
   limits: ServerLimits;
   tools: Map<string, ServerTool>;
+  /** The tools whose values are kept, since some rule reads their history. */
+  remembered: Set<string>;
   report: Report;
   /** Aborts when the endpoint starts to close. */
   closing: AbortSignal;

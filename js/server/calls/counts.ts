@@ -45,7 +45,7 @@ export async function readCounts(
 ): Promise<Counts> {
   const sessionMs = expiryOf(context, requester) - Date.now();
   const counters = await readCounters(db, usageWindows(requester, tool, sessionMs));
-  const needsCalls = context.gate.tool(tool)?.rules.some((rule) => rule.require.includes("calls"));
+  const needsCalls = context.gate.reads(tool).calls;
   return {
     counters,
     usage: usageOf(counters, context.limits.callersPerProxy),

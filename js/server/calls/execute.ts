@@ -16,6 +16,7 @@ import type { CallContext } from "./context.js";
 import { countDone } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./faults.js";
+import { scalarsOf } from "./history.js";
 import {
   advance,
   after,
@@ -29,15 +30,24 @@ import {
 } from "./record.js";
 import type { Execution, ServerTool } from "./runner.js";
 
-type Execute = (call: Execution, signal: AbortSignal) => unknown;
+type Execute = (signal: AbortSignal) => unknown;
 
 /** How a runner ended, and what the journal keeps of that. */
 type End = [event: CallEvent, details: Details];
 
-function executionOf({ row, work }: OpenCall): Execution {
+function executionOf({ row, work }: OpenCall, values: Arguments = {}): Execution {
   const { sessionId, userId, audience, user } = work.requester;
   const args = parseJson(work.arguments) as Arguments;
-  return { callId: row.id, arguments: work.arguments, args, sessionId, userId, audience, user };
+  return {
+    callId: row.id,
+    arguments: work.arguments,
+    args,
+    values,
+    sessionId,
+    userId,
+    audience,
+    user,
+  };
 }
 
 /** Also tells the owner of a fault. */
@@ -115,7 +125,7 @@ async function keepFinishing(context: CallContext, call: OpenCall, end: End): Pr
 function start(context: CallContext, { tool }: ServerTool, execute: Execute, call: OpenCall): void {
   const started = performance.now();
   const controller = new AbortController();
-  const running = (async () => execute(executionOf(call), controller.signal))().then(
+  const running = (async () => execute(controller.signal))().then(
     (value) => ({ value, threw: false }),
     (value) => ({ value, threw: true }),
   );
@@ -171,7 +181,7 @@ export async function claim(
   transaction: Transaction,
   call: OpenCall,
   step: Step,
-  { counters }: Checked,
+  { counters, verdict }: Checked,
   details: Details,
 ): Promise<void> {
   if (context.closing.aborted) {
@@ -181,15 +191,19 @@ export async function claim(
   const { tool, runner } = target;
   const dueAt = Date.now() + tool.timeoutMs + FIXED.outcomeGraceMs;
   await countOne(transaction.db, counters);
+  call.row.let_values = context.remembered.has(tool.name) ? scalarsOf(verdict.values) : null;
   await advance(transaction, call, step, { ...details, dueAt });
+  const execution = executionOf(call, verdict.values);
 
   if ("execute" in runner) {
-    await runner.prepare?.(executionOf(call), transaction);
-    transaction.afterCommit(() => start(context, target, runner.execute.bind(runner), call));
+    await runner.prepare?.(execution, transaction);
+    transaction.afterCommit(() =>
+      start(context, target, (signal) => runner.execute(execution, signal), call),
+    );
     return;
   }
   const started = performance.now();
-  const attempt = await transaction.attempt(() => runner.transact(executionOf(call), transaction));
+  const attempt = await transaction.attempt(() => runner.transact(execution, transaction));
   if (!attempt.ok && attempt.error instanceof DatabaseError) {
     throw attempt.error;
   }

@@ -63,20 +63,3 @@ export async function lapseOverdue(context: CallContext, time = Date.now()): Pro
     });
   }
 }
-
-export async function expireCards(transaction: Transaction, sessionId: string): Promise<void> {
-  const rows = await transaction.db
-    .selectFrom("callgate_calls")
-    .selectAll()
-    .where("session_id", "=", sessionId)
-    .where("status", "=", "needs_confirmation")
-    .where("staff_queue", "is", null)
-    .execute();
-  for (const call of rows.map(storedCall).filter(isOpen)) {
-    const entry = { status: "expired", reason: "The session's caller changed." } as const;
-    await advance(transaction, call, {
-      call: { ...call.work, tool: call.row.tool, status: "expired" },
-      entry,
-    });
-  }
-}

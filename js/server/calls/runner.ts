@@ -1,4 +1,5 @@
 // How a server tool runs. The endpoint checks, claims, times, trims and journals around it.
+import { ToolError } from "../../core/errors.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
 import type { User } from "../config/options.js";
@@ -11,6 +12,8 @@ export interface Execution extends Owner {
   /** The checked text, and its value. */
   arguments: string;
   args: Record<string, unknown>;
+  /** The tool's own `let` values. They may hold whole records, so they are never stored. */
+  values: Record<string, unknown>;
   audience: string;
   user: User | undefined;
 }
@@ -35,6 +38,9 @@ export type Runner = {
       transact(call: Execution, transaction: Transaction): Promise<unknown>;
     }
 );
+
+/** A refusal that, to a look-up, means that there is no such record. */
+export class NoSuchRecord extends ToolError {}
 
 /** A tool that runs on the server. */
 export interface ServerTool {

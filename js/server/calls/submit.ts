@@ -28,7 +28,7 @@ import { type Body, expectMember, readArguments, readKey, readName } from "./req
 function newCall(
   context: CallContext,
   { key, fingerprint }: { key: string; fingerprint: string },
-  { proposal: { requester }, target }: Prepared,
+  { proposal: { requester, proposed }, target }: Prepared,
   { verdict }: Checked,
 ): OpenCall {
   const name = verdict.tool;
@@ -41,7 +41,7 @@ function newCall(
       id: newCallId(),
       session_id: requester.sessionId,
       user_id: requester.userId,
-      created_at: Date.now(),
+      created_at: proposed.at,
       key,
       fingerprint,
       repeats: null,
@@ -52,6 +52,7 @@ function newCall(
       open_for: isWrite ? ownerName(requester) : null,
       proposed: isWrite && target ? writeDigest(context, requester, verdict) : null,
       confirmed: null,
+      let_values: null,
       staff_queue: null,
       due_at: null,
     },
@@ -93,7 +94,15 @@ export async function submit(
   expectMember(typeof strict === "boolean", "strict", "true or false");
   const sent = { name: readName(body.name), arguments: readArguments(body.arguments ?? "") };
   const fingerprint = digestOf(sent.name, sent.arguments);
-  const prepared = await prepare(context, { ...sent, requester, stage: "model", strict });
+  const proposal = {
+    ...sent,
+    requester,
+    stage: "model",
+    strict,
+    proposed: { at: Date.now() },
+  } as const;
+  const isKnown = () => rowByKey(context.store.db, requester.sessionId, key);
+  const prepared = await prepare(context, proposal, { isKnown });
 
   const reply = await context.store.write(async (transaction): Promise<Reply> => {
     const { db } = transaction;
@@ -126,7 +135,7 @@ export async function submit(
     }
     const event = { type: "proposed" } as const;
     return {
-      call: await admit(context, transaction, call, prepared.proposal, checked, event),
+      call: await admit(context, transaction, call, prepared, checked, event),
       key,
     };
   });

@@ -24,6 +24,8 @@ export interface ServerLimits {
   confirmationsPerHour: number;
   /** Repeats of a write that is still open, under new keys, that one caller may send in an hour. */
   repeatsPerHour: number;
+  /** One caller's checks in a minute that look records up and lead to no card or run. */
+  idleLookupsPerMinute: number;
   /** Refusals and browser reports journaled for one caller in an hour. The rest are counted. */
   refusalsPerHour: number;
   /** The same for the whole site, in a day. */
@@ -56,6 +58,7 @@ export const DEFAULT_LIMITS: ServerLimits = {
   approvalMs: 7 * DAY,
   confirmationsPerHour: 500,
   repeatsPerHour: 2000,
+  idleLookupsPerMinute: 120,
   refusalsPerHour: 500,
   siteRefusalsPerDay: 50_000,
   refusalBytes: 2048,

@@ -39,6 +39,15 @@ export async function increment(db: Database, name: string, expiresAt: number): 
   await addToCounters(db, [{ name, count: 1, expires_at: expiresAt }]);
 }
 
+/** Gives back what `takeQuota` took. */
+export async function returnQuota(db: Database, quotas: Quota[]): Promise<void> {
+  const counters = await readCounters(db, quotas);
+  await setCounters(
+    db,
+    counters.map((each) => ({ ...each, count: Math.max(0, each.count - 1) })),
+  );
+}
+
 export interface Quota extends Window {
   limit: number;
 }

@@ -44,6 +44,8 @@ export interface CallRow extends Owned {
   due_at: number | null;
   /** 1 from when a page is told that the call waits for staff, until it has fetched the end. */
   unheard?: number | null;
+  /** JSON: the scalar `let` values that it ran with, if some rule reads its tool's history. */
+  let_values: string | null;
 }
 
 export interface CounterRow {

@@ -80,7 +80,12 @@ function httpRunner(
 
   return {
     async execute(call, signal) {
-      const { request, problems } = gate.httpRequest(tool.name, call.arguments, call.user);
+      const { request, problems } = gate.httpRequest(
+        tool.name,
+        call.arguments,
+        call.user,
+        call.values,
+      );
       if (!request) {
         throw new ToolError(problems.map((problem) => problem.message).join(" "));
       }

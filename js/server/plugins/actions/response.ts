@@ -5,6 +5,7 @@ import type { Gate } from "../../../core/gate.js";
 import { parseJson, stringifyJson } from "../../../core/json.js";
 import { NothingDone } from "../../../core/life.js";
 import type { ResolvedTool } from "../../../core/manifest.js";
+import { NoSuchRecord } from "../../calls/runner.js";
 import type { OutboundResponse } from "./outbound/send.js";
 import type { Redactor } from "./redact.js";
 
@@ -66,7 +67,8 @@ function refusalOf(response: OutboundResponse, reading: Reading): ToolError {
     gate.trim(tool.name, value, { arguments: reading.arguments }).result,
   );
   const detail = ["{}", "[]", "null"].includes(listed) ? "." : `: ${listed}`;
-  return new ToolError(`The service answered ${response.status}${detail}`);
+  const Refusal = [403, 404].includes(response.status) ? NoSuchRecord : ToolError;
+  return new Refusal(`The service answered ${response.status}${detail}`);
 }
 
 /** The untrimmed result, or throws the error that ends the call. */

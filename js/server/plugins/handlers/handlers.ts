@@ -54,13 +54,13 @@ function handlerRunner(handler: Handler, validate?: Validate): ActingRunner {
         );
       }),
 
-    async execute({ args, callId, user, audience }, signal) {
+    async execute({ args, callId, user, audience, values }, signal) {
       // The handler is typed with the schema's output: defaults filled in, transforms applied.
       const parsed = validate ? await validate(args) : { value: args, issues: undefined };
       if (parsed.issues) {
         throw new ToolError(parsed.issues[0]?.message ?? "Invalid arguments.");
       }
-      return handler(parsed.value, { signal, callId, user, audience });
+      return handler(parsed.value, { signal, callId, user, audience, values });
     },
   };
 }

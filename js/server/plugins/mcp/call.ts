@@ -2,12 +2,12 @@
 // watches the database: its confirmation may reach another instance.
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringifyJson } from "../../../core/json.js";
+import { waitsForVisitor } from "../../../core/life.js";
 import type { Outcome, Problem } from "../../../core/types.js";
 import { isObject } from "../../config/check.js";
 import { FIXED } from "../../config/limits.js";
 import { publicError } from "../../http/problems.js";
 import { type Answer, json, UNBUFFERED } from "../../http/route.js";
-import { awaitsVisitor } from "../../model-view.js";
 import type { Requester } from "../../sessions/caller.js";
 import { ERRORS, errorMessage, type RequestId, resultMessage } from "./messages.js";
 import type { McpNeeds } from "./needs.js";
@@ -59,7 +59,7 @@ export function submit(needs: McpNeeds, client: Client, key: string, call: ToolC
 
 /** Staff may take days, so they are not waited for. */
 function isWaiting(outcome: Outcome): boolean {
-  return outcome.status === "running" || awaitsVisitor(outcome);
+  return outcome.status === "running" || waitsForVisitor(outcome);
 }
 
 function lastMessage({ gate }: McpNeeds, { id, envelope }: Telling, outcome: Outcome): object {

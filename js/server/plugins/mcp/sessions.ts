@@ -1,10 +1,11 @@
 // The revisions up to 2025-11-25. A client opens a session, which is one of the endpoint's own, and
 // a form is a request that the server sends on the stream of the call.
+
+import { waitsForVisitor } from "../../../core/life.js";
 import type { Outcome } from "../../../core/types.js";
 import { readKey } from "../../calls/requests.js";
 import { EndpointError } from "../../errors.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
-import { awaitsVisitor } from "../../model-view.js";
 import { digestOf, randomId } from "../../store/digest.js";
 import { type Client, callIn, invalidParams, NOT_A_CALL, submit, tellEnd } from "./call.js";
 import { answerForm, elicitation, showsForms } from "./form.js";
@@ -35,7 +36,7 @@ function asker(needs: McpNeeds): (outcome: Outcome) => object[] {
   return (outcome) => {
     const { key, preview, status } = outcome;
     const id = preview ? key + THEN_PREVIEW + preview.id : key;
-    if (awaitsVisitor(outcome) && id !== asked) {
+    if (waitsForVisitor(outcome) && id !== asked) {
       const request = elicitation(needs, outcome, asked !== undefined);
       asked = id;
       return [{ jsonrpc: "2.0", id, ...request }];
@@ -159,7 +160,7 @@ export class SessionProtocol {
       .where(({ eb, fn, lit }) => eb(fn("substr", ["key", lit(1), lit(start.length)]), "=", start))
       .execute();
     for (const { key } of rows) {
-      if (awaitsVisitor(await calls.outcome(requester, key))) {
+      if (waitsForVisitor(await calls.outcome(requester, key))) {
         await calls.decline(requester, key);
       }
     }

@@ -1,10 +1,11 @@
 // The revision 2026-07-28, which has no session and no request from the server. A call that needs a
 // form answers with it, and the client sends the call again with the person's answer.
+
+import { waitsForVisitor } from "../../../core/life.js";
 import type { Outcome } from "../../../core/types.js";
 import { isObject } from "../../config/check.js";
 import { EndpointError } from "../../errors.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
-import { awaitsVisitor } from "../../model-view.js";
 import type { Caller, Requester } from "../../sessions/caller.js";
 import { digestOf, randomId } from "../../store/digest.js";
 import { callIn, invalidParams, NOT_A_CALL, submit, tellEnd } from "./call.js";
@@ -71,7 +72,7 @@ async function callTool(
   const digest = digestOf(call.name, call.arguments).slice(0, 16);
 
   function tell(requester: Requester, suffix: string, outcome: Outcome, isAgain = false): Answer {
-    if (!awaitsVisitor(outcome)) {
+    if (!waitsForVisitor(outcome)) {
       return tellEnd(needs, requester, { id, envelope: envelopeOf(needs) }, outcome);
     }
     const result = {

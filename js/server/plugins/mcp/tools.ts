@@ -2,7 +2,7 @@
 import type { Gate } from "../../../core/gate.js";
 import type { Outcome } from "../../../core/types.js";
 import { isObject } from "../../config/check.js";
-import { offersTo, tell } from "../../model-view.js";
+import { offersTo } from "../../offers.js";
 
 /** The official client refuses a whole list in which one property's schema is a boolean. */
 function withObjectProperties(schema: Record<string, unknown>): object {
@@ -34,7 +34,7 @@ const PENDING = JSON.stringify({
 
 export function callResult(gate: Gate, outcome: Outcome): object {
   const isPending = outcome.status === "running" || outcome.status === "needs_confirmation";
-  const { text, isError } = isPending ? { text: PENDING, isError: false } : tell(gate, outcome);
+  const { text, isError } = isPending ? { text: PENDING, isError: false } : gate.tell(outcome);
   return {
     content: [{ type: "text", text }],
     structuredContent: isObject(outcome.result) ? outcome.result : undefined,

@@ -1,0 +1,18 @@
+import { NothingDone } from "../../core/life.js";
+import type { Link } from "../link.js";
+import { newKey } from "../store.js";
+import type { PageHandlerContext } from "../types.js";
+
+/** What the page's handler of `tool` returns or throws. */
+export async function callHandler(
+  link: Link,
+  tool: string,
+  args: unknown,
+  { signal, callId = newKey(), values = {} }: Partial<PageHandlerContext> & { signal: AbortSignal },
+): Promise<unknown> {
+  const { handlers = {} } = link.options;
+  if (!Object.hasOwn(handlers, tool)) {
+    throw new NothingDone(`The client has no handler for "${tool}".`);
+  }
+  return handlers[tool]?.(args, { signal, callId, values, user: await link.user() });
+}
