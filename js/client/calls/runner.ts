@@ -23,6 +23,8 @@ export class Runner {
   readonly #server: Place;
   /** By key, the writes that were left to end when their owner stopped waiting. */
   readonly #detached = new Map<string, Promise<Outcome | undefined>>();
+  /** By key, the preview that the visitor agreed to, while the call waits for staff. */
+  readonly #agreed = new Map<string, Card["changed"]>();
 
   constructor(link: Link) {
     this.#link = link;
@@ -65,7 +67,7 @@ export class Runner {
       if (link.closing.aborted || link.session.token !== job.token || !isWanted()) {
         return undefined;
       }
-      outcome = await this.#poll(job, outcome?.preview).catch(() => bareOutcome(job, "running"));
+      outcome = await this.#poll(job).catch(() => bareOutcome(job, "running"));
       if (!outcome && Date.now() > traceableBy) {
         return bareOutcome(job, this.#placeOf(job).untraced);
       }
@@ -81,6 +83,7 @@ export class Runner {
   /** Notes a job's last outcome. Its owner calls this once. */
   record(job: Job, outcome: Outcome): void {
     const { decision, repairs } = job.verdict;
+    this.#agreed.delete(job.key);
     const isHere = this.checker.runsHere(job.verdict);
     // A page tool was counted when its handler returned, which may serve several jobs.
     if (outcome.status === "done" && !isHere) {
@@ -106,8 +109,8 @@ export class Runner {
     return waitsForVisitor(outcome) ? this.#placeOf(job).decline(job) : outcome;
   }
 
-  /** Staff send a call back to the visitor when its preview is no longer the `agreed` one. */
-  async #poll(job: Job, agreed: Card["changed"]): Promise<Outcome | undefined> {
+  /** Staff send a call back to the visitor when its preview is no longer the one they agreed to. */
+  async #poll(job: Job): Promise<Outcome | undefined> {
     const link = this.#link;
     const outcome = await this.peek(job);
     if (!outcome || !waitsForVisitor(outcome)) {
@@ -115,7 +118,7 @@ export class Runner {
     }
     const owner = { signal: link.sessionEnd, emit: ignore, save: ignore };
     return outcome.preview
-      ? this.#confirm(job, owner, outcome, agreed)
+      ? this.#confirm(job, owner, outcome, this.#agreed.get(job.key))
       : this.#placeOf(job).decline(job);
   }
 
@@ -148,6 +151,9 @@ export class Runner {
           return await place.decline(job);
         }
         const outcome = await this.#start(job, owner, () => place.confirm(job, owner, consent));
+        if (outcome.confirmBy === "staff") {
+          this.#agreed.set(job.key, consent.shown);
+        }
         const isRefused = outcome.status === "denied";
         const stands = isRefused ? await place.lookUp(job) : outcome;
         if (!stands || !waitsForVisitor(stands)) {

@@ -16,7 +16,7 @@ import type { CallContext } from "./context.js";
 import { countDone } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./faults.js";
-import { scalarsOf } from "./history.js";
+import { remember } from "./history.js";
 import {
   advance,
   after,
@@ -191,9 +191,11 @@ export async function claim(
   const { tool, runner } = target;
   const dueAt = Date.now() + tool.timeoutMs + FIXED.outcomeGraceMs;
   await countOne(transaction.db, counters);
-  call.row.let_values = context.remembered.has(tool.name) ? scalarsOf(verdict.values) : null;
   await advance(transaction, call, step, { ...details, dueAt });
   const execution = executionOf(call, verdict.values);
+  if (context.remembered.has(tool.name)) {
+    await remember(transaction.db, execution);
+  }
 
   if ("execute" in runner) {
     await runner.prepare?.(execution, transaction);

@@ -5,14 +5,15 @@ import { HISTORY_DAYS } from "../../core/records.js";
 import type { Arguments, HistoryEntry } from "../../core/types.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
-import { select } from "../store/statements.js";
+import { select, update } from "../store/statements.js";
+import type { Execution } from "./runner.js";
 
 interface Row {
   status: HistoryEntry["status"];
   outcome: string;
-  let_values: string | null;
   at: number;
-  payload: string;
+  /** JSON with `arguments`, and `values` if they were kept. */
+  started: string;
 }
 
 /** The tools whose history some tool reads. Throws if calls would be deleted before it forgets. */
@@ -26,15 +27,20 @@ export function toolsWithHistory(gate: Gate, retentionDays: number): Set<string>
   return names;
 }
 
-/** What history keeps of a call's values. The others may be whole records. */
-export function scalarsOf(values: Arguments = {}): string {
+/** Keeps what a call starts with. Of its values only scalars, since others may be whole records. */
+export async function remember(db: Database, call: Execution): Promise<void> {
   const isScalar = ([, value]: [string, unknown]) => value === null || typeof value !== "object";
-  return stringifyJson(Object.fromEntries(Object.entries(values).filter(isScalar)));
+  const values = Object.fromEntries(Object.entries(call.values).filter(isScalar));
+  await update(db, "update callgate_calls set started_at = $1, started_with = $2 where id = $3", [
+    Date.now(),
+    stringifyJson({ arguments: call.arguments, values }),
+    call.callId,
+  ]);
 }
 
 /**
- * The time and arguments come from the journal, so calls from before a rule was written count too.
- * `status || ''` keeps the planner on the journal's index of call ids.
+ * A call from before any rule read its tool's history counts too, with the arguments that the
+ * journal has. `status || ''` keeps the planner on the journal's index of call ids.
  */
 export async function readHistory(
   db: Database,
@@ -44,19 +50,19 @@ export async function readHistory(
 ): Promise<HistoryEntry[]> {
   const rows = await select<Row>(
     db,
-    `select started.status, outcome, let_values, entry.at, entry.payload
-      from callgate_calls as started cross join callgate_journal as entry
-      where started.${userId === null ? "session_id" : "user_id"} = $1 and started.tool = $2
-        and started.status in ('done', 'running', 'unknown')
-        and entry.call_id = started.id and entry.status || '' = 'running' and entry.at + 0 >= $3
-      order by entry.at + 0 limit $4`,
+    `select status, outcome, coalesce(started_at, created_at) as at, coalesce(started_with, (
+        select payload from callgate_journal as entry
+        where entry.call_id = callgate_calls.id and entry.status || '' = 'running' limit 1
+      ), '{}') as started
+      from callgate_calls
+      where ${userId === null ? "session_id" : "user_id"} = $1 and tool = $2
+        and status in ('done', 'running', 'unknown') and coalesce(started_at, created_at) >= $3
+      order by at limit $4`,
     [userId ?? sessionId, tool, since, limit],
   );
-  return rows.map(({ status, outcome, let_values, at, payload }) => ({
-    args: parseJson(JSON.parse(payload).arguments) as Arguments,
-    values: parseJson(let_values ?? "{}") as Arguments,
-    result: (parseJson(outcome) as { result?: unknown }).result,
-    at,
-    status,
-  }));
+  return rows.map(({ status, outcome, at, started }) => {
+    const { arguments: text = "{}", values } = parseJson(started) as Partial<Execution>;
+    const { result } = parseJson(outcome) as { result?: unknown };
+    return { args: parseJson(text) as Arguments, values, result, at, status };
+  });
 }

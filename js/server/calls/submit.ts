@@ -52,7 +52,6 @@ function newCall(
       open_for: isWrite ? ownerName(requester) : null,
       proposed: isWrite && target ? writeDigest(context, requester, verdict) : null,
       confirmed: null,
-      let_values: null,
       staff_queue: null,
       due_at: null,
     },

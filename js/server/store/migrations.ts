@@ -105,7 +105,8 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
 
     "alter table callgate_sessions add column secret text",
     "alter table callgate_sessions add column was_anonymous integer",
-    "alter table callgate_calls add column let_values text",
+    "alter table callgate_calls add column started_at bigint",
+    "alter table callgate_calls add column started_with text",
     "alter table callgate_calls add column unheard integer",
     "update callgate_calls set unheard = 1 where staff_queue = 'needs_confirmation'",
 

@@ -44,8 +44,9 @@ export interface CallRow extends Owned {
   due_at: number | null;
   /** 1 from when a page is told that the call waits for staff, until it has fetched the end. */
   unheard?: number | null;
-  /** JSON: the scalar `let` values that it ran with, if some rule reads its tool's history. */
-  let_values: string | null;
+  /** If some rule reads its tool's history: when it started, and JSON of what it started with. */
+  started_at?: number | null;
+  started_with?: string | null;
 }
 
 export interface CounterRow {

@@ -135,6 +135,7 @@ test("a look-up that fails refuses a new call, and leaves a card waiting", async
 test("an http look-up's 403 or 404 is no record, and its 500 a failure", async (t) => {
   const service = await startService(t);
   const shop = newShop();
+  delete shop.handlers.get_order;
   shop.manifest.egress = { privateOrigins: [service.origin] };
   Object.assign(shop.manifest.tools[0], {
     run: { http: { method: "GET", url: `${service.origin}/orders/{id}` } },
