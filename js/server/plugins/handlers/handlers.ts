@@ -60,7 +60,8 @@ function handlerRunner(handler: Handler, validate?: Validate): ActingRunner {
       if (parsed.issues) {
         throw new ToolError(parsed.issues[0]?.message ?? "Invalid arguments.");
       }
-      return handler(parsed.value, { signal, callId, user, audience, values });
+      const context = { signal, callId, user, audience, values };
+      return handler(parsed.value, context);
     },
   };
 }
