@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { bundleBytes, entryBytes } from "../support/size.js";
 import { inFreshProcess, median, printTable, race, rounded } from "./measure.js";
 import { PEERS } from "./peers.js";
+import { rules } from "./rules.js";
 import { sampleSets, take } from "./samples.js";
 import { streaming } from "./streaming.js";
 
@@ -30,6 +31,8 @@ function timeCalls(checks, tools, kind) {
 }
 
 const parts = {
+  rules,
+
   async calls() {
     const valid = {};
     const refused = {};
