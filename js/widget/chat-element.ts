@@ -1,6 +1,6 @@
 // <callgate-chat>. This file and what it imports are all that a page loads before the chat is used;
 // the client, the module, Markdown and the form are fetched when the visitor reaches for it.
-import type { Client, ClientOptions } from "../client/types.js";
+import type { Client, ClientOptions, EndpointClientOptions } from "../client/types.js";
 import type { Labels } from "../wording/tool.js";
 import { Bubble, isSmallScreen } from "./chat/bubble.js";
 import type { Conversation } from "./chat/conversation.js";
@@ -16,7 +16,7 @@ import theme from "./styles/theme.css";
 const TEXT_ATTRIBUTES = ["lang", "heading", "notice", "greeting", "placeholder", "suggestions"];
 
 export class CallgateChat extends BaseElement {
-  static observedAttributes = ["inline", "open", ...TEXT_ATTRIBUTES];
+  static observedAttributes = ["inline", "open", "identity", ...TEXT_ATTRIBUTES];
 
   /** Any options of `createClient`. Read at first use, like `client` and `handlers`. */
   declare options: Partial<ClientOptions> | undefined;
@@ -38,6 +38,7 @@ export class CallgateChat extends BaseElement {
         : this.reset(),
     close: () => this.hide(),
   });
+  #identity: EndpointClientOptions["identity"];
   #suggestions: readonly string[] | undefined;
   /** Defined while the element is in a page, and aborted when it leaves. */
   #presence: AbortController | undefined;
@@ -74,6 +75,18 @@ export class CallgateChat extends BaseElement {
     });
   }
 
+  /** The JWT that says who the visitor is, or a function that gives it. It may change at any time. */
+  get identity(): EndpointClientOptions["identity"] {
+    return this.#identity;
+  }
+
+  set identity(given: EndpointClientOptions["identity"]) {
+    if (given !== this.#identity) {
+      this.#identity = given;
+      this.#conversation?.recheck();
+    }
+  }
+
   /** Questions offered until the conversation starts. */
   get suggestions(): readonly string[] {
     return this.#suggestions ?? readSuggestions(this.getAttribute("suggestions"));
@@ -90,7 +103,7 @@ export class CallgateChat extends BaseElement {
       this.#arrange();
       return;
     }
-    adoptEarlyProperties(this, ["suggestions"]);
+    adoptEarlyProperties(this, ["suggestions", "identity"]);
     if (wasOpen(this)) {
       this.toggleAttribute("open", true);
     }
@@ -120,6 +133,10 @@ export class CallgateChat extends BaseElement {
   }
 
   attributeChangedCallback(name: string, before: string | null, after: string | null): void {
+    if (name === "identity") {
+      this.identity = after;
+      return;
+    }
     if (!this.#presence || before === after) {
       return;
     }

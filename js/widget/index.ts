@@ -8,6 +8,7 @@ export { addLanguage } from "../wording/language.js";
 export type { LocalText } from "../wording/local-text.js";
 export type { Labels, ToolLabels } from "../wording/tool.js";
 export type { CardAnswer, CardRequest } from "./form/request.js";
+export type { ChatProps, ConfirmProps } from "./jsx.js";
 export { CallgateChat, CallgateConfirm };
 
 declare global {

@@ -2,9 +2,9 @@
 import type { CallgateChat } from "./chat-element.js";
 import type { CallgateConfirm } from "./confirm-element.js";
 
-type Text = "endpoint" | "identity" | "heading" | "notice" | "greeting" | "placeholder";
+type Text = "endpoint" | "heading" | "notice" | "greeting" | "placeholder";
 type Switch = "inline" | "open" | "no-webmcp";
-type Property = "options" | "client" | "handlers" | "labels";
+type Property = "identity" | "options" | "client" | "handlers" | "labels";
 type EventName = "ready" | "event" | "toggle" | "card";
 
 type Listeners = { [Name in EventName as `oncallgate-${Name}`]?: (event: CustomEvent) => void };

@@ -35,6 +35,7 @@ export const english = Object.freeze({
   "error.turns": "The assistant took too many steps and was stopped.",
   "error.tooLong": "This is too long. Write a shorter message, or start a new conversation.",
   "error.session": "Your session has ended. Send a message to start a new one.",
+  "error.identity": "Your sign-in needs renewing. Reload the page to go on.",
   "error.otherTab": "This conversation is busy in another tab. Finish there, then try again.",
   "error.unavailable":
     "The assistant can’t run here because its safety checks (WebAssembly) could not be loaded. Nothing was sent.",

@@ -34,6 +34,7 @@ export const french: Messages = {
   "error.tooLong":
     "C’est trop long. Écrivez un message plus court ou commencez une nouvelle conversation.",
   "error.session": "Votre session a pris fin. Envoyez un message pour en ouvrir une nouvelle.",
+  "error.identity": "Votre connexion doit être renouvelée. Rechargez la page pour continuer.",
   "error.otherTab":
     "Cette conversation est en cours dans un autre onglet. Terminez là-bas, puis réessayez.",
   "error.unavailable":

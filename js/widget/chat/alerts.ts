@@ -13,6 +13,7 @@ const KEYS = new Map<ClientErrorCode | undefined, keyof Messages>([
   ["too_many_turns", "error.turns"],
   ["too_large", "error.tooLong"],
   ["session_ended", "error.session"],
+  ["identity", "error.identity"],
   ["other_tab", "error.otherTab"],
 ]);
 

@@ -12,9 +12,14 @@ export { default as styles } from "../styles/log.css";
 function clientOptions(chat: ChatElement, confirm?: ClientOptions["confirm"]): ClientOptions {
   const endpoint = chat.getAttribute("endpoint");
   const worker = chat.getAttribute("worker");
+  function identity() {
+    const given = Object(chat).identity ?? Object(chat.options).identity;
+    return typeof given === "function" ? given() : given;
+  }
   return {
     confirm,
     ...chat.options,
+    ...((endpoint ?? chat.options?.endpoint) !== undefined && { identity }),
     ...(chat.handlers && { handlers: chat.handlers }),
     ...(endpoint !== null && { endpoint }),
     // Some frameworks write a bare attribute as "true".

@@ -85,7 +85,11 @@ export function heldReply(text, rest = "") {
  * The model gives `replies` in turn: those of provider-streams.js, or functions that answer a
  * Response. `asked` holds the text of each request to it, and `runs` each run of a handler.
  */
-async function startAssistant(t, origin, { tools = TOOLS, replies = [], handlers, limits }) {
+async function startAssistant(
+  t,
+  origin,
+  { identitySecret, tools = TOOLS, replies = [], handlers, limits },
+) {
   const asked = [];
   const runs = [];
   const recording = ({ name }) => [
@@ -109,6 +113,7 @@ async function startAssistant(t, origin, { tools = TOOLS, replies = [], handlers
     handlers: Object.fromEntries(tools.filter((tool) => !tool.run && !tool.builtin).map(recording)),
     model: { format: "openai-chat", name: "test", apiKey: "unused", fetch: model },
     allowedOrigins: [origin],
+    identitySecret,
     limits,
   });
   return { ...started, asked, runs };
