@@ -88,12 +88,10 @@ test("a server compiles without the DOM's types", () => {
 
 test("both elements and the hook compile in JSX, from either import", async () => {
   const elements = `
-    import { useRef } from "react";
     export function Chat() {
-      const card = useRef<HTMLElementTagNameMap["callgate-confirm"]>(null);
       return <>
         <callgate-chat endpoint="/api" identity={undefined} inline handlers={{ go: () => 1 }} />
-        <callgate-confirm ref={card} lang="fr" />
+        <callgate-confirm ref={(card) => card?.decline()} lang="fr" />
         {/* @ts-expect-error: there is no such attribute */}
         <callgate-chat endpont="/api" />
       </>;
