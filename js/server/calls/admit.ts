@@ -74,8 +74,7 @@ export async function admit(
   if (action && records?.quotas.length) {
     await returnQuota(transaction.db, records.quotas);
   }
-  const isAgreed = action === "run" || (action === "ask" && step.call.confirmBy === "staff");
-  details.preview = isAgreed && !call.isNew ? step.call.preview : undefined;
+  details.preview = event.preview === step.call.preview?.id ? step.call.preview : undefined;
   details.escalation = step.call.escalation;
   if (action === "run") {
     await claim(context, transaction, call, step, checked, details);
