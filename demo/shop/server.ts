@@ -26,7 +26,7 @@ async function serve(): Promise<void> {
   if (!Number.isInteger(port)) {
     throw new Error(`Expected PORT to be a port's number, got "${PORT}".`);
   }
-  const format = (formatName || "openai-chat") as Format;
+  const format = (formatName || undefined) as Format | undefined;
   const consolePassword = givenPassword || randomBytes(12).toString("base64url");
   const shop = await createShop({
     database: database || "callgate.db",

@@ -87,7 +87,7 @@ Say only what you were told here or by a tool. If you do not know, say so.
 
 export const STARTER_ENVIRONMENT = `# For \`callgate serve --env .env\`. Keep this file out of version control.
 
-# openai-chat (also Mistral, Ollama and other compatible servers), openai-responses, anthropic or gemini
+# anthropic or gemini. Leave empty for OpenAI, and for compatible servers such as Mistral and Ollama.
 CALLGATE_MODEL_FORMAT=
 CALLGATE_MODEL_NAME=
 CALLGATE_MODEL_KEY=

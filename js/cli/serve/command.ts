@@ -6,10 +6,14 @@ import { FLAGS } from "./flags.js";
 const NOTES = `Environment:
   CALLGATE_MODEL_NAME        The model. Without one, tools are served but there is no chat.
   CALLGATE_MODEL_KEY         The provider's API key.
-  CALLGATE_MODEL_FORMAT      openai-chat (default), openai-responses, anthropic or gemini.
+  CALLGATE_MODEL_FORMAT      openai-responses (default for OpenAI's own API), openai-chat (default
+                             for any other URL), anthropic or gemini.
   CALLGATE_MODEL_URL         Default: the provider's own API.
   CALLGATE_MODEL_SYSTEM      A short system prompt, in place of callgate.prompt.md.
   CALLGATE_IDENTITY_SECRET   What your site signs its visitors' identities with. At least 32 bytes.
+  CALLGATE_MODEL_BODY        JSON to merge into each request, such as {"temperature":0}.
+  CALLGATE_MODEL_MAX_TOKENS  The cap on one reply. Default: 16000.
+  CALLGATE_MODEL_VENDOR      Who serves openai-chat: openai, mistral or other.
   CALLGATE_CONSOLE_PASSWORD  Turns on the staff console. At least 12 characters.
 
 Routes: /api/assistant (the endpoint), /callgate/widget.js, /console and /health.`;

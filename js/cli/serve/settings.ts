@@ -7,7 +7,7 @@ import { FORMATS } from "../../core/wire.js";
 import { isObject } from "../../server/config/check.js";
 import { readText } from "../../server/config/files/text.js";
 import type { EndpointOptions, Handler, ModelOptions } from "../../server/config/options.js";
-import { needsKey, usualFormat } from "../../server/plugins/relay/address.js";
+import { needsKey } from "../../server/plugins/relay/address.js";
 import { checkModel } from "../../server/plugins/relay/options.js";
 import { jsonObject, oneOf, PROMPT_FILE, wholeNumber } from "../flags.js";
 
@@ -104,7 +104,6 @@ export function modelOf(configured?: ModelOptions, envFile?: string): ModelOptio
     return configured;
   }
   const model = { ...configured, ...Object.fromEntries(given) } as ModelOptions;
-  model.format ??= usualFormat(model.url);
   const missing = missingSettings(model, envFile);
   if (missing) {
     throw new Error(missing);

@@ -82,7 +82,8 @@ export interface ModelCaller {
 }
 
 export interface ModelOptions {
-  format: Format;
+  /** Default: "openai-responses" for OpenAI's own API, and "openai-chat" for any other `url`. */
+  format?: Format;
   /** A base as the provider's SDK takes it, or the full URL. The default is the provider's own API. */
   url?: string;
   /** The model's name. */

@@ -57,6 +57,16 @@ test("try prints each call, its verdict, the reply and the tokens, and runs only
   assert.match(JSON.stringify(site.provider.requests[0].body), /today is \w+day \d{4}-\d\d-\d\d/);
 });
 
+test("the environment sets the body, the vendor and the token cap", async (t) => {
+  const site = await siteWith(t, []);
+  const settings = ['BODY={"temperature":0}', "VENDOR=mistral", "MAX_TOKENS=77"];
+  const lines = settings.map((line) => `\nCALLGATE_MODEL_${line}`);
+  site.write(".env", site.read(".env") + lines.join(""));
+  await site.run("try --env .env Hello");
+  const { messages, tools, ...body } = site.provider.requests[0].body;
+  assert.deepEqual(body, { model: "test", stream: true, max_tokens: 77, temperature: 0 });
+});
+
 test("try ends with 1 when a call is denied", async (t) => {
   const site = await siteWith(t, [{ calls: [stock("much too long")] }]);
   const { code, value } = await site.json("try --env .env callgate.json", "Hello");

@@ -30,6 +30,19 @@ test("a URL as the provider's SDK takes it gets its route", async (t) => {
   }
 });
 
+test("the format is Responses for OpenAI's own API, and Chat for any other", async (t) => {
+  for (const [url, format] of [
+    [undefined, "openai-responses"],
+    ["https://api.openai.com/v1", "openai-responses"],
+    ["https://api.openai.com/v1/chat/completions", "openai-chat"],
+    ["https://llm.test/v1", "openai-chat"],
+  ]) {
+    const model = { url, name: "small", apiKey: "key" };
+    const { visit } = await startEndpoint(t, { tools: [read()], model });
+    assert.equal((await visit()).model.format, format);
+  }
+});
+
 test("a base of an unknown kind gets its route once it is not found without", async (t) => {
   const { ask, requests } = await startRelay(t, { url: "https://llm.test/compat" }, (_, { url }) =>
     url.endsWith("/compat/chat/completions") ? answering("openai-chat") : refusing(404, "No"),

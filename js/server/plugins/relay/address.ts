@@ -44,6 +44,9 @@ const AZURE = /\.(openai|services\.ai|cognitiveservices)\.azure\.com$/;
 /** Azure wants a version in a deployment's URL. This is its last dated release. */
 const AZURE_API_VERSION = "2024-10-21";
 
+/** The `model` option, once checked. */
+export type Model = ModelOptions & { format: Format };
+
 export interface Address {
   /** The likeliest first. Each of the others is for when those before it are not found. */
   urls: URL[];
@@ -64,11 +67,13 @@ export function needsKey({ url, fetch, headers }: Partial<ModelOptions>): boolea
 /** The format to use where none is named. OpenAI's current models take tools only in Responses. */
 export function usualFormat(url: string | undefined): Format {
   const isOpenAi = (originOf(url) ?? OPENAI.origin) === OPENAI.origin;
-  return isOpenAi && !url?.includes("/chat/completions") ? "openai-responses" : "openai-chat";
+  return isOpenAi && !String(url).includes("/chat/completions")
+    ? "openai-responses"
+    : "openai-chat";
 }
 
 /** The paths that `url` may stand for, since each provider's SDK takes a base of another length. */
-function pathsOf({ hostname, pathname }: URL, { format, name }: ModelOptions): string[] {
+function pathsOf({ hostname, pathname }: URL, { format, name }: Model): string[] {
   const { version, route } = APIS[format];
   const base = pathname.replace(/\/+$/, "");
   const short = `${base}/${route(name)}`;
@@ -94,7 +99,7 @@ function vendorOf({ hostname }: URL, model: string): RequestOptions["vendor"] {
   return hostname === "api.openai.com" || isAzureOpenAi ? "openai" : undefined;
 }
 
-export function addressOf(model: ModelOptions): Address {
+export function addressOf(model: Model): Address {
   const api = APIS[model.format];
   const given = new URL(model.url ?? `${api.origin}/${api.version}`);
   const isDeployment = given.pathname.includes("/openai/deployments/");

@@ -3,7 +3,7 @@ import { refuseUnknownKeys } from "../../../core/options.js";
 import { FORMATS } from "../../../core/wire.js";
 import { expectOption, isObject } from "../../config/check.js";
 import type { ModelOptions } from "../../config/options.js";
-import { needsKey } from "./address.js";
+import { type Model, needsKey, usualFormat } from "./address.js";
 
 const MODEL_KEYS = [
   "format",
@@ -31,13 +31,14 @@ const RESERVED = [
   "functions",
 ];
 
-export function checkModel(model: ModelOptions): void {
+export function checkModel(model: ModelOptions): Model {
   refuseUnknownKeys(
     "`model` (a provider's own settings, such as temperature, go in `model.body`)",
     model,
     MODEL_KEYS,
   );
-  const { format, url, name, apiKey = "", system = "", maxTokens = 1, strict = false } = model;
+  const { url, name, apiKey = "", system = "", maxTokens = 1, strict = false } = model;
+  const { format = usualFormat(url) } = model;
   expectOption(FORMATS.includes(format), "model.format", `one of ${FORMATS.join(", ")}`);
   expectOption(typeof name === "string" && name !== "", "model.name", "the model's name");
   const isUrl = URL.canParse(url ?? "") && /^https?:\/\/[^@/]+(\/|$)/i.test(String(url));
@@ -66,4 +67,5 @@ export function checkModel(model: ModelOptions): void {
   const reserved = RESERVED.find((key) => key in body);
   const what = `without "${reserved}": it cannot replace the messages, the prompt or the tools`;
   expectOption(reserved === undefined, "model.body", what);
+  return { ...model, format };
 }

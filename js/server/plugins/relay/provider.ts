@@ -6,7 +6,7 @@ import { isObject } from "../../config/check.js";
 import { FIXED, MODEL } from "../../config/limits.js";
 import type { ModelOptions } from "../../config/options.js";
 import { EndpointError } from "../../errors.js";
-import { type Address, addressOf } from "./address.js";
+import { type Address, addressOf, type Model } from "./address.js";
 import { ProviderError, refusal } from "./failure.js";
 import { checkModel } from "./options.js";
 import { type Body, nextQuirks, type Quirks, withQuirks } from "./quirks.js";
@@ -66,16 +66,15 @@ async function openingOf(response: Response, signal: AbortSignal): Promise<strin
 }
 
 export class Provider {
-  readonly model: ModelOptions;
+  readonly model: Model;
   readonly #gate: Gate;
   readonly #address: Address;
   #quirks: Quirks;
 
   constructor(model: ModelOptions, gate: Gate) {
-    checkModel(model);
-    this.model = model;
+    this.model = checkModel(model);
     this.#gate = gate;
-    this.#address = addressOf(model);
+    this.#address = addressOf(this.model);
     const cap = model.maxTokens ?? MODEL.maxTokens;
     this.#quirks = { route: 0, isCapRenamed: false, cap, omitted: [] };
   }

@@ -1,6 +1,6 @@
 // POST /model. The page sends only the conversation. The model, system prompt, tools and token cap
 // are the server's, so that the key cannot be used for anything but this assistant.
-import type { Message } from "../../../core/wire-types.js";
+import type { Format, Message } from "../../../core/wire-types.js";
 import { expectMember, readKey } from "../../calls/requests.js";
 import type { ModelOptions } from "../../config/options.js";
 import { unavailable } from "../../errors.js";
@@ -16,7 +16,7 @@ import { systemFor } from "./system.js";
 import { costOf, estimateTokens } from "./tokens.js";
 
 /** Tells the owner of an audience that has more tools than the provider takes. */
-function warnOfTools({ gate, report }: RelayNeeds, { format }: ModelOptions): void {
+function warnOfTools({ gate, report }: RelayNeeds, format: Format): void {
   const { tools, defaultAudience } = gate.manifest;
   for (const audience of new Set(tools.flatMap((tool) => tool.audiences ?? defaultAudience))) {
     for (const { code, message } of gate.declarationWarnings(format, { audience })) {
@@ -27,9 +27,10 @@ function warnOfTools({ gate, report }: RelayNeeds, { format }: ModelOptions): vo
   }
 }
 
-export function relayPlugin(model: ModelOptions, needs: RelayNeeds): Plugin {
+export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
   const { gate, sessions, limits, peers, report, closing } = needs;
-  const provider = new Provider(model, gate);
+  const provider = new Provider(options, gate);
+  const { model } = provider;
   const admission = new Admission(needs);
   /** The requests whose cost is not yet written down, or whose turn is not yet heard. */
   const unsettled = new Set<Promise<unknown>>();
@@ -92,7 +93,7 @@ export function relayPlugin(model: ModelOptions, needs: RelayNeeds): Plugin {
   return {
     routes: [{ method: "POST", path: "/model", serve }],
     describe: () => ({ model: { format: model.format, strict: model.strict ?? false } }),
-    start: () => warnOfTools(needs, model),
+    start: () => warnOfTools(needs, model.format),
     tidy: () => admission.deleteLapsed(),
     async close() {
       await Promise.all(unsettled);
