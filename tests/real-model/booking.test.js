@@ -78,7 +78,7 @@ test("a read runs, and tomorrow's booking is edited, run once and journaled", {
   const settings = {
     URL: `${url}/v1`,
     NAME: REAL_MODEL_NAME,
-    SYSTEM: "You are a bicycle shop's assistant.",
+    SYSTEM: "You are a bicycle shop assistant.",
   };
   const lines = Object.entries(settings).map(([key, value]) => `CALLGATE_MODEL_${key}="${value}"`);
   const site = installedProject({ ...FILES, ".env": lines.join("\n") });
@@ -88,9 +88,12 @@ test("a read runs, and tomorrow's booking is edited, run once and journaled", {
   );
   const browser = await launchBrowser();
   t.after(() => browser.close());
-  const { page } = await visit(browser, origin, { timezoneId: ZONE });
+  let page;
 
+  /** In a new conversation each time, since a small model soon loses the thread. */
   async function say(text) {
+    ({ page } = await visit(browser, origin, { timezoneId: ZONE }));
+    await page.locator("[part=launcher]").click();
     await page.getByRole("textbox").last().fill(text);
     await page.keyboard.press("Enter");
   }
@@ -101,7 +104,6 @@ test("a read runs, and tomorrow's booking is edited, run once and journaled", {
     await page.getByRole("button", { name: "Stop" }).waitFor({ state: "hidden" });
   }
 
-  await page.locator("[part=launcher]").click();
   await say("How many helmets are in stock?");
   await untilAnswered();
 
