@@ -6,6 +6,7 @@ import { journalDesk } from "./journal/desk.js";
 import { WebhookDesk } from "./plugins/actions/desk.js";
 import { InboxDesk } from "./plugins/builtins/desk.js";
 import { StaffSessions } from "./sessions/staff-sessions.js";
+import { dayOf, modelUse } from "./store/model-use.js";
 import type { Endpoint } from "./types.js";
 
 export function deskOf(endpoint: Endpoint) {
@@ -15,6 +16,7 @@ export function deskOf(endpoint: Endpoint) {
     signIns: new StaffSessions(store),
     journal: journalDesk(store, parts.mask, parts.closing),
     callBacklog: (queue: "needs_confirmation" | "unknown") => callBacklog(store.db, queue),
+    modelUse: (since: number) => modelUse(store.db, dayOf(since), dayOf(Date.now())),
     inbox: new InboxDesk(store),
     webhooks: new WebhookDesk(store, parts.gate),
   };

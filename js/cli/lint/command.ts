@@ -55,7 +55,8 @@ function warningsOf(gate: Gate, written: Manifest, providers: Providers): Proble
     return resolved ? [...toolWeaknesses(resolved, tool, `/tools/${index}`)] : [];
   });
   // A built-in's own schema is not the owner's to change.
-  const isOwners = ({ path }: Problem) => written.tools[Number(path.split("/")[2])]?.inputSchema;
+  const isOwners = ({ path }: Problem) =>
+    path === "/tools" || written.tools[Number(path.split("/")[2])]?.inputSchema;
   return [
     ...gate.warnings(),
     ...misplacedOrigins(written),

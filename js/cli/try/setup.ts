@@ -17,6 +17,9 @@ import {
 } from "../serve/settings.js";
 import { Trial } from "./trial.js";
 
+const REFUSED =
+  "The server refused the request. Check that `model.format` is its format, and `model.body`.";
+
 /** Gives `use` a trial. A provider's failure is thrown with what to change. */
 export async function withTrial<Result>(
   file: string,
@@ -47,7 +50,10 @@ export async function withTrial<Result>(
   }
 }
 
-function explain({ message, advice }: ProviderError, isConfigured: boolean): string {
+function explain({ message, advice, details }: ProviderError, isConfigured: boolean): string {
   const said = message.replace(/\s+/g, " ").trim();
-  return advice ? `${said}\n${withVariables(advice, !isConfigured)}` : said;
+  // A trial's conversation is sound, so what is refused in its request comes from the set-up.
+  const isRefused = (details.status === 400 || details.status === 422) && !details.code;
+  const change = advice ?? (isRefused ? REFUSED : undefined);
+  return change ? `${said}\n${withVariables(change, !isConfigured)}` : said;
 }

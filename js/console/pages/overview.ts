@@ -1,4 +1,4 @@
-// What waits for staff, and the chart of calls and refusals by tool.
+// What waits for staff, the chart of calls and refusals by tool, and the model's use.
 import { PERIODS } from "../../server/config/limits.js";
 import type { Tally } from "../../server/journal/activity.js";
 import { type Content, type Html, html } from "../html.js";
@@ -6,6 +6,7 @@ import { CONSOLE_LIMITS } from "../limits.js";
 import { ageOf, emptyState, tabs } from "../parts.js";
 import type { Page, StaffView } from "../view.js";
 import { QUEUES, type Waiting } from "../waiting.js";
+import { modelUseCard } from "./model-use.js";
 
 const PERIOD_DAYS = [1, 7, 30];
 
@@ -57,7 +58,9 @@ function chart(view: StaffView, tallies: Tally[]): Html {
 export async function overviewPage(view: StaffView, waiting: Waiting): Promise<Page> {
   const words = view.words.overview;
   const days = PERIOD_DAYS.find((choice) => String(choice) === view.query.get("days")) ?? 7;
-  const tallies = await view.site.desk.journal.activity(Date.now() - days * PERIODS.day);
+  const since = Date.now() - days * PERIODS.day;
+  const tallies = await view.site.desk.journal.activity(since);
+  const modelUse = await view.site.desk.modelUse(since);
 
   const tiles = QUEUES.map(
     (
@@ -78,6 +81,6 @@ export async function overviewPage(view: StaffView, waiting: Waiting): Promise<P
     <section class="card">
       <div class="card-head"><h2 id="chart">${words.chart}</h2>${tabs(words.period, periods)}</div>
       ${tallies.length > 0 ? chart(view, tallies) : emptyState(words.empty)}
-    </section>`,
+    </section>${modelUseCard(view, modelUse)}`,
   };
 }

@@ -90,6 +90,16 @@ export const en = {
     busiest: (count: number) => `These are the ${count} busiest tools.`,
     empty: "No call was run or refused in this period.",
   },
+  modelUse: {
+    title: "Model tokens by day",
+    day: "Day (UTC)",
+    requests: "Requests",
+    input: "In",
+    output: "Out",
+    budget: (tokens: string) =>
+      `A full bar is the daily budget of ${tokens} tokens, at which the assistant stops.`,
+    estimated: "≈ marks a day with replies that the provider did not count.",
+  },
   inbox: {
     lead: "What visitors left for the team. Open leads are not masked, and the journal records who read them.",
     kind: "Kind",

@@ -90,6 +90,16 @@ export const fr: Wording = {
     busiest: (count) => `Ce sont les ${count} outils les plus appelés.`,
     empty: "Aucun appel lancé ou refusé sur cette période.",
   },
+  modelUse: {
+    title: "Jetons du modèle par jour",
+    day: "Jour (UTC)",
+    requests: "Requêtes",
+    input: "Entrée",
+    output: "Sortie",
+    budget: (tokens) =>
+      `Une barre pleine est le budget quotidien de ${tokens} jetons, auquel l’assistant s’arrête.`,
+    estimated: "≈ signale un jour où le fournisseur n’a pas compté certaines réponses.",
+  },
   inbox: {
     lead: "Ce que les visiteurs ont laissé à l’équipe. Les demandes à traiter ne sont pas masquées, et le journal note qui les lit.",
     kind: "Type",

@@ -57,6 +57,12 @@ test("try prints each call, its verdict, the reply and the tokens, and runs only
   assert.match(JSON.stringify(site.provider.requests[0].body), /today is \w+day \d{4}-\d\d-\d\d/);
 });
 
+test("lint warns of more tools than OpenAI takes", async (t) => {
+  const tools = Array.from({ length: 129 }, (_, at) => ({ ...stockTool, name: `stock_${at}` }));
+  const { out } = await project(t, { "callgate.json": { tools } }).run("lint");
+  assert.match(out, /\(openai-chat, openai-responses\) takes at most 128 .*\[too_many_tools\]/);
+});
+
 test("the environment sets the body, the vendor and the token cap", async (t) => {
   const site = await siteWith(t, []);
   const settings = ['BODY={"temperature":0}', "VENDOR=mistral", "MAX_TOKENS=77"];
@@ -82,6 +88,7 @@ test("try says which part of the set-up is wrong, and what to change", async (t)
     [/CALLGATE_MODEL_NAME/, failing(404, { message: "The model `test` does not exist" })],
     [/CALLGATE_MODEL_URL/, [404, "<h1>Not Found</h1>"]],
     [/another format.*CALLGATE_MODEL_FORMAT/, answering("anthropic", "Hi")],
+    [/refused the request.*MODEL_FORMAT/, failing(400, "Missing parameter: input")],
     [/FORMAT to openai-responses/, failing(400, "Tools are not supported. Use /v1/responses.")],
     [/does not parse tool calls/, answering("openai-chat", "<tool_call>{}</tool_call>")],
     [/does not parse tool calls/, failing(500, "tools param requires --jinja flag")],
