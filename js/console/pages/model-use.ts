@@ -8,29 +8,29 @@ export function modelUseCard(view: StaffView, days: ModelUseRow[]): Content {
   const words = view.words.modelUse;
   const budget = view.site.desk.limits.siteModelTokensPerDay;
   const dates = new Intl.DateTimeFormat(view.words.locale, {
-    dateStyle: "medium",
+    day: "numeric",
+    month: "short",
     timeZone: "UTC",
   });
 
   const rows = days.map(({ day, requests, estimated, input, output }) => {
     const share = Math.min(1, (input + output) / budget);
-    const tokens = (count: number) => `${estimated > 0 ? "≈\u00a0" : ""}${view.number(count)}`;
     return html`<tr>
       <th scope="row">
         <div class="bar">
-          <time datetime="${day}">${dates.format(new Date(day))}</time>
+          <span><time datetime="${day}">${dates.format(new Date(day))}</time>${estimated > 0 && "*"}</span>
           <svg aria-hidden="true">
             <rect class="${share < 1 ? "ran" : "refused"}" width="${(100 * share).toFixed(2)}%" height="100%"/>
           </svg>
         </div>
       </th>
       <td>${view.number(requests)}</td>
-      <td>${tokens(input)}</td>
-      <td>${tokens(output)}</td>
+      <td>${view.number(input)}</td>
+      <td>${view.number(output)}</td>
     </tr>`;
   });
   const headings = [words.requests, words.input, words.output].map(
-    (heading) => html`<th scope="col" class="count">${heading}</th>`,
+    (heading) => html`<th scope="col" class="amount">${heading}</th>`,
   );
   return (
     days.length > 0 &&

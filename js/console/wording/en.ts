@@ -98,7 +98,7 @@ export const en = {
     output: "Out",
     budget: (tokens: string) =>
       `A full bar is the daily budget of ${tokens} tokens, at which the assistant stops.`,
-    estimated: "≈ marks a day with replies that the provider did not count.",
+    estimated: "* Partly estimated, where the provider gave no count.",
   },
   inbox: {
     lead: "What visitors left for the team. Open leads are not masked, and the journal records who read them.",

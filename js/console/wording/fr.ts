@@ -98,7 +98,7 @@ export const fr: Wording = {
     output: "Sortie",
     budget: (tokens) =>
       `Une barre pleine est le budget quotidien de ${tokens} jetons, auquel l’assistant s’arrête.`,
-    estimated: "≈ signale un jour où le fournisseur n’a pas compté certaines réponses.",
+    estimated: "* En partie estimé, faute de décompte du fournisseur.",
   },
   inbox: {
     lead: "Ce que les visiteurs ont laissé à l’équipe. Les demandes à traiter ne sont pas masquées, et le journal note qui les lit.",

@@ -24,6 +24,6 @@ test("the overview has the model's tokens by day, once it has been asked", async
   usage = undefined;
   await shop.ask({}, await shop.visit());
   const text = await overview();
-  assert.match(text, /31.{0,6}2030 1 ≈ \d+ ≈ \d+ .{0,4}30.{0,6}2030 2 2,400 68 /);
+  assert.match(text, /31 Jan ?\* 1 \d+ \d+ 30 Jan 2 2,400 68 /);
   assert.match(text, /budget of 10,000,000 tokens/);
 });
