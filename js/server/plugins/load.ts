@@ -58,7 +58,7 @@ export async function loadExecutors(
 
 /** The plugins that add routes. */
 export async function loadProtocols(
-  { model, mcp, wasm, allowedOrigins = [] }: EndpointOptions,
+  { model, mcp, wasm, waitUntil, allowedOrigins = [] }: EndpointOptions,
   needs: ProtocolNeeds,
   executors: Plugin[],
 ): Promise<Plugin[]> {
@@ -66,7 +66,8 @@ export async function loadProtocols(
   if (model) {
     const { relayPlugin } = await import("./relay/relay.js");
     const recall = executors.find((plugin) => plugin.recall)?.recall;
-    plugins.push(relayPlugin(model, { ...needs, recall, peers: () => [...executors, ...plugins] }));
+    const peers = () => [...executors, ...plugins];
+    plugins.push(relayPlugin(model, { ...needs, recall, peers, waitUntil }));
   }
   if (mcp) {
     const { mcpPlugin } = await import("./mcp/route.js");

@@ -65,6 +65,30 @@ test("one caller cannot spend the site's tokens", async (t) => {
   assert.equal((await shop.ask({}, await shop.visit({ address: "192.0.2.2" }))).status, 200);
 });
 
+test("callers behind a proxy that is not named share a ceiling", async (t) => {
+  const limits = { modelPerMinute: 1, callersPerProxy: 2 };
+  const shop = await startRelay(t, {}, undefined, { limits });
+  const visitor = await shop.visit();
+  const statuses = [];
+  for (const address of ["8.8.8.1", "8.8.8.2", "8.8.8.3"]) {
+    const init = { headers: { "x-forwarded-for": address } };
+    const body = { messages: hello("openai-chat") };
+    statuses.push((await visitor.request("POST", "/model", body, init)).status);
+  }
+  assert.deepEqual(statuses, [200, 200, 429]);
+});
+
+test("a host that freezes is asked to wait until the tokens are written down", async (t) => {
+  const works = [];
+  const shop = await startRelay(t, {}, costing(7, 3), { waitUntil: (work) => works.push(work) });
+  const store = await openStore(shop.database);
+  t.after(() => store.close());
+  await shop.ask();
+  await Promise.all(works);
+  const [{ input, output }] = await modelUse(store.db, "0", "9");
+  assert.deepEqual([works.length, input, output], [1, 7, 3]);
+});
+
 test("tokens are estimated where the provider gives no count, or the visitor leaves", async (t) => {
   const messages = [{ role: "user", content: "word ".repeat(800) }];
   const silent = await startRelay(t, {}, () => answering("openai-chat", "word ".repeat(400)));

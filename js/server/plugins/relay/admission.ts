@@ -2,6 +2,8 @@
 // caller and for the whole site. They are kept in the database, so that they hold across instances.
 import { MODEL, PERIODS } from "../../config/limits.js";
 import { EndpointError } from "../../errors.js";
+import type { Caller } from "../../sessions/caller.js";
+import { quotasOf } from "../../sessions/proxies.js";
 import type { Database } from "../../store/connection.js";
 import { readCounters, takeQuota } from "../../store/counters.js";
 import { randomId } from "../../store/digest.js";
@@ -45,14 +47,15 @@ export class Admission {
    * Takes a place for one model request, or throws 429. `input` is charged at once, so that a burst
    * or a crash is counted too. Call what it returns with the true cost, to give the place back.
    */
-  async admit(bucket: string, input: number): Promise<(cost: Cost) => Promise<void>> {
+  async admit(caller: Caller, input: number): Promise<(cost: Cost) => Promise<void>> {
     const { store } = this.#needs;
+    const { bucket } = caller;
     const id = randomId();
     const day = dayOf(Date.now());
     await store.write(async ({ db }) => {
       await this.#checkConcurrency(db, bucket);
       await this.#checkTokens(db, bucket, day);
-      await this.#takeRequest(db, bucket);
+      await this.#takeRequest(db, caller);
       await addModelUse(db, { day, requests: 1, estimated: 1, input, output: 0 });
       await addCallerTokens(db, bucket, input);
       const lease = { id, bucket, expires_at: Date.now() + MODEL.leaseMs };
@@ -129,11 +132,14 @@ export class Admission {
     }
   }
 
-  async #takeRequest(db: Database, bucket: string): Promise<void> {
+  async #takeRequest(db: Database, caller: Caller): Promise<void> {
     const { limits } = this.#needs;
+    const own = [
+      { name: "model minute", periodMs: PERIODS.minute, limit: limits.modelPerMinute },
+      { name: "model day", periodMs: PERIODS.day, limit: limits.modelPerDay },
+    ];
     const spent = await takeQuota(db, [
-      { name: `${bucket} model minute`, periodMs: PERIODS.minute, limit: limits.modelPerMinute },
-      { name: `${bucket} model day`, periodMs: PERIODS.day, limit: limits.modelPerDay },
+      ...own.flatMap((quota) => quotasOf(caller, limits, quota)),
       { name: SITE_REQUESTS, periodMs: PERIODS.day, limit: limits.siteModelPerDay },
     ]);
     if (spent?.name === SITE_REQUESTS) {

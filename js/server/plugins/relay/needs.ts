@@ -1,5 +1,6 @@
 import type { Gate } from "../../../core/gate.js";
 import type { ServerLimits } from "../../config/limits.js";
+import type { EndpointOptions } from "../../config/options.js";
 import type { Report } from "../../config/report.js";
 import type { Sessions } from "../../sessions/sessions.js";
 import type { Store } from "../../store/store.js";
@@ -15,6 +16,7 @@ export interface RelayNeeds {
   recall: Recall | undefined;
   /** The plugins that may hear a turn, or keep the model silent. */
   peers(): Plugin[];
+  waitUntil: EndpointOptions["waitUntil"];
   report: Report;
   closing: AbortSignal;
 }

@@ -42,13 +42,20 @@ export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
 
   /** Admits a request, and gives what to call when it is over. */
   async function begin(asked: ModelRequest, input: number): Promise<(ending: Ending) => void> {
-    const pay = await admission.admit(asked.requester.bucket, input);
+    const pay = await admission.admit(asked.requester, input);
     const began = performance.now();
     let settle: (work: Promise<unknown>) => void;
-    const settled: Promise<unknown> = new Promise((resolve) => {
+    const settled: Promise<void> = new Promise((resolve) => {
       settle = resolve;
-    }).then(() => unsettled.delete(settled));
+    }).then(() => {
+      unsettled.delete(settled);
+    });
     unsettled.add(settled);
+    try {
+      needs.waitUntil?.(settled);
+    } catch (error) {
+      report(error, "waitUntil");
+    }
 
     return ({ reply, isCut }) => {
       const cutAfterMs = isCut ? performance.now() - began : undefined;
