@@ -47,7 +47,13 @@ async function startTurn(link: Link, context?: CheckContext): Promise<Remote<Tur
   return (await link.session.gate.turn(dialectOf(link).format, context)) as Remote<Turn>;
 }
 
-async function askOwn(link: Link, model: Model, { messages }: Question, signal: AbortSignal) {
+async function askOwn(
+  link: Link,
+  model: Model,
+  messages: Message[],
+  signal: AbortSignal,
+  isPortable = false,
+): Promise<Response> {
   const { gate, manifest } = link.session;
   const settings = { ...link.options.modelOptions, audience: manifest.defaultAudience, messages };
   const { body, problems } = await gate.request(dialectOf(link).format, settings);
@@ -68,7 +74,13 @@ async function askOwn(link: Link, model: Model, { messages }: Question, signal: 
     // No relay has read the provider's error, so the core reads it here.
     const turn = await startTurn(link);
     await turn.push((await response.clone().text().catch(ignore)) ?? "");
-    throw refusalIn(await turn.end()) ?? (await refusalOf(response, "model"));
+    const result = await turn.end();
+    if (result.code === "stale_reasoning" && !isPortable) {
+      // The system prompt has changed since the model thought.
+      const portable = await gate.portableHistory(dialectOf(link).format, messages);
+      return askOwn(link, model, portable, signal, true);
+    }
+    throw refusalIn(result) ?? (await refusalOf(response, "model"));
   }
   return response;
 }
@@ -79,7 +91,7 @@ async function respond(link: Link, question: Question, signal: AbortSignal): Pro
   const language = globalThis.document?.documentElement.lang || globalThis.navigator?.language;
   const body = { messages, conversation, timeZone: localZone(), language };
   const response = await (options.model
-    ? askOwn(link, options.model, question, signal)
+    ? askOwn(link, options.model, messages, signal)
     : http?.send("/model", { token: session.token, body }, signal));
   if (!response?.ok) {
     throw response
