@@ -14,6 +14,7 @@ export interface JournalFunctions {
   /**
    * Hides what the `personal` pointers select in `argumentsText` (all of it, if it is not a JSON
    * object), and echoes of those values in the members of `related`: a result, problems, an error.
+   * Email addresses and phone numbers are hidden even with no pointer.
    */
   mask<Related extends object>(
     personal: readonly string[],

@@ -50,7 +50,7 @@ constexpr std::string_view kHandover =
 "description": "Hand the conversation over to a person. Use it when the visitor asks for one, )json"
     R"json(or needs something that you cannot do. The team answers later, not in this turn.",
 "confirm": "none",
-"personal": ["/summary"],
+"personal": ["/summary", "/reason"],
 "inputSchema": {
   "type": "object",
   "properties": {

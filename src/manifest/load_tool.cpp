@@ -179,7 +179,9 @@ class ToolLoader {
     json::Value kept = json::array();
     for (const Node& pointer : pointers.is_array() ? list.items() : std::vector<Node>()) {
       const auto tokens = json::splitPointer(json::textOf(pointer.value()));
-      const std::string why = tokens ? whyMissing(tool_, *tokens) : "";
+      // A result has no schema to check the pointer against.
+      const bool isArgument = tokens && (tokens->empty() || tokens->front() != "result");
+      const std::string why = isArgument ? whyMissing(tool_, *tokens) : "";
       if (why.empty()) {
         json::push(kept, pointer.value());
       } else if (source_["personal"].isPresent()) {

@@ -3,6 +3,7 @@
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "privacy/contacts.hpp"
 #include "privacy/echoes.hpp"
 #include "privacy/selection.hpp"
 
@@ -57,6 +58,24 @@ void hideInProblems(json::Value& problems, Echoes& echoes) {
   }
 }
 
+void hideInResults(json::Value& related, const json::Value& tree, Echoes& echoes) {
+  const json::Value* pointers = json::find(tree, "result");
+  for (auto& [key, content] : json::editMembers(related)) {
+    if (pointers != nullptr && (key == "result" || key == "display")) {
+      hideSelected(content, Selection(*pointers), echoes);
+    }
+  }
+}
+
+/// For arguments that no pointer touches. Text with nothing to hide keeps its spelling.
+std::string withoutContacts(std::string_view arguments) {
+  json::Value value = readArguments(arguments);
+  if (!value.is_object()) {
+    return hideContacts(arguments);
+  }
+  return hideContactsIn(value) ? json::write(value) : std::string(arguments);
+}
+
 }  // namespace
 
 void conceal(const manifest::Tool& tool, std::string_view arguments, json::Value& value) {
@@ -80,11 +99,13 @@ void conceal(const manifest::Tool& tool, std::string_view arguments, json::Value
 std::string mask(const json::Value& personal, std::string_view arguments, json::Value& related) {
   const json::Value tree = treeOf(personal);
   const Selection selection(tree);
-  if (selection.isEmpty() || arguments.empty()) {
-    return std::string(arguments);
+  if (selection.isEmpty()) {
+    hideContactsIn(related);
+    return withoutContacts(arguments);
   }
-  json::Value value = readArguments(arguments);
+  json::Value value = arguments.empty() ? json::object() : readArguments(arguments);
   Echoes echoes;
+  hideInResults(related, tree, echoes);
   if (value.is_object()) {
     hideSelected(value, selection, echoes);
     // One argument may repeat another, as a message may give the phone number again.
@@ -104,7 +125,9 @@ std::string mask(const json::Value& personal, std::string_view arguments, json::
       echoes.hideIn(content);
     }
   }
-  return json::write(value);
+  hideContactsIn(related);
+  hideContactsIn(value);
+  return arguments.empty() ? "" : json::write(value);
 }
 
 }  // namespace callgate::privacy

@@ -9,7 +9,7 @@ import type { Payload } from "../journal/entry.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Draft } from "../store/chain.js";
 import type { Database } from "../store/connection.js";
-import { inserter, select, update } from "../store/statements.js";
+import { inserter, selectOne, update } from "../store/statements.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 
@@ -68,13 +68,13 @@ export async function callById(db: Database, id: string): Promise<StoredCall | u
   return row && storedCall(row);
 }
 
-export async function rowByKey(
+export function rowByKey(
   db: Database,
   sessionId: string,
   key: string,
 ): Promise<CallRow | undefined> {
   const text = "select * from callgate_calls where session_id = $1 and key = $2";
-  return (await select<CallRow>(db, text, [sessionId, key]))[0];
+  return selectOne<CallRow>(db, text, [sessionId, key]);
 }
 
 const REFUSALS = {

@@ -65,12 +65,13 @@ function hiddenToolReason({ tool, audience }: JournalRow, { problems }: Payload)
 
 function maskPayload(payload: Payload, mask: JournalFunctions["mask"]): Payload {
   const { personal = [], problems, repairs, result, display, error, reason } = payload;
-  if (personal.length === 0) {
-    return payload;
-  }
   const related = { problems, repairs, result, display, error, reason };
   const masked = mask(personal, payload.arguments ?? "", related);
-  return { ...payload, ...masked.related, arguments: masked.arguments };
+  return {
+    ...payload,
+    ...masked.related,
+    ...(payload.arguments && { arguments: masked.arguments }),
+  };
 }
 
 /** Personal values are hidden by `mask`, if it is given. Members with no value are left out. */

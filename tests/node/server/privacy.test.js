@@ -101,3 +101,22 @@ test("what is stored of a refusal does not grow with its repairs", async (t) => 
   );
   assert.ok((await dump(shop.database)).length < 20_000);
 });
+
+test("contact details that no pointer names, and a result's personal values, are masked", async (t) => {
+  const customer = { name: "Ada Quill", email: "ada@shop.test", orders: 2 };
+  const { visit, entries } = await startEndpoint(t, {
+    manifest: { tools: [{ builtin: "handover" }, { builtin: "unanswered" }] },
+    tools: [read({ personal: ["/result/name"], execute: () => customer })],
+  });
+  const visitor = await visit();
+  assert.deepEqual((await visitor.call("look_up")).result, customer);
+  await visitor.call("handover", { summary: "A refund", reason: "Quill is upset" });
+  await visitor.call("unanswered", { question: "Is ada@shop.test or 06 12 34 56 78 on file?" });
+
+  const [found, handover, unanswered] = await entries({ status: "done", personal: false });
+  assert.deepEqual(found.result, { name: "[hidden]", email: "[hidden]", orders: 2 });
+  assert.doesNotMatch(handover.arguments, /Quill/);
+  assert.equal(JSON.parse(unanswered.arguments).question, "Is [hidden] or [hidden] on file?");
+  assert.deepEqual(await entries({ text: "ada@shop.test", personal: false }), []);
+  assert.equal((await entries({ text: "ada@shop.test" })).length, 3);
+});

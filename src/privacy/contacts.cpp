@@ -1,0 +1,139 @@
+#include "privacy/contacts.hpp"
+
+#include "json/strings.hpp"
+#include "privacy/echoes.hpp"
+
+namespace callgate::privacy {
+namespace {
+
+constexpr std::size_t kFewestDigits = 9;
+constexpr std::size_t kMostDigits = 15;
+
+bool isLetter(char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  return byte >= 0x80 || ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z');
+}
+
+bool isDigit(char c) {
+  return json::isDigit(static_cast<unsigned char>(c));
+}
+
+bool isAlphanumericOr(char c, std::string_view others) {
+  return isLetter(c) || isDigit(c) || others.find(c) != std::string_view::npos;
+}
+
+/// The length of the "@" and the domain that `text` starts with, or 0.
+std::size_t domainLength(std::string_view text) {
+  if (!text.starts_with('@') && !text.starts_with("%40")) {
+    return 0;
+  }
+  std::size_t length = 0;
+  bool hasDot = false;
+  for (std::size_t at = 1; at < text.size() && isAlphanumericOr(text[at], ".-"); ++at) {
+    hasDot = hasDot || text[at] == '.';
+    length = hasDot && isLetter(text[at]) ? at + 1 : length;
+  }
+  return length;
+}
+
+/// The length of the sign between digits that `text` starts with, or 0.
+std::size_t separatorLength(std::string_view text) {
+  for (const std::string_view sign : {" ", ".", "-", "(", ")", "\u00A0", "\u202F", "\u2011"}) {
+    if (text.starts_with(sign)) {
+      return sign.size();
+    }
+  }
+  return 0;
+}
+
+/// The length of the phone number that `text` starts with, or 0. It reads a bounded number of
+/// bytes.
+std::size_t phoneLength(std::string_view text) {
+  const bool hasCountry = text.starts_with('+');
+  // Three zeros are the thousands of an amount.
+  if (!hasCountry && (!text.starts_with('0') || text.starts_with("000"))) {
+    return 0;
+  }
+  std::size_t length = 0;
+  std::size_t digits = 0;
+  std::size_t groups = 1;
+  std::size_t separators = 0;
+  for (std::size_t at = hasCountry ? 1 : 0; at < text.size() && digits < kMostDigits;) {
+    if (isDigit(text[at])) {
+      ++at;
+      ++digits;
+      groups += separators > 0 ? 1 : 0;
+      separators = 0;
+      const bool endsGroup = at == text.size() || !isDigit(text[at]);
+      length = endsGroup && digits >= kFewestDigits && (hasCountry || groups > 2) ? at : length;
+    } else if (const std::size_t sign = separatorLength(text.substr(at));
+               sign > 0 && ++separators <= 2) {
+      at += sign;
+    } else {
+      break;
+    }
+  }
+  // "01.02.2030 10:00" is a date and a time.
+  return text.substr(length).starts_with(':') ? 0 : length;
+}
+
+/// Whether a number could start after `before`, rather than go on from an id, a date or an amount.
+bool mayStartNumber(char before) {
+  return static_cast<unsigned char>(before) >= 0x80 || !isAlphanumericOr(before, ".-_/");
+}
+
+}  // namespace
+
+std::string hideContacts(std::string_view text) {
+  std::string out;
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    std::size_t start = at;
+    std::size_t length = domainLength(text.substr(at));
+    if (length > 0) {
+      while (start > copied && isAlphanumericOr(text[start - 1], "._+-'")) {
+        --start;
+      }
+      length = start < at ? length : 0;
+    } else if (at == 0 || mayStartNumber(text[at - 1])) {
+      length = phoneLength(text.substr(at));
+    }
+    if (length == 0) {
+      ++at;
+      continue;
+    }
+    out += text.substr(copied, start - copied);
+    out += kHidden;
+    at += length;
+    copied = at;
+  }
+  out += text.substr(copied);
+  return out;
+}
+
+bool hideContactsIn(json::Value& value) {
+  bool isChanged = false;
+  if (value.is_string()) {
+    const std::string hidden = hideContacts(json::textOf(value));
+    isChanged = hidden != json::textOf(value);
+    value = json::string(hidden);
+  }
+  bool isInKeys = false;
+  for (auto& [key, content] : json::editMembers(value)) {
+    isInKeys = isInKeys || hideContacts(key) != key;
+    isChanged = hideContactsIn(content) || isInKeys || isChanged;
+  }
+  if (isInKeys) {
+    json::Value hidden = json::object();
+    for (auto& [key, content] : json::editMembers(value)) {
+      json::set(hidden, hideContacts(key), std::move(content));
+    }
+    value = std::move(hidden);
+  }
+  for (json::Value& item : json::editItems(value)) {
+    isChanged = hideContactsIn(item) || isChanged;
+  }
+  return isChanged;
+}
+
+}  // namespace callgate::privacy
