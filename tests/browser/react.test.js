@@ -10,6 +10,7 @@ import { launchBrowser, serveSite, visit } from "../support/browser.js";
 import { eventually, startEndpoint } from "../support/endpoint.js";
 import { IDENTITY_SECRET, inSeconds, signed } from "../support/identity.js";
 import { startProvider } from "../support/providers.js";
+import { repairShop } from "../support/repairs.js";
 import { order } from "../support/server.js";
 
 const browser = await launchBrowser();
@@ -150,4 +151,29 @@ test("a renewed identity goes on with the reply, and none ends the conversation"
   assert.deepEqual((await when("ready")).texts, ["First", "One.", "Second", "Two."]);
   await signIn(undefined);
   await when("ready", ({ texts }) => texts.length === 0);
+});
+
+test("the card has the preview and choices, and a price that changed is asked again", async (t) => {
+  const { tools, booked, setPrice } = repairShop();
+  const replies = [{ calls: [{ name: "repair", arguments: { hour: 9 } }] }];
+  const { page, when } = await open(t, replies, { tools });
+  const costing = (text) => when("waiting", ({ card }) => card.lines[0]?.values[0] === text);
+  await page.evaluate("void chat.send('A repair, please')");
+  const { card } = await costing("40,00\u00a0€");
+  assert.deepEqual([card.lines[0].label, card.choices["/hour"][1].label], ["Prix", "Evening"]);
+
+  await page.evaluate("chat.card.edit({ hour: 18 })");
+  await costing("50,00\u00a0€");
+  setPrice(400);
+  await page.evaluate("globalThis.stale = chat.card; stale.confirm()");
+  const again = await costing("410,00\u00a0€");
+  assert.deepEqual([again.card.changed.lines[0].value, again.card.args], [50, { hour: 18 }]);
+
+  // The second click of a double click lands on the card that was shown.
+  await page.evaluate("stale.confirm()");
+  await costing("410,00\u00a0€");
+  assert.deepEqual(booked(), []);
+  await page.evaluate("chat.card.confirm()");
+  await when("ready");
+  assert.deepEqual(booked(), [{ hour: 18 }]);
 });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { register } from "node:module";
 import { test } from "node:test";
 import { startEndpoint } from "../../support/endpoint.js";
+import { repairShop } from "../../support/repairs.js";
 import { order, read, statuses } from "../../support/server.js";
 
 // From here on "ai" is version 7, for the package's own import too.
@@ -65,4 +66,18 @@ test("callgate's toolApproval asks about no read, refused call or foreign tool",
   );
   assert.deepEqual([told[0].value, codeOf(told[1])], ["ok", "maximum"]);
   assert.deepEqual(Object.keys(toolApproval({ ...tools, own: {} })), ["look_up", "order"]);
+});
+
+test("a request's reason is the preview, which the model never sees and which must hold", async (t) => {
+  const { tools, booked, setPrice } = repairShop();
+  const shop = await startEndpoint(t, { tools });
+  const settingsFor = (set) => ({ toolApproval: toolApproval(set, { language: "fr" }) });
+  const { history } = await chat(shop, [[call("repair", { hour: 9 })]], { settingsFor });
+  const request = history.at(-1).content.find(({ type }) => type === "tool-approval-request");
+  assert.equal(request.reason, "Prix\u00a0: 40,00\u00a0€");
+
+  setPrice(400);
+  const { told, prompt } = await chat(shop, [], { settingsFor, messages: answered(history, true) });
+  assert.deepEqual([codeOf(told[0]), booked()], ["confirmation", []]);
+  assert.doesNotMatch(JSON.stringify(prompt), /Prix/);
 });
