@@ -52,7 +52,7 @@ export interface State {
   exchangeStart?: number;
   /** The provider refused the latest message, which was left out. */
   wasRefused?: boolean;
-  /** The signatures of the calls that were declined since the visitor's last message. */
+  /** The identities of the calls that were declined since the visitor's last message. */
   declined?: string[];
   /** The keys of the session's inherited calls that have been taken into `waiting`. */
   inherited?: string[];
@@ -62,9 +62,11 @@ function newState(): State {
   return { id: newKey(), history: [], inbox: [], transcript: [], waiting: [], turns: 0 };
 }
 
-/** Equal for two calls that ask for the same thing. */
-export function signatureOf({ verdict }: Job): string {
-  return `${verdict.tool} ${verdict.arguments}`;
+/** Keeps the model from asking for the same call again before the visitor has written. */
+export function noteDeclined(state: State, { identity }: Job): void {
+  if (identity) {
+    state.declined = [...(state.declined ?? []), identity];
+  }
 }
 
 /** Puts an outcome in its call's place in the transcript, or at the end if the call has none. */
@@ -172,7 +174,7 @@ export class Conversation {
       // It was not the visitor who said no, or who let it lapse.
       outcome.confirmBy = "staff";
     }
-    const { tool, status, result, problems } = outcome;
+    const { tool, status, result, problems, edited } = outcome;
     const deliver = () => {
       if (!this.#isWaiting(job)) {
         return;
@@ -183,7 +185,8 @@ export class Conversation {
         if (!job.isRepeat) {
           const data = {
             tool,
-            arguments: job.verdict.arguments || undefined,
+            arguments: (edited && outcome.arguments) || job.verdict.arguments || undefined,
+            argumentsChangedByVisitor: edited,
             status,
             confirmBy: outcome.confirmBy,
             result,
@@ -192,7 +195,7 @@ export class Conversation {
           state.inbox.push({ label: "outcome of a pending call", data });
         }
         if (status === "declined") {
-          state.declined = [...(state.declined ?? []), signatureOf(job)];
+          noteDeclined(state, job);
         }
       });
       if (!job.isRepeat && !job.isInherited) {

@@ -12,7 +12,7 @@ import type { Link } from "../link.js";
 import { newKey } from "../store.js";
 import type { ChatEvent } from "../types.js";
 import { onAbort } from "../waiting.js";
-import { type Conversation, type State, show, signatureOf, type TurnJob } from "./conversation.js";
+import { type Conversation, noteDeclined, type State, show, type TurnJob } from "./conversation.js";
 import type { Audience } from "./events.js";
 import { dialectOf } from "./model.js";
 import { takeTurn } from "./turn.js";
@@ -205,7 +205,7 @@ export class Reply {
     if (!job.isSent && !job.isRefused) {
       job.verdict = await runner.checker.check(job, { strict });
       job.identity = await runner.checker.identity(job.verdict);
-      if (this.#read().declined?.includes(signatureOf(job))) {
+      if (job.identity && this.#read().declined?.includes(job.identity)) {
         const repeat = because("repeat", "This call has just been declined. Do not repeat it.");
         const denial = { decision: "deny", confirmBy: undefined, ...repeat } as const;
         job.verdict = toVerdict({ ...job.verdict, ...denial });
@@ -239,7 +239,7 @@ export class Reply {
         state.waiting.push({ ...job, isRepeat });
       }
       if (outcome.status === "declined" && !signal.aborted) {
-        state.declined = [...(state.declined ?? []), signatureOf(job)];
+        noteDeclined(state, job);
       }
       job.outcome = outcome;
       store(state);

@@ -40,6 +40,8 @@ export class Conversation {
   #interruption = new AbortController();
   #isBusy = false;
   #cards = 0;
+  /** The transcript has changed since it was drawn. */
+  #isStale = false;
   /** The alert says no more than that another tab is showing a card. */
   #isCardElsewhere = false;
 
@@ -69,6 +71,7 @@ export class Conversation {
 
     const unsubscribe = this.#client.subscribe((event) => {
       if (event.type === "changed") {
+        this.#isStale = true;
         this.#enqueue(() => this.#catchUp());
       } else {
         this.#draw(event);
@@ -111,7 +114,7 @@ export class Conversation {
         // The client did not keep the message, so it goes back to where the visitor wrote it.
         await this.#redraw();
         panel.composer.restore(text);
-        panel.setAlert(alertFor(error, () => panel.composer.submit()));
+        panel.setAlert(alertFor(error, () => panel.composer.submit() || this.#retry()));
       }
     });
   }
@@ -200,6 +203,9 @@ export class Conversation {
     if (this.#isCardElsewhere && !this.#log.awaitsVisitor) {
       this.#isCardElsewhere = false;
       this.#host.panel.setAlert(undefined);
+    } else if (!this.#isCardElsewhere && this.#log.awaitsVisitor) {
+      // Another tab has put up a card. This says so, and offers to take it up.
+      this.#resume();
     }
   }
 
@@ -226,7 +232,13 @@ export class Conversation {
     this.#showActivity();
     try {
       let error: ClientError | undefined;
+      let isFirst = true;
       for await (const event of events) {
+        // A reply that is written again replaces its fragment from its first word.
+        if (isFirst && this.#isStale) {
+          await this.#redraw();
+        }
+        isFirst = false;
         this.#draw(event);
         error = event.type === "error" ? event.error : undefined;
       }
@@ -270,6 +282,7 @@ export class Conversation {
   }
 
   async #redraw(): Promise<void> {
+    this.#isStale = false;
     const [manifest, entries] = await Promise.all([
       this.#client.manifest(),
       this.#client.transcript(),

@@ -2,7 +2,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { seriousFindings } from "../../support/browser.js";
 import { latch } from "../../support/endpoint.js";
-import { BOOKING, becomes, heldReply, openChat, reads, useBrowser } from "./support.js";
+import {
+  BOOKING,
+  becomes,
+  heldReply,
+  openChat,
+  PHONE_NUMBER,
+  reads,
+  useBrowser,
+} from "./support.js";
 
 useBrowser();
 
@@ -206,6 +214,66 @@ test("a second tab follows the conversation, and drives it only once the first i
   await first.reply("At nine.");
   assert.equal(first.runs.length, 1);
   assert.equal(first.asked.length, 3);
+});
+
+test("once the first tab is closed, Try again in the second takes up its card", async (t) => {
+  const first = await openChat(t, { replies: [BOOKING, { text: "Booked." }] });
+  await first.say("Book two");
+  await first.card.waitFor();
+  const second = await first.newTab();
+  await second.say("Hello?");
+  await becomes(() => second.composer.inputValue(), "Hello?");
+  await second.composer.fill("");
+  await second.alert.getByText("busy in another tab").waitFor();
+
+  await first.page.close();
+  await second.press("Try again");
+  await second.confirmBooking();
+  await second.reply("Booked.");
+  assert.equal(first.runs.length, 1);
+});
+
+test("a tab that was open before the card takes it up too", async (t) => {
+  const first = await openChat(t, { replies: [{ text: "Hello." }, BOOKING, { text: "Booked." }] });
+  await first.say("Hi");
+  await first.reply("Hello.");
+  const second = await first.newTab();
+  await second.reply("Hello.");
+  await first.say("Book two");
+  await first.card.waitFor();
+  await second.alert.getByText("busy in another tab").waitFor();
+
+  await first.page.close();
+  await second.press("Try again");
+  await second.confirmBooking();
+  await second.reply("Booked.");
+});
+
+test("a cut reply gives way to the new one as soon as that begins", async (t) => {
+  const again = heldReply("It opens at nine", ".");
+  const chat = await openChat(t, { replies: [{ text: "It op", cutOff: true }, again], noise });
+  await chat.say("When?");
+  await chat.press("Try again");
+  await chat.log.getByText("It opens at nine").waitFor();
+  assert.equal(await chat.log.getByText("It op", { exact: true }).count(), 0);
+  await again.finish();
+  await chat.reply("It opens at nine.");
+});
+
+test("an edited card that is confirmed in an outage is sent by Try again", async (t) => {
+  const chat = await openChat(t, { replies: [BOOKING, { text: "Booked." }], noise });
+  await chat.say("Book two");
+  await chat.card.getByLabel("Quantity").fill("4");
+  await chat.page.route("**/calls/**", (route) => route.abort());
+  await chat.confirmBooking();
+  await chat.alert.waitFor();
+  await chat.page.unroute("**/calls/**");
+  await chat.press("Try again");
+  await chat.reply("Booked.");
+  assert.deepEqual(
+    chat.runs.map(({ args }) => args),
+    [{ quantity: 4, phone: PHONE_NUMBER }],
+  );
 });
 
 test("when another person signs in, the card expires and the conversation goes", async (t) => {
