@@ -69,7 +69,8 @@ async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undef
     if (text) {
       edit((state) => {
         state.transcript.push({ type: "assistant", text });
-        state.hasFragment = true;
+        // What the visitor chose to stop stays.
+        state.hasFragment = !signal.aborted;
       });
     }
   }
