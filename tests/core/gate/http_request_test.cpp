@@ -84,7 +84,8 @@ TEST_CASE("a header's value stays on its line, and a secret stays a name") {
 TEST_CASE("a check denies what could not be sent") {
   const auto gate = httpGate(R"("url": "https://a.test/{a}", "query": {"u": "{user.id}"})");
   for (const char* user : {"null", "{}", R"({"id": ""})", R"({"id": null})", R"({"id": []})"}) {
-    CHECK(places(gate.check("order", R"({"a": 1})", {.user = parse(user)}).problems) == "rule ");
+    const auto context = contextOf(json::concat({R"({"user": )", user, "}"}));
+    CHECK(places(gate.check("order", R"({"a": 1})", context).problems) == "rule ");
   }
   const auto known = contextOf(R"({"user": {"id": 0}})");
   CHECK(places(gate.check("order", R"({"a": 1})", known).problems).empty());
