@@ -1,7 +1,7 @@
 // A stored call. The core decides each change, and `advance` stores and journals it in one
 // transaction, so the table and the journal cannot disagree.
 import type { Gate } from "../../core/gate.js";
-import { parseJson, stringifyJson } from "../../core/json.js";
+import { parseJson, stringifySmall } from "../../core/json.js";
 import { type CallEvent, type Entry, type Life, outcomeOf, type Step } from "../../core/life.js";
 import type { Decision, Outcome, OutcomeStatus } from "../../core/types.js";
 import { EndpointError } from "../errors.js";
@@ -119,7 +119,7 @@ export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details)
     duration_ms: durationMs,
     session_id: row.session_id,
     user_id: row.user_id,
-    payload: stringifyJson(payload),
+    payload: stringifySmall(payload),
   };
 }
 
@@ -134,8 +134,8 @@ export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number):
   const needsApproval = status === "needs_confirmation" && work.confirmBy === "staff";
   const columns = {
     status,
-    outcome: stringifyJson({ result, display, problems, edited, shown: edited && shown }),
-    work: staysOpen ? stringifyJson(work) : null,
+    outcome: stringifySmall({ result, display, problems, edited, shown: edited && shown }),
+    work: staysOpen ? stringifySmall(work) : null,
     open_for: staysOpen ? row.open_for : null,
     proposed: staysOpen ? row.proposed : null,
     confirmed: staysOpen ? row.confirmed : null,

@@ -1,13 +1,15 @@
 // The input that fits one value, and how to read it back as JSON text.
 
+import type { Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { readNumber, writeNumber } from "../../wording/number.js";
 import type { Wording } from "../../wording/tool.js";
 import { appendAll, element } from "../dom.js";
-import type { Mistake } from "./field.js";
 import type { Piece } from "./piece.js";
 import { type Choice, plainText, type Shape } from "./shape.js";
 import { fromWallClock, isSkipped, offsetAt, toWallClock, withSeconds } from "./time.js";
+
+type Mistake = Pick<Problem, "code" | "expected">;
 
 export interface Control {
   node: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;

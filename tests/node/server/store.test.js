@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, statSync } from "node:fs";
+import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { TLSSocket } from "node:tls";
 import Sqlite from "libsql";
 import { query } from "../../support/databases.js";
 import { eventually, latch, newDatabase, startEndpoint } from "../../support/endpoint.js";
@@ -35,6 +39,23 @@ test("a new SQLite file and its log are for their owner alone", async (t) => {
   const { database } = await startEndpoint(t, { tools: [read()] });
   const modes = [database, `${database}-wal`].map((file) => statSync(file).mode & 0o777);
   assert.deepEqual(modes, [0o600, 0o600]);
+});
+
+test("a PostgreSQL certificate that nobody vouches for is refused, with the remedy", async (t) => {
+  const command = "req -x509 -newkey ed25519 -nodes -subj /CN=db -keyout - -out -";
+  const pem = execFileSync("openssl", command.split(" "), { stdio: "pipe" });
+  const server = createServer((socket) =>
+    // "S" agrees to the client's request for TLS.
+    socket.once("data", () => {
+      socket.write("S");
+      new TLSSocket(socket, { isServer: true, key: pem, cert: pem }).on("error", () => {});
+    }),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+
+  const database = `postgres://shop@127.0.0.1:${server.address().port}/shop?sslmode=require`;
+  await assert.rejects(startEndpoint(t, { tools: [read()], database }), /self-signed.*sslrootcert/);
 });
 
 test("closing lets go of SQLite's files", async (t) => {
