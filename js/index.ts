@@ -10,6 +10,7 @@ export { parseJson, stringifyJson } from "./core/json.js";
 export type { LoadOptions, WasmSource } from "./core/load.js";
 export { loadCore } from "./core/load.js";
 export type * from "./core/manifest.js";
+export type { Outline } from "./core/outline.js";
 export { inquire } from "./core/records.js";
 export type { Dialect, Schema, SchemaOptions, Validation } from "./core/schema.js";
 export { compileSchema } from "./core/schema.js";

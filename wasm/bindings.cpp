@@ -89,6 +89,7 @@ EMSCRIPTEN_BINDINGS(callgate) {
   function("portableHistory", &api::portableHistory);
   function("tell", &api::tell);
   function("labelled", &api::labelled);
+  function("outline", &api::outline);
   function("mask", &api::mask);
   function("canonicalJson", &api::canonicalJson);
   function("windowAddress", &windowAddress);

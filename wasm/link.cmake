@@ -15,10 +15,18 @@ target_link_options(module PRIVATE
   # data below 1 MiB, where addresses are a byte shorter.
   -sSTACK_SIZE=960KB -sSTACK_OVERFLOW_CHECK=0 -Wl,--stack-first
 
-  # See strtod.cpp.
-  -Wl,--wrap=strtod
+  # See strtod.cpp and unused.cpp.
+  -Wl,--wrap=strtod -Wl,--allow-multiple-definition
 
   # Inlining every function that has one caller makes giants, which compress worse (by 4 KB) and
   # are slower to start. LLVM gives such a call a bonus of 15,000.
   -Wl,-mllvm,-inline-threshold=-16000
   -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20,--low-memory-unused)
+
+# Reading nlohmann's header would otherwise be most of the time that each file takes.
+target_precompile_headers(callgate_json PRIVATE src/json/value.hpp <algorithm> <memory>)
+foreach(module IN LISTS CALLGATE_MODULES)
+  if(NOT module STREQUAL json)
+    target_precompile_headers(callgate_${module} REUSE_FROM callgate_json)
+  endif()
+endforeach()

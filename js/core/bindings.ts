@@ -53,6 +53,7 @@ export interface Bindings {
   portableHistory(format: Text, history: Text): string;
   tell(outcome: Text): string;
   labelled(label: Text, data: Text): string;
+  outline(schema: Text): string;
   mask(personal: Text, args: Text, related: Text): string;
   canonicalJson(text: Text): string;
   windowAddress(): number;

@@ -15,6 +15,7 @@ import type {
   ToolReads,
 } from "./manifest.js";
 import { refuseUnknownKeys } from "./options.js";
+import { type Outline, outlineOf } from "./outline.js";
 import { inquire } from "./records.js";
 import { Turn } from "./turn.js";
 import type {
@@ -58,6 +59,7 @@ function isAsync(source: unknown): boolean {
 export class Gate {
   readonly #handle: Handle<BoundGate>;
   readonly #checker: Checker;
+  readonly #outlines = new Map<string, Outline>();
   #manifest: ResolvedManifest | undefined;
   #tools: Map<string, ResolvedTool> | undefined;
   readonly #reads = new Map<string, ToolReads>();
@@ -77,6 +79,15 @@ export class Gate {
   tool(name: string): ResolvedTool | undefined {
     this.#tools ??= new Map(this.manifest.tools.map((tool) => [tool.name, tool]));
     return this.#tools.get(name);
+  }
+
+  /** A tool's `inputSchema` with its references and dialect resolved, as a form needs it. */
+  outline(name: string): Outline {
+    const outline =
+      this.#outlines.get(name) ??
+      outlineOf(this.#handle.core, this.tool(this.#declared(name))?.inputSchema);
+    this.#outlines.set(name, outline);
+    return outline;
   }
 
   /**

@@ -142,6 +142,9 @@ std::string labelled(std::string_view label, std::string_view data);
 /// `{arguments, related}`, with what the `personal` pointers select hidden in both.
 std::string mask(std::string_view personal, std::string_view arguments, std::string_view related);
 
+/// The rows of schema::Schema::table, for a tool's `inputSchema`. None if it does not load.
+std::string outline(std::string_view source);
+
 /// The same text for two JSON texts exactly when their values are equal. Other text is kept.
 std::string canonicalJson(std::string_view text);
 

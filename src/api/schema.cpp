@@ -42,4 +42,10 @@ std::string Schema::validate(std::string_view text) const {
   return problems.empty() ? std::string() : textOf(problems);
 }
 
+std::string outline(std::string_view source) {
+  json::Problems problems;
+  const auto schema = schema::Schema::load(valueOf(source), {}, problems);
+  return schema ? json::write(schema->table()) : "[]";
+}
+
 }  // namespace callgate::api

@@ -136,6 +136,12 @@ struct Node {
 
   std::span<const json::Member> declaredProperties() const;
 
+  /// An empty `properties` means no arguments at the top. Further down, it is how generators write
+  /// an object that may hold anything.
+  bool listsProperties(bool atTop) const {
+    return atTop ? declared != nullptr : !properties.empty();
+  }
+
   /// The schema that `properties` gives to `name`, or nullptr.
   const Node* property(std::string_view name) const;
 

@@ -116,6 +116,10 @@ class Schema {
   /// The place that `path` leads to from the top, through property names; "*" is any array item.
   Outline outline(std::span<const std::string> path) const;
 
+  /// Every subschema of the source, with references and dialects resolved: a list of rows that name
+  /// one another by position. The first that is not null is the whole schema's.
+  json::Value table() const;
+
   const Graph& graph() const { return *graph_; }
 
   /// For the scanner.

@@ -39,7 +39,7 @@ export function refusalDetails({ limits, gate }: CallContext, name: string, text
   const kept = prefixOf(text, limits.refusalBytes);
   return {
     arguments: kept,
-    personal: refusalPointers(gate.manifest, gate.tool(name), kept),
+    personal: refusalPointers(gate, gate.tool(name), kept),
     truncated: kept.length < text.length || undefined,
   };
 }

@@ -78,7 +78,7 @@ export async function report(
   const decision = tool?.confirm === "none" ? "allow" : "confirm";
   const personal =
     status === "denied" || !tool
-      ? refusalPointers(context.gate.manifest, tool, payload.arguments ?? "")
+      ? refusalPointers(context.gate, tool, payload.arguments ?? "")
       : personalPointers(tool);
 
   await context.store.write(async (transaction) => {

@@ -1,6 +1,9 @@
 // Which of a call's arguments are personal, as the pointers that its journal entries keep.
+
+import type { Gate } from "../../core/gate.js";
 import { parseJson } from "../../core/json.js";
-import type { ResolvedManifest, ResolvedTool } from "../../core/manifest.js";
+import type { ResolvedTool } from "../../core/manifest.js";
+import { describing, type Outline } from "../../core/outline.js";
 import { isObject } from "../config/check.js";
 import { pointerTo } from "./text.js";
 
@@ -12,19 +15,22 @@ export function personalPointers(tool: ResolvedTool | undefined): string[] {
   return [...new Set([...(tool?.personal ?? []), ...(asked ?? [])])];
 }
 
-/** Only `properties` and `items` are followed, so what is declared another way counts too. */
-function undeclaredIn(value: unknown, schema: unknown, path: string[]): string[] {
-  const { properties = {}, items } = Object(schema);
+/** What no branch of the schema declares by name, or as an item. */
+function undeclaredIn(value: unknown, given: Outline[], path: string[]): string[] {
+  if (given.length === 0) {
+    return [pointerTo(path)];
+  }
+  const schemas = describing(given);
   if (Array.isArray(value)) {
-    return isObject(items)
+    const items = schemas.flatMap((schema) => schema.items);
+    return items.length > 0
       ? value.flatMap((item) => undeclaredIn(item, items, [...path, "*"]))
       : [pointerTo(path)];
   }
-  return Object.entries(isObject(value) ? value : {}).flatMap(([key, member]) =>
-    Object.hasOwn(properties, key)
-      ? undeclaredIn(member, properties[key], [...path, key])
-      : [pointerTo([...path, key])],
-  );
+  return Object.entries(isObject(value) ? value : {}).flatMap(([key, member]) => {
+    const declared = schemas.flatMap(({ properties }) => properties.get(key) ?? []);
+    return undeclaredIn(member, declared, [...path, key]);
+  });
 }
 
 /**
@@ -32,12 +38,12 @@ function undeclaredIn(value: unknown, schema: unknown, path: string[]): string[]
  * tool. So whatever the manifest does not declare is taken to be personal too.
  */
 export function refusalPointers(
-  manifest: ResolvedManifest,
+  gate: Gate,
   tool: ResolvedTool | undefined,
   text: string,
 ): string[] {
   if (!tool) {
-    const hasPersonal = manifest.tools.some((other) => personalPointers(other).length > 0);
+    const hasPersonal = gate.manifest.tools.some((other) => personalPointers(other).length > 0);
     return hasPersonal ? [EVERY_PROPERTY] : [];
   }
   const listed = personalPointers(tool);
@@ -45,7 +51,9 @@ export function refusalPointers(
     return [];
   }
   try {
-    return [...new Set([...listed, ...undeclaredIn(parseJson(text), tool.inputSchema, [])])];
+    return [
+      ...new Set([...listed, ...undeclaredIn(parseJson(text), [gate.outline(tool.name)], [])]),
+    ];
   } catch {
     return [EVERY_PROPERTY];
   }

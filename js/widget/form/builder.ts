@@ -1,6 +1,7 @@
 // Lays out a call's arguments as fields: objects as groups, arrays as lists that can grow and shrink.
 
 import { stringifyJson } from "../../core/json.js";
+import type { Outline } from "../../core/outline.js";
 import type { Choices } from "../../core/types.js";
 import type { Wording } from "../../wording/tool.js";
 import { appendAll, button, type Child, element, icon, nameButton } from "../dom.js";
@@ -20,14 +21,14 @@ import {
 } from "./field.js";
 import { type Offers, offerField } from "./offers.js";
 import { type Piece, pointerTo, readPiece } from "./piece.js";
-import { containerKind, itemSchemas, onlyChoice, plainText, Shapes } from "./shape.js";
+import { containerKind, isForbidden, itemSchemas, onlyChoice, plainText, Shapes } from "./shape.js";
 import { unionField } from "./union.js";
 
 /** Up to this many empty optional fields stay in view; more are folded away. */
 const UNFOLDED = 2;
 
 export interface BuilderOptions {
-  schema: unknown;
+  outline: Outline;
   askVisitor: readonly string[];
   choices: Choices;
   /** Given when a preview leads the card. The form then folds, but for what must be answered. */
@@ -39,7 +40,7 @@ export interface BuilderOptions {
 
 export class FormBuilder {
   readonly #options: BuilderOptions;
-  readonly #shapes: Shapes;
+  readonly #shapes = new Shapes();
   #fieldCount = 0;
   #choices: Choices;
   /** By its slot, how to draw a member again if its choices have changed. */
@@ -48,18 +49,17 @@ export class FormBuilder {
   constructor(options: BuilderOptions) {
     this.#options = options;
     this.#choices = options.choices;
-    this.#shapes = new Shapes(options.schema);
   }
 
   build(value: Piece): Field {
-    const { schema, wording } = this.#options;
+    const { outline, wording } = this.#options;
     return this.#field({
       name: "",
       pattern: "",
       depth: 0,
       label: wording.language.say("card.value"),
-      schemas: [schema],
-      shape: this.#shapes.describe([schema], value),
+      schemas: [outline],
+      shape: this.#shapes.describe([outline], value),
       value,
       role: "required",
       isPrivate: false,
@@ -134,7 +134,7 @@ export class FormBuilder {
     const given = value?.children ?? new Map<string, Piece>();
     const members = new Map<string, Field>();
     const places = [...new Set([...shape.properties.keys(), ...given.keys(), ...shape.required])]
-      .filter((name) => given.has(name) || !shape.properties.get(name)?.includes(false))
+      .filter((name) => given.has(name) || !isForbidden(shape.properties.get(name)))
       .map((name) => this.#memberPlace(place, name))
       .filter((member) => member.value || !isFixed(member));
 
@@ -193,7 +193,7 @@ export class FormBuilder {
   #memberPlace(parent: Place, name: string): Place {
     const { askVisitor, wording } = this.#options;
     const declared = parent.shape.properties.get(name);
-    const schemas = declared ?? [parent.shape.keywords.additionalProperties];
+    const schemas = declared ?? parent.shape.schemas.flatMap(({ others }) => others);
     const value = parent.value?.children.get(name);
     const shape = this.#shapes.describe(schemas, value);
     const pattern = pointerTo(parent.pattern, name);

@@ -1,4 +1,6 @@
 // The confirmation card: the preview, the form, the verdict as the visitor types, and their answer.
+import { lastCore } from "../../core/load.js";
+import { type Outline, outlineOf } from "../../core/outline.js";
 import type { Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { type Labels, Wording } from "../../wording/tool.js";
@@ -19,6 +21,7 @@ const UNCHECKED: Problem = { code: "unchecked", path: "", message: "" };
 
 export interface CardOptions {
   request: CardRequest;
+  outline: Outline;
   /** What the fields start from. */
   text: string;
   language: Language;
@@ -30,6 +33,11 @@ export interface CardOptions {
 interface Finding {
   problems: readonly Problem[];
   isNews: boolean;
+}
+
+/** A client's request has the outline, even where the core is in a worker. One made by hand has not. */
+export async function outlineFor(request: CardRequest): Promise<Outline> {
+  return request.outline?.() ?? outlineOf(await lastCore(), request.tool.inputSchema);
 }
 
 export class Card {
@@ -65,7 +73,7 @@ export class Card {
     this.#news = changed && "card.changed";
 
     this.#builder = new FormBuilder({
-      schema: tool.inputSchema,
+      outline: options.outline,
       askVisitor: tool.askVisitor ?? [],
       choices: request.choices ?? {},
       fold: preview?.lines.length ? { isOpen: text.trim() !== this.#previewed } : undefined,

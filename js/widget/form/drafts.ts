@@ -1,8 +1,16 @@
 // What a value held in the branches that the visitor has left, so that switching loses nothing and
 // sends nothing that belongs to another branch.
+import type { Outline } from "../../core/outline.js";
 import { chosenTags } from "./branches.js";
 import { type Piece, readPiece } from "./piece.js";
-import { canShow, containerKind, onlyChoice, type Shape, type Shapes } from "./shape.js";
+import {
+  canShow,
+  containerKind,
+  isForbidden,
+  onlyChoice,
+  type Shape,
+  type Shapes,
+} from "./shape.js";
 
 interface Draft {
   /** The property, or undefined for a value that is not an object. */
@@ -16,7 +24,7 @@ interface Draft {
 const inputOf = ({ kinds, choices }: Shape) => JSON.stringify([kinds, choices]);
 
 /** A property's schemas. One that is only required has none, and an undeclared one is undefined. */
-function schemasOf({ properties, required }: Shape, name: string): unknown[] | undefined {
+function schemasOf({ properties, required }: Shape, name: string): Outline[] | undefined {
   return properties.get(name) ?? (required.has(name) ? [] : undefined);
 }
 
@@ -69,7 +77,7 @@ export class Drafts {
       const drafts = this.#drafts.filter((draft) => draft.name === name);
       return drafts.some((draft) => draft.shape) ? undefined : drafts.at(-1)?.value?.text;
     }
-    if (schemas.includes(false)) {
+    if (isForbidden(schemas)) {
       return undefined;
     }
     const describe = (value?: Piece) => this.#shapes.describe(schemas, value);

@@ -1,5 +1,6 @@
 // One value on the card: its label, its input, and the place for its problem.
 
+import type { Outline } from "../../core/outline.js";
 import type { Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { button, type Child, element, icon } from "../dom.js";
@@ -15,7 +16,7 @@ export interface Place {
   depth: number;
   label: string;
   /** The schemas that apply to it, and what they say of it. */
-  schemas: unknown[];
+  schemas: Outline[];
   shape: Shape;
   value: Piece | undefined;
   /** "optional" and "required" are as the schema says. An "extra" is sent but not declared. */

@@ -1,10 +1,9 @@
 // What a schema says about how to show one value. This only chooses inputs: whether a value is
 // acceptable is always the core's decision, and a value the schema does not explain is still shown.
 import { parseJson, stringifyJson } from "../../core/json.js";
+import type { Outline } from "../../core/outline.js";
 import { MAX_SCHEMA_STEPS } from "../limits.js";
-import { type Kind, namesOf, type Piece } from "./piece.js";
-
-type Keywords = Record<string, unknown>;
+import type { Kind, Piece } from "./piece.js";
 
 export interface Choice {
   /** The value, as JSON text. */
@@ -14,12 +13,14 @@ export interface Choice {
 
 export interface Shape {
   /** The keywords that apply, through references and combinations. The nearest one wins. */
-  keywords: Keywords;
+  keywords: Outline["keywords"];
   /** The kinds declared, null included. Empty when anything goes. */
   kinds: Kind[];
   integer: boolean;
   choices?: Choice[];
-  properties: Map<string, unknown[]>;
+  properties: Map<string, Outline[]>;
+  /** All the schemas that it was made from. */
+  schemas: Outline[];
   required: Set<string>;
   /** Properties of which one is enough, as in "an email or a phone". */
   alternatives: string[];
@@ -29,16 +30,16 @@ export interface Shape {
 
 export interface Union {
   /** The list under `anyOf` or `oneOf`, which identifies it. */
-  source: unknown[];
+  source: Outline[];
   branches: Shape[];
   chosen: number;
 }
 
 /** The branches that the visitor has chosen, by their union's `source`. */
-export type Picks = Map<unknown[], number>;
+export type Picks = Map<Outline[], number>;
 
 interface Branch {
-  schema: unknown;
+  schema: Outline;
   shape: Shape;
 }
 
@@ -51,11 +52,9 @@ const FORMAT_LOOKS = new Map<unknown, RegExp>([
   ["date-time", /^"[\d-]{10}[t ]/i],
 ]);
 
-const isObject = (value: unknown): value is Keywords => typeof value === "object" && value !== null;
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
 /** The same value always gives the same text, which is how choices are compared. */
-export const plainText = (piece: Piece): string => stringifyJson(parseJson(piece.text));
+export const plainText = (piece: Pick<Piece, "text">): string =>
+  stringifyJson(parseJson(piece.text));
 
 const isAlternative = ({ required, properties }: Shape) =>
   required.size === 1 && properties.size === 0;
@@ -110,37 +109,31 @@ function distinct(branches: Branch[], outer: Shape): Branch[] {
 }
 
 /** The schemas of an array's item at `index`. */
-export function itemSchemas({ keywords }: Shape, index: number): unknown[] {
-  const { prefixItems, items, additionalItems } = keywords;
-  return Array.isArray(items)
-    ? [items[index] ?? additionalItems]
-    : [listOf(prefixItems)[index] ?? items];
+export function itemSchemas({ schemas }: Shape, index: number): Outline[] {
+  return schemas.flatMap(({ prefixItems, items }) => prefixItems[index] ?? items);
 }
 
-/** Describes values by the schemas within one tool's `inputSchema`. */
+export const isForbidden = (schemas: Outline[] = []): boolean =>
+  schemas.some((schema) => schema.forbidden);
+
+/** Merges what applies to a value, through the branches that it or the visitor selects. */
 export class Shapes {
-  readonly #root: unknown;
-  readonly #named = new Map<string, Keywords>();
   #steps = 0;
   #picks: Picks | undefined;
 
-  constructor(root: unknown) {
-    this.#root = root;
-    this.#collectNames(root);
-  }
-
-  describe(schemas: unknown[], value?: Piece, picks?: Picks): Shape {
+  describe(schemas: Outline[], value?: Piece, picks?: Picks): Shape {
     this.#steps = 0;
     this.#picks = picks;
     return this.#shapeOf(schemas, value);
   }
 
-  #shapeOf(schemas: unknown[], value: Piece | undefined): Shape {
+  #shapeOf(schemas: Outline[], value: Piece | undefined): Shape {
     const shape: Shape = {
       keywords: {},
       kinds: [],
       integer: false,
       properties: new Map(),
+      schemas: [],
       required: new Set(),
       alternatives: [],
       unions: [],
@@ -151,41 +144,35 @@ export class Shapes {
     return shape;
   }
 
-  #apply(shape: Shape, schema: unknown, value: Piece | undefined): void {
-    if (!isObject(schema) || this.#steps++ > MAX_SCHEMA_STEPS) {
+  #apply(shape: Shape, schema: Outline | undefined, value: Piece | undefined): void {
+    if (!schema || this.#steps++ > MAX_SCHEMA_STEPS) {
       return;
     }
-    shape.keywords = { ...schema, ...shape.keywords };
-
-    const types = [schema.type ?? []].flat();
-    shape.integer ||= types.includes("integer") && !types.includes("number");
-    if (shape.kinds.length === 0 && types.length > 0) {
-      shape.kinds = types.map((type) => (type === "integer" ? "number" : type)) as Kind[];
-      if (schema.nullable === true) {
-        shape.kinds.push("null");
-      }
+    shape.schemas.push(schema);
+    shape.keywords = { ...schema.keywords, ...shape.keywords };
+    shape.integer ||= schema.integer;
+    if (shape.kinds.length === 0) {
+      shape.kinds = [...schema.kinds];
     }
-
-    const values = "const" in schema ? [schema.const] : schema.enum;
-    if (Array.isArray(values)) {
-      shape.choices ??= values.map((choice) => ({ text: stringifyJson(choice) }));
+    if (schema.choices) {
+      shape.choices ??= schema.choices.map((text) => ({ text: plainText({ text }) }));
     }
-    for (const [name, property] of Object.entries(schema.properties ?? {})) {
+    for (const [name, property] of schema.properties) {
       shape.properties.set(name, [...(shape.properties.get(name) ?? []), property]);
     }
-    for (const name of listOf(schema.required)) {
-      shape.required.add(String(name));
+    for (const name of schema.required) {
+      shape.required.add(name);
     }
 
-    for (const part of [this.#follow(schema.$ref ?? schema.$dynamicRef), ...listOf(schema.allOf)]) {
+    for (const part of schema.parts) {
       this.#apply(shape, part, value);
     }
-    for (const branches of [schema.anyOf, schema.oneOf].filter(Array.isArray)) {
+    for (const branches of [schema.anyOf, schema.oneOf].filter((list) => list.length > 0)) {
       this.#applyUnion(shape, branches, value);
     }
   }
 
-  #applyUnion(shape: Shape, schemas: unknown[], value: Piece | undefined): void {
+  #applyUnion(shape: Shape, schemas: Outline[], value: Piece | undefined): void {
     const all = schemas.map((schema) => ({ schema, shape: this.#shapeOf([schema], value) }));
     const branches = all.filter((branch) => branch.shape.kinds.join() !== "null");
 
@@ -211,7 +198,7 @@ export class Shapes {
   /** Applies the branch that the visitor chose, or else the one that the value fits best. */
   #applyBranch(
     shape: Shape,
-    source: unknown[],
+    source: Outline[],
     branches: Branch[],
     value: Piece | undefined,
   ): void {
@@ -254,40 +241,5 @@ export class Shapes {
       }
     }
     return score;
-  }
-
-  #follow(reference: unknown): unknown {
-    if (typeof reference !== "string") {
-      return undefined;
-    }
-    const [address = "", fragment = ""] = reference.split("#");
-    if (fragment && !fragment.startsWith("/")) {
-      return this.#named.get(`#${fragment}`);
-    }
-    try {
-      return namesOf(decodeURIComponent(fragment)).reduce<unknown>(
-        (parent, name) => (isObject(parent) ? parent[name] : undefined),
-        address ? this.#named.get(address) : this.#root,
-      );
-    } catch {
-      // A stray "%". The value is then shown by its own kind.
-      return undefined;
-    }
-  }
-
-  #collectNames(schema: unknown): void {
-    if (!isObject(schema)) {
-      return;
-    }
-    const anchor = schema.$anchor ?? schema.$dynamicAnchor;
-    if (typeof anchor === "string") {
-      this.#named.set(`#${anchor}`, schema);
-    }
-    if (typeof schema.$id === "string") {
-      this.#named.set(schema.$id, schema);
-    }
-    for (const child of Object.values(schema)) {
-      this.#collectNames(child);
-    }
   }
 }

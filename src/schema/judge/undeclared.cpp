@@ -79,9 +79,7 @@ struct Gathering {
     const std::size_t position = found.size();
     add(found, node, describes);
 
-    // An empty list means no arguments at the top. Further down, it is how generators write an
-    // object that may hold anything.
-    bool lists = subject.step == nullptr ? node->declared != nullptr : !node->properties.empty();
+    bool lists = node->listsProperties(subject.step == nullptr);
     for (const Node* part : node->allOf) {
       lists |= gather(part, describes);
     }
