@@ -1,4 +1,5 @@
 // What createClient takes and gives. docs/client.md explains it.
+
 import type { WasmSource } from "../core/load.js";
 import type {
   ManifestSource,
@@ -6,6 +7,7 @@ import type {
   ResolvedTool,
   ToolDeclaration,
 } from "../core/manifest.js";
+import type { Outline } from "../core/outline.js";
 import type {
   Arguments,
   Call,
@@ -25,6 +27,8 @@ import type { ClientError } from "./errors.js";
 export interface ConfirmRequest {
   key: string;
   tool: ResolvedTool;
+  /** The tool's schema with its references resolved, to draw a form from. */
+  outline(): Promise<Outline>;
   /** The JSON text that would run. At first it lacks the tool's `askVisitor` properties. */
   arguments: string;
   /** The same, parsed. Undefined if an earlier answer was not a JSON object. */

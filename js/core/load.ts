@@ -25,6 +25,7 @@ const EMPTY_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const byAddress = new Map<string, Promise<Core>>();
 const byContent = new WeakMap<object, Promise<Core>>();
 let preferred: WasmSource | undefined;
+let latest: Core | undefined;
 
 async function bodyOf(response: Response): Promise<ArrayBuffer> {
   if (!response.ok) {
@@ -93,7 +94,8 @@ async function start(source: Exclude<WasmSource, URL>): Promise<Core> {
       content instanceof WebAssembly.Module
         ? content
         : await WebAssembly.compile(content as BufferSource);
-    return new Core((await instantiate(module)) as Bindings);
+    latest = new Core((await instantiate(module)) as Bindings);
+    return latest;
   } catch (cause) {
     throw await explainRefusal(source, cause);
   }
@@ -150,6 +152,11 @@ export async function coreFor(source?: WasmSource): Promise<Core> {
     throw new TypeError('Expected "wasm" to be a URL, bytes, a Response or a WebAssembly.Module.');
   }
   return startOnce(byContent, source);
+}
+
+/** The instance that was started last, wherever it came from; else the default one. */
+export async function lastCore(): Promise<Core> {
+  return latest ?? coreFor();
 }
 
 /**

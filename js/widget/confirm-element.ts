@@ -56,7 +56,8 @@ export class CallgateConfirm extends BaseElement {
   }
 
   async #ask(request: CardRequest, signal: AbortSignal): Promise<CardAnswer> {
-    const { Card, styles } = await import("./form/card.js");
+    const { Card, outlineFor, styles } = await import("./form/card.js");
+    const outline = await outlineFor(request);
     if (signal.aborted) {
       return false;
     }
@@ -70,6 +71,7 @@ export class CallgateConfirm extends BaseElement {
           const text = card?.read() ?? request.arguments;
           card = new Card({
             request,
+            outline,
             text,
             language: languageOf(this),
             labels: this.labels,

@@ -27,6 +27,7 @@ export async function askVisitor(
   if (!tool || stop.aborted) {
     return undefined;
   }
+  const { gate } = link.session;
   const withdrawal = new AbortController();
   const unlink = onAbort(link.sessionEnd, () => withdrawal.abort());
   const unlisten = onAbort(stop, () => withdrawal.abort());
@@ -35,6 +36,7 @@ export async function askVisitor(
   const request: ConfirmRequest = {
     key: job.key,
     tool,
+    outline: async () => gate.outline(tool.name),
     arguments: text,
     args: toVerdict({ ...job.verdict, arguments: text }).args,
     problems,

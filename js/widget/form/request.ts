@@ -1,5 +1,7 @@
 // What a card is asked, and what it answers.
+
 import type { Effect, Title } from "../../core/manifest.js";
+import type { Outline } from "../../core/outline.js";
 import type { Choices, Preview, Problem, Verdict } from "../../core/types.js";
 
 export type CardVerdict = Pick<Verdict, "decision" | "problems" | "preview" | "choices">;
@@ -14,6 +16,7 @@ export interface CardRequest {
     builtin?: string;
     askVisitor?: readonly string[];
   };
+  outline?(): Outline | Promise<Outline>;
   /** The checked JSON text. */
   arguments: string;
   preview?: Preview | undefined;
