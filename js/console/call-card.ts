@@ -97,9 +97,9 @@ export function callFields(view: StaffView, name: string, text: string): Content
   if (!tool || piece.kind !== "object") {
     return argumentList(view, text);
   }
-  const shapes = new Shapes(tool.inputSchema);
+  const shapes = new Shapes();
   const context = { view, shapes, wording: wordingOf(view, tool) };
-  const shape = shapes.describe([tool.inputSchema], piece);
+  const shape = shapes.describe([view.site.desk.gate.outline(name)], piece);
   return piece.children.size > 0 && showPiece(context, shape, piece, "");
 }
 

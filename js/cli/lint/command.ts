@@ -52,7 +52,9 @@ function providerWarnings(gate: Gate, { formats, strict }: Providers): Problem[]
 function warningsOf(gate: Gate, written: Manifest, providers: Providers): Problem[] {
   const weaknesses = written.tools.flatMap((tool, index) => {
     const resolved = gate.manifest.tools[index];
-    return resolved ? [...toolWeaknesses(resolved, tool, `/tools/${index}`)] : [];
+    return resolved
+      ? [...toolWeaknesses(resolved, tool, gate.outline(resolved.name), `/tools/${index}`)]
+      : [];
   });
   // A built-in's own schema is not the owner's to change.
   const isOwners = ({ path }: Problem) =>

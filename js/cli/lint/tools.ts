@@ -1,5 +1,6 @@
 // Declarations that load but are weak.
 import type { ResolvedTool, Tool } from "../../core/manifest.js";
+import type { Outline } from "../../core/outline.js";
 import type { Problem } from "../../core/types.js";
 import { isObject } from "../../server/config/check.js";
 import { codeOf, readsUser } from "../user.js";
@@ -33,6 +34,7 @@ function* unguardedReads({ rules, inputSchema }: ResolvedTool, path: string): Ge
 export function* toolWeaknesses(
   tool: ResolvedTool,
   written: Tool,
+  outline: Outline,
   path: string,
 ): Generator<Problem> {
   const { name, description, effect, audiences, run } = tool;
@@ -60,7 +62,7 @@ export function* toolWeaknesses(
     };
   }
   if (written.inputSchema !== undefined) {
-    yield* schemaWeaknesses(tool.inputSchema, `${path}/inputSchema`);
+    yield* schemaWeaknesses(outline, `${path}/inputSchema`);
   }
   yield* unguardedReads(tool, path);
 }

@@ -6,7 +6,7 @@ import { chooseText } from "../../wording/local-text.js";
 import { formatPreview } from "../../wording/preview.js";
 import type { ChatCard } from "./types.js";
 
-type Content = Omit<ConfirmRequest, "key" | "tool" | "check" | "signal">;
+type Content = Omit<ConfirmRequest, "key" | "tool" | "outline" | "check" | "signal">;
 
 function argumentsIn(text: string): Arguments | undefined {
   try {

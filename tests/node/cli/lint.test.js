@@ -94,7 +94,9 @@ test("open objects, unbounded strings and misspelt keywords are found at any dep
   const string = { type: "string" };
   const found = await warningsOf(t, [
     { inputSchema: {} },
-    withProperties({ "a/b": { type: "array", items: { properties: { c: string } } } }),
+    withProperties({
+      "a/b": { type: "array", items: { properties: { c: string, d: { type: "object" } } } },
+    }),
     withProperties({ a: { anyOf: [{ ...string, pattern: "^[a-z]+$" }, { type: "null" }] } }),
     withProperties({ a: { type: "integer", minimun: 1 } }),
     withProperties({
@@ -108,11 +110,24 @@ test("open objects, unbounded strings and misspelt keywords are found at any dep
   ]);
   assert.deepEqual(found, [
     "open_object /tools/0/inputSchema",
-    "open_object /tools/1/inputSchema/properties/a~1b/items",
     "unbounded_string /tools/1/inputSchema/properties/a~1b/items/properties/c",
+    "open_object /tools/1/inputSchema/properties/a~1b/items/properties/d",
     "unbounded_string /tools/2/inputSchema/properties/a/anyOf/0",
     "unknown_keyword /tools/3/inputSchema/properties/a/minimun",
   ]);
+});
+
+test("a reference is judged where it is used, and a tool with no arguments is not open", async (t) => {
+  const text = { $ref: "#/$defs/text" };
+  const schema = (properties) => ({
+    inputSchema: { properties, $defs: { text: { type: "string" } } },
+  });
+  const found = await warningsOf(t, [
+    schema({ a: { ...text, maxLength: 9 } }),
+    schema({ a: text, b: text }),
+    schema({}),
+  ]);
+  assert.deepEqual(found, ["unbounded_string /tools/1/inputSchema/$defs/text"]);
 });
 
 test("a keyword that a provider will not see is named once, for any audience", async (t) => {
