@@ -15,6 +15,9 @@ const WARNINGS: string[] = [
   "unknown",
   "lapsed",
   "late",
+  "previewChanged",
+  "askedAgain",
+  "unchecked",
   "unscrubbed",
   "gone",
 ] satisfies Notice[];

@@ -1,14 +1,39 @@
 // Problems and repairs, which are journaled in English, as staff read them.
 import type { Problem } from "../core/types.js";
 import { Language } from "../wording/language.js";
-import { OWNER_CODES, translateProblem } from "../wording/problem-text.js";
-import { type Html, html } from "./html.js";
+import { OWNER_CODES, ownerText, translateProblem } from "../wording/problem-text.js";
+import { type Content, type Html, html } from "./html.js";
 import { foreign } from "./parts.js";
 import type { View } from "./view.js";
 
 /** The widget's words, or the console's for what never appears on a card. */
 function translation({ words, language }: View, note: Problem): string | undefined {
   return words.notes.get(note.code) ?? translateProblem(note, new Language(language));
+}
+
+/** An owner's message in the reader's language, if it was written in several. */
+export function messageOf({ language }: View, note: Problem): string {
+  return ownerText(note, new Language(language));
+}
+
+/**
+ * The rule that decided. The manifest may have changed since, and a page counts only the rules that
+ * it is given, so its condition is shown only if that rule still has the journaled message.
+ */
+function ruleOf(view: View, tool: string | undefined, { rule: index, message }: Problem): Content {
+  if (index === undefined) {
+    return undefined;
+  }
+  const rule = view.site.desk.gate.tool(tool ?? "")?.rules[index];
+  const templates =
+    typeof rule?.message === "string" ? [rule.message] : Object.values(rule?.message ?? {});
+  const isSame = templates.some((template) =>
+    String(template)
+      .split(/\{\w+\}/)
+      .every((piece) => message.includes(piece)),
+  );
+  return html`<strong>${view.words.entry.rule(index + 1)}</strong>
+    ${isSame && html`<code class="foreign">${rule?.require}</code>`}`;
 }
 
 function original({ code }: Problem, text: string): Html {
@@ -19,7 +44,7 @@ function original({ code }: Problem, text: string): Html {
 export function noteSummary(view: View, note: Problem, shorten: (text: string) => string): Html {
   const text = translation(view, note);
   if (text === undefined) {
-    return original(note, shorten(note.message));
+    return original(note, shorten(messageOf(view, note)));
   }
   // A masked path is no pointer, and says nothing.
   const hasPlace = note.path.startsWith("/");
@@ -27,12 +52,12 @@ export function noteSummary(view: View, note: Problem, shorten: (text: string) =
 }
 
 /** The note in the reader's language, then as it was journaled, under `label`. */
-export function noteInFull(view: View, note: Problem, label: string): Html {
+export function noteInFull(view: View, note: Problem, label: string, tool?: string): Html {
   const text = translation(view, note);
-  const message = original(note, note.message);
+  const message = original(note, messageOf(view, note));
   return html`<p>
     ${text ?? message}<br>
     ${text && html`<small class="muted">${label} ${message}</small><br>`}
-    <code class="foreign muted">${note.code} ${note.path}</code>
+    ${ruleOf(view, tool, note) ?? html`<code class="foreign muted">${note.code} ${note.path}</code>`}
   </p>`;
 }

@@ -70,7 +70,12 @@ function withQuery(path: string, query: Query = {}): string {
 
 /** The present page, to come back to after a form. */
 export function here({ path, query }: View): string {
-  return withQuery(path, { ...Object.fromEntries(query), notice: undefined, first: undefined });
+  return withQuery(path, {
+    ...Object.fromEntries(query),
+    notice: undefined,
+    first: undefined,
+    changed: undefined,
+  });
 }
 
 /** A whole number from an address or a form, or undefined if it is not given. */

@@ -22,7 +22,10 @@ export async function startWorkshop(t, { engine, ...consoleOptions } = {}) {
     declared("refund_order", {
       description: "Refund an order, in euros.",
       confirm: "staff",
-      inputSchema: { type: "object", properties: { iban: TEXT } },
+      inputSchema: {
+        type: "object",
+        properties: { order: TEXT, amount: { type: "number" }, iban: TEXT },
+      },
       personal: ["/iban"],
     }),
     declared("book_repair", {

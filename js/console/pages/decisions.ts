@@ -1,19 +1,21 @@
 // The calls that wait for a person: approvals, and writes whose end was not seen.
-import type { OutcomeStatus } from "../../core/types.js";
+import type { Outcome, OutcomeStatus } from "../../core/types.js";
 import { EndpointError } from "../../server/errors.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import type { Kept } from "../../server/plugins/kept-call.js";
 import type { Backlog } from "../../server/store/backlog.js";
 import type { StaffDecision, WaitingCall } from "../../server/types.js";
 import { actOf } from "../acts.js";
-import { callFields, toolHeading } from "../call-card.js";
+import { callFields, previewLines, toolHeading } from "../call-card.js";
 import { type Content, type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
+import { messageOf } from "../notes.js";
 import {
   badge,
   card,
   emptyState,
   exactText,
+  fields,
   foreign,
   historyLink,
   postForm,
@@ -62,9 +64,16 @@ function callCard(view: StaffView, queue: Queue, call: WaitingCall, contact?: Ke
       <textarea name="reason" rows="1" maxlength="250"></textarea>
     </label>${queue.buttons}`;
 
+  const reasons = call.escalation?.map(
+    (rule) => html`<div>${foreign(messageOf(view, rule))}</div>`,
+  );
+
   return card({
     title: toolHeading(view, call.tool),
-    mark: tool?.effect === "destructive" && badge("bad", words.destructive),
+    mark: [
+      view.query.get("changed") === call.callId && badge("warn", words.changed),
+      tool?.effect === "destructive" && badge("bad", words.destructive),
+    ],
     facts: [
       view.time(call.createdAt),
       waitedFor(view, Date.parse(call.createdAt)),
@@ -73,6 +82,8 @@ function callCard(view: StaffView, queue: Queue, call: WaitingCall, contact?: Ke
       historyLink(view, call.callId),
     ],
     body: [
+      call.preview && previewLines(view, call.preview),
+      reasons && fields([[words.escalation, reasons]]),
       callFields(view, call.tool, call.arguments),
       exactText(view, call.arguments),
       contactInset(view, contact),
@@ -111,6 +122,11 @@ function decisionOf({ member }: StaffView, form: URLSearchParams): StaffDecision
   return { by: member.name, reason: form.get("reason")?.trim() || undefined };
 }
 
+/** A look-up failed, which leaves the call waiting. */
+function isUnchecked({ problems = [] }: Pick<Outcome, "problems">): boolean {
+  return problems.some(({ code }) => code === "lookup_failed");
+}
+
 /** The entry of the decision that took a call out of this page's queue. */
 async function decidingEntry(view: StaffView, callId: string): Promise<JournalEntry | undefined> {
   const search = { callId, event: "call", personal: true } as const;
@@ -119,7 +135,9 @@ async function decidingEntry(view: StaffView, callId: string): Promise<JournalEn
   const unknown = history.findIndex(({ status }) => status === "unknown");
   const part = view.path === "/unknown" ? history.slice(0, unknown) : history.slice(unknown + 1);
   const waited = part.findIndex(({ status }) => status === "needs_confirmation");
-  return part.slice(0, waited < 0 ? undefined : waited).find(({ by }) => by !== undefined);
+  return part
+    .slice(0, waited < 0 ? undefined : waited)
+    .find((entry) => entry.by && !isUnchecked(entry));
 }
 
 /**
@@ -130,7 +148,8 @@ async function sequelOf(view: StaffView, form: URLSearchParams, notice: Notice):
   const callId = form.get("callId") ?? "";
   const { by, reason } = decisionOf(view, form);
   const first = await decidingEntry(view, callId);
-  if (!first || (first.by === by && first.reason === reason && notice !== "lapsed")) {
+  const isOwn = first?.by === by && (first.reason ?? "").startsWith(reason ?? "");
+  if (!first || (isOwn && notice !== "lapsed")) {
     return { notice };
   }
   const late = actOf(view.member, "late");
@@ -146,7 +165,10 @@ export async function approvalsPage(view: StaffView, waiting: Waiting): Promise<
     calls: await view.site.endpoint.staff.pending(listOptions(view)),
     backlog: waiting.approvals,
     // A form would change the line ends in plain text.
-    fieldsOf: (call) => ({ shown: Buffer.from(call.arguments).toString("base64url") }),
+    fieldsOf: (call) => ({
+      shown: Buffer.from(call.arguments).toString("base64url"),
+      preview: call.preview?.id,
+    }),
     buttons: html`<button class="primary" name="decision" value="approve">${words.approve}</button>
       <button name="decision" value="reject">${words.reject}</button>`,
     emptyText: words.empty,
@@ -154,19 +176,45 @@ export async function approvalsPage(view: StaffView, waiting: Waiting): Promise<
   return { title: view.words.sections.approvals, lead: words.lead, isPersonal: true, content };
 }
 
-export async function decide(view: StaffView, form: URLSearchParams): Promise<Sequel> {
-  const { staff } = view.site.endpoint;
+async function approve(view: StaffView, form: URLSearchParams): Promise<Sequel> {
   const callId = form.get("callId") ?? "";
-  if (form.get("decision") === "reject") {
-    const { status } = await staff.reject(callId, decisionOf(view, form));
-    return sequelOf(view, form, status === "declined" ? "rejected" : "lapsed");
+  const outcome = await view.site.endpoint.staff.approve(callId, {
+    ...decisionOf(view, form),
+    arguments: Buffer.from(form.get("shown") ?? "", "base64url").toString(),
+    preview: form.get("preview") ?? undefined,
+  });
+  if (outcome.status === "needs_confirmation") {
+    const path = `/approvals?${new URLSearchParams({ changed: callId })}`;
+    return outcome.confirmBy === "staff"
+      ? { notice: "previewChanged", path }
+      : { notice: "askedAgain" };
   }
-  if (form.get("decision") !== "approve") {
+  if (isUnchecked(outcome)) {
+    return { notice: "unchecked" };
+  }
+  return sequelOf(view, form, APPROVAL_NOTICES[outcome.status] ?? "lapsed");
+}
+
+async function reject(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+  const { staff } = view.site.endpoint;
+  const { status } = await staff.reject(form.get("callId") ?? "", decisionOf(view, form));
+  return sequelOf(view, form, status === "declined" ? "rejected" : "lapsed");
+}
+
+export async function decide(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+  const decision = form.get("decision");
+  if (decision !== "approve" && decision !== "reject") {
     throw new Refusal(400, "badRequest");
   }
-  const shown = Buffer.from(form.get("shown") ?? "", "base64url").toString();
-  const { status } = await staff.approve(callId, { ...decisionOf(view, form), arguments: shown });
-  return sequelOf(view, form, APPROVAL_NOTICES[status] ?? "lapsed");
+  try {
+    return await (decision === "approve" ? approve : reject)(view, form);
+  } catch (error) {
+    // A colleague's approval has sent it back to the visitor since the page was drawn.
+    if (error instanceof EndpointError && error.code === "visitor_only") {
+      return { notice: "askedAgain" };
+    }
+    throw error;
+  }
 }
 
 export async function unknownPage(view: StaffView, waiting: Waiting): Promise<Page> {

@@ -3,6 +3,7 @@ import type { Problem } from "../../core/types.js";
 import { MASK } from "../../server/journal/entry.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { reasonOf } from "../acts.js";
+import { previewLines } from "../call-card.js";
 import { type Content, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import { noteInFull } from "../notes.js";
@@ -15,8 +16,13 @@ function section(title: string, content: Content): Content {
   return content !== undefined && html`<section class="card"><h2>${title}</h2>${content}</section>`;
 }
 
-function noteList(view: StaffView, notes: Problem[] | undefined, label: string): Content {
-  return notes?.map((note) => noteInFull(view, note, label));
+/** Each tool once, with how many records it was asked for. */
+function lookupList(view: StaffView, lookups: string[]): Content {
+  const items = [...new Set(lookups)].map((tool) => {
+    const count = lookups.filter((other) => other === tool).length;
+    return html`<li><code>${tool}</code>${count > 1 && ` × ${view.number(count)}`}</li>`;
+  });
+  return html`<ol class="items">${items}</ol>`;
 }
 
 function facts(view: StaffView, entry: JournalEntry): Content {
@@ -57,6 +63,8 @@ export async function entryPage(view: StaffView): Promise<Page> {
   const { callId, session, arguments: text } = entry;
   const limit = CONSOLE_LIMITS.pageItems;
   const history = callId ? await journal.search({ callId, order: "oldest", limit, personal }) : [];
+  const noteList = (notes: Problem[] | undefined, label: string) =>
+    notes?.map((note) => noteInFull(view, note, label, entry.tool));
   const value = (shown: unknown) =>
     shown === undefined ? undefined : html`<p>${showValue(view, shown)}</p>`;
 
@@ -66,9 +74,12 @@ export async function entryPage(view: StaffView): Promise<Page> {
     content: html`${entry.erased && html`<p class="notice warn">${words.erased}</p>`}
       ${entry.truncated && html`<p class="notice warn">${words.truncated}</p>`}
       <div class="card">${facts(view, entry)}</div>
-      ${section(words.problems, noteList(view, entry.problems, words.forModel))}
+      ${section(words.problems, noteList(entry.problems, words.forModel))}
+      ${section(view.words.decisions.escalation, noteList(entry.escalation, words.asJournaled))}
+      ${section(words.preview, entry.preview && previewLines(view, entry.preview))}
+      ${section(words.lookups, entry.lookups && lookupList(view, entry.lookups))}
       ${section(words.arguments, text ? [argumentList(view, text), exactText(view, text)] : undefined)}
-      ${section(words.repairs, noteList(view, entry.repairs, words.asJournaled))}
+      ${section(words.repairs, noteList(entry.repairs, words.asJournaled))}
       ${section(words.result, value(entry.result))}
       ${section(words.display, value(entry.display))}
       ${section(words.error, entry.error && html`<p><code class="foreign">${entry.error}</code></p>`)}

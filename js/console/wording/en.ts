@@ -150,6 +150,8 @@ export const en = {
   },
   decisions: {
     reason: "Note for the journal (optional)",
+    changed: "Changed",
+    escalation: "Why it needs staff",
     first: "Answered first by",
     expires: "Expires",
     destructive: "Destructive",
@@ -232,6 +234,9 @@ export const en = {
     display: "Result, for the page",
     error: "Error",
     history: "History of this call",
+    rule: (number: number) => `Rule ${number}`,
+    preview: "What was agreed to",
+    lookups: "Look-ups",
     outsideAudience: (audience: string) =>
       `The tool exists, but not for the audience “${audience}”. The model was not told so.`,
     erased: "The personal part was erased.",
@@ -280,6 +285,12 @@ export const en = {
     failed: "Approved, but it failed. The journal says why.",
     unknown: "Approved, but its end was not seen. It is now among the unknown outcomes.",
     lapsed: "Nothing changed: the call had expired or had already been answered.",
+    previewChanged:
+      "Nothing ran: the details have changed since you saw them. Check the new ones below.",
+    askedAgain:
+      "Nothing ran: the details are no longer those that the visitor agreed to, so the visitor is asked again.",
+    unchecked:
+      "Nothing ran: the records could not be read. The call still waits, so try again later.",
     late: "Nothing changed: someone else answered first. Any note of yours is in the journal.",
     discarded: "The webhook was discarded.",
     rejected: "Rejected.",

@@ -150,6 +150,8 @@ export const fr: Wording = {
   },
   decisions: {
     reason: "Note pour le journal (facultative)",
+    changed: "Modifié",
+    escalation: "Motif de la validation",
     first: "Première réponse\u00a0:",
     expires: "Expire le",
     destructive: "Irréversible",
@@ -233,6 +235,9 @@ export const fr: Wording = {
     display: "Résultat, pour la page",
     error: "Erreur",
     history: "Historique de cet appel",
+    rule: (number) => `Règle ${number}`,
+    preview: "Ce qui a été accepté",
+    lookups: "Données consultées",
     outsideAudience: (audience) =>
       `L’outil existe, mais pas pour le public «\u00a0${audience}\u00a0». Le modèle ne l’a pas su.`,
     erased: "La partie personnelle a été effacée.",
@@ -240,6 +245,7 @@ export const fr: Wording = {
   },
   notes: new Map([
     ["failed", "L’appel a échoué, ou sa fin n’a pas été constatée."],
+    ["lookup_failed", "Les données nécessaires au contrôle n’ont pas pu être consultées."],
     ["timeout", "L’outil n’a pas répondu à temps."],
     ["stopped", "Le visiteur a interrompu la réponse."],
     ["repeat", "Le même appel figure déjà dans ce tour."],
@@ -298,6 +304,12 @@ export const fr: Wording = {
     unknown:
       "Appel approuvé, mais sa fin n’a pas été constatée. Il rejoint les résultats incertains.",
     lapsed: "Rien n’a changé\u00a0: l’appel avait expiré ou déjà reçu une réponse.",
+    previewChanged:
+      "Rien n’a été lancé\u00a0: les détails ont changé depuis votre lecture. Vérifiez les nouveaux ci-dessous.",
+    askedAgain:
+      "Rien n’a été lancé\u00a0: les détails ne sont plus ceux que le visiteur a acceptés. Son accord lui est redemandé.",
+    unchecked:
+      "Rien n’a été lancé\u00a0: les données n’ont pas pu être consultées. L’appel reste en attente, réessayez plus tard.",
     late: "Rien n’a changé\u00a0: quelqu’un a répondu avant vous. Votre note éventuelle est au journal.",
     discarded: "Le webhook a été supprimé.",
     rejected: "Appel rejeté.",

@@ -1,5 +1,5 @@
 // Does what the core decides of a call that was proposed, confirmed or approved.
-import { type Entry, findingOf, type Life, type Step } from "../../core/life.js";
+import { type Entry, findingOf, type Step } from "../../core/life.js";
 import { returnQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked, Prepared } from "./check.js";
@@ -62,10 +62,7 @@ export async function admit(
   const step = stepOf(context.gate, call, { ...event, verdict, hasStaff: true });
   const { entry, action } = step;
   const lookups = checked.verdict.lookups?.map(({ tool }) => tool);
-  const details: Details & Pick<Life, "preview" | "escalation"> = {
-    ...{ repairs: checked.repairs, lookups },
-    ...signature,
-  };
+  const details: Details = { repairs: checked.repairs, lookups, ...signature };
 
   if (entry?.status === "denied") {
     const refusal = { ...details, ...refusalDetails(context, call.row.tool, proposal.arguments) };

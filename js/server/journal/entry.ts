@@ -1,6 +1,7 @@
 // Journal entries: how they are written, and how a stored row is shown.
 import type { JournalFunctions } from "../../core/journal.js";
 import { parseJson, stringifyJson } from "../../core/json.js";
+import type { Preview } from "../../core/types.js";
 import type { Draft } from "../store/chain.js";
 import type { JournalRow } from "../store/tables.js";
 import { isEmail } from "./needle.js";
@@ -13,6 +14,9 @@ export type Payload = Pick<
   | "arguments"
   | "truncated"
   | "problems"
+  | "escalation"
+  | "lookups"
+  | "preview"
   | "repairs"
   | "result"
   | "display"
@@ -63,14 +67,20 @@ function hiddenToolReason({ tool, audience }: JournalRow, { problems }: Payload)
   return isHidden ? `The tool is not offered to the audience "${audience}".` : null;
 }
 
+/** A preview is made from records. Its id goes too, since a guess could be tested against it. */
+function maskPreview({ lines }: Preview): Preview {
+  return { id: MASK, lines: lines.map(({ label }) => ({ label, value: MASK })) };
+}
+
 function maskPayload(payload: Payload, mask: JournalFunctions["mask"]): Payload {
-  const { personal = [], problems, repairs, result, display, error, reason } = payload;
-  const related = { problems, repairs, result, display, error, reason };
+  const { personal = [], problems, escalation, repairs, result, display, error, reason } = payload;
+  const related = { problems, escalation, repairs, result, display, error, reason };
   const masked = mask(personal, payload.arguments ?? "", related);
   return {
     ...payload,
     ...masked.related,
     ...(payload.arguments && { arguments: masked.arguments }),
+    ...(payload.preview && { preview: maskPreview(payload.preview) }),
   };
 }
 

@@ -31,6 +31,9 @@ const CSV_COLUMNS = [
   "reason",
   "count",
   "erased",
+  "escalation",
+  "lookups",
+  "preview",
   "hash",
 ] satisfies (keyof JournalEntry)[];
 

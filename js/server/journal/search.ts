@@ -125,10 +125,14 @@ export async function* allRows(db: Database, search: Search): AsyncGenerator<Jou
 }
 
 function textsOf(entry: JournalEntry): string[] {
-  const { key, result, display, problems = [], error, by, reason } = entry;
-  const messages = problems.map(({ message }) => message);
-  return [key, entry.arguments, result, display, ...messages, error, by, reason].map((part = "") =>
-    typeof part === "string" ? part : stringifyJson(part),
+  const { key, result, display, problems = [], escalation = [], error, by, reason } = entry;
+  const messages = [...problems, ...escalation].flatMap(({ message, messages = {} }) => [
+    message,
+    ...Object.values(messages),
+  ]);
+  const shown = entry.preview?.lines.map(({ value }) => value);
+  return [key, entry.arguments, result, display, shown, ...messages, error, by, reason].map(
+    (part = "") => (typeof part === "string" ? part : stringifyJson(part)),
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Outcome, Problem, Repair } from "../../core/types.js";
+import type { Outcome, Preview, Problem, Repair } from "../../core/types.js";
 
 /** One event in the journal. A call has an entry for each status it passes through. */
 export interface JournalEntry {
@@ -28,6 +28,12 @@ export interface JournalEntry {
   /** Whether only the start of some text was kept. */
   truncated?: boolean;
   problems?: Problem[];
+  /** The `otherwise: staff` rules that sent the call to staff. */
+  escalation?: Problem[];
+  /** The tool of each look-up that the check made. The records are not kept. */
+  lookups?: string[];
+  /** What the visitor or staff agreed to. Its id and all its values are personal. */
+  preview?: Preview;
   repairs?: Repair[];
   result?: unknown;
   display?: unknown;
