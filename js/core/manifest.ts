@@ -8,7 +8,8 @@ export type Effect = "read" | "write" | "destructive";
 /** Who must approve a call before it runs. */
 export type Confirmation = "none" | "visitor" | "staff";
 
-export type Builtin = "contact" | "sales_request" | "handover" | "unanswered" | "remember";
+export type Builtin =
+  "contact" | "sales_request" | "handover" | "unanswered" | "remember" | "documents";
 
 /** Text, or text by language tag: `{ en: "Book?", fr: "Réserver ?" }`. */
 export type Title = string | Readonly<Record<string, string>>;

@@ -97,8 +97,25 @@ constexpr std::string_view kRemember =
   "additionalProperties": false
 }})json";
 
-constexpr std::string_view kDefinitions[] = {kContact, kSalesRequest, kHandover, kUnanswered,
-                                             kRemember};
+constexpr std::string_view kDocuments =
+    R"json({
+"title": {"en": "Search our documents", "fr": "Chercher dans nos documents"},
+"description": "Search the company's documents. Use it before you answer a question about the )json"
+    R"json(company, and answer only from the passages that it gives.",
+"effect": "read",
+"result": {"model": ["/passages"], "page": ["/passages/*/title", "/passages/*/url"]},
+"inputSchema": {
+  "type": "object",
+  "properties": {
+    "query": {"type": "string", "description": "A few words, in the language of the documents.",
+      "minLength": 1, "maxLength": 500}
+  },
+  "required": ["query"],
+  "additionalProperties": false
+}})json";
+
+constexpr std::string_view kDefinitions[] = {kContact,    kSalesRequest, kHandover,
+                                             kUnanswered, kRemember,     kDocuments};
 static_assert(std::size(kDefinitions) == std::size(kBuiltins));
 
 }  // namespace

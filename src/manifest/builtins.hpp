@@ -8,8 +8,8 @@
 
 namespace callgate::manifest {
 
-inline constexpr std::string_view kBuiltins[] = {"contact", "sales_request", "handover",
-                                                 "unanswered", "remember"};
+inline constexpr std::string_view kBuiltins[] = {"contact",    "sales_request", "handover",
+                                                 "unanswered", "remember",      "documents"};
 
 /// The keys that the built-in at this position of kBuiltins supplies, but for its name.
 json::Value builtinDefinition(std::size_t position);

@@ -15,7 +15,7 @@ interface Needs {
   hasRelay: boolean;
 }
 
-function storingRunner(tool: ResolvedTool, builtin: Builtin): Runner {
+function storingRunner(tool: ResolvedTool, builtin: Exclude<Builtin, "documents">): Runner {
   return {
     async transact(call, { db }) {
       const kept = keptCall(tool, call);
@@ -36,7 +36,8 @@ export function builtinsPlugin({ gate, store, hasRelay }: Needs): Plugin {
     : undefined;
 
   return {
-    runner: (tool) => tool.builtin && storingRunner(tool, tool.builtin),
+    runner: (tool) =>
+      tool.builtin && tool.builtin !== "documents" ? storingRunner(tool, tool.builtin) : undefined,
     recall,
     async describe(requester) {
       const memory = hasRelay ? undefined : await recall?.(requester, Date.now() + 1);
