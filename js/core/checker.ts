@@ -60,7 +60,8 @@ export class Checker {
     }
 
     const shortcut = this.#shortcutsOf(context?.audience).get(name);
-    const needsContext = shortcut?.needsContext || context?.usage || context?.proposed;
+    const needsContext =
+      shortcut?.needsContext || context?.usage || context?.proposed || context?.offset;
     const given = needsContext ? contextText(context, known) : undefined;
     const length = shortcut ? core.send(given ? `${given}\n${text}` : text) : -1;
     if (!shortcut || length < 0) {

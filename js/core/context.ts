@@ -7,6 +7,7 @@ const KEYS = [
   "audience",
   "user",
   "now",
+  "offset",
   "calls",
   "stage",
   "usage",
@@ -77,6 +78,10 @@ export function contextText(context: CheckContext = {}, known?: Known): string {
   if (user !== undefined) {
     expect(typeof user === "object", "user", "an object");
     text += `,"user":${stringifySmall(user)}`;
+  }
+  if (context.offset !== undefined) {
+    expect(/^[+-]\d\d:\d\d$/.test(context.offset), "offset", 'text such as "+02:00"');
+    text += `,"offset":"${context.offset}"`;
   }
   if (calls !== undefined) {
     expect(areCounts(calls), "calls", "counts by tool name");

@@ -122,6 +122,8 @@ export interface CheckContext extends RecordSources {
   user?: object | null | undefined;
   /** A date, epoch milliseconds or RFC 3339 text. Default: the clock. */
   now?: Date | number | string | undefined;
+  /** The visitor's offset from UTC, such as "+02:00". The refusal of a time gives it. */
+  offset?: string | undefined;
   /** Completed calls by tool name. */
   calls?: Readonly<Record<string, number>> | undefined;
   /** `"model"`, the default, refuses `askVisitor` properties and defers what needs them. */

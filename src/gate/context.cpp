@@ -20,6 +20,8 @@ void readMember(Context& context, std::string_view key, const rules::Value& valu
     context.now = countOf(value, work);
   } else if (key == "audience" && value.type() == rules::Type::kString) {
     context.audience = value.text();
+  } else if (key == "offset" && value.type() == rules::Type::kString) {
+    context.offset = value.text();
   } else if (key == "calls") {
     context.calls = value;
   } else if (key == "usage") {

@@ -31,6 +31,8 @@ struct Context {
   std::optional<std::string> audience;
   /// Milliseconds since 1970.
   std::int64_t now = 0;
+  /// The visitor's offset from UTC, such as "+02:00", or empty.
+  std::string offset;
   /// When the call was proposed, if not now. It is the `now` of its preview.
   std::optional<std::int64_t> proposedAt;
   /// This tool's calls that already count towards its limits.

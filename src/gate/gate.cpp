@@ -42,6 +42,19 @@ bool isPastLimit(const Tool& tool, const Counts& usage) {
   return usage.session >= limit.session || usage.day >= limit.day || usage.minute >= limit.minute;
 }
 
+/// Puts the visitor's offset in the example of a time, since a model copies the example's.
+void showOffset(json::Problems& problems, std::string_view offset) {
+  for (json::Problem& problem : problems) {
+    const std::size_t at = problem.message.find("Z)");
+    if (problem.code == "format" && problem.expected.ends_with("time\"") &&
+        at != std::string::npos) {
+      const std::string_view message = problem.message;
+      problem.message = json::concat(
+          {message.substr(0, at), offset, ", in the visitor's offset", message.substr(at + 1)});
+    }
+  }
+}
+
 /// Everything that follows the schema.
 void finish(const Gate& gate, Verdict& verdict, const Context& context, rules::Work& work) {
   const Tool& tool = *verdict.tool;
@@ -143,6 +156,9 @@ Verdict Gate::resolve(std::string_view name, const Context& context) const {
 void Gate::decide(Verdict& verdict, const Context& context) const {
   rules::Work work(limits().work);
   judgeArguments(verdict, limits(), context, work);
+  if (!context.offset.empty()) {
+    showOffset(verdict.problems, context.offset);
+  }
   finish(*this, verdict, context, work);
 }
 

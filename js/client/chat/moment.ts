@@ -12,8 +12,7 @@ export function localZone(): string {
   return new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
 }
 
-/** Throws if the zone is not known. */
-export function momentOf(now: number, timeZone: string): { text: string } {
+function clockOf(now: number, timeZone: string): { time: string; offset: string } {
   const format = new Intl.DateTimeFormat("en", {
     timeZone,
     timeZoneName: "longOffset",
@@ -28,7 +27,17 @@ export function momentOf(now: number, timeZone: string): { text: string } {
   const parts = format.formatToParts(now).map(({ type, value }) => [type, value]);
   const { weekday, year, month, day, hour, minute, timeZoneName } = Object.fromEntries(parts);
   const offset = timeZoneName.slice("GMT".length) || "+00:00";
-  const time = `${weekday} ${year}-${month}-${day}, ${hour}:${minute}`;
+  return { time: `${weekday} ${year}-${month}-${day}, ${hour}:${minute}`, offset };
+}
+
+/** The visitor's present offset from UTC, such as "+02:00". */
+export function localOffset(): string {
+  return clockOf(Date.now(), localZone()).offset;
+}
+
+/** Throws if the zone is not known. */
+export function momentOf(now: number, timeZone: string): { text: string } {
+  const { time, offset } = clockOf(now, timeZone);
   return { text: `[Visitor's clock: today is ${time} (${offset}, ${timeZone})]` };
 }
 

@@ -15,6 +15,7 @@ import { onAbort } from "../waiting.js";
 import { type Conversation, noteDeclined, type State, show, type TurnJob } from "./conversation.js";
 import type { Audience } from "./events.js";
 import { dialectOf } from "./model.js";
+import { localOffset } from "./moment.js";
 import { takeTurn } from "./turn.js";
 
 interface Needs {
@@ -130,7 +131,7 @@ export class Reply {
     const turn = await takeTurn({
       link,
       audience,
-      context: await this.#runner.checker.context({ strict }),
+      context: await this.#runner.checker.context({ strict, offset: localOffset() }),
       read: () => this.#read(),
       edit: (change) => this.#edit(change),
     });

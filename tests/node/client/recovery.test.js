@@ -137,3 +137,18 @@ for (const cut of [{ fault: "drop" }, { fault: "early end" }, { cutOff: true }])
     assert.match(textOf(await client.transcript()), /^OneIt is a.*TwoDone\.$/);
   });
 }
+
+test("a time with no offset is refused with the visitor's", async (t) => {
+  const { TZ } = process.env;
+  t.after(() => (TZ === undefined ? delete process.env.TZ : Object.assign(process.env, { TZ })));
+  process.env.TZ = "Asia/Kolkata";
+  const properties = { at: { type: "string", format: "date-time" }, to: { format: "email" } };
+  const { model, say } = await chatWith("openai-chat", {
+    manifest: { tools: [tool("book", { properties })] },
+    replies: [{ calls: [call("book", { at: "2027-01-05T10:00:00", to: "Z)" })] }],
+  });
+  await say("Tomorrow at ten");
+  const [at, to] = JSON.parse(JSON.parse(model.took[1]).at(-1).content).error.problems;
+  assert.match(at.message, /such as 2026-03-14T09:30:00\+05:30, in the visitor's offset\) at \/at/);
+  assert.match(to.message, /got "Z\)"/);
+});
