@@ -25,6 +25,8 @@ export interface HandlerContext {
   callId: string;
   user: User | undefined;
   audience: string;
+  /** The tool's own `let` values. One that could not be evaluated is left out. */
+  values: Record<string, unknown>;
 }
 
 /** Runs a tool. The arguments have passed its schema and rules. */
