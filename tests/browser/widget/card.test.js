@@ -105,7 +105,7 @@ test("in French, problems are French and a decimal comma is read", async (t) => 
 test("everything that will be sent is shown, and what is left alone is sent as it came", async (t) => {
   const { ask, card, confirm } = await openCard(t);
   const text = String.raw`{"id":9007199254740993,"note":"one\r\ntwo","none":null,"__proto__":{"admin":true},"":[1.50,"x"]}`;
-  await ask({ type: "object", properties: { id: { type: "integer" } } }, text);
+  await ask({ properties: { id: { type: "integer" } }, additionalProperties: true }, text);
 
   const shown = await card
     .locator("[part=input]")
