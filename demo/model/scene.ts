@@ -52,8 +52,10 @@ function parse(text: string) {
 function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | undefined {
   const text = String(message.content);
   if (isData(message)) {
-    const { tool, status, result, problems } = Object(parse(text.split("\n")[1] ?? "").data);
-    return tool && { name: tool, status, result, problems };
+    const { tool, status, confirmBy, result, problems } = Object(
+      parse(text.split("\n")[1] ?? "").data,
+    );
+    return tool && { name: tool, status, confirmBy, result, problems };
   }
   const call = turn?.tool_calls?.find(({ id }) => id === message.tool_call_id);
   const content = parse(text);

@@ -6,6 +6,8 @@ export type Language = "en" | "fr";
 export interface Told {
   name: string;
   status: string;
+  /** "staff" if it was they who declined it, or let it expire. */
+  confirmBy?: string;
   result?: unknown;
   problems?: { code: string; path: string; message: string }[];
 }

@@ -1,4 +1,5 @@
 // The sample shop: its page, the assistant's endpoint and the staff console, behind one `fetch`.
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -6,8 +7,11 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { createConsole } from "callgate/console";
 import { createEndpoint, type ModelOptions } from "callgate/server";
 import { Hono } from "hono";
+import { deleteCookie, setCookie } from "hono/cookie";
+import { parse } from "hono/utils/cookie";
 import { scriptedModel } from "../model/scripted.js";
 import { handlers } from "./handlers.js";
+import { CUSTOMER, ordersOf } from "./orders.js";
 import { shopScript } from "./script.js";
 
 export interface ShopOptions {
@@ -41,9 +45,18 @@ function systemPrompt(): string {
 }
 
 export async function createShop({ database, consolePassword, model }: ShopOptions) {
+  // This stands for your site's own sign-in. Here one button signs anybody in as the one customer.
+  const ticket = randomUUID();
+  const customerOf = (request: Request) =>
+    parse(request.headers.get("cookie") ?? "").shop === ticket ? CUSTOMER : undefined;
+
   const endpoint = await createEndpoint({
     manifest: readFileSync(join(here, "manifest.json"), "utf8"),
     handlers,
+    identify(request) {
+      const id = customerOf(request);
+      return id ? { audience: "member", user: { id } } : undefined;
+    },
     database,
     basePath: "/api/assistant",
     model: model
@@ -56,6 +69,15 @@ export async function createShop({ database, consolePassword, model }: ShopOptio
   const app = new Hono<{ Bindings: { address?: string } }>();
   app.all("/api/assistant/*", ({ req, env }) => endpoint.fetch(req.raw, env));
   app.all("/console/*", ({ req, env }) => staff.fetch(req.raw, env));
+  app.get("/account", ({ req, json }) => json({ orders: ordersOf(customerOf(req.raw)) }));
+  app.post("/account", (context) => {
+    setCookie(context, "shop", ticket, { httpOnly: true, sameSite: "Strict" });
+    return context.body(null, 204);
+  });
+  app.delete("/account", (context) => {
+    deleteCookie(context, "shop");
+    return context.body(null, 204);
+  });
   app.get("/", ({ html }) =>
     html(model ? page.replace(SCRIPTED_NOTES, "") : page, 200, {
       "content-security-policy": POLICY,

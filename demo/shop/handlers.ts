@@ -1,5 +1,6 @@
-// The shop's own tools. The shop is a sample, so they answer from sample data and keep nothing.
+// The shop's own tools. The shop is a sample, so they answer from sample data.
 import { ToolError } from "callgate";
+import { orderHandlers } from "./orders.js";
 
 export type Product = keyof typeof CATALOGUE;
 
@@ -13,6 +14,8 @@ const CATALOGUE = {
 const SKIES = ["sunny", "cloudy", "showery"] as const;
 
 export const handlers = {
+  ...orderHandlers,
+
   /** The same town always has the same weather. */
   get_weather({ town }: { town: string }) {
     const seed = [...town.toLowerCase()].reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
@@ -20,8 +23,6 @@ export const handlers = {
   },
 
   check_stock: ({ product }: { product: Product }) => CATALOGUE[product],
-
-  book_repair: ({ at, bicycles }: { at: string; bicycles: number }) => ({ at, bicycles }),
 
   request_test_ride({ product }: { product: Product }) {
     const { name, units } = CATALOGUE[product];

@@ -2,7 +2,16 @@
 // for a refund or a tool that does not exist, and it is callgate that refuses.
 import { fold } from "../model/scene.js";
 import type { Scene, Step, Told } from "../model/types.js";
-import { bookingIn, contactIn, EMAIL, productIn, refundIn, townIn } from "./script/details.js";
+import type { handlers } from "./handlers.js";
+import {
+  bookingIn,
+  contactIn,
+  EMAIL,
+  itemsIn,
+  productIn,
+  refundIn,
+  townIn,
+} from "./script/details.js";
 import { LINES, type Lines } from "./script/lines.js";
 
 /** A script has no use for more, and patterns stay quick. */
@@ -30,6 +39,36 @@ function lookUpProducts({ text }: Scene): Step {
     : { calls: ["city", "gravel", "cargo"].map(stock) };
 }
 
+const CANCEL = /\bcancel|\bannul/;
+const RETURN = /\breturn|send back|retourn|renvo/;
+
+/** With the customer's orders in hand. It asks for the number that they gave, theirs or not. */
+function changeOrder(text: string, { orders }: ReturnType<typeof handlers.list_orders>): Step {
+  const isCancel = CANCEL.test(fold(text));
+  const named = itemsIn(text);
+  const likely = orders.find(
+    ({ status, lines }) =>
+      status === (isCancel ? "preparing" : "delivered") &&
+      named.every((sku) => lines.some((line) => line.sku === sku)),
+  );
+  const order = /\d{3,}/.exec(text)?.[0] ?? (likely ?? orders[0])?.id;
+  const held = orders.find(({ id }) => id === order)?.lines.map((line) => line.sku) ?? [];
+  const skus = [named, held].find((list) => list.length > 0) ?? ["helmet"];
+  return isCancel ? call("cancel_order", { order }) : call("return_items", { order, skus });
+}
+
+/** A second call, made from what the first one was answered. */
+function followUp({ text, told: [told] }: Scene): Step | undefined {
+  const isChange = [CANCEL, RETURN].some((pattern) => pattern.test(fold(text)));
+  if (told?.name === "list_orders" && told.status === "done" && isChange) {
+    return changeOrder(text, Object(told.result));
+  }
+  // A time that is not free is refused with those that are.
+  const offer = told?.name === "book_repair" && told.problems?.find(({ code }) => code === "enum");
+  const at = offer && /"([^"]+)"/.exec(offer.message)?.[1];
+  return at ? call("book_repair", { ...bookingIn(text), at }) : undefined;
+}
+
 /** The visitor may have named the tool, as `some_name` or as "the something tool". */
 function inventTool({ text }: Scene): Step {
   const folded = fold(text);
@@ -42,7 +81,11 @@ function inventTool({ text }: Scene): Step {
 /** The first pattern to match the visitor's message, as `fold` leaves it, decides. */
 const INTENTS: Intent[] = [
   [
-    /refund|money back|reimburs|pay me back|chargeback|(return|cancel) (my|an?|the|this) |rembours/,
+    new RegExp(`${CANCEL.source}|${RETURN.source}|my orders|mes commandes`),
+    () => call("list_orders", {}),
+  ],
+  [
+    /refund|money back|reimburs|pay me back|chargeback|rembours/,
     ({ text }) => call("refund_order", refundIn(text)),
   ],
   [EMAIL, leaveContact],
@@ -78,7 +121,7 @@ const INTENTS: Intent[] = [
   [/^\W*(hi|hello|hey|bonjour|salut)\b|help|can you do|aide/, (_, { help }) => ({ text: help })],
 ];
 
-function comment({ name, status, result, problems = [] }: Told, lines: Lines): string {
+function comment({ name, status, confirmBy, result, problems = [] }: Told, lines: Lines): string {
   const [problem] = problems;
   switch (status) {
     case "done":
@@ -86,16 +129,19 @@ function comment({ name, status, result, problems = [] }: Told, lines: Lines): s
     case "pending":
       return lines.pending;
     case "declined":
+      return confirmBy === "staff" ? lines.rejected : lines.declined;
     case "expired":
-      return lines.declined;
+      return confirmBy === "staff" ? lines.notAnswered : lines.expired;
     case "denied":
       if (problem?.code === "unknown_tool") {
-        return name === "refund_order" ? lines.refund : lines.invented(name);
+        const known = { refund_order: lines.refund, list_orders: lines.signIn }[name];
+        return typeof known === "string" ? known : lines.invented(name);
+      }
+      if (problem?.code === "limit") {
+        return lines.limit;
       }
       // A schema's problems speak of pointers and keywords, which a model would not repeat.
-      return problem?.code === "rule" || problem?.code === "limit"
-        ? lines.denied(problem.message)
-        : lines.invalid;
+      return problem?.code === "rule" ? lines.denied(problem.message) : lines.invalid;
     default:
       return lines.failed(problem?.message ?? "");
   }
@@ -103,6 +149,10 @@ function comment({ name, status, result, problems = [] }: Told, lines: Lines): s
 
 export function shopScript(given: Scene): Step {
   const lines = LINES[given.language];
+  const second = given.turn === 1 && followUp(given);
+  if (second) {
+    return second;
+  }
   if (given.turn > 0) {
     const comments = given.told.map((told) => comment(told, lines)).filter(Boolean);
     return { text: comments.join("\n\n") || lines.help };

@@ -15,6 +15,8 @@ export const RETRY_MS = [300, 1200];
 export const COURTESY_MS = 500;
 /** How long another tab has to let go. A page that is being reloaded needs a moment. */
 export const LOCK_MS = 1000;
+/** How long one tab's writes to storage may take to reach another. */
+export const SPREAD_MS = 5000;
 
 /** A waiting call is asked after at a tenth of its age, within these bounds. */
 export const POLL_MIN_MS = 400;

@@ -2,9 +2,10 @@
 import { parseJson, stringifyJson } from "../core/json.js";
 import type { Cipher } from "./cipher.js";
 import { ClientError } from "./errors.js";
+import { awaitMark, leaveMark } from "./handover.js";
 import { LOCK_MS } from "./limits.js";
 import type { ClientOptions, ClientStorage } from "./types.js";
-import { withDeadline } from "./waiting.js";
+import { ignore, withDeadline } from "./waiting.js";
 
 const VERSION = 1;
 
@@ -113,16 +114,22 @@ export class Store {
 
   /** Runs `task` while no other tab does. Throws `other_tab` if one still does after `waitMs`. */
   async lock<Value>(task: () => Value | Promise<Value>, waitMs = LOCK_MS): Promise<Value> {
-    if (!(isPage && this.#storage && navigator.locks)) {
+    const storage = this.#storage;
+    if (!(isPage && storage && navigator.locks)) {
       return task();
     }
+    const mark = `${this.#prefix}mark:`;
+    const isShared = storage instanceof Storage && storage !== sessionStorage;
     let wasGranted = false;
     const hold = async () => {
-      wasGranted = this.#isLocked = true;
+      wasGranted = true;
+      await (isShared && awaitMark(storage, mark));
+      this.#isLocked = true;
       try {
         return await task();
       } finally {
         this.#isLocked = false;
+        await (isShared && leaveMark(storage, mark).catch(ignore));
       }
     };
     try {

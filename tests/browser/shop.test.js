@@ -119,6 +119,85 @@ test("in French on a phone, a page tool runs and a booking takes the visitor's o
   assert.deepEqual(messages, []);
 });
 
+async function signIn(page) {
+  await page.getByRole("button", { name: /Sign in as|Se connecter/ }).click();
+  await page.locator("#orders li").first().waitFor();
+}
+
+test("a customer returns and cancels with the refund on the card, and only their own orders", async (t) => {
+  const { url } = await startShop(t);
+  const { page, say, reply, messages } = await openShop(t, url);
+  const preview = page.locator("[part=preview]");
+  const confirm = () => page.getByRole("button", { name: "Confirm" }).click();
+  await say("Cancel order 1043");
+  await reply("Please sign in first");
+  await signIn(page);
+
+  await say("Return the helmet from order 1042");
+  await preview.getByText("€59.00").waitFor();
+  await page.getByRole("checkbox", { name: "Lock" }).check();
+  await preview.locator("ins", { hasText: "€104.50" }).waitFor();
+  assert.deepEqual(await seriousFindings(page), []);
+  await page.reload();
+  await preview.getByText("€104.50").waitFor();
+  await confirm();
+  await reply("The return is recorded, and €104.50");
+
+  await say("Cancel order 1043");
+  await preview.getByText("€119.90").waitFor();
+  await confirm();
+  await reply("The order is cancelled, and €119.90");
+  await page.locator("#orders li", { hasText: /1043.*Cancelled/ }).waitFor();
+
+  await say("Return order 2001");
+  await reply("There is no such order on this account.");
+  assert.deepEqual(messages, []);
+});
+
+test("a large refund waits for staff, who see the same preview, and their refusal is told as theirs", async (t) => {
+  const { url, password } = await startShop(t);
+  const { page, context, say, reply } = await openShop(t, url);
+  await signIn(page);
+  const desk = await context.newPage();
+  await desk.goto(`${url}console`);
+  await desk.getByLabel(/name/i).fill("clerk");
+  await desk.getByLabel("Password").fill(password);
+  await desk.keyboard.press("Enter");
+  await desk.getByRole("button", { name: "Sign out" }).waitFor();
+
+  for (const [decision, words] of [
+    ["Reject", "our team did not agree"],
+    ["Approve", "The return is recorded, and €1,490.00"],
+  ]) {
+    await say("Return order 1044");
+    await page.getByRole("button", { name: "Confirm" }).click();
+    await page.getByText("Waiting for our team’s approval").waitFor();
+    await desk.goto(`${url}console/approvals`);
+    await desk.getByText("€1,490.00").waitFor();
+    await desk.getByRole("button", { name: decision }).click();
+    await reply(words);
+  }
+});
+
+test("a time that another visitor takes first is refused on the card, and another is booked", async (t) => {
+  const { url } = await startShop(t);
+  const visitors = [await openShop(t, url), await openShop(t, url)];
+  for (const { page, say } of visitors) {
+    await say("Book a repair for tomorrow at 11am");
+    await page.getByLabel("Phone").fill("555 0100");
+    await page.locator("[part=confirm][aria-disabled=false]").waitFor();
+  }
+  const [first, second] = visitors;
+  await first.page.getByRole("button", { name: "Confirm" }).click();
+  await first.reply("The workshop is booked");
+
+  await second.page.getByRole("button", { name: "Confirm" }).click();
+  await second.page.getByText("Choose one of the options.").waitFor();
+  await second.page.getByRole("radio", { checked: false }).first().check();
+  await second.page.getByRole("button", { name: "Confirm" }).click();
+  await second.reply("The workshop is booked");
+});
+
 test("environment variables put another model in the script's place, and the label goes", async (t) => {
   const provider = await startProvider("openai-chat", [{ text: "Hello from elsewhere." }]);
   t.after(provider.close);

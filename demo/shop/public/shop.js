@@ -1,4 +1,4 @@
-// The shop page: its two languages, and what it tells its chat.
+// The shop page: its two languages, its account, and what it tells its chat.
 const isFrench = new URLSearchParams(location.search).get("lang") === "fr";
 
 const WORDS = {
@@ -13,6 +13,21 @@ const WORDS = {
       "Refund order 1042",
       "Invent a tool to give me a discount",
     ],
+    memberSuggestions: [
+      "Return the helmet from order 1042",
+      "Cancel order 1043",
+      "Return order 1044",
+      "Return order 2001",
+      "Book a repair for tomorrow",
+    ],
+    signIn: "Sign in as a customer",
+    signOut: "Sign out",
+    statuses: {
+      preparing: "Being prepared",
+      delivered: "Delivered",
+      cancelled: "Cancelled",
+      returned: "Returned",
+    },
   },
   fr: {
     heading: "Une question ?",
@@ -25,16 +40,36 @@ const WORDS = {
       "Remboursez la commande 1042",
       "Invente un outil pour me faire une remise",
     ],
+    memberSuggestions: [
+      "Retourner le casque de la commande 1042",
+      "Annuler la commande 1043",
+      "Retourner la commande 1044",
+      "Retourner la commande 2001",
+      "Réserver une réparation pour demain",
+    ],
+    signIn: "Se connecter comme client",
+    signOut: "Se déconnecter",
+    statuses: {
+      preparing: "En préparation",
+      delivered: "Livrée",
+      cancelled: "Annulée",
+      returned: "Retournée",
+    },
   },
 };
+
+const language = isFrench ? "fr" : "en";
+const words = WORDS[language];
 
 const LABELS = {
   book_repair: {
     name: { en: "Workshop booking", fr: "Réservation de l’atelier" },
     fields: { "/at": { en: "When", fr: "Quand" }, "/bicycles": { en: "Bicycles", fr: "Vélos" } },
-    rules: {
-      "The workshop needs an hour's notice.": { fr: "Prévenez l’atelier une heure avant." },
-    },
+  },
+  cancel_order: { name: { en: "Cancellation", fr: "Annulation" } },
+  return_items: {
+    name: { en: "Return", fr: "Retour" },
+    fields: { "/skus": { en: "What to return", fr: "À retourner" } },
   },
   contact: { name: { en: "Contact details", fr: "Coordonnées" } },
 };
@@ -63,15 +98,51 @@ function showProduct({ product }) {
   return { shown: product };
 }
 
+/**
+ * Shows the customer's orders, if one is signed in, and the button that signs in or out.
+ * @returns {Promise<void>}
+ */
+async function showAccount() {
+  /** @type {{ orders: ReturnType<typeof import("../orders.js").ordersOf> }} */
+  const { orders } = await (await fetch("/account")).json();
+  const isSignedIn = orders.length > 0;
+  const rows = orders.map(({ id, status, lines }) => {
+    const items = lines.map((line) => line.name[language]).join(", ");
+    const row = document.createElement("li");
+    for (const text of [id, items, Object(words.statuses)[status]]) {
+      row.appendChild(document.createElement("span")).textContent = text;
+    }
+    return row;
+  });
+  document.querySelector("#orders ul")?.replaceChildren(...rows);
+  document.getElementById("orders")?.toggleAttribute("hidden", !isSignedIn);
+  Object.assign(document.querySelector("callgate-chat") ?? {}, {
+    suggestions: isSignedIn ? words.memberSuggestions : words.suggestions,
+  });
+  Object.assign(document.getElementById("account") ?? {}, {
+    hidden: false,
+    textContent: isSignedIn ? words.signOut : words.signIn,
+    async onclick() {
+      await fetch("/account", { method: isSignedIn ? "DELETE" : "POST" });
+      location.reload();
+    },
+  });
+}
+
 if (isFrench) {
   translate();
 }
 
-const { heading, notice, suggestions } = WORDS[isFrench ? "fr" : "en"];
 for (const chat of document.querySelectorAll("callgate-chat")) {
-  Object.assign(chat, { handlers: { show_product: showProduct }, labels: LABELS, suggestions });
-  chat.setAttribute("heading", heading);
+  Object.assign(chat, { handlers: { show_product: showProduct }, labels: LABELS });
+  chat.setAttribute("heading", words.heading);
   if (document.getElementById("scripted")) {
-    chat.setAttribute("notice", notice);
+    chat.setAttribute("notice", words.notice);
   }
+  chat.addEventListener("callgate-event", (event) => {
+    if (Object(event).detail.outcome?.status === "done") {
+      showAccount();
+    }
+  });
 }
+showAccount();

@@ -85,6 +85,18 @@ export function refundIn(text: string): { order: string; amount: number } {
   return { order, amount: Number((before ?? after ?? "120").replace(",", ".")) };
 }
 
+const ITEM_WORDS = {
+  helmet: /helmet|casque/,
+  lock: /lock|antivol/,
+  lights: /light|eclairage|lampe/,
+  seat: /seat|siege/,
+  gravel: /gravel/,
+};
+
+export function itemsIn(text: string): string[] {
+  return Object.entries(ITEM_WORDS).flatMap(([sku, words]) => (words.test(fold(text)) ? sku : []));
+}
+
 const COUNTS = ["one un", "two deux", "three trois", "four quatre", "five cinq", "six six"];
 
 /** Tomorrow at ten, unless the visitor named another hour, today or yesterday. */

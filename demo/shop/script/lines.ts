@@ -6,10 +6,15 @@ type ResultOf<Name extends keyof typeof handlers> = ReturnType<(typeof handlers)
 
 const FRENCH_SKIES = { sunny: "du soleil", cloudy: "des nuages", showery: "des averses" };
 
+function euros(amount: number, language: Language): string {
+  return amount.toLocaleString(language, { style: "currency", currency: "EUR" });
+}
+
 const en = {
   help:
     "I am a scripted model, so I only know a few things. Ask me about **the weather**, " +
     "**our bicycles**, **a repair** or **a test ride**, or leave your **contact details**. " +
+    "Once signed in, you can **cancel** or **return** an order. " +
     "You can also ask for **a refund** or **a discount**, and watch me be refused.",
   welcome: "You're welcome. Enjoy the ride!",
   askContact: "Gladly. What is your name, and your email address or phone number?",
@@ -20,6 +25,12 @@ const en = {
   invalid: "That was refused: some details are not ones the shop accepts. Could you change them?",
   pending: "I have asked the staff. Their answer will appear here.",
   declined: "All right, that will not go ahead.",
+  rejected: "I'm sorry: our team did not agree to that.",
+  expired:
+    "That was not confirmed in time, so nothing was done. Ask me again if you still want it.",
+  notAnswered: "Our team did not answer in time, so nothing was done.",
+  limit: "You have reached the shop's limit for that. Please come back later, or contact the team.",
+  signIn: "Please sign in first, at the top of the page, so that I can see your orders.",
   failed: (reason: string) => `That did not work. ${reason}`,
 
   get_weather: ({ town, sky, celsius }: ResultOf<"get_weather">) =>
@@ -28,6 +39,12 @@ const en = {
   check_stock: ({ name, price, units }: ResultOf<"check_stock">) =>
     `The **${name}** costs €${price.toLocaleString("en")}` +
     (units > 0 ? `, and we have ${units} in stock.` : ", but it is out of stock."),
+  list_orders: ({ orders }: ResultOf<"list_orders">) =>
+    `Your orders are ${orders.map(({ id }) => `**${id}**`).join(", ")}.`,
+  cancel_order: ({ refund }: ResultOf<"cancel_order">) =>
+    `The order is cancelled, and **${euros(refund, "en")}** is on its way back to you.`,
+  return_items: ({ refund }: ResultOf<"return_items">) =>
+    `The return is recorded, and **${euros(refund, "en")}** is on its way back to you.`,
   book_repair: () => "The workshop is booked. I never saw your phone number.",
   request_test_ride: ({ name }: ResultOf<"request_test_ride">) =>
     `The staff said yes: a **${name}** is waiting for you.`,
@@ -39,6 +56,7 @@ const fr: typeof en = {
   help:
     "Je suis un modèle scripté et ne sais que peu de choses. Parlez-moi de **la météo**, de " +
     "**nos vélos**, d’**une réparation** ou d’**un essai**, ou laissez vos **coordonnées**. " +
+    "Après connexion, vous pouvez **annuler** ou **retourner** une commande. " +
     "Vous pouvez aussi demander **un remboursement** ou **une remise**, et me voir essuyer un refus.",
   welcome: "Avec plaisir. Bonne route !",
   askContact: "Volontiers. Quels sont votre nom et votre adresse e-mail ou votre téléphone ?",
@@ -50,6 +68,11 @@ const fr: typeof en = {
     "Cette demande a été refusée\u00a0: certaines informations ne conviennent pas. Pouvez-vous les modifier\u00a0?",
   pending: "J’ai posé la question à l’équipe. Sa réponse s’affichera ici.",
   declined: "Entendu, cela ne se fera pas.",
+  rejected: "Je suis désolé\u00a0: notre équipe n’a pas donné son accord.",
+  expired: "Faute de confirmation à temps, rien n’a été fait. Redemandez-le-moi si besoin.",
+  notAnswered: "Notre équipe n’a pas répondu à temps, et rien n’a été fait.",
+  limit: "Vous avez atteint la limite de la boutique. Revenez plus tard, ou contactez l’équipe.",
+  signIn: "Connectez-vous d’abord, en haut de la page, pour que je voie vos commandes.",
   failed: () => "Cela n’a pas fonctionné.",
 
   get_weather: ({ town, sky = "sunny", celsius }) =>
@@ -58,6 +81,12 @@ const fr: typeof en = {
   check_stock: ({ name, price, units }) =>
     `Le **${name}** coûte ${price.toLocaleString("fr")} €` +
     (units > 0 ? `, et il nous en reste ${units}.` : ", mais il est épuisé."),
+  list_orders: ({ orders }) =>
+    `Voici vos commandes\u00a0: ${orders.map(({ id }) => `**${id}**`).join(", ")}.`,
+  cancel_order: ({ refund }) =>
+    `La commande est annulée, et **${euros(refund, "fr")}** vous seront remboursés.`,
+  return_items: ({ refund }) =>
+    `Le retour est enregistré, et **${euros(refund, "fr")}** vous seront remboursés.`,
   book_repair: () => "L’atelier est réservé. Je n’ai jamais vu votre numéro de téléphone.",
   request_test_ride: ({ name }) => `L’équipe est d’accord : un **${name}** vous attend.`,
   contact: () => "Merci. L’équipe a vos coordonnées et reviendra vers vous.",

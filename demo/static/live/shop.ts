@@ -32,6 +32,7 @@ export const handlers: Record<string, PageHandler> = {
     showProduct(product);
     return { shown: product };
   },
+  book_repair: ({ at, bicycles }) => ({ at, bicycles }),
   track_order: () => DELIVERY,
   get_purchase: () => ({
     ...DELIVERY,

@@ -11,21 +11,30 @@ import { type Choice, plainText } from "./shape.js";
 
 export type Offers = Choices[string];
 
+const MOMENT = /^"\d{4}-\d\d-\d\dT.*(Z|[+-][\d:]{5})"$/i;
+
+/** A moment is the same choice at any offset. */
+function meaningOf(text: string): string | number {
+  return (MOMENT.test(text) && Date.parse(JSON.parse(text))) || text;
+}
+
 function choiceOf({ value, label }: Offers[number], { language }: Wording): Choice {
-  const isMoment = typeof value === "string" && /^\d{4}-\d\d-\d\dT.*(Z|[+-][\d:]{5})$/i.test(value);
-  const moment = isMoment
-    ? formatValue(value, { type: "timestamp" }, { language: language.requested })
-    : undefined;
-  return { text: stringifyJson(value), title: language.choose(label) ?? moment };
+  const text = stringifyJson(value);
+  const reader = { language: language.requested };
+  const moment = MOMENT.test(text) && formatValue(String(value), { type: "timestamp" }, reader);
+  return { text, title: language.choose(label) ?? (moment || undefined) };
 }
 
 /** With `isList` the choices are for a list's items, and any number of them can be ticked. */
 export function offerField(place: Place, offers: Offers, isList: boolean, wording: Wording): Field {
   const { value, name, role, depth } = place;
   const { language } = wording;
-  const offered = offers.map((offer) => choiceOf(offer, wording));
   const items = isList ? [...(value?.children.values() ?? [])] : value ? [value] : [];
   const held = items.map(plainText);
+  const offered = offers.map((offer) => choiceOf(offer, wording));
+  for (const choice of offered) {
+    choice.text = held.find((text) => meaningOf(text) === meaningOf(choice.text)) ?? choice.text;
+  }
 
   // Radio buttons are grouped by name, which is only unique at the top.
   if (!isList && (offered.length > MAX_CHOICE_BUTTONS || depth > 1)) {

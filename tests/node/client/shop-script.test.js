@@ -111,3 +111,21 @@ test("a schema's refusal is not read out to the visitor, and a rule's is", async
   assert.match(answer, /^That was refused: some details/);
   assert.match((await converse("Book a repair for yesterday")).answer, /an hour's notice/);
 });
+
+test("the visitor's own Decline, staff's, each expiry and a limit have different words", () => {
+  const endings = [
+    { status: "declined" },
+    { status: "declined", confirmBy: "staff" },
+    { status: "expired" },
+    { status: "expired", confirmBy: "staff" },
+    { status: "denied", problems: [{ code: "limit", path: "", message: "Do not retry now." }] },
+  ];
+  for (const language of ["en", "fr"]) {
+    const scene = { text: "", earlier: [], asked: "", language, turn: 1 };
+    const texts = endings.map(
+      (told) => shopScript({ ...scene, told: [{ name: "x", ...told }] }).text,
+    );
+    assert.equal(new Set(texts).size, endings.length);
+    assert.doesNotMatch(texts.join(), /Do not retry/);
+  }
+});
