@@ -60,7 +60,9 @@ function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | und
   const call = turn?.tool_calls?.find(({ id }) => id === message.tool_call_id);
   const content = parse(text);
   const { status, message: note, problems } = Object(Object(content).error ?? content);
-  const told = status && note ? { status, problems } : { status: "done", result: content };
+  // A result is wrapped when the visitor edited the call.
+  const result = Object(content).argumentsChangedByVisitor ? content.result : content;
+  const told = status && note ? { status, problems } : { status: "done", result };
   return call && { name: call.function.name, ...told };
 }
 
