@@ -1,5 +1,5 @@
 // callgate for native programs: the checks of the WebAssembly module, with no other dependency.
-// docs/checking.md explains calls, contexts and verdicts.
+// docs/reference/checking.md explains calls, contexts and verdicts.
 #pragma once
 
 #include <chrono>

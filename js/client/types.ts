@@ -1,4 +1,4 @@
-// What createClient takes and gives. docs/client.md explains it.
+// What createClient takes and gives. docs/reference/client.md explains it.
 
 import type { WasmSource } from "../core/load.js";
 import type {

@@ -1,4 +1,5 @@
-// The manifest as an owner writes it, and as the core resolves it. docs/manifest.md explains it.
+// The manifest as an owner writes it, and as the core resolves it.
+// docs/reference/manifest.md explains it.
 
 /** A JSON Schema. Numbers beyond 2^53 may be bigints. */
 export type JsonSchema = boolean | { readonly [keyword: string]: unknown };
@@ -14,7 +15,7 @@ export type Builtin =
 /** Text, or text by language tag: `{ en: "Book?", fr: "Réserver ?" }`. */
 export type Title = string | Readonly<Record<string, string>>;
 
-/** CEL, as docs/rules.md describes it. A number, a boolean or null stands for itself. */
+/** CEL, as docs/reference/rules.md describes it. A number, a boolean or null stands for itself. */
 export type Expression = string | number | boolean | null;
 
 /** Named expressions, in any order. Each is evaluated once, when it is first read. */

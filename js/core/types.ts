@@ -1,4 +1,4 @@
-// Calls, verdicts and outcomes. docs/checking.md explains them.
+// Calls, verdicts and outcomes. docs/reference/checking.md explains them.
 import type { Effect, HttpMethod, SecretHeader, Title } from "./manifest.js";
 
 /** Parsed arguments. An integer beyond 2^53 is a bigint. */

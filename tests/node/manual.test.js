@@ -106,17 +106,17 @@ test("the README's server refuses what breaks its rule, and runs what is confirm
 });
 
 test("the gate and the lone schema print what their page says", async (t) => {
-  const gate = example("docs/checking.md", "createGate(");
+  const gate = example("docs/reference/checking.md", "createGate(");
   assert.equal(await outputOf(t, gate), "Do you ship to Malta?\n");
-  const schema = example("docs/checking.md", "compileSchema(");
+  const schema = example("docs/reference/checking.md", "compileSchema(");
   assert.equal(await outputOf(t, schema), `${schema.split("// ")[1]}`);
 });
 
 test("the sample schema and rules load", async () => {
-  const schema = await compileSchema(example("docs/schemas.md", '"sku"'));
+  const schema = await compileSchema(example("docs/reference/schemas.md", '"sku"'));
   assert.equal(schema.validate('{"sku":"AB-1234"}').valid, true);
 
-  const { rules } = JSON.parse(`{${example("docs/rules.md", '"rules"')}}`);
+  const { rules } = JSON.parse(`{${example("docs/reference/rules.md", '"rules"')}}`);
   const gate = await createGate({
     tools: [{ ...stockTool, inputSchema: { type: "object" }, rules }],
   });
@@ -129,11 +129,11 @@ test("the sample schema and rules load", async () => {
 });
 
 test("the command's page starts a project, tests its case and reads its manifest", async (t) => {
-  const site = project(t, { "case.yaml": example("docs/cli.md", "expect:") });
+  const site = project(t, { "case.yaml": example("docs/reference/cli.md", "expect:") });
   await site.run("init");
   assert.equal((await site.run("test callgate.yaml case.yaml")).code, 0);
 
-  const code = `${example("docs/cli.md", "readManifest")}
+  const code = `${example("docs/reference/cli.md", "readManifest")}
     const session = await endpoint.openSession();
     console.log((await session.submit({ name: "unanswered", arguments: { question: "?" } })).status);
     await endpoint.close();`;
@@ -152,7 +152,7 @@ test("a loop of one's own runs a call and gives the model its result", async (t)
     const post = (body) => fetch("${provider.url}", { method: "POST", body });
     const show = (event) => process.stdout.write(event.text ?? "");
     const run = ({ args }) => ({ status: "done", result: \`3 of \${args.sku}\` });
-    ${example("docs/providers.md", "gate.turn(")}`;
+    ${example("docs/reference/providers.md", "gate.turn(")}`;
   assert.equal(await outputOf(t, code), "Three.");
   assert.match(JSON.stringify(provider.requests[1].body.messages.at(-1)), /3 of A-100/);
 });

@@ -11,7 +11,7 @@ const project = installedProject();
 
 const EXPECTED_FILES = [
   /^(LICENSE|NOTICES\.md|README\.md|package\.json|manifest\.schema\.json)$/,
-  /^docs\/([\w-]+\.md|images\/[\w-]+\.png)$/,
+  /^docs\/((reference\/)?[\w-]+\.md|images\/[\w-]+\.png)$/,
   /^dist\/([\w-]+\.js(\.map)?|callgate\.wasm)$/,
   /^php\/(composer\.json|src\/\w+\.php)$/,
   /^dist\/types\/[\w/-]+\.d\.ts$/,

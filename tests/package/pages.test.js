@@ -97,7 +97,7 @@ test("Vite builds it with no configuration and no warning", async (t) => {
 test("esbuild bundles it with the manual's commands", async (t) => {
   const project = await siteProject(t);
   project.borrow("esbuild");
-  const { stderr } = await project.run(example("docs/installing.md", "npx esbuild"));
+  const { stderr } = await project.run(example("docs/reference/installing.md", "npx esbuild"));
   assert.doesNotMatch(stderr, /warning/i);
   await project.run("cp index.html public");
   await assertWorks(t, await serveFolder(t, project.path("public")));
@@ -134,7 +134,7 @@ test("a bundle that is not an ES module says what it needs, and works once given
 test("a plain script tag loads a copy of dist", async (t) => {
   const project = await siteProject(t, () => "/callgate");
   await project.run("mkdir public && cp index.html main.js public");
-  await project.run(example("docs/installing.md", "cp -R"));
+  await project.run(example("docs/reference/installing.md", "cp -R"));
   await assertWorks(t, await serveFolder(t, project.path("public")));
 });
 

@@ -35,7 +35,7 @@ test("server-side rendering can import every browser entry", async () => {
 
 test("the manual's example checks calls in workerd", async (t) => {
   const project = installedProject({
-    "main.js": example("docs/installing.md", "callgate/callgate.wasm"),
+    "main.js": example("docs/reference/installing.md", "callgate/callgate.wasm"),
     "config.capnp": `
       using Workerd = import "/workerd/workerd.capnp";
       const config :Workerd.Config = (

@@ -1,4 +1,5 @@
-// The packed package in Chromium, with a real model behind it. docs/providers.md says how to run it.
+// The packed package in Chromium, with a real model behind it.
+// docs/reference/providers.md says how to run it.
 // Small models word their answers badly, so only calls are judged.
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";

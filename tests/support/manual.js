@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { marked } from "marked";
 import { root } from "../../scripts/lib/shell.js";
 
-/** The Markdown tokens of one type, at any depth, in a page such as "docs/server.md". */
+/** The Markdown tokens of one type, at any depth, in a page such as "docs/reference/server.md". */
 export function tokensOf(page, type) {
   const tokens = [];
   marked.walkTokens(marked.lexer(readFileSync(join(root, page), "utf8")), (token) => {

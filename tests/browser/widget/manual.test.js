@@ -1,4 +1,4 @@
-// Runs the examples of docs/widget.md as they are printed.
+// Runs the examples of docs/reference/widget.md as they are printed.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { example } from "../../support/manual.js";
@@ -7,7 +7,8 @@ import { calling, openChat, openSite, pageOf, reads, useBrowser } from "./suppor
 
 useBrowser();
 
-const exampleWith = (text) => example("docs/widget.md", text).replace(/^import .*$/gm, "");
+const exampleWith = (text) =>
+  example("docs/reference/widget.md", text).replace(/^import .*$/gm, "");
 
 const tool = {
   name: "book_repair",

@@ -1,5 +1,5 @@
 // CEL's conformance data, through gate.check. A case is left out only for a feature that
-// docs/rules.md says rules lack, and each deliberate difference is held to its own answer.
+// docs/reference/rules.md says rules lack, and each deliberate difference is held to its own answer.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { tests as conformance } from "@bufbuild/cel-spec/testdata/conformance.js";

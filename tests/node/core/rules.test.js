@@ -44,7 +44,7 @@ const EXAMPLES = {
 };
 
 test("each example in the manual allows and denies what it says", async () => {
-  const manual = readFileSync(new URL("../../../docs/rules.md", import.meta.url), "utf8");
+  const manual = readFileSync(new URL("../../../docs/reference/rules.md", import.meta.url), "utf8");
   const table = manual.split("## Examples")[1].split("## Language")[0];
   const rows = [...table.matchAll(/^\| (.+) \| `(.+)` \|$/gm)];
   assert.deepEqual(

@@ -1,4 +1,4 @@
-// The examples of docs/server.md, journal.md and integrations.md, run as they are written.
+// The examples of docs/reference/server.md, journal.md and integrations.md, run as they are written.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { dirname } from "node:path";
@@ -15,7 +15,7 @@ process.chdir(dirname(await newDatabase()));
 
 /** Imports the first example that holds `marker`, after `edit` has had its say. */
 function runExample(name, marker, edit = (code) => code) {
-  const code = edit(example(`docs/${name}`, marker)).replace(
+  const code = edit(example(`docs/reference/${name}`, marker)).replace(
     /from "(.+)";/g,
     (_, specifier) => `from "${import.meta.resolve(specifier)}";`,
   );
@@ -81,7 +81,7 @@ test("the AI SDK's example streams a tool's output to useChat", async (t) => {
 });
 
 test("the server's page names every option and limit", () => {
-  const named = tokensOf("docs/server.md", "codespan").map(({ text }) => text);
+  const named = tokensOf("docs/reference/server.md", "codespan").map(({ text }) => text);
   const keys = [...OPTION_KEYS, ...Object.keys(DEFAULT_LIMITS)];
   assert.deepEqual(
     keys.filter((key) => !named.includes(key)),
