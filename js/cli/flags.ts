@@ -16,6 +16,10 @@ export const SITE_FLAGS = {
   handlers: { value: "FILE", help: "A module that exports a function for each handler tool." },
   config: { value: "FILE", help: "A module that exports other options of createEndpoint." },
   env: { value: "FILE", help: "A .env file of secrets and the model's variables." },
+  documents: {
+    value: "FOLDER",
+    help: "What builtin: documents searches. Default: documents, beside the manifest.",
+  },
   prompt: {
     value: "FILE",
     help: "The system prompt. Default: callgate.prompt.md, beside the manifest.",

@@ -1,5 +1,6 @@
 // What a signed-in member of staff can read, and what their forms can do.
 import { setReveal, signOut } from "./access.js";
+import { answersPage, saveAnswer } from "./pages/answers.js";
 import { approvalsPage, decide, settle, unknownPage } from "./pages/decisions.js";
 import { entryPage } from "./pages/entry.js";
 import { erase, erasePage, erasurePage, findByAddress } from "./pages/erase.js";
@@ -18,6 +19,7 @@ type Action = (view: StaffView, form: URLSearchParams) => Promise<Sequel | Page 
 export const PAGES = new Map<string, Render>([
   ["/", overviewPage],
   ["/inbox", inboxPage],
+  ["/answers", answersPage],
   ["/approvals", approvalsPage],
   ["/unknown", unknownPage],
   ["/webhooks", webhooksPage],
@@ -31,6 +33,7 @@ export const PAGES = new Map<string, Render>([
 /** Answers to POST, from the console's own pages only. */
 export const ACTIONS = new Map<string, Action>([
   ["/inbox", markHandled],
+  ["/answers", saveAnswer],
   ["/approvals", decide],
   ["/unknown", settle],
   ["/webhooks", retry],

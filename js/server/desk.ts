@@ -5,6 +5,7 @@ import { internalsOf } from "./internals.js";
 import { journalDesk } from "./journal/desk.js";
 import { WebhookDesk } from "./plugins/actions/desk.js";
 import { InboxDesk } from "./plugins/builtins/desk.js";
+import { Answers } from "./plugins/documents/answers.js";
 import { StaffSessions } from "./sessions/staff-sessions.js";
 import { dayOf, modelUse } from "./store/model-use.js";
 import type { Endpoint } from "./types.js";
@@ -18,6 +19,7 @@ export function deskOf(endpoint: Endpoint) {
     callBacklog: (queue: "needs_confirmation" | "unknown") => callBacklog(store.db, queue),
     modelUse: (since: number) => modelUse(store.db, dayOf(since), dayOf(Date.now())),
     inbox: new InboxDesk(store),
+    answers: new Answers(store),
     webhooks: new WebhookDesk(store, parts.gate),
   };
 }

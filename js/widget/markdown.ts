@@ -108,7 +108,7 @@ function decodeEntities(text: string): string {
   return text.replace(/&#?\w+;/g, (entity) => ENTITIES.get(entity) ?? entity);
 }
 
-function renderLink(address: string, content: Child[]): Child | Child[] {
+export function renderLink(address: string, content: Child[]): Child | Child[] {
   let url: URL;
   try {
     // The model does not know which page it is on, so only a path from the root may be relative.

@@ -6,6 +6,7 @@ export const english = Object.freeze({
   "chat.heading": "Assistant",
   "chat.notice": "You are chatting with an AI. It can be wrong.",
   "chat.greeting": "Hello! How can I help?",
+  "chat.sources": "Sources:",
   "chat.open": "Open the chat",
   "chat.openUnread": "Open the chat (new message)",
   "chat.close": "Close the chat",

@@ -4,6 +4,7 @@ export const french: Messages = {
   "chat.heading": "Assistant",
   "chat.notice": "Vous échangez avec une IA. Elle peut se tromper.",
   "chat.greeting": "Bonjour\u00a0! Comment puis-je vous aider\u00a0?",
+  "chat.sources": "Sources\u00a0:",
   "chat.open": "Ouvrir la discussion",
   "chat.openUnread": "Ouvrir la discussion (nouveau message)",
   "chat.close": "Fermer la discussion",

@@ -96,7 +96,10 @@ export const init = defineCommand({
       [beside(".env"), STARTER_ENVIRONMENT + secrets.map((name) => `\n${name}=\n`).join("")],
     ];
     if (!tools) {
-      companions.push([beside("callgate.test.yaml"), STARTER_CASES]);
+      companions.push(
+        [beside("callgate.test.yaml"), STARTER_CASES],
+        [beside("documents/.gitkeep"), ""],
+      );
     } else if (inCode.length > 0) {
       companions.push([beside("handlers.mjs"), handlersFor(inCode)]);
     }

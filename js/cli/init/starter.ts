@@ -25,6 +25,9 @@ tools:
   - builtin: handover
     limit: { perSession: 2, perDay: 10 }
 
+  # Searches the Markdown, HTML and text files in the folder "documents".
+  - builtin: documents
+
   - builtin: unanswered
     limit: { perSession: 10, perDay: 50 }
 

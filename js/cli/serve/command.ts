@@ -14,6 +14,8 @@ const NOTES = `Environment:
   CALLGATE_MODEL_BODY        JSON to merge into each request, such as {"temperature":0}.
   CALLGATE_MODEL_MAX_TOKENS  The cap on one reply. Default: 16000.
   CALLGATE_MODEL_VENDOR      Who serves openai-chat: openai, mistral or other.
+  CALLGATE_DOCUMENTS         In place of --documents.
+  CALLGATE_DOCUMENTS_URL     Where the documents are published, so that sources are links.
   CALLGATE_CONSOLE_PASSWORD  Turns on the staff console. At least 12 characters.
 
 Routes: /api/assistant (the endpoint), /callgate/widget.js, /console and /health.`;

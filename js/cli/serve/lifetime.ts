@@ -14,6 +14,7 @@ import type { ServeValues } from "./flags.js";
 import { createLog, errorDetails, type Log } from "./log.js";
 import { listen } from "./server.js";
 import {
+  documentsOf,
   importHandlers,
   importOptions,
   loadEnvironment,
@@ -35,6 +36,7 @@ async function optionsOf(file: string, values: ServeValues, log: Log) {
     database: databaseOf(values.database ?? configured.database),
     handlers: { ...configured.handlers, ...(await importHandlers(values.handlers)) },
     model: await withPrompt(modelOf(configured.model, values.env), file, values.prompt),
+    documents: documentsOf(configured, file, values.documents),
     identitySecret: process.env.CALLGATE_IDENTITY_SECRET || configured.identitySecret,
     allowedOrigins: values.origin ?? configured.allowedOrigins,
     trustProxy: proxies ? wholeNumber("--trust-proxy", proxies) : configured.trustProxy,

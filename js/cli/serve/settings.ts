@@ -116,6 +116,16 @@ export function modelOf(configured?: ModelOptions, envFile?: string): ModelOptio
   return model;
 }
 
+/** The folder that the flag, the environment or the options name, or else the usual one. */
+export function documentsOf(
+  { documents }: EndpointOptions,
+  manifest: string,
+  given = process.env.CALLGATE_DOCUMENTS,
+): EndpointOptions["documents"] {
+  const url = process.env.CALLGATE_DOCUMENTS_URL || undefined;
+  return (!given && documents) || { folder: given || join(dirname(manifest), "documents"), url };
+}
+
 /** `model` with the system prompt in the file `given` or, if it has none, in the usual file. */
 export async function withPrompt(
   model: ModelOptions | undefined,

@@ -7,6 +7,7 @@ import { ProviderError } from "../../server/plugins/relay/failure.js";
 import type { Values } from "../command.js";
 import type { SITE_FLAGS } from "../flags.js";
 import {
+  documentsOf,
   importHandlers,
   importOptions,
   loadEnvironment,
@@ -38,7 +39,8 @@ export async function withTrial<Result>(
   }
   const handlers = { ...configured.handlers, ...(await importHandlers(values.handlers)) };
   const gate = await createGate(withCodeTools(manifest, configured.tools ?? []));
-  const trial = new Trial(gate, model, { ...configured, manifest, handlers });
+  const documents = documentsOf(configured, file, values.documents);
+  const trial = new Trial(gate, model, { ...configured, manifest, handlers, documents });
   try {
     return await use(trial);
   } catch (error) {

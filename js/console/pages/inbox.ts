@@ -21,6 +21,7 @@ import {
 import { builtinDetails, callerLink, contactInset, contactsOf, eraseLink } from "../people.js";
 import { type Page, Refusal, readNumber, type Sequel, type StaffView } from "../view.js";
 import { INBOX_KINDS, type Waiting } from "../waiting.js";
+import { answerForm, searchesDocuments } from "./answers.js";
 
 /** Staff cannot answer a lead that they cannot read, so an open one is not masked. */
 function isOpenLead(kind: InboxKind, item: InboxItem): boolean {
@@ -62,6 +63,10 @@ function itemCard(view: StaffView, kind: InboxKind, item: InboxItem, contact?: K
     body: [
       builtinDetails(view, others),
       contactInset(view, contact, isReadable),
+      isQuestion &&
+        !isHandled &&
+        searchesDocuments(view) &&
+        answerForm(view, { item: item.id, through: createdAt }, question),
       // A repeat that arrives after this page was drawn stays open.
       postForm(view, "/inbox", { item: item.id, through: createdAt }, controls),
     ],
@@ -116,6 +121,7 @@ export async function inboxPage(view: StaffView, waiting: Waiting): Promise<Page
     lead: words.lead,
     isPersonal: true,
     content: html`<div class="toolbar">${tabs(words.kind, kinds)}${tabs(words.state, states)}</div>
+      ${kind === "unanswered" && searchesDocuments(view) && html`<p><a href="${view.link("/answers")}">${view.words.answers.title}</a></p>`}
       ${isCut && html`<p class="muted">${words.newest(view.number(COUNTED_ROWS))}</p>`}
       ${cardPage(view, await itemCards(view, kind, isHandled), words.empty)}`,
   };

@@ -69,6 +69,8 @@ export const en = {
     sought: "Looked for a person's data by their address.",
     late: "Answered after someone else, which changed nothing.",
     discarded: "Discarded an undelivered webhook.",
+    published: "Published an answer.",
+    unpublished: "Removed an answer.",
     retried: "Sent a failed webhook again.",
     retriedAll: "Sent every failed webhook again.",
   },
@@ -99,6 +101,18 @@ export const en = {
     budget: (tokens: string) =>
       `A full bar is the daily budget of ${tokens} tokens, at which the assistant stops.`,
     estimated: "* Partly estimated, where the provider gave no count.",
+  },
+  answers: {
+    title: "Published answers",
+    lead: "What the team wrote for the assistant to find, beside the documents.",
+    empty: "No question has been answered yet.",
+    write: "Write an answer",
+    change: "Change it",
+    public: "Any visitor may be shown the question and the answer. Leave out personal details.",
+    question: "Question",
+    answer: "Answer",
+    publish: "Publish",
+    remove: "Remove",
   },
   inbox: {
     lead: "What visitors left for the team. Open leads are not masked, and the journal records who read them.",
@@ -279,6 +293,8 @@ export const en = {
     cancel: "Cancel",
   },
   notices: {
+    published: "The assistant now finds this answer.",
+    unpublished: "The answer was removed.",
     approved: "Approved and done.",
     running: "Approved. It is still running.",
     denied: "It did not run: it no longer passes the checks. The journal says why.",

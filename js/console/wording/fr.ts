@@ -70,6 +70,8 @@ export const fr: Wording = {
     late: "A répondu après quelqu’un d’autre, sans effet.",
     discarded: "A supprimé un webhook non livré.",
     retried: "A renvoyé un webhook en échec.",
+    published: "A publié une réponse.",
+    unpublished: "A retiré une réponse.",
     retriedAll: "A renvoyé tous les webhooks en échec.",
   },
   overview: {
@@ -99,6 +101,19 @@ export const fr: Wording = {
     budget: (tokens) =>
       `Une barre pleine est le budget quotidien de ${tokens} jetons, auquel l’assistant s’arrête.`,
     estimated: "* En partie estimé, faute de décompte du fournisseur.",
+  },
+  answers: {
+    title: "Réponses publiées",
+    lead: "Ce que l’équipe a écrit pour que l’assistant le trouve, en plus des documents.",
+    empty: "Aucune question n’a encore reçu de réponse.",
+    write: "Rédiger une réponse",
+    change: "Modifier",
+    public:
+      "Tout visiteur peut voir la question et la réponse. N’y laissez aucune donnée personnelle.",
+    question: "Question",
+    answer: "Réponse",
+    publish: "Publier",
+    remove: "Retirer",
   },
   inbox: {
     lead: "Ce que les visiteurs ont laissé à l’équipe. Les demandes à traiter ne sont pas masquées, et le journal note qui les lit.",
@@ -296,6 +311,8 @@ export const fr: Wording = {
     cancel: "Annuler",
   },
   notices: {
+    published: "L’assistant trouve désormais cette réponse.",
+    unpublished: "La réponse a été retirée.",
     approved: "Appel approuvé et effectué.",
     running: "Appel approuvé. Il est encore en cours.",
     denied:

@@ -125,6 +125,8 @@ export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonl
   identitySecret?: string | undefined;
   /** Turns on the relay, `POST /model`. */
   model?: ModelOptions;
+  /** The folder that `builtin: documents` searches. `url` is where its pages are published. */
+  documents?: string | URL | { folder: string | URL; url?: string | undefined } | undefined;
   /** Serves the caller's tools to MCP clients, at `POST /mcp`. Default false. */
   mcp?: boolean;
   /** The path under which the routes are served, such as "/api/assistant". */
@@ -167,6 +169,7 @@ export const OPTION_KEYS = [
   "identify",
   "identitySecret",
   "model",
+  "documents",
   "mcp",
   "basePath",
   "allowedOrigins",

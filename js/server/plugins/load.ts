@@ -41,6 +41,14 @@ export async function loadExecutors(
     const { builtinsPlugin } = await import("./builtins/plugin.js");
     plugins.push(builtinsPlugin({ gate, store, hasRelay: options.model !== undefined }));
   }
+  // A handler of the owner's may take the search's place, and then no folder is needed.
+  const hasHandler = (name: string) =>
+    options.handlers?.[name] ??
+    options.tools?.some((tool) => (tool.name ?? tool.builtin) === name && tool.execute);
+  if (tools.some(({ builtin, name }) => builtin === "documents" && !hasHandler(name))) {
+    const { documentsPlugin } = await import("./documents/plugin.js");
+    plugins.push(await documentsPlugin(options.documents, { store, report }));
+  }
   if (runsBy("http")) {
     const { httpPlugin } = await import("./actions/http.js");
     plugins.push(httpPlugin({ gate, secret, report }));

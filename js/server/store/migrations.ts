@@ -110,6 +110,10 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     "alter table callgate_calls add column unheard integer",
     "update callgate_calls set unheard = 1 where staff_queue = 'needs_confirmation'",
 
+    `create table callgate_answers (
+      id text primary key, question text not null, answer text not null, written_by text not null,
+      created_at bigint not null)`,
+
     "create table callgate_clock (believed bigint not null, doubted bigint)",
 
     "alter table callgate_inbox add column handled_by text",

@@ -158,7 +158,17 @@ export interface ModelUseRow {
   output: number;
 }
 
+/** A member of staff's answer, which the search of documents finds. It is never changed in place. */
+export interface AnswerRow {
+  id: string;
+  question: string;
+  answer: string;
+  written_by: string;
+  created_at: number;
+}
+
 export interface Tables {
+  callgate_answers: AnswerRow;
   callgate_clock: ClockRow;
   callgate_migrations: { version: number };
   callgate_sessions: SessionRow;

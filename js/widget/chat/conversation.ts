@@ -279,6 +279,7 @@ export class Conversation {
 
   #drawOutcome(outcome: Outcome): void {
     this.#log.setCall(outcome.key, outcome.tool, stateOf(outcome));
+    this.#log.noteSources(outcome);
   }
 
   async #redraw(): Promise<void> {

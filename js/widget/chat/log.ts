@@ -4,7 +4,7 @@ import type { Outcome } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { type Labels, Wording } from "../../wording/tool.js";
 import { appendAll, element, type IconName, icon } from "../dom.js";
-import { renderMarkdown } from "../markdown.js";
+import { renderLink, renderMarkdown } from "../markdown.js";
 import { message, visitorMessage } from "./message.js";
 
 const ICONS = {
@@ -31,6 +31,9 @@ export type CallState = keyof typeof ICONS;
 /** Drawing a streamed reply may take this share of the time, however slow its Markdown is to read. */
 const DRAWING_SHARE = 0.2;
 const FRAME_MS = 30;
+
+/** Sources shown under one answer. */
+const SOURCES = 3;
 
 /** Refusals, by their first problem's code, for which the call's details are not to blame. */
 const REFUSALS = new Map<string | undefined, CallState>([
@@ -76,6 +79,8 @@ export class Log {
   readonly #context: LogContext;
   readonly #calls = new Map<string, CallRow>();
   #reply: { node: HTMLElement; text: string; timer?: number; cost: number } | undefined;
+  /** By title, the address of each passage that was found for the coming answer. */
+  readonly #sources = new Map<string, string>();
 
   constructor(node: HTMLElement, context: LogContext) {
     this.#node = node;
@@ -111,6 +116,7 @@ export class Log {
   replace(draw: () => void): void {
     this.endReply();
     this.#calls.clear();
+    this.#sources.clear();
     this.#node.setAttribute("aria-live", "off");
     this.#node.replaceChildren(...this.#node.querySelectorAll(".unsent"));
     draw();
@@ -119,17 +125,28 @@ export class Log {
 
   addVisitor(text: string): void {
     this.endReply();
+    this.#sources.clear();
     this.#add(visitorMessage(text, this.#context.language()));
   }
 
   markSent(node: HTMLElement): void {
     this.endReply();
+    this.#sources.clear();
     node.classList.remove("unsent");
   }
 
   addReply(text: string): void {
     if (text.trim()) {
       this.#add(message("assistant", this.#context.language(), renderMarkdown(text)));
+      this.#addSources();
+    }
+  }
+
+  noteSources({ tool, display }: Outcome): void {
+    if (this.#context.tool(tool)?.builtin === "documents") {
+      for (const { title, url } of Object(display).passages ?? []) {
+        this.#sources.set(String(title), String(url));
+      }
     }
   }
 
@@ -199,6 +216,21 @@ export class Log {
       for (const label of this.#node.querySelectorAll(`.${speaker} > .unseen`)) {
         label.textContent = this.#context.language().say(`chat.${speaker}`);
       }
+    }
+  }
+
+  #addSources(): void {
+    if (this.#sources.size > 0) {
+      const node = element(
+        "p",
+        { class: "sources", part: "sources" },
+        this.#context.language().say("chat.sources"),
+      );
+      for (const [title, url] of [...this.#sources].slice(0, SOURCES)) {
+        node.append(element("bdi", {}, ...[renderLink(url, [title])].flat()));
+      }
+      this.#sources.clear();
+      this.#add(node);
     }
   }
 

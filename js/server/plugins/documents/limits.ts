@@ -1,0 +1,17 @@
+export const DOCUMENT_LIMITS = {
+  /** A larger file is named as unread. Past `files`, so is the rest of the folder. */
+  fileBytes: 4 << 20,
+  files: 20_000,
+  /** A longer section is split between paragraphs, so that a few passages fit in one result. */
+  passageLength: 1200,
+  titleLength: 200,
+  /** Passages in one result. */
+  passages: 5,
+  /** How stale the index may be when a search begins. */
+  freshMs: 1000,
+  /** The longest that indexing holds the event loop. */
+  sliceMs: 10,
+  /** Length of a staff answer, and of its question. */
+  answerLength: 1200,
+  questionLength: 200,
+};
