@@ -103,9 +103,12 @@ export interface HttpTemplate {
 }
 
 export interface Webhook {
-  url: string;
-  /** The name of the signing secret. */
-  secret: string;
+  /** An address, or the name of the secret that holds one. */
+  url: string | { secret: string };
+  /** The name of the signing secret. A URL that is a secret needs none. */
+  secret?: string;
+  /** JSON to send in place of the envelope, with placeholders such as `{notice}` in its strings. */
+  body?: object;
 }
 
 export type Run = "handler" | "page" | { http: HttpTemplate } | { webhook: Webhook };

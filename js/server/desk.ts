@@ -20,7 +20,7 @@ export function deskOf(endpoint: Endpoint) {
     modelUse: (since: number) => modelUse(store.db, dayOf(since), dayOf(Date.now())),
     inbox: new InboxDesk(store),
     answers: new Answers(store),
-    webhooks: new WebhookDesk(store, parts.gate),
+    webhooks: new WebhookDesk(store, parts.receivers),
   };
 }
 

@@ -16,6 +16,7 @@ import { createJournal } from "./journal/journal.js";
 import { localSession } from "./local-session.js";
 import { Maintenance } from "./maintenance.js";
 import { loadExecutors, loadProtocols, serverTools } from "./plugins/load.js";
+import type { Plugin } from "./plugins/plugin.js";
 import type { Requester } from "./sessions/caller.js";
 import { behindProxies } from "./sessions/proxies.js";
 import { Sessions } from "./sessions/sessions.js";
@@ -67,7 +68,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   setMaxListeners(0, closing);
 
   const identify = await identifyOf(options);
-  const executors = await loadExecutors(options, { gate, store, report });
+  const executors = await loadExecutors(options, { gate, store, report, ...functions });
   const tools = serverTools(gate, executors);
   const bareCalls = createCalls({
     retentionDays,
@@ -75,6 +76,11 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
     store,
     limits,
     tools,
+    async awaitsStaff(call, transaction) {
+      for (const plugin of plugins) {
+        await plugin.awaitsStaff?.(call, transaction);
+      }
+    },
     report,
     closing,
     ...functions,
@@ -87,7 +93,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
     { gate, store, limits, sessions, calls, revision, report, closing },
     executors,
   );
-  const plugins = [...executors, ...protocols];
+  const plugins: Plugin[] = [...executors, ...protocols];
 
   async function describe(requester: Requester): Promise<object> {
     const manifest = gate.publicManifest(requester.audience);
@@ -152,9 +158,10 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
       return closed;
     },
   };
+  const receivers = plugins.flatMap((plugin) => plugin.receivers ?? []);
   INTERNALS.set(endpoint, {
     carrier: { gate, sessions, calls, report, closing, ...functions },
-    console: { gate, store, limits, trustProxy, report, closing, ...functions },
+    console: { gate, store, limits, trustProxy, receivers, report, closing, ...functions },
   });
   return endpoint;
 }

@@ -3,6 +3,7 @@ export { ManifestError, ToolError } from "../core/errors.js";
 export { defineTool } from "./config/code-tools.js";
 export { readManifest } from "./config/files/manifest.js";
 export type { ServerLimits } from "./config/limits.js";
+export type { NotifyOptions } from "./config/notify.js";
 export type {
   CodeTool,
   EndpointOptions,

@@ -23,6 +23,8 @@ export interface ConsoleParts extends Pick<JournalFunctions, "mask"> {
   store: Store;
   limits: ServerLimits;
   trustProxy: number | undefined;
+  /** Those to which the outbox is delivered. */
+  receivers: string[];
   report: Report;
   closing: AbortSignal;
 }

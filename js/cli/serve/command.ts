@@ -17,6 +17,12 @@ const NOTES = `Environment:
   CALLGATE_DOCUMENTS         In place of --documents.
   CALLGATE_DOCUMENTS_URL     Where the documents are published, so that sources are links.
   CALLGATE_CONSOLE_PASSWORD  Turns on the staff console. At least 12 characters.
+  CALLGATE_CONSOLE_URL       The console's public address, for links in notices to the team.
+  CALLGATE_SMTP_URL          Sends notices by email, such as smtps://user:password@host.
+  CALLGATE_MAIL_TO, _FROM    Their recipients and sender. Default: that user, if an address.
+  CALLGATE_WEBHOOK_URL       Sends notices to Slack, Teams or Mattermost.
+  CALLGATE_WEBHOOK_BODY      Its JSON. Default: {"text":"{notice}"}.
+  CALLGATE_NOTIFY_LANGUAGE   en or fr.
 
 Routes: /api/assistant (the endpoint), /callgate/widget.js, /console and /health.`;
 

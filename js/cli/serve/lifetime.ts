@@ -20,10 +20,17 @@ import {
   loadEnvironment,
   missingSettings,
   modelOf,
+  notifyOf,
+  withNotifyVariables,
   withPrompt,
 } from "./settings.js";
 
-async function optionsOf(file: string, values: ServeValues, log: Log) {
+async function optionsOf(
+  file: string,
+  values: ServeValues,
+  log: Log,
+  ownConsole: () => string | undefined,
+) {
   const manifest = await readManifest(file);
   const configured = await importOptions(values.config);
   const proxies = values["trust-proxy"];
@@ -37,6 +44,7 @@ async function optionsOf(file: string, values: ServeValues, log: Log) {
     handlers: { ...configured.handlers, ...(await importHandlers(values.handlers)) },
     model: await withPrompt(modelOf(configured.model, values.env), file, values.prompt),
     documents: documentsOf(configured, file, values.documents),
+    notify: notifyOf(configured.notify, ownConsole),
     identitySecret: process.env.CALLGATE_IDENTITY_SECRET || configured.identitySecret,
     allowedOrigins: values.origin ?? configured.allowedOrigins,
     trustProxy: proxies ? wholeNumber("--trust-proxy", proxies) : configured.trustProxy,
@@ -90,8 +98,11 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
   }
   const port = wholeNumber("the port", values.port ?? (process.env.PORT || "3000"), 65_535);
   const site = siteOf(manifest, values.site);
-  const options = await optionsOf(manifest, values, log);
-  const endpoint = await createEndpoint(options);
+  let consoleUrl: string | undefined;
+  const options = await optionsOf(manifest, values, log, () => consoleUrl);
+  const endpoint = await createEndpoint(options).catch((error) => {
+    throw error instanceof TypeError ? new TypeError(withNotifyVariables(error.message)) : error;
+  });
   try {
     if (site !== undefined) {
       const secret = [
@@ -107,12 +118,13 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
     const staff = consoleOf(endpoint);
     const parts = { endpoint, staff, files: createFiles(site), log };
     const { url, stop } = await listen(parts, values.host ?? "127.0.0.1", port);
+    consoleUrl = staff && url + staff.basePath;
     const signal = firstSignal();
     log("info", "listening", {
       url,
       endpoint: url + endpoint.basePath,
       widget: `${url}${WIDGET_PATH}/widget.js`,
-      console: staff && url + staff.basePath,
+      console: consoleUrl,
       site,
     });
     if (!staff) {

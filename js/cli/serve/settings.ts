@@ -6,6 +6,7 @@ import { parse as parseEnvironment } from "dotenv";
 import { FORMATS } from "../../core/wire.js";
 import { isObject } from "../../server/config/check.js";
 import { readText } from "../../server/config/files/text.js";
+import type { NotifyOptions } from "../../server/config/notify.js";
 import type { EndpointOptions, Handler, ModelOptions } from "../../server/config/options.js";
 import { needsKey } from "../../server/plugins/relay/address.js";
 import { checkModel } from "../../server/plugins/relay/options.js";
@@ -124,6 +125,44 @@ export function documentsOf(
 ): EndpointOptions["documents"] {
   const url = process.env.CALLGATE_DOCUMENTS_URL || undefined;
   return (!given && documents) || { folder: given || join(dirname(manifest), "documents"), url };
+}
+
+const NOTIFY_VARIABLES: Record<string, string> = {
+  consoleUrl: "CALLGATE_CONSOLE_URL",
+  language: "CALLGATE_NOTIFY_LANGUAGE",
+  "email.smtp": "CALLGATE_SMTP_URL",
+  "email.to": "CALLGATE_MAIL_TO",
+  "email.from": "CALLGATE_MAIL_FROM",
+  "webhook.url": "CALLGATE_WEBHOOK_URL",
+  "webhook.body": "CALLGATE_WEBHOOK_BODY",
+};
+
+/** `configured`, with what the environment sets. `ownConsole` gives this server's own address for it. */
+export function notifyOf(
+  configured: Partial<NotifyOptions> = {},
+  ownConsole: () => string | undefined,
+): NotifyOptions {
+  const read = (option: string) =>
+    process.env[NOTIFY_VARIABLES[option] as string]?.trim() || undefined;
+  const [smtp, to, from, url] = ["email.smtp", "email.to", "email.from", "webhook.url"].map(read);
+  if (to && !smtp) {
+    throw new Error("CALLGATE_MAIL_TO is set, so set CALLGATE_SMTP_URL too.");
+  }
+  const body = jsonObject("CALLGATE_WEBHOOK_BODY", read("webhook.body"));
+  return {
+    ...configured,
+    consoleUrl: read("consoleUrl") ?? configured.consoleUrl ?? ownConsole,
+    language: (read("language") as NotifyOptions["language"]) ?? configured.language,
+    email: smtp ? { smtp, to, from } : configured.email,
+    webhook: url ? { url, body } : configured.webhook,
+  };
+}
+
+/** A message about `notify`, with the variable that sets each option that it names. */
+export function withNotifyVariables(text: string): string {
+  return text.replace(/`notify\.([\w.]+)`/g, (option, key: string) =>
+    NOTIFY_VARIABLES[key] ? `${NOTIFY_VARIABLES[key]} (${option})` : option,
+  );
 }
 
 /** `model` with the system prompt in the file `given` or, if it has none, in the usual file. */

@@ -18,14 +18,14 @@ import type { Page, Sequel, StaffView } from "../view.js";
 
 function webhookCard(view: StaffView, webhook: StuckWebhook): Html {
   const words = view.words.webhooks;
-  const { callId, tool, createdAt, nextAt, error, hasReceiver } = webhook;
+  const { id, receiver, callId, tool, createdAt, nextAt, error, hasReceiver } = webhook;
   const isGivenUp = nextAt === undefined;
   const buttons = [
-    hasReceiver && html`<button name="callId" value="${callId}">${words.retry}</button>`,
+    hasReceiver && html`<button name="callId" value="${id}">${words.retry}</button>`,
     isGivenUp &&
       html`<details class="aside">
         <summary>${words.discard}</summary>
-        <button class="danger" name="discard" value="${callId}">${words.discardForGood}</button>
+        <button class="danger" name="discard" value="${id}">${words.discardForGood}</button>
       </details>`,
   ];
 
@@ -36,6 +36,7 @@ function webhookCard(view: StaffView, webhook: StuckWebhook): Html {
       view.time(createdAt),
       waitedFor(view, createdAt),
       callerLink(view, webhook),
+      receiver && html`<code>${receiver}</code>`,
       words.attempts(webhook.attempts),
       !isGivenUp && html`${words.next} ${view.time(nextAt)}`,
       historyLink(view, callId),

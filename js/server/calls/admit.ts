@@ -83,5 +83,15 @@ export async function admit(
     details.dueAt = Date.now() + context.limits[isFirstCard ? "confirmationMs" : "approvalMs"];
   }
   await advance(transaction, call, step, details);
+  if (action === "ask" && step.call.confirmBy === "staff" && event.type !== "approved") {
+    const { row, work } = call;
+    const waiting = {
+      ...work.requester,
+      callId: row.id,
+      tool: row.tool,
+      arguments: work.arguments,
+    };
+    await context.awaitsStaff(waiting, transaction);
+  }
   return call;
 }

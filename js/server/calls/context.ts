@@ -3,8 +3,9 @@ import type { JournalFunctions } from "../../core/journal.js";
 import type { ServerLimits } from "../config/limits.js";
 import type { Report } from "../config/report.js";
 import type { Store } from "../store/store.js";
+import type { Transaction } from "../store/transaction.js";
 import type { StoredCall } from "./record.js";
-import type { ServerTool } from "./runner.js";
+import type { ServerTool, Waiting } from "./runner.js";
 
 /** What a call needs. It stays in this folder: the rest of the server uses `Calls`. */
 export interface CallContext extends JournalFunctions {
@@ -14,6 +15,8 @@ export interface CallContext extends JournalFunctions {
   tools: Map<string, ServerTool>;
   /** The tools whose values are kept, since some rule reads their history. */
   remembered: Set<string>;
+  /** Called in the commit in which a call begins to wait for staff. */
+  awaitsStaff(call: Waiting, transaction: Transaction): Promise<void>;
   report: Report;
   /** Aborts when the endpoint starts to close. */
   closing: AbortSignal;

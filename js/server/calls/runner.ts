@@ -18,6 +18,11 @@ export interface Execution extends Owner {
   user: User | undefined;
 }
 
+/** A call that has just begun to wait for staff. */
+export interface Waiting extends Omit<Execution, "args" | "values"> {
+  tool: string;
+}
+
 /**
  * How one tool runs. What it returns is trimmed and becomes the result. A `ToolError`'s message
  * goes to the model, and any other exception only to the journal. After any but a `ToolError` or

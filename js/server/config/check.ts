@@ -38,7 +38,7 @@ export function checkOptions(options: EndpointOptions): void {
   expectOption(!isFile && !(manifest instanceof Promise), "manifest", what);
 
   const { basePath = "", allowedOrigins = [], trustProxy = 0, retentionDays = 1 } = options;
-  for (const name of ["handlers", "secrets", "limits", "model"] as const) {
+  for (const name of ["handlers", "secrets", "limits", "model", "notify"] as const) {
     expectOption(options[name] === undefined || isObject(options[name]), name, "an object");
   }
   for (const name of ["identify", "onError", "waitUntil"] as const) {

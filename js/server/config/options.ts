@@ -3,6 +3,7 @@ import type { WasmSource } from "../../core/load.js";
 import type { Builtin, JsonSchema, ManifestSource, ToolPolicy } from "../../core/manifest.js";
 import type { Format } from "../../core/wire-types.js";
 import type { ServerLimits } from "./limits.js";
+import type { NotifyOptions } from "./notify.js";
 
 /** What the site knows of a signed-in person. Rules and `http` templates read its members. */
 export interface User {
@@ -127,6 +128,8 @@ export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonl
   model?: ModelOptions;
   /** The folder that `builtin: documents` searches. `url` is where its pages are published. */
   documents?: string | URL | { folder: string | URL; url?: string | undefined } | undefined;
+  /** Tells the team, by email or in their chat service, of leads, handovers and approvals. */
+  notify?: NotifyOptions | undefined;
   /** Serves the caller's tools to MCP clients, at `POST /mcp`. Default false. */
   mcp?: boolean;
   /** The path under which the routes are served, such as "/api/assistant". */
@@ -170,6 +173,7 @@ export const OPTION_KEYS = [
   "identitySecret",
   "model",
   "documents",
+  "notify",
   "mcp",
   "basePath",
   "allowedOrigins",

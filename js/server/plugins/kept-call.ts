@@ -4,7 +4,7 @@ import { personalPointers } from "../journal/personal.js";
 import type { KeptCall } from "../store/tables.js";
 
 /** The copy of a call that the inbox and the outbox keep. */
-export function keptCall(tool: ResolvedTool, call: Execution): KeptCall {
+export function keptCall(tool: ResolvedTool, call: Omit<Execution, "args" | "values">): KeptCall {
   return {
     call_id: call.callId,
     session_id: call.sessionId,

@@ -1,5 +1,6 @@
 // Which plugins an endpoint has. Each is imported only by a site that uses it.
 import type { Gate } from "../../core/gate.js";
+import type { JournalFunctions } from "../../core/journal.js";
 import { stringifyJson } from "../../core/json.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Calls } from "../calls/calls.js";
@@ -13,13 +14,13 @@ import { digestOf } from "../store/digest.js";
 import type { Store } from "../store/store.js";
 import type { Plugin } from "./plugin.js";
 
-interface ExecutorNeeds {
+interface Needs {
   gate: Gate;
   store: Store;
   report: Report;
 }
 
-interface ProtocolNeeds extends ExecutorNeeds {
+interface ProtocolNeeds extends Needs {
   limits: ServerLimits;
   sessions: Sessions;
   calls: Calls;
@@ -30,7 +31,7 @@ interface ProtocolNeeds extends ExecutorNeeds {
 /** The plugins that run tools, in the order in which they build on each other. */
 export async function loadExecutors(
   options: EndpointOptions,
-  { gate, store, report }: ExecutorNeeds,
+  { gate, store, report, mask }: Needs & Pick<JournalFunctions, "mask">,
 ): Promise<Plugin[]> {
   const { tools } = gate.manifest;
   const secret = secretReader(options.secrets);
@@ -53,9 +54,9 @@ export async function loadExecutors(
     const { httpPlugin } = await import("./actions/http.js");
     plugins.push(httpPlugin({ gate, secret, report }));
   }
-  if (runsBy("webhook")) {
-    const { webhookPlugin } = await import("./actions/plugin.js");
-    plugins.push(webhookPlugin({ gate, store, secret, report }));
+  if (runsBy("webhook") || options.notify?.email || options.notify?.webhook) {
+    const { outboxPlugin } = await import("./actions/plugin.js");
+    plugins.push(await outboxPlugin(options.notify, { gate, store, secret, report, mask }));
   }
   if (options.handlers || options.tools) {
     const { handlerPlugin } = await import("./handlers/handlers.js");

@@ -2,9 +2,10 @@
 // and names what it needs in the parameter of its factory. load.ts says when each is imported.
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Format, Message, TurnResult } from "../../core/wire-types.js";
-import type { Runner } from "../calls/runner.js";
+import type { Runner, Waiting } from "../calls/runner.js";
 import type { Route } from "../http/route.js";
 import type { Owner, Requester } from "../sessions/caller.js";
+import type { Transaction } from "../store/transaction.js";
 
 /** The facts remembered for an owner before the time `before`, oldest first. */
 export type Recall = (owner: Owner, before: number) => Promise<string[]>;
@@ -24,6 +25,10 @@ export interface Plugin {
    * build on the runner that earlier plugins gave. Undefined leaves that one as it is.
    */
   runner?(tool: ResolvedTool, earlier: Runner | undefined): Runner | undefined;
+  /** Called in the commit in which a call begins to wait for staff. */
+  awaitsStaff?(call: Waiting, transaction: Transaction): Promise<void>;
+  /** The receivers whose rows in the outbox it delivers. */
+  receivers?: string[];
   routes?: Route[];
   /** Members to add to what a page is told of its session. */
   describe?(requester: Requester): object | Promise<object>;

@@ -114,6 +114,8 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
       id text primary key, question text not null, answer text not null, written_by text not null,
       created_at bigint not null)`,
 
+    "alter table callgate_outbox add column notice text",
+
     "create table callgate_clock (believed bigint not null, doubted bigint)",
 
     "alter table callgate_inbox add column handled_by text",

@@ -117,8 +117,13 @@ export interface FactRow extends Owned {
   fact: string;
 }
 
-/** A webhook that has not been delivered. Delivery deletes it. */
+/** A webhook or a mail that has not been delivered. Delivery deletes it. */
 export interface OutboxRow extends KeptCall {
+  /**
+   * For a notice to the team, JSON that names its call. One call can have several, so `call_id` is
+   * then the notice's own id, and `tool` names its receiver.
+   */
+  notice?: string | null;
   audience: string;
   /** Attempts that were seen to fail. */
   attempts: number;

@@ -1,24 +1,41 @@
-// Empties the outbox. Every instance runs one, for the webhook tools of its own manifest.
+// Empties the outbox. Every instance runs one, for the receivers that it was given.
 import { TIMED_OUT, within } from "../../calls/deadline.js";
 import { FIXED } from "../../config/limits.js";
 import type { Report } from "../../config/report.js";
 import type { Store } from "../../store/store.js";
 import type { OutboxRow } from "../../store/tables.js";
 import { ACTION_LIMITS } from "./limits.js";
-import type { Guard } from "./outbound/guard.js";
-import { lease, recordDelivery, recordFailure, release, toolsDue } from "./outbox.js";
-import { attempt, type Receiver } from "./webhook.js";
+import {
+  causeOf,
+  type Failure,
+  lease,
+  recordDelivery,
+  recordFailure,
+  release,
+  toolsDue,
+} from "./outbox.js";
 
 interface Needs {
   store: Store;
   report: Report;
-  guard: Guard;
+}
+
+/** Where webhooks or mails go. It is made from the present manifest and options, never stored. */
+export interface Receiver {
+  timeoutMs: number;
+  /** Resolves to undefined if the receiver took it. A rejection is a failure like any other. */
+  attempt(row: OutboxRow, signal: AbortSignal): Promise<Failure | undefined>;
 }
 
 interface Lane {
   receiver: Receiver;
   /** The deliveries under way, by what cuts each short. */
   deliveries: Map<AbortController, Promise<void>>;
+}
+
+function contextOf(row: OutboxRow) {
+  const { tool, callId } = causeOf(row);
+  return { during: "webhook", tool, callId };
 }
 
 export class Courier {
@@ -31,19 +48,16 @@ export class Courier {
   /** Keeps a database outage from being reported at every poll. */
   #isFailing = false;
 
-  constructor(needs: Needs) {
+  constructor(receivers: Map<string, Receiver>, needs: Needs) {
     this.#needs = needs;
-  }
-
-  serve(tool: string, receiver: Receiver): void {
-    this.#lanes.set(tool, { receiver, deliveries: new Map() });
+    for (const [name, receiver] of receivers) {
+      this.#lanes.set(name, { receiver, deliveries: new Map() });
+    }
   }
 
   start(): void {
-    if (this.#lanes.size > 0) {
-      this.#poll = setInterval(() => this.wake(), ACTION_LIMITS.pollMs).unref();
-      this.wake();
-    }
+    this.#poll = setInterval(() => this.wake(), ACTION_LIMITS.pollMs).unref();
+    this.wake();
   }
 
   /** Looks for due webhooks now, or as soon as the present look is over. */
@@ -116,7 +130,7 @@ export class Courier {
       const controller = new AbortController();
       const delivery = this.#deliver(receiver, row, controller)
         // The lease runs out, and the webhook is sent again under the same id.
-        .catch((error) => report(error, { during: "webhook", tool, callId: row.call_id }))
+        .catch((error) => report(error, contextOf(row)))
         .finally(() => {
           deliveries.delete(controller);
           this.wake();
@@ -127,7 +141,9 @@ export class Courier {
 
   async #deliver(receiver: Receiver, row: OutboxRow, controller: AbortController): Promise<void> {
     const { store, report } = this.#needs;
-    const sending = attempt(this.#needs.guard, receiver, row, controller.signal);
+    const sending = receiver
+      .attempt(row, controller.signal)
+      .catch((error): Failure => ({ error: error.message }));
     await within(receiver.timeoutMs, sending);
     const wasCutShort = controller.signal.aborted;
     controller.abort();
@@ -142,8 +158,7 @@ export class Courier {
     const gaveUp = await store.write((transaction) => recordFailure(transaction, row, failure));
     if (gaveUp || row.attempts === 0) {
       const sequel = gaveUp ? "It now waits for staff, in the console." : "It will be tried again.";
-      const context = { during: "webhook", tool: row.tool, callId: row.call_id };
-      report(new Error(`${failure.error} ${sequel}`), context);
+      report(new Error(`${failure.error} ${sequel}`), contextOf(row));
     }
   }
 }

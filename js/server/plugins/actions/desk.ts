@@ -1,15 +1,19 @@
 // The webhooks that need staff: those that have failed, and those whose tool has lost its webhook.
-import type { Gate } from "../../../core/gate.js";
 import { type StaffAct, staffEntry } from "../../journal/entry.js";
 import { JOURNAL_LIMITS } from "../../journal/limits.js";
 import { type Backlog, backlogOf } from "../../store/backlog.js";
 import type { Store } from "../../store/store.js";
 import { type Kept, keptOf } from "../kept-call.js";
+import { causeOf } from "./outbox.js";
 
 export interface StuckWebhook extends Kept {
+  /** What `retry` and `discard` take as `callId`. */
+  id: string;
+  /** For a notice to the team, its receiver's place in the options. */
+  receiver: string | undefined;
   attempts: number;
   error: string | undefined;
-  /** False once the manifest no longer gives its tool a webhook. */
+  /** False once the manifest or the options no longer have its receiver. */
   hasReceiver: boolean;
   /** Undefined if nothing will try it again. */
   nextAt: number | undefined;
@@ -19,11 +23,9 @@ export class WebhookDesk {
   readonly #store: Store;
   readonly #served: string[];
 
-  constructor(store: Store, gate: Gate) {
+  constructor(store: Store, receivers: string[]) {
     this.#store = store;
-    this.#served = gate.manifest.tools
-      .filter(({ run }) => typeof run === "object" && "webhook" in run)
-      .map(({ name }) => name);
+    this.#served = receivers;
   }
 
   backlog(): Promise<Backlog> {
@@ -37,8 +39,11 @@ export class WebhookDesk {
     const stuck = this.#stuck().selectAll().orderBy("created_at").orderBy("call_id");
     return (await stuck.limit(limit).offset(offset).execute()).map((row) => {
       const hasReceiver = this.#served.includes(row.tool);
+      const { callId, tool } = causeOf(row);
       return {
-        ...keptOf(row),
+        ...keptOf({ ...row, call_id: callId, tool }),
+        id: row.call_id,
+        receiver: row.notice ? row.tool : undefined,
         attempts: row.attempts,
         error: row.error ?? undefined,
         hasReceiver,

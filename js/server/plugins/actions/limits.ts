@@ -1,4 +1,4 @@
-// The limits of `http` and `webhook` tools.
+// The limits of `http` and `webhook` tools, and of notices to the team.
 import { PERIODS } from "../../config/limits.js";
 
 const SECOND = 1000;
@@ -19,6 +19,11 @@ export const ACTION_LIMITS = {
   pollMs: 500,
   /** One instance's deliveries at once, for each tool, so a slow receiver holds up only its own. */
   deliveriesPerTool: 8,
+  /** The deadline on one attempt at a notice to the team. */
+  noticeMs: 30 * SECOND,
+  /** A notice's one value, and all of a call's. Chat services refuse long messages. */
+  noticeValueBytes: 3000,
+  noticeDetailsBytes: 6000,
   /** How long a flush goes on taking up webhooks that come due meanwhile. */
   flushMs: minute,
   /** How long closing waits for deliveries under way. */

@@ -1,11 +1,52 @@
-// The table of webhooks that have yet to arrive. An instance takes a row by moving its `due_at`
+// The table of webhooks and mails that have yet to arrive. An instance takes a row by moving its `due_at`
 // past the attempt's deadline, so a crash needs no recovery: the row just comes due again.
+import type { User } from "../../config/options.js";
 import type { Draft } from "../../store/chain.js";
 import type { Database } from "../../store/connection.js";
+import { randomId } from "../../store/digest.js";
 import type { KeptCall, OutboxRow } from "../../store/tables.js";
 import type { Transaction } from "../../store/transaction.js";
 import { ACTION_LIMITS } from "./limits.js";
-import type { Failure } from "./webhook.js";
+
+export interface Failure {
+  error: string;
+  /** The receiver asked for no more attempts. */
+  isFinal?: boolean;
+  retryAfterMs?: number;
+}
+
+/** The call that a row is about. */
+interface Cause {
+  callId: string;
+  tool: string;
+  /** The call has not run: it waits for staff. */
+  waits?: boolean;
+  /** How to reach a signed-in visitor, as `identify` gave it. */
+  account?: object;
+}
+
+export function causeOf(row: OutboxRow): Cause {
+  return row.notice ? JSON.parse(row.notice) : { callId: row.call_id, tool: row.tool };
+}
+
+/** A notice of `call`, for one of the team's receivers. */
+export function noticeOf(call: KeptCall, receiver: string, waits: boolean, user?: User) {
+  const reach = Object.entries(user ?? {}).filter(
+    ([key, value]) => /^(name|email|phone)$/.test(key) && typeof value === "string",
+  );
+  const cause: Cause = {
+    callId: call.call_id,
+    tool: call.tool,
+    waits,
+    account: Object.fromEntries(reach),
+  };
+  return {
+    ...call,
+    call_id: `notice_${randomId()}`,
+    tool: receiver,
+    notice: JSON.stringify(cause),
+  };
+}
 
 export async function enqueue(db: Database, call: KeptCall, audience: string): Promise<void> {
   await db
@@ -65,11 +106,12 @@ async function updateLeased(
 }
 
 function entryOf(row: OutboxRow, failure?: Failure): Draft {
+  const { callId, tool } = causeOf(row);
   return {
     event: "webhook",
     source: "server",
-    call_id: row.call_id,
-    tool: row.tool,
+    call_id: callId,
+    tool,
     audience: row.audience,
     status: failure ? "failed" : "done",
     session_id: row.session_id,

@@ -1,43 +1,104 @@
-// Runs `webhook` tools: a call puts a row in the outbox, and the courier delivers it.
+// Runs `webhook` tools and tells the team: a call puts rows in the outbox, and the courier delivers them.
 import type { Gate } from "../../../core/gate.js";
+import type { JournalFunctions } from "../../../core/journal.js";
+import type { ResolvedTool, Webhook } from "../../../core/manifest.js";
+import type { Execution } from "../../calls/runner.js";
+import type { NotifyOptions } from "../../config/notify.js";
 import type { Report } from "../../config/report.js";
 import type { Secret } from "../../config/secrets.js";
 import type { Store } from "../../store/store.js";
+import type { Transaction } from "../../store/transaction.js";
+import { InboxDesk } from "../builtins/desk.js";
 import { keptCall } from "../kept-call.js";
 import type { Plugin } from "../plugin.js";
-import { Courier } from "./courier.js";
+import { Courier, type Receiver } from "./courier.js";
+import { composer } from "./notices/notice.js";
+import { isStored, listenersOf } from "./notices/team.js";
+import { templateOf } from "./notices/template.js";
 import { createGuard } from "./outbound/guard.js";
-import { enqueue } from "./outbox.js";
-import { webhookOf } from "./webhook.js";
+import { enqueue, noticeOf } from "./outbox.js";
+import { addressOf, envelopeOf, keysOf, webhookReceiver } from "./webhook.js";
 
-interface Needs {
+interface Needs extends Pick<JournalFunctions, "mask"> {
   gate: Gate;
   store: Store;
   secret: Secret;
   report: Report;
 }
 
-export function webhookPlugin({ gate, store, secret, report }: Needs): Plugin {
-  const courier = new Courier({ store, report, guard: createGuard(gate.manifest.egress) });
+type Told = Omit<Execution, "args" | "values">;
+
+export async function outboxPlugin(
+  notify: NotifyOptions | undefined,
+  needs: Needs,
+): Promise<Plugin> {
+  const { gate, store, secret, report, mask } = needs;
+  const { consoleUrl, language = "en" } = notify ?? {};
+  const compose = composer({
+    gate,
+    language,
+    inbox: new InboxDesk(store),
+    consoleUrl: typeof consoleUrl === "function" ? consoleUrl : () => consoleUrl,
+  });
+  const listeners = notify ? await listenersOf(notify, gate, compose) : [];
+  const receivers = new Map(listeners.map(({ name, receiver }) => [name, receiver]));
+  const { egress, tools } = gate.manifest;
+
+  function ownReceiver({ name, timeoutMs }: ResolvedTool, webhook: Webhook): Receiver {
+    const { body } = webhook;
+    return webhookReceiver({
+      url: addressOf(secret, webhook.url, egress),
+      guard: createGuard(egress),
+      keys: webhook.secret === undefined ? [] : keysOf(secret, webhook.secret),
+      timeoutMs,
+      bodyOf: body
+        ? templateOf(body, `The webhook of "${name}"`, [gate.outline(name)], compose)
+        : envelopeOf,
+    });
+  }
+
+  for (const tool of tools) {
+    if (typeof tool.run === "object" && "webhook" in tool.run) {
+      receivers.set(tool.name, ownReceiver(tool, tool.run.webhook));
+    }
+  }
+  const courier = new Courier(receivers, { store, report });
+
+  async function tellTeam(tool: ResolvedTool, call: Told, transaction: Transaction, waits = false) {
+    const kept = keptCall(tool, call);
+    if (waits) {
+      // What a visitor left for the team is theirs to read. The rest stays behind the console's sign-in.
+      kept.arguments = mask(JSON.parse(kept.personal), kept.arguments, {}).arguments;
+    }
+    for (const { name } of listeners.filter(({ tools }) => tools.includes(tool.name))) {
+      await enqueue(transaction.db, noticeOf(kept, name, waits, call.user), call.audience);
+    }
+    transaction.afterCommit(() => courier.wake());
+  }
 
   return {
     runner(tool, builtin) {
-      const { run } = tool;
-      if (typeof run === "string" || !("webhook" in run)) {
+      if (!receivers.has(tool.name) && !isStored(tool)) {
         return undefined;
       }
-      courier.serve(tool.name, webhookOf(secret, run.webhook, tool.timeoutMs));
       return {
-        // A built-in's row, the webhook's place in the outbox and the outcome share one commit.
+        // A built-in's row, its place in the outbox and the outcome share one commit.
         async transact(call, transaction) {
-          await enqueue(transaction.db, keptCall(tool, call), call.audience);
-          transaction.afterCommit(() => courier.wake());
-          return builtin && "transact" in builtin
-            ? builtin.transact(call, transaction)
-            : { queued: true };
+          if (receivers.has(tool.name)) {
+            await enqueue(transaction.db, keptCall(tool, call), call.audience);
+            transaction.afterCommit(() => courier.wake());
+          }
+          if (!builtin || !("transact" in builtin)) {
+            return { queued: true };
+          }
+          await tellTeam(tool, call, transaction);
+          return builtin.transact(call, transaction);
         },
       };
     },
+    awaitsStaff: (call, transaction) =>
+      tellTeam(gate.tool(call.tool) as ResolvedTool, call, transaction, true),
+    receivers: [...receivers.keys()],
     start: () => courier.start(),
     flush: () => courier.flush(),
     close: () => courier.close(),

@@ -1,0 +1,34 @@
+// The option `notify`: who is told of leads, handovers and calls that wait for staff.
+
+interface Following {
+  /**
+   * The built-ins, and the tools that can wait for staff, that it hears of. Default: all but
+   * `unanswered` and `remember`.
+   */
+  tools?: readonly string[] | undefined;
+}
+
+export interface EmailOptions extends Following {
+  /** Such as "smtps://user:password@mail.example.com". */
+  smtp: string;
+  /** Default: the URL's user, if that is an address. */
+  to?: string | readonly string[] | undefined;
+  /** Default: the URL's user if that is an address, or else the first recipient. */
+  from?: string | undefined;
+}
+
+export interface ChatWebhookOptions extends Following {
+  /** An incoming webhook of Slack, Teams or Mattermost. */
+  url: string;
+  /** Default `{ text: "{notice}" }`. */
+  body?: object | undefined;
+}
+
+export interface NotifyOptions {
+  /** Where staff open the console, for each notice's link. A function is asked at each one. */
+  consoleUrl: string | (() => string | undefined);
+  /** Default "en". */
+  language?: "en" | "fr" | undefined;
+  email?: EmailOptions | readonly EmailOptions[] | undefined;
+  webhook?: ChatWebhookOptions | readonly ChatWebhookOptions[] | undefined;
+}

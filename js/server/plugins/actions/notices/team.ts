@@ -1,0 +1,108 @@
+// The receivers in the option `notify`, and which calls each hears of.
+import type { Gate } from "../../../../core/gate.js";
+import type { ResolvedTool } from "../../../../core/manifest.js";
+import { refuseUnknownKeys } from "../../../../core/options.js";
+import { expectOption, isObject } from "../../../config/check.js";
+import type { NotifyOptions } from "../../../config/notify.js";
+import type { Receiver } from "../courier.js";
+import { ACTION_LIMITS } from "../limits.js";
+import { createGuard } from "../outbound/guard.js";
+import { webhookReceiver } from "../webhook.js";
+import type { Compose } from "./notice.js";
+import { templateOf } from "./template.js";
+
+export interface Listener {
+  /** Its place in the options, which is also its name in the outbox. */
+  name: string;
+  receiver: Receiver;
+  tools: string[];
+}
+
+const USUAL_BUILTINS = ["contact", "sales_request", "handover"];
+
+const KEYS = { email: ["smtp", "to", "from", "tools"], webhook: ["url", "body", "tools"] };
+
+/** One receiver or several, each with its place in the options. */
+function entriesOf<Entry extends object>(
+  kind: keyof typeof KEYS,
+  given: Entry | readonly Entry[] = [],
+): [string, Entry][] {
+  return ([given].flat() as Entry[]).map((entry, index) => {
+    // The first keeps its name when a second is added, and with it the notices that it is owed.
+    const place = `notify.${kind}${index > 0 ? `[${index}]` : ""}`;
+    expectOption(isObject(entry), place, "an object");
+    refuseUnknownKeys(`\`${place}\``, entry, KEYS[kind]);
+    return [place, entry];
+  });
+}
+
+function checkNotify(notify: NotifyOptions): void {
+  refuseUnknownKeys("`notify`", notify, ["consoleUrl", "language", ...Object.keys(KEYS)]);
+  const { consoleUrl, language = "en" } = notify;
+  expectOption(language === "en" || language === "fr", "notify.language", '"en" or "fr"');
+  expectOption(
+    typeof consoleUrl === "function" || /^https?:\/\/[^\s?#]+$/.test(consoleUrl),
+    "notify.consoleUrl",
+    'an address such as "https://example.com/console"',
+  );
+}
+
+function mayWait({ confirm, rules }: ResolvedTool): boolean {
+  return confirm === "staff" || rules.some(({ otherwise }) => otherwise === "staff");
+}
+
+export function isStored({ builtin }: ResolvedTool): boolean {
+  return builtin !== undefined && builtin !== "documents";
+}
+
+function followed(gate: Gate, given: readonly string[] | undefined, place: string): string[] {
+  const namesOf = (holds: (tool: ResolvedTool) => boolean) =>
+    gate.manifest.tools.filter((tool) => mayWait(tool) || holds(tool)).map(({ name }) => name);
+  const tools = given ?? namesOf(({ builtin = "" }) => USUAL_BUILTINS.includes(builtin));
+  const possible = namesOf(isStored);
+  expectOption(
+    Array.isArray(tools) && tools.every((name) => possible.includes(name)),
+    `${place}.tools`,
+    `a list of built-ins and tools that can wait for staff (${possible.join(", ")})`,
+  );
+  return [...tools];
+}
+
+export async function listenersOf(
+  notify: NotifyOptions,
+  gate: Gate,
+  compose: Compose,
+): Promise<Listener[]> {
+  checkNotify(notify);
+  const listeners: Listener[] = [];
+  for (const [name, options] of entriesOf("email", notify.email)) {
+    const { mailReceiver } = await import("./mail.js");
+    const tools = followed(gate, options.tools, name);
+    listeners.push({ name, tools, receiver: mailReceiver(options, name, compose) });
+  }
+  for (const [name, options] of entriesOf("webhook", notify.webhook)) {
+    const { url, body = { text: "{notice}" } } = options;
+    expectOption(
+      /^https?:\/\//.test(url) && URL.canParse(url),
+      `${name}.url`,
+      "an http or https URL",
+    );
+    expectOption(isObject(body), `${name}.body`, "a JSON object");
+    const tools = followed(gate, options.tools, name);
+    const receiver = webhookReceiver({
+      url,
+      // The owner gave this address outside the manifest, as they give the model's.
+      guard: createGuard({ origins: [], privateOrigins: [url] }),
+      keys: [],
+      timeoutMs: ACTION_LIMITS.noticeMs,
+      bodyOf: templateOf(
+        body,
+        `\`${name}.body\``,
+        tools.map((tool) => gate.outline(tool)),
+        compose,
+      ),
+    });
+    listeners.push({ name, tools, receiver });
+  }
+  return listeners;
+}
