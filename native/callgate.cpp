@@ -42,8 +42,33 @@ json::Value describe(const Context& context, json::Value user) {
   });
 }
 
-Verdict verdictOf(std::string text, std::string_view sent) {
-  const json::Value given = api::valueOf(text);
+Answer fetch(const json::Value& need, const Context& context) {
+  if (json::find(need, "tool") != nullptr) {
+    const std::string arguments = json::write(json::member(need, "arguments"));
+    return context.lookup ? context.lookup(textAt(need, "tool"), arguments) : std::nullopt;
+  }
+  if (json::find(need, "history") != nullptr) {
+    return context.history ? context.history(textAt(need, "history")) : std::nullopt;
+  }
+  if (!context.zoneOffset) {
+    return std::nullopt;
+  }
+  const std::chrono::seconds time(json::integerOf(json::member(need, "at")).value_or(0) / 1000);
+  const auto offset = context.zoneOffset(textAt(need, "zone"), std::chrono::sys_seconds(time));
+  return offset ? std::to_string(offset->count()) : "null";
+}
+
+/// A list of the one answer, or an empty list if there is none or it is not JSON.
+json::Value answerTo(const json::Value& need, const Context& context) {
+  json::Value answers = json::array();
+  json::Problems unused;
+  if (auto value = json::read(fetch(need, context).value_or(""), unused)) {
+    json::push(answers, std::move(*value));
+  }
+  return answers;
+}
+
+Verdict verdictOf(const json::Value& given, std::string text, std::string_view sent) {
   const std::string decision = textAt(given, "decision");
   return {
       .decision = decision == "allow"     ? Decision::kAllow
@@ -77,8 +102,22 @@ Verdict Gate::check(std::string_view name, std::string_view arguments,
     return {.tool = std::string(name),
             .problems = {{"check_failed", "", "In the context's user: " + problems[0].message}}};
   }
-  const std::string given = json::write(describe(context, std::move(*user)));
-  return verdictOf(core_->check(name, arguments, given), arguments);
+  json::Value given = describe(context, std::move(*user));
+  json::Value answers = json::object();
+  // The core caps the rounds, and has no needs once an answer has failed.
+  for (std::int64_t rounds = 1;; ++rounds) {
+    std::string text = core_->check(name, arguments, json::write(given));
+    const json::Value verdict = api::valueOf(text);
+    const json::Value* needs = json::find(verdict, "needs");
+    if (needs == nullptr) {
+      return verdictOf(verdict, std::move(text), arguments);
+    }
+    for (const auto& [key, need] : json::members(*needs)) {
+      json::set(answers, key, answerTo(need, context));
+    }
+    json::set(given, "answers", answers);
+    json::set(given, "rounds", json::integer(rounds));
+  }
 }
 
 }  // namespace callgate

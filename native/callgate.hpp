@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -34,6 +35,9 @@ struct Usage {
   std::int64_t day = 0;
 };
 
+/// JSON text, or nothing if it could not be had, which denies the call with `lookup_failed`.
+using Answer = std::optional<std::string>;
+
 struct Context {
   /// Nothing means the manifest's default.
   std::optional<std::string> audience;
@@ -49,6 +53,18 @@ struct Context {
   bool strict = false;
   /// Say why a rule could not be evaluated. That may quote private data.
   bool explain = false;
+
+  // What rules read from outside. A call that needs one that is missing is denied.
+
+  /// The result of a `read` tool, or "null" if there is no such record. `arguments` is JSON text.
+  std::function<Answer(std::string_view tool, std::string_view arguments)> lookup = {};
+  /// This caller's earlier calls, as an array of `{args, values, result, at, status}`, with `at` in
+  /// milliseconds since 1970. Those older than 30 days are ignored.
+  std::function<Answer(std::string_view tool)> history = {};
+  /// How far a named time zone is ahead of UTC at that time, or nothing if there is no such zone.
+  std::function<std::optional<std::chrono::seconds>(std::string_view zone,
+                                                    std::chrono::sys_seconds time)>
+      zoneOffset = {};
 };
 
 enum class Decision : std::uint8_t { kAllow, kConfirm, kDeny };

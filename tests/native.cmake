@@ -73,5 +73,6 @@ foreach(module IN LISTS CALLGATE_MODULES)
   endforeach()
 endforeach()
 
+target_link_libraries(test_api PRIVATE callgate)
 target_compile_definitions(test_dispatch PRIVATE
   CALLGATE_SCENARIOS="${PROJECT_SOURCE_DIR}/tests/support/scenarios.json")

@@ -5,6 +5,9 @@
 namespace callgate::manifest {
 namespace {
 
+// llama.cpp refuses a whole request over a `pattern` that is unanchored or has a shorthand such as
+// \s, but does not look into `not`. The separators of a phone number include the spaces, dashes and
+// direction marks that come along when it is pasted.
 constexpr std::string_view kContact =
     R"json({
 "title": {"en": "Send your contact details?", "fr": "Envoyer vos coordonnées ?"},
@@ -14,9 +17,12 @@ constexpr std::string_view kContact =
 "inputSchema": {
   "type": "object",
   "properties": {
-    "name": {"type": "string", "minLength": 1, "maxLength": 200},
-    "email": {"type": "string", "format": "email", "maxLength": 254},
-    "phone": {"type": "string", "pattern": "^\\+?[ ().-]*([0-9][ ()./-]*){6,17}$", "maxLength": 40},
+    "name": {"type": "string", "minLength": 1, "maxLength": 200, "not": {"pattern": "^\\s+$"}},
+    "email": {"type": "string", "format": "email", "maxLength": 254,
+      "pattern": "^[^\"@]+@[A-Za-z0-9.-]+[.][A-Za-z][A-Za-z0-9-]+$"},
+    "phone": {"type": "string", "maxLength": 40, "pattern": ")json"
+    R"json(^([ (\\u00a0\\u202a-\\u202f]*[+])?[ ().\\u00a0\\u2000-\\u2015\\u202a-\\u202f\\u2212-]*)json"
+    R"json(([0-9][ ().\\u00a0\\u2000-\\u2015\\u202a-\\u202f\\u2212/-]*){6,17}$"},
     "message": {"type": "string", "description": "What it is about.", "maxLength": 2000}
   },
   "required": ["name"],
@@ -35,7 +41,7 @@ constexpr std::string_view kSalesRequest =
   "properties": {
     "kind": {"type": "string", "enum": ["quote", "demo", "callback", "other"]},
     "summary": {"type": "string", "description": "What the visitor needs, in their language.",
-      "minLength": 1, "maxLength": 2000},
+      "minLength": 1, "maxLength": 2000, "not": {"pattern": "^\\s+$"}},
     "product": {"type": "string", "maxLength": 200},
     "quantity": {"type": "integer", "minimum": 1, "maximum": 1000000000},
     "company": {"type": "string", "maxLength": 200}

@@ -16,6 +16,33 @@ TEST_CASE("a built-in supplies what the owner leaves out") {
   CHECK(gate.check("unanswered", R"({"question": "q"})").decision() == gate::Decision::kAllow);
 }
 
+TEST_CASE("contact takes details as people write them, and none that cannot reach anyone") {
+  const auto gate = loaded(manifestOf(R"({"builtin": "contact"}, {"builtin": "sales_request"})"));
+  const auto problemsWith = [&](std::string_view key, std::string_view text) {
+    const std::string call = json::concat({R"({"name": "Em", ")", key, R"(": ")", text, "\"}"});
+    return places(gate.check("contact", call).problems);
+  };
+  for (const char* phone :
+       {"(+33) 6 39 98 12 34", " 06.39.98.12.34 ", "030/1234567", R"(+33\u00a06\u202f39\u200998)",
+        R"(555\u2011010\u20130199)", R"(\u202d+44 20 7946 0958\u202c)"}) {
+    CAPTURE(phone);
+    CHECK(problemsWith("phone", phone).empty());
+  }
+  for (const char* phone : {"12345", "call me", "06+39981234", "++33639981234", "( ) - . - ( )"}) {
+    CHECK(problemsWith("phone", phone) == "pattern /phone");
+  }
+  for (const char* email : {"em@gmail.com", "o'neil+a@mail.example.co.uk", "a@b.xn--p1ai"}) {
+    CHECK(problemsWith("email", email).empty());
+  }
+  for (const char* email : {"em@gmail", "em@gmail.c", "em@192.0.2.1"}) {
+    CHECK(problemsWith("email", email) == "pattern /email");
+  }
+  CHECK(places(gate.check("contact", R"({"name": " \u00a0\t", "phone": "0639981234"})").problems) ==
+        "not /name");
+  CHECK(places(gate.check("sales_request", R"({"kind": "demo", "summary": " \n"})").problems) ==
+        "not /summary");
+}
+
 TEST_CASE("a public manifest loads on its own and gives nothing away") {
   const auto gate = loaded(manifestOf(
       toolWith(R"("audiences": ["member", "reseller"], "result": {"model": ["/margin"]},
