@@ -43,18 +43,20 @@ async function jobsOf(
   const identities = await Promise.all(calls.map(({ verdict }) => checker.identity(verdict)));
   const writes = new Set<string | undefined>();
   return calls.map(({ id, name, arguments: text, verdict: given }, index) => {
-    let verdict = given;
+    // The values are for a handler, and are never stored: they can be whole records.
+    let verdict = toVerdict({ ...given, values: undefined });
+    // A call that waits for records, or failed only a rule, is checked again when its time comes.
+    // An earlier call of the same turn may make the rule true.
+    let isRefused = !verdict.needs && verdict.problems.some(({ code }) => code !== "rule");
     const identity = identities[index];
-    if (verdict.decision !== "deny" && writes.has(identity)) {
+    if (!isRefused && writes.has(identity)) {
       // Some providers send one call twice.
       const repeat = because("repeat", "This turn already has the same call. It runs only once.");
       verdict = toVerdict({ ...verdict, decision: "deny", confirmBy: undefined, ...repeat });
-    } else if (verdict.effect !== "read") {
+      isRefused = true;
+    } else if (!isRefused && verdict.effect !== "read") {
       writes.add(identity);
     }
-    // A call that failed only a rule is checked again when its time comes, since an earlier call of
-    // the same turn may make the rule true.
-    const isRefused = verdict.problems.some(({ code }) => code !== "rule");
     const job = { id, name, arguments: text, verdict, isRefused, checkedAt: Date.now() };
     return { ...job, key: keys[index] ?? newKey(), token, strict };
   });
@@ -204,7 +206,7 @@ export class Reply {
     const runner = this.#runner;
     const { key, strict } = job;
     if (!job.isSent && !job.isRefused) {
-      job.verdict = await runner.checker.check(job, { strict });
+      job.verdict = await runner.checker.check(job, { strict, proposed: { at: job.checkedAt } });
       job.identity = await runner.checker.identity(job.verdict);
       if (job.identity && this.#read().declined?.includes(job.identity)) {
         const repeat = because("repeat", "This call has just been declined. Do not repeat it.");
