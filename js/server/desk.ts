@@ -5,6 +5,7 @@ import { internalsOf } from "./internals.js";
 import { journalDesk } from "./journal/desk.js";
 import { WebhookDesk } from "./plugins/actions/desk.js";
 import { InboxDesk } from "./plugins/builtins/desk.js";
+import { ConversationDesk } from "./plugins/conversations/desk.js";
 import { Answers } from "./plugins/documents/answers.js";
 import { StaffSessions } from "./sessions/staff-sessions.js";
 import { dayOf, modelUse } from "./store/model-use.js";
@@ -19,6 +20,7 @@ export function deskOf(endpoint: Endpoint) {
     callBacklog: (queue: "needs_confirmation" | "unknown") => callBacklog(store.db, queue),
     modelUse: (since: number) => modelUse(store.db, dayOf(since), dayOf(Date.now())),
     inbox: new InboxDesk(store),
+    conversations: new ConversationDesk({ store, ...parts }),
     answers: new Answers(store),
     webhooks: new WebhookDesk(store, parts.receivers),
   };

@@ -15,7 +15,13 @@ import { INTERNALS } from "./internals.js";
 import { createJournal } from "./journal/journal.js";
 import { localSession } from "./local-session.js";
 import { Maintenance } from "./maintenance.js";
-import { loadExecutors, loadProtocols, serverTools } from "./plugins/load.js";
+import {
+  keepsConversations,
+  loadExecutors,
+  loadProtocols,
+  serverTools,
+  staffConversations,
+} from "./plugins/load.js";
 import type { Plugin } from "./plugins/plugin.js";
 import type { Requester } from "./sessions/caller.js";
 import { behindProxies } from "./sessions/proxies.js";
@@ -95,10 +101,12 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   );
   const plugins: Plugin[] = [...executors, ...protocols];
 
-  async function describe(requester: Requester): Promise<object> {
+  async function describe(requester: Requester, previousId?: string): Promise<object> {
     const manifest = gate.publicManifest(requester.audience);
     const expiresAt = new Date(requester.sessionEnd).toISOString();
-    const additions = await Promise.all(plugins.map((plugin) => plugin.describe?.(requester)));
+    const additions = await Promise.all(
+      plugins.map((plugin) => plugin.describe?.(requester, previousId)),
+    );
     return Object.assign(
       { manifest, revision, expiresAt },
       await sessions.describe(requester),
@@ -151,7 +159,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
       localSession({ gate, sessions, calls }, caller, String(token)),
     basePath,
     journal: createJournal(store, functions),
-    staff: calls.staff,
+    staff: { ...calls.staff, ...staffConversations({ gate, store, limits, ...functions }) },
     maintain: () => maintenance.runOnce(),
     close() {
       closed ??= shutDown();
@@ -161,7 +169,17 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   const receivers = plugins.flatMap((plugin) => plugin.receivers ?? []);
   INTERNALS.set(endpoint, {
     carrier: { gate, sessions, calls, report, closing, ...functions },
-    console: { gate, store, limits, trustProxy, receivers, report, closing, ...functions },
+    console: {
+      keepsConversations: keepsConversations(options, gate),
+      gate,
+      store,
+      limits,
+      trustProxy,
+      receivers,
+      report,
+      closing,
+      ...functions,
+    },
   });
   return endpoint;
 }

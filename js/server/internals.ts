@@ -23,6 +23,7 @@ export interface ConsoleParts extends Pick<JournalFunctions, "mask"> {
   store: Store;
   limits: ServerLimits;
   trustProxy: number | undefined;
+  keepsConversations: boolean;
   /** Those to which the outbox is delivered. */
   receivers: string[];
   report: Report;

@@ -2,7 +2,7 @@
 import type { ResolvedManifest } from "../core/manifest.js";
 import type { Outcome, Preview, Problem } from "../core/types.js";
 import type { Identity } from "./config/options.js";
-import type { Journal } from "./journal/types.js";
+import type { Journal, JournalEntry } from "./journal/types.js";
 
 export interface Endpoint {
   /** Serves one request, and never rejects. `address` is the peer's, which may be a proxy. */
@@ -69,8 +69,37 @@ export interface StaffDecision {
   reason?: string;
 }
 
+/** Something said in a conversation. */
+interface Said {
+  text: string;
+  /** ISO 8601: when the server learnt of it. */
+  at: string;
+  /** "client" marks what only the visitor's page vouches for. */
+  source: "server" | "client";
+}
+
+/** A call is its latest entry in the journal, at the time of its first. */
+export type ConversationEntry =
+  | (Said & { type: "user" | "assistant" })
+  | (Said & { type: "staff"; by: string; delivered: boolean })
+  | (JournalEntry & { type: "call" });
+
 /** What staff do. The endpoint has no route to these: your code authenticates the person. */
-export interface Staff {
+export interface Staff extends StaffCalls, StaffConversations {}
+
+export interface StaffConversations {
+  /** What was said, in order, with the calls. Empty where nothing was kept. */
+  conversation(session: string, options?: { personal?: boolean }): Promise<ConversationEntry[]>;
+  /**
+   * Writes to the visitor, and silences the model until `handBack` or `limits.staffSilenceMs`. A
+   * message that is given again under the same `key` is sent once.
+   */
+  reply(session: string, message: { by: string; text: string; key?: string }): Promise<void>;
+  /** Lets the model answer again. It is told what was said meanwhile. */
+  handBack(session: string, signature: { by: string }): Promise<void>;
+}
+
+export interface StaffCalls {
   /** Calls that wait for approval, oldest first. */
   pending(options?: { personal?: boolean; limit?: number }): Promise<WaitingCall[]>;
   /** Writes whose end was not seen, oldest first. */

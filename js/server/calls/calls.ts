@@ -4,7 +4,7 @@ import type { Outcome } from "../../core/types.js";
 import { PERIODS } from "../config/limits.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Transaction } from "../store/transaction.js";
-import type { Staff } from "../types.js";
+import type { StaffCalls } from "../types.js";
 import { confirm, decline, preview } from "./confirm.js";
 import type { CallContext } from "./context.js";
 import { toolsWithHistory } from "./history.js";
@@ -32,7 +32,7 @@ export interface Calls {
   decline(requester: Requester, key: string): Promise<Outcome>;
   /** Journals what a browser says that it refused or ran. */
   report(requester: Requester, body: Body): Promise<void>;
-  readonly staff: Staff;
+  readonly staff: StaffCalls;
   /** Expires what waits for the visitor of a session that is ending. */
   abandon(transaction: Transaction, sessionId: string): Promise<void>;
   /** Marks overdue calls, and journals the counts of refusals that are due, by `time`. */

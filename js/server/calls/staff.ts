@@ -5,7 +5,7 @@ import { EndpointError } from "../errors.js";
 import { pageSize } from "../journal/search.js";
 import { prefixOf } from "../journal/text.js";
 import type { Database } from "../store/connection.js";
-import type { Staff, StaffDecision, WaitingCall } from "../types.js";
+import type { StaffCalls, StaffDecision, WaitingCall } from "../types.js";
 import { accept, turnDown } from "./confirm.js";
 import type { CallContext } from "./context.js";
 import { conclude } from "./execute.js";
@@ -22,7 +22,7 @@ import {
 } from "./record.js";
 import { expectMember } from "./requests.js";
 
-type ListOptions = Parameters<Staff["pending"]>[0];
+type ListOptions = Parameters<StaffCalls["pending"]>[0];
 
 function readSignature(decision: StaffDecision, otherKeys: string[] = []): StaffDecision {
   refuseUnknownKeys("a staff decision", decision, ["by", "reason", ...otherKeys]);
@@ -84,7 +84,7 @@ async function list(
     });
 }
 
-export function createStaff(context: CallContext): Staff {
+export function createStaff(context: CallContext): StaffCalls {
   return {
     pending: (options) => list(context, "needs_confirmation", options),
     unknown: (options) => list(context, "unknown", options),

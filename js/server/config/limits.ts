@@ -32,6 +32,11 @@ export interface ServerLimits {
   siteRefusalsPerDay: number;
   /** How much is journaled of a refusal's arguments, and of each text in a browser report. */
   refusalBytes: number;
+  /** How long staff hold a conversation after their last message. */
+  staffSilenceMs: number;
+  /** What is kept of conversations in a day, for one caller and for the whole site. */
+  conversationBytesPerDay: number;
+  siteConversationBytesPerDay: number;
   /** Size of a conversation sent to the relay. */
   modelBodyBytes: number;
   /** Model requests that one caller may make in a minute, in a day, and at once. */
@@ -62,6 +67,9 @@ export const DEFAULT_LIMITS: ServerLimits = {
   refusalsPerHour: 500,
   siteRefusalsPerDay: 50_000,
   refusalBytes: 2048,
+  staffSilenceMs: 15 * MINUTE,
+  conversationBytesPerDay: 4 << 20,
+  siteConversationBytesPerDay: 200 << 20,
   modelBodyBytes: 256 << 10,
   modelPerMinute: 60,
   modelPerDay: 1000,

@@ -130,6 +130,8 @@ export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonl
   documents?: string | URL | { folder: string | URL; url?: string | undefined } | undefined;
   /** Tells the team, by email or in their chat service, of leads, handovers and approvals. */
   notify?: NotifyOptions | undefined;
+  /** Keeps every conversation, and not only those that reach staff. Default false. */
+  transcripts?: boolean | undefined;
   /** Serves the caller's tools to MCP clients, at `POST /mcp`. Default false. */
   mcp?: boolean;
   /** The path under which the routes are served, such as "/api/assistant". */
@@ -174,6 +176,7 @@ export const OPTION_KEYS = [
   "model",
   "documents",
   "notify",
+  "transcripts",
   "mcp",
   "basePath",
   "allowedOrigins",

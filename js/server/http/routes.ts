@@ -13,7 +13,7 @@ interface Needs {
   calls: Calls;
   limits: ServerLimits;
   /** What a page is told of its session. */
-  describe(requester: Requester): Promise<object>;
+  describe(requester: Requester, previousId?: string): Promise<object>;
 }
 
 function keyOf({ parameters }: Exchange): string {
@@ -44,11 +44,11 @@ export function coreRoutes({ sessions, calls, limits, describe }: Needs): Route[
       method: "POST",
       path: "/sessions",
       async serve({ caller, request }) {
-        const { token, requester } = await sessions.start(caller, tokenOf(request));
-        return json({ token, ...(await describe(requester)) });
+        const { token, requester, previousId } = await sessions.start(caller, tokenOf(request));
+        return json({ token, ...(await describe(requester, previousId)) });
       },
     },
-    route("GET", "/sessions/current", describe),
+    route("GET", "/sessions/current", (requester) => describe(requester)),
     route("POST", "/calls", async (requester, exchange) =>
       sessions.noteWaiting(requester, await calls.submit(requester, await bodyOf(exchange))),
     ),

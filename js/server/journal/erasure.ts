@@ -121,17 +121,27 @@ class Eraser {
     for (const session of sessions) {
       this.#owners.add(session);
     }
+    const continued = await this.#sharingConversations(sessions);
     for (const table of PERSONAL_TABLES) {
+      const isConversation = table === "callgate_lines" || table === "callgate_conversations";
       const page = this.#store.db
         .selectFrom(table)
         .select(sql.ref<Trace["key"]>(ROW_KEYS[table]).as("key"))
-        .where("session_id", "in", sessions)
+        .where("session_id", "in", isConversation ? continued : sessions)
         .limit(JOURNAL_LIMITS.changeRows);
       for (let rows = await page.execute(); rows.length > 0; rows = await page.execute()) {
         const keys = rows.map(({ key }) => key);
         await this.#remove(table, keys);
       }
     }
+  }
+
+  /** A conversation that went on in another session is one conversation, and goes whole. */
+  async #sharingConversations(sessions: string[]): Promise<string[]> {
+    const conversations = this.#store.db.selectFrom("callgate_conversations");
+    const threads = conversations.select("thread").where("session_id", "in", sessions);
+    const rows = await conversations.select("session_id").where("thread", "in", threads).execute();
+    return [...new Set([...sessions, ...rows.map((row) => row.session_id)])];
   }
 
   async #remove(table: PersonalTable, keys: Trace["key"][]): Promise<void> {

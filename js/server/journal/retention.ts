@@ -15,6 +15,18 @@ export function retentionStart(retentionDays: number, now = Date.now()): number 
   return Math.max(0, Math.floor(now - retentionDays * PERIODS.day));
 }
 
+/** Whether nothing in a row's conversation still waits for staff, who would need to read it. */
+function isAnswered(table: OwnedTable): RawBuilder<boolean> {
+  return sql`not exists (
+    select 1 from callgate_conversations as own
+    join callgate_conversations as part on part.thread = own.thread
+    where own.session_id = ${sql.ref(`${table}.session_id`)} and (
+      exists (select 1 from callgate_inbox as item where item.session_id = part.session_id
+        and item.kind || '' = 'handover' and item.handled_at is null)
+      or exists (select 1 from callgate_calls as waiting where waiting.session_id = part.session_id
+        and waiting.staff_queue || '' = 'needs_confirmation')))`;
+}
+
 /** Which of a table's old rows may go. */
 function isFinished(table: OwnedTable, before: number): RawBuilder<boolean> {
   switch (table) {
@@ -31,6 +43,11 @@ function isFinished(table: OwnedTable, before: number): RawBuilder<boolean> {
       return sql`handled_at < ${before}
         and (kind <> 'contact' or (${noOpenItem("session_id")} and ${noOpenItem("user_id")}))`;
     }
+    case "callgate_lines":
+      return isAnswered(table);
+    case "callgate_conversations":
+      return sql`${isAnswered(table)} and not exists (select 1 from callgate_lines as line
+        where line.session_id = callgate_conversations.session_id)`;
     default:
       return sql`1 = 1`;
   }

@@ -22,6 +22,8 @@ export const ROW_KEYS: Record<PersonalTable, string> = {
   callgate_inbox: "call_id",
   callgate_facts: "call_id",
   callgate_outbox: "call_id",
+  callgate_lines: "id",
+  callgate_conversations: "session_id",
   callgate_journal: "seq",
 };
 
@@ -34,7 +36,7 @@ export interface Trace {
   key: string | number;
   /** Undefined for what is no visitor's, such as a note of staff. */
   owner: Person | undefined;
-  /** The tool that the owner gave the address to. Undefined if it only came back in a result. */
+  /** The tool that the owner gave the address to, or "" if they wrote it in the chat. Else undefined. */
   givenTo: string | undefined;
 }
 
@@ -53,8 +55,8 @@ type Row = Record<string, string | number | null>;
 /** The text of a row, but for the names of staff who acted on it, which may be addresses too. */
 function textsOf(table: PersonalTable, row: Row): { all: string; given: string } {
   if (table !== "callgate_journal") {
-    const all = Object.values({ ...row, handled_by: null }).join("\n");
-    return { all, given: String(row.arguments ?? "") };
+    const all = Object.values({ ...row, handled_by: null, written_by: null }).join("\n");
+    return { all, given: String((row.speaker === "user" ? row.text : row.arguments) ?? "") };
   }
   const payload = String(row.payload ?? "{}");
   const { by, arguments: given = "" } = JSON.parse(payload) as Payload;
@@ -105,7 +107,7 @@ export async function* tracesOf(db: Database, needles: Needle[]): AsyncGenerator
           table,
           key: row[ROW_KEYS[table]] as string | number,
           owner: user ? { user } : session ? { session } : undefined,
-          givenTo: isIn(given) ? (tool ?? name) : undefined,
+          givenTo: isIn(given) ? (tool ?? name ?? "") : undefined,
         };
       }
     }

@@ -12,6 +12,8 @@ import { secretReader } from "../config/secrets.js";
 import type { Sessions } from "../sessions/sessions.js";
 import { digestOf } from "../store/digest.js";
 import type { Store } from "../store/store.js";
+import type { StaffConversations } from "../types.js";
+import type { DeskNeeds } from "./conversations/desk.js";
 import type { Plugin } from "./plugin.js";
 
 interface Needs {
@@ -28,6 +30,25 @@ interface ProtocolNeeds extends Needs {
   closing: AbortSignal;
 }
 
+function reachesStaff({ builtin, confirm, rules }: ResolvedTool): boolean {
+  const escalates = rules.some(({ otherwise }) => otherwise === "staff");
+  return builtin === "handover" || confirm === "staff" || escalates;
+}
+
+export function keepsConversations({ transcripts }: EndpointOptions, gate: Gate): boolean {
+  return transcripts === true || gate.manifest.tools.some(reachesStaff);
+}
+
+/** Their code is loaded when one is first called. */
+export function staffConversations(needs: DeskNeeds): StaffConversations {
+  const desk = async () => new (await import("./conversations/desk.js")).ConversationDesk(needs);
+  return {
+    conversation: async (...given) => (await desk()).conversation(...given),
+    reply: async (...given) => (await desk()).reply(...given),
+    handBack: async (...given) => (await desk()).handBack(...given),
+  };
+}
+
 /** The plugins that run tools, in the order in which they build on each other. */
 export async function loadExecutors(
   options: EndpointOptions,
@@ -41,6 +62,10 @@ export async function loadExecutors(
   if (tools.some((tool) => tool.builtin)) {
     const { builtinsPlugin } = await import("./builtins/plugin.js");
     plugins.push(builtinsPlugin({ gate, store, hasRelay: options.model !== undefined }));
+  }
+  if (tools.some(reachesStaff)) {
+    const { handoverPlugin } = await import("./conversations/handover.js");
+    plugins.push(handoverPlugin({ gate }));
   }
   // A handler of the owner's may take the search's place, and then no folder is needed.
   const hasHandler = (name: string) =>
@@ -67,11 +92,16 @@ export async function loadExecutors(
 
 /** The plugins that add routes. */
 export async function loadProtocols(
-  { model, mcp, wasm, waitUntil, allowedOrigins = [] }: EndpointOptions,
+  options: EndpointOptions,
   needs: ProtocolNeeds,
   executors: Plugin[],
 ): Promise<Plugin[]> {
+  const { model, mcp, wasm, waitUntil, transcripts = false, allowedOrigins = [] } = options;
   const plugins: Plugin[] = [];
+  if (keepsConversations(options, needs.gate)) {
+    const { conversationsPlugin } = await import("./conversations/plugin.js");
+    plugins.push(conversationsPlugin(transcripts, needs));
+  }
   if (model) {
     const { relayPlugin } = await import("./relay/relay.js");
     const recall = executors.find((plugin) => plugin.recall)?.recall;

@@ -30,8 +30,11 @@ export interface Plugin {
   /** The receivers whose rows in the outbox it delivers. */
   receivers?: string[];
   routes?: Route[];
-  /** Members to add to what a page is told of its session. */
-  describe?(requester: Requester): object | Promise<object>;
+  /**
+   * Members to add to what a page is told of its session. For a new session, `previousId` names the
+   * one whose token the same browser had before.
+   */
+  describe?(requester: Requester, previousId?: string): object | Promise<object>;
   recall?: Recall;
   /**
    * Whether the model is to say nothing, in which case `POST /model` answers 204. It is asked before

@@ -39,10 +39,14 @@ export class Sessions {
   }
 
   /** `previous` is the token of the session that the same browser had before. */
-  async start(caller: Caller, previous?: string): Promise<{ token: string; requester: Requester }> {
+  async start(
+    caller: Caller,
+    previous?: string,
+  ): Promise<{ token: string; requester: Requester; previousId?: string }> {
     const token = randomBytes(32).toString("base64url");
     const previousId = previous && sessionIdOf(previous);
-    return { token, requester: await this.#store(caller, sessionIdOf(token), previousId) };
+    const requester = await this.#store(caller, sessionIdOf(token), previousId);
+    return { token, requester, previousId };
   }
 
   /**

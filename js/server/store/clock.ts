@@ -64,6 +64,11 @@ export async function redate(db: Database): Promise<void> {
     .set({ due_at: now })
     .where("due_at", ">", tooLate)
     .execute();
+  await db
+    .updateTable("callgate_conversations")
+    .set({ held_until: now })
+    .where("held_until", ">", tooLate)
+    .execute();
   for (const table of ["callgate_leases", "callgate_staff_sessions"] as const) {
     await db.deleteFrom(table).where("expires_at", ">", tooLate).execute();
   }

@@ -53,12 +53,13 @@ export interface Quota extends Window {
 }
 
 /**
- * Takes one from every quota, or from none. Call it within `Store.write`. When some are used up, it
- * answers the one that reopens last.
+ * Takes `amount` from every quota, or from none. Call it within `Store.write`. When some are used
+ * up, it answers the one that reopens last.
  */
 export async function takeQuota(
   db: Database,
   quotas: Quota[],
+  amount = 1,
 ): Promise<{ name: string; retryAfterMs: number } | undefined> {
   const counters = await readCounters(db, quotas);
   const [spent] = counters
@@ -67,6 +68,9 @@ export async function takeQuota(
   if (spent) {
     return { name: spent.name, retryAfterMs: spent.expires_at - Date.now() };
   }
-  await countOne(db, counters);
+  await setCounters(
+    db,
+    counters.map((each) => ({ ...each, count: each.count + amount })),
+  );
   return undefined;
 }

@@ -116,6 +116,20 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
 
     "alter table callgate_outbox add column notice text",
 
+    ...ownedTable(
+      "callgate_conversations",
+      `thread text not null, handed_over integer not null, held_until bigint not null,
+      heard bigint not null, page text, primary key (session_id)`,
+    ),
+    "create index callgate_conversations_thread on callgate_conversations (thread)",
+
+    ...ownedTable(
+      "callgate_lines",
+      `id text primary key, seq bigint not null, speaker text not null, source text not null,
+      text text not null, written_by text`,
+    ),
+    "create index callgate_lines_session_id on callgate_lines (session_id, seq)",
+
     "create table callgate_clock (believed bigint not null, doubted bigint)",
 
     "alter table callgate_inbox add column handled_by text",

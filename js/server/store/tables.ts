@@ -117,6 +117,32 @@ export interface FactRow extends Owned {
   fact: string;
 }
 
+/** A session whose conversation is kept. */
+export interface ConversationRow extends Owned {
+  /** Random. The sessions that go on with one conversation share it. */
+  thread: string;
+  /** 1 once it was handed over, or staff have written in it. */
+  handed_over: number;
+  /** Until when staff hold it. */
+  held_until: number;
+  /** The `seq` of the last message of staff that this session's page has. */
+  heard: number;
+  /** The page's id for the conversation that it last told of. */
+  page: string | null;
+}
+
+/** A message, or the place of a call, whose key is then the text. */
+export interface LineRow extends Owned {
+  id: string;
+  /** Orders a thread's lines. */
+  seq: number;
+  speaker: "user" | "assistant" | "staff" | "call";
+  /** "client" if only the page vouches for it. */
+  source: "server" | "client";
+  text: string;
+  written_by?: string | null;
+}
+
 /** A webhook or a mail that has not been delivered. Delivery deletes it. */
 export interface OutboxRow extends KeptCall {
   /**
@@ -185,6 +211,8 @@ export interface Tables {
   callgate_tallies: TallyRow;
   callgate_inbox: InboxRow;
   callgate_facts: FactRow;
+  callgate_conversations: ConversationRow;
+  callgate_lines: LineRow;
   callgate_outbox: OutboxRow;
   callgate_staff_sessions: StaffSessionRow;
 }
@@ -196,4 +224,7 @@ export const OWNED_TABLES = [
   "callgate_inbox",
   "callgate_facts",
   "callgate_outbox",
+  // A conversation's lines are found through it, so they go first.
+  "callgate_lines",
+  "callgate_conversations",
 ] as const;

@@ -1,0 +1,197 @@
+// What staff do with conversations, at the console or through `endpoint.staff`.
+import type { Gate } from "../../../core/gate.js";
+import type { JournalFunctions } from "../../../core/journal.js";
+import { refuseUnknownKeys } from "../../../core/options.js";
+import { expectMember } from "../../calls/requests.js";
+import { FIXED, type ServerLimits } from "../../config/limits.js";
+import { EndpointError } from "../../errors.js";
+import { staffEntry } from "../../journal/entry.js";
+import type { Database } from "../../store/connection.js";
+import { digestOf, randomId } from "../../store/digest.js";
+import type { Store } from "../../store/store.js";
+import type { Transaction } from "../../store/transaction.js";
+import type { ConversationEntry, StaffConversations } from "../../types.js";
+import { type Kept, keptOf } from "../kept-call.js";
+import { CONVERSATION_LIMITS } from "./limits.js";
+import { addLines, storable } from "./lines.js";
+import { readThread } from "./reading.js";
+import { isOpen, isUnfinished, openHandover, type Thread, threadOf } from "./threads.js";
+
+export interface DeskNeeds extends Pick<JournalFunctions, "mask"> {
+  gate: Gate;
+  store: Store;
+  limits: ServerLimits;
+}
+
+/** Where a conversation stands. */
+export interface Standing {
+  user: string | undefined;
+  /** Every session of the conversation. */
+  sessions: string[];
+  /** Its handover, until that is marked as handled. */
+  handover: Kept | undefined;
+  heldUntil: number | undefined;
+  /** Whether a message of staff would reach the visitor's chat, now or on their return. */
+  canWrite: boolean;
+}
+
+export interface ConversationSummary {
+  session: string;
+  user: string | undefined;
+  createdAt: number;
+  isHandedOver: boolean;
+  isHeld: boolean;
+}
+
+/** As the journal has them. It never has the message itself. */
+export const CONVERSATION_ACTS = {
+  wrote: "Wrote to a visitor.",
+  handedBack: "Handed a conversation back to the assistant.",
+};
+
+function readSession(session: unknown): string {
+  expectMember(typeof session === "string", "session", "a session's id");
+  return session;
+}
+
+function readName(by: unknown): string {
+  const isName = typeof by === "string" && by.trim() !== "" && by.length <= FIXED.nameLength;
+  expectMember(isName, "by", "the name of the member of staff");
+  return storable(by);
+}
+
+async function findThread(db: Database, session: string): Promise<Thread> {
+  const thread = await threadOf(db, readSession(session));
+  if (!thread) {
+    throw new EndpointError(
+      404,
+      "unknown_conversation",
+      "No conversation is kept for that session.",
+    );
+  }
+  return thread;
+}
+
+/** Holds a thread until a time, or with 0 hands it back, and journals who did. */
+async function hold(transaction: Transaction, { own }: Thread, by: string, until: number) {
+  await transaction.db
+    .updateTable("callgate_conversations")
+    .set({ held_until: until, handed_over: 1 })
+    .where("thread", "=", own.thread)
+    .execute();
+  const reason = CONVERSATION_ACTS[until > 0 ? "wrote" : "handedBack"];
+  const visitor = { session: own.session_id, user: own.user_id ?? undefined };
+  transaction.append(staffEntry({ by, reason, ...visitor }));
+}
+
+export class ConversationDesk implements StaffConversations {
+  readonly #needs: DeskNeeds;
+
+  constructor(needs: DeskNeeds) {
+    this.#needs = needs;
+  }
+
+  async conversation(
+    session: string,
+    options: { personal?: boolean } = {},
+  ): Promise<ConversationEntry[]> {
+    refuseUnknownKeys("the options of a conversation", options, ["personal"]);
+    const { gate, store, mask } = this.#needs;
+    const thread = await threadOf(store.db, readSession(session));
+    const privacy = {
+      mask: options.personal === true ? undefined : mask,
+      isBuiltin: (tool: string | null) => gate.tool(tool ?? "")?.builtin !== undefined,
+    };
+    return thread ? readThread(store.db, thread, privacy) : [];
+  }
+
+  async reply(session: string, message: { by: string; text: string; key?: string }): Promise<void> {
+    refuseUnknownKeys("a reply", message, ["by", "text", "key"]);
+    const { store, limits } = this.#needs;
+    const { lineLength } = CONVERSATION_LIMITS;
+    const { text: given, key = randomId() } = message ?? {};
+    const by = readName(message?.by);
+    const text = typeof given === "string" ? given.replace(/\r\n?/g, "\n").trim() : "";
+    expectMember(text !== "" && text.length <= lineLength, "text", `1 to ${lineLength} characters`);
+    expectMember(typeof key === "string", "key", "a string");
+
+    await store.write(async (transaction) => {
+      const { db } = transaction;
+      const thread = await findThread(db, session);
+      const id = digestOf(session, "staff", key, text);
+      const stored = db.selectFrom("callgate_lines").select("id").where("id", "=", id);
+      if (!(await stored.executeTakeFirst())) {
+        await addLines(db, thread, [
+          { id, speaker: "staff", source: "server", text: storable(text), written_by: by },
+        ]);
+        await hold(transaction, thread, by, Date.now() + limits.staffSilenceMs);
+      }
+    });
+  }
+
+  async handBack(session: string, signature: { by: string }): Promise<void> {
+    refuseUnknownKeys("a hand-back", signature, ["by"]);
+    const by = readName(signature?.by);
+    await this.#needs.store.write(async (transaction) => {
+      const thread = await findThread(transaction.db, session);
+      if (thread.heldUntil !== undefined) {
+        await hold(transaction, thread, by, 0);
+      }
+    });
+  }
+
+  /** Undefined where nothing was kept. */
+  async standing(session: string): Promise<Standing | undefined> {
+    const { db } = this.#needs.store;
+    const thread = await threadOf(db, session);
+    if (!thread) {
+      return undefined;
+    }
+    const { own, sessions, heldUntil } = thread;
+    const handover = await openHandover(db, thread);
+    const live = await db
+      .selectFrom("callgate_sessions")
+      .select("session_id")
+      .where("session_id", "in", sessions)
+      .where("expires_at", ">", Date.now())
+      .executeTakeFirst();
+    const mayReturn =
+      live !== undefined || own.user_id !== null || (await isUnfinished(db, thread));
+    return {
+      user: own.user_id ?? undefined,
+      sessions,
+      handover: handover && keptOf(handover),
+      heldUntil,
+      canWrite: mayReturn && (await isOpen(db, thread)),
+    };
+  }
+
+  /** Those of the sessions whose conversation is kept. */
+  async keptAmong(sessions: (string | undefined)[]): Promise<Set<string>> {
+    const rows = await this.#needs.store.db
+      .selectFrom("callgate_conversations")
+      .select("session_id")
+      // An empty list is no valid SQL.
+      .where("session_id", "in", ["", ...sessions.map((session) => session ?? "")])
+      .execute();
+    return new Set(rows.map((row) => row.session_id));
+  }
+
+  /** The newest first. */
+  async list({ offset, limit }: { offset: number; limit: number }): Promise<ConversationSummary[]> {
+    const rows = await this.#needs.store.db
+      .selectFrom("callgate_conversations")
+      .selectAll()
+      .orderBy("created_at", "desc")
+      .limit(limit)
+      .offset(offset)
+      .execute();
+    return rows.map((row) => ({
+      session: row.session_id,
+      user: row.user_id ?? undefined,
+      createdAt: row.created_at,
+      isHandedOver: row.handed_over === 1,
+      isHeld: row.held_until > Date.now(),
+    }));
+  }
+}

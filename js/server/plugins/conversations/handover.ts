@@ -1,0 +1,47 @@
+// Opens a conversation to staff, in the commit of a handover or of a call that begins to wait for
+// them, and tells the model what truly happens next.
+import type { Gate } from "../../../core/gate.js";
+import type { Execution } from "../../calls/runner.js";
+import type { Database } from "../../store/connection.js";
+import type { Plugin } from "../plugin.js";
+import { keep, threadOf } from "./threads.js";
+
+const NEXT =
+  "Tell the visitor that their request is with the team, that nobody has joined yet, and that a " +
+  "person will answer later. Promise no time.";
+const ASK =
+  " The team cannot reach the visitor if they leave: ask for an email address or phone number";
+
+/** A site knows how to reach its own users. */
+async function isReachable(db: Database, { sessionId, userId }: Execution): Promise<boolean> {
+  if (userId !== null) {
+    return true;
+  }
+  const sessions = (await threadOf(db, sessionId))?.sessions ?? [sessionId];
+  const left = db.selectFrom("callgate_inbox").select("kind").where("session_id", "in", sessions);
+  return (await left.execute()).some(({ kind }) => kind === "contact");
+}
+
+export function handoverPlugin({ gate }: { gate: Gate }): Plugin {
+  function askFor({ audience }: Execution): string {
+    const tool = gate.offers(audience).find(({ name }) => gate.tool(name)?.builtin === "contact");
+    return tool ? `${ASK}, and once they give it call ${tool.name}.` : `${ASK}.`;
+  }
+
+  return {
+    runner(tool, builtin) {
+      if (tool.builtin !== "handover" || !builtin || !("transact" in builtin)) {
+        return undefined;
+      }
+      return {
+        async transact(call, transaction) {
+          const result = await builtin.transact(call, transaction);
+          await keep(transaction.db, call.sessionId, { handed_over: 1 });
+          const reachable = await isReachable(transaction.db, call);
+          return { ...Object(result), reachable, next: reachable ? NEXT : NEXT + askFor(call) };
+        },
+      };
+    },
+    awaitsStaff: ({ sessionId }, { db }) => keep(db, sessionId),
+  };
+}

@@ -1,0 +1,144 @@
+// Keeps conversations, and carries staff's messages to the page through `POST /conversation`. The
+// page tells what its visitor said. The relay adds what the model said, and keeps the model silent
+// while staff hold the conversation. All state is in the database, so any instance can answer.
+import { PERIODS, type ServerLimits } from "../../config/limits.js";
+import type { Report } from "../../config/report.js";
+import { readJson } from "../../http/body.js";
+import { type Answer, type Exchange, json, requesterOf } from "../../http/route.js";
+import { isEmail } from "../../journal/needle.js";
+import type { Requester } from "../../sessions/caller.js";
+import { quotasOf } from "../../sessions/proxies.js";
+import type { Sessions } from "../../sessions/sessions.js";
+import type { Database } from "../../store/connection.js";
+import { takeQuota } from "../../store/counters.js";
+import { randomId } from "../../store/digest.js";
+import { dayOf } from "../../store/model-use.js";
+import type { Store } from "../../store/store.js";
+import type { ModelRequest, Plugin } from "../plugin.js";
+import { CONVERSATION_LIMITS } from "./limits.js";
+import { addLines, type Line, storable } from "./lines.js";
+import { latestWords, readTelling, type Telling } from "./said.js";
+import { isOpen, keep, messagesAfter, resumeThread, type Thread, threadOf } from "./threads.js";
+
+interface Needs {
+  store: Store;
+  limits: ServerLimits;
+  sessions: Sessions;
+  report: Report;
+}
+
+const SITE_BYTES = "site conversation bytes";
+
+export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
+  const { store, limits, sessions, report } = needs;
+  /** The day on which the owner last heard that the site's budget was spent. */
+  let warned = "";
+
+  async function isWithinBudget(db: Database, requester: Requester, lines: Line[]) {
+    const { rowBytes } = CONVERSATION_LIMITS;
+    const bytes = lines.reduce((sum, { text }) => sum + Buffer.byteLength(text) + rowBytes, 0);
+    const periodMs = PERIODS.day;
+    const own = { name: "conversation bytes", periodMs, limit: limits.conversationBytesPerDay };
+    const site = { name: SITE_BYTES, periodMs, limit: limits.siteConversationBytesPerDay };
+    const spent = await takeQuota(db, [...quotasOf(requester, limits, own), site], bytes);
+    if (spent?.name === SITE_BYTES && warned !== dayOf(Date.now())) {
+      warned = dayOf(Date.now());
+      const limit = `limits.siteConversationBytesPerDay (${site.limit})`;
+      report(new Error(`No more of today's conversations is kept, at ${limit}.`), "conversation");
+    }
+    return !spent;
+  }
+
+  /** A visitor whom staff are talking to is always heard. The cap on a session's lines bounds that. */
+  async function record(db: Database, requester: Requester, lines: Line[], page?: string) {
+    const isHeld = (await threadOf(db, requester.sessionId))?.heldUntil !== undefined;
+    if (isHeld || (await isWithinBudget(db, requester, lines))) {
+      await keep(db, requester.sessionId, page ? { page } : {});
+      const thread = await threadOf(db, requester.sessionId);
+      await (thread && addLines(db, thread, lines));
+    }
+  }
+
+  /** Once a page has told of a conversation, the relay hears every later reply for itself. */
+  function recordTelling(requester: Requester, { conversation, lines, isRelayed }: Telling) {
+    return store.write(async ({ db }) => {
+      const page = (await threadOf(db, requester.sessionId))?.own.page;
+      const isWitnessed = isRelayed && page === conversation;
+      const news = lines.filter(({ speaker }) => !(isWitnessed && speaker === "assistant"));
+      await record(db, requester, news, conversation);
+    });
+  }
+
+  /** Notes what the page has received, and gives it the rest. */
+  async function deliver(thread: Thread, { heard = thread.own.heard }: Telling) {
+    const waiting = await messagesAfter(store.db, thread, Math.min(heard, thread.own.heard));
+    const received = waiting.findLast(({ seq }) => seq <= heard)?.seq;
+    if (received !== undefined && received > thread.own.heard) {
+      await store.write(({ db }) => keep(db, thread.own.session_id, { heard: received }));
+    }
+    return waiting
+      .filter(({ seq }) => seq > heard)
+      .map(({ seq, text, written_by }) => {
+        // Some sites know their staff by an email address, which is not the visitor's to have.
+        const by = written_by && !isEmail(written_by) ? written_by : undefined;
+        return { seq, text, by };
+      });
+  }
+
+  async function serve(exchange: Exchange): Promise<Answer> {
+    const requester = await requesterOf(sessions, exchange);
+    const { sessionId } = requester;
+    const telling = readTelling(sessionId, await readJson(exchange.request, limits.bodyBytes));
+    const thread = await threadOf(store.db, sessionId);
+    const isKept = keepsAll || thread !== undefined;
+    if (isKept && telling.lines.length > 0) {
+      await recordTelling(requester, telling);
+    }
+    return json({
+      isKept,
+      isOpen: thread !== undefined && (await isOpen(store.db, thread)),
+      isHeld: thread?.heldUntil !== undefined,
+      messages: thread ? await deliver(thread, telling) : [],
+    });
+  }
+
+  function isTold({ conversation }: ModelRequest, thread: Thread | undefined): boolean {
+    return conversation !== undefined && thread?.own.page === conversation;
+  }
+
+  return {
+    routes: [{ method: "POST", path: "/conversation", serve }],
+
+    async describe(requester, previousId) {
+      const thread = await resumeThread(store, requester, previousId);
+      return {
+        conversation: { keepsAll, isOpen: thread ? await isOpen(store.db, thread) : false },
+      };
+    },
+
+    async silences(asked) {
+      const thread = await threadOf(store.db, asked.requester.sessionId);
+      const isHeld = thread?.heldUntil !== undefined;
+      // A page that speaks only to the relay has told nothing, so its messages are read for it.
+      const lines = (keepsAll || isHeld) && !isTold(asked, thread) ? latestWords(asked) : [];
+      if (lines.length > 0) {
+        await store.write(({ db }) => record(db, asked.requester, lines));
+      }
+      return isHeld;
+    },
+
+    async hear({ reply, ...asked }) {
+      if (reply.text.trim() === "") {
+        return;
+      }
+      const text = storable(reply.text);
+      const line: Line = { id: randomId(), speaker: "assistant", source: "server", text };
+      // The write is queued before anything is awaited, so that it precedes what the page does next.
+      await store.write(async ({ db }) => {
+        if (keepsAll || isTold(asked, await threadOf(db, asked.requester.sessionId))) {
+          await record(db, asked.requester, [line]);
+        }
+      });
+    },
+  };
+}
