@@ -11,7 +11,8 @@ namespace {
 constexpr std::string_view kPlaces[] = {"handler", "page"};
 constexpr std::string_view kExecutors[] = {"http", "webhook"};
 constexpr std::string_view kHttpKeys[] = {"method", "url", "headers", "query", "body"};
-constexpr std::string_view kWebhookKeys[] = {"url", "secret"};
+constexpr std::string_view kWebhookKeys[] = {"url", "secret", "body"};
+constexpr std::string_view kSecretUrlKeys[] = {"secret"};
 constexpr std::string_view kSecretKeys[] = {"secret", "prefix"};
 constexpr std::string_view kMethods[] = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"};
 
@@ -125,14 +126,21 @@ json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
   return resolved;
 }
 
+/// The server checks a secret URL and the body's placeholders, since only it can fill them in.
 json::Value loadWebhook(const Node& webhook, const Manifest& manifest) {
-  if (webhook.hasKeys(kWebhookKeys)) {
-    const Node url = webhook.required("url");
-    if (loadUrl(url, manifest.egress).find_first_of("{}") != std::string_view::npos) {
-      url.expected("a URL without placeholders, since a webhook's arguments go in its body");
-    }
-    checkSecretName(webhook.required("secret"));
+  if (!webhook.hasKeys(kWebhookKeys)) {
+    return {};
   }
+  const Node url = webhook.required("url");
+  const bool isSecret = url.value().is_object();
+  if (isSecret) {
+    url.hasKeys(kSecretUrlKeys);
+    checkSecretName(url.required("secret"));
+  } else if (loadUrl(url, manifest.egress).find_first_of("{}") != std::string_view::npos) {
+    url.expected("a URL without placeholders, since a webhook's arguments go in its body");
+  }
+  checkSecretName(isSecret ? webhook["secret"] : webhook.required("secret"));
+  webhook["body"].is(json::Kind::kObject);
   return webhook.value();
 }
 

@@ -43,7 +43,8 @@ export class Library {
 
   /** Reads what has changed in the folder, unless that was done a moment ago. */
   async scan(): Promise<void> {
-    if (performance.now() - this.#scannedAt > DOCUMENT_LIMITS.freshMs) {
+    const freshMs = this.#files.size / DOCUMENT_LIMITS.filesPerFreshMs;
+    if (performance.now() - this.#scannedAt > freshMs) {
       this.#scan ??= this.#readFolder().finally(() => {
         this.#scan = undefined;
       });

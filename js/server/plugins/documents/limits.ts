@@ -7,8 +7,8 @@ export const DOCUMENT_LIMITS = {
   titleLength: 200,
   /** Passages in one result. */
   passages: 5,
-  /** How stale the index may be when a search begins. */
-  freshMs: 1000,
+  /** A listing of the folder serves the searches of the next millisecond for each this many files. */
+  filesPerFreshMs: 4,
   /** The longest that indexing holds the event loop. */
   sliceMs: 10,
   /** Length of a staff answer, and of its question. */

@@ -1,5 +1,5 @@
-// The index of passages. Words are compared without case, accents or plural endings.
-import MiniSearch from "minisearch";
+// The index of passages. Words are compared without case, accents or the commonest endings.
+import MiniSearch, { type SearchResult } from "minisearch";
 import { DOCUMENT_LIMITS } from "./limits.js";
 import type { Passage } from "./passages.js";
 
@@ -13,7 +13,7 @@ const STOP_WORDS = new Set(
   ),
 );
 
-/** Of a query's words, the share that a passage must have. Fewer is a coincidence. */
+/** Of a query's words, the share that a passage must have, unless one is in its title. */
 const LEAST_MATCHED = 1 / 3;
 
 function termOf(word: string): string | null {
@@ -31,6 +31,7 @@ function termOf(word: string): string | null {
     : plain
         .replace(/(?<!e)aux$/, "al")
         .replace(/(?<!s)s$|(?<=u)x$/, "")
+        .replace(/(?<=....)(ing|ed)$/, "")
         .replace(/(?<=...)(ie|y)$/, "i")
         .replace(/(?<=...)e$/, "");
 }
@@ -70,8 +71,11 @@ export class PassageIndex {
   /** The best passages first. */
   search(query: string): Passage[] {
     const asked = new Set(wordsOf(query).map(termOf).filter(Boolean)).size;
+    const filter = ({ queryTerms, match }: SearchResult) =>
+      queryTerms.length >= asked * LEAST_MATCHED ||
+      queryTerms.some((term) => match[term]?.includes("title"));
     return this.#index
-      .search(query, { filter: ({ queryTerms }) => queryTerms.length > asked * LEAST_MATCHED })
+      .search(query, { filter })
       .slice(0, DOCUMENT_LIMITS.passages)
       .map(({ id }) => this.#passages.get(id) as Passage);
   }
