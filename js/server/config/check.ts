@@ -1,6 +1,7 @@
 // Checks the options of createEndpoint, so that a mistake stops the start and not a request.
 import { refuseUnknownKeys } from "../../core/options.js";
 import { DEFAULT_LIMITS, type ServerLimits } from "./limits.js";
+import type { NotifyOptions } from "./notify.js";
 import { type EndpointOptions, OPTION_KEYS } from "./options.js";
 
 /** The longest delay that a timer takes. */
@@ -22,6 +23,17 @@ export function checkRetention(days: unknown): void {
 
 function isOrigin(origin: unknown): boolean {
   return typeof origin === "string" && URL.canParse(origin) && new URL(origin).origin === origin;
+}
+
+function checkNotify(notify: NotifyOptions): void {
+  refuseUnknownKeys("`notify`", notify, ["consoleUrl", "language", "email", "webhook"]);
+  const { consoleUrl, language = "en" } = notify;
+  expectOption(language === "en" || language === "fr", "notify.language", '"en" or "fr"');
+  expectOption(
+    typeof consoleUrl === "function" || /^https?:\/\/[^\s?#]+$/.test(consoleUrl),
+    "notify.consoleUrl",
+    'an address such as "https://example.com/console"',
+  );
 }
 
 export function checkOptions(options: EndpointOptions): void {
@@ -50,6 +62,9 @@ export function checkOptions(options: EndpointOptions): void {
   expectOption(/^(\/[\w.~-]+)*\/?$/.test(basePath), "basePath", 'a path such as "/api/assistant"');
   expectOption(Number.isInteger(trustProxy) && trustProxy >= 0, "trustProxy", "a count of proxies");
   checkRetention(retentionDays);
+  if (options.notify) {
+    checkNotify(options.notify);
+  }
 
   expectOption(Array.isArray(allowedOrigins), "allowedOrigins", "an array");
   for (const [index, origin] of allowedOrigins.entries()) {

@@ -73,8 +73,8 @@ test("a call is mailed once it waits for staff, masked and in the team's languag
 
   await visitor.confirm(key);
   await visitor.confirm(key);
-  const [{ callId }] = await endpoint.staff.pending();
-  await endpoint.staff.approve(callId, { by: "Staff" });
+  const [{ callId, arguments: shown }] = await endpoint.staff.pending();
+  await endpoint.staff.approve(callId, { by: "Staff", arguments: shown });
 
   const [mail, ...others] = await mails();
   assert.deepEqual(others, []);

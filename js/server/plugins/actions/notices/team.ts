@@ -36,17 +36,6 @@ function entriesOf<Entry extends object>(
   });
 }
 
-function checkNotify(notify: NotifyOptions): void {
-  refuseUnknownKeys("`notify`", notify, ["consoleUrl", "language", ...Object.keys(KEYS)]);
-  const { consoleUrl, language = "en" } = notify;
-  expectOption(language === "en" || language === "fr", "notify.language", '"en" or "fr"');
-  expectOption(
-    typeof consoleUrl === "function" || /^https?:\/\/[^\s?#]+$/.test(consoleUrl),
-    "notify.consoleUrl",
-    'an address such as "https://example.com/console"',
-  );
-}
-
 function mayWait({ confirm, rules }: ResolvedTool): boolean {
   return confirm === "staff" || rules.some(({ otherwise }) => otherwise === "staff");
 }
@@ -73,7 +62,6 @@ export async function listenersOf(
   gate: Gate,
   compose: Compose,
 ): Promise<Listener[]> {
-  checkNotify(notify);
   const listeners: Listener[] = [];
   for (const [name, options] of entriesOf("email", notify.email)) {
     const { mailReceiver } = await import("./mail.js");
