@@ -1,7 +1,6 @@
 // `npm run bench:documents`: indexing and searching generated pages through an endpoint, beside
 // MiniSearch alone on the same sections, which has no file to read and no call to journal.
 import assert from "node:assert/strict";
-import { randomUUID } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -40,8 +39,7 @@ async function throughEndpoint(folder, documents) {
   return {
     close: () => endpoint.close(),
     async search(query) {
-      const call = { key: randomUUID(), name: "documents", arguments: JSON.stringify({ query }) };
-      return (await session.call(call)).result.passages;
+      return (await session.submit({ name: "documents", arguments: { query } })).result.passages;
     },
   };
 }
