@@ -144,16 +144,17 @@ test("each file that cannot be read is named once, and the others are searched",
   const { search, errors, folder } = await startLibrary(t, {
     ...FILES,
     "terms.pdf": "%PDF-1.7",
+    "app.html": "<div id=root></div><script src=app.js></script>",
     "latin.txt": Buffer.from("Réparé", "latin1"),
     "huge.txt": "a ".repeat(3 << 20),
   });
   symlinkSync("missing.md", folder.path("broken.md"));
   symlinkSync("..", folder.path("fr/up"));
-  await eventually(async () => (await search("warranty")).length === 1 && errors.length >= 4);
+  await eventually(async () => (await search("warranty")).length === 1 && errors.length >= 5);
   await search("warranty");
 
   const named = errors.map(({ error }) => /document (\S+) is not searched/.exec(error.message)[1]);
-  assert.deepEqual(named.sort(), ["broken.md", "huge.txt", "latin.txt", "terms.pdf"]);
+  assert.deepEqual(named.sort(), ["app.html", "broken.md", "huge.txt", "latin.txt", "terms.pdf"]);
 });
 
 test("a missing folder stops the start, unless a handler does the search", async (t) => {

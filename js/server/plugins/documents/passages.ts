@@ -71,6 +71,9 @@ export async function passagesOf(file: string, path: string, base?: string): Pro
     throw new Error("Only Markdown, HTML and text files are read.");
   }
   const page = read(await readBytes(file), path);
+  if (page.sections.length === 0) {
+    throw new Error("It has no text.");
+  }
   const address = page.url ?? addressOf(path, base);
   return page.sections.flatMap(({ headings, anchor, paragraphs }) => {
     const names = headings.length > 1 || !page.title ? headings : [page.title, ...headings];
