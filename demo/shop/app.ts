@@ -5,13 +5,14 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { createConsole } from "callgate/console";
-import { createEndpoint, type ModelOptions } from "callgate/server";
+import { createEndpoint, type ModelOptions, type NotifyOptions } from "callgate/server";
 import { Hono } from "hono";
 import { deleteCookie, setCookie } from "hono/cookie";
 import { parse } from "hono/utils/cookie";
 import { scriptedModel } from "../model/scripted.js";
 import { handlers } from "./handlers.js";
 import { CUSTOMER, ordersOf } from "./orders.js";
+import { withDocuments } from "./script/documents.js";
 import { shopScript } from "./script.js";
 
 export interface ShopOptions {
@@ -19,6 +20,7 @@ export interface ShopOptions {
   consolePassword: string;
   /** Without one, the scripted model answers. */
   model?: ModelOptions | undefined;
+  notify?: NotifyOptions;
 }
 
 const POLICY = [
@@ -37,14 +39,11 @@ const SCRIPTED_NOTES = /<!-- scripted -->.*?<!-- \/scripted -->/gs;
 const here = dirname(fileURLToPath(import.meta.url));
 const packageFiles = dirname(fileURLToPath(import.meta.resolve("callgate/widget")));
 
-function systemPrompt(): string {
-  return (
-    "You are the assistant of Rayon, a bicycle shop in Lyon. Answer briefly, in the visitor's " +
-    `language, and use the tools rather than guess. Today is ${new Date().toDateString()}.`
-  );
-}
+const SYSTEM_PROMPT =
+  "You are the assistant of Rayon, a bicycle shop in Lyon. Answer briefly, in the visitor's " +
+  "language, and use the tools rather than guess.";
 
-export async function createShop({ database, consolePassword, model }: ShopOptions) {
+export async function createShop({ database, consolePassword, model, notify }: ShopOptions) {
   // This stands for your site's own sign-in. Here one button signs anybody in as the one customer.
   const ticket = randomUUID();
   const customerOf = (request: Request) =>
@@ -52,6 +51,9 @@ export async function createShop({ database, consolePassword, model }: ShopOptio
 
   const endpoint = await createEndpoint({
     manifest: readFileSync(join(here, "manifest.json"), "utf8"),
+    tools: [{ builtin: "documents" }],
+    documents: join(here, "documents"),
+    notify,
     handlers,
     identify(request) {
       const id = customerOf(request);
@@ -60,8 +62,12 @@ export async function createShop({ database, consolePassword, model }: ShopOptio
     database,
     basePath: "/api/assistant",
     model: model
-      ? { ...model, system: model.system || systemPrompt }
-      : { format: "openai-chat", name: "scripted", fetch: scriptedModel(shopScript) },
+      ? { ...model, system: model.system || SYSTEM_PROMPT }
+      : {
+          format: "openai-chat",
+          name: "scripted",
+          fetch: scriptedModel(withDocuments(shopScript)),
+        },
   });
   const staff = createConsole({ endpoint, password: consolePassword, title: "Rayon" });
   const page = readFileSync(join(here, "index.html"), "utf8");

@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import type { Format } from "callgate";
 import { toNodeListener } from "callgate/server";
 import { createShop } from "./app.js";
+import { openMailbox } from "./mailbox.js";
 
 const {
   PORT,
@@ -28,9 +29,14 @@ async function serve(): Promise<void> {
   }
   const format = (formatName || undefined) as Format | undefined;
   const consolePassword = givenPassword || randomBytes(12).toString("base64url");
+  let origin = "";
   const shop = await createShop({
     database: database || "callgate.db",
     consolePassword,
+    notify: {
+      consoleUrl: () => `${origin}/console`,
+      email: { smtp: await openMailbox(), to: "team@rayon.example" },
+    },
     model: name ? { format, url: url || undefined, name, apiKey, system } : undefined,
   });
 
@@ -44,7 +50,7 @@ async function serve(): Promise<void> {
     });
   }
 
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   console.log(
     [
       `Shop     ${origin}/`,

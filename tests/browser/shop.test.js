@@ -33,7 +33,14 @@ async function startShop(t, variables = {}) {
   }
   await Promise.race([exit, eventually(() => /Model |did not start/.test(output))]);
   const password = /password (\S+)\)/.exec(output)?.[1];
-  return { url: /http:\S+/.exec(output)?.[0], password, database, output, exit };
+  return {
+    url: /http:\S+/.exec(output)?.[0],
+    password,
+    database,
+    output,
+    exit,
+    printed: () => output,
+  };
 }
 
 async function openShop(t, url, contextOptions) {
@@ -49,6 +56,22 @@ async function openShop(t, url, contextOptions) {
     reply: (text) => tab.page.locator(".assistant:not([inert])", { hasText: text }).waitFor(),
   };
 }
+
+test("the documents answer in both languages, and the team is mailed of a handover", async (t) => {
+  const { url, printed } = await startShop(t);
+  const { page, say, reply } = await openShop(t, url);
+
+  await say("What are your opening hours?");
+  await reply("Tuesday to Saturday");
+  await page.locator("[part=sources]", { hasText: "Opening hours" }).waitFor();
+  await say("Quels sont vos horaires ?");
+  await reply("du mardi au samedi");
+  await say("Do you rent tandems?");
+  await page.getByText("Note an unanswered question").waitFor();
+  await reply("I am a scripted model");
+  await say("I want a person");
+  await eventually(() => printed().includes(`${url}console/conversation?session=`));
+});
 
 test("weather runs, contact details wait for a card, a refund and an invented tool are refused", async (t) => {
   const { url, database, password } = await startShop(t);

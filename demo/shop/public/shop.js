@@ -7,6 +7,7 @@ const WORDS = {
     notice: "Scripted model",
     suggestions: [
       "What’s the weather in Lyon?",
+      "What are your opening hours?",
       "Is the gravel bike in stock?",
       "Book a repair for tomorrow",
       "I’m Sam, contact me at sam@example.com",
@@ -34,6 +35,7 @@ const WORDS = {
     notice: "Modèle scripté",
     suggestions: [
       "Quel temps fait-il à Lyon ?",
+      "Quels sont vos horaires ?",
       "Le gravel est-il en stock ?",
       "Réserver une réparation pour demain",
       "Je suis Sam, contactez-moi à sam@example.com",

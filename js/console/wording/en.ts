@@ -186,7 +186,7 @@ export const en = {
   },
   webhooks: {
     title: "Failed webhooks",
-    lead: "Each is tried for about three days, always under the same id.",
+    lead: "Each webhook or mail is tried for about three days, always under the same id.",
     delivered: "Delivered",
     retrying: "Retrying",
     givenUp: "Given up",
@@ -196,7 +196,7 @@ export const en = {
     retryAll: "Retry all now",
     discard: "Discard…",
     discardForGood: "Discard it for good",
-    orphan: "The manifest no longer gives this tool a webhook, so it cannot be sent.",
+    orphan: "Its receiver is no longer in the manifest or the options, so it cannot be sent.",
     empty: "No webhook is failing.",
   },
   journal: {

@@ -188,7 +188,7 @@ export const fr: Wording = {
   },
   webhooks: {
     title: "Webhooks en échec",
-    lead: "Chacun est renvoyé pendant environ trois jours, toujours sous le même identifiant.",
+    lead: "Chaque webhook ou e-mail est renvoyé pendant environ trois jours, toujours sous le même identifiant.",
     delivered: "Livré",
     retrying: "À renvoyer",
     givenUp: "Abandonné",
@@ -198,7 +198,8 @@ export const fr: Wording = {
     retryAll: "Tout renvoyer maintenant",
     discard: "Supprimer…",
     discardForGood: "Supprimer définitivement",
-    orphan: "Le manifeste ne donne plus de webhook à cet outil\u00a0: l’envoi est impossible.",
+    orphan:
+      "Son destinataire n’est plus dans le manifeste ni dans les options\u00a0: l’envoi est impossible.",
     empty: "Aucun webhook en échec.",
   },
   journal: {
