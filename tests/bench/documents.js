@@ -33,7 +33,9 @@ function writePage(folder, number) {
 }
 
 async function throughEndpoint(folder, documents) {
-  const tools = [{ builtin: "documents", limit: { perMinute: 1000, perSession: 1000 } }];
+  const tools = [
+    { builtin: "documents", timeoutMs: 120_000, limit: { perMinute: 1000, perSession: 1000 } },
+  ];
   const endpoint = await createEndpoint({ tools, documents, database: join(folder, "bench.db") });
   const session = await endpoint.openSession();
   return {
