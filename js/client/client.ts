@@ -3,15 +3,16 @@ import { expect, refuseUnknownKeys } from "../core/options.js";
 import { Answers } from "./answers.js";
 import { directCalls } from "./calls/direct.js";
 import { Runner } from "./calls/runner.js";
-import { Conversation, type State } from "./chat/conversation.js";
+import { Conversation, hasWork, type State } from "./chat/conversation.js";
 import { type Audience, eventsOf } from "./chat/events.js";
-import { hasWork, Reply } from "./chat/reply.js";
+import { Reply } from "./chat/reply.js";
+import { StaffLine } from "./chat/staff.js";
 import { ClientError } from "./errors.js";
-import { RECHECK_MS } from "./limits.js";
+import { COURTESY_MS, RECHECK_MS } from "./limits.js";
 import { Link } from "./link.js";
 import { checkOptions } from "./options.js";
 import type { Client, ClientOptions, StopOptions, TranscriptEntry } from "./types.js";
-import { createQueue, ignore, onAbort, untilAborted } from "./waiting.js";
+import { createQueue, ignore, onAbort, untilAborted, within } from "./waiting.js";
 
 function signalOf(options: StopOptions = {}): AbortSignal | undefined {
   refuseUnknownKeys("the options", options, ["signal"]);
@@ -55,7 +56,12 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   const run = directCalls(link, runner);
   const replies = createQueue();
   const stops = new Set<AbortController>();
-  conversation.followWaiting();
+  const staff = new StaffLine(link, conversation);
+  link.onChange = () => {
+    conversation.followWaiting();
+    staff.follow();
+  };
+  link.onChange();
   // A site need not say that its member has signed out.
   whileSeen(
     closing.signal,
@@ -64,7 +70,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
   const edit = (change: (state: State) => void) => conversation.edit(link.session.token, change);
   const reply = (audience: Audience) =>
-    new Reply({ link, runner, conversation, answers }, audience).run();
+    new Reply({ link, runner, conversation, answers, staff }, audience).run();
 
   function stopReplies(): void {
     for (const stop of stops) {
@@ -84,7 +90,11 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       stops.add(stop);
       await replies(() => work(audience)).finally(() => {
         stops.delete(stop);
-        return runner.reports.flush();
+        // The relay keeps its own replies. Those of the page's model must be told.
+        return Promise.all([
+          runner.reports.flush(),
+          options.model && within(COURTESY_MS, staff.exchange().catch(ignore)),
+        ]);
       });
     });
   }
@@ -92,7 +102,9 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   function send(text: string, audience: Audience): Promise<void> {
     return store.lock(async () => {
       // A message starts from the session, the manifest and the waiting calls as they are now.
-      const caughtUp = link.refresh().then(() => conversation.catchUp());
+      const caughtUp = link
+        .refresh()
+        .then(() => Promise.all([conversation.catchUp(), staff.catchUp()]));
       const failure = await untilAborted(audience.signal, caughtUp).then(ignore, (error) => ({
         error,
       }));
@@ -132,6 +144,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
     async run(call, given) {
       const outcome = await run(call, signalOf(given) ?? new AbortController().signal);
       answers.forget(outcome.key);
+      staff.note(outcome);
       return outcome;
     },
 
@@ -153,6 +166,8 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     transcript: async () =>
       conversation.read().transcript.filter(({ type }) => type !== "call") as TranscriptEntry[],
+
+    standing: () => staff.standing(),
 
     manifest: async () => link.session.manifest,
 

@@ -22,6 +22,12 @@ export const SPREAD_MS = 5000;
 export const POLL_MIN_MS = 400;
 export const POLL_MAX_MS = 15_000;
 
+/** How often a page that is in view asks for messages, while staff may be writing. */
+export const STAFF_POLL_MS = 3000;
+/** The latest entries that the endpoint is told of, and one character more of each than it keeps. */
+export const TOLD_ENTRIES = 200;
+export const TOLD_LENGTH = 8001;
+
 /** Answers to one card that may be refused before the call is. */
 export const CARD_ROUNDS = 10;
 

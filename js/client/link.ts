@@ -24,6 +24,8 @@ interface Description {
   secret?: string;
   /** Calls from the visitor's earlier sessions, whose end they have not heard. */
   inherited?: { key: string; tool: string }[];
+  /** Present if the endpoint keeps any conversations. `isOpen` says that staff may be writing. */
+  conversation?: { keepsAll: boolean; isOpen: boolean };
 }
 
 export interface Session extends Description {

@@ -178,17 +178,35 @@ export type ChatEvent =
   | { type: "end"; reason: "complete" | "stopped" }
   | { type: "error"; error: ClientError };
 
+/** A person's message to the visitor, in plain text. `by` is their name, if it may be shown. */
+export interface StaffMessage {
+  type: "staff";
+  text: string;
+  by?: string;
+}
+
+export interface Standing {
+  /** The endpoint stores this conversation, which the visitor should be told. */
+  isKept: boolean;
+  /** A person has the conversation: the visitor's messages go to them, and the model is silent. */
+  isHeld: boolean;
+}
+
 /** What happens outside a reply. */
 export type ClientEvent =
   /** A background or staff call has ended. `resume` lets the model speak of it. */
   | OutcomeEvent
+  | StaffMessage
+  /** A person has taken the conversation, or the model has it back. */
+  | { type: "hold"; isHeld: boolean }
   /**
    * The manifest or the transcript changed: after a deploy, a new session, in another tab, or because
    * a reply that broke off is about to be written again.
    */
   | { type: "changed" };
 
-export type TranscriptEntry = { type: "user" | "assistant"; text: string } | OutcomeEvent;
+export type TranscriptEntry =
+  { type: "user" | "assistant"; text: string } | StaffMessage | OutcomeEvent;
 
 export interface Client {
   /** The verdict on a call, with no round trip and no effect. */
@@ -205,6 +223,8 @@ export interface Client {
   subscribe(listener: (event: ClientEvent) => void): () => void;
   /** The conversation as the visitor saw it. */
   transcript(): Promise<TranscriptEntry[]>;
+  /** It can change with an outcome, and with any event that `subscribe` gives. */
+  standing(): Standing;
   /** The visitor's part of the manifest. */
   manifest(): Promise<ResolvedManifest>;
   /** The visitor's tools as a model may see them: without `askVisitor` properties. */

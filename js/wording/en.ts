@@ -5,6 +5,8 @@
 export const english = Object.freeze({
   "chat.heading": "Assistant",
   "chat.notice": "You are chatting with an AI. It can be wrong.",
+  "chat.held": "You are chatting with a person.",
+  "chat.kept": "This conversation is saved for our team.",
   "chat.greeting": "Hello! How can I help?",
   "chat.sources": "Sources:",
   "chat.open": "Open the chat",
@@ -24,6 +26,7 @@ export const english = Object.freeze({
   "chat.retry": "Try again",
   "chat.visitor": "You:",
   "chat.assistant": "Assistant:",
+  "chat.staff": "A person on our team",
   "chat.thinking": "The assistant is writing…",
   "chat.stopped": "You stopped this reply.",
 
@@ -49,6 +52,9 @@ export const english = Object.freeze({
   "call.visitor": "Waiting for your confirmation",
   "call.staff": "Waiting for our team’s approval",
   "call.done": "Done",
+  "call.handover": "Our team has your request. A person will answer later.",
+  "call.unreachable":
+    "Our team has your request. A person will answer later. How can we reach you if you leave?",
   "call.denied": "Not allowed",
   "call.invalid": "Not run: some details were wrong",
   "call.limit": "Not run: limit reached",

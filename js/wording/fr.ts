@@ -3,6 +3,8 @@ import type { Messages } from "./en.js";
 export const french: Messages = {
   "chat.heading": "Assistant",
   "chat.notice": "Vous échangez avec une IA. Elle peut se tromper.",
+  "chat.held": "Vous échangez avec une personne.",
+  "chat.kept": "Cette conversation est conservée pour notre équipe.",
   "chat.greeting": "Bonjour\u00a0! Comment puis-je vous aider\u00a0?",
   "chat.sources": "Sources\u00a0:",
   "chat.open": "Ouvrir la discussion",
@@ -22,6 +24,7 @@ export const french: Messages = {
   "chat.retry": "Réessayer",
   "chat.visitor": "Vous\u00a0:",
   "chat.assistant": "Assistant\u00a0:",
+  "chat.staff": "Une personne de notre équipe",
   "chat.thinking": "L’assistant écrit…",
   "chat.stopped": "Vous avez interrompu cette réponse.",
 
@@ -49,6 +52,9 @@ export const french: Messages = {
   "call.visitor": "En attente de votre confirmation",
   "call.staff": "En attente de l’accord de notre équipe",
   "call.done": "Terminé",
+  "call.handover": "Notre équipe a votre demande. Une personne vous répondra plus tard.",
+  "call.unreachable":
+    "Notre équipe a votre demande. Une personne vous répondra plus tard. Comment vous joindre si vous partez\u00a0?",
   "call.denied": "Non autorisé",
   "call.invalid": "Non effectué\u00a0: informations incorrectes",
   "call.limit": "Non effectué\u00a0: limite atteinte",

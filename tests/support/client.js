@@ -73,6 +73,7 @@ export async function startSite(t, { tools, limits, replies, handlers = {}, ...o
     handlers: Object.fromEntries(noting),
     model: { format: "openai-chat", name: "test", fetch: model },
     limits: options.serverLimits,
+    transcripts: options.transcripts,
     ...(options.database && { database: options.database }),
     ...("model" in options && { model: options.model }),
   });

@@ -56,10 +56,26 @@ export interface State {
   declined?: string[];
   /** The keys of the session's inherited calls that have been taken into `waiting`. */
   inherited?: string[];
+  /** How much of the transcript the endpoint has been told, once it keeps this conversation. */
+  told?: number | undefined;
+  /** The number of the last message from staff. */
+  heard?: number | undefined;
+  /** Staff may be writing to the visitor. */
+  isOpen?: boolean | undefined;
+  /** Staff have the conversation, and the model is not asked. */
+  isHeld?: boolean | undefined;
 }
 
 function newState(): State {
   return { id: newKey(), history: [], inbox: [], transcript: [], waiting: [], turns: 0 };
+}
+
+/** Whether there are calls to settle, or something that the model has yet to answer. */
+export function hasWork({ session }: Link, state: State): boolean {
+  // The model's answer to a late outcome counts against the turns of the visitor's last message.
+  // Otherwise each answer could start another background call, without end.
+  const hasNews = state.inbox.length > 0 && state.turns < session.manifest.limits.turnsPerMessage;
+  return Boolean(state.pending || (!state.isStopped && (state.isOwed || hasNews)));
 }
 
 /** Keeps the model from asking for the same call again before the visitor has written. */
@@ -100,7 +116,6 @@ export class Conversation {
     this.#link = link;
     this.#runner = runner;
     link.store.watch("conversation", () => link.announce({ type: "changed" }));
-    link.onChange = () => this.followWaiting();
   }
 
   read(): State {
@@ -115,12 +130,13 @@ export class Conversation {
     return state;
   }
 
-  /** Starts afresh, but for the writes whose end the visitor has yet to hear. Needs the lock. */
+  /** Starts afresh, but for what the visitor has yet to hear from staff or of a write. Needs the lock. */
   reset(): void {
     const { store, session } = this.#link;
-    const { waiting, inherited } = this.read();
+    const { waiting, inherited, heard, isOpen, isHeld } = this.read();
     const writes = waiting.filter((job) => job.verdict.effect !== "read" && !job.isRepeat);
-    store.write("conversation", { ...newState(), waiting: writes, inherited }, session.token);
+    const kept = { waiting: writes, inherited, heard, isOpen, isHeld };
+    store.write("conversation", { ...newState(), ...kept }, session.token);
     store.write("answers", undefined);
   }
 

@@ -11,11 +11,19 @@ import { ClientError } from "../errors.js";
 import type { Link } from "../link.js";
 import { newKey } from "../store.js";
 import type { ChatEvent } from "../types.js";
-import { onAbort } from "../waiting.js";
-import { type Conversation, noteDeclined, type State, show, type TurnJob } from "./conversation.js";
+import { onAbort, untilAborted } from "../waiting.js";
+import {
+  type Conversation,
+  hasWork,
+  noteDeclined,
+  type State,
+  show,
+  type TurnJob,
+} from "./conversation.js";
 import type { Audience } from "./events.js";
 import { dialectOf } from "./model.js";
 import { localOffset } from "./moment.js";
+import type { StaffLine } from "./staff.js";
 import { takeTurn } from "./turn.js";
 
 interface Needs {
@@ -23,14 +31,7 @@ interface Needs {
   runner: Runner;
   conversation: Conversation;
   answers: Answers;
-}
-
-/** Whether there are calls to settle, or something that the model has yet to answer. */
-export function hasWork({ session }: Link, state: State): boolean {
-  // The model's answer to a late outcome counts against the turns of the visitor's last message.
-  // Otherwise each answer could start another background call, without end.
-  const hasNews = state.inbox.length > 0 && state.turns < session.manifest.limits.turnsPerMessage;
-  return Boolean(state.pending || (!state.isStopped && (state.isOwed || hasNews)));
+  staff: StaffLine;
 }
 
 async function jobsOf(
@@ -67,14 +68,16 @@ export class Reply {
   readonly #runner: Runner;
   readonly #conversation: Conversation;
   readonly #answers: Answers;
+  readonly #staff: StaffLine;
   readonly #audience: Audience;
   readonly #token: string;
 
-  constructor({ link, runner, conversation, answers }: Needs, audience: Audience) {
+  constructor({ link, runner, conversation, answers, staff }: Needs, audience: Audience) {
     this.#link = link;
     this.#runner = runner;
     this.#conversation = conversation;
     this.#answers = answers;
+    this.#staff = staff;
     this.#audience = audience;
     this.#token = link.session.token;
   }
@@ -91,7 +94,7 @@ export class Reply {
         } else if (this.#audience.signal.aborted) {
           break;
         } else if (state.turns < most) {
-          await this.#takeTurn(state);
+          await this.#takeTurn();
         } else {
           this.#edit((kept) => Object.assign(kept, { isOwed: false }));
           throw new ClientError("too_many_turns", `The model took ${most} turns for one message.`);
@@ -125,9 +128,16 @@ export class Reply {
     }
   }
 
-  async #takeTurn({ inbox }: State): Promise<void> {
+  async #takeTurn(): Promise<void> {
     const link = this.#link;
     const audience = this.#audience;
+    await untilAborted(audience.signal, this.#staff.exchange());
+    const before = this.#read();
+    if (audience.signal.aborted || this.#staff.standing(before).isHeld) {
+      // What the visitor wrote stays in the inbox, where the model finds it once it is back.
+      return this.#noteStop();
+    }
+    const { inbox } = before;
     const revision = link.session.edition;
     const { format, strict } = dialectOf(link);
     const turn = await takeTurn({
@@ -232,6 +242,7 @@ export class Reply {
         show(state, outcome);
         change?.(state);
       });
+      this.#staff.note(outcome);
       tell({ type: "outcome", outcome });
     };
 

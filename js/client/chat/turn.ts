@@ -53,6 +53,7 @@ async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undef
       const at = state.transcript.map(({ type }) => type).lastIndexOf("assistant");
       state.transcript = state.transcript.filter((_, index) => index !== at);
       state.hasFragment = false;
+      state.told &&= state.transcript.length;
     });
     link.announce({ type: "changed" });
   }

@@ -12,9 +12,15 @@ type Begin = (client: Client, options: StopOptions) => AsyncIterable<ChatEvent>;
 export const FIRST_STATE: ChatState = {
   ...EMPTY_LOG,
   card: undefined,
+  isKept: false,
+  isHeld: false,
   status: "connecting",
   error: undefined,
 };
+
+async function storedIn(client: Client) {
+  return { ...logOf(await client.transcript()), ...client.standing() };
+}
 
 /** Making one has no effect: React may do so on a server, or twice. */
 export class Chat {
@@ -68,7 +74,7 @@ export class Chat {
       return this.#work(async (client) => {
         await client.reset();
         this.#unsent = undefined;
-        this.#set({ ...logOf(await client.transcript()), status: "ready", error: undefined });
+        this.#set({ ...(await storedIn(client)), status: "ready", error: undefined });
       });
     },
   };
@@ -109,20 +115,22 @@ export class Chat {
       if (event.type === "changed") {
         this.#redraw(client).catch(ignore);
       } else {
-        this.#set(withEvent(this.state, event));
-        this.#resume();
+        this.#set({ ...withEvent(this.state, event), ...client.standing() });
+        if (event.type === "outcome") {
+          this.#resume();
+        }
       }
     });
-    this.#set(logOf(await client.transcript()));
+    this.#set(await storedIn(client));
     return client;
   }
 
   /** A message that is on its way stays in view. */
   async #redraw(client: Client): Promise<void> {
-    const log = logOf(await client.transcript());
+    const log = await storedIn(client);
     const text = this.#sending;
     const isMissing = text !== undefined && log.messages.at(-1)?.text !== text;
-    this.#set(isMissing ? withMessage(log, "user", text) : log);
+    this.#set(isMissing ? { ...log, ...withMessage(log, "user", text) } : log);
   }
 
   #work(task: (client: Client) => Promise<void>): Promise<void> {
@@ -177,7 +185,7 @@ export class Chat {
       }
 
       const error = last?.type === "error" ? last.error : undefined;
-      this.#set(logOf(await client.transcript()));
+      this.#set(await storedIn(client));
       // After a session has ended, whoever is here now may not be the one who wrote the message.
       if (text === this.#unsent && (!error || sent() > before || error.code === "session_ended")) {
         this.#unsent = undefined;

@@ -1,5 +1,5 @@
 // The messages and calls of a conversation, as values that each event replaces.
-import type { ChatEvent, TranscriptEntry } from "../../client/types.js";
+import type { ChatEvent, ClientEvent, TranscriptEntry } from "../../client/types.js";
 import type { ChatCall, ChatMessage, ChatState } from "./types.js";
 
 export type Log = Pick<ChatState, "messages" | "calls">;
@@ -10,8 +10,9 @@ export function withMessage(
   { messages, calls }: Log,
   role: ChatMessage["role"],
   text: string,
+  by?: string,
 ): Log {
-  return { messages: [...messages, { id: messages.length, role, text }], calls };
+  return { messages: [...messages, { id: messages.length, role, text, ...(by && { by }) }], calls };
 }
 
 function withCall({ messages, calls }: Log, call: Omit<ChatCall, "after">): Log {
@@ -30,10 +31,12 @@ function withText(log: Log, text: string, continues: boolean): Log {
     : withMessage(log, "assistant", text);
 }
 
-export function withEvent(log: Log, event: ChatEvent, continues = false): Log {
+export function withEvent(log: Log, event: ChatEvent | ClientEvent, continues = false): Log {
   switch (event.type) {
     case "text":
       return withText(log, event.text, continues);
+    case "staff":
+      return withMessage(log, "staff", event.text, event.by);
     case "call_start":
       return withCall(log, { key: event.key, tool: event.name, status: "preparing" });
     case "call_run":
@@ -55,7 +58,9 @@ export function withEvent(log: Log, event: ChatEvent, continues = false): Log {
 export function logOf(transcript: readonly TranscriptEntry[]): Log {
   return transcript.reduce(
     (log, entry) =>
-      entry.type === "outcome" ? withEvent(log, entry) : withMessage(log, entry.type, entry.text),
+      entry.type === "outcome" || entry.type === "staff"
+        ? withEvent(log, entry)
+        : withMessage(log, entry.type, entry.text),
     EMPTY_LOG,
   );
 }

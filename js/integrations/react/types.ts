@@ -1,13 +1,16 @@
 // What useCallgate gives. docs/react.md explains it.
-import type { ConfirmRequest } from "../../client/types.js";
+import type { ConfirmRequest, Standing } from "../../client/types.js";
 import type { Choices, Outcome, Preview } from "../../core/types.js";
 import type { WordedLine } from "../../wording/preview.js";
 
 export interface ChatMessage {
   /** Stays the same while the text grows, so it suits a `key`. */
   id: number;
-  role: "user" | "assistant";
+  /** `staff` is a person on the site's team, whose text is plain. */
+  role: "user" | "assistant" | "staff";
   text: string;
+  /** That person's name, if it may be shown. */
+  by?: string;
 }
 
 export interface ChatCall {
@@ -38,7 +41,7 @@ export interface ChatCard
   decline(): void;
 }
 
-export interface ChatState {
+export interface ChatState extends Standing {
   messages: readonly ChatMessage[];
   calls: readonly ChatCall[];
   card: ChatCard | undefined;

@@ -57,7 +57,9 @@ export function checkOptions(options: EndpointOptions): void {
     const value = options[name];
     expectOption(value === undefined || typeof value === "function", name, "a function");
   }
-  expectOption(typeof (options.mcp ?? false) === "boolean", "mcp", "true or false");
+  for (const name of ["mcp", "transcripts"] as const) {
+    expectOption(typeof (options[name] ?? false) === "boolean", name, "true or false");
+  }
   expectOption(Array.isArray(options.tools ?? []), "tools", "an array");
   expectOption(/^(\/[\w.~-]+)*\/?$/.test(basePath), "basePath", 'a path such as "/api/assistant"');
   expectOption(Number.isInteger(trustProxy) && trustProxy >= 0, "trustProxy", "a count of proxies");

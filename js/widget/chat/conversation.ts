@@ -1,8 +1,13 @@
 // Drives a client for the panel: one reply at a time, each of its events drawn as it comes.
 import type { ClientError } from "../../client/errors.js";
-import type { ChatEvent, Client, ClientOptions } from "../../client/types.js";
+import type {
+  ChatEvent,
+  Client,
+  ClientEvent,
+  ClientOptions,
+  TranscriptEntry,
+} from "../../client/types.js";
 import type { ResolvedTool } from "../../core/manifest.js";
-import type { Outcome } from "../../core/types.js";
 import type { Labels } from "../../wording/tool.js";
 import type { CardAnswer, CardRequest } from "../form/request.js";
 import { languageOf } from "../language.js";
@@ -51,7 +56,7 @@ export class Conversation {
     this.#log = new Log(host.panel.log, {
       language: () => languageOf(host.chat),
       labels: () => host.chat.labels,
-      tool: (name) => this.#tools.find((tool) => tool.name === name),
+      tool: (name) => this.#tool(name),
     });
   }
 
@@ -75,7 +80,9 @@ export class Conversation {
         this.#enqueue(() => this.#catchUp());
       } else {
         this.#draw(event);
-        this.#resume();
+        if (event.type === "outcome") {
+          this.#resume();
+        }
       }
     });
     signal.addEventListener("abort", unsubscribe);
@@ -256,7 +263,7 @@ export class Conversation {
     return entries.flatMap((entry) => (entry.type === "user" ? entry.text : []));
   }
 
-  #draw(event: ChatEvent): void {
+  #draw(event: ChatEvent | ClientEvent): void {
     this.#host.emit("callgate-event", event);
     switch (event.type) {
       case "text":
@@ -270,16 +277,40 @@ export class Conversation {
         this.#log.setCall(event.key, event.tool, "running");
         break;
       case "outcome":
-        this.#drawOutcome(event.outcome);
+      case "staff":
+        this.#drawEntry(event);
         this.#host.onNews();
+        this.#showStanding();
+        break;
+      case "hold":
+        this.#showStanding();
         break;
     }
     this.#showActivity();
   }
 
-  #drawOutcome(outcome: Outcome): void {
-    this.#log.setCall(outcome.key, outcome.tool, stateOf(outcome));
-    this.#log.noteSources(outcome);
+  #drawEntry(entry: TranscriptEntry): void {
+    if (entry.type === "outcome") {
+      const { outcome } = entry;
+      this.#log.setCall(outcome.key, outcome.tool, stateOf(outcome, this.#tool(outcome.tool)));
+      this.#log.noteSources(outcome);
+    } else if (entry.type === "staff") {
+      this.#log.addStaff(entry);
+    } else if (entry.type === "user") {
+      this.#log.addVisitor(entry.text);
+    } else {
+      this.#log.addReply(entry.text);
+    }
+  }
+
+  #tool(name: string): ResolvedTool | undefined {
+    return this.#tools.find((tool) => tool.name === name);
+  }
+
+  #showStanding(): void {
+    const { panel } = this.#host;
+    panel.setStarted(panel.log.hasChildNodes());
+    panel.setStanding(this.#client.standing());
   }
 
   async #redraw(): Promise<void> {
@@ -291,16 +322,10 @@ export class Conversation {
     this.#tools = manifest.tools;
     this.#log.replace(() => {
       for (const entry of entries) {
-        if (entry.type === "outcome") {
-          this.#drawOutcome(entry.outcome);
-        } else if (entry.type === "user") {
-          this.#log.addVisitor(entry.text);
-        } else {
-          this.#log.addReply(entry.text);
-        }
+        this.#drawEntry(entry);
       }
     });
-    this.#host.panel.setStarted(this.#host.panel.log.hasChildNodes());
+    this.#showStanding();
   }
 
   #fail(error: unknown): void {

@@ -1,11 +1,12 @@
 // What has been said and done, as nodes in the panel's live region.
+import type { StaffMessage } from "../../client/types.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { type Labels, Wording } from "../../wording/tool.js";
 import { appendAll, element, type IconName, icon } from "../dom.js";
 import { renderLink, renderMarkdown } from "../markdown.js";
-import { message, visitorMessage } from "./message.js";
+import { message, plainText, visitorMessage } from "./message.js";
 
 const ICONS = {
   preparing: "spinner",
@@ -14,6 +15,8 @@ const ICONS = {
   visitor: "clock",
   staff: "clock",
   done: "check",
+  handover: "clock",
+  unreachable: "clock",
   denied: "refused",
   invalid: "refused",
   limit: "refused",
@@ -27,6 +30,15 @@ const ICONS = {
 } satisfies Record<string, IconName>;
 
 export type CallState = keyof typeof ICONS;
+
+/** The states for which an owner may have a sentence of their own, and its name. */
+const STAGES: Partial<Record<CallState, "running" | "done">> = {
+  preparing: "running",
+  running: "running",
+  done: "done",
+  handover: "done",
+  unreachable: "done",
+};
 
 /** Drawing a streamed reply may take this share of the time, however slow its Markdown is to read. */
 const DRAWING_SHARE = 0.2;
@@ -45,8 +57,14 @@ const REFUSALS = new Map<string | undefined, CallState>([
   ["lookup_failed", "failed"],
 ]);
 
-export function stateOf(outcome: Outcome): CallState {
+export function stateOf(outcome: Outcome, tool: ResolvedTool | undefined): CallState {
   switch (outcome.status) {
+    case "done":
+      // A handover that is done has only begun. One that runs in the page is its owner's affair.
+      if (tool?.builtin === "handover" && tool.run !== "page") {
+        return Object(outcome.result).reachable === false ? "unreachable" : "handover";
+      }
+      return "done";
     case "needs_confirmation":
       return outcome.confirmBy;
     case "running":
@@ -142,6 +160,19 @@ export class Log {
     }
   }
 
+  /** A reply that is streaming goes on below it. */
+  addStaff({ text, by }: StaffMessage): void {
+    const team = this.#context.language().say("chat.staff");
+    const classes = "message staff";
+    const label = element(
+      "b",
+      {},
+      ...(by ? [element("bdi", {}, by), " · "] : []),
+      element("span", {}, team),
+    );
+    this.#add(element("div", { class: classes, part: classes }, label, plainText(text)));
+  }
+
   noteSources({ tool, display }: Outcome): void {
     if (this.#context.tool(tool)?.builtin === "documents") {
       for (const { title, url } of Object(display).passages ?? []) {
@@ -212,8 +243,8 @@ export class Log {
     for (const row of this.#calls.values()) {
       this.#drawCall(row);
     }
-    for (const speaker of ["visitor", "assistant"] as const) {
-      for (const label of this.#node.querySelectorAll(`.${speaker} > .unseen`)) {
+    for (const speaker of ["visitor", "assistant", "staff"] as const) {
+      for (const label of this.#node.querySelectorAll(`.${speaker} :is(.unseen, b > span)`)) {
         label.textContent = this.#context.language().say(`chat.${speaker}`);
       }
     }
@@ -244,8 +275,8 @@ export class Log {
     const tool = this.#context.tool(name);
     // A name that the manifest lacks is the model's invention, and is not shown as one of the site's actions.
     const wording = tool && new Wording(tool, language, this.#context.labels());
-    const stage = state === "preparing" ? "running" : state;
-    const sentence = stage === "running" || stage === "done" ? wording?.state(stage) : undefined;
+    const stage = STAGES[state];
+    const sentence = stage && wording?.state(stage);
 
     const text = sentence
       ? element("span", {}, sentence)

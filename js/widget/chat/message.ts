@@ -12,6 +12,10 @@ export function message(
   return appendAll(element("div", { class: classes, part: classes }, label), content);
 }
 
+export function plainText(text: string): HTMLElement {
+  return element("p", { class: "plain", dir: "auto" }, text);
+}
+
 export function visitorMessage(text: string, language: Language): HTMLElement {
-  return message("visitor", language, [element("p", { class: "plain", dir: "auto" }, text)]);
+  return message("visitor", language, [plainText(text)]);
 }

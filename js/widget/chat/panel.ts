@@ -1,6 +1,7 @@
 // The chat's frame: heading, scrolling conversation and composer. It needs no client, so it is
 // there as soon as the visitor opens it.
 
+import type { Standing } from "../../client/types.js";
 import type { Messages } from "../../wording/en.js";
 import type { Language } from "../../wording/language.js";
 import { button, element, icon, nameButton } from "../dom.js";
@@ -41,7 +42,7 @@ export class Panel {
 
   readonly #actions: PanelActions;
   readonly #heading = element("h2", { id: "heading", part: "heading" });
-  readonly #notice = element("p", { part: "notice" });
+  readonly #notice = element("p", { part: "notice", "aria-live": "polite" });
   readonly #greeting = element("p", {
     class: "message assistant plain",
     part: "message assistant",
@@ -54,6 +55,8 @@ export class Panel {
   readonly #closeButton: HTMLButtonElement;
   #language: Language | undefined;
   #alert: Alert | undefined;
+  #ownNotice: string | null = null;
+  #standing: Partial<Standing> = {};
   #followsEnd = true;
 
   constructor(actions: PanelActions) {
@@ -107,7 +110,8 @@ export class Panel {
     this.#language = language;
     this.node.lang = language.tag;
     this.#heading.textContent = texts.heading ?? language.say("chat.heading");
-    this.#notice.textContent = texts.notice ?? language.say("chat.notice");
+    this.#ownNotice = texts.notice;
+    this.setStanding(this.#standing);
     this.#greeting.textContent = texts.greeting ?? language.say("chat.greeting");
     this.#greeting.hidden = texts.greeting === "";
     this.#suggestions.replaceChildren(
@@ -139,6 +143,21 @@ export class Panel {
   setStarted(isStarted: boolean): void {
     this.#suggestions.hidden = isStarted;
     this.#restartButton.hidden = !isStarted;
+  }
+
+  /** The notice says who is answering, and whether the conversation is kept. */
+  setStanding(standing: Partial<Standing>): void {
+    const language = this.#language as Language;
+    const { isHeld, isKept } = standing;
+    const who = isHeld
+      ? language.say("chat.held")
+      : (this.#ownNotice ?? language.say("chat.notice"));
+    const text = isKept ? `${who} ${language.say("chat.kept")}` : who;
+    this.#standing = standing;
+    // A screen reader would read it again.
+    if (this.#notice.textContent !== text) {
+      this.#notice.textContent = text;
+    }
   }
 
   setTyping(isTyping: boolean): void {

@@ -96,10 +96,17 @@ export class ConversationDesk implements StaffConversations {
     options: { personal?: boolean } = {},
   ): Promise<ConversationEntry[]> {
     refuseUnknownKeys("the options of a conversation", options, ["personal"]);
+    // A reply that has just ended may still wait for its commit.
+    await this.#needs.store.write(async () => {});
+    return this.entries(session, options.personal === true);
+  }
+
+  /** `conversation`, for a page that asks again and again, and so should take no lock. */
+  async entries(session: string, isPersonal: boolean): Promise<ConversationEntry[]> {
     const { gate, store, mask } = this.#needs;
     const thread = await threadOf(store.db, readSession(session));
     const privacy = {
-      mask: options.personal === true ? undefined : mask,
+      mask: isPersonal ? undefined : mask,
       isBuiltin: (tool: string | null) => gate.tool(tool ?? "")?.builtin !== undefined,
     };
     return thread ? readThread(store.db, thread, privacy) : [];
