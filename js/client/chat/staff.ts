@@ -5,7 +5,7 @@ import { STAFF_POLL_MS, TOLD_ENTRIES, TOLD_LENGTH } from "../limits.js";
 import type { Link } from "../link.js";
 import type { ClientEvent, Standing } from "../types.js";
 import { ignore } from "../waiting.js";
-import { type Conversation, hasWork, type State } from "./conversation.js";
+import { type Conversation, hasWork } from "./conversation.js";
 
 /** What `POST /conversation` answers. */
 interface News extends Standing {
@@ -35,7 +35,8 @@ export class StaffLine {
   /** A handover, or a call that waits for staff, brings its conversation along. */
   note({ tool, status, confirmBy }: Outcome): void {
     const link = this.#link;
-    const isHandover = link.tool(tool)?.builtin === "handover" && status === "done";
+    const isHandover =
+      link.tool(tool)?.builtin === "handover" && ["done", "running", "unknown"].includes(status);
     if (link.session.conversation && (isHandover || confirmBy === "staff")) {
       link.session.conversation.isOpen = true;
       this.#isOwed = true;
