@@ -1,6 +1,8 @@
-// The console's two files. Their names change with their content, so browsers keep them for good.
+// The console's files. Their names change with their content, so browsers keep them for good.
 import { digestOf } from "../server/store/digest.js";
 import { Html } from "./html.js";
+import { LIVE_SCRIPT } from "./live.js";
+import chat from "./styles/chat.css";
 import content from "./styles/content.css";
 import frame from "./styles/frame.css";
 import tables from "./styles/tables.css";
@@ -10,7 +12,13 @@ function asset(extension: string, type: string, text: string) {
   return { path: `/assets/${digestOf(text).slice(0, 12)}.${extension}`, type, text };
 }
 
-export const STYLESHEET = asset("css", "text/css; charset=utf-8", theme + frame + content + tables);
+export const STYLESHEET = asset(
+  "css",
+  "text/css; charset=utf-8",
+  theme + frame + content + tables + chat,
+);
+
+export const SCRIPT = asset("js", "text/javascript; charset=utf-8", LIVE_SCRIPT);
 
 export const LOGO = asset(
   "svg",
@@ -22,7 +30,7 @@ export const LOGO = asset(
   </svg>`,
 );
 
-export const ASSETS = new Map([STYLESHEET, LOGO].map((file) => [file.path, file]));
+export const ASSETS = new Map([STYLESHEET, SCRIPT, LOGO].map((file) => [file.path, file]));
 
 const ICONS = {
   overview: "M5 20v-8M12 20V4M19 20V9",
@@ -30,6 +38,7 @@ const ICONS = {
   approvals: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M8 12.5l3 3 5-6",
   unknown: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M9.5 9.5a2.5 2.5 0 1 1 2.5 2.5v1.5M12 17v0",
   webhooks: "M21 3L3 10l7 4 4 7zM10 14l4-4",
+  conversations: "M4 5h16v11H10l-4 4v-4H4z",
   journal: "M5 3h14v18H5zM9 8h6M9 12h6M9 16h3",
   erasure: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0M12 9.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5",

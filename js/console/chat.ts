@@ -4,6 +4,7 @@ import { toolHeading } from "./call-card.js";
 import { type Content, type Html, html } from "./html.js";
 import { noteSummary } from "./notes.js";
 import { argumentList, badge, foreign, statusBadge } from "./parts.js";
+import { anchorOf } from "./people.js";
 import type { StaffView } from "./view.js";
 
 type Call = Extract<ConversationEntry, { type: "call" }>;
@@ -17,7 +18,7 @@ function callItem(view: StaffView, call: Call): Html {
   const reasons = [...problems, ...escalation].map(
     (note) => html`<p>${noteSummary(view, note, (whole) => whole)}</p>`,
   );
-  return html`<li class="call" id="entry-${seq}">
+  return html`<li class="call" id="${anchorOf(call)}">
     <div class="card-head">
       <a href="${view.link("/journal/entry", { seq })}"><bdi>${toolHeading(view, tool)}</bdi></a>
       <span>${unverified(view, call)} ${status && statusBadge(view, status)}</span>

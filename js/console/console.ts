@@ -1,4 +1,4 @@
-// From a Request to a Response. The pages hold no script: they are links and forms.
+// From a Request to a Response. The pages are links and forms, and only a live one has a script.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { PERIODS } from "../server/config/limits.js";
@@ -13,7 +13,7 @@ import type { Html } from "./html.js";
 import { errorDocument, signInDocument, staffDocument } from "./layout.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { type ConsoleOptions, type Site, siteOf } from "./options.js";
-import { ACTIONS, PAGES } from "./routes.js";
+import { ACTIONS, PAGES, PARTS } from "./routes.js";
 import {
   here,
   LANGUAGE_COOKIE,
@@ -42,6 +42,10 @@ const HEADERS = {
   "referrer-policy": "same-origin",
   "x-content-type-options": "nosniff",
   "x-robots-tag": "noindex",
+};
+
+const LIVE_HEADERS = {
+  "content-security-policy": `${HEADERS["content-security-policy"]}; script-src 'self'; connect-src 'self'`,
 };
 
 /** A path and query within the console. It cannot start with two slashes, which names a host. */
@@ -118,12 +122,17 @@ async function serveStaff(view: View, isPost: boolean): Promise<Response> {
       ? page(staffDocument(staffView, result, await countWaiting(site.desk)))
       : redirect(view, form, result);
   }
+  const part = !isPost && PARTS.get(path);
+  if (part) {
+    return page(await part(staffView));
+  }
   const render = !isPost && PAGES.get(path);
   if (!render) {
     throw new Refusal(404, "notFound");
   }
   const waiting = await countWaiting(site.desk);
-  return page(staffDocument(staffView, await render(staffView, waiting), waiting));
+  const shown = await render(staffView, waiting);
+  return page(staffDocument(staffView, shown, waiting), 200, shown.isLive ? LIVE_HEADERS : {});
 }
 
 async function dispatch(view: View, address: string | undefined): Promise<Response> {

@@ -1,12 +1,12 @@
 // The documents: the frame around a staff page, the sign-in form and an error.
-import { icon, LOGO, STYLESHEET } from "./assets.js";
+import { icon, LOGO, SCRIPT, STYLESHEET } from "./assets.js";
 import { type Content, type Html, html } from "./html.js";
 import { hiddenFields, postForm } from "./parts.js";
 import { LANGUAGES, type Notice, type Page, type StaffView, type View } from "./view.js";
 import { QUEUES, type Waiting } from "./waiting.js";
 import type { Wording } from "./wording/en.js";
 
-const SECTIONS = ["overview", ...QUEUES, "journal", "erasure"] as const;
+const SECTIONS = ["overview", ...QUEUES, "conversations", "journal", "erasure"] as const;
 
 /** The notices that tell of something that did not go as asked. */
 const WARNINGS: string[] = [
@@ -53,8 +53,12 @@ function languageForm(view: View, back?: string): Html {
 }
 
 function navigation(view: StaffView, waiting: Waiting): Html {
-  const current = view.path.split("/")[1] || "overview";
-  const links = SECTIONS.map((section) => {
+  const current =
+    view.path === "/conversation" ? "conversations" : view.path.split("/")[1] || "overview";
+  const sections = SECTIONS.filter(
+    (section) => section !== "conversations" || view.site.desk.keepsConversations,
+  );
+  const links = sections.map((section) => {
     const queue = QUEUES.find((name) => name === section);
     const backlog = queue && waiting[queue].count > 0 && waiting[queue];
     return html`<a href="${view.link(section === "overview" ? "/" : `/${section}`)}"
@@ -105,7 +109,8 @@ export function staffDocument(view: StaffView, page: Page, waiting: Waiting): Ht
         <p><strong><bdi>${member.name}</bdi></strong>${words.frame.timeZone(site.timeZone)}</p>
         <div class="account">${languageForm(view)}${!site.authenticate && postForm(view, "/sign-out", {}, signOut)}</div>
       </footer>
-    </div>`,
+    </div>
+    ${page.isLive && html`<script type="module" src="${view.link(SCRIPT.path)}"></script>`}`,
   );
 }
 

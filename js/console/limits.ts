@@ -15,6 +15,9 @@ export const CONSOLE_LIMITS = {
   chartTools: 20,
   /** The pause between two updates of the chart's totals. */
   totalsMs: PERIODS.minute,
+  /** The pause between two looks at an open conversation, and how long one may take. */
+  refreshMs: 2000,
+  refreshWaitMs: 15_000,
   /** Entries that a search looks at, unless it is asked to read the whole journal. */
   searchReach: 50_000,
   /** Addresses of one person that an erasure looks for. */

@@ -42,6 +42,31 @@ export function callerLink(view: StaffView, caller: Caller): Html {
   return html`<a href="${view.link("/journal", person)}">${label}</a>`;
 }
 
+/** Something of a visitor's that may be a call: a journal entry, an inbox item or an approval. */
+interface Occasion extends Caller {
+  callId?: string | undefined;
+  seq?: number;
+}
+
+/** The id of a call's place in its conversation's page. A browser's report has no id of its own. */
+export function anchorOf({ callId, seq }: Occasion): string | undefined {
+  return callId ?? (seq === undefined ? undefined : `entry-${seq}`);
+}
+
+export function conversationLink(view: StaffView, occasion: Occasion, text: Content): Html {
+  const anchor = anchorOf(occasion);
+  const page = view.link("/conversation", { session: occasion.session });
+  return html`<a href="${anchor ? `${page}#${anchor}` : page}">${text}</a>`;
+}
+
+/** Gives the link from any of `occasions` to its conversation, where that is kept. */
+export async function conversationLinks(view: StaffView, occasions: Occasion[]) {
+  const sessions = occasions.map(({ session }) => session);
+  const kept = await view.site.desk.conversations.keptAmong(sessions);
+  return (occasion: Occasion, text = view.words.conversation.title): Content =>
+    kept.has(occasion.session ?? "") && conversationLink(view, occasion, text);
+}
+
 export function eraseLink(view: StaffView, caller: Caller): string {
   return view.link("/journal/erase", shownPerson(view, caller));
 }

@@ -1,6 +1,13 @@
 // What a signed-in member of staff can read, and what their forms can do.
 import { setReveal, signOut } from "./access.js";
+import type { Html } from "./html.js";
 import { answersPage, saveAnswer } from "./pages/answers.js";
+import {
+  answerVisitor,
+  conversationPage,
+  conversationsPage,
+  liveParts,
+} from "./pages/conversation.js";
 import { approvalsPage, decide, settle, unknownPage } from "./pages/decisions.js";
 import { entryPage } from "./pages/entry.js";
 import { erase, erasePage, erasurePage, findByAddress } from "./pages/erase.js";
@@ -20,6 +27,8 @@ export const PAGES = new Map<string, Render>([
   ["/", overviewPage],
   ["/inbox", inboxPage],
   ["/answers", answersPage],
+  ["/conversations", conversationsPage],
+  ["/conversation", conversationPage],
   ["/approvals", approvalsPage],
   ["/unknown", unknownPage],
   ["/webhooks", webhooksPage],
@@ -30,10 +39,16 @@ export const PAGES = new Map<string, Render>([
   ["/erasure", erasurePage],
 ]);
 
+/** Answers to the script's GET, which have no frame around them. */
+export const PARTS = new Map<string, (view: StaffView) => Promise<Html>>([
+  ["/conversation/live", liveParts],
+]);
+
 /** Answers to POST, from the console's own pages only. */
 export const ACTIONS = new Map<string, Action>([
   ["/inbox", markHandled],
   ["/answers", saveAnswer],
+  ["/conversation", answerVisitor],
   ["/approvals", decide],
   ["/unknown", settle],
   ["/webhooks", retry],

@@ -49,6 +49,8 @@ export interface Page {
   lead?: string;
   /** Whether the page offers to show personal data. */
   isPersonal?: boolean;
+  /** Whether the script keeps the page up to date. */
+  isLive?: boolean;
   content: Html;
 }
 

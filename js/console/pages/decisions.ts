@@ -22,7 +22,7 @@ import {
   statusBadge,
   waitedFor,
 } from "../parts.js";
-import { callerLink, contactInset, contactsOf } from "../people.js";
+import { callerLink, contactInset, contactsOf, conversationLinks } from "../people.js";
 import {
   type Notice,
   type Page,
@@ -56,7 +56,13 @@ function listOptions({ member }: StaffView) {
   return { personal: member.seesPersonal, limit: CONSOLE_LIMITS.pageItems };
 }
 
-function callCard(view: StaffView, queue: Queue, call: WaitingCall, contact?: Kept): Html {
+function callCard(
+  view: StaffView,
+  queue: Queue,
+  call: WaitingCall,
+  contact: Kept | undefined,
+  chat: Content,
+): Html {
   const words = view.words.decisions;
   const tool = view.site.desk.gate.tool(call.tool);
   // Enter in a text input would press the first button, and so decide by accident.
@@ -80,6 +86,7 @@ function callCard(view: StaffView, queue: Queue, call: WaitingCall, contact?: Ke
       callerLink(view, call),
       call.expiresAt && html`${words.expires} ${view.time(call.expiresAt)}`,
       historyLink(view, call.callId),
+      chat,
     ],
     body: [
       call.preview && previewLines(view, call.preview),
@@ -110,7 +117,10 @@ async function firstAnswer(view: StaffView): Promise<Content> {
 async function queueContent(view: StaffView, queue: Queue): Promise<Html> {
   const { calls, backlog, emptyText } = queue;
   const contacts = await contactsOf(view, calls);
-  const cards = calls.map((call, index) => callCard(view, queue, call, contacts[index]));
+  const linkOf = await conversationLinks(view, calls);
+  const cards = calls.map((call, index) =>
+    callCard(view, queue, call, contacts[index], linkOf(call)),
+  );
   const more =
     backlog.count > cards.length &&
     cards.length === CONSOLE_LIMITS.pageItems &&

@@ -8,7 +8,7 @@ import { type Content, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import { noteInFull } from "../notes.js";
 import { argumentList, exactText, fields, foreign, showValue } from "../parts.js";
-import { eraseLink } from "../people.js";
+import { conversationLinks, eraseLink } from "../people.js";
 import { type Page, Refusal, readNumber, type StaffView } from "../view.js";
 import { entryBadge, entryTable } from "./journal.js";
 
@@ -25,7 +25,7 @@ function lookupList(view: StaffView, lookups: string[]): Content {
   return html`<ol class="items">${items}</ol>`;
 }
 
-function facts(view: StaffView, entry: JournalEntry): Content {
+function facts(view: StaffView, entry: JournalEntry, chat: Content): Content {
   const words = view.words.entry;
   const searchLink = (name: "tool" | "user" | "session" | "callId") =>
     entry[name] &&
@@ -40,6 +40,7 @@ function facts(view: StaffView, entry: JournalEntry): Content {
     [words.source, words.sources[entry.source]],
     [words.user, entry.user === MASK ? showValue(view, MASK) : searchLink("user")],
     [words.session, searchLink("session")],
+    [view.words.conversation.title, chat || undefined],
     [words.audience, entry.audience && foreign(entry.audience)],
     [words.callId, searchLink("callId")],
     [words.duration, durationMs === undefined ? undefined : `${view.number(durationMs)} ms`],
@@ -63,6 +64,7 @@ export async function entryPage(view: StaffView): Promise<Page> {
   const { callId, session, arguments: text } = entry;
   const limit = CONSOLE_LIMITS.pageItems;
   const history = callId ? await journal.search({ callId, order: "oldest", limit, personal }) : [];
+  const chat = (await conversationLinks(view, [entry]))(entry, view.words.conversation.read);
   const noteList = (notes: Problem[] | undefined, label: string) =>
     notes?.map((note) => noteInFull(view, note, label, entry.tool));
   const value = (shown: unknown) =>
@@ -73,7 +75,7 @@ export async function entryPage(view: StaffView): Promise<Page> {
     isPersonal: true,
     content: html`${entry.erased && html`<p class="notice warn">${words.erased}</p>`}
       ${entry.truncated && html`<p class="notice warn">${words.truncated}</p>`}
-      <div class="card">${facts(view, entry)}</div>
+      <div class="card">${facts(view, entry, chat)}</div>
       ${section(words.problems, noteList(entry.problems, words.forModel))}
       ${section(view.words.decisions.escalation, noteList(entry.escalation, words.asJournaled))}
       ${section(words.preview, entry.preview && previewLines(view, entry.preview))}
@@ -85,7 +87,7 @@ export async function entryPage(view: StaffView): Promise<Page> {
       ${section(words.error, entry.error && html`<p><code class="foreign">${entry.error}</code></p>`)}
       ${
         history.length > 1 &&
-        html`<section class="card flush"><h2>${words.history}</h2>${entryTable(view, history)}</section>`
+        html`<section class="card flush"><h2>${words.history}</h2>${await entryTable(view, history)}</section>`
       }
       ${session && html`<p><a class="button" href="${eraseLink(view, entry)}">${view.words.erase.title}…</a></p>`}`,
   };

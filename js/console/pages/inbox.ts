@@ -4,7 +4,7 @@ import type { InboxKind } from "../../server/plugins/builtins/inbox.js";
 import type { Kept } from "../../server/plugins/kept-call.js";
 import { COUNTED_ROWS } from "../../server/store/backlog.js";
 import { actOf } from "../acts.js";
-import { type Html, html } from "../html.js";
+import { type Content, type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import {
   badge,
@@ -18,7 +18,14 @@ import {
   tabs,
   waitedFor,
 } from "../parts.js";
-import { builtinDetails, callerLink, contactInset, contactsOf, eraseLink } from "../people.js";
+import {
+  builtinDetails,
+  callerLink,
+  contactInset,
+  contactsOf,
+  conversationLinks,
+  eraseLink,
+} from "../people.js";
 import { type Page, Refusal, readNumber, type Sequel, type StaffView } from "../view.js";
 import { INBOX_KINDS, type Waiting } from "../waiting.js";
 import { answerForm, searchesDocuments } from "./answers.js";
@@ -28,7 +35,13 @@ function isOpenLead(kind: InboxKind, item: InboxItem): boolean {
   return kind !== "unanswered" && item.handledAt === undefined;
 }
 
-function itemCard(view: StaffView, kind: InboxKind, item: InboxItem, contact?: Kept): Html {
+function itemCard(
+  view: StaffView,
+  kind: InboxKind,
+  item: InboxItem,
+  contact: Kept | undefined,
+  chat: Content,
+): Html {
   const words = view.words.inbox;
   const { count, createdAt, handledAt, handledBy } = item;
   const isReadable = isOpenLead(kind, item);
@@ -42,7 +55,8 @@ function itemCard(view: StaffView, kind: InboxKind, item: InboxItem, contact?: K
   );
 
   const isHandled = handledAt !== undefined;
-  const controls = html`<button name="handled" value="${isHandled ? "no" : "yes"}">
+  const controls = html`${kind === "handover" && chat && html`<span class="onward">${chat}</span>`}
+    <button name="handled" value="${isHandled ? "no" : "yes"}">
       ${isHandled ? words.reopen : words.markHandled}
     </button>
     ${count === 1 && html`<a class="aside" href="${eraseLink(view, item)}">${view.words.erase.title}…</a>`}`;
@@ -58,6 +72,7 @@ function itemCard(view: StaffView, kind: InboxKind, item: InboxItem, contact?: K
       view.time(createdAt),
       isHandled ? html`${handler}, ${view.time(handledAt)}` : waitedFor(view, createdAt),
       count === 1 && callerLink(view, item),
+      count === 1 && kind !== "handover" && chat,
       item.tool !== kind && html`<code>${item.tool}</code>`,
     ],
     body: [
@@ -84,7 +99,12 @@ async function itemCards(view: StaffView, kind: InboxKind, isHandled: boolean): 
     .flatMap((item, index) => (isOpenLead(kind, item) ? [item, contacts[index]] : []));
   const callIds = read.flatMap((call) => call?.callId ?? []);
   await inbox.recordReading(callIds, actOf(view.member, "read"));
-  return items.map((item, index) => itemCard(view, kind, item, contacts[index]));
+  const linkOf = await conversationLinks(view, items);
+  const { title, answer } = view.words.conversation;
+  const label = kind === "handover" && !isHandled ? answer : title;
+  return items.map((item, index) =>
+    itemCard(view, kind, item, contacts[index], linkOf(item, label)),
+  );
 }
 
 export async function inboxPage(view: StaffView, waiting: Waiting): Promise<Page> {

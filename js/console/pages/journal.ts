@@ -7,7 +7,7 @@ import { type Content, type Html, html } from "../html.js";
 import { CONSOLE_LIMITS } from "../limits.js";
 import { noteSummary } from "../notes.js";
 import { badge, emptyState, fields, foreign, pager, statusBadge } from "../parts.js";
-import { callerLink } from "../people.js";
+import { callerLink, conversationLinks } from "../people.js";
 import { type Page, readNumber, type StaffView } from "../view.js";
 import { exportButtons, filterOf, readSearch, type Search, searchForm } from "./filter.js";
 
@@ -43,7 +43,7 @@ function summaryOf(view: StaffView, entry: JournalEntry): Content {
   return entry.arguments && html`<code class="foreign">${preview(entry.arguments)}</code>`;
 }
 
-function entryRow(view: StaffView, entry: JournalEntry): Html {
+function entryRow(view: StaffView, entry: JournalEntry, chat: Content): Html {
   const { seq, tool, session, by, source } = entry;
   return html`<tr>
     <td class="when"><a href="${view.link("/journal/entry", { seq })}">${view.time(entry.at)}</a></td>
@@ -52,17 +52,18 @@ function entryRow(view: StaffView, entry: JournalEntry): Html {
       ${tool && html`<code><bdi>${preview(tool)}</bdi></code>`}
       ${source === "client" && html`<small>${view.words.journal.reported}</small>`}
     </td>
-    <td class="who">${by ? html`<bdi>${by}</bdi>` : session && callerLink(view, entry)}</td>
+    <td class="who">${by ? html`<bdi>${by}</bdi>` : session && callerLink(view, entry)}${chat && html`<small>${chat}</small>`}</td>
     <td class="what"><div>${summaryOf(view, entry)}</div></td>
   </tr>`;
 }
 
-export function entryTable(view: StaffView, entries: JournalEntry[]): Html {
+export async function entryTable(view: StaffView, entries: JournalEntry[]): Promise<Html> {
+  const linkOf = await conversationLinks(view, entries);
   const { entry: labels, journal: words } = view.words;
   const headings = [labels.at, labels.status, labels.tool, words.who, words.details];
   return html`<table class="entries">
     <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-    <tbody>${entries.map((entry) => entryRow(view, entry))}</tbody>
+    <tbody>${entries.map((entry) => entryRow(view, entry, linkOf(entry)))}</tbody>
   </table>`;
 }
 
@@ -112,7 +113,7 @@ export async function journalPage(view: StaffView): Promise<Page> {
     lead: words.lead,
     isPersonal: true,
     content: html`${searchForm(view, search)}${searchNotes(view, search, page)}
-      ${entries.length > 0 ? html`<div class="card flush">${entryTable(view, entries)}</div>` : emptyState(words.empty)}
+      ${entries.length > 0 ? html`<div class="card flush">${await entryTable(view, entries)}</div>` : emptyState(words.empty)}
       ${pager(
         view,
         hasNewer && { after: entries[0]?.seq, before: undefined },

@@ -1,3 +1,5 @@
+import { CONVERSATION_ACTS } from "../../server/plugins/conversations/desk.js";
+
 type Apology = [title: string, advice: string];
 
 export const en = {
@@ -9,6 +11,7 @@ export const en = {
     approvals: "Approvals",
     unknown: "Unknown",
     webhooks: "Webhooks",
+    conversations: "Conversations",
     journal: "Journal",
     erasure: "Erasure",
   },
@@ -59,6 +62,7 @@ export const en = {
     staff: "Staff",
   },
   acts: {
+    ...CONVERSATION_ACTS,
     signedIn: "Signed in to the console.",
     revealed: "Asked to see personal data.",
     exported: "Exported the journal, masked.",
@@ -161,6 +165,29 @@ export const en = {
     markHandled: "Mark as handled",
     reopen: "Reopen",
     empty: "Nothing here.",
+  },
+  conversation: {
+    title: "Conversation",
+    lead: "What is marked “Unverified” was reported by the visitor's browser. The server did not see it.",
+    listLead: "The conversations that are kept, newest first.",
+    none: "No conversation is kept.",
+    unkept: "Nothing is kept of this conversation.",
+    calls: "Its calls, in the journal",
+    read: "Read what was said",
+    answer: "Read and answer",
+    speakers: { user: "Visitor", assistant: "Assistant" },
+    unverified: "Unverified",
+    delivered: "Delivered",
+    undelivered: "Waits for the visitor",
+    open: "The assistant is answering. Once you write, it stays silent.",
+    closed: "This visitor's chat is not waiting for a person, so you cannot write in it.",
+    held: "With staff",
+    heldUntil: "Unless you write again, the assistant takes over on",
+    handBack: "Hand back to the assistant",
+    message: "Your message",
+    send: "Send",
+    signed: "The visitor sees your name, unless it is an email address.",
+    stale: "New messages cannot be fetched. If this lasts, reload the page.",
   },
   decisions: {
     reason: "Note for the journal (optional)",
@@ -286,13 +313,15 @@ export const en = {
     rows: (count: number) => (count === 1 ? "1 other record" : `${count} other records`),
     lastSeen: "Last seen",
     warning:
-      "This deletes their calls, inbox items, remembered facts and unsent webhooks, even those that still wait, and blanks their journal entries. It cannot be undone.",
+      "This deletes their conversations, calls, inbox items, remembered facts and unsent webhooks, even those that still wait, and blanks their journal entries. It cannot be undone.",
     mentions:
       "Of anyone else, only the records that hold the address are erased, even a request that still waits.",
     confirm: "Erase for good",
     cancel: "Cancel",
   },
   notices: {
+    sent: "Your message is on its way.",
+    handedBack: "The assistant has the conversation again.",
     published: "The assistant now finds this answer.",
     unpublished: "The answer was removed.",
     approved: "Approved and done.",
