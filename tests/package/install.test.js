@@ -68,6 +68,18 @@ test("from a git URL, it checks, runs and journals a call", async () => {
   await assertWorks(project);
 });
 
+// npm picks the versions that suit the running Node. Yarn 1 takes the newest, and stops if one does not.
+const oldest = nodeFolder(NODE_VERSIONS[0]);
+
+test("Yarn 1 installs it on the oldest Node", { skip: !oldest }, async () => {
+  const project = emptyProject({ "package.json": {} });
+  const prefix = `PATH="${oldest}:$PATH"`;
+  await project.run(`${prefix}
+    npm install --ignore-scripts --prefix yarn yarn@1
+    yarn/node_modules/.bin/yarn add --cache-folder yarn/cache --registry "$(npm config get registry)" "${tarball}"`);
+  await assertWorks(project, prefix);
+});
+
 test("it installs beside AI SDK 7, whose toolApproval takes callgate's", async () => {
   const project = emptyProject({
     "package.json": {},

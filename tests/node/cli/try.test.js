@@ -86,6 +86,7 @@ test("try says which part of the set-up is wrong, and what to change", async (t)
   const answers = [
     [/\[key\][\s\S]*CALLGATE_MODEL_KEY/, failing(401, "Wrong key sk-secret")],
     [/CALLGATE_MODEL_NAME/, failing(404, { message: "The model `test` does not exist" })],
+    [/CALLGATE_MODEL_NAME/, failing(400, { message: "test is not a valid model ID" })],
     [/CALLGATE_MODEL_URL/, [404, "<h1>Not Found</h1>"]],
     [/another format.*CALLGATE_MODEL_FORMAT/, answering("anthropic", "Hi")],
     [/refused the request.*MODEL_FORMAT/, failing(400, "Missing parameter: input")],

@@ -61,8 +61,9 @@ function faultOf(status: number, said: string): Fault | undefined {
     ["tools", /--jinja|tool.call.parser|(does not|that) support tool/i.test(said)],
     [
       "model",
-      /model.?not.?found|DeploymentNotFound|(invalid|unknown) model|"model: /i.test(said) ||
-        /\bmodels?\b[^\n]{0,100}(not found|not exist)/i.test(said),
+      /model.?not.?found|DeploymentNotFound|(invalid|unknown|not a valid) model|"model: /i.test(
+        said,
+      ) || /\bmodels?\b[^\n]{0,100}(not found|not exist)/i.test(said),
     ],
     ["key", status === 403],
     ["url", status === 404 || status === 405 || status < 400],
