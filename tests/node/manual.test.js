@@ -13,7 +13,7 @@ import { project, stockTool } from "../support/command.js";
 import { example, tokensOf } from "../support/manual.js";
 import { startProvider } from "../support/providers.js";
 
-const PAGES = ["README.md", "NOTICES.md", ...filesIn(["docs"], /\.md$/)];
+const PAGES = ["README.md", "CHANGELOG.md", "NOTICES.md", ...filesIn(["docs"], /\.md$/)];
 
 function blocksIn(...languages) {
   return PAGES.flatMap((page) =>
@@ -128,12 +128,12 @@ test("the sample schema and rules load", async () => {
   );
 });
 
-test("the command's page starts a project, tests its case and reads its manifest", async (t) => {
+test("a new project passes the command page's case, and `readManifest` reads its manifest", async (t) => {
   const site = project(t, { "case.yaml": example("docs/reference/cli.md", "expect:") });
   await site.run("init");
   assert.equal((await site.run("test callgate.yaml case.yaml")).code, 0);
 
-  const code = `${example("docs/reference/cli.md", "readManifest")}
+  const code = `${example("docs/reference/manifest.md", "readManifest")}
     const session = await endpoint.openSession();
     console.log((await session.submit({ name: "unanswered", arguments: { question: "?" } })).status);
     await endpoint.close();`;

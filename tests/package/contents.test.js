@@ -10,8 +10,9 @@ import { installedProject, tarball } from "./support.js";
 const project = installedProject();
 
 const EXPECTED_FILES = [
-  /^(LICENSE|NOTICES\.md|README\.md|package\.json|manifest\.schema\.json)$/,
+  /^(LICENSE|(CHANGELOG|NOTICES|README)\.md|package\.json|manifest\.schema\.json)$/,
   /^docs\/((reference\/)?[\w-]+\.md|images\/[\w-]+\.png)$/,
+  /^examples\/[\w-]+\/callgate\.yaml$/,
   /^dist\/([\w-]+\.js(\.map)?|callgate\.wasm)$/,
   /^php\/(composer\.json|src\/\w+\.php)$/,
   /^dist\/types\/[\w/-]+\.d\.ts$/,
@@ -25,7 +26,13 @@ test("the tarball holds the package and its notices, and nothing stray", async (
     files.filter((file) => !isExpected(file)),
     [],
   );
-  for (const file of ["LICENSE", "NOTICES.md", "README.md", "docs/getting-started.md"]) {
+  for (const file of [
+    "LICENSE",
+    "NOTICES.md",
+    "README.md",
+    "CHANGELOG.md",
+    "docs/getting-started.md",
+  ]) {
     assert.ok(files.includes(file), file);
   }
 });

@@ -19,16 +19,17 @@ const block = (marker) => example("docs/getting-started.md", marker);
 
 const CODE = {
   "handlers.mjs": block("export const check_stock"),
-  "public/index.html": block("<callgate-chat"),
   "server.mjs": block("express()"),
 };
 
 const VISITOR = { name: "Visitor", email: "visitor@example.com" };
+const REQUEST = { kind: "quote", summary: "Ten bicycles" };
 const CALLS = [
+  { name: "documents", arguments: { query: "free delivery" } },
   { name: "check_stock", arguments: { sku: "A-100" } },
   { name: "refund_order", arguments: {} },
   { name: "contact", arguments: VISITOR },
-  { name: "sales_request", arguments: { kind: "quote", summary: "Ten bicycles" } },
+  { name: "sales_request", arguments: REQUEST },
   { name: "remember", arguments: { fact: "Rides to work" } },
   { name: "handover", arguments: { summary: "Wants a person" } },
   { name: "unanswered", arguments: { question: "Do you ship to Malta?" } },
@@ -38,6 +39,17 @@ const CARDS = ["visitor@example.com", "Ten bicycles", "Rides to work"];
 const project = emptyProject(CODE);
 copyFileSync(tarball, project.path(basename(tarball)));
 await project.run(block("npm install"));
+project.write("documents/delivery.md", block("# Delivery"));
+
+const MANIFEST = project.read("callgate.yaml") + block("- name: check_stock");
+const STARTER_SETTINGS = project.read(".env");
+
+/** Uncomments `egress` and the webhook, as the guide says to. */
+function withCrm(manifest, origin) {
+  return manifest
+    .replace(/# egress:\n#.*/, `egress:\n  privateOrigins: ["${origin}"]`)
+    .replace(/# (run:\n +)# ( +webhook:.*)https:\/\/crm\.example\.com/, `$1$2${origin}`);
+}
 
 async function configure(t) {
   const deliveries = [];
@@ -52,11 +64,11 @@ async function configure(t) {
   const provider = await startProvider("openai-chat", replies);
   t.after(provider.close);
 
-  const manifest = block("egress:").replaceAll("https://crm.example.com", crm.url);
-  project.write("callgate.yaml", manifest.replace("origins", "privateOrigins"));
-  const settings = block("CALLGATE_MODEL_URL=").replace(/https:.*/, `${provider.origin}/v1`);
-  project.write(".env", settings.replace("NAME=", "NAME=test"));
-  assert.doesNotMatch(project.read("callgate.yaml") + project.read(".env"), /https:/);
+  project.write("callgate.yaml", withCrm(MANIFEST, crm.url));
+  const settings = block("CALLGATE_MODEL_NAME=")
+    .replace("NAME=", "NAME=test")
+    .replace("PASSWORD=", "PASSWORD=for the staff alone");
+  project.write(".env", `${STARTER_SETTINGS}${settings}CALLGATE_MODEL_URL=${provider.origin}/v1\n`);
   await project.run(`rm -f callgate.db*\n${block("openssl")}`);
   return { deliveries, provider, secrets: parseEnv(project.read(".env")) };
 }
@@ -82,13 +94,17 @@ async function assertSiteWorks(t, command) {
   await page.getByText("All done.").first().waitFor();
 
   const told = provider.requests.at(-1).body.messages.filter(({ role }) => role === "tool");
-  const [stock, refund, ...builtins] = told.map(({ content }) => JSON.parse(content));
+  const [found, stock, refund, ...builtins] = told.map(({ content }) => JSON.parse(content));
+  assert.match(found.passages[0].text, /free above €50/);
   assert.deepEqual(stock, { sku: "A-100", units: 3 });
   assert.equal(refund.error.status, "denied");
-  assert.deepEqual(builtins, Array(5).fill({ recorded: true }));
+  assert.deepEqual(
+    builtins.map(({ recorded }) => recorded),
+    Array(5).fill(true),
+  );
 
   const delivery = await eventually(() => deliveries[0]);
-  assert.deepEqual(new Webhook(secrets.CRM_SECRET).verify(...delivery).data, VISITOR);
+  assert.deepEqual(new Webhook(secrets.CRM_WEBHOOK_SECRET).verify(...delivery).data, REQUEST);
 
   const { stdout } = await project.run(block("journal list"));
   assert.deepEqual(
@@ -104,7 +120,7 @@ async function assertSiteWorks(t, command) {
 }
 
 test("the manifest has no warning, and allows the call that the page tries", async () => {
-  project.write("callgate.yaml", block("egress:"));
+  project.write("callgate.yaml", MANIFEST);
   const { stdout } = await project.run(block("callgate lint"));
   assert.doesNotMatch(stdout, /warning:/);
   assert.match(stdout, /allow/);
@@ -119,6 +135,8 @@ test("they run in a server of one's own too", (t) => {
 });
 
 test("the page, the handler and that server come to at most 30 lines", () => {
-  const lines = Object.values(CODE).join("\n").match(/^.*\S/gm);
+  const page = block("<callgate-chat");
+  assert.ok(project.read("public/index.html").includes(page.split("\n")[1]));
+  const lines = [page, ...Object.values(CODE)].join("\n").match(/^.*\S/gm);
   assert.ok(lines.length <= 30, `${lines.length} lines`);
 });
