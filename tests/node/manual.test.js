@@ -1,7 +1,7 @@
 // The README and docs/ as a whole. Examples that need a server or a page run beside those tests.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
@@ -12,6 +12,8 @@ import { filesIn, root } from "../../scripts/lib/shell.js";
 import { project, stockTool } from "../support/command.js";
 import { example, tokensOf } from "../support/manual.js";
 import { startProvider } from "../support/providers.js";
+
+const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 const PAGES = ["README.md", "CHANGELOG.md", "NOTICES.md", ...filesIn(["docs"], /\.md$/)];
 
@@ -33,12 +35,14 @@ function anchorsOf(page) {
   );
 }
 
-/** What `code` prints, as a program in a project that has the package and these files. */
-async function outputOf(t, code, files = {}) {
-  const site = project(t, { ...files, "example.mjs": code });
+/** What `code` prints, as a program in a project that has the package. */
+async function outputIn(site, code) {
+  site.write("example.mjs", code);
   const options = { cwd: site.path(""), env: {} };
   return (await promisify(execFile)(process.execPath, ["example.mjs"], options)).stdout;
 }
+
+const outputOf = (t, code) => outputIn(project(t), code);
 
 test("every relative link leads to a file, and to a heading in it", () => {
   const links = PAGES.flatMap((page) =>
@@ -63,7 +67,7 @@ test("every manifest loads, with no warning", async () => {
 });
 
 test("every script parses, and imports only what the package exports", async () => {
-  const external = ["node:*", "ai", "express", "hono", "@hono/*", "kysely", "libsql", "pg", "yaml"];
+  const external = ["node:*", "ai", "express", ...Object.keys(dependencies)];
   for (const { page, text } of blocksIn("js", "ts")) {
     await build({
       stdin: { contents: text, sourcefile: page, resolveDir: root, loader: "ts" },
@@ -137,7 +141,7 @@ test("a new project passes the command page's case, and `readManifest` reads its
     const session = await endpoint.openSession();
     console.log((await session.submit({ name: "unanswered", arguments: { question: "?" } })).status);
     await endpoint.close();`;
-  assert.equal(await outputOf(t, code, { "callgate.yaml": site.read("callgate.yaml") }), "done\n");
+  assert.equal(await outputIn(site, code), "done\n");
 });
 
 test("a loop of one's own runs a call and gives the model its result", async (t) => {

@@ -126,7 +126,7 @@ export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonl
   identitySecret?: string | undefined;
   /** Turns on the relay, `POST /model`. */
   model?: ModelOptions;
-  /** The folder that `builtin: documents` searches. `url` is where its pages are published. */
+  /** What `builtin: documents` searches. Default "documents". `url` is where it is published. */
   documents?: string | URL | { folder: string | URL; url?: string | undefined } | undefined;
   /** Tells the team, by email or in their chat service, of leads, handovers and approvals. */
   notify?: NotifyOptions | undefined;

@@ -11,7 +11,7 @@ import type { Plugin } from "../plugin.js";
 import { Answers } from "./answers.js";
 import { Library } from "./library.js";
 
-async function sourceOf(given: EndpointOptions["documents"]) {
+async function sourceOf(given: EndpointOptions["documents"] = "documents") {
   const options = isObject(given) && !(given instanceof URL) ? given : { folder: given };
   refuseUnknownKeys("the endpoint's `documents`", options, ["folder", "url"]);
   const { folder, url } = options as { folder: unknown; url?: string };
