@@ -159,7 +159,7 @@ test("each file that cannot be read is named once, and the others are searched",
 
 test("a missing folder stops the start, unless a handler does the search", async (t) => {
   const tools = [{ builtin: "documents" }];
-  await assert.rejects(startEndpoint(t, { tools }), /`documents`/);
+  await assert.rejects(startEndpoint(t, { tools }), /no folder of documents at .*documents\.$/);
   await assert.rejects(
     startEndpoint(t, { tools, documents: "nowhere" }),
     /no folder of documents at .*nowhere/,
