@@ -54,6 +54,7 @@ export async function createShop({ database, consolePassword, model, notify }: S
     tools: [{ builtin: "documents" }],
     documents: join(here, "documents"),
     notify,
+    transcripts: true,
     handlers,
     identify(request) {
       const id = customerOf(request);

@@ -75,7 +75,7 @@ async function open(t, replies, options) {
       return state.status === status && holds({ ...state, texts }) && { ...state, texts };
     });
   await when("ready");
-  return { ...visitor, when, outage, provider, runs: ordering.runs };
+  return { ...visitor, when, outage, provider, shop, runs: ordering.runs };
 }
 
 test("a call is edited and confirmed once, with one session and no warning", async (t) => {
@@ -176,4 +176,17 @@ test("the card has the preview and choices, and a price that changed is asked ag
   await page.evaluate("chat.card.confirm()");
   await when("ready");
   assert.deepEqual(booked(), [{ hour: 18 }]);
+});
+
+test("a person's message joins the messages, and the state says who has the conversation", async (t) => {
+  const handover = { calls: [{ name: "handover", arguments: { summary: "Help" } }] };
+  const { page, when, shop } = await open(t, [handover, { text: "Passed on." }], {
+    tools: [{ builtin: "handover" }],
+  });
+  await page.evaluate("chat.send('A person, please')");
+  await when("ready", ({ isKept, isHeld }) => isKept && !isHeld);
+  const [{ session }] = await shop.entries();
+  await shop.endpoint.staff.reply(session, { by: "Camille", text: "Hello" });
+  const { messages } = await when("ready", ({ isHeld, texts }) => isHeld && texts.length === 3);
+  assert.deepEqual(messages.at(-1), { id: 2, role: "staff", text: "Hello", by: "Camille" });
 });

@@ -4,6 +4,8 @@ import type { handlers } from "../handlers.js";
 
 type ResultOf<Name extends keyof typeof handlers> = ReturnType<(typeof handlers)[Name]>;
 
+type Handover = { reachable?: boolean } | null;
+
 const FRENCH_SKIES = { sunny: "du soleil", cloudy: "des nuages", showery: "des averses" };
 
 function euros(amount: number, language: Language): string {
@@ -49,7 +51,10 @@ const en = {
   request_test_ride: ({ name }: ResultOf<"request_test_ride">) =>
     `The staff said yes: a **${name}** is waiting for you.`,
   contact: () => "Thank you. The team has your details and will be in touch.",
-  handover: () => "I have passed this on to the team. Leave your details so that they can answer.",
+  handover: (result?: Handover) =>
+    "I have passed this on to the team, who will answer here. In this sample the team is you: " +
+    "open the inbox of the staff console." +
+    (result?.reachable ? "" : " In case you leave, what are your name and email address?"),
 };
 
 const fr: typeof en = {
@@ -90,7 +95,12 @@ const fr: typeof en = {
   book_repair: () => "L’atelier est réservé. Je n’ai jamais vu votre numéro de téléphone.",
   request_test_ride: ({ name }) => `L’équipe est d’accord : un **${name}** vous attend.`,
   contact: () => "Merci. L’équipe a vos coordonnées et reviendra vers vous.",
-  handover: () => "J’ai transmis à l’équipe. Laissez vos coordonnées pour qu’elle vous réponde.",
+  handover: (result) =>
+    "J’ai transmis à l’équipe, qui vous répondra ici. Dans cet exemple, l’équipe, c’est vous\u00a0: " +
+    "ouvrez les demandes de la console." +
+    (result?.reachable
+      ? ""
+      : " Au cas où vous partiriez, quels sont vos nom et adresse e-mail\u00a0?"),
 };
 
 export type Lines = typeof en;
