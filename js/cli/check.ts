@@ -1,14 +1,19 @@
 // callgate check
 import { buffer } from "node:stream/consumers";
 import type { Gate } from "../core/gate.js";
-import type { CheckContext, Verdict } from "../core/types.js";
+import type { Call, CheckContext } from "../core/types.js";
 import { FORMATS } from "../core/wire.js";
 import type { Format, TurnResult } from "../core/wire-types.js";
+import { Source } from "../server/config/files/source.js";
 import { decodeText, readText } from "../server/config/files/text.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "./command.js";
-import { readGate } from "./files.js";
-import { jsonObject, oneOf, refuseFlags } from "./flags.js";
-import { counted, describeProblem, print, printJson } from "./output.js";
+import { type Circumstances, describeVerdict, examine, examineAgain } from "./examine.js";
+import { dataOf } from "./files.js";
+import { expectTools, PAST_CALLS, type PastCalls, readFixtures } from "./fixtures.js";
+import { CODE_FLAGS, jsonObject, oneOf, RECORD_FLAGS, refuseFlags } from "./flags.js";
+import { counted, print, printJson } from "./output.js";
+import { Reads } from "./reads.js";
+import { readSite } from "./site.js";
 
 const FLAGS = {
   response: { value: "FILE", help: "A provider's saved response, streamed or not." },
@@ -19,10 +24,16 @@ const FLAGS = {
   calls: { value: "JSON", help: "Completed calls by tool name, for rules." },
   stage: { value: "NAME", help: "model (default), or confirmed to include askVisitor values." },
   strict: { help: "The tools were declared strict: null stands for a property left out." },
+  history: { value: "JSON", help: "Earlier calls: by tool, a list of { at, args, values }." },
+  ...RECORD_FLAGS,
+  ...CODE_FLAGS,
 } as const;
 
-function contextOf(values: Values<typeof FLAGS>): CheckContext {
+async function contextOf(gate: Gate, values: Values<typeof FLAGS>): Promise<Circumstances> {
   const { audience, user, now, calls, stage = "model", strict } = values;
+  const given = new Source("--history", values.history ?? "{}");
+  const history = (await dataOf(given, "lists of calls by tool", PAST_CALLS)) as PastCalls;
+  expectTools(gate, history, "--history");
   return {
     audience,
     user: jsonObject("--user", user),
@@ -30,7 +41,7 @@ function contextOf(values: Values<typeof FLAGS>): CheckContext {
     calls: jsonObject<Record<string, number>>("--calls", calls),
     stage: oneOf("--stage", stage, ["model", "confirmed"] as const),
     strict,
-    explain: true,
+    history,
   };
 }
 
@@ -38,27 +49,20 @@ async function readInput(): Promise<string> {
   return decodeText(await buffer(process.stdin), "The standard input");
 }
 
-export function describeVerdict(verdict: Verdict): string[] {
-  const { decision, tool, confirmBy, run, repairs, problems } = verdict;
-  const place = `runs ${run === "page" ? "in the page" : "on the server"}`;
-  const detail = confirmBy ? `once confirmed by ${confirmBy}, ${place}` : place;
-  return [
-    decision === "deny" ? `deny ${tool}` : `${decision} ${tool} (${detail})`,
-    ...repairs.map((repair) => `  repair ${describeProblem(repair)}`),
-    ...(repairs.length > 0 ? [`  arguments ${verdict.arguments}`] : []),
-    ...problems.map((problem) => `  ${describeProblem(problem)}`),
-  ];
-}
-
-function readTurn(gate: Gate, format: Format, body: string, context: CheckContext): TurnResult {
-  const turn = gate.turn(format, context);
+function readTurn(
+  gate: Gate,
+  format: Format,
+  body: string,
+  context: CheckContext = {},
+): TurnResult {
+  const turn = gate.turn(format, { ...context, explain: true });
   turn.push(body);
   return turn.end();
 }
 
 function formatOf(gate: Gate, body: string): Format {
   const fitting = FORMATS.filter((format) => {
-    const { status, calls, text } = readTurn(gate, format, body, {});
+    const { status, calls, text } = readTurn(gate, format, body);
     return status === "complete" || calls.length > 0 || text !== "";
   });
   if (fitting[0] === undefined || fitting.length > 1) {
@@ -67,20 +71,38 @@ function formatOf(gate: Gate, body: string): Format {
   return fitting[0];
 }
 
-async function checkResponse(gate: Gate, file: string, values: Values<typeof FLAGS>) {
+async function checkResponse(reads: Reads, file: string, values: Values<typeof FLAGS>) {
+  const { gate } = reads.site;
   const body = file === "-" ? await readInput() : await readText(file);
   const format = values.format ? oneOf("--format", values.format, FORMATS) : formatOf(gate, body);
-  const { status, error, text, calls } = readTurn(gate, format, body, contextOf(values));
+  const context = await contextOf(gate, values);
+  const { history: _, ...known } = context;
+  const { status, error, text, calls } = readTurn(gate, format, body, known);
+  for (const call of calls) {
+    const strict = context.strict ?? format.startsWith("openai-");
+    call.verdict = await examineAgain(reads, call, { ...context, strict });
+  }
   if (values.json) {
     printJson({ format, status, error, text, calls });
   } else {
     print(
       `${format} turn, ${status}, ${counted(calls.length, "call")}${error ? `: ${error}` : ""}`,
     );
-    print(...calls.flatMap(({ verdict }) => describeVerdict(verdict)));
+    print(...calls.flatMap(({ verdict }) => describeVerdict(verdict, gate.tool(verdict.tool))));
   }
   const isDenied = calls.some(({ verdict }) => verdict.decision === "deny");
   return status === "complete" && !isDenied ? EXIT.ok : EXIT.found;
+}
+
+async function checkCall(reads: Reads, call: Call, values: Values<typeof FLAGS>) {
+  const { gate } = reads.site;
+  const verdict = await examine(reads, call, await contextOf(gate, values));
+  if (values.json) {
+    printJson(verdict);
+  } else {
+    print(...describeVerdict(verdict, gate.tool(verdict.tool)));
+  }
+  return verdict.decision === "deny" ? EXIT.found : EXIT.ok;
 }
 
 export const check = defineCommand({
@@ -90,24 +112,26 @@ export const check = defineCommand({
   flags: FLAGS,
   notes:
     'ARGUMENTS is JSON text. "-" in place of it, or of FILE, reads the standard input.\n' +
-    "Nothing is run. Exit code 1: a call is denied, or the response is cut off or failed.",
+    "Only look-ups run, of the tools that --records does not list.\n" +
+    "Exit code 1: a call is denied, or the response is cut off or failed.",
 
   async run([manifest = "", name, text = "{}"], values): Promise<ExitCode> {
     if ((name === undefined) === (values.response === undefined)) {
       throw new UsageError("Give either a tool's name and its arguments, or --response.");
     }
-    const gate = await readGate(manifest);
-    if (values.response !== undefined) {
-      return checkResponse(gate, values.response, values);
+    if (values.response === undefined) {
+      refuseFlags(values, ["format"], "--response");
     }
-    refuseFlags(values, ["format"], "--response");
-    const call = { name: name ?? "", arguments: text === "-" ? await readInput() : text };
-    const verdict = gate.check(call, contextOf(values));
-    if (values.json) {
-      printJson(verdict);
-    } else {
-      print(...describeVerdict(verdict));
+    const site = await readSite(manifest, values);
+    const reads = new Reads(site, await readFixtures(site.gate, values.records), "lookups");
+    try {
+      if (values.response !== undefined) {
+        return await checkResponse(reads, values.response, values);
+      }
+      const call = { name: name ?? "", arguments: text === "-" ? await readInput() : text };
+      return await checkCall(reads, call, values);
+    } finally {
+      await reads.close();
     }
-    return verdict.decision === "deny" ? EXIT.found : EXIT.ok;
   },
 });

@@ -1,17 +1,12 @@
 // The files that commands read.
-import type { Gate } from "../core/gate.js";
 import { parseJson } from "../core/json.js";
 import type { JsonSchema } from "../core/manifest.js";
 import { compileSchema } from "../core/schema.js";
-import { gateOf, listPlaced, Source } from "../server/config/files/source.js";
+import { listPlaced, Source } from "../server/config/files/source.js";
 
 /** As large and as deep as a manifest may be. */
 export const MAX_FILE_BYTES = 8 << 20;
 const LIMITS = { argumentBytes: MAX_FILE_BYTES, depth: 256, problems: 100 };
-
-export async function readGate(file: string): Promise<Gate> {
-  return gateOf(await Source.read(file));
-}
 
 /** The value of a JSON or YAML file that fits `shape`. `what` is what the file should hold. */
 export async function readData<Value>(

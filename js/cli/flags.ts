@@ -12,10 +12,18 @@ export const DATABASE_FLAG = {
   },
 } as const;
 
-export const SITE_FLAGS = {
+export const RECORD_FLAGS = {
+  records: { value: "FILE", help: "Fixtures: by read tool, a list of { arguments, result }." },
+} as const;
+
+export const CODE_FLAGS = {
   handlers: { value: "FILE", help: "A module that exports a function for each handler tool." },
   config: { value: "FILE", help: "A module that exports other options of createEndpoint." },
   env: { value: "FILE", help: "A .env file of secrets and the model's variables." },
+} as const;
+
+export const SITE_FLAGS = {
+  ...CODE_FLAGS,
   documents: {
     value: "FOLDER",
     help: "What builtin: documents searches. Default: documents, beside the manifest.",

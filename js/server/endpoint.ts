@@ -1,11 +1,11 @@
 // Puts an endpoint together. This is the one file that knows all of its parts.
 import { setMaxListeners } from "node:events";
-import { createGate, type Gate } from "../core/gate.js";
+import type { Gate } from "../core/gate.js";
 import { loadJournalFunctions } from "../core/journal.js";
 import { stringifyJson } from "../core/json.js";
 import { createCalls } from "./calls/calls.js";
 import { checkOptions, resolveLimits } from "./config/check.js";
-import { refuseSchemaObjects, withCodeTools } from "./config/code-tools.js";
+import { joinedGate } from "./config/code-tools.js";
 import { DEFAULT_RETENTION_DAYS } from "./config/limits.js";
 import type { EndpointOptions, ToolSchema } from "./config/options.js";
 import { reporter } from "./config/report.js";
@@ -30,19 +30,6 @@ import { digestOf } from "./store/digest.js";
 import { openStore, type Store } from "./store/store.js";
 import type { Endpoint } from "./types.js";
 import { keptAwake } from "./wait-until.js";
-
-async function loadGate({ manifest, tools, wasm }: EndpointOptions): Promise<Gate> {
-  if (manifest !== undefined) {
-    refuseSchemaObjects(manifest);
-    // Loaded alone first, so that the core judges it as it was written.
-    const gate = await createGate(manifest, { wasm });
-    if (tools === undefined) {
-      return gate;
-    }
-    gate.dispose();
-  }
-  return createGate(withCodeTools(manifest, tools ?? []), { wasm });
-}
 
 async function identifyOf({ identify, identitySecret }: EndpointOptions) {
   if (identitySecret === undefined) {
@@ -196,7 +183,7 @@ export async function createEndpoint<Schemas extends readonly ToolSchema[]>(
   options: EndpointOptions<Schemas>,
 ): Promise<Endpoint> {
   checkOptions(options);
-  const gate = await loadGate(options);
+  const gate = await joinedGate(options.manifest, options.tools, { wasm: options.wasm });
   let store: Store | undefined;
   try {
     store = await openStore(options.database ?? "callgate.db");

@@ -1,20 +1,15 @@
 // callgate lint
 import { ManifestError } from "../../core/errors.js";
 import type { Gate } from "../../core/gate.js";
-import { parseJson } from "../../core/json.js";
-import type { Manifest } from "../../core/manifest.js";
+import type { Tool } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
 import { FORMATS } from "../../core/wire.js";
 import type { Format } from "../../core/wire-types.js";
-import {
-  describePlace,
-  gateOf,
-  type PlacedProblem,
-  Source,
-} from "../../server/config/files/source.js";
-import { defineCommand, EXIT } from "../command.js";
-import { oneOf, usualManifest, wholeNumber } from "../flags.js";
+import { describePlace, type PlacedProblem } from "../../server/config/files/source.js";
+import { defineCommand, EXIT, type Values } from "../command.js";
+import { CODE_FLAGS, oneOf, usualManifest, wholeNumber } from "../flags.js";
 import { counted, print, printJson } from "../output.js";
+import { readSite, type Site } from "../site.js";
 import { misplacedOrigins } from "./egress.js";
 import { toolWeaknesses } from "./tools.js";
 
@@ -49,31 +44,32 @@ function providerWarnings(gate: Gate, { formats, strict }: Providers): Problem[]
   }));
 }
 
-function warningsOf(gate: Gate, written: Manifest, providers: Providers): Problem[] {
-  const weaknesses = written.tools.flatMap((tool, index) => {
-    const resolved = gate.manifest.tools[index];
-    return resolved
-      ? [...toolWeaknesses(resolved, tool, gate.outline(resolved.name), `/tools/${index}`)]
-      : [];
-  });
+function warningsOf({ gate, options }: Site, providers: Providers): Problem[] {
+  const written = [...options.manifest.tools, ...options.tools] as Tool[];
+  const weaknesses = gate.manifest.tools.flatMap((tool, index) => [
+    ...toolWeaknesses(gate, tool, written[index] as Tool, `/tools/${index}`),
+  ]);
   // A built-in's own schema is not the owner's to change.
   const isOwners = ({ path }: Problem) =>
-    path === "/tools" || written.tools[Number(path.split("/")[2])]?.inputSchema;
+    path === "/tools" || written[Number(path.split("/")[2])]?.inputSchema;
   return [
     ...gate.warnings(),
-    ...misplacedOrigins(written),
+    ...misplacedOrigins(options.manifest),
     ...weaknesses,
     ...providerWarnings(gate, providers).filter(isOwners),
   ];
 }
 
-async function findingsOf(file: string, providers: Providers): Promise<Finding[]> {
-  const source = await Source.read(file);
+async function findingsOf(
+  file: string,
+  values: Values<typeof CODE_FLAGS>,
+  providers: Providers,
+): Promise<Finding[]> {
   try {
-    const gate = await gateOf(source);
-    const warnings = warningsOf(gate, parseJson(source.json) as Manifest, providers);
-    gate.dispose();
-    return source.place(warnings).map((warning) => ({ severity: "warning", ...warning }));
+    const site = await readSite(file, values);
+    const warnings = site.source.place(warningsOf(site, providers));
+    site.gate.dispose();
+    return warnings.map((warning) => ({ severity: "warning", ...warning }));
   } catch (error) {
     if (!(error instanceof ManifestError)) {
       throw error;
@@ -102,8 +98,12 @@ export const lint = defineCommand({
     strict: { help: "Warn as if the tools were declared in the provider's strict mode." },
     ignore: { value: "CODE", multiple: true, help: "Leave out the warnings with this code." },
     "max-warnings": { value: "COUNT", help: "Fail if there are more warnings than this." },
+    config: { value: "FILE", help: "A module that exports tools declared in code." },
+    env: CODE_FLAGS.env,
   },
-  notes: "Exit code 1: a manifest does not load, or there are too many warnings.",
+  notes:
+    'MANIFEST may be a module that exports "manifest", "tools" or both, as for check, test and try.\n' +
+    "Exit code 1: a manifest does not load, or there are too many warnings.",
 
   async run(files, values) {
     const formats = values.format?.map((format) => oneOf("--format", format, FORMATS)) ?? FORMATS;
@@ -111,7 +111,7 @@ export const lint = defineCommand({
     const tolerated = most === undefined ? Infinity : wholeNumber("--max-warnings", most);
     const all: Finding[][] = [];
     for (const file of files.length > 0 ? files : [usualManifest()]) {
-      all.push(await findingsOf(file, { formats, strict: values.strict }));
+      all.push(await findingsOf(file, values, { formats, strict: values.strict }));
     }
 
     const problems = all

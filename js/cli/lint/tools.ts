@@ -1,13 +1,19 @@
 // Declarations that load but are weak.
-import type { ResolvedTool, Tool } from "../../core/manifest.js";
-import type { Outline } from "../../core/outline.js";
+import type { Gate } from "../../core/gate.js";
+import type { ResolvedTool, Rule, Tool } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
 import { isObject } from "../../server/config/check.js";
-import { codeOf, readsUser } from "../user.js";
+import { requestReadsUser } from "../user.js";
+import { recordWeaknesses } from "./records.js";
 import { schemaWeaknesses } from "./schemas.js";
 
 /** Shorter than this, a description cannot say both what a tool does and to what. */
 const THIN_DESCRIPTION = 25;
+
+/** A rule's text without what its string literals hold. */
+function codeOf({ require }: Rule): string {
+  return require.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/gs, '""');
+}
 
 /** A rule that reads a property which was left out fails, with a message about something else. */
 function* unguardedReads({ rules, inputSchema }: ResolvedTool, path: string): Generator<Problem> {
@@ -32,9 +38,9 @@ function* unguardedReads({ rules, inputSchema }: ResolvedTool, path: string): Ge
 
 /** `written` is the tool as its owner wrote it, which tells a default from a choice. */
 export function* toolWeaknesses(
+  gate: Gate,
   tool: ResolvedTool,
   written: Tool,
-  outline: Outline,
   path: string,
 ): Generator<Problem> {
   const { name, description, effect, audiences, run } = tool;
@@ -54,7 +60,10 @@ export function* toolWeaknesses(
       message: `Anyone may call "${name}" ${tool.limit.perDay} times a day, and it writes. Set a "limit".`,
     };
   }
-  if (!isPublic && typeof run === "object" && "http" in run && !readsUser(tool)) {
+  // A tool with no audience is only looked up, by rules that may test whose the record is.
+  const isForMembers = !isPublic && audiences?.length !== 0;
+  const readsUser = gate.reads(name).user || requestReadsUser(tool);
+  if (isForMembers && typeof run === "object" && "http" in run && !readsUser) {
     yield {
       code: "user_unused",
       path: `${path}/run/http`,
@@ -62,7 +71,8 @@ export function* toolWeaknesses(
     };
   }
   if (written.inputSchema !== undefined) {
-    yield* schemaWeaknesses(outline, `${path}/inputSchema`);
+    yield* schemaWeaknesses(gate.outline(name), `${path}/inputSchema`);
   }
   yield* unguardedReads(tool, path);
+  yield* recordWeaknesses(gate, tool, isPublic, path);
 }

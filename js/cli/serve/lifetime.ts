@@ -31,8 +31,8 @@ async function optionsOf(
   log: Log,
   ownConsole: () => string | undefined,
 ) {
-  const manifest = await readManifest(file);
   const configured = await importOptions(values.config);
+  const manifest = await readManifest(file, { tools: configured.tools });
   const proxies = values["trust-proxy"];
   const options = {
     basePath: "/api/assistant",

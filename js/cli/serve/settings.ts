@@ -20,7 +20,7 @@ export async function loadEnvironment(file: string): Promise<void> {
 }
 
 /** A module's default export if that is an object, or else its named exports. */
-async function importObject(file: string): Promise<Record<string, unknown>> {
+export async function importObject(file: string): Promise<Record<string, unknown>> {
   if (!existsSync(file)) {
     throw new Error(`There is no module at ${file}.`);
   }

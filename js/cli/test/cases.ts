@@ -1,9 +1,12 @@
 // A file of cases: calls, each with the decision that its owner expects, and messages to say.
 import type { Gate } from "../../core/gate.js";
-import type { Call, CheckContext, Decision, Verdict } from "../../core/types.js";
+import { stringifyJson } from "../../core/json.js";
+import type { Call, Decision, Verdict } from "../../core/types.js";
 import { describePlace, type Place } from "../../server/config/files/source.js";
+import { type Circumstances, describeReasons, examine } from "../examine.js";
 import { readData } from "../files.js";
-import { describeProblem } from "../output.js";
+import { FIXTURES, type Fixtures, holds, PAST_CALLS } from "../fixtures.js";
+import type { Reads } from "../reads.js";
 import type { Saying } from "./sayings.js";
 
 interface Expectation {
@@ -11,11 +14,11 @@ interface Expectation {
   confirmBy?: "visitor" | "staff";
   /** Codes that must be among the verdict's problems. */
   problems?: string[];
+  /** Some of the tool's `let` values. */
+  values?: object;
 }
 
-export type Case = Call &
-  Expectation &
-  Omit<CheckContext, "defer" | "explain"> & { title?: string };
+export type Case = Call & Expectation & Circumstances & { title?: string; records?: Fixtures };
 
 export interface CaseResult extends Place {
   title: string;
@@ -35,6 +38,9 @@ const CALL = {
     expect: { enum: ["allow", "confirm", "deny"] },
     confirmBy: { enum: ["visitor", "staff"] },
     problems: { type: "array", items: { type: "string" } },
+    values: { type: "object" },
+    records: FIXTURES,
+    history: PAST_CALLS,
     audience: { type: "string" },
     user: { type: ["object", "null"] },
     now: { type: "string", format: "date-time" },
@@ -51,7 +57,7 @@ const CALL = {
   additionalProperties: false,
 };
 
-const { title, name, audience, user, now } = CALL.properties;
+const { title, name, audience, user, now, records, history } = CALL.properties;
 
 const SAYING = {
   type: "object",
@@ -64,6 +70,8 @@ const SAYING = {
     audience,
     user,
     now,
+    records,
+    history,
     timeZone: { type: "string" },
   },
   additionalProperties: false,
@@ -76,11 +84,18 @@ const CASES = {
   items: { if: { required: ["say"] }, then: SAYING, else: CALL },
 };
 
-function meets(verdict: Verdict, { expect, confirmBy, problems = [] }: Expectation): boolean {
+function meets(verdict: Verdict, { expect, confirmBy, problems = [], values }: Expectation) {
+  const codes = verdict.problems.map(({ code }) => code);
+  // A call that goes on to staff after its visitor is confirmed by both.
+  const parties = [verdict.confirmBy, verdict.escalation && "staff"];
+  const read = Object.fromEntries(verdict.trace?.map(({ name, value }) => [name, value]) ?? []);
   return (
     verdict.decision === expect &&
-    verdict.confirmBy === (confirmBy ?? verdict.confirmBy) &&
-    problems.every((code) => verdict.problems.some((problem) => problem.code === code))
+    (!confirmBy || parties.includes(confirmBy)) &&
+    problems.every((code) => codes.includes(code)) &&
+    holds(read, values ?? {}) &&
+    // A record that could not be had denies any call, which shows nothing of the rules.
+    codes.includes("lookup_failed") === problems.includes("lookup_failed")
   );
 }
 
@@ -89,10 +104,13 @@ export async function readCases(file: string): Promise<{ given: Case | Saying; p
   return value.map((given, index) => ({ given, place: source.placeOf(`/${index}`) }));
 }
 
-export function runCase(gate: Gate, given: Case, place: Place): CaseResult {
-  const { title, name, arguments: args, expect, confirmBy, problems, ...context } = given;
-  const expected = { expect, confirmBy, problems };
-  const verdict = gate.check({ name, arguments: args ?? "{}" }, { ...context, explain: true });
+export async function runCase(shared: Reads, given: Case, place: Place): Promise<CaseResult> {
+  const { title, name, arguments: args = "{}", records, ...rest } = given;
+  const { expect, confirmBy, problems, values, ...context } = rest;
+  const expected = { expect, confirmBy, problems, values };
+  const verdict = await shared.using(records, (reads) =>
+    examine(reads, { name, arguments: args }, context),
+  );
   return { ...place, title: title ?? name, passed: meets(verdict, expected), expected, verdict };
 }
 
@@ -101,11 +119,14 @@ function describeDecision(decision: Decision, confirmBy?: string, codes: string[
   return `${decision}${by}${codes.length > 0 ? ` (${codes.join(", ")})` : ""}`;
 }
 
-export function describeFailure({ title, expected, verdict, ...place }: CaseResult): string[] {
+export function describeFailure(gate: Gate, result: CaseResult): string[] {
+  const { title, expected, verdict } = result;
   const wanted = describeDecision(expected.expect, expected.confirmBy, expected.problems);
-  const found = describeDecision(verdict.decision, verdict.confirmBy);
+  const having = expected.values ? ` with ${stringifyJson(expected.values)}` : "";
+  const isUnread = verdict.problems.some(({ code }) => code === "lookup_failed");
+  const found = isUnread ? "no records" : describeDecision(verdict.decision, verdict.confirmBy);
   return [
-    `${describePlace(place)}: ${title}: expected ${wanted}, got ${found}`,
-    ...verdict.problems.map((problem) => `  ${describeProblem(problem)}`),
+    `${describePlace(result)}: ${title}: expected ${wanted}${having}, got ${found}`,
+    ...describeReasons(verdict, gate.tool(verdict.tool)),
   ];
 }

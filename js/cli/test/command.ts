@@ -1,13 +1,23 @@
 // callgate test
 import type { Gate } from "../../core/gate.js";
 import { parseJson } from "../../core/json.js";
-import type { Place } from "../../server/config/files/source.js";
+import { describePlace, type Place } from "../../server/config/files/source.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "../command.js";
-import { readData, readGate } from "../files.js";
-import { DATABASE_FLAG, PERIOD_FLAGS, refuseFlags, SITE_FLAGS, wholeNumber } from "../flags.js";
+import { readData } from "../files.js";
+import { expectTools, readFixtures } from "../fixtures.js";
+import {
+  DATABASE_FLAG,
+  PERIOD_FLAGS,
+  RECORD_FLAGS,
+  refuseFlags,
+  SITE_FLAGS,
+  wholeNumber,
+} from "../flags.js";
 import { withJournal } from "../journal.js";
 import { counted, describeProblem, print, printJson } from "../output.js";
+import { Reads } from "../reads.js";
+import { readSite, type Site } from "../site.js";
 import { type CaseResult, describeFailure, readCases, runCase } from "./cases.js";
 import { Replay } from "./replay.js";
 import type { Saying, SayingResult } from "./sayings.js";
@@ -15,6 +25,7 @@ import type { Saying, SayingResult } from "./sayings.js";
 const MODEL_FLAGS = {
   repeat: { value: "COUNT", help: "Say each message this many times, for a pass rate." },
   ...SITE_FLAGS,
+  ...RECORD_FLAGS,
 } as const;
 
 const REPLAY_FLAGS = {
@@ -31,7 +42,8 @@ async function readUsers(file: string | undefined): Promise<Record<string, objec
   return file ? (await readData<Record<string, object>>(file, "users by id", USERS)).value : {};
 }
 
-function printReplay({ differences, replayed, skipped, assumed, anonymous }: Replay): void {
+function printReplay(replay: Replay): void {
+  const { differences, undecided, replayed, skipped, assumed, anonymous } = replay;
   for (const { seq, at, tool, was, now, problems, arguments: text } of differences) {
     print(
       `#${seq} ${at} ${tool}: was ${was}, now ${now}`,
@@ -39,7 +51,13 @@ function printReplay({ differences, replayed, skipped, assumed, anonymous }: Rep
       ...problems.map((problem) => `  ${was === "deny" ? "was " : ""}${describeProblem(problem)}`),
     );
   }
+  for (const { seq, at, tool, was, needs } of undecided) {
+    print(`#${seq} ${at} ${tool}: was ${was}, not decided without ${needs.join(" and ")}`);
+  }
   print(`${counted(replayed, "decision")} replayed, ${differences.length} would differ.`);
+  if (undecided.length > 0) {
+    print(`${undecided.length} could not be decided: the journal keeps no records.`);
+  }
   if (skipped > 0) {
     print(`${skipped} skipped: erased, cut short, or refused for a cause outside the manifest.`);
   }
@@ -78,11 +96,11 @@ async function testJournal(gate: Gate, values: Values<typeof REPLAY_FLAGS>): Pro
 }
 
 async function testCases(
-  manifest: string,
+  site: Site,
   files: string[],
   values: Values<typeof MODEL_FLAGS>,
 ): Promise<ExitCode> {
-  const gate = await readGate(manifest);
+  const { gate } = site;
   const runs = wholeNumber("--repeat", values.repeat ?? "1");
   if (runs === 0) {
     throw new UsageError("Expected --repeat to be at least 1.");
@@ -90,21 +108,27 @@ async function testCases(
   const show = values.json ? () => {} : print;
   const cases: (CaseResult | SayingResult)[] = [];
   const sayings: [Saying, Place][] = [];
-  for (const { given, place } of (await Promise.all(files.map(readCases))).flat()) {
-    if ("say" in given) {
-      sayings.push([given, place]);
-    } else {
-      const result = runCase(gate, given, place);
-      cases.push(result);
-      show(...(result.passed ? [] : describeFailure(result)));
+  const reads = new Reads(site, await readFixtures(gate, values.records), "lookups");
+  try {
+    for (const { given, place } of (await Promise.all(files.map(readCases))).flat()) {
+      expectTools(gate, { ...given.records, ...given.history }, describePlace(place));
+      if ("say" in given) {
+        sayings.push([given, place]);
+      } else {
+        const result = await runCase(reads, given, place);
+        cases.push(result);
+        show(...(result.passed ? [] : describeFailure(gate, result)));
+      }
     }
+  } finally {
+    await reads.close();
   }
 
   if (sayings.length > 0) {
     // Imported here, so that cases which need no model start quickly.
     const { withTrial } = await import("../try/setup.js");
     const { checkSaying, describeSaying, runSaying } = await import("./sayings.js");
-    await withTrial(manifest, values, async (trial) => {
+    await withTrial(site, values, async (trial) => {
       for (const [saying, place] of sayings) {
         checkSaying(trial.gate, saying, place);
       }
@@ -135,22 +159,24 @@ export const test = defineCommand({
   },
   notes:
     "CASES is a JSON or YAML list of { name, arguments, expect: allow | confirm | deny }. A case\n" +
-    "may add title, problems, confirmBy, audience, user, now, calls, usage, stage and strict.\n" +
+    "may add title, problems, confirmBy, values, audience, user, now, calls, usage, stage, strict,\n" +
+    "records and history. A tool with no fixtures is really looked up.\n" +
     "{ say, name, arguments } or { say, expect: no_call } sends a message to the model, as try\n" +
     "does. No write runs. Exit code 1: a case fails, or a decision would differ.",
 
   async run([manifest = "", ...files], values) {
     if (values.journal) {
-      refuseFlags(values, Object.keys(MODEL_FLAGS), "cases");
+      refuseFlags(values, ["repeat", "handlers", "documents", "prompt", "records"], "cases");
       if (files.length > (values.database === undefined ? 1 : 0)) {
         throw new UsageError("--journal takes one database, and no file of cases.");
       }
-      return testJournal(await readGate(manifest), { database: files[0], ...values });
+      const { gate } = await readSite(manifest, values);
+      return testJournal(gate, { database: files[0], ...values });
     }
     refuseFlags(values, Object.keys(REPLAY_FLAGS), "--journal");
     if (files.length === 0) {
       throw new UsageError("Give a file of cases after the manifest, or --journal.");
     }
-    return testCases(manifest, files, values);
+    return testCases(await readSite(manifest, values), files, values);
   },
 });

@@ -1,11 +1,11 @@
 // Decides the journal's calls again under another manifest. Each is checked as its caller, at its
-// time, and after the calls that really ran. Nothing is run.
+// time, and after the calls that really ran. Nothing is run, so no record is looked up.
 import type { Gate } from "../../core/gate.js";
 import type { ResolvedTool } from "../../core/manifest.js";
-import type { Decision, Problem, Stage } from "../../core/types.js";
+import type { Decision, Need, Problem, Stage } from "../../core/types.js";
 import { ReplayedCounts } from "../../server/journal/replayed-counts.js";
 import type { JournalEntry } from "../../server/journal/types.js";
-import { readsUser, requestReadsUser, ruleReadsUser } from "../user.js";
+import { requestReadsUser } from "../user.js";
 
 export interface ReplayOptions {
   /** Users by id. The journal keeps only the id. */
@@ -22,6 +22,14 @@ export interface Difference extends Pick<JournalEntry, "seq" | "at" | "callId" |
   arguments?: string;
 }
 
+/** A call whose decision turns on records or history, which the journal does not keep. */
+export interface Undecided extends Pick<Difference, "seq" | "at" | "callId" | "tool" | "was"> {
+  /** The first that it needs: a tool to look up, or `history.TOOL`. */
+  needs: string[];
+}
+
+type Decided = { now: Decision; problems: Problem[] } | { needs: string[] };
+
 /** Refusals that came from something other than the manifest and the call. */
 const UNREPEATABLE = [
   "refinement",
@@ -29,6 +37,7 @@ const UNREPEATABLE = [
   "page_tool",
   "failed",
   "check_failed",
+  "lookup_failed",
   "truncated",
 ];
 
@@ -37,9 +46,8 @@ function isRepeatable({ code, expected }: Problem): boolean {
   return code === "limit" ? expected !== undefined : !UNREPEATABLE.includes(code);
 }
 
-function isAboutUser({ code, message }: Problem, tool: ResolvedTool): boolean {
-  const rule = tool.rules.find((candidate) => candidate.message === message);
-  return code === "rule" && (rule ? ruleReadsUser(rule) : requestReadsUser(tool));
+function nameOf(need: Need): string[] {
+  return "zone" in need ? [] : ["tool" in need ? need.tool : `history.${need.history}`];
 }
 
 /** An allowed call is journaled as repaired, so the check cannot see that it needed coercion. */
@@ -58,6 +66,7 @@ export class Replay {
   /** Calls whose `perMinute` and `perDay` are counted by session, for want of an address. */
   anonymous = 0;
   readonly differences: Difference[] = [];
+  readonly undecided: Undecided[] = [];
 
   readonly #gate: Gate;
   readonly #options: ReplayOptions;
@@ -114,14 +123,21 @@ export class Replay {
       this.skipped++;
       return;
     }
+    const decided = this.#decide(entry, stage);
+    // A call is listed once, even if its confirmation would differ too.
+    const { seq, at, callId } = entry;
+    const isListed = this.#listed.has(callId ?? seq);
+    if ("needs" in decided) {
+      this.#listed.add(callId ?? seq);
+      this.undecided.push(...(isListed ? [] : [{ seq, at, callId, tool: name, was, ...decided }]));
+      return;
+    }
     this.replayed++;
     if (entry.source === "server" && entry.user === undefined) {
       this.anonymous++;
     }
-    const { now, problems } = this.#decide(entry, stage);
-    // A call is listed once, even if its confirmation would differ too.
-    const { seq, at, callId } = entry;
-    if (now === was || this.#listed.has(callId ?? seq)) {
+    const { now, problems } = decided;
+    if (now === was || isListed) {
       return;
     }
     this.#listed.add(callId ?? seq);
@@ -134,36 +150,58 @@ export class Replay {
     this.differences.push({ seq, at, callId, tool: name, was, now, ...details });
   }
 
-  #decide(entry: JournalEntry, stage: Stage): { now: Decision; problems: Problem[] } {
+  #decide(entry: JournalEntry, stage: Stage): Decided {
     const { tool: name = "", user: id, audience, at } = entry;
     const { users } = this.#options;
     const isKnown = id === undefined || Object.hasOwn(users, id);
-    const verdict = this.#gate.check(
-      { name, arguments: entry.arguments },
-      {
-        audience,
-        user: id === undefined ? undefined : { id, ...(isKnown && users[id]) },
-        now: at,
-        calls: this.#counts.calls(entry),
-        usage: this.#counts.usage(entry),
-        stage,
-        strict: entry.repairs?.some(({ code }) => code === "null_removed"),
-      },
-    );
+    const gate = this.#gate;
+    const call = { name, arguments: entry.arguments };
+    const context = {
+      audience,
+      user: id === undefined ? undefined : { id, ...(isKnown && users[id]) },
+      now: at,
+      calls: this.#counts.calls(entry),
+      usage: this.#counts.usage(entry),
+      stage,
+      strict: entry.repairs?.some(({ code }) => code === "null_removed"),
+    };
+    const verdict = gate.check(call, context);
+    if (verdict.needs) {
+      // A later rule that reads only the arguments may refuse the call whatever the records say.
+      const { problems, needs } = gate.check(call, { ...context, defer: true });
+      return problems.length > 0 && !needs
+        ? { now: "deny", problems }
+        : { needs: [...new Set(Object.values(verdict.needs).flatMap(nameOf))] };
+    }
 
-    const tool = this.#gate.tool(verdict.tool);
-    let problems = verdict.problems;
-    if (!isKnown && tool && readsUser(tool)) {
-      this.assumed++;
-      problems = [
-        ...problems.filter((problem) => !isAboutUser(problem, tool)),
-        ...(entry.problems ?? []).filter((problem) => isAboutUser(problem, tool)),
+    const tool = gate.tool(verdict.tool);
+    let { problems, escalation = [] } = verdict;
+    if (!isKnown && tool && (gate.reads(tool.name).user || requestReadsUser(tool))) {
+      const { lookups, history } = gate.reads(tool.name);
+      const asItWas = (now: Problem[], was: Problem[] = []) => [
+        ...now.filter((problem) => !this.#isAboutUser(problem, tool)),
+        ...was.filter((problem) => this.#isAboutUser(problem, tool)),
       ];
+      problems = asItWas(problems, entry.problems);
+      escalation = asItWas(escalation, entry.escalation);
+      if (problems.length === 0 && lookups.length + history.length > 0) {
+        // The rules on records were not reached, since the user's fields are missing.
+        return { needs: [...lookups, ...history.map((other) => `history.${other}`)] };
+      }
+      this.assumed++;
     }
     if (problems.length === 0) {
       problems = lostCoercions(entry, tool);
     }
-    const passed = tool?.confirm === "none" ? "allow" : "confirm";
+    const passed = tool?.confirm === "none" && escalation.length === 0 ? "allow" : "confirm";
     return { now: problems.length > 0 ? "deny" : passed, problems };
+  }
+
+  /** A past problem's index may be of another manifest, so its message is tried first. */
+  #isAboutUser({ code, message, rule }: Problem, tool: ResolvedTool): boolean {
+    const { rules } = this.#gate.reads(tool.name);
+    const found = tool.rules.findIndex((candidate) => candidate.message === message);
+    const reads = rules[found] ?? rules[rule ?? -1];
+    return code === "rule" && (reads ? reads.user : requestReadsUser(tool));
   }
 }

@@ -1,16 +1,17 @@
 // Cases that say a message to the model, and expect a call of it or none.
-import { isDeepStrictEqual } from "node:util";
 import type { Gate } from "../../core/gate.js";
 import { parseJson, stringifyJson } from "../../core/json.js";
 import type { Decision } from "../../core/types.js";
-import { isObject } from "../../server/config/check.js";
 import { describePlace, type Place } from "../../server/config/files/source.js";
 import { ProviderError } from "../../server/plugins/relay/failure.js";
+import { type Fixtures, holds } from "../fixtures.js";
+import type { Reads } from "../reads.js";
 import type { Trial, TrialCall, Visitor } from "../try/trial.js";
 
 export interface Saying extends Visitor {
   say: string;
   title?: string;
+  records?: Fixtures;
   /** The tool that the model should call, and some of its arguments. */
   name?: string;
   arguments?: object;
@@ -26,17 +27,6 @@ export interface SayingResult extends Place {
   passes: number;
   /** What the model did in each run that failed. */
   misses: string[];
-}
-
-/** Whether `found` has all that `wanted` has. A list must have as many items, in order. */
-function holds(found: unknown, wanted: unknown): boolean {
-  if (Array.isArray(wanted)) {
-    const isAsLong = Array.isArray(found) && found.length === wanted.length;
-    return isAsLong && wanted.every((item, index) => holds(found[index], item));
-  }
-  return isObject(wanted) && isObject(found)
-    ? Object.entries(wanted).every(([key, value]) => holds(found[key], value))
-    : isDeepStrictEqual(found, wanted);
 }
 
 function argumentsOf({ verdict }: TrialCall): unknown {
@@ -59,10 +49,10 @@ function describeCall({ name, arguments: text, verdict }: TrialCall): string {
 }
 
 /** What the model did, if it was not what was expected. It may first read with other tools. */
-async function missOf(trial: Trial, saying: Saying): Promise<string | undefined> {
+async function missOf(trial: Trial, saying: Saying, reads: Reads): Promise<string | undefined> {
   const seen: TrialCall[] = [];
   let said = "";
-  for await (const { calls, text } of trial.say(saying.say, saying)) {
+  for await (const { calls, text } of trial.say(saying.say, saying, reads)) {
     seen.push(...calls);
     said = text;
     const others = calls.filter((call) => !isExpected(call, saying));
@@ -98,7 +88,8 @@ export async function runSaying(
 ): Promise<SayingResult> {
   const misses: string[] = [];
   for (let run = 0; run < runs; run++) {
-    const miss = await missOf(trial, saying).catch((error) => {
+    const said = trial.reads.using(saying.records, (reads) => missOf(trial, saying, reads));
+    const miss = await said.catch((error) => {
       // A turn that was cut or filtered is the model's doing. Any other failure is the set-up's.
       if (
         error instanceof ProviderError &&

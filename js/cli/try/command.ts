@@ -1,13 +1,18 @@
 // callgate try
+import type { Gate } from "../../core/gate.js";
 import { stringifyJson } from "../../core/json.js";
-import { describeVerdict } from "../check.js";
 import { defineCommand, EXIT, UsageError } from "../command.js";
-import { jsonObject, SITE_FLAGS, usualManifest } from "../flags.js";
+import { describeVerdict } from "../examine.js";
+import { jsonObject, RECORD_FLAGS, SITE_FLAGS, usualManifest } from "../flags.js";
 import { print, printJson } from "../output.js";
+import { readSite } from "../site.js";
 import type { TrialCall, TrialTurn } from "./trial.js";
 
-function describeCall({ name, arguments: text, verdict, outcome }: TrialCall): string[] {
-  const lines = describeVerdict(verdict);
+function describeCall(
+  gate: Gate,
+  { name, arguments: text, verdict, outcome }: TrialCall,
+): string[] {
+  const lines = describeVerdict(verdict, gate.tool(verdict.tool));
   if (outcome) {
     const told = outcome.problems?.map(({ message }) => message).join(" ");
     lines.push(`${outcome.status}: ${told || stringifyJson(outcome.result)}`);
@@ -19,10 +24,10 @@ function describeCall({ name, arguments: text, verdict, outcome }: TrialCall): s
   return [`call ${name} ${text}`, ...lines.map((line) => `  ${line}`)];
 }
 
-function describeTurn({ text, calls }: TrialTurn): string[] {
+function describeTurn(gate: Gate, { text, calls }: TrialTurn): string[] {
   const said = text.trim() ? `reply: ${text.trim()}`.split("\n") : [];
   return calls.length + said.length > 0
-    ? [...said, ...calls.flatMap(describeCall)]
+    ? [...said, ...calls.flatMap((call) => describeCall(gate, call))]
     : ["The model said nothing."];
 }
 
@@ -39,6 +44,7 @@ export const tryMessage = defineCommand({
   operands: [1, 2],
   flags: {
     ...SITE_FLAGS,
+    ...RECORD_FLAGS,
     audience: { value: "NAME", help: "Who is writing. Default: public." },
     user: { value: "JSON", help: "The signed-in user." },
   },
@@ -56,11 +62,11 @@ export const tryMessage = defineCommand({
     const turns: TrialTurn[] = [];
     // Imported here, so that the other commands start quickly.
     const { withTrial } = await import("./setup.js");
-    await withTrial(manifest, values, async (trial) => {
+    await withTrial(await readSite(manifest, values), values, async (trial) => {
       for await (const turn of trial.say(message, visitor)) {
         turns.push(turn);
         if (!values.json) {
-          print(...describeTurn(turn));
+          print(...describeTurn(trial.gate, turn));
         }
       }
     });

@@ -4,18 +4,21 @@ import type { Gate } from "../../core/gate.js";
 import type { CheckContext, Outcome } from "../../core/types.js";
 import type { Answer, Message, TurnCall, TurnResult } from "../../core/wire-types.js";
 import { DEFAULT_LIMITS } from "../../server/config/limits.js";
-import type { EndpointOptions, Identity, ModelOptions } from "../../server/config/options.js";
+import type { Identity, ModelOptions } from "../../server/config/options.js";
 import { ProviderError, unfinished } from "../../server/plugins/relay/failure.js";
 import { chunksOf, type Prompt, Provider } from "../../server/plugins/relay/provider.js";
 import { systemFor } from "../../server/plugins/relay/system.js";
 import { type Cost, costOf, estimateTokens } from "../../server/plugins/relay/tokens.js";
-import { Reads } from "./reads.js";
+import { examineAgain } from "../examine.js";
+import type { PastCalls } from "../fixtures.js";
+import type { Reads } from "../reads.js";
 
 export interface Visitor extends Identity {
   /** RFC 3339. The default is the present. */
   now?: string | undefined;
   /** The default is this machine's. */
   timeZone?: string | undefined;
+  history?: PastCalls | undefined;
 }
 
 export interface TrialCall extends TurnCall {
@@ -38,22 +41,23 @@ function answerTo(call: TrialCall): Answer {
 
 export class Trial {
   readonly gate: Gate;
+  readonly reads: Reads;
   readonly #provider: Provider;
-  readonly #reads: Reads;
   readonly #timeoutMs: number;
 
-  constructor(gate: Gate, model: ModelOptions, options: EndpointOptions) {
+  constructor(reads: Reads, model: ModelOptions) {
+    const { gate, options } = reads.site;
     this.gate = gate;
+    this.reads = reads;
     this.#provider = new Provider(model, gate);
-    this.#reads = new Reads(gate, options);
     this.#timeoutMs = options.limits?.modelTimeoutMs ?? DEFAULT_LIMITS.modelTimeoutMs;
   }
 
   /** The model's turns for one message, in a new conversation. Throws if one is not complete. */
-  async *say(text: string, visitor: Visitor): AsyncGenerator<TrialTurn> {
+  async *say(text: string, visitor: Visitor, reads = this.reads): AsyncGenerator<TrialTurn> {
     const { gate } = this;
     const { model } = this.#provider;
-    const { audience = gate.manifest.defaultAudience, now } = visitor;
+    const { audience = gate.manifest.defaultAudience, now, history } = visitor;
     const user = visitor.user ?? undefined;
     const timeZone = visitor.timeZone ?? localZone();
     const system = await systemFor(model, { audience, user }, { timeZone });
@@ -62,15 +66,16 @@ export class Trial {
       messages.push(...gate.userMessages(model.format, messages, input));
     }
 
-    const run = this.#reads.runnerFor({ audience, user });
+    const run = reads.runnerFor({ audience, user });
     const done: Record<string, number> = Object.create(null);
     for (let turns = 0; turns < gate.manifest.limits.turnsPerMessage; turns++) {
       const context = { audience, user, now, calls: { ...done }, strict: model.strict ?? false };
       const { reply, tokens } = await this.#ask({ messages, system, audience }, context);
       const calls: TrialCall[] = [];
       for (const call of reply.calls) {
-        const outcome = await run(call.verdict);
-        calls.push({ ...call, outcome });
+        const verdict = await examineAgain(reads, call, { ...context, history });
+        const outcome = await run(verdict);
+        calls.push({ ...call, verdict, outcome });
         if (outcome?.status === "done") {
           done[outcome.tool] = (done[outcome.tool] ?? 0) + 1;
         }
@@ -81,10 +86,6 @@ export class Trial {
       }
       messages.push(...reply.messages, ...gate.results(model.format, calls.map(answerTo)));
     }
-  }
-
-  close(): Promise<void> {
-    return this.#reads.close();
   }
 
   async #ask(prompt: Prompt, context: CheckContext): Promise<{ reply: TurnResult; tokens: Cost }> {

@@ -1,6 +1,6 @@
 // What the rest of the server does with calls, whichever protocol carries them.
 import type { Finding } from "../../core/life.js";
-import type { Outcome } from "../../core/types.js";
+import type { Arguments, Outcome } from "../../core/types.js";
 import { PERIODS } from "../config/limits.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Transaction } from "../store/transaction.js";
@@ -9,6 +9,7 @@ import { confirm, decline, preview } from "./confirm.js";
 import type { CallContext } from "./context.js";
 import { toolsWithHistory } from "./history.js";
 import { abandon, lapseOverdue } from "./lapse.js";
+import { fetchRecord } from "./lookups.js";
 import { journalOverflow } from "./refusals.js";
 import { report } from "./reports.js";
 import type { Body } from "./requests.js";
@@ -30,6 +31,8 @@ export interface Calls {
   /** The verdict on an edit of a call that waits for the visitor. It runs and changes nothing. */
   preview(requester: Requester, key: string, body: Body): Promise<Finding>;
   decline(requester: Requester, key: string): Promise<Outcome>;
+  /** What a look-up of that read gives. It is for the owner's own commands, and has no quota. */
+  record(requester: Requester, tool: string, args: Arguments): Promise<unknown>;
   /** Journals what a browser says that it refused or ran. */
   report(requester: Requester, body: Body): Promise<void>;
   readonly staff: StaffCalls;
@@ -61,6 +64,7 @@ export function createCalls({ retentionDays, ...needs }: Needs): Calls {
     confirmWithTyped: (...answer) => confirmWithTyped(context, ...answer),
     preview: (requester, key, body) => preview(context, requester, key, body),
     decline: (requester, key) => decline(context, requester, key),
+    record: (...wanted) => fetchRecord(context, ...wanted),
     report: (requester, body) => report(context, requester, body),
     staff: createStaff(context),
     abandon: (transaction, sessionId) => abandon(context, transaction, sessionId),

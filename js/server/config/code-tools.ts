@@ -1,5 +1,8 @@
 // Tools declared in code, and the manifest that they join.
+import { ManifestError } from "../../core/errors.js";
+import { createGate, type Gate } from "../../core/gate.js";
 import { parseJson } from "../../core/json.js";
+import type { LoadOptions } from "../../core/load.js";
 import type { Manifest, ManifestSource } from "../../core/manifest.js";
 import { expectOption, isObject } from "./check.js";
 import type {
@@ -73,8 +76,8 @@ function jsonSchemaOf(tool: CodeTool | CodeBuiltin): unknown {
   }
 }
 
-/** `manifest`, which is known to load if it is given, followed by the tools declared in code. */
-export function withCodeTools(
+/** `manifest`, which is known to be well formed if it is given, followed by `tools`. */
+function withCodeTools(
   manifest: ManifestSource | undefined,
   tools: NonNullable<EndpointOptions["tools"]>,
 ): ManifestSource {
@@ -86,4 +89,29 @@ export function withCodeTools(
   // Trimming drops a byte order mark.
   const base = (typeof manifest === "string" ? parseJson(manifest.trim()) : manifest) as Manifest;
   return { ...base, tools: [...(base?.tools ?? []), ...declared] };
+}
+
+/** The gate of a manifest and of the tools declared in code, whose expressions may name each other. */
+export async function joinedGate(
+  manifest: ManifestSource | undefined,
+  tools: NonNullable<EndpointOptions["tools"]> = [],
+  options: LoadOptions = {},
+): Promise<Gate> {
+  if (manifest !== undefined) {
+    refuseSchemaObjects(manifest);
+    if (tools.length === 0) {
+      return createGate(manifest, options);
+    }
+    // Loaded alone first, so that the core judges it as it was written.
+    try {
+      (await createGate(manifest, options)).dispose();
+    } catch (error) {
+      if (
+        !(error instanceof ManifestError && error.problems.every(({ code }) => code === "rule"))
+      ) {
+        throw error;
+      }
+    }
+  }
+  return createGate(withCodeTools(manifest, tools), options);
 }

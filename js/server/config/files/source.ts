@@ -1,9 +1,12 @@
 // A JSON or YAML file, as JSON text for the core, and the way back from a pointer to a line.
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
 import { ManifestError } from "../../../core/errors.js";
-import { createGate, type Gate } from "../../../core/gate.js";
+import type { Gate } from "../../../core/gate.js";
+import { parseJson } from "../../../core/json.js";
 import type { LoadOptions } from "../../../core/load.js";
 import type { Problem } from "../../../core/types.js";
+import { joinedGate } from "../code-tools.js";
+import type { EndpointOptions } from "../options.js";
 import { readText } from "./text.js";
 import { parseYaml, yamlFaults, yamlToJson } from "./yaml.js";
 
@@ -54,6 +57,8 @@ export class Source {
   readonly json: string = "null";
   /** Why there is no `json`, if there is none. */
   readonly problems: PlacedProblem[] = [];
+  /** For a manifest: the tools declared in code, which follow its own, and their module. */
+  code: { file: string; tools: NonNullable<EndpointOptions["tools"]> } | undefined;
   readonly #text: string;
   #tree: Document | undefined;
 
@@ -96,9 +101,22 @@ export class Source {
         line && isJsonFile(this.file)
           ? { file: this.file, line: Number(line), column: Number(column) }
           : this.placeOf(problem.path);
-      return { ...problem, message: problem.message.replace(READER_PLACE, "."), ...place };
+      const message = problem.message.replace(READER_PLACE, ".");
+      return { ...problem, message, ...place, ...this.#inCode(problem) };
     });
     return placed.sort((left, right) => left.line - right.line || left.column - right.column);
+  }
+
+  /** Code has no lines to point at, so the message names the tool. */
+  #inCode({ path, message }: Problem): (Place & { message: string }) | undefined {
+    const [, index, rest] = /^\/tools\/(\d+)(.*)/s.exec(path) ?? [];
+    if (!this.code?.tools.length || index === undefined) {
+      return undefined;
+    }
+    const own = Object(parseJson(this.json)).tools?.length ?? 0;
+    const tool = this.code.tools[Number(index) - own];
+    const subject = `In "${tool?.name ?? tool?.builtin}"${rest ? `, at ${rest}` : ""}`;
+    return tool && { file: this.code.file, line: 1, column: 1, message: `${subject}: ${message}` };
   }
 
   #placeAt(offset: number): Place {
@@ -117,7 +135,7 @@ export async function gateOf(source: Source, options: LoadOptions = {}): Promise
     throw refusal(source.problems);
   }
   try {
-    return await createGate(source.json, options);
+    return await joinedGate(source.json, source.code?.tools, options);
   } catch (error) {
     throw error instanceof ManifestError ? refusal(source.place(error.problems)) : error;
   }

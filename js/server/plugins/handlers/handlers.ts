@@ -38,21 +38,23 @@ function validatorOf(schema: unknown): Validate | undefined {
   };
 }
 
-function handlerRunner(handler: Handler, validate?: Validate): ActingRunner {
+/** What a schema object finds wrong with arguments that fit its JSON Schema. Plain JSON finds nothing. */
+export async function refinements(schema: unknown, args: unknown): Promise<Problem[]> {
+  const { issues } = (await validatorOf(schema)?.(args)) ?? {};
+  // An empty list of issues is still a failure.
+  return (issues?.length === 0 ? [{ message: "Invalid arguments." }] : (issues ?? [])).map(
+    (issue) => ({
+      code: "refinement",
+      path: pointerOf("path" in issue ? issue.path : []),
+      message: prefixOf(issue.message, FIXED.messageBytes),
+    }),
+  );
+}
+
+function handlerRunner(handler: Handler, schema?: unknown): ActingRunner {
+  const validate = validatorOf(schema);
   return {
-    validate:
-      validate &&
-      (async ({ args }): Promise<Problem[]> => {
-        const { issues } = await validate(args);
-        // An empty list of issues is still a failure.
-        return (issues?.length === 0 ? [{ message: "Invalid arguments." }] : (issues ?? [])).map(
-          (issue) => ({
-            code: "refinement",
-            path: pointerOf("path" in issue ? issue.path : []),
-            message: prefixOf(issue.message, FIXED.messageBytes),
-          }),
-        );
-      }),
+    validate: validate && (({ args }) => refinements(schema, args)),
 
     async execute({ args, callId, user, audience, values }, signal) {
       // The handler is typed with the schema's output: defaults filled in, transforms applied.
@@ -78,7 +80,7 @@ function afterStoring(builtin: StoringRunner, handler: ActingRunner): Runner {
 function collectRunners(gate: Gate, options: Options): Map<string, ActingRunner> {
   const runners = new Map<string, ActingRunner>();
 
-  function add(name: string, handler: Handler, place: string, validate?: Validate): void {
+  function add(name: string, handler: Handler, place: string, schema?: unknown): void {
     expectOption(typeof handler === "function", place, "a function");
     const tool = gate.tool(name);
     if (tool?.run !== "handler" && !tool?.builtin) {
@@ -88,7 +90,7 @@ function collectRunners(gate: Gate, options: Options): Map<string, ActingRunner>
     if (runners.has(name)) {
       throw new TypeError(`"${name}" has both an \`execute\` and a handler.`);
     }
-    runners.set(name, handlerRunner(handler, validate));
+    runners.set(name, handlerRunner(handler, schema));
   }
 
   for (const [name, handler] of Object.entries(options.handlers ?? {})) {
@@ -102,7 +104,7 @@ function collectRunners(gate: Gate, options: Options): Map<string, ActingRunner>
   for (const [index, tool] of (options.tools ?? []).entries()) {
     if (tool.execute !== undefined) {
       const name = tool.builtin ? (tool.name ?? tool.builtin) : tool.name;
-      add(name, tool.execute, `tools[${index}].execute`, validatorOf(tool.inputSchema));
+      add(name, tool.execute, `tools[${index}].execute`, tool.inputSchema);
     } else if (standardOf(tool.inputSchema)) {
       // Run any other way, the schema's refinements would be skipped.
       throw new TypeError(`\`tools[${index}]\` has a schema object, so it needs an \`execute\`.`);

@@ -1,0 +1,123 @@
+// The verdict that the endpoint would give on a call, and the lines that show how it came about.
+import { stringifyJson } from "../core/json.js";
+import type { ResolvedTool } from "../core/manifest.js";
+import type { Arguments, Call, CheckContext, Problem, Verdict } from "../core/types.js";
+import { toVerdict } from "../core/verdict.js";
+import type { TurnCall } from "../core/wire-types.js";
+import { refinements } from "../server/plugins/handlers/handlers.js";
+import { previewText } from "../wording/preview.js";
+import type { PastCalls } from "./fixtures.js";
+import { describeProblem } from "./output.js";
+import type { Reads } from "./reads.js";
+import type { Site } from "./site.js";
+
+export type Circumstances = Omit<CheckContext, "lookup" | "history" | "defer" | "explain"> & {
+  history?: PastCalls | undefined;
+};
+
+/** A look-up in the verdict of `examine`, which has what it gave or why it failed. */
+interface Fetched {
+  tool: string;
+  arguments: Arguments;
+  found?: boolean;
+  failed?: true;
+  result?: unknown;
+  error?: string;
+}
+
+/** How much of a value a line shows. `--json` has all of it. */
+const SHOWN_LENGTH = 300;
+
+/** What the schema object of a tool that is declared in code says of the checked arguments. */
+async function refinedAway({ gate, options }: Site, verdict: Verdict, context: Circumstances) {
+  const schema = options.tools.find(({ name }) => name === verdict.tool)?.inputSchema;
+  const fitsSchema = verdict.problems.every(({ code }) => /^(rule|lookup_failed)$/.test(code));
+  const deferred = context.stage === "confirmed" ? [] : gate.tool(verdict.tool)?.askVisitor;
+  const problems = fitsSchema ? await refinements(schema, verdict.args) : [];
+  return problems.filter(({ path }) => !deferred?.includes(path.split("/")[1] ?? ""));
+}
+
+export async function examine(reads: Reads, call: Call, context: Circumstances): Promise<Verdict> {
+  const { history: past = {}, now = Date.now(), audience, user } = context;
+  const history = (tool: string) =>
+    (new Map(Object.entries(past)).get(tool) ?? []).map((entry) => ({ at: now, ...entry }));
+  const lookups: Fetched[] = [];
+
+  async function lookup(tool: string, args: Arguments): Promise<unknown> {
+    const fetched: Fetched = { tool, arguments: args };
+    lookups.push(fetched);
+    try {
+      const result = await reads.lookUp({ audience, user: user ?? undefined }, tool, args);
+      Object.assign(fetched, { found: result !== null, result });
+      return result;
+    } catch (error) {
+      Object.assign(fetched, { failed: true, error: Object(error).message ?? String(error) });
+      throw error;
+    }
+  }
+
+  const given = { ...context, now, lookup, history, explain: true };
+  const verdict = await reads.site.gate.check(call, given);
+  const problems = await refinedAway(reads.site, verdict, context);
+  const { tool, run, effect, arguments: text, repairs } = verdict;
+  return problems.length > 0
+    ? toVerdict({ decision: "deny", tool, run, effect, arguments: text, problems, repairs })
+    : toVerdict({ ...verdict, ...(lookups.length > 0 && { lookups }) });
+}
+
+/** The whole verdict on a call of a turn. What the turn itself refused, as one cut short, stands. */
+export async function examineAgain(reads: Reads, call: TurnCall, context: Circumstances) {
+  const { name, arguments: text, verdict } = call;
+  const isOpen = verdict.needs || verdict.decision !== "deny";
+  return isOpen ? examine(reads, { name, arguments: text }, context) : verdict;
+}
+
+function shown(value: unknown): string {
+  const text = stringifyJson(value);
+  return text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
+}
+
+/** Each look-up and value, and what the card would have. */
+function describeFindings({ lookups = [], trace = [], choices = {}, preview }: Verdict): string[] {
+  const lines = preview?.lines.length ? previewText(preview, { language: "en" }).split("\n") : [];
+  return [
+    ...(lookups as Fetched[]).map(({ tool, arguments: args, result, error }) => {
+      const end = error === undefined ? `= ${shown(result)}` : `failed: ${error}`;
+      return `lookup ${tool} ${shown(args)} ${end}`;
+    }),
+    ...trace.map(({ name, value, error }) =>
+      error === undefined ? `let ${name} = ${shown(value)}` : `let ${name} failed: ${error}`,
+    ),
+    ...Object.entries(choices).map(([pointer, offered]) => {
+      return `choices ${pointer} = ${shown(offered.map(({ value }) => value))}`;
+    }),
+    ...lines.map((line) => `preview ${line}`),
+  ];
+}
+
+/** What lies behind a verdict, indented: its problems, with the rules that decided, then the rest. */
+export function describeReasons(verdict: Verdict, tool: ResolvedTool | undefined): string[] {
+  function withRule(line: string, { rule: index = -1 }: Problem): string[] {
+    const condition = tool?.rules[index]?.require.replace(/\s*\n\s*/g, " ").trim();
+    return condition ? [line, `  rules[${index}]: ${condition}`] : [line];
+  }
+  const { problems, escalation = [] } = verdict;
+  return [
+    ...problems.flatMap((problem) => withRule(describeProblem(problem), problem)),
+    ...escalation.flatMap((problem) => withRule(`staff: ${problem.message}`, problem)),
+    ...describeFindings(verdict),
+  ].map((line) => `  ${line}`);
+}
+
+export function describeVerdict(verdict: Verdict, declared: ResolvedTool | undefined): string[] {
+  const { decision, tool, confirmBy, run, repairs, escalation } = verdict;
+  const place = `runs ${run === "page" ? "in the page" : "on the server"}`;
+  const then = escalation && confirmBy === "visitor" ? " and then by staff" : "";
+  const detail = confirmBy ? `once confirmed by ${confirmBy}${then}, ${place}` : place;
+  return [
+    decision === "deny" ? `deny ${tool}` : `${decision} ${tool} (${detail})`,
+    ...repairs.map((repair) => `  repair ${describeProblem(repair)}`),
+    ...(repairs.length > 0 ? [`  arguments ${verdict.arguments}`] : []),
+    ...describeReasons(verdict, declared),
+  ];
+}

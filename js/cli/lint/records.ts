@@ -1,0 +1,67 @@
+// Policies that load, but let one caller see another's record or start a total afresh.
+import type { Gate } from "../../core/gate.js";
+import { stringifyJson } from "../../core/json.js";
+import type { ResolvedTool } from "../../core/manifest.js";
+import type { Problem } from "../../core/types.js";
+import { requestReadsUser } from "../user.js";
+
+/** The look-ups whose records a caller can choose, and then see in a message, choice or preview. */
+function exposedLookups(gate: Gate, { name }: ResolvedTool): string[] {
+  const { shown } = gate.reads(name);
+  const isChosen = shown.allArguments || shown.arguments.length > 0;
+  // A service that is told the user can keep other people's records back by itself.
+  const isScoped = (other: string) => requestReadsUser(gate.tool(other) as ResolvedTool);
+  return isChosen ? shown.lookups.filter((other) => !isScoped(other)) : [];
+}
+
+export function* recordWeaknesses(
+  gate: Gate,
+  tool: ResolvedTool,
+  isPublic: boolean,
+  path: string,
+): Generator<Problem> {
+  const { name, rules, askVisitor } = tool;
+  const reads = gate.reads(name);
+  const onUser = reads.rules.findIndex(({ user }) => user);
+  // A guest shows that a record is theirs by typing something that is in it.
+  const guard = reads.rules.findIndex(
+    ({ user, lookups, arguments: named }, index) =>
+      rules[index]?.otherwise !== "staff" &&
+      (user || (lookups.length > 0 && named.some((key) => askVisitor.includes(key)))),
+  );
+  const [exposed] = exposedLookups(gate, tool);
+
+  if (guard < 0 && onUser >= 0) {
+    yield {
+      code: "user_only_escalates",
+      path: `${path}/rules/${onUser}/otherwise`,
+      message: `The only rule of "${name}" on user is "otherwise: staff", so a caller who fails it is not refused, and sees the card. Add a rule that denies.`,
+    };
+  } else if (guard < 0 && exposed) {
+    yield {
+      code: "unguarded_record",
+      path,
+      message: `"${name}" shows a record of "${exposed}" with no rule on user, so a caller can see another's. Add one, such as record.customer == user.id.`,
+    };
+  }
+
+  const values = Object.keys(tool.let ?? {});
+  const telling = rules.findIndex(({ message }) =>
+    values.some((value) => stringifyJson(message).includes(`{${value}}`)),
+  );
+  if (exposed && telling >= 0 && telling <= guard && reads.rules[guard]?.lookups.length) {
+    yield {
+      code: "unguarded_record",
+      path: `${path}/rules/${telling}/message`,
+      message: `This message can show a record of "${exposed}" before the rule on user has held. Put that rule first, with no value in its message.`,
+    };
+  }
+
+  if (isPublic && reads.history.length > 0) {
+    yield {
+      code: "anonymous_history",
+      path,
+      message: `"${name}" reads history, and a new session resets an anonymous caller's. Give it "audiences" that are signed in, or rely on "limit".`,
+    };
+  }
+}
