@@ -16,10 +16,17 @@ function listsByTool(properties: object, required: string[] = []) {
   return { type: "object", additionalProperties: { type: "array", items } };
 }
 
+/** RFC 3339, or the same with a space for its T, as YAML's own timestamps may have. */
+export const TIME = {
+  type: "string",
+  if: { pattern: /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.source },
+  else: { format: "date-time" },
+};
+
 export const FIXTURES = listsByTool({ arguments: { type: "object" }, result: true }, ["result"]);
 
 export const PAST_CALLS = listsByTool({
-  at: { type: "string", format: "date-time" },
+  at: TIME,
   args: { type: "object" },
   values: { type: "object" },
   result: true,

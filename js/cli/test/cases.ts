@@ -5,7 +5,7 @@ import type { Call, Decision, Verdict } from "../../core/types.js";
 import { describePlace, type Place } from "../../server/config/files/source.js";
 import { type Circumstances, describeReasons, examine } from "../examine.js";
 import { readData } from "../files.js";
-import { FIXTURES, type Fixtures, holds, PAST_CALLS } from "../fixtures.js";
+import { FIXTURES, type Fixtures, holds, PAST_CALLS, TIME } from "../fixtures.js";
 import type { Reads } from "../reads.js";
 import type { Saying } from "./sayings.js";
 
@@ -43,7 +43,7 @@ const CALL = {
     history: PAST_CALLS,
     audience: { type: "string" },
     user: { type: ["object", "null"] },
-    now: { type: "string", format: "date-time" },
+    now: TIME,
     calls: { type: "object", additionalProperties: COUNT },
     usage: {
       type: "object",

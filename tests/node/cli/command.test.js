@@ -127,6 +127,20 @@ test("test names the line of each case that fails", async (t) => {
   ]);
 });
 
+test("a case's time may have a space for its T, but needs its offset", async (t) => {
+  const rules = [{ require: "now == timestamp('2030-01-31T09:00:00Z')", message: "Not now." }];
+  const caseAt = (now) =>
+    `- name: check_stock\n  arguments: { sku: A }\n  expect: allow\n  now: ${now}\n`;
+  const times = ["2030-01-31T09:00:00Z", "2030-01-31 09:00:00Z", "2030-01-31 10:00:00.0+01:00"];
+  const site = project(t, {
+    "m.json": { tools: [{ ...stockTool, rules }] },
+    "good.yaml": times.map(caseAt).join(""),
+    "local.yaml": caseAt("2030-01-31 09:00:00"),
+  });
+  assert.match((await site.run("test m.json good.yaml")).out, /^3 cases passed/);
+  assert.match((await site.run("test m.json local.yaml")).errors, /local\.yaml:4:3: .*date-time/);
+});
+
 test("a file of cases that is empty or misspelt cannot pass", async (t) => {
   const site = project(t, {
     "m.json": manifest,
