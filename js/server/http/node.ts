@@ -1,6 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type ParsedUrlQueryInput, stringify } from "node:querystring";
 import { getRequestListener } from "@hono/node-server";
+import { badRequest } from "../errors.js";
+import { problem } from "./problems.js";
 
 /** An endpoint, a console, or anything else that answers requests. */
 export interface Fetcher {
@@ -26,12 +28,27 @@ interface Mounted extends IncomingMessage {
   rawBody?: Buffer;
 }
 
-function unparse({ body, headers }: Mounted): string | Buffer {
+const ROUNDED =
+  "A body parser ahead of the endpoint may have rounded a large whole number in this message. " +
+  "Mount the endpoint before that parser.";
+
+/** Only MCP has arguments as JSON values. The other routes carry them in a string. */
+function refuseRounded(_key: string, value: unknown): unknown {
+  // From 10^21 on, a number is written with an exponent, and nothing takes it for an exact one.
+  if (typeof value === "number" && Math.abs(value) >= 2 ** 53 && Math.abs(value) < 1e21) {
+    throw new RangeError(ROUNDED);
+  }
+  return value;
+}
+
+function unparse({ body, headers, url = "" }: Mounted): string | Buffer {
   if (typeof body === "string" || Buffer.isBuffer(body)) {
     return body;
   }
   const isForm = headers["content-type"]?.startsWith("application/x-www-form-urlencoded");
-  return isForm ? stringify(body as ParsedUrlQueryInput) : JSON.stringify(body);
+  return isForm
+    ? stringify(body as ParsedUrlQueryInput)
+    : JSON.stringify(body, /\/mcp(\?|$)/.test(url) ? refuseRounded : undefined);
 }
 
 /**
@@ -59,14 +76,20 @@ export function toNodeListener(
     { overrideGlobalObjects: false },
   );
 
-  return (request: Mounted, response) => {
+  return async (request: Mounted, response) => {
     // Express strips the path that it mounted at, which `basePath` expects to find.
     if (target.basePath && request.originalUrl?.startsWith(target.basePath)) {
       request.url = request.originalUrl;
     }
     // A body parser ahead of the listener has drained the stream.
     if (request.readableEnded && request.body !== undefined) {
-      request.rawBody ??= Buffer.from(unparse(request));
+      try {
+        request.rawBody ??= Buffer.from(unparse(request));
+      } catch (error) {
+        const { status = 400, type, body } = problem(badRequest((error as Error).message));
+        response.writeHead(status, { "content-type": type }).end(body);
+        return;
+      }
     }
     return listener(request, response);
   };

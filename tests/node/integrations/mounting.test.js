@@ -53,3 +53,23 @@ test("a form that Express has parsed arrives as a form", async (t) => {
   const echoed = await (await fetch(origin, { method: "POST", body })).text();
   assert.deepEqual([...new URLSearchParams(echoed)], [...body]);
 });
+
+test("an MCP call whose number Express may have rounded is refused", async (t) => {
+  const inputSchema = { type: "object", properties: { id: { type: "integer" } } };
+  const ordering = order({ confirm: "none", inputSchema });
+  const { endpoint } = await startEndpoint(t, { tools: [ordering], mcp: true });
+  const origin = await listen(t, express().use(express.json()).use(toNodeListener(endpoint)));
+  async function call(id) {
+    const params = `{"name":"order","arguments":{"id":${id}}}`;
+    const body = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`;
+    const headers = { "content-type": "application/json" };
+    return (await fetch(`${origin}/mcp`, { method: "POST", headers, body })).text();
+  }
+
+  assert.match(await call("9007199254740993"), /Mount the endpoint before that parser/);
+  await call("9007199254740991");
+  assert.deepEqual(
+    ordering.runs.map(({ args }) => args.id),
+    [9007199254740991],
+  );
+});
