@@ -17,6 +17,7 @@ import {
   SCHEMA_PATH,
   STARTER_CASES,
   STARTER_ENVIRONMENT,
+  STARTER_IGNORED,
   STARTER_MANIFEST,
   STARTER_PAGE,
   STARTER_PROMPT,
@@ -94,6 +95,7 @@ export const init = defineCommand({
       [beside("public/index.html"), STARTER_PAGE],
       [beside(PROMPT_FILE), STARTER_PROMPT],
       [beside(".env"), STARTER_ENVIRONMENT + secrets.map((name) => `\n${name}=\n`).join("")],
+      [beside(".gitignore"), STARTER_IGNORED],
     ];
     if (!tools) {
       companions.push(

@@ -88,6 +88,13 @@ export const STARTER_PROMPT = `You are the assistant on our website. Answer brie
 Say only what you were told here or by a tool. If you do not know, say so.
 `;
 
+export const STARTER_IGNORED = `node_modules
+
+# Secrets, and what visitors left.
+.env
+callgate.db*
+`;
+
 export const STARTER_ENVIRONMENT = `# For \`callgate serve --env .env\`. Keep this file out of version control.
 
 # anthropic or gemini. Leave empty for OpenAI, and for compatible servers such as Mistral and Ollama.

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { readManifest } from "callgate/server";
@@ -21,6 +22,16 @@ test("the starter has no warning and passes its own cases, as YAML or JSON", asy
   }
   const [, schema] = /\$schema=(.*)/.exec(site.read("callgate.yaml"));
   assert.ok(existsSync(site.path(schema)));
+});
+
+test("git takes neither the starter's secrets nor its database", async (t) => {
+  const site = project(t, { "callgate.db": "", "callgate.db-wal": "" });
+  await site.run("init");
+  const git = (...args) => execFileSync("git", args, { cwd: site.path("."), encoding: "utf8" });
+  git("init", "--quiet");
+  const untracked = git("status", "--porcelain");
+  assert.match(untracked, /callgate\.yaml/);
+  assert.doesNotMatch(untracked, /\.env|\.db/);
 });
 
 test("init overwrites nothing", async (t) => {
