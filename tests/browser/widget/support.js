@@ -139,7 +139,7 @@ export async function openSite(t, site, options) {
 }
 
 /** The test fails on a CSP violation or on console output, unless `noise` matches it. */
-async function openOrigin(t, origin, { context: contextOptions, noise } = {}) {
+export async function openOrigin(t, origin, { context: contextOptions, noise } = {}) {
   const context = await browser.newContext({ reducedMotion: "reduce", ...contextOptions });
   context.setDefaultTimeout(PATIENCE_MS);
   const tabs = [];
