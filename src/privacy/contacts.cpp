@@ -77,6 +77,27 @@ std::size_t phoneLength(std::string_view text) {
   return text.substr(length).starts_with(':') ? 0 : length;
 }
 
+bool fitsShape(char c, char wanted) {
+  return wanted == '#' || wanted == 'N' ? isDigit(c) && (wanted == '#' || c != '0') : c == wanted;
+}
+
+/// The length of the national number that `text` starts with, or 0. These have neither a country
+/// nor a zero and groups to be known by. `N` is any digit but zero.
+std::size_t nationalLength(std::string_view text) {
+  for (const std::string_view shape :
+       {"(N##) ###-####", "(N##) ### ####", "N##-###-####", "N##.###.####", "N## ### ####",
+        "N## ###-####", "1-N##-###-####", "0N########", "0N#########", "0N### ######"}) {
+    std::size_t at = 0;
+    while (at < shape.size() && at < text.size() && fitsShape(text[at], shape[at])) {
+      ++at;
+    }
+    if (at == shape.size() && (at == text.size() || !isAlphanumericOr(text[at], "-_"))) {
+      return at;
+    }
+  }
+  return 0;
+}
+
 /// Whether a number could start after `before`, rather than go on from an id, a date or an amount.
 bool mayStartNumber(char before) {
   return static_cast<unsigned char>(before) >= 0x80 || !isAlphanumericOr(before, ".-_/");
@@ -97,6 +118,7 @@ std::string hideContacts(std::string_view text) {
       length = start < at ? length : 0;
     } else if (at == 0 || mayStartNumber(text[at - 1])) {
       length = phoneLength(text.substr(at));
+      length = length > 0 ? length : nationalLength(text.substr(at));
     }
     if (length == 0) {
       ++at;

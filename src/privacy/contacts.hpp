@@ -9,8 +9,8 @@
 
 namespace callgate::privacy {
 
-/// A phone number counts if it starts with "+", or with 0 and is written in groups. Bare digits are
-/// left, since they are as likely to be an order's number.
+/// A phone number counts if it starts with "+", or with 0 and is written in groups, or has a common
+/// national shape. Other bare digits are left, since they are more likely an order's number.
 std::string hideContacts(std::string_view text);
 
 /// The same in every string and key. Answers whether there was any.

@@ -9,8 +9,8 @@ using namespace callgate::test;
 TEST_CASE("email addresses and phone numbers are found by their shape") {
   for (const std::string contact :
        {"ann.o'neil+shop@mail.example.fr", "zoé@café.example", "ann%40example.com", "+33612345678",
-        "+1 (415) 555-0132", "06 12 34 56 78", "06.12.34.56.78",
-        "06\u00A012\u00A034\u00A056\u00A078"}) {
+        "+1 (415) 555-0132", "06 12 34 56 78", "06.12.34.56.78", "0612345678", "07700 900123",
+        "(415) 555-0132", "1-800-555-0199", "06\u00A012\u00A034\u00A056\u00A078"}) {
     CHECK(privacy::hideContacts("Try " + contact + ". Thanks") == "Try [hidden]. Thanks");
   }
 }
@@ -18,8 +18,8 @@ TEST_CASE("email addresses and phone numbers are found by their shape") {
 TEST_CASE("ids, dates, amounts and package names are not taken for contacts") {
   for (const std::string text :
        {"0012345678", "2030-01-31T09:00:00+01:00", "01.02.2030 10:00", "1 000 000 000.00",
-        "0.123456789", "SKU-0123-4567-8901", "hono@4.13.2", "node_modules/@hono/index.js",
-        "ann@localhost", "@"}) {
+        "0.123456789", "415-555-0132-7", "061234567890", "SKU-0123-4567-8901", "hono@4.13.2",
+        "node_modules/@hono/index.js", "ann@localhost", "@"}) {
     CHECK(privacy::hideContacts(text) == text);
   }
 }

@@ -117,6 +117,11 @@ test("contact details that no pointer names, and a result's personal values, are
   assert.deepEqual(found.result, { name: "[hidden]", email: "[hidden]", orders: 2 });
   assert.doesNotMatch(handover.arguments, /Quill/);
   assert.equal(JSON.parse(unanswered.arguments).question, "Is [hidden] or [hidden] on file?");
+  for (const phone of ["0612345678", "(415) 555-0132", "415.555.0132", "1-800-555-0199"]) {
+    await visitor.call("unanswered", { question: `Ring ${phone}, about order 4155550132.` });
+    const { arguments: text } = (await entries({ personal: false })).at(-1);
+    assert.equal(JSON.parse(text).question, "Ring [hidden], about order 4155550132.");
+  }
   assert.deepEqual(await entries({ text: "ada@shop.test", personal: false }), []);
   assert.equal((await entries({ text: "ada@shop.test" })).length, 3);
 });
