@@ -20,6 +20,7 @@ const NODE_ENTRIES = {
   server: "js/server/index.ts",
   console: "js/console/index.ts",
   cli: "js/cli/index.ts",
+  convert: "js/convert/index.ts",
   "ai-sdk": "js/integrations/ai-sdk/index.ts",
 };
 

@@ -51,6 +51,8 @@ const SOURCES = 3;
 const REFUSALS = new Map<string | undefined, CallState>([
   ["unknown_tool", "denied"],
   ["rule", "denied"],
+  ["staff", "denied"],
+  ["repeat", "denied"],
   ["limit", "limit"],
   ["truncated", "truncated"],
   ["check_failed", "failed"],
