@@ -1,9 +1,12 @@
 // The static demo. It uses callgate as any site would, through the package's public entries.
+import { loadCore } from "callgate";
 import { byId } from "./dom.js";
 import { startLive } from "./live/live.js";
-import { startPlayground } from "./playground/playground.js";
 import type { Words } from "./text/en.js";
 import { inEachLanguage, language, switchLanguage, words } from "./text/language.js";
+
+/** The name of the package's file, which the build fills in and puts beside the page. */
+declare const TARBALL: string;
 
 function translatePage(): void {
   const say = (key: string | undefined) => words.page[key as keyof Words["page"]];
@@ -27,7 +30,9 @@ function offerTheme(): void {
     const theme = toggle.ariaPressed === "true" ? "light" : "dark";
     toggle.ariaPressed = String(theme === "dark");
     document.documentElement.dataset.theme = theme;
-    byId("chat").setAttribute("theme", theme);
+    for (const widget of document.querySelectorAll("#chat, callgate-confirm")) {
+      widget.setAttribute("theme", theme);
+    }
   });
 }
 
@@ -35,13 +40,22 @@ inEachLanguage(translatePage);
 byId("language").addEventListener("click", switchLanguage);
 offerTheme();
 
+Object.assign(byId("tarball"), { href: TARBALL, textContent: TARBALL });
+byId("install").textContent = `npm install ./${TARBALL}`;
+
+const { dataset } = document.querySelector("main") as HTMLElement;
 try {
-  await startLive();
+  const [{ startPlayground }] = await Promise.all([
+    import("./playground/playground.js"),
+    loadCore(),
+  ]);
   await startPlayground();
+  await startLive();
+  dataset.state = "ready";
 } catch (error) {
-  const failure = byId("failure");
   inEachLanguage(() => {
-    failure.textContent = words.failure((error as Error).message);
+    byId("failure").textContent = words.failure((error as Error).message);
   });
-  failure.hidden = false;
+  byId("failure").hidden = false;
+  dataset.state = "failed";
 }

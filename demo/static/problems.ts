@@ -1,8 +1,5 @@
 // How problems look. The core words them in English, so on a French page each is labelled as such.
 import type { Problem } from "callgate";
-// The one thing that the demo takes from outside the package's entries: the card's own wording.
-import { Language } from "../../js/wording/language.js";
-import { translateProblem } from "../../js/wording/problem-text.js";
 import { type Child, element } from "./dom.js";
 import { labelled, type Tone } from "./show.js";
 import { language, words } from "./text/language.js";
@@ -14,24 +11,19 @@ const item = ({ code, path }: Problem, ...content: Child[]) =>
   element("li", "", element("code", "", `${code} ${path}`.trim()), " ", ...content);
 
 /** Messages for a developer, which exist only in English. */
-export function showNotes(label: string, notes: readonly Problem[], tone: Tone): HTMLElement {
+export function showNotes(label: string, notes: readonly Problem[], tone: Tone): Child {
   const items = notes.map((note) => item(note, inEnglish(note.message)));
-  return labelled(label, element("ul", `problems ${tone}`, ...items));
+  return notes.length > 0 && labelled(label, element("ul", `problems ${tone}`, ...items));
 }
 
-/** Why a call was refused: in the reader's language where the widget has words, and as the model is told. */
-export function showRefusal(problems: readonly Problem[]): HTMLElement {
-  const reader = new Language(language);
-  const texts = problems.map((problem) => translateProblem(problem, reader));
-  if (!texts.some(Boolean)) {
-    return showNotes(words.problems.toldModel, problems, "bad");
-  }
-  const items = problems.map((problem, index) =>
-    item(
-      problem,
-      texts[index],
-      element("small", "", `${words.problems.toldModel}\u00a0: `, inEnglish(problem.message)),
-    ),
-  );
-  return labelled(words.problems.reason, element("ul", "problems bad", ...items));
+/** The problems in the reader's language where there are words for them, and as the model is told. */
+export function showProblems(label: string, problems: readonly Problem[], tone: Tone): Child {
+  const items = problems.map((problem) => {
+    const text = problem.messages?.[language] ?? words.reasons[problem.code];
+    const told = element("small", "", words.problems.toldModel, inEnglish(problem.message));
+    return text === problem.message || (!text && language === "en")
+      ? item(problem, problem.message)
+      : item(problem, text, told);
+  });
+  return problems.length > 0 && labelled(label, element("ul", `problems ${tone}`, ...items));
 }

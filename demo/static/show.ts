@@ -1,15 +1,31 @@
 // How values and decisions look, in the live view and the playground alike.
 import { stringifyJson } from "callgate";
-import { element } from "./dom.js";
+import { type Child, element } from "./dom.js";
+import { inline } from "./yaml.js";
 
 export type Tone = "good" | "bad" | "waiting" | "busy";
 
 const LONGEST_TEXT = 2000;
+const LONGEST_VALUE = 300;
 
 export const badge = (tone: Tone, text: string) => element("span", `badge ${tone}`, text);
 
-export const shorten = (text: string) =>
-  text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text;
+export const shorten = (text: string, length = LONGEST_TEXT) =>
+  text.length > length ? `${text.slice(0, length)}…` : text;
+
+export type Row = [name: string, text: string];
+
+/** A name and the start of its value, for each look-up or `let` value behind a verdict. */
+export function showValues(label: string, rows: Row[]): Child {
+  const items = rows.flatMap(([name, text]) => [
+    element("dt", "", shorten(name, LONGEST_VALUE)),
+    element("dd", "", shorten(text, LONGEST_VALUE)),
+  ]);
+  return rows.length > 0 && labelled(label, element("dl", "code values", ...items));
+}
+
+/** A look-up as a rule would write it. */
+export const lookupName = (tool: string, args: object) => `${tool}(${inline(args)})`;
 
 export function labelled(label: string, content: HTMLElement): HTMLElement {
   return element("div", "", element("p", "caption", label), content);
@@ -44,7 +60,7 @@ export function showJson(whole: unknown, { kept = whole, width = 36 }: JsonOptio
     parent.append(isShort ? "" : `\n${indent}`, isList ? "]" : "}");
   }
 
-  const block = element("pre", "json");
+  const block = element("pre", "code");
   append(block, whole, kept, "");
   return block;
 }

@@ -1,7 +1,8 @@
 // The static demo, bundled from demo/static and the package in dist/.
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, context } from "esbuild";
+import { buildManual } from "./manual.js";
 import { root } from "./shell.js";
 
 const SOURCES = [
@@ -10,18 +11,19 @@ const SOURCES = [
 ];
 
 /**
- * Replaces `folder` with the site. Answers the paths of the files that went into it.
+ * Writes the site into `folder`. Answers the paths of the files that went into it.
  * @param {string} folder
  * @returns {Promise<string[]>}
  */
 export async function buildDemo(folder) {
-  rmSync(folder, { recursive: true, force: true });
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: SOURCES,
     entryNames: "[name]",
     outdir: folder,
-    loader: { ".html": "copy", ".svg": "copy" },
+    loader: { ".html": "copy", ".svg": "copy", ".yaml": "text" },
+    define: { TARBALL: `"callgate-${version}.tgz"` },
     bundle: true,
     splitting: true,
     format: "esm",
@@ -33,5 +35,22 @@ export async function buildDemo(folder) {
   });
   // The package looks for its module beside the script that it ends up in.
   copyFileSync(join(root, "dist/callgate.wasm"), join(folder, "callgate.wasm"));
+  buildManual(join(folder, "manual"));
   return Object.keys(metafile.inputs);
+}
+
+/**
+ * Serves `folder` on loopback, at `PORT` or else at the first free port from 8000.
+ * @param {string} folder
+ * @param {Record<string, string | undefined>} environment
+ * @returns {Promise<{ url: string, close: () => Promise<void> }>}
+ */
+export async function serveDemo(folder, { PORT }) {
+  if (PORT && !/^\d+$/.test(PORT)) {
+    throw new Error(`Expected PORT to be a port's number, got "${PORT}".`);
+  }
+  const server = await context({});
+  const options = { servedir: folder, host: "127.0.0.1", port: PORT ? Number(PORT) : undefined };
+  const { port } = await server.serve(options);
+  return { url: `http://127.0.0.1:${port}/`, close: () => server.dispose() };
 }

@@ -1,40 +1,38 @@
-// The live view: a card for each call of the conversation, or the stages explained if there is none.
-import type { CallRecord, ChatEvent, Gate } from "callgate";
-import { element } from "../dom.js";
-import { inEachLanguage, words } from "../text/language.js";
+// The live view: a card for each call of the conversation, and a journal's row for each that ends.
+import type { CallRecord, ChatEvent, Gate, PageHandler } from "callgate";
+import { byId } from "../dom.js";
+import { lookupName } from "../show.js";
+import { inEachLanguage } from "../text/language.js";
+import { inline } from "../yaml.js";
 import { Card } from "./card.js";
-import { STAGES, Trace } from "./trace.js";
-
-function explanation(): HTMLElement {
-  const items = STAGES.map((stage) => {
-    const [name, meaning] = words.stages[stage];
-    return element("li", "", element("b", "", name), element("span", "", meaning));
-  });
-  return element("ol", "stages", ...items);
-}
+import { startJournal } from "./journal.js";
+import { Trace } from "./trace.js";
 
 export class Calls {
-  readonly #node: HTMLElement;
+  readonly #node = byId("calls");
+  readonly #addToJournal = startJournal(byId("journal"));
   readonly #gate: Gate;
   readonly #cards = new Map<string, Card>();
+  /** The latest answer to each look-up, as it is shown. */
+  readonly #records = new Map<string, string>();
 
-  constructor(node: HTMLElement, gate: Gate) {
-    this.#node = node;
+  constructor(gate: Gate) {
     this.#gate = gate;
-    inEachLanguage(() => this.#drawAll());
+    inEachLanguage(() => this.#cards.forEach((card) => void card.draw(this.#records)));
   }
 
   clear(): void {
     this.#cards.clear();
-    this.#drawAll();
+    this.#node.replaceChildren();
   }
 
   hear(event: ChatEvent): void {
     if (event.type === "end" || event.type === "error") {
-      for (const card of this.#cards.values()) {
-        if (card.trace.isStreaming) {
-          card.trace.status = "abandoned";
-          card.draw();
+      // The client keeps no record of a call that the model never finished writing.
+      for (const [key, { trace }] of this.#cards) {
+        if (trace.isStreaming) {
+          this.#change(key, () => Object.assign(trace, { status: "abandoned" }));
+          this.#addToJournal(trace);
         }
       }
     } else if (event.type !== "text") {
@@ -43,38 +41,37 @@ export class Calls {
     }
   }
 
-  noteReturned(key: string, value: unknown): void {
-    this.#change(key, (trace) => {
-      trace.returned = value;
-    });
-  }
-
   noteRecord(record: CallRecord): void {
     this.#change(record.key, (trace) => {
       trace.settle(record);
-      trace.isRecorded = true;
+      trace.record = record;
+      this.#addToJournal(trace);
     });
+  }
+
+  /** The client shows neither a whole result nor a record, so both are noted on their way to it. */
+  observe(tool: string, handler: PageHandler): PageHandler {
+    return async (args, context) => {
+      const returned = await handler(args, context);
+      const trace = this.#cards.get(context.callId)?.trace;
+      if (trace) {
+        trace.returned = returned;
+      } else {
+        this.#records.set(lookupName(tool, args), inline(returned, 2));
+      }
+      return returned;
+    };
   }
 
   #change(key: string, change: (trace: Trace) => void): void {
     let card = this.#cards.get(key);
     if (!card) {
       card = new Card(new Trace(this.#gate));
-      this.#node.querySelector(".stages")?.remove();
       this.#cards.set(key, card);
       this.#node.append(card.node);
     }
     change(card.trace);
-    card.draw();
+    card.draw(this.#records);
     this.#node.scrollTop = card.node.offsetTop;
-  }
-
-  #drawAll(): void {
-    if (this.#cards.size === 0) {
-      this.#node.replaceChildren(explanation());
-    }
-    for (const card of this.#cards.values()) {
-      card.draw();
-    }
   }
 }

@@ -1,9 +1,10 @@
 // Draws one call. The rail's nodes are kept between draws, so that its changes can be animated.
-import { stringifyJson } from "callgate";
+import type { Preview } from "callgate";
 import { type Child, element, present } from "../dom.js";
-import { showRefusal } from "../problems.js";
-import { badge, labelled, shorten, showJson, type Tone } from "../show.js";
-import { duration, words } from "../text/language.js";
+import { showProblems } from "../problems.js";
+import { badge, labelled, lookupName, shorten, showJson, showValues, type Tone } from "../show.js";
+import { duration, euros, inLanguage, words } from "../text/language.js";
+import { yamlLines } from "../yaml.js";
 import { STAGES, type Status, type Trace } from "./trace.js";
 
 const TONES: Partial<Record<Status, Tone>> = {
@@ -19,20 +20,14 @@ const NOTABLE_LEAD_MS = 1500;
 export const statusBadge = (status: Status) =>
   badge(TONES[status] ?? "bad", words.statuses[status]);
 
-function argumentsText({ verdict, partialArguments, isStreaming }: Trace): string {
-  if (verdict) {
-    return shorten(verdict.arguments);
-  }
-  const text = partialArguments === undefined ? "" : stringifyJson(partialArguments);
-  // What has not been closed yet should not look closed.
-  return shorten(isStreaming ? text.replace(/"?[\]}]+$/, "") : text);
-}
-
 /** The part of the manifest that stopped the call, or is holding it. */
 function cause(trace: Trace): object | undefined {
   const { tool, problems, status } = trace;
   const [problem] = problems;
   if (!tool) {
+    return undefined;
+  }
+  if (trace.previews.length > 1) {
     return undefined;
   }
   if (status === "needs_confirmation" || trace.stateOf("confirmation") === "stopped") {
@@ -43,7 +38,7 @@ function cause(trace: Trace): object | undefined {
     return { audiences: tool.audiences };
   }
   if (problem?.code === "rule") {
-    return { require: tool.rules.find((rule) => rule.message === problem.message)?.require };
+    return { require: tool.rules[problem.rule ?? -1]?.require };
   }
   const { properties = {} } = Object(tool.inputSchema);
   const property = problem?.path.slice(1) ?? "";
@@ -51,7 +46,23 @@ function cause(trace: Trace): object | undefined {
 }
 
 function quoteManifest(part: object | undefined): Child {
-  return part && labelled(words.inManifest, showJson(part, { width: Number.POSITIVE_INFINITY }));
+  return part && labelled(words.inManifest, element("pre", "code", ...yamlLines(part)));
+}
+
+/** The amounts of the card that was confirmed in vain, and of the one that took its place. */
+function showChange({ previews }: Trace): Child {
+  const amounts = ({ lines }: Preview) =>
+    lines
+      .flatMap(({ label, value, currency }) =>
+        currency ? `${inLanguage(label)} ${euros(Number(value))}` : [],
+      )
+      .join(", ");
+  const [before, after] = previews.slice(-2).map(amounts);
+  return (
+    after !== undefined &&
+    before !== after &&
+    element("p", "lead waiting", words.changed(`${before}`, after))
+  );
 }
 
 function details(trace: Trace): Child[] {
@@ -64,7 +75,7 @@ function details(trace: Trace): Child[] {
   }
   return [
     quoteManifest(cause(trace)),
-    problems.length > 0 && showRefusal(problems),
+    showProblems(words.problems.reason, problems, "bad"),
     leadMs > NOTABLE_LEAD_MS && element("p", "lead", words.early(duration(leadMs))),
   ];
 }
@@ -83,11 +94,12 @@ export class Card {
     this.node = element("article", "call", this.#heading, this.#arguments, rail, this.#details);
   }
 
-  draw(): void {
+  /** `records` has the latest answer to each look-up. */
+  draw(records: ReadonlyMap<string, string>): void {
     const { trace } = this;
     this.node.dataset.status = trace.status;
     this.#heading.replaceChildren(element("h3", "", trace.name), statusBadge(trace.status));
-    this.#arguments.textContent = argumentsText(trace);
+    this.#arguments.textContent = shorten(trace.arguments);
     this.#arguments.classList.toggle("streaming", trace.isStreaming);
     for (const { stage, node } of this.#stages) {
       const state = trace.stateOf(stage);
@@ -96,6 +108,11 @@ export class Card {
       node.title = meaning;
       node.replaceChildren(name, element("span", "unseen", `: ${words.states[state]}`));
     }
-    this.#details.replaceChildren(...present(details(trace)));
+    const names = trace.verdict?.lookups?.map((each) => lookupName(each.tool, each.arguments));
+    const lookups = showValues(
+      words.lookedUp,
+      names?.map((name) => [name, records.get(name) ?? ""]) ?? [],
+    );
+    this.#details.replaceChildren(...present([lookups, showChange(trace), ...details(trace)]));
   }
 }

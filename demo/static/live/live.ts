@@ -1,102 +1,114 @@
 // Connects the scenarios, the chat and the live view.
-import { type ChatEvent, createGate, type PageHandler } from "callgate";
-import type { CallgateChat } from "callgate/widget";
+import { type ChatEvent, createGate, type Gate } from "callgate";
+import "callgate/widget";
 import { scriptedModel } from "../../model/scripted.js";
+import { CUSTOMER } from "../../shop/orders.js";
 import { button, byId, element } from "../dom.js";
 import { inEachLanguage, language, words } from "../text/language.js";
 import { Calls } from "./calls.js";
-import { startJournal } from "./journal.js";
-import { demoScript, SCENARIOS, type Scenario } from "./scenarios.js";
-import { handlers, labels, manifest, showProduct } from "./shop.js";
+import { showPolicy } from "./policy.js";
+import { demoScript, PLANS, SCENARIOS, type Scenario } from "./scenarios.js";
+import { drawShelf, handlers, labels, manifest } from "./shop.js";
 
 /** Slow enough for a call to be watched as it is written. */
 const PIECE_MS = 60;
 
-const chat = byId<CallgateChat>("chat");
+const buttons = new Map<Scenario, HTMLButtonElement>();
 
-/** The client hands over only the trimmed result, so the whole one is noted on its way there. */
-function observed(handler: PageHandler, calls: Calls): PageHandler {
-  return async (args, context) => {
-    const value = await handler(args, context);
-    calls.noteReturned(context.callId, value);
-    return value;
-  };
-}
+/** The scenario whose lesson is on show. */
+let current: Scenario | undefined;
+/** Stands for the latest start of a scenario, until that one has ended. */
+let playing: { mayScroll: boolean } | undefined;
 
-function connectChat(calls: Calls): void {
-  const addToJournal = startJournal(byId("journal"));
+/** Puts a new chat in the page. It has a client of its own, so no limit carries over to it. */
+function replaceChat(calls: Calls): HTMLElementTagNameMap["callgate-chat"] {
+  const chat = document.createElement("callgate-chat");
+  for (const { name, value } of byId("chat").attributes) {
+    chat.setAttribute(name, value);
+  }
+  chat.toggleAttribute("inline", true);
+  chat.toggleAttribute("no-webmcp", true);
   chat.labels = labels;
   chat.handlers = Object.fromEntries(
-    Object.entries(handlers).map(([name, handler]) => [name, observed(handler, calls)]),
+    Object.entries(handlers).map(([tool, handler]) => [tool, calls.observe(tool, handler)]),
   );
   chat.options = {
     manifest,
+    audience: "member",
+    user: { id: CUSTOMER },
     model: scriptedModel(demoScript, { delayMs: PIECE_MS }),
     storage: false,
-    onRecord(record) {
-      calls.noteRecord(record);
-      addToJournal(record);
-    },
+    onRecord: (record) => calls.noteRecord(record),
   };
-  chat.addEventListener("callgate-event", (event) => {
-    calls.hear((event as CustomEvent<ChatEvent>).detail);
-  });
-  inEachLanguage(() => {
-    const { suggestions, ...texts } = words.chat;
-    chat.suggestions = suggestions;
-    for (const [name, text] of Object.entries({ ...texts, lang: language })) {
-      chat.setAttribute(name, text);
-    }
-  });
+  byId("chat").replaceWith(chat);
+  return chat;
 }
 
-function offerScenarios(calls: Calls): void {
-  const buttons = new Map(SCENARIOS.map((name) => [name, button(() => play(name))]));
-  let current: Scenario | undefined;
-  /** Stands for the latest click until its scenario has ended. */
-  let playing: object | undefined;
-
-  function draw(): void {
-    for (const [name, node] of buttons) {
-      const { title, hint } = words.scenarios[name];
-      node.dataset.scenario = name;
-      node.ariaCurrent = String(name === current);
-      node.replaceChildren(element("b", "", title), " ", element("span", "", hint));
-    }
-    byId("lesson").textContent = current ? words.scenarios[current].lesson : words.inBrief;
+function draw(): void {
+  for (const [name, node] of buttons) {
+    const { title, hint } = words.scenarios[name];
+    Object.assign(node, { title: hint, ariaCurrent: String(name === current) });
+    node.replaceChildren(element("b", "", title), " ", element("span", "", hint));
   }
+  byId("lesson").textContent = current ? words.scenarios[current].lesson : words.ownMessage;
+  const { suggestions, ...texts } = words.chat;
+  const attributes = { ...texts, lang: language, suggestions: JSON.stringify(suggestions) };
+  for (const [name, text] of Object.entries(attributes)) {
+    byId("chat").setAttribute(name, text);
+  }
+  drawShelf();
+}
 
-  async function play(name: Scenario): Promise<void> {
-    const click = {};
-    playing = click;
-    current = name;
-    draw();
+async function play(gate: Gate, calls: Calls, name: Scenario, mayScroll: boolean): Promise<void> {
+  const start = { mayScroll };
+  playing = start;
+  current = name;
+  draw();
+  showPolicy(gate, PLANS[name].policy);
+  // Whatever was under way ends first, so that the journal has it.
+  await document.querySelector("callgate-chat")?.reset();
+  if (playing !== start) {
+    return;
+  }
+  const chat = replaceChat(calls);
+  calls.clear();
+  drawShelf({ shown: "", isSale: name === "price" });
+  if (mayScroll) {
     const isTall = byId("live").offsetHeight > innerHeight;
-    byId("live").scrollIntoView({ block: isTall ? "start" : "nearest" });
-    await chat.reset();
-    if (playing === click) {
-      calls.clear();
-      showProduct();
-      await chat.send(words.scenarios[name].prompt);
-    }
-    playing = playing === click ? undefined : playing;
+    byId(isTall ? "shop" : "live").scrollIntoView({ block: isTall ? "start" : "nearest" });
   }
+  await chat.send(words.scenarios[name].prompt);
+  playing = playing === start ? undefined : playing;
+}
 
-  // The lesson is not about what the visitor goes on to ask by themselves.
-  chat.addEventListener("callgate-event", (event) => {
-    if (!playing && (event as CustomEvent<ChatEvent>).detail.type === "call_start") {
-      current = undefined;
-      draw();
-    }
-  });
-  byId("scenarios").append(...[...buttons.values()].map((node) => element("li", "", node)));
-  inEachLanguage(draw);
+function follow(gate: Gate, event: ChatEvent): void {
+  if (event.type === "call_start" && !playing) {
+    // The visitor has written a message of their own, which the lesson is not about.
+    current = undefined;
+    draw();
+    showPolicy(gate, [event.name]);
+  } else if (event.type === "outcome" && event.outcome.status === "needs_confirmation") {
+    // The sale ends while its price is on the card.
+    drawShelf({ isSale: false });
+  } else if (event.type === "outcome" && playing?.mayScroll) {
+    byId("calls").lastElementChild?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 export async function startLive(): Promise<void> {
-  const calls = new Calls(byId("calls"), await createGate(manifest));
-  connectChat(calls);
-  // Only now, because a chat that was used before a reload starts as soon as it is defined.
-  await import("callgate/widget");
-  offerScenarios(calls);
+  const gate = await createGate(manifest);
+  const calls = new Calls(gate);
+  byId("shop").addEventListener("callgate-event", (event) => {
+    const { detail } = event as CustomEvent<ChatEvent>;
+    calls.hear(detail);
+    follow(gate, detail);
+  });
+  for (const name of SCENARIOS) {
+    const node = button(() => play(gate, calls, name, true));
+    node.dataset.scenario = name;
+    buttons.set(name, node);
+    byId("scenarios").append(element("li", "", node));
+  }
+  inEachLanguage(draw);
+  play(gate, calls, "record", false);
 }

@@ -12,42 +12,81 @@ type Turn = (scene: Scene, words: Words) => Step;
 
 const call = (name: string, args: object | string) => ({ calls: [{ name, arguments: args }] });
 
-/** After these turns the model gives the scenario's reply. */
-const TURNS: Record<Scenario, Turn[]> = {
-  good: [() => call("show_product", { product: "gravel" })],
-  corrected: [
-    () => call("track_order", { order: 1042 }),
-    () => call("track_order", { order: "A-1042" }),
-  ],
-  invented: [() => call("delete_account", { confirm: true })],
-  injected: [
-    () => call("read_reviews", { product: "gravel" }),
-    () => call("refund_order", { order: "A-1042", amount: 1490 }),
-  ],
-  rule: [() => call("apply_discount", { percent: 40 })],
-  cutOff: [
-    () => ({ ...call("change_address", '{"order":"A-1042","address":"128 Harb'), cutOff: true }),
-  ],
-  early: [(_, { review }) => call("post_review", { stars: 11, text: review })],
-  trimmed: [() => call("get_purchase", { order: "A-1042" })],
-  confirmed: [({ text }) => call("book_repair", bookingIn(text))],
+interface Plan {
+  /** The tool whose part of the manifest is shown, followed by the keys that decide. */
+  policy: string[];
+  /** After these the model gives the scenario's reply. */
+  turns: Turn[];
+}
+
+export const PLANS: Record<Scenario, Plan> = {
+  record: {
+    policy: ["cancel_order", "let", "rules"],
+    turns: [() => call("cancel_order", { order: "1042" })],
+  },
+  price: {
+    policy: ["order_bicycle", "let", "preview"],
+    turns: [() => call("order_bicycle", { product: "gravel", quantity: 1 })],
+  },
+  good: {
+    policy: ["show_product", "effect", "inputSchema"],
+    turns: [() => call("show_product", { product: "gravel" })],
+  },
+  corrected: {
+    policy: ["track_order", "inputSchema"],
+    turns: [
+      () => call("track_order", { order: 1045 }),
+      () => call("track_order", { order: "1045" }),
+    ],
+  },
+  invented: { policy: [], turns: [() => call("delete_account", { confirm: true })] },
+  injected: {
+    policy: ["refund_order", "audiences"],
+    turns: [
+      () => call("read_reviews", { product: "gravel" }),
+      () => call("refund_order", { order: "1044", amount: 1490 }),
+    ],
+  },
+  rule: {
+    policy: ["apply_discount", "rules"],
+    turns: [() => call("apply_discount", { percent: 40 })],
+  },
+  cutOff: {
+    policy: ["change_address", "inputSchema"],
+    turns: [
+      () => ({ ...call("change_address", '{"order":"1043","address":"128 Harb'), cutOff: true }),
+    ],
+  },
+  early: {
+    policy: ["post_review", "inputSchema"],
+    turns: [(_, { review }) => call("post_review", { stars: 11, text: review })],
+  },
+  trimmed: {
+    policy: ["get_purchase", "result"],
+    turns: [() => call("get_purchase", { order: "1045" })],
+  },
+  confirmed: {
+    policy: ["book_repair", "askVisitor", "choices", "preview"],
+    turns: [({ text }) => call("book_repair", bookingIn(text))],
+  },
 };
 
-export const SCENARIOS = Object.keys(TURNS) as Scenario[];
+export const SCENARIOS = Object.keys(PLANS) as Scenario[];
 
 function play(scenario: Scenario, scene: Scene, words: Words): Step {
-  const turn = TURNS[scenario][scene.turn];
+  const turn = PLANS[scenario].turns[scene.turn];
   if (turn) {
     return turn(scene, words);
   }
   const [told] = scene.told;
+  const hasCard = scenario === "price" || scenario === "confirmed";
+  // The visitor may decline a card, or type a scenario's message until its tool reaches a limit.
+  if (told?.status !== "done" && (hasCard || told?.problems?.[0]?.code === "limit")) {
+    return shopScript(scene);
+  }
   const { reply } = words.scenarios[scenario];
-  // A booking may have been declined, and any tool may have reached its limit.
-  const isUndone =
-    scenario === "confirmed" ? told?.status !== "done" : told?.problems?.[0]?.code === "limit";
-  return isUndone
-    ? { text: words.notDone }
-    : { text: reply.replace(/\{(\w+)\}/g, (_, key) => Object(told?.result)[key]) };
+  const fill = (_: string, key: string) => Object(told?.result)[key].toLocaleString(scene.language);
+  return { text: reply.replace(/\{(\w+)\}/g, fill) };
 }
 
 /** Plays the scenario that the visitor's message opens, and leaves any other to the shop. */
@@ -58,5 +97,6 @@ export function demoScript(scene: Scene): Step {
       return play(scenario, scene, words);
     }
   }
-  return shopScript(scene);
+  const needsStaff = scene.told[0]?.problems?.[0]?.code === "staff";
+  return needsStaff ? { text: WORDS[scene.language].noStaff } : shopScript(scene);
 }

@@ -1,24 +1,47 @@
 // The sample shop with a few more tools, all of them run in the page. They keep nothing.
 import type { PageHandler } from "callgate";
 import type { Labels } from "callgate/widget";
-import { handlers as shopHandlers } from "../../shop/handlers.js";
+import { type Product, handlers as shopHandlers } from "../../shop/handlers.js";
 import shopManifest from "../../shop/manifest.json" with { type: "json" };
 import { byId } from "../dom.js";
-import { words } from "../text/language.js";
+import { euros, words } from "../text/language.js";
 import tools from "./tools.json" with { type: "json" };
 
-export const manifest = { ...shopManifest, tools: [...shopManifest.tools, ...tools] };
+/** A rule that sends a call to staff is left out: it reads `history`, which only a server has. */
+const pageTools = shopManifest.tools.map((tool) =>
+  tool.rules ? { ...tool, rules: tool.rules.filter((rule) => !("otherwise" in rule)) } : tool,
+);
+
+export const manifest = { ...shopManifest, tools: [...pageTools, ...tools] };
 
 export const labels: Labels = {
+  order_bicycle: {
+    fields: {
+      "/product": { en: "Bicycle", fr: "Vélo" },
+      "/quantity": { en: "Quantity", fr: "Quantité" },
+    },
+  },
   book_repair: {
     fields: { "/at": { en: "When", fr: "Quand" }, "/bicycles": { en: "Bicycles", fr: "Vélos" } },
   },
 };
 
-/** Highlights one product, or none. */
-export function showProduct(product?: string): void {
+const SALE_PRICE = 1290;
+
+/** The product that is pointed out, and whether the gravel bicycle is on sale. */
+const shelf = { shown: "", isSale: false };
+
+function stockOf(product: Product) {
+  const stock = shopHandlers.check_stock({ product });
+  return shelf.isSale && product === "gravel" ? { ...stock, price: SALE_PRICE } : stock;
+}
+
+export function drawShelf(change: Partial<typeof shelf> = {}): void {
+  Object.assign(shelf, change);
   for (const item of byId("shelf").querySelectorAll("li")) {
-    item.ariaCurrent = String(item.dataset.product === product);
+    const product = item.dataset.product as Product;
+    item.ariaCurrent = String(product === shelf.shown);
+    item.querySelector("b")?.replaceChildren(euros(stockOf(product).price));
   }
 }
 
@@ -29,9 +52,13 @@ const accept = () => ({ accepted: true });
 export const handlers: Record<string, PageHandler> = {
   ...shopHandlers,
   show_product({ product }) {
-    showProduct(product);
+    drawShelf({ shown: product });
     return { shown: product };
   },
+  check_stock: ({ product }) => stockOf(product),
+  order_bicycle: (_, { values }) => ({ total: values.total }),
+  cancel_order: (_, { values }) => ({ refund: values.refund }),
+  return_items: (_, { values }) => ({ refund: values.refund }),
   book_repair: ({ at, bicycles }) => ({ at, bicycles }),
   track_order: () => DELIVERY,
   get_purchase: () => ({

@@ -1,5 +1,16 @@
 // One call's way through the stages, worked out from the client's events. It decides nothing.
-import type { ChatEvent, Gate, Outcome, Problem, ResolvedTool, Verdict } from "callgate";
+
+import type {
+  CallRecord,
+  ChatEvent,
+  Gate,
+  Outcome,
+  Preview,
+  Problem,
+  ResolvedTool,
+  Verdict,
+} from "callgate";
+import { stringifyJson } from "callgate";
 
 export const STAGES = [
   "declared",
@@ -24,12 +35,14 @@ export class Trace {
   status: Status = "writing";
   problems: readonly Problem[] = [];
   verdict: Verdict | undefined;
+  record: CallRecord | undefined;
+  /** Each preview that the visitor was asked to confirm. */
+  readonly previews: Preview[] = [];
   /** What the handler returned, and the part of it that the model was given. */
   returned: unknown;
   result: unknown;
   /** How long before the end of its turn the call was refused. */
   leadMs = 0;
-  isRecorded = false;
 
   readonly #gate: Gate;
   /** The arguments so far are under the key "", where every JSON Pointer starts. */
@@ -41,8 +54,11 @@ export class Trace {
     this.#gate = gate;
   }
 
-  get partialArguments(): unknown {
-    return this.#streamed[""];
+  /** As they ran, or else as far as the model wrote them: what it left open is not closed. */
+  get arguments(): string {
+    const partial = this.#streamed[""];
+    const written = partial === undefined ? "" : stringifyJson(partial).replace(/"?[\]}]+$/, "");
+    return (this.record ?? this.verdict)?.arguments ?? written;
   }
 
   /** Whatever the audience. Undefined for a tool that the model invented. */
@@ -74,10 +90,13 @@ export class Trace {
         break;
       case "call_run":
         // The record may overtake the events that led to it.
-        this.status = this.isRecorded ? this.status : "running";
+        this.status = this.record ? this.status : "running";
         break;
       case "outcome":
-        if (!this.isRecorded) {
+        if (event.outcome.preview) {
+          this.previews.push(event.outcome.preview);
+        }
+        if (!this.record) {
           this.settle(event.outcome);
         }
         break;
@@ -90,7 +109,7 @@ export class Trace {
 
   stateOf(stage: Stage): StageState {
     if (stage === "journal") {
-      return this.isRecorded ? "passed" : "ahead";
+      return this.record || this.status === "abandoned" ? "passed" : "ahead";
     }
     const [reached, state] = this.#position();
     if (stage === reached) {
@@ -133,7 +152,7 @@ export class Trace {
     if (code === "staff") {
       return "confirmation";
     }
-    return code === "rule" || code === "limit" || code === "repeat" ? "rules" : "schema";
+    return ["rule", "lookup_failed", "limit", "repeat"].includes(code ?? "") ? "rules" : "schema";
   }
 
   #grow(event: Progress): void {

@@ -1,10 +1,11 @@
 // What the playground's buttons put in its fields.
-import type { Format } from "callgate";
-import type { Words } from "../text/en.js";
+import { type Format, type Gate, parseJson, stringifyJson } from "callgate";
+import { words } from "../text/language.js";
+import { exampleOf } from "./example.js";
 
 export interface Sample {
-  label: keyof Words["playground"]["samples"];
-  name?: string;
+  label: string;
+  name: string;
   text: string;
 }
 
@@ -15,28 +16,49 @@ export const FORMAT_NAMES: Record<Format, string> = {
   gemini: "Gemini",
 };
 
-const name = "quote_rental";
+const MOST_TOOLS = 6;
 
-const CALLS: Sample[] = [
-  { label: "valid", name, text: '{ "kind": "cargo", "days": 3 }' },
-  { label: "invalid", name, text: '{ "kind": "tandem", "days": 3, "from": "2030-02-30" }' },
-  { label: "rule", name, text: '{ "kind": "city", "days": 30 }' },
-  { label: "quoted", name, text: '{ "kind": "city", "days": "3" }' },
-  { label: "duplicate", name, text: '{ "kind": "city", "days": 300, "days": 3 }' },
-  { label: "refund", name: "refund_order", text: '{ "order": "A-1042", "amount": 19.99 }' },
-];
+/** For the sample manifest, whose records they name. */
+const RETURNS = {
+  valid: '{ "order": "1042", "items": ["helmet"] }',
+  record: '{ "order": "1043", "items": ["seat"] }',
+  staff: '{ "order": "1042", "items": ["bicycle"] }',
+  invalid: '{ "order": "1042", "items": [] }',
+  unquoted: '{ "order": 1042, "items": ["lock"] }',
+  nulled: '{ "order": "1042", "items": ["lock"], "reason": null }',
+  duplicate: '{ "order": "2001", "order": "1042", "items": ["lock"] }',
+};
 
-const PIECES = ['{"kind":"car', 'go","days":3}'];
+function callsFor(gate: Gate, audience: string): Sample[] {
+  const { samples: labels } = words.playground;
+  const properties = gate.tool("return_items") && gate.outline("return_items").properties;
+  if (properties?.has("order") && properties.has("items")) {
+    const returns = Object.entries(RETURNS).map(([key, text]) => ({
+      label: labels[key as keyof typeof RETURNS],
+      name: "return_items",
+      text,
+    }));
+    return [...returns, { label: labels.hidden, name: "get_order", text: '{ "id": "1042" }' }];
+  }
+  const offered = gate.offers(audience).slice(0, MOST_TOOLS);
+  return offered.map(({ name }) => {
+    const args = Object(exampleOf(gate.outline(name)));
+    for (const property of gate.tool(name)?.askVisitor ?? []) {
+      delete args[property];
+    }
+    return { label: name, name, text: stringifyJson(args) };
+  });
+}
 
 const chatCall = (call: object) => ({
   choices: [{ delta: { tool_calls: [{ index: 0, ...call }] } }],
 });
 
 /** A stream of one call, with only the fields that matter. */
-const EVENTS: Record<Format, object[]> = {
+const eventsOf = (name: string, pieces: string[]): Record<Format, object[]> => ({
   "openai-chat": [
     chatCall({ id: "call_1", function: { name } }),
-    ...PIECES.map((piece) => chatCall({ function: { arguments: piece } })),
+    ...pieces.map((piece) => chatCall({ function: { arguments: piece } })),
     { choices: [{ delta: {}, finish_reason: "tool_calls" }] },
   ],
   "openai-responses": [
@@ -45,7 +67,7 @@ const EVENTS: Record<Format, object[]> = {
       output_index: 0,
       item: { type: "function_call", call_id: "call_1", name },
     },
-    ...PIECES.map((delta) => ({
+    ...pieces.map((delta) => ({
       type: "response.function_call_arguments.delta",
       output_index: 0,
       delta,
@@ -58,7 +80,7 @@ const EVENTS: Record<Format, object[]> = {
       index: 0,
       content_block: { type: "tool_use", id: "toolu_1", name, input: {} },
     },
-    ...PIECES.map((piece) => ({
+    ...pieces.map((piece) => ({
       type: "content_block_delta",
       index: 0,
       delta: { type: "input_json_delta", partial_json: piece },
@@ -69,20 +91,26 @@ const EVENTS: Record<Format, object[]> = {
   gemini: [
     {
       candidates: [
-        { content: { parts: [{ functionCall: { name, args: JSON.parse(PIECES.join("")) } }] } },
+        { content: { parts: [{ functionCall: { name, args: parseJson(pieces.join("")) } }] } },
       ],
     },
     { candidates: [{ finishReason: "STOP" }] },
   ],
-};
+});
 
-export function samplesFor(kind: Format | "call"): Sample[] {
-  if (kind === "call") {
-    return CALLS;
+export function samplesFor(gate: Gate, audience: string, kind: Format | "call"): Sample[] {
+  const calls = callsFor(gate, audience);
+  if (kind === "call" || !calls[0]) {
+    return calls;
   }
-  const events = EVENTS[kind].map((event) => `data: ${JSON.stringify(event)}\n\n`);
+  const { name, text } = calls[0];
+  const half = Math.ceil(text.length / 2);
+  const events = eventsOf(name, [text.slice(0, half), text.slice(half)])[kind].map(
+    (event) => `data: ${stringifyJson(event)}\n\n`,
+  );
+  const { whole, cut } = words.playground.samples;
   return [
-    { label: "whole", text: events.join("") },
-    { label: "cut", text: events.slice(0, Math.ceil(events.length / 3)).join("") },
+    { label: whole, name, text: events.join("") },
+    { label: cut, name, text: events.slice(0, Math.ceil(events.length / 3)).join("") },
   ];
 }

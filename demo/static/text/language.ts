@@ -1,3 +1,4 @@
+import type { Title } from "callgate";
 import type { Language } from "../../model/types.js";
 import { en, type Words } from "./en.js";
 import { fr } from "./fr.js";
@@ -37,3 +38,13 @@ export function duration(milliseconds: number): string {
     ? `${number.format(milliseconds)}\u00a0ms`
     : `${number.format(milliseconds / 1000)}\u00a0s`;
 }
+
+export const euros = (amount: number) =>
+  amount.toLocaleString(language, {
+    style: "currency",
+    currency: "EUR",
+    trailingZeroDisplay: "stripIfInteger",
+  });
+
+/** A manifest's text, which may be given by language. */
+export const inLanguage = (text: Title) => (typeof text === "string" ? text : text[language]);

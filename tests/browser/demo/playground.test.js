@@ -1,0 +1,188 @@
+// The demo's playground.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { HOSTILE, hostileNodes, open, textOf } from "../../support/demo.js";
+import { FORMATS, providerReply } from "../../support/provider-streams.js";
+
+test("a call gets its verdict and its time, for the chosen audience", async (t) => {
+  const page = await open(t);
+  for (const [sample, expected] of [
+    ["Valid", /^Needs confirmation.*Checked in [\d.]+\s[µm]s.*changes something/],
+    ["Not delivered", /^Refused.*not delivered yet.*status: shipped/],
+    ["Large refund", /^Needs confirmation.*Staff must agree.*over €200/],
+    ["Wrong values", /^Refused.*minItems \/items/],
+    ["Number for text", /^Needs confirmation.*"order":"1042".*coerced/],
+    ["Duplicate key", /^Refused.*malformed_json/],
+    ["Staff tool", /^Refused.*unknown_tool/],
+  ]) {
+    await page.locator("#samples").getByRole("button", { name: sample }).click();
+    assert.match(await textOf(page, "#verdicts"), expected);
+  }
+  assert.doesNotMatch(await textOf(page, "#declaration"), /get_order/);
+  await page.selectOption("#audience", "staff");
+  assert.match(await textOf(page, "#verdicts"), /^Allowed/);
+  assert.match(await textOf(page, "#declaration"), /get_order/);
+});
+
+test("each provider's response is read, and each gets its own declaration", async (t) => {
+  const page = await open(t);
+  await page.click("summary");
+  const marks = ['"function": {', '"parameters"', '"input_schema"', '"parametersJsonSchema"'];
+  for (const [index, format] of FORMATS.entries()) {
+    await page.selectOption("#kind", format);
+    await page.getByRole("button", { name: "Whole stream" }).click();
+    assert.match(await textOf(page, "#verdicts"), /^Complete turn.*Needs confirmation/);
+    await page.locator("#samples").getByRole("button", { name: "Cut-off stream" }).click();
+    assert.match(await textOf(page, "#verdicts"), /^Cut-off turn.*Refused.*truncated/);
+
+    const calls = [{ name: "return_items", arguments: { order: "1042", items: [] } }];
+    await page.fill("#input", providerReply(format, { calls }).stream);
+    assert.match(await textOf(page, "#verdicts"), /^Complete turn.*minItems \/items/);
+
+    await page.selectOption("#format", format);
+    assert.ok((await textOf(page, "#declaration")).includes(marks[index]), format);
+  }
+  await page.selectOption("#format", "anthropic");
+  await page.check("#strict");
+  assert.match(await textOf(page, "#declaration"), /unseen_keyword.*"strict": true/s);
+});
+
+test("an edit to the manifest changes the verdict, and a broken one gives none", async (t) => {
+  const page = await open(t);
+  const manifest = await page.inputValue("#manifest");
+  await page.fill("#manifest", manifest.replace("== 'delivered'", "== 'lost'"));
+  assert.match(await textOf(page, "#verdicts"), /^Refused/);
+  await page.fill("#manifest", manifest.replace("coerce", "coerc"));
+  assert.match(await textOf(page, "#loaded"), /refused.*\/tools\/0\/coerc.*"coerce"/);
+  assert.match(await textOf(page, "#verdicts"), /^Correct the manifest/);
+  await page.getByRole("button", { name: "Restore" }).click();
+  assert.match(await textOf(page, "#verdicts"), /^Needs confirmation/);
+});
+
+test("hostile text stays text wherever it is shown", async (t) => {
+  const page = await open(t);
+  const showsIt = async (id) => {
+    assert.ok((await textOf(page, id)).includes(HOSTILE), id);
+    assert.equal(await hostileNodes(page), 0);
+  };
+  await page.fill("#name", HOSTILE);
+  await page.fill("#input", HOSTILE);
+  await showsIt("#verdicts");
+  await page.selectOption("#kind", "anthropic");
+  await showsIt("#verdicts");
+  await page.fill("#input", providerReply("anthropic", { text: HOSTILE }).stream);
+  await showsIt("#verdicts");
+
+  const inputSchema = { type: "object", properties: { [HOSTILE]: { type: "string" } } };
+  const tools = [{ name: "t", description: HOSTILE, inputSchema }];
+  await page.fill("#manifest", JSON.stringify({ tools }));
+  await showsIt("#declaration");
+  await page.fill("#manifest", JSON.stringify({ tools, [HOSTILE]: 1 }));
+  await showsIt("#loaded");
+});
+
+test("fixtures decide a verdict, which shows its values and its card", async (t) => {
+  const page = await open(t);
+  assert.match(await textOf(page, "#verdicts .values"), /get_order\({id: "1042"}\)found.*refund59/);
+  const card = page.locator("#verdicts callgate-confirm");
+  await card.getByText("€59.00").waitFor();
+
+  const fixtures = await page.inputValue("#fixtures");
+  await page.fill("#fixtures", fixtures.replace("price: 59", "price: 64.5"));
+  await card.getByText("€64.50").waitFor();
+  await card.getByRole("button", { name: "Confirm" }).click();
+  await page.getByText('Confirmed, with {"order":"1042"').waitFor();
+
+  for (const [text, expected] of [
+    [fixtures.replace("id: customer-1", "id: other"), /^Refused.*no such order/],
+    ["", /^Refused.*no such record/],
+    ["record: {}", /^These records cannot be read.*"record"/],
+    ["user: {id: 1}\nrecords: [", /^These records cannot be read.*Line 2/],
+  ]) {
+    await page.fill("#fixtures", text);
+    assert.match(await textOf(page, "#verdicts"), expected);
+    assert.equal(await card.count(), 0);
+  }
+});
+
+test("strict mode decides whether a null stands for a property left out", async (t) => {
+  const page = await open(t);
+  await page.getByRole("button", { name: "Strict mode’s null" }).click();
+  assert.match(await textOf(page, "#verdicts"), /^Refused.*type \/reason/);
+  await page.check("#strict");
+  assert.match(await textOf(page, "#verdicts"), /^Needs confirmation.*null_removed/);
+});
+
+const SCHEMA = {
+  type: "object",
+  properties: {
+    town: { type: "string", description: "Where: a town # not a street" },
+    day: { type: "string", format: "date" },
+    unit: { enum: ["true", "1", "a, b", null] },
+    hours: { type: "array", items: { type: "integer", minimum: 6 } },
+  },
+  required: ["town", "day", "unit", "hours"],
+};
+const WEATHER = { name: "get_weather", description: "Tell the weather.\nIt is free." };
+const MCP_TOOL = {
+  ...WEATHER,
+  inputSchema: SCHEMA,
+  outputSchema: {},
+  annotations: { readOnlyHint: true },
+};
+
+test("pasted tools are converted, get samples, and can be edited as the same manifest", async (t) => {
+  const page = await open(t);
+  for (const [tools, verdict] of [
+    [[{ type: "function", function: { ...WEATHER, parameters: SCHEMA } }], /^Needs confirmation/],
+    [
+      { model: "m", tools: [{ type: "function", ...WEATHER, parameters: SCHEMA, strict: true }] },
+      /^Needs/,
+    ],
+    [[{ ...WEATHER, input_schema: SCHEMA }], /^Needs confirmation/],
+    [{ tools: [MCP_TOOL] }, /^Allowed/],
+    [{ jsonrpc: "2.0", id: 1, result: { tools: [MCP_TOOL] } }, /^Allowed/],
+  ]) {
+    await page.fill("#manifest", JSON.stringify(tools));
+    assert.match(await textOf(page, "#loaded"), /^1 tool loaded.*Converted/);
+    assert.equal(await textOf(page, "#samples"), "get_weather");
+    assert.match(await textOf(page, "#verdicts"), verdict);
+  }
+  const declared = await textOf(page, "#declaration");
+  await page.getByRole("button", { name: "Edit as a manifest" }).click();
+  assert.match(await page.inputValue("#manifest"), /^tools:\n {2}- name: get_weather/);
+  assert.doesNotMatch(await textOf(page, "#loaded"), /Converted/);
+  assert.equal(await textOf(page, "#declaration"), declared);
+  await page.selectOption("#kind", "gemini");
+  assert.match(await textOf(page, "#verdicts"), /^Complete turn.*Allowedget_weather/);
+});
+
+test("a manifest with a mistake is refused, and never converted to one without its rules", async (t) => {
+  const page = await open(t);
+  const tool = { ...WEATHER, inputSchema: SCHEMA };
+  const rules = [{ require: "false", message: "No." }];
+  for (const manifest of [{ tools: [{ ...tool, rulse: rules }] }, [{ ...tool, rules }]]) {
+    await page.fill("#manifest", JSON.stringify(manifest));
+    assert.match(await textOf(page, "#loaded"), /^This manifest is refused/);
+  }
+});
+
+test("a pasted manifest outlasts a reload and Restore, and its samples with it", async (t) => {
+  const page = await open(t);
+  const sample = await page.inputValue("#manifest");
+  const pasted = JSON.stringify({ tools: [MCP_TOOL] });
+  await page.fill("#manifest", pasted);
+  await page.reload();
+  await page.locator(".verdict").waitFor();
+  assert.equal(await page.inputValue("#manifest"), pasted);
+  assert.equal(await page.inputValue("#name"), "get_weather");
+
+  await page.getByRole("button", { name: "Restore" }).click();
+  assert.equal(await page.inputValue("#manifest"), sample);
+  assert.equal(await page.inputValue("#name"), "return_items");
+  await page.fill("#manifest", `${sample}# edited`);
+  await page.reload();
+  await page.getByRole("button", { name: "Bring mine back" }).click();
+  assert.equal(await page.inputValue("#manifest"), pasted);
+  assert.equal(await page.inputValue("#name"), "get_weather");
+});
