@@ -188,6 +188,8 @@ export interface StaffMessage {
 export interface Standing {
   /** The endpoint stores this conversation, which the visitor should be told. */
   isKept: boolean;
+  /** A person may write to the visitor, so the client asks for messages every few seconds. */
+  isOpen: boolean;
   /** A person has the conversation: the visitor's messages go to them, and the model is silent. */
   isHeld: boolean;
 }

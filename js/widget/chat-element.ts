@@ -117,7 +117,8 @@ export class CallgateChat extends BaseElement {
       ? readFlag(this, "used")
       : this.hasAttribute("open");
     const isOffered = "modelContext" in document && !this.hasAttribute("no-webmcp");
-    if (isResumed || isOffered) {
+    // A closed chat that staff may write to connects, so that its launcher can show their message.
+    if (isResumed || isOffered || readFlag(this, "awaited")) {
       this.#connect();
     }
   }

@@ -82,6 +82,12 @@ test("a visitor and staff chat, through a reload and a restart, until it is hand
   ]);
   assert.equal(provider.requests.length, 2);
 
+  await widget.locator("[part=launcher]").click();
+  await widget.reload();
+  await desk.getByLabel("Your message").fill("Nine is fine");
+  await desk.keyboard.press("Control+Enter");
+  await widget.getByRole("button", { name: "Open the chat (new message)" }).click();
+
   await desk.getByRole("button", { name: "Hand back" }).click();
   await notice("chatting with an AI");
   await say("Goodbye");

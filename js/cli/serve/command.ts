@@ -16,6 +16,7 @@ const NOTES = `Environment:
   CALLGATE_MODEL_VENDOR      Who serves openai-chat: openai, mistral or other.
   CALLGATE_DOCUMENTS         In place of --documents.
   CALLGATE_DOCUMENTS_URL     Where the documents are published, so that sources are links.
+  CALLGATE_TRANSCRIPTS       true or false, in place of --transcripts.
   CALLGATE_CONSOLE_PASSWORD  Turns on the staff console. At least 12 characters.
   CALLGATE_CONSOLE_URL       The console's public address, for links in notices to the team.
   CALLGATE_SMTP_URL          Sends notices by email, such as smtps://user:password@host.

@@ -21,6 +21,7 @@ import {
   missingSettings,
   modelOf,
   notifyOf,
+  switchOf,
   withNotifyVariables,
   withPrompt,
 } from "./settings.js";
@@ -45,6 +46,7 @@ async function optionsOf(
     model: await withPrompt(modelOf(configured.model, values.env), file, values.prompt),
     documents: documentsOf(configured, file, values.documents),
     notify: notifyOf(configured.notify, ownConsole),
+    transcripts: values.transcripts ?? switchOf("CALLGATE_TRANSCRIPTS") ?? configured.transcripts,
     identitySecret: process.env.CALLGATE_IDENTITY_SECRET || configured.identitySecret,
     allowedOrigins: values.origin ?? configured.allowedOrigins,
     trustProxy: proxies ? wholeNumber("--trust-proxy", proxies) : configured.trustProxy,

@@ -49,6 +49,14 @@ export async function importOptions(file?: string): Promise<EndpointOptions> {
   return options;
 }
 
+/** A variable that turns something on or off. Undefined if it is not set. */
+export function switchOf(name: string): boolean | undefined {
+  const given = process.env[name]?.trim().toLowerCase();
+  return given
+    ? ["true", "1"].includes(oneOf(name, given, ["true", "false", "1", "0"]))
+    : undefined;
+}
+
 const MODEL_VARIABLES: Record<string, string> = {
   format: "CALLGATE_MODEL_FORMAT",
   url: "CALLGATE_MODEL_URL",

@@ -9,7 +9,6 @@ import { type Conversation, hasWork } from "./conversation.js";
 
 /** What `POST /conversation` answers. */
 interface News extends Standing {
-  isOpen: boolean;
   messages: { seq: number; text: string; by?: string }[];
 }
 
@@ -29,7 +28,8 @@ export class StaffLine {
     const { conversation } = this.#link.session;
     const isHeld = Boolean(conversation && state.isHeld);
     const hasReached = isHeld || state.told !== undefined || this.#isOwed;
-    return { isKept: conversation?.keepsAll || hasReached, isHeld };
+    const isOpen = Boolean(conversation && (conversation.isOpen || state.isOpen));
+    return { isKept: conversation?.keepsAll || hasReached, isOpen, isHeld };
   }
 
   /** A handover, or a call that waits for staff, brings its conversation along. */
@@ -48,7 +48,7 @@ export class StaffLine {
     const link = this.#link;
     if (!this.#isFollowing) {
       this.#isFollowing = true;
-      while (!link.closing.aborted && this.#isOpen()) {
+      while (!link.closing.aborted && this.standing().isOpen) {
         await (globalThis.document?.hidden || this.catchUp());
         await link.pause(STAFF_POLL_MS);
       }
@@ -58,7 +58,7 @@ export class StaffLine {
 
   /** Takes the messages that wait, if there may be any. It never rejects. */
   async catchUp(): Promise<void> {
-    await (this.#isOpen() && this.exchange().catch(ignore));
+    await (this.standing().isOpen && this.exchange().catch(ignore));
   }
 
   /** Sends what is new and takes what has come, unless there can be neither. */
@@ -70,13 +70,13 @@ export class StaffLine {
     }
     const before = this.#conversation.read();
     const { id, transcript, told = 0, heard } = before;
-    const { isKept } = this.standing(before);
+    const { isKept, isOpen: mayHaveNews } = this.standing(before);
     const from = Math.max(told, transcript.length - TOLD_ENTRIES);
     const said = (isKept ? transcript.slice(from) : []).map((entry) => ({
       type: entry.type,
       text: "text" in entry ? entry.text.slice(0, TOLD_LENGTH) : entry.outcome.key,
     }));
-    if (!(said[0] || this.#isOpen())) {
+    if (!(said[0] || mayHaveNews)) {
       return;
     }
     const { token } = session;
@@ -128,10 +128,5 @@ export class StaffLine {
     ) {
       await (store.isLocked ? take() : store.lock(take, Infinity));
     }
-  }
-
-  #isOpen(): boolean | undefined {
-    const { conversation } = this.#link.session;
-    return conversation && (conversation.isOpen || this.#conversation.read().isOpen);
   }
 }

@@ -13,6 +13,7 @@ export const FIRST_STATE: ChatState = {
   ...EMPTY_LOG,
   card: undefined,
   isKept: false,
+  isOpen: false,
   isHeld: false,
   status: "connecting",
   error: undefined,

@@ -14,6 +14,7 @@ import { languageOf } from "../language.js";
 import { alertFor } from "./alerts.js";
 import { Log, stateOf } from "./log.js";
 import type { Panel } from "./panel.js";
+import { writeFlag } from "./storage.js";
 
 /** What a conversation reads of <callgate-chat>. */
 export interface ChatElement extends HTMLElement {
@@ -308,9 +309,11 @@ export class Conversation {
   }
 
   #showStanding(): void {
-    const { panel } = this.#host;
+    const { chat, panel } = this.#host;
+    const standing = this.#client.standing();
     panel.setStarted(panel.log.hasChildNodes());
-    panel.setStanding(this.#client.standing());
+    panel.setStanding(standing);
+    writeFlag(chat, "awaited", standing.isOpen);
   }
 
   async #redraw(): Promise<void> {

@@ -42,7 +42,7 @@ export class Panel {
 
   readonly #actions: PanelActions;
   readonly #heading = element("h2", { id: "heading", part: "heading" });
-  readonly #notice = element("p", { part: "notice", "aria-live": "polite" });
+  readonly #notice = element("p", { class: "plain", part: "notice", "aria-live": "polite" });
   readonly #greeting = element("p", {
     class: "message assistant plain",
     part: "message assistant",
@@ -152,7 +152,7 @@ export class Panel {
     const who = isHeld
       ? language.say("chat.held")
       : (this.#ownNotice ?? language.say("chat.notice"));
-    const text = isKept ? `${who} ${language.say("chat.kept")}` : who;
+    const text = isKept ? `${who}\n${language.say("chat.kept")}` : who;
     this.#standing = standing;
     // A screen reader would read it again.
     if (this.#notice.textContent !== text) {

@@ -1,7 +1,7 @@
-// Two flags that outlive a page load, so that the element knows whether to fetch the rest at once.
+// Flags that outlive a page load, so that the element knows whether to fetch the rest at once.
 // The conversation itself is the client's to keep.
 
-const AREAS = { open: "sessionStorage", used: "localStorage" } as const;
+const AREAS = { open: "sessionStorage", used: "localStorage", awaited: "localStorage" } as const;
 
 type Flag = keyof typeof AREAS;
 

@@ -19,7 +19,7 @@ const ADA = { user: { id: "ada" } };
 
 async function callEach(visitor) {
   for (const [name, args] of Object.entries(CALLS)) {
-    assert.deepEqual((await visitor.run(name, args)).result, { recorded: true }, name);
+    assert.equal((await visitor.run(name, args)).result.recorded, true, name);
   }
 }
 
@@ -173,7 +173,8 @@ testOnBoth("a built-in's handler runs once it is stored, and cannot lose it", as
   });
   const visitor = await shop.visit();
 
-  assert.deepEqual((await visitor.call("handover", CALLS.handover)).result, { recorded: true });
+  const { result } = await visitor.call("handover", CALLS.handover);
+  assert.deepEqual([result.recorded, result.reachable], [true, false]);
   assert.deepEqual(seen, [CALLS.handover, [{ kind: "handover" }]]);
   assert.notEqual((await visitor.call("unanswered", CALLS.unanswered)).status, "done");
   assert.equal((await query(shop.database, "select * from callgate_inbox")).length, 2);

@@ -70,10 +70,12 @@ function handlerRunner(handler: Handler, schema?: unknown): ActingRunner {
 
 /** The built-in's row is committed first, so it is kept whatever becomes of the handler. */
 function afterStoring(builtin: StoringRunner, handler: ActingRunner): Runner {
+  const results = new WeakMap<object, unknown>();
   return {
     validate: handler.validate,
-    prepare: builtin.transact,
-    execute: async (call, signal) => (await handler.execute(call, signal)) ?? { recorded: true },
+    prepare: async (call, transaction) =>
+      results.set(call, await builtin.transact(call, transaction)),
+    execute: async (call, signal) => (await handler.execute(call, signal)) ?? results.get(call),
   };
 }
 
