@@ -59,7 +59,7 @@ test("an answer has its source, and a question with none is found once staff ans
   const { server, chat, staff, say, toldLast } = await openStarter(t, [
     calling("documents", { query: "frame warranty" }),
     { text: "Five years." },
-    calling("documents", { query: "rent tandems" }),
+    calling("documents", { query: "tandem frames" }),
     calling("unanswered", { question: "Do you rent tandems?" }),
     { text: "I do not know." },
     calling("documents", { query: "tandem rental" }),
