@@ -30,10 +30,10 @@ const FIXTURES = {
     user: { type: ["object", "null"] },
     records: byTool({
       properties: { arguments: { type: "object" }, result: true },
-      required: ["arguments", "result"],
+      required: ["result"],
       additionalProperties: false,
     }),
-    history: byTool({ properties: { at: { format: "date-time" } }, required: ["at"] }),
+    history: byTool({ properties: { at: { format: "date-time" } } }),
   },
   additionalProperties: false,
 };
@@ -82,8 +82,9 @@ export async function loadManifest(text: string): Promise<Loaded> {
   }
 }
 
-interface Fixtures extends Pick<CheckContext, "user" | "history"> {
-  records?: Record<string, { arguments: object; result: unknown }[]>;
+interface Fixtures extends Pick<CheckContext, "user"> {
+  records?: Record<string, { arguments?: object; result: unknown }[]>;
+  history?: Record<string, object[]>;
 }
 
 const fixturesSchema = await compileSchema(FIXTURES);
@@ -101,11 +102,16 @@ export function readFixtures(text: string): { context?: CheckContext; problems: 
       new Map(Object.entries(records))
         .get(tool)
         ?.find((record) =>
-          Object.entries(record.arguments).every(
+          Object.entries(record.arguments ?? {}).every(
             ([name, value]) => stringifyJson(value) === stringifyJson(args[name]),
           ),
         )?.result;
-    return { context: { user, lookup, history }, problems };
+    const earlier = (tool: string) =>
+      (new Map(Object.entries(history)).get(tool) ?? []).map((call) => ({
+        at: Date.now(),
+        ...call,
+      }));
+    return { context: { user, lookup, history: earlier }, problems };
   } catch (error) {
     return { problems: problemsOf(error) };
   }
