@@ -45,7 +45,7 @@ export interface Command<Given extends Flags = Flags> {
   run(operands: string[], values: Values<Given>): Promise<ExitCode>;
 }
 
-/** Gives `run` the types of the flags. */
+/** Does nothing at run time. It lets TypeScript give `run` the types of the flags. */
 export function defineCommand<const Given extends Flags>(command: Command<Given>): Command {
   return command as unknown as Command;
 }
@@ -63,7 +63,8 @@ export function parseCommand(command: Command, args: string[]) {
   try {
     return parseArgs({ args, options: Object.fromEntries(options), allowPositionals: true });
   } catch (error) {
-    // Its advice on operands that start with a dash is rarely the answer.
+    // Node's message ends with advice on operands that start with a dash, which is rarely the
+    // cause.
     throw new UsageError((error as Error).message.replace(/ To specify a positional.*/s, ""));
   }
 }

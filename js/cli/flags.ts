@@ -5,6 +5,9 @@ import { UsageError } from "./command.js";
 
 const MANIFEST_NAMES = ["callgate.yaml", "callgate.yml", "callgate.json"];
 
+/** The system prompt's file, beside the manifest. In a .env file, a "#" or a quote would cut it. */
+export const PROMPT_FILE = "callgate.prompt.md";
+
 export const DATABASE_FLAG = {
   database: {
     value: "FILE|URL",
@@ -96,6 +99,3 @@ export function refuseFlags(values: object, names: string[], form: string): void
     throw new UsageError(`--${given} is only for use with ${form}.`);
   }
 }
-
-/** The system prompt's file, beside the manifest. In a .env file, a "#" or a quote would cut it. */
-export const PROMPT_FILE = "callgate.prompt.md";

@@ -37,7 +37,7 @@ export async function withJournal<Result>(
   }
 }
 
-/** The journal checks the values. */
+/** The filter that the flags describe. A wrong value is refused later, by the journal. */
 function filterOf(values: Values<typeof FILTER_FLAGS>): JournalFilter {
   const {
     tool,

@@ -128,7 +128,8 @@ export class Reads {
       ...{ secrets, documents, handlers },
       manifest: { ...manifest, tools: declared.slice(0, manifest.tools.length) as Tool[] },
       tools: declared.slice(manifest.tools.length) as typeof inCode,
-      // Each look-up has a session of its own, and the verdict says why one failed.
+      // Each look-up opens a session, so their rate is not limited. A failed one is not logged
+      // either, since the verdict gives its cause.
       limits: { ...limits, sessionsPerMinute: 1e9 },
       onError: this.#scope === "lookups" ? () => {} : onError,
       database: join(this.#folder, "trial.db"),

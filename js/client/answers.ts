@@ -33,7 +33,7 @@ export class Answers {
   /** The answer that the visitor has already given, unless it was refused; or else their next. */
   async ask(request: ConfirmRequest): Promise<ConfirmAnswer> {
     const { key, problems, signal } = request;
-    if (problems.length > 0 || Object(request).changed) {
+    if (problems.length > 0 || request.changed) {
       this.forget(key);
     }
     const given = this.find(key);
@@ -59,7 +59,7 @@ export class Answers {
     const answer =
       Object(edits).arguments === undefined
         ? false
-        : { preview: Object(request).preview?.id, ...Object(edits) };
+        : { preview: request.preview?.id, ...Object(edits) };
     this.#keep(request, answer);
     return answer;
   }

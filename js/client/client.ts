@@ -4,7 +4,7 @@ import { Answers } from "./answers.js";
 import { directCalls } from "./calls/direct.js";
 import { Runner } from "./calls/runner.js";
 import { Conversation, hasWork, type State } from "./chat/conversation.js";
-import { type Audience, eventsOf } from "./chat/events.js";
+import { eventsOf, type Reader } from "./chat/events.js";
 import { Reply } from "./chat/reply.js";
 import { StaffLine } from "./chat/staff.js";
 import { ClientError } from "./errors.js";
@@ -69,8 +69,8 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   );
 
   const edit = (change: (state: State) => void) => conversation.edit(link.session.token, change);
-  const reply = (audience: Audience) =>
-    new Reply({ link, runner, conversation, answers, staff }, audience).run();
+  const reply = (reader: Reader) =>
+    new Reply({ link, runner, conversation, answers, staff }, reader).run();
 
   function stopReplies(): void {
     for (const stop of stops) {
@@ -80,15 +80,15 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
   function drive(
     given: StopOptions | undefined,
-    work: (audience: Audience) => Promise<void>,
+    work: (reader: Reader) => Promise<void>,
     interrupts = false,
   ) {
-    return eventsOf([signalOf(given), closing.signal], async (audience, stop) => {
+    return eventsOf([signalOf(given), closing.signal], async (reader, stop) => {
       if (interrupts) {
         stopReplies();
       }
       stops.add(stop);
-      await replies(() => work(audience)).finally(() => {
+      await replies(() => work(reader)).finally(() => {
         stops.delete(stop);
         // The relay keeps its own replies. Those of the page's model must be told.
         return Promise.all([
@@ -99,13 +99,13 @@ export async function createClient(options: ClientOptions): Promise<Client> {
     });
   }
 
-  function send(text: string, audience: Audience): Promise<void> {
+  function send(text: string, reader: Reader): Promise<void> {
     return store.lock(async () => {
       // A message starts from the session, the manifest and the waiting calls as they are now.
       const caughtUp = link
         .refresh()
         .then(() => Promise.all([conversation.catchUp(), staff.catchUp()]));
-      const failure = await untilAborted(audience.signal, caughtUp).then(ignore, (error) => ({
+      const failure = await untilAborted(reader.signal, caughtUp).then(ignore, (error) => ({
         error,
       }));
       edit((state) => {
@@ -118,11 +118,11 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       if (failure) {
         throw failure.error;
       }
-      await reply(audience);
+      await reply(reader);
     });
   }
 
-  function retry(audience: Audience): Promise<void> {
+  function retry(reader: Reader): Promise<void> {
     return store.lock(() => {
       edit((state) => {
         state.isStopped = false;
@@ -131,7 +131,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
           Object.assign(state, { turns: 0, isOwed: true, retryFrom: undefined });
         }
       });
-      return reply(audience);
+      return reply(reader);
     });
   }
 
@@ -150,13 +150,13 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     chat(text, given) {
       expect(typeof text === "string" && text.trim(), "the visitor's message, as text");
-      return drive(given, (audience) => send(text, audience), true);
+      return drive(given, (reader) => send(text, reader), true);
     },
 
     resume: (given) =>
-      drive(given, async (audience) => {
+      drive(given, async (reader) => {
         if (hasWork(link, conversation.read())) {
-          await store.lock(() => reply(audience));
+          await store.lock(() => reply(reader));
         }
       }),
 

@@ -42,7 +42,7 @@ interface Policy {
 /** A page may allow a policy's name only once. */
 let policy: Policy | undefined;
 
-/** Shared, since two clients may be given one worker. */
+/** The last order's id. All clients share it, since two may be given one worker. */
 let lastOrder = 0;
 
 function startWorker(url: string): Worker {
@@ -102,7 +102,7 @@ function workerEngine({ worker: given, wasm }: ClientOptions, closing: AbortSign
   }
 
   function remote(target: number): object {
-    // With a `then`, it would be taken for a promise.
+    // A proxy that had a `then` would be taken for a promise.
     const get = (_: object, method: string) =>
       method === "then" ? undefined : (...inputs: unknown[]) => send(target, method, inputs);
     return new Proxy({}, { get });

@@ -77,7 +77,8 @@ export class Http {
 
     this.#closing.throwIfAborted();
     try {
-      // Not through a Request, whose signal Node stops following once it is collected.
+      // The global fetch is not given a Request, since Node stops following a Request's signal once
+      // it is garbage-collected.
       const response = await (send ? send(new Request(url, init)) : fetch(url, init));
       this.revision = response.headers.get("callgate-revision") ?? this.revision;
       return response;
@@ -100,12 +101,13 @@ export class Http {
     } catch (error) {
       this.#closing.throwIfAborted();
       const [pause, ...later] = pauses;
-      if (pause === undefined || !isPassing(error)) {
+      if (pause === undefined || !isTransient(error)) {
         throw error;
       }
       await within(pause, new Promise(ignore));
       return this.ask<Answer>(path, sending, later).catch((second) => {
-        // The first try may have been carried out, which whoever hears of the second must know.
+        // The first try may have run. Its error becomes the cause, which tells `client.run` not to
+        // send the call again in a new session.
         throw hasCode(second, "session_ended") ? Object.assign(second, { cause: error }) : second;
       });
     }
@@ -128,6 +130,6 @@ export class Http {
 }
 
 /** Whether the same request may yet succeed. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   return error instanceof ClientError && (error.code === "offline" || Number(error.status) > 501);
 }

@@ -5,7 +5,9 @@ export const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** How long the endpoint has to answer, beyond the tool's own `timeoutMs`. */
 export const ANSWER_MS = 30_000;
-/** How long the model may send nothing. It is past the relay's own deadline, which says more. */
+/**
+ * How long the model may send nothing. The relay's own deadline comes first, with a better message.
+ */
 export const SILENCE_MS = 125_000;
 /** How often a page that is in view asks whether its member is still signed in. */
 export const RECHECK_MS = 15_000;
@@ -18,17 +20,20 @@ export const LOCK_MS = 1000;
 /** How long one tab's writes to storage may take to reach another. */
 export const SPREAD_MS = 5000;
 
-/** A waiting call is asked after at a tenth of its age, within these bounds. */
+/** A waiting call is polled at intervals of a tenth of its age, within these bounds. */
 export const POLL_MIN_MS = 400;
 export const POLL_MAX_MS = 15_000;
 
 /** How often a page that is in view asks for messages, while staff may be writing. */
 export const STAFF_POLL_MS = 3000;
-/** The latest entries that the endpoint is told of, and one character more of each than it keeps. */
+/**
+ * The most transcript entries sent to the endpoint at once, and the length of each. That is one
+ * more than the endpoint keeps, so it can tell that a text was cut.
+ */
 export const TOLD_ENTRIES = 200;
 export const TOLD_LENGTH = 8001;
 
-/** Answers to one card that may be refused before the call is. */
+/** How many answers to one card may be refused before the call itself is. */
 export const CARD_ROUNDS = 10;
 
 /** Reports kept while the endpoint is away, and the length of each text in one. */

@@ -241,14 +241,9 @@ export class Link {
     const identity = stringifyJson([audience, id]);
     const anonymous = [audience, "public", undefined].map((name) => stringifyJson([name, null]));
     const isSignIn = (id ?? null) !== null && anonymous.includes(String(kept?.identity));
-    let session = kept;
-    if (
-      !(
-        session &&
-        Number(session.endsAt) > Date.now() &&
-        (session.identity === identity || isSignIn)
-      )
-    ) {
+    const isSamePerson = kept?.identity === identity || isSignIn;
+    let session = isSamePerson && Number(kept?.endsAt) > Date.now() ? kept : undefined;
+    if (!session) {
       session = this.#begin({ token: newKey(), identity, endsAt: Date.now() + DAY_MS });
     } else if (isSignIn) {
       this.store.write("session", { ...session, identity });
@@ -256,7 +251,7 @@ export class Link {
     return { token: session.token, manifest, revision: digestOf(manifest + (audience ?? "")) };
   }
 
-  /** What the last session left may be another person's. */
+  /** Stores a new session, and clears what the last one left, which may be another person's. */
   #begin(session: KeptSession): KeptSession {
     this.store.write("session", session);
     for (const slot of PERSONAL_SLOTS) {

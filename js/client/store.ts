@@ -2,8 +2,8 @@
 import { parseJson, stringifyJson } from "../core/json.js";
 import type { Cipher } from "./cipher.js";
 import { ClientError } from "./errors.js";
-import { awaitMark, leaveMark } from "./handover.js";
 import { LOCK_MS } from "./limits.js";
+import { awaitMark, leaveMark } from "./marks.js";
 import type { ClientOptions, ClientStorage } from "./types.js";
 import { ignore, withDeadline } from "./waiting.js";
 

@@ -31,7 +31,7 @@ export class Handle<Owned extends Deletable> {
     return this.#owned;
   }
 
-  /** What `call` answers. */
+  /** Runs `call` on the object, and leaves the module usable if it traps. */
   run<Reply>(call: (owned: Owned) => Reply): Reply {
     return this.core.run(() => call(this.owned));
   }

@@ -179,7 +179,7 @@ function roomAfter(value: unknown, room: number): number {
   return left;
 }
 
-/** The same text, sooner for a small plain value such as a user, which it reads twice. */
+/** `stringifyJson`, but faster for a small plain value such as a user. It reads the value twice. */
 export function stringifySmall(value: unknown): string {
   const isPlain = value !== undefined && roomAfter(value, MAX_PLAIN_VALUES) >= 0;
   return isPlain ? JSON.stringify(value) : stringifyJson(value);

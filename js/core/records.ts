@@ -7,7 +7,7 @@ import { zoneOffset } from "./zones.js";
 /** How far back `history` reaches. It is kHistoryMs in the core. */
 export const HISTORY_DAYS = 30;
 
-/** Of all the records of one check, as JSON. One that would pass it counts as failed. */
+/** The most JSON text that one check's records may hold. A record that would pass it has failed. */
 const MAX_ANSWERS_LENGTH = 2 ** 24;
 
 const FAILED = "[]";
@@ -58,7 +58,9 @@ function fetchNeed(need: Need, { lookup, history }: RecordSources): unknown {
   return whenReady(entries, (list) => list.map(plainEntry));
 }
 
-/** Never throws or rejects: until an answer is kept, the need stands as failed. */
+/**
+ * Fetches one need into `known`. It never throws or rejects: a fetch that fails is kept as failed.
+ */
 function answer(key: string, need: Need, sources: RecordSources, known: Known): unknown {
   known.answers[key] = FAILED;
   try {

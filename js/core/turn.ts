@@ -105,7 +105,10 @@ export class Turn {
     this.#handle.dispose();
   }
 
-  /** What cannot be had at once leaves the verdict a refusal with `needs`, for `gate.check`. */
+  /**
+   * Checks a call again with the records that it needs. If they come asynchronously, the verdict
+   * stays a refusal with `needs`, and the caller must use `gate.check`.
+   */
   #settled(call: Call, verdict: Verdict): Verdict {
     try {
       const again = verdict.needs ? this.#checkAgain(call) : verdict;

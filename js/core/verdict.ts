@@ -32,7 +32,7 @@ function parseArguments(text: string): Arguments | undefined {
   }
 }
 
-/** A class, because a getter on a prototype costs nothing until it is read. */
+/** A verdict is a class, so that `args` can be a getter that costs nothing until it is read. */
 class CheckedCall {
   declare readonly decision: Decision;
   declare readonly tool: string;

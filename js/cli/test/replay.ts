@@ -24,7 +24,7 @@ export interface Difference extends Pick<JournalEntry, "seq" | "at" | "callId" |
 
 /** A call whose decision turns on records or history, which the journal does not keep. */
 export interface Undecided extends Pick<Difference, "seq" | "at" | "callId" | "tool" | "was"> {
-  /** The first that it needs: a tool to look up, or `history.TOOL`. */
+  /** The first records that the check asked for, each a tool's name or `history.TOOL`. */
   needs: string[];
 }
 

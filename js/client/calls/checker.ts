@@ -54,7 +54,7 @@ export class Checker {
     if (!first.needs && (first.decision === "deny" || !isHere)) {
       return toVerdict(first);
     }
-    // Only now is it known which tool the name stands for, and so whose limits apply.
+    // The first step resolves the name that the model wrote, and so says whose limits apply.
     const usage = isHere ? this.#ledger.usage(first.tool) : undefined;
     const lookup = (tool: string, args: Arguments) => this.#lookUp(tool, args);
     return toVerdict(

@@ -2,7 +2,7 @@
 import type { Outcome, OutcomeStatus, Verdict } from "../../core/types.js";
 import type { ChatEvent } from "../types.js";
 
-/** It is stored, so it holds nothing that the visitor typed on a card. */
+/** A checked call. It is stored, so it holds nothing that the visitor typed on a card. */
 export interface Job {
   key: string;
   /** The session that it belongs to. */
@@ -19,7 +19,7 @@ export interface Job {
   isSent?: boolean;
 }
 
-/** Whoever wants a job done. */
+/** The code that waits for a job: a reply of the chat, or `client.run`. */
 export interface Owner {
   signal: AbortSignal;
   emit(event: ChatEvent): void;
@@ -41,7 +41,7 @@ export interface Place {
   /** The verdict on an edit of the card that `pending` shows. It runs nothing. */
   checkEdit(job: Job, text: string, pending: Outcome): Promise<Verdict>;
   /** Where a job that was sent stands, starting nothing. Undefined if there is no trace of it. */
-  lookUp(job: Job): Promise<Outcome | undefined>;
+  find(job: Job): Promise<Outcome | undefined>;
   /** What became of a job of which there is no trace. */
   readonly untraced: OutcomeStatus;
 }

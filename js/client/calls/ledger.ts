@@ -7,7 +7,7 @@ import type { Job } from "./job.js";
 
 type Counts = Record<string, number>;
 
-/** It lasts as long as the session. */
+/** What the ledger stores for one session. */
 interface Kept {
   started: Counts;
   done: Counts;

@@ -15,11 +15,11 @@ interface PageCall {
   job: Job;
   session: Session;
   life: Life;
-  /** Where it stands; while its handler runs, what that will come to. */
+  /** The call's present outcome or, while its handler runs, the promise of its last one. */
   outcome: Outcome | Promise<Outcome>;
 }
 
-/** In a list, so that the queue of admissions does not wait for a handler. */
+/** An outcome wrapped in a list, so that the queue of admissions does not await its handler. */
 type Held = [Outcome | Promise<Outcome>];
 
 export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports: Reports): Place {
@@ -135,7 +135,8 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     if (repeat) {
       return repeat;
     }
-    // A card reserves nothing, so only a call that is about to run needs the present counts.
+    // A call that waits for its card is checked again when it is confirmed. Any other is checked
+    // now, against the present counts.
     const verdict = job.verdict.confirmBy
       ? job.verdict
       : await checker.checkToRun(job, { strict: job.strict });
@@ -158,7 +159,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
           calls.delete(job.key);
           return repeat ?? [bareOutcome(job, "expired")];
         }
-        // The job that the visitor answered is the one that its owner stores.
+        // The call takes the caller's copy of the job, since that is the one which gets stored.
         Object.assign(call, { job, session: link.session });
         return admit(call, owner, verdict, { type: "confirmed", preview });
       }),
@@ -174,7 +175,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
 
     checkEdit: (job, text) => checker.checkEdit(job, text, true),
 
-    async lookUp(job) {
+    async find(job) {
       const call = calls.get(job.key);
       return isWaiting(call) ? call?.outcome : undefined;
     },

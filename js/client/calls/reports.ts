@@ -2,7 +2,7 @@
 import { stringifyJson } from "../../core/json.js";
 import type { Outcome } from "../../core/types.js";
 import { hasCode } from "../errors.js";
-import { isPassing } from "../http.js";
+import { isTransient } from "../http.js";
 import { COURTESY_MS, QUEUED_REPORTS, REPORT_LENGTH } from "../limits.js";
 import type { Link } from "../link.js";
 import { createQueue, ignore, within } from "../waiting.js";
@@ -24,7 +24,7 @@ export function shorten(text: string, length: number): string {
 export class Reports {
   readonly #link: Link;
   readonly #unsent: object[] = [];
-  /** Those that may hold `askVisitor` values, and so wait only in memory. */
+  /** Reports that may hold `askVisitor` values, which are never written to storage. */
   readonly #unstorable = new WeakSet<object>();
   readonly #queue = createQueue();
 
@@ -34,7 +34,7 @@ export class Reports {
     this.flush().catch(ignore);
   }
 
-  /** Answers `outcome`, without waiting for the endpoint. */
+  /** Queues a report of `outcome` and returns it, without waiting for the endpoint. */
   add(job: Job, outcome: Outcome, details: Details = {}): Outcome {
     const { key, status, problems, result } = outcome;
     if (this.#link.http && this.#unsent.length < QUEUED_REPORTS) {
@@ -86,7 +86,7 @@ export class Reports {
     const link = this.#link;
     const stored = this.#stored();
     if (stored.length > 0 && !link.closing.aborted) {
-      // Taken out, so that no other tab sends them too.
+      // The reports are taken out of storage, so that no other tab sends them too.
       link.store.write("reports", undefined);
       this.#unsent.unshift(...stored);
     }
@@ -100,7 +100,7 @@ export class Reports {
           mayRenew = false;
           continue;
         }
-        if (hasEnded || isPassing(error)) {
+        if (hasEnded || isTransient(error)) {
           return link.closing.aborted ? undefined : this.#putAside();
         }
       }

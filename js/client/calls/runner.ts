@@ -44,7 +44,7 @@ export class Runner {
     }
     if (owner.signal.aborted) {
       return job.isSent
-        ? ((await this.#lookUp(job)) ?? bareOutcome(job, place.untraced))
+        ? ((await this.#abandon(job)) ?? bareOutcome(job, place.untraced))
         : this.#page.decline(job);
     }
     const outcome = await (verdict.confirmBy
@@ -77,7 +77,7 @@ export class Runner {
 
   /** Where a job that was sent stands. It changes nothing. */
   async peek(job: Job): Promise<Outcome | undefined> {
-    return this.#placeOf(job).lookUp(job);
+    return this.#placeOf(job).find(job);
   }
 
   /** Notes a job's last outcome. Its owner calls this once. */
@@ -103,13 +103,16 @@ export class Runner {
     return this.checker.runsHere(job.verdict) ? this.#page : this.#server;
   }
 
-  /** Nobody is left to show a card, so one that is found open is declined. */
-  async #lookUp(job: Job): Promise<Outcome | undefined> {
+  /** Where a stopped job stands. If it still waits for the visitor, it is declined. */
+  async #abandon(job: Job): Promise<Outcome | undefined> {
     const outcome = await this.peek(job);
     return waitsForVisitor(outcome) ? this.#placeOf(job).decline(job) : outcome;
   }
 
-  /** Staff send a call back to the visitor when its preview is no longer the one they agreed to. */
+  /**
+   * Asks where a job stands. If its preview changed while it waited for staff, the visitor is shown
+   * the card again.
+   */
   async #poll(job: Job): Promise<Outcome | undefined> {
     const link = this.#link;
     const outcome = await this.peek(job);
@@ -155,7 +158,7 @@ export class Runner {
           this.#agreed.set(job.key, consent.shown);
         }
         const isRefused = outcome.status === "denied";
-        const stands = isRefused ? await place.lookUp(job) : outcome;
+        const stands = isRefused ? await place.find(job) : outcome;
         if (!stands || !waitsForVisitor(stands)) {
           return outcome;
         }

@@ -12,7 +12,7 @@ export function serverPlace(link: Link, checker: Checker): Place {
     return link.ask(`/calls${path}`, { token: job.token, body, extraMs });
   }
 
-  async function lookUp(job: Job): Promise<Outcome | undefined> {
+  async function find(job: Job): Promise<Outcome | undefined> {
     try {
       return await ask(job, `/${job.key}`);
     } catch (error) {
@@ -41,7 +41,7 @@ export function serverPlace(link: Link, checker: Checker): Place {
       return toVerdict({ ...verdict, confirmBy: undefined, ...(found as object) });
     },
     decline: (job) => ask(job, `/${job.key}/decline`, {}),
-    lookUp,
+    find,
     untraced: "declined",
   };
 }

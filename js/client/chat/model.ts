@@ -39,7 +39,7 @@ export function dialectOf({ options, session }: Link): { format: Format; strict:
 
 /** The error for a turn that the provider refused for what it was sent, if this is one. */
 function refusalIn(result: TurnResult): ClientError | undefined {
-  const code = REFUSALS.get(Object(result).code);
+  const code = REFUSALS.get(result.code);
   return code && new ClientError(code, result.error as string);
 }
 

@@ -20,7 +20,7 @@ import {
   show,
   type TurnJob,
 } from "./conversation.js";
-import type { Audience } from "./events.js";
+import type { Reader } from "./events.js";
 import { dialectOf } from "./model.js";
 import { localOffset } from "./moment.js";
 import type { StaffLine } from "./staff.js";
@@ -69,29 +69,29 @@ export class Reply {
   readonly #conversation: Conversation;
   readonly #answers: Answers;
   readonly #staff: StaffLine;
-  readonly #audience: Audience;
+  readonly #reader: Reader;
   readonly #token: string;
 
-  constructor({ link, runner, conversation, answers, staff }: Needs, audience: Audience) {
+  constructor({ link, runner, conversation, answers, staff }: Needs, reader: Reader) {
     this.#link = link;
     this.#runner = runner;
     this.#conversation = conversation;
     this.#answers = answers;
     this.#staff = staff;
-    this.#audience = audience;
+    this.#reader = reader;
     this.#token = link.session.token;
   }
 
   /** Goes on until the model has nothing more to answer. The caller holds the store's lock. */
   async run(): Promise<void> {
     const link = this.#link;
-    const unlisten = onAbort(this.#audience.signal, () => this.#noteStop());
+    const unlisten = onAbort(this.#reader.signal, () => this.#noteStop());
     try {
       for (let state = this.#read(); hasWork(link, state); state = this.#read()) {
         const most = link.session.manifest.limits.turnsPerMessage;
         if (state.pending) {
           await this.#settle();
-        } else if (this.#audience.signal.aborted) {
+        } else if (this.#reader.signal.aborted) {
           break;
         } else if (state.turns < most) {
           await this.#takeTurn();
@@ -130,10 +130,10 @@ export class Reply {
 
   async #takeTurn(): Promise<void> {
     const link = this.#link;
-    const audience = this.#audience;
-    await untilAborted(audience.signal, this.#staff.exchange());
+    const reader = this.#reader;
+    await untilAborted(reader.signal, this.#staff.exchange());
     const before = this.#read();
-    if (audience.signal.aborted || this.#staff.standing(before).isHeld) {
+    if (reader.signal.aborted || this.#staff.standing(before).isHeld) {
       // What the visitor wrote stays in the inbox, where the model finds it once it is back.
       return this.#noteStop();
     }
@@ -142,7 +142,7 @@ export class Reply {
     const { format, strict } = dialectOf(link);
     const turn = await takeTurn({
       link,
-      audience,
+      reader,
       context: await this.#runner.checker.context({ strict, offset: localOffset() }),
       read: () => this.#read(),
       edit: (change) => this.#edit(change),
@@ -166,7 +166,7 @@ export class Reply {
         }
         state.turns++;
         state.retryFrom = isCutShort ? messages.length : undefined;
-        state.pending = jobs.length > 0 ? { jobs, isStopped: audience.signal.aborted } : undefined;
+        state.pending = jobs.length > 0 ? { jobs, isStopped: reader.signal.aborted } : undefined;
         state.isStopped &&= jobs.length > 0;
         for (const { key } of jobs) {
           state.transcript.push({ type: "call", outcome: { key } });
@@ -191,7 +191,7 @@ export class Reply {
     for (const job of pending.jobs.filter(({ outcome }) => !outcome)) {
       // An answer that the visitor gave on a card is sent even if they have since moved on.
       const isDropped = pending.isStopped && !this.#answers.find(job.key);
-      const signal = isDropped ? AbortSignal.abort() : this.#audience.signal;
+      const signal = isDropped ? AbortSignal.abort() : this.#reader.signal;
       const { effect, tool } = job.verdict;
       if (job.isRefused || (effect === "read" && this.#link.tool(tool)?.confirm === "none")) {
         reads.push(this.#perform(job, signal));
@@ -212,7 +212,7 @@ export class Reply {
   }
 
   async #perform(job: TurnJob, signal: AbortSignal): Promise<void> {
-    const { emit: tell, caughtUp } = this.#audience;
+    const { emit: tell, caughtUp } = this.#reader;
     const runner = this.#runner;
     const { key, strict } = job;
     if (!job.isSent && !job.isRefused) {
@@ -232,7 +232,7 @@ export class Reply {
       jobs[jobs.findIndex((kept) => kept.key === key)] = job;
     };
     // When a write repeats an open one, the endpoint answers with that one's key. The transcript and
-    // the audience know the call by its own key, so the outcome is given that.
+    // the reader know the call by its own key, so the outcome is given that.
     const emit = (event: ChatEvent, change?: (state: State) => void) => {
       if (event.type !== "outcome") {
         return tell(event);

@@ -7,14 +7,14 @@ import type { Link } from "../link.js";
 import { newKey } from "../store.js";
 import type { ChatEvent } from "../types.js";
 import type { State } from "./conversation.js";
-import type { Audience } from "./events.js";
+import type { Reader } from "./events.js";
 import { historyOf, leaveOutLatest, shortened, withInputs } from "./history.js";
 import { askModel, dialectOf, SILENCE } from "./model.js";
 import { localZone, withMoment } from "./moment.js";
 
 interface Needs {
   link: Link;
-  audience: Audience;
+  reader: Reader;
   context: CheckContext;
   read(): State;
   edit(change: (state: State) => void): void;
@@ -28,10 +28,10 @@ export interface TakenTurn {
   keys: string[];
 }
 
-/** Asks once. Whatever text comes goes to the audience and the transcript, however the turn ends. */
+/** Asks once. Whatever text comes goes to the reader and the transcript, however the turn ends. */
 async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undefined> {
-  const { link, audience, context, read, edit } = needs;
-  const { signal, emit } = audience;
+  const { link, reader, context, read, edit } = needs;
+  const { signal, emit } = reader;
   const { id: conversation, hasFragment, retryFrom } = read();
   const keys: string[] = [];
   let text = "";
@@ -64,7 +64,7 @@ async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undef
     if (result && result.text.length > text.length) {
       onEvent({ type: "text", text: result.text.slice(text.length) });
     }
-    await audience.caughtUp();
+    await reader.caughtUp();
     return result && { result, messages, keys };
   } finally {
     if (text) {
@@ -85,7 +85,7 @@ function isEmpty({ status, text, calls }: TurnResult): boolean {
 export async function takeTurn(needs: Needs): Promise<TakenTurn | undefined> {
   const { session } = needs.link;
   const { format } = dialectOf(needs.link);
-  // A copy, so that a message which is refused whatever goes before it costs no history.
+  // The history is shortened on a copy, so that none is lost if the message is refused even alone.
   const state = needs.read();
   state.history = await historyOf(session, format, state);
   let wasEmpty = false;

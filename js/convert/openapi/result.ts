@@ -35,7 +35,8 @@ function childrenOf(parts: Given[]): Map<string, unknown[]> {
   }
   const hasNames = children.size > 0;
   for (const { items, prefixItems, additionalProperties } of parts) {
-    // Beside named members, "*" would list the secret ones too.
+    // "*" is listed only where no member is named, since it would also let through those left out
+    // as secret.
     const others = hasNames ? undefined : additionalProperties;
     for (const schema of [items, others, ...listOf(prefixItems)]) {
       if (Object.keys(objectOf(schema)).length > 0) {

@@ -77,7 +77,7 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
     try {
       options[name]?.(outcome, { toolCallId });
     } catch (error) {
-      // Thrown on, it would tell the model that a finished write had failed.
+      // If this error reached the SDK, the model would be told that a finished write had failed.
       parts.report(error, { during: name, tool: outcome.tool });
     }
   }
@@ -97,7 +97,7 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
 
     const tool: Tool = {
       description,
-      // With no `validate`, so that a bad call reaches the endpoint and its journal.
+      // The schema has no `validate`, so that a bad call reaches the endpoint and its journal.
       inputSchema: jsonSchema(schema),
 
       // Unlike `needsApproval`, this is called whatever the application's `toolApproval` says.

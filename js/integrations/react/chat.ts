@@ -51,7 +51,7 @@ export class Chat {
     }
     return () => {
       this.#listeners.delete(listener);
-      // StrictMode has subscribed again by then.
+      // React's StrictMode unsubscribes and subscribes again at once, so closing waits for that.
       queueMicrotask(() => this.#listeners.size > 0 || this.#close());
     };
   };

@@ -39,7 +39,7 @@ function following(latest: { current: ClientOptions }): ClientOptions {
  */
 export function useCallgate(options: ClientOptions): ChatState & ChatActions {
   const latest = useRef(options);
-  // Before any other effect, a child's included.
+  // An insertion effect runs before any other, so a child's effect sees the latest options.
   useInsertionEffect(() => {
     latest.current = options;
   });

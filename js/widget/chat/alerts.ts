@@ -17,7 +17,7 @@ const KEYS = new Map<ClientErrorCode | undefined, keyof Messages>([
   ["other_tab", "error.otherTab"],
 ]);
 
-/** Asking again would meet the same end. */
+/** Errors that offer no "Try again", since another try would fail in the same way. */
 const FINAL: unknown[] = ["filtered", "too_many_turns", "too_large", "session_ended"];
 
 export function alertFor(error: unknown, retry: () => void): Alert {

@@ -1,4 +1,4 @@
-// The floating form: a launcher, and the dialog it opens. On a phone the dialog fills the screen
+// The floating chat: a launcher, and the dialog it opens. On a phone the dialog fills the screen
 // and is modal; elsewhere the page stays usable beside it.
 
 import type { Language } from "../../wording/language.js";

@@ -62,7 +62,8 @@ const REFUSALS = new Map<string | undefined, CallState>([
 export function stateOf(outcome: Outcome, tool: ResolvedTool | undefined): CallState {
   switch (outcome.status) {
     case "done":
-      // A handover that is done has only begun. One that runs in the page is its owner's affair.
+      // A stored handover is shown as passed on to the team, not as done. One that runs in the page
+      // is shown like any tool, since only its owner knows what it did.
       if (tool?.builtin === "handover" && tool.run !== "page") {
         return Object(outcome.result).reachable === false ? "unreachable" : "handover";
       }
@@ -162,7 +163,7 @@ export class Log {
     }
   }
 
-  /** A reply that is streaming goes on below it. */
+  /** Adds a message from staff. A reply that is still streaming stays below it. */
   addStaff({ text, by }: StaffMessage): void {
     const team = this.#context.language().say("chat.staff");
     const classes = "message staff";

@@ -42,7 +42,8 @@ async function fetchModule({ wasm = defaultSource(), worker }: ClientOptions): P
 export function preload(chat: ChatElement): void {
   if (!preloaded.has(chat)) {
     preloaded.add(chat);
-    // The card too, since a deploy may have renamed its file by the time of the first one.
+    // The card is fetched now too, since a deploy may rename its file before the first one is
+    // shown.
     Promise.allSettled([
       import("../form/card.js"),
       chat.client ?? fetchModule(clientOptions(chat)),

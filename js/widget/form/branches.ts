@@ -14,7 +14,7 @@ export interface Tag {
   texts: string[];
 }
 
-export function tagOf({ branches }: Union, shapes: Shapes): Tag | undefined {
+function tagOf({ branches }: Union, shapes: Shapes): Tag | undefined {
   if (branches.some((branch) => branch.unions.length > 0)) {
     return undefined;
   }

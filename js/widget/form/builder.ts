@@ -31,7 +31,10 @@ export interface BuilderOptions {
   outline: Outline;
   askVisitor: readonly string[];
   choices: Choices;
-  /** Given when a preview leads the card. The form then folds, but for what must be answered. */
+  /**
+   * Given when the card has a preview. The form is then folded away, but for the fields that must
+   * be answered.
+   */
   fold: { isOpen: boolean } | undefined;
   wording: Wording;
   /** Called when a field is added or removed, which raises no `input` event. */
@@ -43,7 +46,7 @@ export class FormBuilder {
   readonly #shapes = new Shapes();
   #fieldCount = 0;
   #choices: Choices;
-  /** By its slot, how to draw a member again if its choices have changed. */
+  /** For each member's element, the function that redraws it if its choices have changed. */
   readonly #refreshers = new Map<HTMLElement, () => void>();
 
   constructor(options: BuilderOptions) {
@@ -97,7 +100,8 @@ export class FormBuilder {
       return offerField(place, offers, isList, wording);
     }
 
-    // The top level gives way only when its own members are too many.
+    // A value that is too large is shown as JSON text. At the top level only direct members count,
+    // so that one large member does not take the whole form with it.
     const size = (depth === 0 ? value?.children.size : value?.size) ?? 0;
     if (kind && (depth > MAX_FIELD_DEPTH || (value && this.#fieldCount + size > MAX_FIELDS))) {
       return valueField(place, jsonControl(value), language);
@@ -119,7 +123,7 @@ export class FormBuilder {
     const { wording, onChange } = this.#options;
     let drawn = 0;
     const draw = (branch: Place) => {
-      // The fields of the branch before no longer count.
+      // The fields of the previous branch are gone, so they stop counting towards MAX_FIELDS.
       this.#fieldCount -= drawn;
       const before = this.#fieldCount;
       const field = this.#field(branch);
@@ -181,7 +185,8 @@ export class FormBuilder {
     return this.#group(place, content, {
       children: () => members,
       write(texts) {
-        // The order they came in, then what the visitor added.
+        // Members keep the order in which the model wrote them, followed by any that the visitor
+        // added.
         const names = [...new Set([...given.keys(), ...texts.keys()])].filter((name) =>
           texts.has(name),
         );

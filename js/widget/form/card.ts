@@ -29,7 +29,7 @@ export interface CardOptions {
   onAnswer(answer: CardAnswer): void;
 }
 
-/** What a check came to. `isNews` if it changed the preview on screen. */
+/** The result of checking the form. `isNews` says that it changed the preview on screen. */
 interface Finding {
   problems: readonly Problem[];
   isNews: boolean;
@@ -184,7 +184,7 @@ export class Card {
     try {
       verdict = await request.check(text);
     } catch {
-      // Denied, and said to be unchecked.
+      // The refusal above stands, and the visitor is told that the values could not be checked.
     }
     if (round !== this.#round || text !== this.read() || !this.node.isConnected) {
       return undefined;
@@ -224,7 +224,10 @@ export class Card {
     this.#confirmButton.setAttribute("aria-disabled", String(state !== "ready"));
   }
 
-  /** All but what the visitor must type, so that a half-typed number does not outdate the preview. */
+  /**
+   * The arguments less the `askVisitor` ones, so that a half-typed phone number does not mark the
+   * preview as stale.
+   */
   #shared(text: string): string {
     const { askVisitor = [] } = this.#options.request.tool;
     const members = [...readPiece(text).children].filter(([name]) => !askVisitor.includes(name));

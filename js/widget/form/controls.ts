@@ -89,7 +89,8 @@ export function jsonControl(value: Piece | undefined): Control {
         JSON.parse(text);
         return text;
       } catch {
-        // As a string, broken text cannot spill into the members around it.
+        // Text that is not JSON is sent as one string, so that it cannot alter the members around
+        // it.
         return text ? JSON.stringify(text) : undefined;
       }
     },

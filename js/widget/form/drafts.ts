@@ -87,7 +87,10 @@ export class Drafts {
     return text ?? (fixed === "true" ? undefined : fixed);
   }
 
-  /** From the same sort of input, even an empty or a refused value is carried over. */
+  /**
+   * The latest draft that suits a field. One typed in the same sort of input suits it even if it
+   * was empty or refused.
+   */
   #latest(name: string | undefined, describe: (value?: Piece) => Shape): Piece | undefined {
     return this.#drafts.findLast(({ name: kept, shape, value }) => {
       if (kept !== name) {

@@ -36,7 +36,9 @@ export interface Field {
   read(): string | undefined;
   /** The fields within, by the name or index they will be sent under. */
   children(): Map<string, Field>;
-  /** What the core cannot see: that the input holds something which cannot be read as a value. */
+  /**
+   * Says so if the input holds something that cannot be read as a value, which the core never sees.
+   */
   mistake?(): Mistake | undefined;
   showProblem(text: string): void;
   focus(): void;
@@ -100,7 +102,7 @@ export function fixedField({ place, node, showProblem }: Field): Field {
     control.remove();
   }
   for (const input of node.querySelectorAll("input, select, textarea")) {
-    // Only what is typed in heeds `readonly`.
+    // Browsers ignore `readonly` on lists, checkboxes and radio buttons.
     const isPicked = input.matches("select, [type=checkbox], [type=radio]");
     input.toggleAttribute(isPicked ? "disabled" : "readonly", true);
   }
@@ -150,7 +152,7 @@ export function valueField(place: Place, control: Control, language: Language): 
     const lines: (Child[] | false | undefined)[] = [
       isClipped(input) && [element("bdi", { class: "whole" }, input.value)],
       control.hint && [control.hint()],
-      // Other descriptions are instructions to the model, in its language.
+      // Only an `askVisitor` field shows its description. Any other was written for the model.
       place.isPrivate && typeof description === "string" && [description],
       place.isPrivate && [icon("shield"), language.say("card.private")],
       count > 0 && [
@@ -161,14 +163,14 @@ export function valueField(place: Place, control: Control, language: Language): 
       ],
     ];
     const nodes = lines.flatMap((line) => (line ? element("p", {}, ...line) : []));
-    // Redrawn for nothing, its button would lose the focus.
+    // The hint is replaced only if its text changed, since its button would lose the focus.
     if (nodes.map((node) => node.textContent).join("") !== hint.textContent) {
       hint.replaceChildren(...nodes);
     }
   }
 
   drawHint();
-  // A frame later, since the hint changes the layout that is being observed.
+  // The hint is drawn a frame later, since it changes the layout that is being observed.
   new ResizeObserver(() => requestAnimationFrame(drawHint)).observe(input);
   input.addEventListener("input", () => {
     isVisited = true;

@@ -13,7 +13,7 @@ export type Offers = Choices[string];
 
 const MOMENT = /^"\d{4}-\d\d-\d\dT.*(Z|[+-][\d:]{5})"$/i;
 
-/** A moment is the same choice at any offset. */
+/** What a choice is compared by. Two spellings of one instant, at different offsets, are equal. */
 function meaningOf(text: string): string | number {
   return (MOMENT.test(text) && Date.parse(JSON.parse(text))) || text;
 }

@@ -24,7 +24,10 @@ export class PreviewView {
     this.#language = language;
   }
 
-  /** Answers whether it reads otherwise than the one before. The differences are then marked. */
+  /**
+   * Draws a preview. If its text differs from the last one's, it marks the changes and answers
+   * true.
+   */
   show(preview: Preview): boolean {
     const lines = formatPreview(preview, { language: this.#language.requested });
     const before = this.#lines;

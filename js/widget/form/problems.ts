@@ -34,7 +34,10 @@ function fieldFor(root: Field, { code, path, expected }: Problem): Field {
   return (isMissing && field.children().get(expected)) || field;
 }
 
-/** The core cannot tell which untagged branch was meant. The card can: its empty fields are why. */
+/**
+ * Turns a union's refusal into the required fields that are empty in the branch on screen. The core
+ * cannot do so, since it does not know which branch the visitor chose.
+ */
 function inChosenBranch(root: Field, problem: Problem): Problem[] {
   const field = fieldFor(root, problem);
   const isOfUnion = UNION_CODES.includes(problem.code) && field.place.shape.unions.length > 0;

@@ -43,7 +43,7 @@ interface Branch {
   shape: Shape;
 }
 
-/** Enough to tell apart the formats that have an input of their own. */
+/** How the JSON text of each format begins, for the formats that have an input of their own. */
 const FORMAT_LOOKS = new Map<unknown, RegExp>([
   ["email", /^"[^:]*@/],
   ["uri", /^"[a-z][\w+.-]*:/i],
@@ -227,7 +227,7 @@ export class Shapes {
     if (!canShow(branch, value)) {
       return Number.MIN_SAFE_INTEGER;
     }
-    // Of "one of these, or any text", the narrower says more.
+    // Where a union offers a list of values or any text, the narrower branch wins.
     let score = branch.choices || FORMAT_LOOKS.has(branch.keywords.format) ? 1 : 0;
     for (const name of branch.required) {
       score += value.children.has(name) ? 1 : -100;

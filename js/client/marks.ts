@@ -8,7 +8,7 @@ const LOOK_MS = 10;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Call it last, while holding the lock. */
+/** Stores the next mark, and names it in a lock. Call it last, while holding the store's lock. */
 export async function leaveMark(storage: ClientStorage, key: string): Promise<void> {
   const mark = Number(storage.getItem(key)) + 1;
   storage.setItem(key, String(mark));
@@ -21,7 +21,9 @@ export async function leaveMark(storage: ClientStorage, key: string): Promise<vo
   });
 }
 
-/** Call it first, once the lock is held. */
+/**
+ * Waits until the last holder's mark is in storage. Call it first, once the store's lock is held.
+ */
 export async function awaitMark(storage: ClientStorage, key: string): Promise<void> {
   const isAhead = ({ name = "" }: LockInfo) =>
     name.startsWith(key) && Number(name.slice(key.length)) > Number(storage.getItem(key));
