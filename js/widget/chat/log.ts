@@ -177,7 +177,11 @@ export class Log {
   }
 
   noteSources({ tool, display }: Outcome): void {
-    if (this.#context.tool(tool)?.builtin === "documents") {
+    const builtin = this.#context.tool(tool)?.builtin;
+    if (builtin === "unanswered") {
+      // What was found did not answer the question, so it is no source.
+      this.#sources.clear();
+    } else if (builtin === "documents") {
       for (const { title, url } of Object(display).passages ?? []) {
         this.#sources.set(String(title), String(url));
       }
