@@ -34,6 +34,7 @@ tools:
       required: [flight_number, date]
 
   - name: cancel_reservation
+    title: { en: Cancel this trip?, fr: Annuler ce voyage ? }
     description: Cancel a whole reservation, and refund it.
     audiences: [customer]
     inputSchema:
@@ -56,10 +57,13 @@ tools:
           || 'cancelled' in statuses || trip.cabin == 'business' || trip.insurance == 'yes'
         message: After a day, only a business, insured or disrupted trip can be cancelled.
     preview:
-      - { label: Trip, value: "trip.origin + ' → ' + trip.destination" }
-      - { label: Refund, value: "trip.payment_history.map(p, p.amount).sum()", currency: USD }
+      - { label: { en: Trip, fr: Voyage }, value: "trip.origin + ' → ' + trip.destination" }
+      - label: &refund { en: Refund, fr: Remboursement }
+        value: "trip.payment_history.map(p, p.amount).sum()"
+        currency: USD
 
   - name: update_reservation_flights
+    title: { en: Change these flights?, fr: Modifier ces vols ? }
     description: Replace a reservation's flights or cabin. List every flight, changed or not.
     audiences: [customer]
     inputSchema:
@@ -72,6 +76,7 @@ tools:
       required: [reservation_id, cabin, flights, payment_id]
     let:
       trip: *trip
+      card: &card me.payment_methods[args.payment_id]
       # For each flight asked for: its record, and the segment already held on it, if any.
       legs: >-
         args.flights.map(f, {
@@ -89,22 +94,28 @@ tools:
           trip.cabin != 'basic_economy'
           || size(legs) == size(trip.flights) && legs.all(l, l.held != [])
         message: A basic economy reservation can change its cabin, but not its flights.
+      - require: >-
+          legs[0].flight.origin == trip.origin && trip.destination in legs.map(l, l.flight.destination)
+        message: The origin and the destination cannot change.
       - &seats_left
         require: "bought.all(f, f.status == 'available' && f.available_seats[args.cabin] >= seats)"
         message: One of these flights is not on sale, or has too few seats in that cabin.
       - &card_covers
-        require: >-
-          me.payment_methods[args.payment_id].source == 'credit_card'
-          || me.payment_methods[args.payment_id].source == 'gift_card'
-             && me.payment_methods[args.payment_id].amount >= due
+        require: card.source == 'credit_card' || card.source == 'gift_card' && card.amount >= due
         message: Use a credit card on this account, or a gift card that covers the price.
     preview:
-      - label: { en: Flights, fr: Vols }
+      - &route
+        label: { en: Flights, fr: Vols }
         value: "legs.map(l, l.flight.origin + ' → ' + l.flight.destination + ', ' + l.date)"
-      - { label: { en: To pay, fr: À payer }, value: "due >= 0 ? due : null", currency: USD }
-      - { label: { en: Refund, fr: Remboursement }, value: "due < 0 ? -due : null", currency: USD }
+      - &class { label: { en: Cabin, fr: Cabine }, value: "args.cabin.replace('_', ' ')" }
+      - &to_pay { label: { en: To pay, fr: À payer }, value: "due >= 0 ? due : null", currency: USD }
+      - { label: *refund, value: "due < 0 ? -due : null", currency: USD }
+      - &paid_with
+        label: { en: Card, fr: Carte }
+        value: "has(card.last_four) ? '•••• ' + card.last_four : card.id"
 
   - name: update_reservation_baggages
+    title: { en: Add these bags?, fr: Ajouter ces bagages ? }
     description: Add checked bags to a reservation.
     audiences: [customer]
     inputSchema:
@@ -117,6 +128,7 @@ tools:
       required: [reservation_id, total_baggages, nonfree_baggages, payment_id]
     let:
       trip: *trip
+      card: *card
       paid_bags: "max(0, args.total_baggages - free_bags[trip.cabin] * size(trip.passengers))"
       due: "50 * max(0, paid_bags - trip.nonfree_baggages)"
     rules:
@@ -128,7 +140,9 @@ tools:
         message: With this customer's allowance, nonfree_baggages is {paid_bags}.
       - *card_covers
     preview:
-      - { label: To pay, value: due, currency: USD }
+      - &bag_count { label: { en: Bags, fr: Bagages }, value: args.total_baggages }
+      - *to_pay
+      - *paid_with
 
   - name: update_reservation_passengers
     description: Replace the passengers of a reservation.
@@ -158,6 +172,7 @@ tools:
         message: The number of passengers cannot change.
 
   - name: book_reservation
+    title: { en: Book these flights?, fr: Réserver ces vols ? }
     description: Book flights for up to five passengers, and take payment.
     audiences: [customer]
     inputSchema:
@@ -180,26 +195,15 @@ tools:
         total_baggages: *bags
         nonfree_baggages: *bags
         insurance: { enum: ["yes", "no"] }
-      required:
-        [
-          user_id,
-          origin,
-          destination,
-          flight_type,
-          cabin,
-          flights,
-          passengers,
-          payment_methods,
-          total_baggages,
-          nonfree_baggages,
-          insurance,
-        ]
+      required: [user_id, origin, destination, flight_type, cabin, flights, passengers,
+                 payment_methods, total_baggages, nonfree_baggages, insurance]
     personal: [/passengers]
     let:
-      bought: "args.flights.map(f, lookup('get_flight', f))"
+      legs: "args.flights.map(f, {'date': f.date, 'flight': lookup('get_flight', f)})"
+      bought: "legs.map(l, l.flight)"
       seats: size(args.passengers)
       paid_bags: "max(0, args.total_baggages - free_bags[args.cabin] * seats)"
-      total: >-
+      due: >-
         (bought.map(f, f.prices[args.cabin]).sum() + (args.insurance == 'yes' ? 30 : 0)) * seats
         + 50 * paid_bags
       sources: "args.payment_methods.map(p, me.payment_methods[p.payment_id].source)"
@@ -217,12 +221,15 @@ tools:
         message: Pay with at most one certificate, one credit card and three gift cards.
       - *bags_counted
       - *seats_left
-      - require: args.payment_methods.map(p, p.amount).sum() == total
-        message: The payments must add up to ${total}.
+      - require: args.payment_methods.map(p, p.amount).sum() == due
+        message: The payments must add up to ${due}.
     preview:
-      - { label: Flights, value: "bought.map(f, f.origin + ' → ' + f.destination)" }
-      - { label: Passengers, value: "args.passengers.map(p, p.first_name + ' ' + p.last_name)" }
-      - { label: Total, value: total, currency: USD }
+      - *route
+      - *class
+      - label: { en: Passengers, fr: Passagers }
+        value: "args.passengers.map(p, p.first_name + ' ' + p.last_name)"
+      - *bag_count
+      - *to_pay
 
   - name: send_certificate
     description: Compensate a customer who complains of a cancelled or delayed flight.
@@ -247,4 +254,4 @@ tools:
           Members and insured or business travellers get $100 a passenger for a cancelled flight,
           and $50 for a delayed one. Nothing else is compensated.
     preview:
-      - { label: Certificate, value: args.amount, currency: USD }
+      - { label: { en: Certificate, fr: Bon d’achat }, value: args.amount, currency: USD }

@@ -211,7 +211,10 @@ class ToolLoader {
     const Node result = key("result");
     result.hasKeys(kResultKeys);
     json::Value model = loadPointers(result["model"]);
-    if (!result["model"].isPresent() && !result["page"].isPresent()) {
+    // No caller gets the response of a tool that is only looked up.
+    const bool isUnseen =
+        tool_.run == Run::kHttp && !tool_.isForEveryone && tool_.audiences.empty();
+    if (!result["model"].isPresent() && !result["page"].isPresent() && !isUnseen) {
       json::push(model, json::string(""));
       if (tool_.run == Run::kHttp) {
         result.fail("required", {R"(An http tool must list what may be seen of the response: )"

@@ -1,7 +1,7 @@
 // Journal entries: how they are written, and how a stored row is shown.
 import type { JournalFunctions } from "../../core/journal.js";
 import { parseJson, stringifyJson } from "../../core/json.js";
-import type { Preview } from "../../core/types.js";
+import type { Preview, Problem } from "../../core/types.js";
 import type { Draft } from "../store/chain.js";
 import type { JournalRow } from "../store/tables.js";
 import { isEmail } from "./needle.js";
@@ -72,14 +72,20 @@ function maskPreview({ lines }: Preview): Preview {
   return { id: MASK, lines: lines.map(({ label }) => ({ label, value: MASK })) };
 }
 
+/** The message may quote the preview's amounts. The rule's index says which one it was. */
+function maskEscalation({ code, path, rule }: Problem): Problem {
+  return { code, path, message: MASK, ...(rule !== undefined && { rule }) };
+}
+
 function maskPayload(payload: Payload, mask: JournalFunctions["mask"]): Payload {
   const { personal = [], problems, escalation, repairs, result, display, error, reason } = payload;
-  const related = { problems, escalation, repairs, result, display, error, reason };
+  const related = { problems, repairs, result, display, error, reason };
   const masked = mask(personal, payload.arguments ?? "", related);
   return {
     ...payload,
     ...masked.related,
     ...(payload.arguments && { arguments: masked.arguments }),
+    ...(escalation && { escalation: escalation.map(maskEscalation) }),
     ...(payload.preview && { preview: maskPreview(payload.preview) }),
   };
 }

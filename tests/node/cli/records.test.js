@@ -64,8 +64,8 @@ test("an http look-up is really made, and no other tool's secret is asked for", 
   const [read, write] = manifest.tools;
   const secret = { http: { url: service.origin, headers: { key: { secret: "UNSET" } } } };
   const tools = [
-    { ...read, run: { http: { url: `${service.origin}/orders/{id}` } }, result: { model: [] } },
-    { ...read, name: "other", run: secret, result: { model: [] } },
+    { ...read, run: { http: { url: `${service.origin}/orders/{id}` } } },
+    { ...read, name: "other", run: secret },
     write,
   ];
   const site = project(t, { "shop.json": { tools, egress: { privateOrigins: [service.origin] } } });

@@ -1,6 +1,8 @@
 // Look-ups, history, previews and escalation, through the endpoint.
 import assert from "node:assert/strict";
+import { Readable } from "node:stream";
 import { test } from "node:test";
+import { createGate } from "callgate";
 import { createEndpoint } from "callgate/server";
 import { dump } from "../../support/databases.js";
 import { ENGINES, latch, newDatabase, startEndpoint } from "../../support/endpoint.js";
@@ -139,7 +141,6 @@ test("an http look-up's 403 or 404 is no record, and its 500 a failure", async (
   shop.manifest.egress = { privateOrigins: [service.origin] };
   Object.assign(shop.manifest.tools[0], {
     run: { http: { method: "GET", url: `${service.origin}/orders/{id}` } },
-    result: { model: ["/nothing"] },
   });
   const { session } = await start(t, { shop });
   for (const [status, code] of [
@@ -224,8 +225,9 @@ test("a retention shorter than history stops the start", async () => {
   await assert.rejects(createEndpoint(options), /history\.refund.*30 days.*29/);
 });
 
-test("no record reaches the page or the database, and a journal's reader no preview", async (t) => {
-  const { visit, database } = await start(t);
+test("no record reaches the page, the model or the database", async (t) => {
+  const { visit, database, shop } = await start(t);
+  const gate = await createGate(shop.manifest);
   const visitor = await visit(MEMBER);
   const card = await visitor.call("refund", { order: "a" });
   const answers = [visitor.manifest, card, await visitor.call("refund", { order: "theirs" })];
@@ -236,4 +238,28 @@ test("no record reaches the page or the database, and a journal's reader no prev
   assert.equal(answers.at(-1).status, "done");
   assert.doesNotMatch(JSON.stringify(answers), /internal|lookup\(|history\./);
   assert.doesNotMatch(await dump(database), /internal/);
+  assert.doesNotMatch(gate.tell(card).text, /EUR|Refund|"value"/);
+});
+
+test("a journal's reader needs personal access for a preview's values and an escalation's text", async (t) => {
+  const { session, endpoint, shop } = await start(t);
+  shop.orders.large.total = 765.43;
+  const { key, preview } = await session.submit(refund("large"));
+  await session.confirm(key, { preview: preview.id });
+  const { journal } = endpoint;
+
+  const [entry] = await journal.search();
+  assert.deepEqual(entry.preview, {
+    id: "[hidden]",
+    lines: [{ label: "Refund", value: "[hidden]" }],
+  });
+  assert.deepEqual(entry.escalation, [{ code: "rule", path: "", message: "[hidden]", rule: 1 }]);
+  for (const personal of [false, true]) {
+    const found = await journal.search({ text: "765.43", personal });
+    assert.equal(found.length, personal ? 2 : 0);
+    for (const format of ["jsonl", "csv"]) {
+      const lines = await Readable.from(journal.export({ format, personal })).toArray();
+      assert.equal(lines.join().includes("765.43"), personal, format);
+    }
+  }
 });
