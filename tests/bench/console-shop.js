@@ -30,6 +30,7 @@ function openShop(database) {
 /**
  * Two entries a call and five calls a session. Ten regulars have a hundredth of them each. Of a
  * hundred calls, two leave contact details and three a question, and half of those are still open.
+ * One session in twenty has a conversation of ten lines.
  */
 export async function seed(database, entries) {
   const endpoint = await openShop(database);
@@ -37,7 +38,9 @@ export async function seed(database, entries) {
   await endpoint.close();
 
   const now = Date.now();
-  const run = (text) => query(database, text);
+  const isPostgres = database.startsWith("postgres");
+  const hurry = isPostgres ? "" : "pragma cache_size = -500000; pragma synchronous = off;";
+  const run = (text) => query(database, hurry + text);
   await run(`create table seeds as
     with recursive numbers(n) as (
       select cast(0 as bigint) union all select n + 1 from numbers where n + 1 < ${entries / 2})
@@ -83,8 +86,14 @@ export async function seed(database, entries) {
       attempts, error)
     select session_id, user_id, at, call_id, 'notify', 'public', arguments, '[]', 9, 'Gone.'
     from seeds where tool = 'refund'`);
+  await run(`insert into callgate_conversations (${owned}, thread, handed_over, held_until, heard)
+    select session_id, user_id, at, call_id, 1, 0, 0 from seeds where n % 101 = 0`);
+  await run(`insert into callgate_lines (${owned}, id, seq, speaker, source, text)
+    select session_id, user_id, created_at, thread || ' ' || n, n,
+      case when n % 2 = 0 then 'user' else 'assistant' end, 'server', 'A line about a bicycle.'
+    from callgate_conversations cross join (select n from seeds where n < 10) as places`);
   await run("drop table seeds");
-  if (database.startsWith("postgres")) {
+  if (isPostgres) {
     await run("vacuum analyze");
   }
 }

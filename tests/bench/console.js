@@ -1,6 +1,7 @@
 // `npm run bench:console -- [--entries 100000,1000000] [--postgres] [--keep FOLDER] [--only PATTERN]`:
 // the time of each console page, and the longest that a visitor's call takes meanwhile.
-// `--keep` holds the SQLite files for the next run. Each run erases one of their ten regulars.
+// `--keep` holds the SQLite files for the next run. Each run erases one of their ten regulars, so
+// they last for ten.
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -34,11 +35,18 @@ async function seeded(entries) {
   if (!existsSync(database)) {
     await seed(database, entries);
   }
+  // Seeding ends by dropping this table.
+  const isPartial = await query(database, "select 1 from seeds limit 1").catch(() => false);
+  assert.ok(!isPartial, `An earlier run was interrupted while it filled ${database}. Delete it.`);
   return database;
 }
 
 /** Pages are read five times, for a median. What reads or changes everything is done once. */
 async function jobsOf(database) {
+  const [{ session_id: session }] = await query(
+    database,
+    "select session_id from callgate_conversations where user_id is null limit 1",
+  );
   const [{ user_id: user, arguments: text }] = await query(
     database,
     "select user_id, arguments from callgate_inbox where kind = 'contact' and user_id > '' limit 1",
@@ -51,13 +59,14 @@ async function jobsOf(database) {
     ...["tool=check_stock", "tool=check_stock&status=failed", `since=${day}&until=${day}`]
       .concat("text=touring", "text=Иван", "text=06 12 34 56 78")
       .map((search) => `/journal?${search}`),
-    "/journal/entry?seq=50000",
+    ...["/journal/entry?seq=50000", "/conversations"],
   ];
   const person = Buffer.from(`user:${user}`).toString("base64url");
   return {
     "nothing, for a second": { runs: 1 },
     "first count for the chart": { path: "/", runs: 1 },
     ...Object.fromEntries(pages.map((path) => [path, { path, runs: 5 }])),
+    "a conversation": { path: `/conversation?session=${session}`, runs: 5 },
     "search everything for Иван": { path: "/journal?text=Иван&whole=yes", runs: 1 },
     "export everything": { path: "/journal/export", form: { format: "csv" }, runs: 1 },
     "find an email address": { path: "/erasure", form: { address }, runs: 1 },
