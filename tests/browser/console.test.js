@@ -49,7 +49,7 @@ test("staff follow a link, sign in, read, approve, search and export", async (t)
   const { page, fill, refunds } = await open(t, "/approvals");
   await fill("\r\nwith a second line");
   await signIn(page);
-  assert.doesNotMatch(await page.content(), PERSONAL);
+  assert.doesNotMatch(await page.content(), /FR7630/);
   await press(page, "Show personal data");
   assert.match(await page.locator("article").innerText(), /Amount\s+89.9\s+Iban\s+FR7630/);
 

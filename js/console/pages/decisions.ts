@@ -50,6 +50,8 @@ interface Queue {
   fieldsOf?(call: WaitingCall): Query;
   buttons: Html;
   emptyText: string;
+  /** Whoever approves a request must know whose it is, as for an open lead. */
+  showsContacts?: boolean;
 }
 
 function listOptions({ member }: StaffView) {
@@ -93,7 +95,7 @@ function callCard(
       reasons && fields([[words.escalation, reasons]]),
       callFields(view, call.tool, call.arguments),
       exactText(view, call.arguments),
-      contactInset(view, contact),
+      contactInset(view, contact, queue.showsContacts),
       postForm(view, view.path, { callId: call.callId, ...queue.fieldsOf?.(call) }, controls),
     ],
   });
@@ -117,6 +119,8 @@ async function firstAnswer(view: StaffView): Promise<Content> {
 async function queueContent(view: StaffView, queue: Queue): Promise<Html> {
   const { calls, backlog, emptyText } = queue;
   const contacts = await contactsOf(view, calls);
+  const read = queue.showsContacts ? contacts.flatMap((contact) => contact?.callId ?? []) : [];
+  await view.site.desk.inbox.recordReading(read, actOf(view.member, "read"));
   const linkOf = await conversationLinks(view, calls);
   const cards = calls.map((call, index) =>
     callCard(view, queue, call, contacts[index], linkOf(call)),
@@ -181,6 +185,7 @@ export async function approvalsPage(view: StaffView, waiting: Waiting): Promise<
     }),
     buttons: html`<button class="primary" name="decision" value="approve">${words.approve}</button>
       <button name="decision" value="reject">${words.reject}</button>`,
+    showsContacts: true,
     emptyText: words.empty,
   });
   return { title: view.words.sections.approvals, lead: words.lead, isPersonal: true, content };

@@ -19,6 +19,9 @@ testAtConsole("personal data shows only for a while, to who asked", async (at) =
   }
   async function everything(reader) {
     const pages = await Promise.all([...lists, ...details].map(reader.read));
+    // Nor is who asked for an approval.
+    const approvals = lists.indexOf("/approvals");
+    pages[approvals] = pages[approvals].replace(/<h3>Contact details.*?<\/section>/s, "");
     const shown = /name="shown" value="(.*?)"/.exec(pages.join())[1];
     const exported = await reader.post("/journal/export", { format: "jsonl" });
     return [...pages, Buffer.from(shown, "base64url"), await exported.text()].join();

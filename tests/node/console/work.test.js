@@ -7,7 +7,7 @@ import { dump } from "../../support/databases.js";
 import { startEndpoint } from "../../support/endpoint.js";
 import { DAY, HOUR, objectOf } from "../../support/server.js";
 import { declared } from "../../support/services.js";
-import { clerk, PASSWORD, PERSONAL } from "../../support/workshop.js";
+import { clerk, PASSWORD } from "../../support/workshop.js";
 
 /** Posts the first form of a page as each person saw it, and gives the page that each gets next. */
 async function race(path, answers) {
@@ -103,10 +103,12 @@ testAtConsole("a webhook that was given up can be discarded", async ({ person, e
   assert.equal((await entries({ callId })).at(-1).by, "Camille");
 });
 
-testAtConsole("an approval says who asked", async ({ person }) => {
-  assert.doesNotMatch(await person.read("/approvals"), PERSONAL);
-  await person.post("/personal", { show: "yes" });
-  assert.match(await person.read("/approvals"), /4821.*Inès Marchand.*mailto:quill@shop\.test/s);
+testAtConsole("an approval says who asked, and the journal who read that", async (at) => {
+  const page = await at.person.read("/approvals");
+  assert.match(page, /4821.*Inès Marchand.*mailto:quill@shop\.test/s);
+  assert.doesNotMatch(page, /FR7630/);
+  const [reading, [contact]] = [(await at.entries()).at(-1), await at.entries({ tool: "contact" })];
+  assert.deepEqual([reading.by, reading.callId], ["Camille", contact.callId]);
 });
 
 test("an approval reads as the visitor's card, in the reader's language", async (t) => {
