@@ -199,11 +199,14 @@ function stringControl({ name, shape, value, wording }: ControlOptions): Control
     ? input
     : element("textarea", { ...shared, inputmode, rows: String(rows) }, text);
   const read = () => (node.value.trim() ? JSON.stringify(node.value.trim()) : undefined);
-  const hint = () => node.value && language.date(new Date(`${node.value}T12:00`));
+  const hint = () => (hasDate(node) ? language.date(new Date(`${node.value}T12:00`)) : "");
   return node.type === "date"
     ? { node, read, hint, mistake: () => unfinished(node, "date") }
     : { node, read };
 }
+
+/** An input also takes a year of five or six digits, which `Date` does not read. */
+const hasDate = ({ value }: Control["node"]) => /^\d{4}-/.test(value);
 
 /** A date or time that is half filled in reads as empty, and would be left out without a word. */
 function unfinished(node: Control["node"], format: string): Mistake | undefined {
@@ -226,9 +229,9 @@ function dateTimeControl(text: string, language: Language): Control | undefined 
     hint() {
       const moment = new Date(node.value);
       const zone = language.say("card.zone", {
-        offset: offsetAt(node.value ? moment : new Date()),
+        offset: offsetAt(hasDate(node) ? moment : new Date()),
       });
-      return node.value ? `${language.date(moment, "short")}, ${zone}` : zone;
+      return hasDate(node) ? `${language.date(moment, "short")}, ${zone}` : zone;
     },
   };
 }

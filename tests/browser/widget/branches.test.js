@@ -100,6 +100,7 @@ test("at the top level, the visitor's own field and an undeclared one survive a 
     type: "object",
     properties: { kind: { enum: ["pickup", "home"] }, phone: TEXT },
     required: ["kind", "phone"],
+    additionalProperties: true,
     oneOf: [
       { properties: { kind: { const: "pickup" }, location: TEXT } },
       { properties: { kind: { const: "home" }, city: TEXT, location: false }, required: ["city"] },

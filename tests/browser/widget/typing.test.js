@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { objectOf } from "../../support/server.js";
 import { openCard } from "./card-support.js";
-import { reads, useBrowser } from "./support.js";
+import { becomes, calling, openChat, reads, useBrowser } from "./support.js";
 
 useBrowser();
 
@@ -60,4 +60,49 @@ test("half a date is not left out in silence, and an hour that the clocks skip i
   await card.locator("[part=confirm]").press("Enter");
   await reads(problems, "Enter a valid date.", "Enter a valid date and time.");
   assert.equal(await answer(), undefined);
+});
+
+test("a contact's phone is taken as people write it, and a slip is refused in place", async (t) => {
+  const tools = [{ builtin: "contact" }];
+  const replies = [calling("contact", { name: "Em", email: "em@example.com" }), { text: "Sent." }];
+  const { say, card, press, reply, entries } = await openChat(t, { tools, replies });
+  const input = (name) => card.locator(`[name=${name}]`);
+  const refused = () =>
+    card.locator("[aria-invalid=true]").evaluateAll((nodes) => nodes.map(({ name }) => name));
+  await say("Ring me");
+
+  await input("name").fill("   ");
+  await input("email").fill("em@gmail");
+  await input("phone").fill("call me");
+  await input("phone").press("Enter");
+  await becomes(refused, ["name", "email", "phone"]);
+  assert.match(await card.innerText(), /such as name@example\.com.*such as \+44/s);
+
+  await input("name").fill(" Em ");
+  await input("email").fill(" em@gmail.com ");
+  for (const phone of [
+    "06\u00a012\u202f34 56 78",
+    "555\u2011123\u20114567",
+    " (+33) 6 12 34 56 78 ",
+  ]) {
+    await input("phone").fill("0");
+    await becomes(refused, ["phone"]);
+    await input("phone").fill(phone);
+    await becomes(refused, []);
+  }
+  await press("Confirm");
+  await reply("Sent.");
+  const [stored] = await entries({ status: "done" });
+  const typed = { name: "Em", email: "em@gmail.com", phone: "(+33) 6 12 34 56 78" };
+  assert.deepEqual(JSON.parse(stored.arguments), typed);
+});
+
+test("a year of five digits is refused, and not spelt out as an invalid date", async (t) => {
+  const { ask, card, field, problems } = await openCard(t);
+  const [day, at] = ["date", "date-time"].map((format) => ({ type: "string", format }));
+  await ask(objectOf({ day, at }), { day: "2031-01-01", at: "2031-01-01T10:00:00Z" });
+  await field("Day").fill("20311-01-01");
+  await field("Date and time").fill("20311-01-01T10:00");
+  await reads(problems, "Enter a valid date.", "Enter a valid date and time.");
+  assert.doesNotMatch(await card.innerText(), /Invalid|NaN/);
 });
