@@ -16,6 +16,10 @@ constexpr std::string_view kPending =
     "This call is pending. Do not repeat it: its outcome will be added to the conversation when it "
     "is known.";
 
+// Given the new values alone, a small model still tells the visitor those that it wrote.
+constexpr std::string_view kEdited =
+    "The visitor changed these arguments before the call ran. Tell them the new values.";
+
 constexpr Telling kErrors[] = {
     {"denied", "This call was refused, and did not run."},
     {"failed", "This call failed."},
@@ -70,11 +74,14 @@ Told tell(const Value& outcome) {
   } else {
     told = {describeError(status, json::member(outcome, "problems")), true};
   }
-  if (edited != nullptr) {
-    json::set(told.content, "argumentsChangedByVisitor", *edited);
-  }
   if (result != nullptr) {
     json::set(told.content, "result", *result);
+  }
+  if (edited != nullptr) {
+    json::set(told.content, "argumentsChangedByVisitor", *edited);
+    if (status == "done") {
+      json::set(told.content, "message", json::string(kEdited));
+    }
   }
   return told;
 }

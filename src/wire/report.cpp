@@ -23,7 +23,8 @@ constexpr Cause kCauses[] = {
     {"context_full",
      "context full|context length|context window|context size|context limit|prompt is too long|"
      "input is too long|prompt length|input token count|input length|model token limit|"
-     "reduce the length|`max new tokens` must be",
+     "maximum model length|prompt token count|tokens in the prompt|reduce the length|"
+     "`max new tokens` must be",
      "model_context_window_exceeded model_length"},
     {"too_large", "request too large|entity too large|payload size|above max length|\"too large\"",
      ""},

@@ -125,8 +125,10 @@ for (const place of ["page", "server"]) {
         onRecord: (record) => records.push(record),
       });
       await collect(client.chat("Book for two."));
+      const message =
+        "The visitor changed these arguments before the call ran. Tell them the new values.";
       assert.deepEqual(site.model.results(), [
-        { status: "done", argumentsChangedByVisitor: { n: 5 }, result: { booked: true } },
+        { status: "done", result: { booked: true }, argumentsChangedByVisitor: { n: 5 }, message },
       ]);
       assert.equal(records[0].arguments, '{"n":5}');
       assert.doesNotMatch(JSON.stringify([records, site.model.requests]), /secret/);
