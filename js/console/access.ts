@@ -12,7 +12,7 @@ import { isStaffName, type Site } from "./options.js";
 const COOKIE = "callgate_console";
 
 export interface Member {
-  /** Names the sign-in. It is no credential. */
+  /** Identifies this sign-in. It cannot be used to sign in. */
   id: string;
   name: string;
   seesPersonal: boolean;

@@ -34,7 +34,7 @@ export function chatItem(view: StaffView, entry: ConversationEntry): Html {
   }
   const words = view.words.conversation;
   const isStaff = entry.type === "staff";
-  // A visitor's words can only ever come from their page, so the mark is kept for the rest.
+  // A visitor's words always come from their page, so only other lines are marked as doing so.
   return html`<li class="said ${entry.type}">
     <p class="speaker">
       <strong>${isStaff ? html`<bdi>${entry.by}</bdi>` : words.speakers[entry.type]}</strong>

@@ -173,11 +173,11 @@ function refusalOf({ desk }: Site, error: unknown): Refusal {
     : new Refusal(500, "internal");
 }
 
-/** Counts for the chart as the journal grows, so that no page has much to catch up on. */
+/** Updates the chart's totals as the journal grows, so that no page has much to count. */
 async function keepTotals({ desk }: Site): Promise<void> {
   const timer = { signal: desk.closing, ref: false };
   while (!desk.closing.aborted) {
-    // It rejects only on closing, which the loop sees.
+    // The sleep rejects only on closing, which ends the loop.
     await sleep(CONSOLE_LIMITS.totalsMs, undefined, timer).catch(() => {});
     await desk.journal.updateTotals().catch((error) => {
       if (!desk.closing.aborted) {

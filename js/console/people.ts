@@ -20,12 +20,12 @@ interface Caller {
 /** An address that any mail program reads as one recipient, and nothing else. */
 const PLAIN_EMAIL = /^[\p{L}\p{N}._+'-]+@[\p{L}\p{N}.-]+$/u;
 
-export function personOf({ user, session = "" }: Caller): Person {
+function personOf({ user, session = "" }: Caller): Person {
   return user === undefined ? { session } : { user };
 }
 
 /** A user whose id is an email address goes by their session, while personal data is masked. */
-export function shownPerson({ member }: StaffView, { user, session }: Caller): Person {
+function shownPerson({ member }: StaffView, { user, session }: Caller): Person {
   const isMasked = !member.seesPersonal && (user === MASK || isEmail(user ?? ""));
   return personOf({ user: isMasked && session ? undefined : user, session });
 }

@@ -57,7 +57,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   const functions = await loadJournalFunctions(options.wasm);
   const closer = new AbortController();
   const closing = closer.signal;
-  // Every model request under way listens.
+  // Every model request under way listens to this signal, so Node's warning at 11 would be wrong.
   setMaxListeners(0, closing);
 
   const identify = await identifyOf(options);

@@ -47,7 +47,7 @@ export class Maintenance {
     const { closing, report } = this.#needs;
     while (!closing.aborted) {
       await step().catch((error) => report(error, "maintenance"));
-      // It rejects only on closing, which the loop sees.
+      // The sleep rejects only on closing, which ends the loop.
       await sleep(periodMs, undefined, { signal: closing, ref: false }).catch(() => {});
     }
   }
@@ -76,7 +76,8 @@ export class Maintenance {
       }
     });
 
-    // Whichever process removed something may have found a reader in its way.
+    // Erased text stays in SQLite's files while another process reads them, so clearing is tried
+    // again.
     const removal = await lastRemoval(store.db);
     if (removal !== this.#scrubbed && (await store.scrub({ wait: false }))) {
       this.#scrubbed = removal;

@@ -34,7 +34,9 @@ function pageOf(session: string): string {
   return `/conversation?session=${session}`;
 }
 
-/** Who has the conversation, and with it how to reach the visitor, which may come at any time. */
+/**
+ * Says who has the conversation, and how to reach the visitor. Both can change while it is read.
+ */
 async function standingOf(view: StaffView, session: string, standing: Standing): Promise<Html> {
   const words = view.words.conversation;
   const { user, sessions, handover, heldUntil, canWrite } = standing;

@@ -145,7 +145,7 @@ function isUnchecked({ problems = [] }: Pick<Outcome, "problems">): boolean {
 async function decidingEntry(view: StaffView, callId: string): Promise<JournalEntry | undefined> {
   const search = { callId, event: "call", personal: true } as const;
   const history = await view.site.endpoint.journal.search(search);
-  // The newest comes first, so a settling is before the entry that says unknown.
+  // Entries are newest first, so those that settle a call stand before its `unknown` entry.
   const unknown = history.findIndex(({ status }) => status === "unknown");
   const part = view.path === "/unknown" ? history.slice(0, unknown) : history.slice(unknown + 1);
   const waited = part.findIndex(({ status }) => status === "needs_confirmation");
@@ -178,7 +178,7 @@ export async function approvalsPage(view: StaffView, waiting: Waiting): Promise<
   const content = await queueContent(view, {
     calls: await view.site.endpoint.staff.pending(listOptions(view)),
     backlog: waiting.approvals,
-    // A form would change the line ends in plain text.
+    // The arguments are encoded, since a form would change the line ends of plain text.
     fieldsOf: (call) => ({
       shown: Buffer.from(call.arguments).toString("base64url"),
       preview: call.preview?.id,

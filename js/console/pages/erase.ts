@@ -53,7 +53,7 @@ function addressForm(view: StaffView, address?: string): Html {
 function candidateCard(view: StaffView, candidate: Candidate, isChoice: boolean): Html {
   const words = view.words.erase;
   const { person, holding, contact, isLikely } = candidate;
-  // A form would change the line ends in an id.
+  // The id is encoded, since a form would change any line ends in it.
   const value = Buffer.from(keyOf(person)).toString("base64url");
   const choice = html`<label class="tick">
     <input type="checkbox" name="person" value="${value}" ${isLikely && "checked"}>${words.same}

@@ -83,7 +83,9 @@ export async function filterOf(view: StaffView, search: Search): Promise<Filter>
   return { ...search, ...names, status, since, until, personal: member.seesPersonal };
 }
 
-/** They send the search form as it stands. Once that is edited, the stylesheet hides the count. */
+/**
+ * The export buttons submit the search form. Once that is edited, the stylesheet hides their count.
+ */
 export function exportButtons(view: StaffView, total: { count: number; isPartial: boolean }): Html {
   const words = view.words.journal;
   const counted = words.counted(view.count(total), total.isPartial ? 2 : total.count);

@@ -49,7 +49,7 @@ function itemCard(
   const { question, urgency } = args;
   const isQuestion = kind === "unanswered" && typeof question === "string";
   const isUrgent = urgency === "urgent";
-  // These two are in the heading.
+  // The question and the urgency are left out, since the heading shows them.
   const others = Object.entries(args).filter(
     ([name]) => !(isQuestion && name === "question") && !(isUrgent && name === "urgency"),
   );
@@ -115,7 +115,7 @@ export async function inboxPage(view: StaffView, waiting: Waiting): Promise<Page
     "handover";
   const isHandled = view.query.get("show") === "handled";
   const show = isHandled ? "handled" : undefined;
-  // Forms come back to this kind, even once it has nothing open.
+  // The kind goes in the address, so that a form returns to it even once it has nothing open.
   view.query.set("kind", kind);
 
   const kinds = INBOX_KINDS.map((choice) => {

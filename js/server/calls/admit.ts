@@ -35,7 +35,7 @@ async function refuse(
 ): Promise<StoredCall> {
   const { entry } = step;
   const stillWaits = step.call.status !== "denied";
-  // The end of a stored call is always kept. Its card has been paid for.
+  // The end of a stored call is always journaled, since the quota on cards already bounds those.
   const isKept =
     !(stillWaits || call.isNew) ||
     (await mayJournal(context, transaction, call.work.requester, "server", call.row.tool));

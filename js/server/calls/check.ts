@@ -100,7 +100,10 @@ async function validate(
   }
 }
 
-/** Every item of a list may need a repair, which takes far more room to tell of than the item. */
+/**
+ * The first few repairs of each kind. A long list may need one for each item, which would fill the
+ * journal.
+ */
 function firstRepairs(repairs: Repair[]): Repair[] {
   return [...new Set(repairs.map(({ code }) => code))]
     .flatMap((kind) => repairs.filter(({ code }) => code === kind).slice(0, FIXED.journaledNotes))
@@ -138,7 +141,8 @@ async function fetchRecords(
 
   const step = (known: Known) => judge(context, proposal, { ...counts, now }, known);
   await inquire(step, { lookup, history: historyIn(store.db, proposal) }, records.known);
-  // A card that already waits is left to fail as `lookup_failed`, which keeps it waiting.
+  // Past the quota, a new call is refused. A confirmation fails as `lookup_failed` instead, which
+  // keeps its call waiting.
   const message = "Too many of this visitor's calls have been refused. Do not retry now.";
   const isRefused = (await isSpent) && stage === "model";
   return { records, objections: isRefused ? [{ code: "limit", path: "", message }] : [] };

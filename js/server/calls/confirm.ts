@@ -50,7 +50,7 @@ async function proceed(
   const checked = await check(context, transaction.db, prepared);
   call.work.requester = proposal.requester;
   if (call.work.isWrite) {
-    // An edit can make the call a repeat.
+    // The visitor's edit may have made this call identical to one that has already started.
     const digest = writeDigest(context, proposal.requester, checked.verdict);
     const original = await findOriginal(context, transaction, call.row, digest, { started: true });
     if (original) {

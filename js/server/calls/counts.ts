@@ -8,7 +8,7 @@ import type { CallContext } from "./context.js";
 import { usageOf, usageWindows } from "./usage.js";
 
 export interface Counts extends Pick<CheckContext, "calls" | "usage"> {
-  /** To add to if the call is claimed. */
+  /** The counters that go up if the call is claimed. */
   counters: CounterRow[];
 }
 

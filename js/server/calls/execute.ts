@@ -140,7 +140,10 @@ function start(context: CallContext, { tool }: ServerTool, execute: Execute, cal
     });
   }
 
-  /** Any exception but a ToolError may be the abort itself, so it is not reported. */
+  /**
+   * Records the end of a handler that outlived its deadline. An exception other than a ToolError
+   * may be the abort itself, so it is ignored.
+   */
   async function settleLate(): Promise<void> {
     const { value, threw } = await running;
     if (!threw || value instanceof ToolError) {
@@ -168,7 +171,7 @@ function start(context: CallContext, { tool }: ServerTool, execute: Execute, cal
     tool.backgroundAfterMs === undefined
       ? ended
       : within(tool.backgroundAfterMs, ended).then((last) => (last === TIMED_OUT ? call : last));
-  // Whoever asks for the answer hears of a failure. It may be that nobody does.
+  // A failure is thrown to whoever awaits the answer. It is ignored here, since nobody may.
   const end = Promise.allSettled([ended, answer])
     .then(() => retries)
     .finally(() => context.running.delete(call.row.id));

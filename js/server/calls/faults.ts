@@ -4,7 +4,9 @@ import { personalPointers } from "../journal/personal.js";
 import { describeError } from "../journal/text.js";
 import type { CallContext } from "./context.js";
 
-/** Logs are beyond the reach of erasure, so they are offered what a reader of the journal sees. */
+/**
+ * Reports an exception with personal values masked, since an erasure cannot reach the owner's logs.
+ */
 export function reportThrown(
   { gate, mask, report }: CallContext,
   error: unknown,

@@ -22,7 +22,10 @@ export function usageWindows(
   ];
 }
 
-/** The counters of `usageWindows`, as a check takes them. A proxy's are shared out. */
+/**
+ * The counters of `usageWindows`, as a check takes them. A proxy's count is divided by
+ * `callersPerProxy`.
+ */
 export function usageOf(counters: CounterRow[], callersPerProxy = 1): Usage {
   const counts = counters.map((counter) => counter.count);
   const [session = 0, minute = 0, day = 0, proxyMinute = 0, proxyDay = 0] = counts;

@@ -33,7 +33,10 @@ export function standardOf(schema: unknown): StandardSchema["~standard"] | undef
   return (schema as Partial<StandardSchema> | null | undefined)?.["~standard"];
 }
 
-/** The JSON Schema that zod writes is a plain object with a hidden `~standard`, and is none. */
+/**
+ * Whether this is a library's schema object. The JSON Schema that zod writes is not one, though it
+ * has a hidden `~standard`.
+ */
 function isLibraryObject(schema: unknown): boolean {
   const isPlain = Object.getPrototypeOf(schema ?? {}) === Object.prototype;
   return isPlain ? Object.keys(schema ?? {}).includes("~standard") : Boolean(standardOf(schema));

@@ -58,7 +58,8 @@ function createApp(needs: Needs): Hono<Env> {
       }
       const caller = await identify(req.raw, env.address);
       const answer = await route.serve({ request: req.raw, caller, parameters: req.param() });
-      // CORS headers are added to a Response, so another origin's answer needs one.
+      // Only an answer to the same origin goes straight to the socket: Hono adds CORS headers to a
+      // Response.
       if (env.outgoing && typeof answer.body === "string" && foreignOrigin(req.raw) === null) {
         const headers = headersOf(answer);
         headers["content-length"] = String(Buffer.byteLength(answer.body));

@@ -85,7 +85,10 @@ class Eraser {
     }
   }
 
-  /** A counter's name starts with its owner's. No range of names does so under every collation. */
+  /**
+   * A counter's name starts with its owner's. Every name is read, since no range of names selects a
+   * prefix under every collation.
+   */
   async eraseCounters(): Promise<void> {
     const store = this.#store;
     const counters = store.db.selectFrom("callgate_counters").select("name").orderBy("name");
@@ -165,7 +168,7 @@ class Eraser {
 
 export async function erase(store: Store, request: ErasureRequest): Promise<Removed> {
   const eraser = new Eraser(store, request.by);
-  // Entries that wait for their commit may be the person's too.
+  // An empty write waits for the queued ones, whose entries may be the person's too.
   await store.write(async () => {});
   for (const person of request.people) {
     await eraser.erasePerson(person);

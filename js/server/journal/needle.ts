@@ -2,7 +2,10 @@
 import { type RawBuilder, sql } from "kysely";
 
 export interface Needle {
-  /** True of every stored value that holds it, JSON-escaped or not, and of few others. */
+  /**
+   * A condition that every stored value which holds the text meets, JSON-escaped or not, and few
+   * others.
+   */
   narrow(column: string): RawBuilder<boolean>;
   isIn(text: string): boolean;
 }

@@ -86,7 +86,7 @@ async function pruneEntries(transaction: Transaction, before: number): Promise<n
   if (last) {
     const note: Note = { count, through: { seq: last.seq, hash: last.hash } };
     transaction.append({ event: "retention", source: "server", note: JSON.stringify(note) });
-    // The new entry must link to the chain's end before that can go.
+    // The new entry is written first, since it links to the chain's last one, which may be deleted.
     await transaction.flush();
     await db.deleteFrom("callgate_journal").where("seq", "<=", last.seq).execute();
   }

@@ -149,7 +149,7 @@ function entryIfMatched(
   }
   const holds = (entry: JournalEntry) =>
     (entry.user !== undefined && entry.user === named?.user) || textsOf(entry).some(needle.isIn);
-  // Masking costs far more than reading, and only takes text away.
+  // The entry is searched unmasked first: masking is far slower, and can only take a match away.
   const entry = holds(showEntry(row)) ? show() : undefined;
   return entry && holds(entry) ? entry : undefined;
 }

@@ -39,7 +39,7 @@ export function keepsConversations({ transcripts }: EndpointOptions, gate: Gate)
   return transcripts === true || gate.manifest.tools.some(reachesStaff);
 }
 
-/** Their code is loaded when one is first called. */
+/** The conversation methods of `endpoint.staff`. Their code is loaded at the first call. */
 export function staffConversations(needs: DeskNeeds): StaffConversations {
   const desk = async () => new (await import("./conversations/desk.js")).ConversationDesk(needs);
   return {

@@ -36,9 +36,7 @@ export interface Field {
   read(): string | undefined;
   /** The fields within, by the name or index they will be sent under. */
   children(): Map<string, Field>;
-  /**
-   * Says so if the input holds something that cannot be read as a value, which the core never sees.
-   */
+  /** A problem that the core never sees: the input holds text that cannot be read as a value. */
   mistake?(): Mistake | undefined;
   showProblem(text: string): void;
   focus(): void;

@@ -12,7 +12,7 @@ import { parseYaml, yamlFaults, yamlToJson } from "./yaml.js";
 
 export interface Place {
   file: string;
-  /** Both from 1. */
+  /** Lines and columns are counted from 1. */
   line: number;
   column: number;
 }

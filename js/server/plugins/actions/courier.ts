@@ -129,7 +129,8 @@ export class Courier {
     for (const row of await store.write((transaction) => lease(transaction, tool, room, leaseMs))) {
       const controller = new AbortController();
       const delivery = this.#deliver(receiver, row, controller)
-        // The lease runs out, and the webhook is sent again under the same id.
+        // After such a failure the row's lease runs out, and the webhook is sent again under the
+        // same id.
         .catch((error) => report(error, contextOf(row)))
         .finally(() => {
           deliveries.delete(controller);

@@ -12,7 +12,7 @@ const NEXT =
 const ASK =
   " The team cannot reach the visitor if they leave: ask for an email address or phone number";
 
-/** A site knows how to reach its own users. */
+/** Whether staff can reach the visitor. A signed-in one always can be, through the site. */
 async function isReachable(db: Database, { sessionId, userId }: Execution): Promise<boolean> {
   if (userId !== null) {
     return true;

@@ -119,7 +119,8 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
     async silences(asked) {
       const thread = await threadOf(store.db, asked.requester.sessionId);
       const isHeld = thread?.heldUntil !== undefined;
-      // A page that speaks only to the relay has told nothing, so its messages are read for it.
+      // If the page has not reported this conversation, the visitor's words are taken from the
+      // request.
       const lines = (keepsAll || isHeld) && !isTold(asked, thread) ? latestWords(asked) : [];
       if (lines.length > 0) {
         await store.write(({ db }) => record(db, asked.requester, lines));

@@ -65,7 +65,7 @@ export async function keep(
   }
 }
 
-export async function awaitsApproval(db: Database, { sessions }: Thread): Promise<boolean> {
+async function awaitsApproval(db: Database, { sessions }: Thread): Promise<boolean> {
   // The queue is tested as an expression, or the database may read all of it by that index.
   const call = await db
     .selectFrom("callgate_calls")

@@ -7,7 +7,7 @@ export const DOCUMENT_LIMITS = {
   titleLength: 200,
   /** Passages in one result. */
   passages: 5,
-  /** A listing of the folder serves the searches of the next millisecond for each this many files. */
+  /** A listing of the folder is reused for one millisecond for each this many files in it. */
   filesPerFreshMs: 4,
   /** The longest that indexing holds the event loop. */
   sliceMs: 10,

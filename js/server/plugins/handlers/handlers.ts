@@ -108,7 +108,7 @@ function collectRunners(gate: Gate, options: Options): Map<string, ActingRunner>
       const name = tool.builtin ? (tool.name ?? tool.builtin) : tool.name;
       add(name, tool.execute, `tools[${index}].execute`, tool.inputSchema);
     } else if (standardOf(tool.inputSchema)) {
-      // Run any other way, the schema's refinements would be skipped.
+      // Only `execute` applies a schema object's refinements. Any other way to run would skip them.
       throw new TypeError(`\`tools[${index}]\` has a schema object, so it needs an \`execute\`.`);
     }
   }

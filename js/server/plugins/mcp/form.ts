@@ -57,7 +57,7 @@ export function elicitation({ gate }: McpNeeds, card: Outcome, isAgain: boolean)
     ...(card.preview ? [previewText(card.preview, { language: LANGUAGE }), ""] : []),
     ...Object.entries(args)
       .filter(([name]) => !askVisitor.includes(name))
-      // Both as JSON, so that neither can pass for another line.
+      // The name and the value are written as JSON, so that neither can pass for another line.
       .map(([name, value]) => `${stringifyJson(name).slice(1, -1)}: ${stringifyJson(value)}`),
   ];
   const names = new Set([...askVisitor, ...Object.keys(args), ...Object.keys(properties)]);

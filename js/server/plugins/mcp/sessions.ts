@@ -16,10 +16,12 @@ import { listTools } from "./tools.js";
 /** Newest first. */
 export const SESSION_VERSIONS = ["2025-11-25", "2025-06-18", "2025-03-26"];
 
-/** Follows the token in the session id of a client that can show a form. */
+/** This is appended to the session id of a client that can show a form. */
 const CAN_ASK = ".form";
 
-/** Parts the id of a form: the call's key, which cannot hold it, and then the preview's id. */
+/**
+ * In a form's id, this separates the call's key, which cannot contain it, from the preview's id.
+ */
 const THEN_PREVIEW = "/";
 
 /**

@@ -110,7 +110,7 @@ export class Admission {
       .selectFrom("callgate_leases")
       .select("bucket")
       .where("expires_at", ">", now)
-      // One from far in the future was taken under a wrong clock.
+      // A lease that ends far in the future was taken under a wrong clock, and does not count.
       .where("expires_at", "<", now + PERIODS.hour)
       .execute();
     const own = leases.filter((lease) => lease.bucket === bucket);

@@ -43,7 +43,7 @@ export class ProviderError extends Error {
     this.#details = details;
   }
 
-  /** Not a plain member, so that a log shows only the message and the advice. */
+  /** This is a getter, so that a logged error shows only its message and its advice. */
   get details(): Details {
     return this.#details;
   }

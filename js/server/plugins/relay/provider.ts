@@ -42,7 +42,7 @@ export async function* chunksOf(response: Response, signal: AbortSignal) {
       if (done) {
         break;
       }
-      // To the core, no bytes mean the end.
+      // An empty chunk is skipped, since the core would take it for the end of the body.
       if (value.length > 0) {
         yield value as Uint8Array;
       }
@@ -112,7 +112,8 @@ export class Provider {
       const body = this.#bodyFor(prompt, quirks);
       const answer = await this.#post(urls[quirks.route] as URL, body, signal);
       if (!(answer instanceof ProviderError)) {
-        // Kept only now, so that nothing is learnt from a request that was wrong in itself.
+        // The quirks are kept only once a request has passed, so that a faulty request teaches
+        // nothing.
         this.#quirks = { ...quirks, once: undefined };
         return answer;
       }

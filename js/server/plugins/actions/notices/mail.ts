@@ -52,7 +52,8 @@ export function mailReceiver(
       };
       try {
         const { rejected } = await transport.sendMail(mail);
-        // Sending it again would repeat it for those who have it.
+        // A mail that some recipients refused is not sent again, since the others would get it
+        // twice.
         const error = `${hostname} refused the mail for ${rejected.join(", ")}.`;
         return rejected.length > 0 ? { error, isFinal: true } : undefined;
       } catch (error) {

@@ -79,7 +79,8 @@ export async function listenersOf(
     const tools = followed(gate, options.tools, name);
     const receiver = webhookReceiver({
       url,
-      // The owner gave this address outside the manifest, as they give the model's.
+      // This address comes from the owner's options and not the manifest, so it may be a private
+      // one.
       guard: createGuard({ origins: [], privateOrigins: [url] }),
       keys: [],
       timeoutMs: ACTION_LIMITS.noticeMs,

@@ -91,11 +91,15 @@ function exchange(
   });
 }
 
-/** A look-up that asks nobody, so that a name cannot change its answer after the check. */
+/**
+ * A DNS look-up that gives the checked addresses, so that a name cannot change its answer
+ * afterwards.
+ */
 function pinnedTo(addresses: readonly string[]): LookupFunction {
   const all = addresses.map((address) => ({ address, family: isIP(address) }));
   return (_hostname, options, callback) => {
-    // Never synchronously: a connection that fails at once would have no error listener yet.
+    // The answer is deferred, since a connection that failed at once would have no error listener
+    // yet.
     setImmediate(() =>
       options.all ? callback(null, all) : callback(null, all[0]?.address ?? "", all[0]?.family),
     );
