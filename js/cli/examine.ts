@@ -99,7 +99,7 @@ function describeFindings({ lookups = [], trace = [], choices = {}, preview }: V
 export function describeReasons(verdict: Verdict, tool: ResolvedTool | undefined): string[] {
   function withRule(line: string, { rule: index = -1 }: Problem): string[] {
     const condition = tool?.rules[index]?.require.replace(/\s*\n\s*/g, " ").trim();
-    return condition ? [line, `  rules[${index}]: ${condition}`] : [line];
+    return condition ? [line, `  rule ${index + 1} requires ${condition}`] : [line];
   }
   const { problems, escalation = [] } = verdict;
   return [

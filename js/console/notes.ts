@@ -1,5 +1,6 @@
 // Problems and repairs, which are journaled in English, as staff read them.
 import type { Problem } from "../core/types.js";
+import { MASK } from "../server/journal/entry.js";
 import { Language } from "../wording/language.js";
 import { OWNER_CODES, ownerText, translateProblem } from "../wording/problem-text.js";
 import { type Content, type Html, html } from "./html.js";
@@ -27,11 +28,10 @@ function ruleOf(view: View, tool: string | undefined, { rule: index, message }: 
   const rule = view.site.desk.gate.tool(tool ?? "")?.rules[index];
   const templates =
     typeof rule?.message === "string" ? [rule.message] : Object.values(rule?.message ?? {});
-  const isSame = templates.some((template) =>
-    String(template)
-      .split(/\{\w+\}/)
-      .every((piece) => message.includes(piece)),
-  );
+  const fits = (template: string) =>
+    template.split(/\{\w+\}/).every((piece) => message.includes(piece));
+  // An escalation's message is masked, which leaves only the kind of its rule to compare.
+  const isSame = message === MASK ? rule?.otherwise === "staff" : templates.some(fits);
   return html`<strong>${view.words.entry.rule(index + 1)}</strong>
     ${isSame && html`<code class="foreign">${rule?.require}</code>`}`;
 }

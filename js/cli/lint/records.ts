@@ -5,13 +5,21 @@ import type { ResolvedTool } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
 import { requestReadsUser } from "../user.js";
 
+/** Whether everyone who may call `tool` can have any whole result of `read` just by calling it. */
+function isOpenAnyway({ audiences, rules, result }: ResolvedTool, tool: ResolvedTool): boolean {
+  const isOffered = !audiences || tool.audiences?.every((each) => audiences.includes(each));
+  return Boolean(isOffered) && rules.length === 0 && result.model.includes("");
+}
+
 /** The look-ups whose records a caller can choose, and then see in a message, choice or preview. */
-function exposedLookups(gate: Gate, { name }: ResolvedTool): string[] {
-  const { shown } = gate.reads(name);
+function exposedLookups(gate: Gate, tool: ResolvedTool): string[] {
+  const { shown } = gate.reads(tool.name);
   const isChosen = shown.allArguments || shown.arguments.length > 0;
-  // A service that is told the user can keep other people's records back by itself.
-  const isScoped = (other: string) => requestReadsUser(gate.tool(other) as ResolvedTool);
-  return isChosen ? shown.lookups.filter((other) => !isScoped(other)) : [];
+  return (isChosen ? shown.lookups : []).filter((name) => {
+    const read = gate.tool(name) as ResolvedTool;
+    // A service that is told the user can keep other people's records back by itself.
+    return !requestReadsUser(read) && !isOpenAnyway(read, tool);
+  });
 }
 
 export function* recordWeaknesses(

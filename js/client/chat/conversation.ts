@@ -85,8 +85,12 @@ export function noteDeclined(state: State, { identity }: Job): void {
   }
 }
 
-/** Puts an outcome in its call's place in the transcript, or at the end if the call has none. */
-export function show({ transcript }: State, outcome: Outcome): void {
+/**
+ * Puts an outcome in its call's place in the transcript, or at the end if the call has none. What
+ * only its card shows is not stored, since that can be made from what the visitor typed.
+ */
+export function show({ transcript }: State, given: Outcome): void {
+  const { preview: _preview, choices: _choices, escalation: _escalation, ...outcome } = given;
   const at = transcript.findIndex(
     (entry) => "outcome" in entry && entry.outcome.key === outcome.key,
   );

@@ -31,7 +31,7 @@ test("check shows each look-up and value behind a verdict, and the rule that dec
       errors: "",
       out: `confirm refund (once confirmed by visitor and then by staff, runs on the server)
   staff: A refund of 40 needs our agreement.
-    rules[1]: history.refund.map(c, c.values.amount).sum() + amount <= 200
+    rule 2 requires history.refund.map(c, c.values.amount).sum() + amount <= 200
   lookup get_order {"id":"a"} = {"customer":"u1","total":40,"margin":"internal"}
   let record = {"customer":"u1","total":40,"margin":"internal"}
   let amount = 40
@@ -164,6 +164,12 @@ test("lint warns of a record that anyone can see, and of history that a guest ca
     const found = codes.filter((code) => /record|user|history|^rule/.test(code));
     assert.deepEqual(found, expected, JSON.stringify(policy));
   }
+
+  // A preview gives nothing away of a read that the same callers can make themselves.
+  const open = newShop({ rules: [exists] }).manifest;
+  open.tools[0].audiences = ["member"];
+  site.write("callgate.json", open);
+  assert.doesNotMatch((await site.run("lint")).out, /unguarded_record/);
 });
 
 test("lint, test and serve see tools declared in code, which a file's rules can look up", async (t) => {

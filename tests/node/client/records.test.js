@@ -16,6 +16,15 @@ import { MEMBER, newShop } from "../../support/records.js";
 const amountOf = (preview) => preview.lines[0].value;
 const refund = (order, more) => call("refund", { order, ...more });
 
+/** `written` has all that was ever stored. */
+function watchedStorage() {
+  const storage = newStorage();
+  const written = [];
+  const { setItem } = storage;
+  storage.setItem = (key, value) => written.push(value) && setItem(key, value);
+  return { storage, written };
+}
+
 /** A chat whose model asks for `calls` of the shop's tools, which run in the page. */
 async function pageShop(t, calls, { policy, identity = MEMBER, ...options } = {}) {
   const rules = [{ require: "record != null", message: "There is no such order." }];
@@ -28,10 +37,7 @@ async function pageShop(t, calls, { policy, identity = MEMBER, ...options } = {}
 }
 
 test("a page tool's card shows its records, and neither storage nor the model gets them", async (t) => {
-  const storage = newStorage();
-  const written = [];
-  const { setItem } = storage;
-  storage.setItem = (key, value) => written.push(value) && setItem(key, value);
+  const { storage, written } = watchedStorage();
   const shown = [];
   const confirm = ({ preview }) => shown.push(amountOf(preview)) > 0;
   // A guest's conversation is stored in clear, so a record in it would show.
@@ -133,6 +139,29 @@ test("a refund that changes while staff hold it goes back to the visitor", async
     [450, 500],
   ]);
   assert.deepEqual(refunds, [450]);
+});
+
+test("a guest sees a record only after typing its email, which is neither stored nor told", async (t) => {
+  const { manifest } = newShop({
+    audiences: undefined,
+    askVisitor: ["note"],
+    rules: [{ require: "record != null && record.email == args.note", message: "No such order." }],
+    preview: [{ label: "Refund", value: "string(amount) + ' to ' + args.note" }],
+  });
+  const handlers = { get_order: () => ({ email: "ann@example.com", total: 65.43 }), refund() {} };
+  const site = await startSite(t, { ...manifest, handlers, replies: [{ calls: [refund("a")] }] });
+  const { storage, written } = watchedStorage();
+  const typed = ["bob@example.com", "ann@example.com", "ann@example.com"];
+  const seen = [];
+  function confirm({ preview }) {
+    seen.push(preview.lines[0]?.value);
+    return { arguments: { order: "a", note: typed.shift() } };
+  }
+  const events = await collect((await site.connect({ confirm, storage })).chat("Refund it."));
+  assert.equal(statusesOf(events).at(-1), "done");
+  assert.deepEqual(seen, [undefined, undefined, "65.43 to ann@example.com"]);
+  const kept = [written, site.model.requests, await site.endpoint.journal.search()];
+  assert.doesNotMatch(JSON.stringify(kept), /@example|65\.43 /);
 });
 
 test("a rule on history is refused where there is no server to keep it", async () => {

@@ -98,6 +98,15 @@ test("a preview that changes after the visitor agreed goes back to them", async 
   assert.deepEqual(refunds, []);
 });
 
+test("an entry that went to staff shows its rule, with its amount masked", async (t) => {
+  const { person, ask, entries } = await startShop(t, "none");
+  await ask();
+  const [{ seq }] = await entries({ status: "needs_confirmation" });
+  const page = textOf(await inFrench(person, `/journal/entry?seq=${seq}`));
+  assert.match(page, /Règle 2 total (<|&lt;)= 200/);
+  assert.doesNotMatch(page, /1250\.5|1.250,5/);
+});
+
 test("a refusal shows the rule that decided, in the reader's language", async (t) => {
   const { person, ask, order, entries } = await startShop(t, "none");
   order.status = "shipped";
