@@ -29,18 +29,20 @@ using Text = std::string_view;
 
 std::size_t checkInWindow(const Gate& gate, std::size_t position, std::size_t length,
                           bool isConfirmed, bool isStrict) {
-  return replyInWindow(gate.checkTool(position, windowText(length), isConfirmed, isStrict));
+  return replyInWindow(gate.checkTool(position, windowText(0, length), isConfirmed, isStrict));
 }
 
-/// The window holds a line of context, and then the arguments.
-std::size_t checkWithContextInWindow(const Gate& gate, std::size_t position, std::size_t length) {
-  const Text text = windowText(length);
-  const std::size_t end = text.find('\n');
-  return replyInWindow(gate.checkTool(position, text.substr(end + 1), text.substr(0, end)));
+/// The window holds a line of context, the arguments up to `length`, and then the user up to `end`.
+std::size_t checkWithContextInWindow(const Gate& gate, std::size_t position, std::size_t length,
+                                     std::size_t end, double now) {
+  const std::size_t line = windowText(0, length).find('\n');
+  return replyInWindow(gate.checkTool(position, windowText(line + 1, length),
+                                      static_cast<std::int64_t>(now), windowText(length, end),
+                                      windowText(0, line)));
 }
 
 std::size_t validateInWindow(const Schema& schema, std::size_t length) {
-  return replyInWindow(schema.validate(windowText(length)));
+  return replyInWindow(schema.validate(windowText(0, length)));
 }
 
 }  // namespace

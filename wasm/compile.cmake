@@ -9,7 +9,17 @@ add_compile_definitions(NDEBUG JSON_NOEXCEPTION JSON_NO_IO EMSCRIPTEN_HAS_UNBOUN
 # to a thousand places.
 add_compile_options("SHELL:-mllvm -inline-threshold=-15")
 
+# The exception is a std::string_view made of a literal, which then folds to one constant. As calls,
+# these were 1,700 runs of strlen, each with a place on the stack. The names are those of the pinned
+# Emscripten's library; with another, the module is only larger.
+foreach(function IN ITEMS
+    _ZNSt3__217basic_string_viewIcNS_11char_traitsIcEEEC2B8ne190106EPKc
+    _ZNSt3__211char_traitsIcE6lengthB8ne190106EPKc
+    _ZNSt3__218__constexpr_strlenB8ne190106IcEEmPKT_)
+  add_compile_options("SHELL:-mllvm -force-attribute=${function}:alwaysinline")
+endforeach()
+
 set(fast -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -mllvm -inline-threshold=225)
 set_source_files_properties(
-  src/schema/scan/scanner.cpp src/schema/scan/scalars.cpp src/schema/predicates.cpp
+  src/schema/scan/scanner.cpp src/schema/scan/scalars.cpp src/schema/predicates.cpp src/rules/read.cpp
   PROPERTIES COMPILE_OPTIONS "${fast}" SKIP_PRECOMPILE_HEADERS ON)

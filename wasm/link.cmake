@@ -7,7 +7,7 @@ target_link_libraries(module PRIVATE callgate_api embind)
 target_link_options(module PRIVATE
   -Oz -flto -msimd128 -fno-rtti --no-entry --emit-symbol-map
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm,locateFile
-  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
+  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0 -sTEXTDECODER=2
   -sEXPORTED_RUNTIME_METHODS=HEAPU8,stackSave,stackRestore
   -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=4MB -sMALLOC=emmalloc
 

@@ -19,8 +19,8 @@ inline std::uintptr_t windowAddress() {
   return reinterpret_cast<std::uintptr_t>(&window);
 }
 
-inline std::string_view windowText(std::size_t length) {
-  return {window.text, length};
+inline std::string_view windowText(std::size_t start, std::size_t end) {
+  return {window.text + start, end - start};
 }
 
 /// Answers the length of `reply`, and keeps its bytes until the next one.

@@ -17,7 +17,7 @@ export interface BoundGate extends Bound {
   check(name: Text, args: Text, context: Text): string;
   shortcuts(context: Text): string;
   checkInWindow(position: number, length: number, isConfirmed: boolean, isStrict: boolean): number;
-  checkWithContextInWindow(position: number, length: number): number;
+  checkWithContextInWindow(position: number, length: number, end: number, now: number): number;
   reads(tool: Text): string;
   zones(): string;
   trim(tool: Text, value: Text, args: Text): string;

@@ -1,6 +1,6 @@
 // Gets a call into the core and its verdict out, by the cheapest way that the call allows.
 import type { BoundGate } from "./bindings.js";
-import { checkContext, contextText } from "./context.js";
+import { checkContext, contextText, nowOf, otherMembers } from "./context.js";
 import { exact } from "./core.js";
 import type { Handle } from "./handle.js";
 import { parseJson, sourceText } from "./json.js";
@@ -62,16 +62,25 @@ export class Checker {
     const shortcut = this.#shortcutsOf(context?.audience).get(name);
     const needsContext =
       shortcut?.needsContext || context?.usage || context?.proposed || context?.offset;
-    const given = needsContext ? contextText(context, known) : undefined;
-    const length = shortcut ? core.send(given ? `${given}\n${text}` : text) : -1;
-    if (!shortcut || length < 0) {
-      return this.#checkInFull(name, text, given ?? contextText(context, known));
+    let length = -1;
+    let end = -1;
+    let now = 0;
+    if (shortcut && needsContext) {
+      const others = otherMembers(context, known);
+      now = nowOf(context, known);
+      length = core.send(others ? `{${others.slice(1)}}\n${text}` : `\n${text}`);
+      end = length < 0 ? length : core.append(length, context?.user ?? null);
+    } else if (shortcut) {
+      end = core.send(text);
+    }
+    if (!shortcut || end < 0) {
+      return this.#checkInFull(name, text, contextText(context, known));
     }
     try {
       const isConfirmed = context?.stage === "confirmed";
-      const replied = given
-        ? gate.checkWithContextInWindow(shortcut.index, length)
-        : gate.checkInWindow(shortcut.index, length, isConfirmed, !!context?.strict);
+      const replied = needsContext
+        ? gate.checkWithContextInWindow(shortcut.index, length, end, now)
+        : gate.checkInWindow(shortcut.index, end, isConfirmed, !!context?.strict);
       const data = replied ? (parseJson(core.receive(replied)) as VerdictData) : shortcut.passed;
       return toVerdict(data, text);
     } catch (error) {

@@ -19,7 +19,6 @@ const KEYS = [
   "proposed",
   "reveal",
 ];
-const FLAGS = ["strict", "defer", "explain", "reveal"] as const;
 const PROPOSED_KEYS = ["arguments", "at"];
 const USAGE_KEYS = ["session", "minute", "day"];
 
@@ -39,8 +38,11 @@ function areCounts(counts: object | undefined): boolean {
 }
 
 function epochMilliseconds(key: string, given: CheckContext["now"]): number {
+  if (given === undefined || given === null) {
+    return Date.now();
+  }
   const isAmbiguous = typeof given === "string" && !FIXED_INSTANT.test(given);
-  const time = isAmbiguous ? Number.NaN : new Date(given ?? Date.now()).getTime();
+  const time = isAmbiguous ? Number.NaN : new Date(given).getTime();
   expect(!Number.isNaN(time), key, "a Date, epoch milliseconds or RFC 3339 text");
   return time;
 }
@@ -56,6 +58,11 @@ export function checkContext(context: CheckContext): void {
   expect(isOptional(defer, "boolean"), "defer", "a boolean");
 }
 
+function flagText(key: string, flag: boolean | undefined): string {
+  expect(isOptional(flag, "boolean"), key, "a boolean");
+  return flag ? `,"${key}":true` : "";
+}
+
 function proposedText(proposed: NonNullable<CheckContext["proposed"]>): string {
   refuseUnknownKeys('the context\'s "proposed"', proposed, PROPOSED_KEYS);
   const { arguments: given, at } = proposed;
@@ -65,20 +72,21 @@ function proposedText(proposed: NonNullable<CheckContext["proposed"]>): string {
   return `,"proposed":${stringifySmall(args)},"proposedAt":${time}`;
 }
 
-/**
- * A context that passed `checkContext`, with the rest of it checked, as the one line of JSON that
- * `gate::readContext` takes.
- */
+export function nowOf(context: CheckContext | undefined, known: Known | undefined): number {
+  return epochMilliseconds("now", context?.now ?? known?.now);
+}
+
+/** A context that passed `checkContext`, as the one line of JSON that `gate::readContext` takes. */
 export function contextText(context: CheckContext = {}, known?: Known): string {
+  const rest = otherMembers(context, known);
+  return `{"now":${nowOf(context, known)},"user":${stringifySmall(context.user)}${rest}}`;
+}
+
+/** All of that but `now` and `user`, each member after a comma. It checks the rest of the context. */
+export function otherMembers(context: CheckContext = {}, known?: Known): string {
   const { audience, user, calls, stage, usage, proposed, lookup, history } = context;
-  let text = `{"now":${epochMilliseconds("now", context.now ?? known?.now)}`;
-  if (audience !== undefined) {
-    text += `,"audience":${JSON.stringify(audience)}`;
-  }
-  if (user !== undefined) {
-    expect(typeof user === "object", "user", "an object");
-    text += `,"user":${stringifySmall(user)}`;
-  }
+  expect(isOptional(user, "object"), "user", "an object");
+  let text = audience === undefined ? "" : `,"audience":${JSON.stringify(audience)}`;
   if (context.offset !== undefined) {
     expect(/^[+-]\d\d:\d\d$/.test(context.offset), "offset", 'text such as "+02:00"');
     text += `,"offset":"${context.offset}"`;
@@ -93,10 +101,8 @@ export function contextText(context: CheckContext = {}, known?: Known): string {
     text += `,"usage":${stringifySmall(usage)}`;
   }
   text += stage === "confirmed" ? ',"stage":"confirmed"' : "";
-  for (const flag of FLAGS) {
-    expect(isOptional(context[flag], "boolean"), flag, "a boolean");
-    text += context[flag] ? `,"${flag}":true` : "";
-  }
+  text += flagText("strict", context.strict) + flagText("defer", context.defer);
+  text += flagText("explain", context.explain) + flagText("reveal", context.reveal);
   text += proposed === undefined ? "" : proposedText(proposed);
 
   expect(isOptional(lookup, "function"), "lookup", "a function");
@@ -108,5 +114,5 @@ export function contextText(context: CheckContext = {}, known?: Known): string {
     );
     text += `,"rounds":${known.rounds},"answers":{${answers}}`;
   }
-  return `${text}}`;
+  return text;
 }

@@ -1,6 +1,7 @@
 // One instance of the module, and the ways that text gets in and out of it.
 import type { Bindings, Text } from "./bindings.js";
 import { parseJson } from "./json.js";
+import { writePlain } from "./plain.js";
 
 // The layout of `Window` in wasm/window.hpp: the reply's address, and then the text.
 const ADDRESS_BYTES = 4;
@@ -39,6 +40,7 @@ export class Core {
   readonly #stackTop: number;
   readonly #address: number;
   #window: Uint8Array = new Uint8Array();
+  #sends = 0;
 
   constructor(bindings: Bindings) {
     this.bindings = bindings;
@@ -68,6 +70,7 @@ export class Core {
 
   /** Writes `text` into the window. Answers its length in bytes, or -1 if embind must carry it. */
   send(text: string): number {
+    this.#sends++;
     // A view goes empty when the memory grows.
     if (this.#window.length === 0) {
       const start = this.#address + ADDRESS_BYTES;
@@ -75,6 +78,14 @@ export class Core {
     }
     const { read, written } = encoder.encodeInto(text, this.#window);
     return read === text.length && (written === read || text.isWellFormed()) ? written : -1;
+  }
+
+  /** Writes a plain `value` as JSON after the `length` bytes that were sent. Answers as `send` does. */
+  append(length: number, value: unknown): number {
+    const sends = this.#sends;
+    const end = writePlain(value, this.#window, length);
+    // A getter may have made a check of its own, and so have written over this one's text.
+    return sends === this.#sends && end <= this.#window.length ? end : -1;
   }
 
   /** The reply, of `length` bytes, to a text that was sent through the window. */

@@ -3,7 +3,7 @@ import { Checker } from "./checker.js";
 import { exact } from "./core.js";
 import { ManifestError } from "./errors.js";
 import { Handle, limitsOf } from "./handle.js";
-import { parseJson, sourceText, stringifyJson } from "./json.js";
+import { parseJson, sourceText, stringifyJson, stringifySmall } from "./json.js";
 import type { CallEvent, Life, Step } from "./life.js";
 import { coreFor, type LoadOptions } from "./load.js";
 import type {
@@ -170,7 +170,7 @@ export class Gate {
   advance(call: Life, event: CallEvent): Step {
     const { value = "", ...rest } = event as { value?: string };
     const step = this.#handle.ask<Step>((gate) =>
-      gate.advance(stringifyJson(call), stringifyJson(rest), value),
+      gate.advance(stringifySmall(call), stringifySmall(rest), value),
     );
     for (const key of ["result", "display"] as const) {
       if (step.entry?.[key]) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -43,8 +44,11 @@ class Gate {
   /// cost.
   std::string checkTool(std::size_t position, std::string_view arguments, bool isConfirmed,
                         bool isStrict) const;
-  std::string checkTool(std::size_t position, std::string_view arguments,
-                        std::string_view context) const;
+
+  /// The same in a context. What nearly every context has comes apart, since that is quicker to
+  /// write and to read. `user` and `rest` may be empty.
+  std::string checkTool(std::size_t position, std::string_view arguments, std::int64_t now,
+                        std::string_view user, std::string_view rest) const;
 
   /// What the tool's expressions read.
   std::string reads(std::string_view tool) const;

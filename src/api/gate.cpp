@@ -11,6 +11,7 @@
 #include "manifest/describe.hpp"
 #include "privacy/mask.hpp"
 #include "privacy/trim.hpp"
+#include "rules/data.hpp"
 
 namespace callgate::api {
 namespace {
@@ -87,11 +88,21 @@ std::string Gate::checkTool(std::size_t position, std::string_view arguments, bo
   return briefText(verdict, arguments);
 }
 
-std::string Gate::checkTool(std::size_t position, std::string_view arguments,
-                            std::string_view context) const {
+std::string Gate::checkTool(std::size_t position, std::string_view arguments, std::int64_t now,
+                            std::string_view user, std::string_view rest) const {
+  rules::Work::Room room;
+  rules::Work work(json::kMaxSetting, room);
+  gate::Context context{.now = now};
+  if (!rest.empty()) {
+    gate::readContext(context, rest, work);
+  }
+  if (!user.empty()) {
+    context.user = rules::read(user, work);
+    context.isUnreadable |= context.user.isError();
+  }
   gate::Verdict verdict{.tool = &gate_->manifest().tools[position],
                         .arguments = std::string(arguments)};
-  gate_->check(verdict, gate::readContext(context));
+  gate_->check(verdict, context);
   return briefText(verdict, arguments);
 }
 

@@ -12,8 +12,8 @@ std::int64_t countOf(const rules::Value& value, json::Budget& budget) {
   return value.toInteger(budget).value_or(0);
 }
 
-void readMember(Context& context, std::string_view key, const rules::Value& value) {
-  rules::Work& work = *context.memory;
+void readMember(Context& context, std::string_view key, const rules::Value& value,
+                rules::Work& work) {
   if (key == "user") {
     context.user = value;
   } else if (key == "now") {
@@ -48,15 +48,18 @@ void readMember(Context& context, std::string_view key, const rules::Value& valu
 
 }  // namespace
 
+void readContext(Context& context, std::string_view text, rules::Work& work) {
+  const rules::Value source = rules::read(text, work);
+  context.isUnreadable = source.type() != rules::Type::kMap;
+  for (std::size_t position = 0; !context.isUnreadable && position < source.size(); ++position) {
+    readMember(context, source.item(position).text(), source.content(position), work);
+  }
+}
+
 Context readContext(std::string_view text) {
   Context context;
   context.memory = std::make_shared<rules::Work>(json::kMaxSetting, kFirstBlockBytes);
-  rules::Work& work = *context.memory;
-  const rules::Value source = rules::read(rules::Value::string(text, work).text(), work);
-  context.isUnreadable = source.type() != rules::Type::kMap;
-  for (std::size_t position = 0; !context.isUnreadable && position < source.size(); ++position) {
-    readMember(context, source.item(position).text(), source.content(position));
-  }
+  readContext(context, rules::Value::string(text, *context.memory).text(), *context.memory);
   return context;
 }
 

@@ -65,4 +65,7 @@ struct Context {
 /// From a JSON object with the same keys as Context.
 Context readContext(std::string_view text);
 
+/// The same with no copy, into a context that must outlive neither `text` nor `work`.
+void readContext(Context& context, std::string_view text, rules::Work& work);
+
 }  // namespace callgate::gate

@@ -111,7 +111,8 @@ Verdict Gate::check(std::string_view name, std::string_view arguments,
 
 void Gate::check(Verdict& verdict, const Context& context) const {
   if (acceptsAsWritten(*verdict.tool, verdict.arguments, limits(), context.stage)) {
-    rules::Work work(limits().work);
+    rules::Work::Room room;
+    rules::Work work(limits().work, room);
     finish(*this, verdict, context, work);
   } else {
     decide(verdict, context);

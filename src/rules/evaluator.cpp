@@ -47,6 +47,8 @@ class Evaluator {
         return inputs_->let(node.slot);
       case Operation::kHistory:
         return inputs_->history(node.value.text());
+      case Operation::kField:
+        return field(node);
       case Operation::kAnd:
       case Operation::kOr:
         return logical(node, node.operation == Operation::kOr);
@@ -67,6 +69,16 @@ class Evaluator {
   }
 
  private:
+  /// `map.name`, which is most of what a rule does, and so does not go through apply().
+  Value field(const Expression& node) {
+    const Value map = evaluate(*node.operands[0]);
+    if (map.type() != Type::kMap) {
+      return refusal(map);
+    }
+    const Value* found = map.find(node.operands[1]->value, work_);
+    return found != nullptr ? *found : Value::error("There is no such field or key.");
+  }
+
   Value logical(const Expression& node, bool deciding) {
     Value result = Value::boolean(!deciding);
     for (const auto& operand : node.operands) {

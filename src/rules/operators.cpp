@@ -92,7 +92,6 @@ Value applyOperator(const Application& application) {
       return order(operation, left, right, work);
     case Operation::kIn:
       return contains(right, left, work);
-    case Operation::kField:
     case Operation::kIndex:
       return pick(left, right, work);
     case Operation::kHas:

@@ -12,9 +12,6 @@ constexpr std::size_t kItemCost = 64;
 constexpr std::size_t kVisitCost = 4;
 constexpr std::size_t kBytesComparedPerStep = 32;
 
-/// A collection has room for this many values, or else for the next power of two.
-constexpr std::uint32_t kLeastRoom = 8;
-
 /// A map with more keys gets a hash table, unless they were made to collide.
 constexpr std::size_t kSearchedKeys = 16;
 constexpr std::size_t kMaxCollisions = 128;
@@ -114,13 +111,6 @@ Value Value::string(std::string_view text, Work& work) {
   return view({copy, text.size()});
 }
 
-Value Value::view(std::string_view text) {
-  Value value(Type::kString, false);
-  value.text_ = std::to_address(text.begin());
-  value.size_ = static_cast<std::uint32_t>(text.size());
-  return value;
-}
-
 Number Value::number() const {
   return isFixed() ? toNumber(fixed()) : *number_;
 }
@@ -136,12 +126,12 @@ std::optional<std::int64_t> Value::toInteger(json::Budget& budget) const {
 }
 
 const Value* Value::find(const Value& key, json::Budget& budget) const {
-  const std::string_view name = key.text();
   const bool isText = key.type_ == Type::kString;
-  const std::size_t cost = 1 + (name.size() / kBytesComparedPerStep);
-  const auto isAt = [&](std::size_t position) {
+  const std::size_t cost = 1 + (isText ? key.size_ / kBytesComparedPerStep : 0);
+  const auto isAt = [&](std::size_t position) __attribute__((always_inline)) {
     const Value& other = items_[2 * position];
-    return isText ? other.type_ == Type::kString && other.text() == name
+    return isText ? other.type_ == Type::kString && other.size_ == key.size_ &&
+                        std::char_traits<char>::compare(other.text_, key.text_, key.size_) == 0
                   : equal(other, key, budget);
   };
 
@@ -156,6 +146,7 @@ const Value* Value::find(const Value& key, json::Budget& budget) const {
     }
     return nullptr;
   }
+  const std::string_view name = key.text();
   budget.spend(name.size());
   const auto* slots = reinterpret_cast<const std::uint32_t*>(items_ + size_);
   const std::uint32_t mask = slotMask(size());
@@ -188,15 +179,14 @@ void Value::indexKeys(Work& work) {
   flag_ = true;
 }
 
-void Value::push(const Value& item, Work& work) {
+void Value::makeRoom(Work& work) {
   if (size_ == 0) {
     items_ = work.allocate<Value>(kLeastRoom);
-  } else if (size_ >= kLeastRoom && std::has_single_bit(size_)) {
+  } else if (std::has_single_bit(size_)) {
     auto* larger = work.allocate<Value>(std::size_t{2} * size_);
     std::copy_n(items_, size_, larger);
     items_ = larger;
   }
-  items_[size_++] = item;
 }
 
 bool Value::append(Value item, Work& work) {

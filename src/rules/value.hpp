@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -51,7 +52,12 @@ class Value {
   /// A copy of `text`.
   static Value string(std::string_view text, Work& work);
   /// `text` itself, which must outlive the value.
-  static Value view(std::string_view text);
+  static Value view(std::string_view text) {
+    Value value(Type::kString, false);
+    value.text_ = std::to_address(text.begin());
+    value.size_ = static_cast<std::uint32_t>(text.size());
+    return value;
+  }
   /// An empty list or map, to be filled before it is copied.
   static Value collection(Type type) { return {type, false}; }
 
@@ -90,13 +96,23 @@ class Value {
   bool append(Value item, Work& work);
 
   /// The same for data that is already bounded, at no cost and without looking at it.
-  void push(const Value& item, Work& work);
+  void push(const Value& item, Work& work) {
+    if (size_ == 0 || size_ >= kLeastRoom) {
+      makeRoom(work);
+    }
+    items_[size_++] = item;
+  }
 
   /// Spares find() a search through a large map. Its keys must be strings, and all be there.
   void indexKeys(Work& work);
 
  private:
+  /// A collection has room for this many values, or else for the next power of two.
+  static constexpr std::uint32_t kLeastRoom = 8;
+
   Value(Type type, bool flag) : type_(type), flag_(flag) {}
+
+  void makeRoom(Work& work);
 
   unsigned isMap() const { return type_ == Type::kMap ? 1 : 0; }
 

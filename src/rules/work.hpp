@@ -13,9 +13,17 @@ namespace callgate::rules {
 
 class Work : public json::Budget {
  public:
+  /// Enough for a usual check, which then allocates nothing.
+  struct alignas(8) Room {
+    char bytes[2048];
+  };
+
   /// By default the first block of memory is enough for a usual check.
   explicit Work(std::size_t steps, std::size_t firstBlockBytes = 1024)
       : Budget(steps), blockBytes_(firstBlockBytes) {}
+  /// Starts in memory of the caller's, which must outlive it.
+  Work(std::size_t steps, Room& room)
+      : Budget(steps), free_(room.bytes), freeBytes_(sizeof room), blockBytes_(2 * sizeof room) {}
   Work(const Work&) = delete;
   Work& operator=(const Work&) = delete;
   ~Work();

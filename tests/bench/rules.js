@@ -6,7 +6,7 @@ import { printTable, race, rounded } from "./measure.js";
 
 const REPEATS = 1000;
 
-const inputSchema = {
+export const inputSchema = {
   type: "object",
   properties: {
     order: { type: "string", pattern: "^[A-Z]-\\d{4}$" },
@@ -17,7 +17,7 @@ const inputSchema = {
   required: ["order", "quantity", "price"],
   additionalProperties: false,
 };
-const text = '{"order":"A-1042","quantity":2,"price":49.9,"reason":"The zip is broken."}';
+export const text = '{"order":"A-1042","quantity":2,"price":49.9,"reason":"The zip is broken."}';
 const user = { id: "u-2041", limit: 200, orders: ["A-0977", "A-1042"] };
 
 const RECORDS = {

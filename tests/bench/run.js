@@ -6,6 +6,7 @@ import { PEERS } from "./peers.js";
 import { rules } from "./rules.js";
 import { sampleSets, take } from "./samples.js";
 import { streaming } from "./streaming.js";
+import { crossing } from "./window.js";
 
 const names = Object.keys(PEERS);
 const byPeer = (values) => Object.fromEntries(names.map((name, at) => [name, rounded(values[at])]));
@@ -76,6 +77,8 @@ const parts = {
   },
 
   streaming,
+
+  window: crossing,
 
   size() {
     const { script, module } = entryBytes();

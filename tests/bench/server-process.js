@@ -32,15 +32,16 @@ const SERVERS = {
     );
   },
 
-  callgate: () =>
+  callgate: (confirm = "none") =>
     createEndpoint({
       database,
+      limits: { confirmationsPerHour: 1e9 },
       identify: (request) => ({ user: { id: request.headers.get("x-user") } }),
       tools: [
         {
           name: "add_to_cart",
           description: "Add a product to the cart.",
-          confirm: "none",
+          confirm,
           inputSchema: {
             type: "object",
             properties: {
@@ -56,6 +57,8 @@ const SERVERS = {
         },
       ],
     }),
+
+  confirmed: () => SERVERS.callgate("visitor"),
 };
 
 const server = createServer(toNodeListener(await SERVERS[kind]()));

@@ -1,4 +1,4 @@
-// `npm run bench:server -- [--calls 10000] [--growth 10] [--database postgres://...]`: journaled
+// `npm run bench:server -- [--calls 5000] [--growth 10] [--database postgres://...]`: journaled
 // writes a second over loopback, beside the same route bare and with one durable insert a call.
 import assert from "node:assert/strict";
 import { fork } from "node:child_process";
@@ -10,13 +10,14 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openJournal } from "callgate/server";
-import { printTable, rounded } from "./measure.js";
+import { median, printTable, rounded } from "./measure.js";
 
 const CLIENTS = 32;
+const ROUNDS = 10;
 
 const { values: options } = parseArgs({
   options: {
-    calls: { type: "string", default: "10000" },
+    calls: { type: "string", default: "5000" },
     growth: { type: "string", default: "10" },
     database: { type: "string" },
   },
@@ -58,12 +59,17 @@ async function start(kind, database) {
         const text = JSON.stringify({ sku: `SKU-${sent++}`, quantity: 2 });
         const call = { key: randomUUID(), name: "add_to_cart", arguments: text };
         const started = performance.now();
-        assert.equal((await post(port, "/calls", headers, call)).status, "done");
+        let outcome = await post(port, "/calls", headers, call);
+        if (kind === "confirmed") {
+          assert.equal(outcome.status, "needs_confirmation");
+          outcome = await post(port, `/calls/${call.key}/confirm`, headers, {});
+        }
+        assert.equal(outcome.status, "done");
         latencies.push(performance.now() - started);
       }
     }
     await Promise.all(clients.map(client));
-    return latencies.sort((left, right) => left - right);
+    return latencies;
   }
 
   async function usage() {
@@ -71,18 +77,12 @@ async function start(kind, database) {
     return (await once(child, "message"))[0];
   }
 
-  async function measure() {
-    const [earlier, before, started] = [sent, await usage(), performance.now()];
-    const latencies = await send(calls);
+  async function measure(count) {
+    const [before, started] = [await usage(), performance.now()];
+    const latencies = await send(count);
     const [seconds, after] = [(performance.now() - started) / 1000, await usage()];
-    return {
-      "earlier calls": earlier,
-      "calls/s": rounded(calls / seconds),
-      "p50 ms": rounded(latencies[calls >> 1]),
-      "p99 ms": rounded(latencies[Math.floor(calls * 0.99)]),
-      "CPU µs/call": rounded((after.cpuMicroseconds - before.cpuMicroseconds) / calls),
-      "resident MB": rounded(after.residentBytes / 2 ** 20),
-    };
+    const cpu = (after.cpuMicroseconds - before.cpuMicroseconds) / count;
+    return { latencies, rate: count / seconds, cpu, residentBytes: after.residentBytes };
   }
 
   async function stop() {
@@ -91,34 +91,56 @@ async function start(kind, database) {
   }
 
   // Warms the compiler, and gives the tables their first rows.
-  await send(calls);
+  await send(2 * calls);
   return { send, measure, stop, sent: () => sent };
 }
 
 const folder = mkdtempSync(join(tmpdir(), "callgate-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
-const rows = {};
-
-for (const [kind, label] of Object.entries({ bare: "bare route", logged: "one insert a call" })) {
-  const peer = await start(kind, join(folder, `${kind}.db`));
-  rows[label] = await peer.measure();
-  await peer.stop();
-}
-
 const database = options.database ?? join(folder, "callgate.db");
-const server = await start("callgate", database);
-rows.callgate = await server.measure();
-if (growth > 1) {
-  // Compared at the middle of each measurement.
-  await server.send(Math.ceil((1.5 * growth - 2.5) * calls));
-  rows[`callgate, ${growth} times the rows`] = await server.measure();
+const servers = {
+  "bare route": await start("bare", ""),
+  "one insert a call": await start("logged", join(folder, "logged.db")),
+  callgate: await start("callgate", database),
+  "callgate, with a card (two requests)": await start("confirmed", join(folder, "cards.db")),
+};
+
+/** The servers take turns, so that a busy spell slows them alike. A figure is a median round's. */
+async function compare(labels) {
+  const rounds = Object.fromEntries(labels.map((label) => [label, []]));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const label of labels) {
+      rounds[label].push(await servers[label].measure(Math.ceil(calls / ROUNDS)));
+    }
+  }
+  const cpuOf = (label) => median(rounds[label].map(({ cpu }) => cpu));
+  const rowOf = (label) => {
+    const latencies = rounds[label].flatMap((round) => round.latencies).sort((a, b) => a - b);
+    return {
+      "calls/s": rounded(median(rounds[label].map(({ rate }) => rate))),
+      "p50 ms": rounded(latencies[latencies.length >> 1]),
+      "p99 ms": rounded(latencies[Math.floor(latencies.length * 0.99)]),
+      "CPU µs/call": rounded(cpuOf(label)),
+      "CPU / one insert's": rounded(cpuOf(label) / cpuOf("one insert a call")),
+      "resident MB": rounded(rounds[label].at(-1).residentBytes / 2 ** 20),
+    };
+  };
+  return Object.fromEntries(labels.map((label) => [label, rowOf(label)]));
 }
-await server.stop();
+
+const rows = await compare(Object.keys(servers));
+if (growth > 1) {
+  // The first measurement was centred on 2.5 times `calls`.
+  await servers.callgate.send(Math.ceil((2.5 * growth - 3.5) * calls));
+  const later = await compare(["one insert a call", "callgate"]);
+  rows[`callgate, ${growth} times the rows`] = later.callgate;
+}
+await Promise.all(Object.values(servers).map((server) => server.stop()));
 
 const journal = await openJournal({ database });
 const { entries } = await journal.verify();
 await journal.close();
-assert.equal(entries, 2 * server.sent(), "Every call has its intent and its outcome journaled.");
+assert.equal(entries, 2 * servers.callgate.sent(), "Every call has its intent and its outcome journaled.");
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);
 printTable(`${CLIENTS} clients, ${calls} calls a row; ${entries} entries verified`, rows);

@@ -100,11 +100,9 @@ export function stepOf(gate: Gate, { row, work }: StoredCall, event: CallEvent):
 export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details): Draft {
   const { status, ...said } = entry;
   const { dueAt: _dueAt, durationMs, personal = work.personal, ...added } = details;
-  const payload: Payload = {
-    ...{ key: row.key, arguments: work.arguments, ...said, ...added },
-    personal: personal.length > 0 ? personal : undefined,
-    reason: [details.reason, entry.reason].filter(Boolean).join(" ") || undefined,
-  };
+  const payload: Payload = { key: row.key, arguments: work.arguments, ...said, ...added };
+  payload.personal = personal.length > 0 ? personal : undefined;
+  payload.reason = [details.reason, entry.reason].filter(Boolean).join(" ") || undefined;
   // A name that no tool has is the model's own text, which may be personal.
   const isDeclared = work.definition !== "";
   return {

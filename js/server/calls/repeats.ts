@@ -9,12 +9,15 @@ import { quotasOf } from "../sessions/proxies.js";
 import type { Database } from "../store/connection.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf } from "../store/digest.js";
-import { select } from "../store/statements.js";
+import { select, selectOne } from "../store/statements.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import type { CallContext } from "./context.js";
 import { lapse } from "./lapse.js";
 import { callById, isOpen, type OpenCall, type Reply, rowByKey, storedCall } from "./record.js";
+
+const SAME_OPEN_WRITES =
+  "from callgate_calls where open_for = $1 and id <> $2 and $3 in (proposed, confirmed)";
 
 /** The same for two calls exactly when they ask for the same thing. */
 export function writeDigest(
@@ -51,11 +54,11 @@ export async function findOriginal(
   digest: string,
   { started = false } = {},
 ): Promise<OpenCall | undefined> {
-  const rows = await select<CallRow>(
-    transaction.db,
-    "select * from callgate_calls where open_for = $1 and id <> $2 and $3 in (proposed, confirmed)",
-    [open_for, id, digest],
-  );
+  const { db } = transaction;
+  const values = [open_for, id, digest];
+  // There is seldom one, and SQLite's driver is much slower to give a list than a row.
+  const isAny = await selectOne(db, `select id ${SAME_OPEN_WRITES} limit 1`, values);
+  const rows = isAny ? await select<CallRow>(db, `select * ${SAME_OPEN_WRITES}`, values) : [];
 
   for (const call of rows.map(storedCall)) {
     await lapse(context, transaction, call, { isAnswered: true });

@@ -31,7 +31,9 @@ export async function readCounters(db: Database, windows: Window[]): Promise<Cou
 
 /** Adds one to counters that were read in the same transaction. */
 export async function countOne(db: Database, counters: CounterRow[]): Promise<void> {
-  await setCounters(db, counters.map(plusOne));
+  // A counter above 0 is stored with its window, so the index of expiries need not be rewritten.
+  const areStored = counters.every(({ count }) => count > 0);
+  await (areStored ? addToCounters : setCounters)(db, counters.map(plusOne));
 }
 
 /** Adds one to a counter that has no window, only an end. */

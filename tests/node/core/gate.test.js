@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { compileSchema, createGate, ManifestError, SchemaError } from "callgate";
+import { seeded } from "../../support/random.js";
+import { randomValue } from "../../support/schemas.js";
 
 const inputSchema = {
   type: "object",
@@ -189,4 +191,30 @@ test("what was disposed says so, and can be disposed again", async () => {
   assert.throws(() => disposed.check({ name: "find" }), /gate was disposed/);
   assert.throws(() => disposed.publicManifest(), /gate was disposed/);
   assert.throws(() => schema.validate("1"), /schema was disposed/);
+});
+
+test("a rule reads the user as JSON has it, however the user reaches the core", async () => {
+  const reader = await createGate({ tools: [tool("who", { let: { seen: "user" } })] });
+  const seen = (user) => reader.check({ name: "who", arguments: "{}" }, { user }).values.seen;
+  const random = seeded(11);
+  const users = [
+    {},
+    { name: 'Zoé "\\\n\0" 😀', "clé\t": [[], {}, null, -1.5e-7, true], gone: undefined },
+    { since: new Date(0), holes: [undefined], nan: Number.NaN, method() {} },
+    { toJSON: () => ({ id: 1 }) },
+    { long: "é".repeat(20_000) },
+    ...Array.from({ length: 300 }, () => ({ value: randomValue(random) })),
+  ];
+  for (const user of users) {
+    assert.deepEqual(seen(user), JSON.parse(JSON.stringify(user)));
+  }
+});
+
+test("a getter of the user that makes a check of its own changes no verdict", () => {
+  const user = {
+    get id() {
+      return gate.check({ name: "ruled", arguments: '{"id":123}' }).decision;
+    },
+  };
+  assert.deepEqual(codes(gate.check({ name: "ruled", arguments: '{"id":"a"}' }, { user })), ["type"]);
 });
