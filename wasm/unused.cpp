@@ -16,17 +16,6 @@ void abort() {
   __builtin_trap();
 }
 
-// The C library's signals and timers. Each of these would bring a timer or an exit into the glue.
-int _setitimer_js(int /*which*/, double /*milliseconds*/) {
-  return 0;
-}
-
-void _emscripten_runtime_keepalive_clear() {}
-
-void __wasi_proc_exit(unsigned /*code*/) {
-  __builtin_trap();
-}
-
 // embind names an unbound type by its address, in the error that says so. That is all of printf.
 int sprintf(char* text, const char* /*format*/, ...) {
   *text = '\0';

@@ -108,7 +108,11 @@ tools:
         label: { en: Flights, fr: Vols }
         value: "legs.map(l, l.flight.origin + ' → ' + l.flight.destination + ', ' + l.date)"
       - &class { label: { en: Cabin, fr: Cabine }, value: "args.cabin.replace('_', ' ')" }
-      - &to_pay { label: { en: To pay, fr: À payer }, value: "due >= 0 ? due : null", currency: USD }
+      - &to_pay {
+          label: { en: To pay, fr: À payer },
+          value: "due >= 0 ? due : null",
+          currency: USD,
+        }
       - { label: *refund, value: "due < 0 ? -due : null", currency: USD }
       - &paid_with
         label: { en: Card, fr: Carte }
@@ -195,8 +199,20 @@ tools:
         total_baggages: *bags
         nonfree_baggages: *bags
         insurance: { enum: ["yes", "no"] }
-      required: [user_id, origin, destination, flight_type, cabin, flights, passengers,
-                 payment_methods, total_baggages, nonfree_baggages, insurance]
+      required:
+        [
+          user_id,
+          origin,
+          destination,
+          flight_type,
+          cabin,
+          flights,
+          passengers,
+          payment_methods,
+          total_baggages,
+          nonfree_baggages,
+          insurance,
+        ]
     personal: [/passengers]
     let:
       legs: "args.flights.map(f, {'date': f.date, 'flight': lookup('get_flight', f)})"

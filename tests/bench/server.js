@@ -140,7 +140,11 @@ await Promise.all(Object.values(servers).map((server) => server.stop()));
 const journal = await openJournal({ database });
 const { entries } = await journal.verify();
 await journal.close();
-assert.equal(entries, 2 * servers.callgate.sent(), "Every call has its intent and its outcome journaled.");
+assert.equal(
+  entries,
+  2 * servers.callgate.sent(),
+  "Every call has its intent and its outcome journaled.",
+);
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}`);
 printTable(`${CLIENTS} clients, ${calls} calls a row; ${entries} entries verified`, rows);

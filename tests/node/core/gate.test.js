@@ -216,5 +216,7 @@ test("a getter of the user that makes a check of its own changes no verdict", ()
       return gate.check({ name: "ruled", arguments: '{"id":123}' }).decision;
     },
   };
-  assert.deepEqual(codes(gate.check({ name: "ruled", arguments: '{"id":"a"}' }, { user })), ["type"]);
+  assert.deepEqual(codes(gate.check({ name: "ruled", arguments: '{"id":"a"}' }, { user })), [
+    "type",
+  ]);
 });
