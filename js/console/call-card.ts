@@ -1,7 +1,9 @@
 // A call as the visitor's card shows it: the same labels, choices and formats, and the same preview.
+
 import type { ResolvedTool } from "../core/manifest.js";
+import { pointerTo } from "../core/pointer.js";
 import type { Preview } from "../core/types.js";
-import { type Piece, pointerTo, readPiece } from "../widget/form/piece.js";
+import { type Piece, readPiece } from "../widget/form/piece.js";
 import { itemSchemas, plainText, type Shape, Shapes } from "../widget/form/shape.js";
 import { Language } from "../wording/language.js";
 import { formatPreview, formatValue } from "../wording/preview.js";

@@ -1,8 +1,4 @@
-function offsetAt(time: number, timeZone: string): number {
-  const text = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" }).format(time);
-  const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(text) ?? [];
-  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
-}
+import { zoneOffset } from "../core/zones.js";
 
 /** When a day such as "2030-01-31", or one some days later, starts in a zone. NaN if it is no day. */
 export function startOfDay(day: string, timeZone: string, daysLater = 0): number {
@@ -11,6 +7,7 @@ export function startOfDay(day: string, timeZone: string, daysLater = 0): number
     return Number.NaN;
   }
   const midnight = date.setUTCDate(date.getUTCDate() + daysLater);
+  const offsetAt = (time: number) => (zoneOffset(timeZone, time) ?? 0) * 1000;
   // The clocks may change between midnight there and midnight in UTC.
-  return midnight - offsetAt(midnight - offsetAt(midnight, timeZone), timeZone);
+  return midnight - offsetAt(midnight - offsetAt(midnight));
 }

@@ -1,4 +1,5 @@
 // What the model may see of a response: the fields that the document describes, and no others.
+import { pointerTo } from "../../core/pointer.js";
 import { type Given, listOf, objectOf } from "../conversion.js";
 import { ALL_BRANCHES, type Document, jsonContent, Unsupported } from "./document.js";
 
@@ -23,14 +24,14 @@ function isSecret({ writeOnly, format }: Given): boolean {
   return writeOnly === true || format === "password";
 }
 
-/** The schemas of a value's members and items, by the token of a pointer. */
+/** The schemas of a value's members and items, by name, or under "*". */
 function childrenOf(parts: Given[]): Map<string, unknown[]> {
   const children = new Map<string, unknown[]>();
   const add = (token: string, schema: unknown) =>
     children.set(token, [...(children.get(token) ?? []), schema]);
   for (const { properties } of parts) {
     for (const [name, schema] of Object.entries(objectOf(properties))) {
-      add(name.replaceAll("~", "~0").replaceAll("/", "~1"), schema);
+      add(name, schema);
     }
   }
   const hasNames = children.size > 0;
@@ -66,7 +67,7 @@ function fieldsOf(document: Document, schemas: unknown[]) {
     } else {
       const within = [...above, ...new Set(parts)];
       for (const [token, ofChild] of children) {
-        places.push({ pointer: `${pointer}/${token}`, schemas: ofChild, above: within });
+        places.push({ pointer: pointerTo(pointer, token), schemas: ofChild, above: within });
       }
     }
   }

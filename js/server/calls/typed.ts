@@ -1,5 +1,7 @@
 // Confirmation through a protocol that asks once, and has no card that the visitor could edit.
+
 import { parseJson, stringifyJson } from "../../core/json.js";
+import { pointerTo } from "../../core/pointer.js";
 import type { Choices, Outcome } from "../../core/types.js";
 import type { Requester } from "../sessions/caller.js";
 import { confirm } from "./confirm.js";
@@ -9,7 +11,7 @@ import { lookUp } from "./submit.js";
 
 /** The values that a top-level argument may take, if it has choices. */
 export function choicesOf({ choices }: Outcome, name: string): Choices[string] | undefined {
-  return choices?.[`/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`];
+  return choices?.[pointerTo("", name)];
 }
 
 /**

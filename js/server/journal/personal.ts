@@ -4,32 +4,32 @@ import type { Gate } from "../../core/gate.js";
 import { parseJson } from "../../core/json.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import { describing, type Outline } from "../../core/outline.js";
+import { pointerTo } from "../../core/pointer.js";
 import { isObject } from "../config/check.js";
-import { pointerTo } from "./text.js";
 
 const EVERY_PROPERTY = "/*";
 
 /** What the visitor types on a card is personal without being listed. */
 export function personalPointers(tool: ResolvedTool | undefined): string[] {
-  const asked = tool?.askVisitor.map((name) => pointerTo([name]));
+  const asked = tool?.askVisitor.map((name) => pointerTo("", name));
   return [...new Set([...(tool?.personal ?? []), ...(asked ?? [])])];
 }
 
 /** What no branch of the schema declares by name, or as an item. */
-function undeclaredIn(value: unknown, given: Outline[], path: string[]): string[] {
+function undeclaredIn(value: unknown, given: Outline[], path: string): string[] {
   if (given.length === 0) {
-    return [pointerTo(path)];
+    return [path];
   }
   const schemas = describing(given);
   if (Array.isArray(value)) {
     const items = schemas.flatMap((schema) => schema.items);
     return items.length > 0
-      ? value.flatMap((item) => undeclaredIn(item, items, [...path, "*"]))
-      : [pointerTo(path)];
+      ? value.flatMap((item) => undeclaredIn(item, items, `${path}/*`))
+      : [path];
   }
   return Object.entries(isObject(value) ? value : {}).flatMap(([key, member]) => {
     const declared = schemas.flatMap(({ properties }) => properties.get(key) ?? []);
-    return undeclaredIn(member, declared, [...path, key]);
+    return undeclaredIn(member, declared, pointerTo(path, key));
   });
 }
 
@@ -52,7 +52,7 @@ export function refusalPointers(
   }
   try {
     return [
-      ...new Set([...listed, ...undeclaredIn(parseJson(text), [gate.outline(tool.name)], [])]),
+      ...new Set([...listed, ...undeclaredIn(parseJson(text), [gate.outline(tool.name)], "")]),
     ];
   } catch {
     return [EVERY_PROPERTY];

@@ -24,8 +24,3 @@ export function describeError(error: unknown): string {
   }
   return prefixOf(text || inspect(error, { depth: 0 }), FIXED.errorBytes);
 }
-
-/** The JSON Pointer that takes these steps. */
-export function pointerTo(steps: readonly string[]): string {
-  return steps.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
-}

@@ -1,6 +1,6 @@
 // Tells the branches of an anyOf or oneOf apart, and names them for the visitor.
+import { pointerTo } from "../../core/pointer.js";
 import type { Wording } from "../../wording/tool.js";
-import { pointerTo } from "./piece.js";
 import { onlyChoice, type Shape, type Shapes, type Union } from "./shape.js";
 
 /** An untitled object is named by this many of its properties. */

@@ -2,6 +2,7 @@
 
 import { stringifyJson } from "../../core/json.js";
 import type { Outline } from "../../core/outline.js";
+import { pointerTo } from "../../core/pointer.js";
 import type { Choices } from "../../core/types.js";
 import type { Wording } from "../../wording/tool.js";
 import { appendAll, button, type Child, element, icon, nameButton } from "../dom.js";
@@ -20,7 +21,7 @@ import {
   valueField,
 } from "./field.js";
 import { type Offers, offerField } from "./offers.js";
-import { type Piece, pointerTo, readPiece } from "./piece.js";
+import { type Piece, readPiece } from "./piece.js";
 import { containerKind, isForbidden, itemSchemas, onlyChoice, plainText, Shapes } from "./shape.js";
 import { unionField } from "./union.js";
 

@@ -50,14 +50,3 @@ export function readPiece(source: string): Piece {
 
   return read(next());
 }
-
-/** The JSON Pointer of a member or item of the value at `path`. */
-export function pointerTo(path: string, name: string): string {
-  return `${path}/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
-
-/** The names along a JSON Pointer. */
-export function namesOf(path: string): string[] {
-  const names = path.split("/").slice(1);
-  return names.map((name) => name.replaceAll("~1", "/").replaceAll("~0", "~"));
-}

@@ -1,9 +1,9 @@
 // Puts each of the core's problems beside the field that the visitor must change.
+import { pointerTo, stepsOf } from "../../core/pointer.js";
 import type { Problem } from "../../core/types.js";
 import { MISSING_CODES, UNION_CODES } from "../../wording/problem-text.js";
 import type { Wording } from "../../wording/tool.js";
 import type { Field } from "./field.js";
-import { namesOf, pointerTo } from "./piece.js";
 
 function* allFields(field: Field): Generator<Field> {
   yield field;
@@ -23,7 +23,7 @@ export function mistakesIn(field: Field, path = ""): Problem[] {
 /** The field at the problem's place, or else the nearest one around it. */
 function fieldFor(root: Field, { code, path, expected }: Problem): Field {
   let field = root;
-  for (const name of namesOf(path)) {
+  for (const name of stepsOf(path)) {
     const child = field.children().get(name);
     if (!child) {
       return field;

@@ -1,9 +1,11 @@
 // A JSON or YAML file, as JSON text for the core, and the way back from a pointer to a line.
+
 import { type Document, isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
 import { ManifestError } from "../../../core/errors.js";
 import type { Gate } from "../../../core/gate.js";
 import { parseJson } from "../../../core/json.js";
 import type { LoadOptions } from "../../../core/load.js";
+import { stepsOf } from "../../../core/pointer.js";
 import type { Problem } from "../../../core/types.js";
 import { joinedGate } from "../code-tools.js";
 import type { EndpointOptions } from "../options.js";
@@ -39,8 +41,7 @@ export function listPlaced(problems: readonly PlacedProblem[]): string {
 function offsetOf(tree: Document, pointer: string): number {
   let node: unknown = tree.contents;
   let start = node;
-  for (const escaped of pointer.split("/").slice(1)) {
-    const token = escaped.replaceAll("~1", "/").replaceAll("~0", "~");
+  for (const token of stepsOf(pointer)) {
     const parent = isAlias(node) ? node.resolve(tree) : node;
     const pair = isMap(parent)
       ? parent.items.find(({ key }) => isScalar(key) && key.value === token)

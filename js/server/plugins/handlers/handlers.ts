@@ -1,13 +1,15 @@
 // Runs the tools that are the owner's own functions.
+
 import { ToolError } from "../../../core/errors.js";
 import type { Gate } from "../../../core/gate.js";
+import { pointerTo } from "../../../core/pointer.js";
 import type { Problem } from "../../../core/types.js";
 import type { Runner } from "../../calls/runner.js";
 import { expectOption } from "../../config/check.js";
 import { standardOf } from "../../config/code-tools.js";
 import { FIXED } from "../../config/limits.js";
 import type { EndpointOptions, Handler, StandardSchema } from "../../config/options.js";
-import { pointerTo, prefixOf } from "../../journal/text.js";
+import { prefixOf } from "../../journal/text.js";
 import type { Plugin } from "../plugin.js";
 
 type Options = Pick<EndpointOptions, "handlers" | "tools">;
@@ -18,7 +20,9 @@ type StoringRunner = Extract<Runner, { transact: unknown }>;
 type Validate = NonNullable<StandardSchema["~standard"]["validate"]>;
 
 function pointerOf(path: readonly (PropertyKey | { key: PropertyKey })[] = []): string {
-  return pointerTo(path.map((step) => String(typeof step === "object" ? step.key : step)));
+  return path
+    .map((step) => String(typeof step === "object" ? step.key : step))
+    .reduce(pointerTo, "");
 }
 
 interface ZodSchema {
