@@ -31,10 +31,11 @@ const FILES = {
   "fr/livraison été.md":
     "# Livraison\n\n## Délais\n\nLes vélos électriques sont expédiés sous trois jours.\n\n## Cadeaux\n\nUn cœur gravé est offert sur les journaux de bord.\n",
   "hours.html": `<!doctype html><title>Our shop</title><style>.quokka{}</style>
-    <header><a>Wombat</a></header><nav>Platypus</nav><script>const echidna = "<h2>x</h2>"</script>
+    <header><a>Wombat</a></header><nav>Platypus</nav><div class="wide navbar">Wallaby</div>
+    <button>Cassowary</button><script>const echidna = "<h2>x</h2>"</script>
     <main><h2 id="open">Opening hours</h2><p>Monday<br>to Saturday, caf&eacute; included.<p hidden>Numbat
     <table><tr><td>Sunday<td>closed</table></main><footer>Dingo</footer>`,
-  "parking.txt": "Customers park free behind the workshop.\n",
+  "parking.txt": "Customers park free behind the workshop, which has Wi-Fi.\n",
   ".draft.md": "Kookaburra",
   "logo.png": Buffer.from([0x89, 0]),
 };
@@ -66,6 +67,11 @@ test("the best passage comes first, whatever the accents, endings and spelling",
     ["battery", "Returns › Warranty"],
     ["warr", "Returns › Warranty"],
     ["waranty", "Returns › Warranty"],
+    ["refnud", "Returns › Refunds"],
+    ["fraems", "Returns › Warranty"],
+    ["Hello, I would like to know whether it is possible to park", "parking"],
+    ["wifi", "parking"],
+    ["work-shop", "parking"],
     ["velo electrique", "Livraison › Délais"],
     ["Quel est le delai d’expédition ?", "Livraison › Délais"],
     ["cadeau", "Livraison › Cadeaux"],
@@ -84,6 +90,8 @@ test("scripts, navigation and hidden files are not found, nor is a coincidence",
   const absent = ["quokka", "wombat", "platypus", "echidna", "numbat", "dingo", "kookaburra"];
   for (const query of [
     ...absent,
+    "wallaby",
+    "cassowary",
     "Do you rent tandems to groups for five weeks?",
     "the",
     "?!",
@@ -104,6 +112,23 @@ test("a passage has its section's text and address", async (t) => {
   ]);
   const [{ url }] = await search("délais");
   assert.equal(decodeURI(url), "https://shop.example/help/fr/livraison été#délais");
+});
+
+test("an FAQ's folded answers are found, each under its question", async (t) => {
+  const { search } = await startLibrary(t, {
+    "faq.html": `<section><header><h1>Help</h1></header>
+      <h2 id="abroad"><button aria-controls="one">Do you ship<br>abroad?</button></h2>
+      <div id="one" hidden>Parcels go to Spain.</div>
+      <h2>Gifts</h2><button aria-expanded="false">Do you wrap?</button>
+      <div hidden="until-found">Parcels come in paper.</div></section>`,
+  });
+  assert.deepEqual(
+    [...(await search("spain")), ...(await search("paper"))],
+    [
+      { title: "Help › Do you ship abroad?", text: "Parcels go to Spain.", url: "faq.html#abroad" },
+      { title: "Help › Gifts", text: "Do you wrap?\nParcels come in paper.", url: "faq.html" },
+    ],
+  );
 });
 
 test("a file gives the same passages however an editor saved it", async (t) => {

@@ -4,13 +4,13 @@ import { DOCUMENT_LIMITS } from "./limits.js";
 import type { Passage } from "./passages.js";
 
 const STOP_WORDS = new Set(
-  `a about an and any are as at be by can could do does for from have how i if in is it me my of on
-  or our please s should that the there this to we what when where which who why will with would you
-  your au aux avec avez c ce ces cette combien comment d dans de des du en est et etes faire faut il
-  j je l la le les m ma mes mon n ne nos notre nous ou par pas peut peux pour pourquoi pouvez puis qu
-  quand que quel quelle quelles quels qui quoi sa se ses son sont sur t un une vos votre vous y`.split(
-    /\s+/,
-  ),
+  `a about am an and any are as at be by can could do does for from have hello hi how i if in is it
+  know like me my of on or our please possible s should tell thank thanks that the there this to
+  want we what when where whether which who why will with would you your
+  aimerais au aux avec avez bonjour c ce ces cette combien comment d dans de des du en est
+  et etes faire faut il j je l la le les m ma merci mes mon n ne nos notre nous ou par pas
+  peut peux pour pourquoi pouvez puis qu quand que quel quelle quelles quels qui quoi sa
+  savoir se ses si son sont sur t un une veux vos votre voudrais vous y`.split(/\s+/),
 );
 
 /** Of a query's words, the share that a passage must have, unless one is in its title. */
@@ -40,15 +40,36 @@ function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}\p{Mark}]+/gu) ?? [];
 }
 
+/** Compounds without their hyphens, so that "ebike" and "e-bike" meet. */
+function compoundsOf(text: string): string[] {
+  const chains = text.match(/[\p{L}\p{N}\p{Mark}-]+/gu) ?? [];
+  return chains.filter((chain) => chain.includes("-")).map((chain) => chain.replaceAll("-", ""));
+}
+
 /** A number or a short word that differs by one character is another word. */
 function typosIn(term: string): number {
   return /\d/.test(term) || term.length < 5 ? 0 : term.length < 7 ? 1 : 2;
 }
 
+class Words extends MiniSearch<Passage & { id: number }> {
+  /** Mends two swapped letters, which the library would count as two mistakes. */
+  respell(word: string): string {
+    const isKnown = (spelling: string) => this._index.has(termOf(spelling) ?? "");
+    if (!termOf(word) || isKnown(word) || !/^\p{L}{4,30}$/u.test(word)) {
+      return word;
+    }
+    const swaps = Array.from(
+      { length: word.length - 1 },
+      (_, at) => word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2),
+    );
+    return swaps.find(isKnown) ?? word;
+  }
+}
+
 export class PassageIndex {
-  readonly #index = new MiniSearch<Passage & { id: number }>({
+  readonly #index = new Words({
     fields: ["title", "text"],
-    tokenize: wordsOf,
+    tokenize: (text) => [...wordsOf(text), ...compoundsOf(text)],
     processTerm: termOf,
     searchOptions: { boost: { title: 2 }, prefix: (term) => term.length > 3, fuzzy: typosIn },
   });
@@ -70,12 +91,13 @@ export class PassageIndex {
 
   /** The best passages first. */
   search(query: string): Passage[] {
-    const asked = new Set(wordsOf(query).map(termOf).filter(Boolean)).size;
+    const words = wordsOf(query).map((word) => this.#index.respell(word));
+    const asked = new Set(words.map(termOf).filter(Boolean)).size;
     const filter = ({ queryTerms, match }: SearchResult) =>
       queryTerms.length >= asked * LEAST_MATCHED ||
       queryTerms.some((term) => match[term]?.includes("title"));
     return this.#index
-      .search(query, { filter })
+      .search([...words, ...compoundsOf(query)].join(" "), { filter })
       .slice(0, DOCUMENT_LIMITS.passages)
       .map(({ id }) => this.#passages.get(id) as Passage);
   }

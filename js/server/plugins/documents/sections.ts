@@ -17,9 +17,14 @@ export interface Page {
   sections: Section[];
 }
 
-const SKIPPED = /^(script|style|template|noscript|svg|nav|aside|button|select|dialog|iframe)$/;
+const SKIPPED = /^(script|style|template|noscript|svg|nav|aside|select|dialog|iframe)$/;
 const SKIPPED_ROLES = /^(navigation|banner|contentinfo|search|complementary)$/;
-const BLOCKS = /^(p|div|li|tr|dt|dd|br|pre|blockquote|section|article|summary|address|figcaption)$/;
+/** The ids and classes by which a page marks the same parts. "menu" may be a restaurant's. */
+const SKIPPED_NAMES = /(^|\s)(nav|navbar|navigation|breadcrumbs?|footer)(\s|$)/i;
+const BLOCKS =
+  /^(p|div|li|tr|dt|dd|[bh]r|pre|blockquote|section|article|summary|address|figcaption|button)$/;
+const CONTENT = /^(main|article|section)$/;
+const HEADING = /^h[1-6]$/;
 
 function tidy(text: string): string {
   return text.replace(/\s+/g, " ").trim();
@@ -39,24 +44,30 @@ class Splitter {
   #section: Section = { headings: [], anchor: undefined, paragraphs: [] };
   #text = "";
   #anchor: string | undefined;
-  /** How deep the parser is in elements that are left out, and in `main` or `article`. */
+  #isInHeading = false;
+  /** How deep the parser is in elements that are left out, and in those of `CONTENT`. */
   #skipped = 0;
   #content = 0;
+  /** The ids of panels that a button unfolds, as the answers of an FAQ are. */
+  readonly #panels = new Set<string | undefined>();
 
   onopentag(name: string, attributes: Record<string, string>): void {
-    const { role = "", hidden, rel, href, id } = attributes;
-    // An article's own header holds its heading, and the page's holds the site's menu.
-    const isFrame = (name === "header" || name === "footer") && this.#content === 0;
-    const isSkipped = SKIPPED.test(name) || SKIPPED_ROLES.test(role) || hidden !== undefined;
-    if (this.#skipped > 0 || isFrame || isSkipped) {
+    const { rel, href, id, "aria-controls": panel } = attributes;
+    if (this.#skipped > 0 || this.#isSkipped(name, attributes)) {
       this.#skipped++;
     } else if (name === "link" && rel === "canonical") {
       this.page.url = href;
-    } else if (/^(h[1-6]|title)$/.test(name) || BLOCKS.test(name)) {
+    } else if (HEADING.test(name) || name === "title") {
       this.#endParagraph();
       this.#anchor = id;
+      this.#isInHeading = name !== "title";
+    } else if (BLOCKS.test(name)) {
+      this.#endParagraph();
     }
-    this.#content += Number(name === "main" || name === "article");
+    if (panel && this.#skipped === 0) {
+      this.#panels.add(panel);
+    }
+    this.#content += Number(CONTENT.test(name));
   }
 
   ontext(text: string): void {
@@ -64,12 +75,13 @@ class Splitter {
   }
 
   onclosetag(name: string): void {
-    this.#content -= Number(name === "main" || name === "article");
+    this.#content -= Number(CONTENT.test(name));
     if (this.#skipped > 0) {
       this.#skipped--;
     } else if (name === "title") {
       this.page.title ??= this.#take();
-    } else if (/^h[1-6]$/.test(name)) {
+    } else if (HEADING.test(name)) {
+      this.#isInHeading = false;
       this.#startSection(Number(name[1]));
     } else if (name === "td" || name === "th") {
       this.#text += " | ";
@@ -80,6 +92,18 @@ class Splitter {
 
   onend(): void {
     this.#endParagraph();
+  }
+
+  #isSkipped(name: string, attributes: Record<string, string>): boolean {
+    const { role = "", hidden, id, class: classes } = attributes;
+    // An article's own header holds its heading, and the page's holds the site's menu.
+    const isFrame = (name === "header" || name === "footer") && this.#content === 0;
+    const isNamed = /^(div|[ou]l)$/.test(name) && SKIPPED_NAMES.test(`${id} ${classes}`);
+    const isHidden = hidden !== undefined && hidden !== "until-found" && !this.#panels.has(id);
+    const isControl = name === "button" && !this.#isInHeading && !("aria-expanded" in attributes);
+    return (
+      SKIPPED.test(name) || SKIPPED_ROLES.test(role) || isFrame || isNamed || isHidden || isControl
+    );
   }
 
   #take(): string {
@@ -99,6 +123,10 @@ class Splitter {
   }
 
   #endParagraph(): void {
+    if (this.#isInHeading) {
+      this.#text += " ";
+      return;
+    }
     const text = this.#take();
     if (text && this.#section.paragraphs.push(text) === 1) {
       this.page.sections.push(this.#section);
