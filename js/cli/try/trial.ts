@@ -1,5 +1,5 @@
 // Messages sent to the configured model, as the relay would send them. Only reads run.
-import { localZone, momentOf } from "../../client/chat/moment.js";
+import { localOffset, localZone, momentOf } from "../../client/chat/moment.js";
 import type { Gate } from "../../core/gate.js";
 import type { CheckContext, Outcome } from "../../core/types.js";
 import type { Answer, Message, TurnCall, TurnResult } from "../../core/wire-types.js";
@@ -57,19 +57,22 @@ export class Trial {
   async *say(text: string, visitor: Visitor, reads = this.reads): AsyncGenerator<TrialTurn> {
     const { gate } = this;
     const { model } = this.#provider;
+    const { strict = false } = model;
     const { audience = gate.manifest.defaultAudience, now, history } = visitor;
     const user = visitor.user ?? undefined;
     const timeZone = visitor.timeZone ?? localZone();
     const system = await systemFor(model, { audience, user }, { timeZone });
+    const time = now ? Date.parse(now) : Date.now();
+    const offset = localOffset(time, timeZone);
     const messages: Message[] = [];
-    for (const input of [momentOf(now ? Date.parse(now) : Date.now(), timeZone), { text }]) {
+    for (const input of [momentOf(time, timeZone), { text }]) {
       messages.push(...gate.userMessages(model.format, messages, input));
     }
 
     const run = reads.runnerFor({ audience, user });
     const done: Record<string, number> = Object.create(null);
     for (let turns = 0; turns < gate.manifest.limits.turnsPerMessage; turns++) {
-      const context = { audience, user, now, calls: { ...done }, strict: model.strict ?? false };
+      const context = { audience, user, now, offset, calls: { ...done }, strict };
       const { reply, tokens } = await this.#ask({ messages, system, audience }, context);
       const calls: TrialCall[] = [];
       for (const call of reply.calls) {

@@ -30,9 +30,9 @@ function clockOf(now: number, timeZone: string): { time: string; offset: string 
   return { time: `${weekday} ${year}-${month}-${day}, ${hour}:${minute}`, offset };
 }
 
-/** The visitor's present offset from UTC, such as "+02:00". */
-export function localOffset(): string {
-  return clockOf(Date.now(), localZone()).offset;
+/** The visitor's offset from UTC, such as "+02:00". */
+export function localOffset(now = Date.now(), timeZone = localZone()): string {
+  return clockOf(now, timeZone).offset;
 }
 
 /** Throws if the zone is not known. */

@@ -141,6 +141,22 @@ test("a case can say a message, and --repeat gives its pass rate", async (t) => 
   assert.deepEqual([code, existsSync(site.path("ordered"))], [1, false]);
 });
 
+test("a case has its own clock and zone, and a time is refused as the chat would", async (t) => {
+  const site = await siteWith(t, [
+    { calls: [{ name: "book", arguments: { at: "2030-07-02T10:00:00" } }] },
+  ]);
+  const inputSchema = {
+    type: "object",
+    properties: { at: { type: "string", format: "date-time" } },
+  };
+  site.write("callgate.json", { tools: [write("book", { inputSchema })] });
+  const clock = { now: "2030-06-30 22:30:00Z", timeZone: "Europe/Paris" };
+  site.write("cases.json", [{ say: "Tomorrow at ten", name: "book", ...clock }]);
+  const { out } = await site.run("test callgate.json cases.json --env .env");
+  assert.match(JSON.stringify(site.provider.requests[0].body), /Monday 2030-07-01, 00:30/);
+  assert.match(out, /\+02:00, in the visitor's offset/);
+});
+
 test("a case that no model could pass is refused before any is sent", async (t) => {
   const site = await siteWith(t, []);
   const cases = [
