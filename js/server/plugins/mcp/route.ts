@@ -1,8 +1,9 @@
 // POST /mcp: reads one message, and gives it to its revision.
 //
-// The official SDK (2.6) does not serve this route. It keeps a session and its open forms in one
-// process's memory, so instances would need sticky sessions, and it cannot write a result that has
-// an integer past 2^53. The tests use its clients.
+// The official SDK (2.6) does not serve this route. It could be handed exact arguments, but it keeps
+// a session and its open forms in one process's memory: a client from before 2026-07-28 could not
+// confirm through another instance, nor at all in the SDK's stateless mode. It also cannot write a
+// result that has an integer past 2^53. The tests use its clients.
 import { EndpointError } from "../../errors.js";
 import { readText } from "../../http/body.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
