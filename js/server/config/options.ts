@@ -85,7 +85,7 @@ export interface ModelCaller {
 }
 
 export interface ModelOptions {
-  /** Default: "openai-responses" for OpenAI's own API, and "openai-chat" for any other `url`. */
+  /** Default: that of a route in `url`, else "openai-responses" for OpenAI, else "openai-chat". */
   format?: Format;
   /** A base as the provider's SDK takes it, or the full URL. The default is the provider's own API. */
   url?: string;

@@ -30,12 +30,15 @@ test("a URL as the provider's SDK takes it gets its route", async (t) => {
   }
 });
 
-test("the format is Responses for OpenAI's own API, and Chat for any other", async (t) => {
+test("the format is that of the URL's route, or else Responses only for OpenAI's own API", async (t) => {
   for (const [url, format] of [
     [undefined, "openai-responses"],
     ["https://api.openai.com/v1", "openai-responses"],
     ["https://api.openai.com/v1/chat/completions", "openai-chat"],
     ["https://llm.test/v1", "openai-chat"],
+    [`${AZURE}/responses?api-version=preview`, "openai-responses"],
+    ["https://llm.test/v1/messages", "anthropic"],
+    [`https://llm.test/v1beta/${GEMINI}`, "gemini"],
   ]) {
     const model = { url, name: "small", apiKey: "key" };
     const { visit } = await startEndpoint(t, { tools: [read()], model });

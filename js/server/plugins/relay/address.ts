@@ -1,4 +1,5 @@
 // Where a model request goes, and with which headers.
+import { FORMATS } from "../../../core/wire.js";
 import type { Format, RequestOptions } from "../../../core/wire-types.js";
 import type { ModelOptions } from "../../config/options.js";
 
@@ -6,6 +7,8 @@ interface Api {
   origin: string;
   version: string;
   route(model: string): string;
+  /** Matches a path that has the route already. */
+  ending: RegExp;
   credentials(key: string): Record<string, string>;
   headers?: Record<string, string>;
 }
@@ -17,12 +20,13 @@ const OPENAI = {
 };
 
 const APIS: Record<Format, Api> = {
-  "openai-chat": { ...OPENAI, route: () => "chat/completions" },
-  "openai-responses": { ...OPENAI, route: () => "responses" },
+  "openai-chat": { ...OPENAI, route: () => "chat/completions", ending: /\/chat\/completions$/ },
+  "openai-responses": { ...OPENAI, route: () => "responses", ending: /\/responses$/ },
   anthropic: {
     origin: "https://api.anthropic.com",
     version: "v1",
     route: () => "messages",
+    ending: /\/messages$/,
     credentials: (key) => ({ "x-api-key": key }),
     headers: { "anthropic-version": "2023-06-01" },
   },
@@ -31,6 +35,7 @@ const APIS: Record<Format, Api> = {
     version: "v1beta",
     route: (model) =>
       `models/${encodeURIComponent(model.replace(/^models\//, ""))}:streamGenerateContent`,
+    ending: /:(streamG|g)enerateContent$/,
     credentials: (key) => ({ "x-goog-api-key": key }),
   },
 };
@@ -64,12 +69,15 @@ export function needsKey({ url, fetch, headers }: Partial<ModelOptions>): boolea
   return (url === undefined || isOwnApi) && !fetch && !headers;
 }
 
-/** The format to use where none is named. OpenAI's current models take tools only in Responses. */
+/**
+ * The format to use where none is named: that of the route in `url`, if it has one. OpenAI's current
+ * models take tools only in Responses.
+ */
 export function usualFormat(url: string | undefined): Format {
+  const path = url && URL.canParse(url) ? new URL(url).pathname.replace(/\/+$/, "") : "";
+  const named = FORMATS.find((format) => APIS[format].ending.test(path));
   const isOpenAi = (originOf(url) ?? OPENAI.origin) === OPENAI.origin;
-  return isOpenAi && !String(url).includes("/chat/completions")
-    ? "openai-responses"
-    : "openai-chat";
+  return named ?? (isOpenAi ? "openai-responses" : "openai-chat");
 }
 
 /** The paths that `url` may stand for, since each provider's SDK takes a base of another length. */
