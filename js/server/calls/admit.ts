@@ -51,11 +51,13 @@ export async function admit(
   context: CallContext,
   transaction: Transaction,
   call: OpenCall,
-  { proposal, records }: Prepared,
+  { proposal, target, records }: Prepared,
   checked: Checked,
   { signature, ...event }: Admission,
 ): Promise<StoredCall> {
   const verdict = findingOf(checked.verdict, checked.problems);
+  // Choices may wait for what the visitor types. An empty set tells the card to ask for them then.
+  verdict.choices ??= target?.tool.choices && {};
   if (call.isNew) {
     call.work.firstPreview = verdict.preview?.id;
   }
