@@ -12,6 +12,7 @@ import { parse } from "hono/utils/cookie";
 import { scriptedModel } from "../model/scripted.js";
 import { handlers } from "./handlers.js";
 import { CUSTOMER, ordersOf } from "./orders.js";
+import { LABELS } from "./public/labels.js";
 import { withDocuments } from "./script/documents.js";
 import { shopScript } from "./script.js";
 
@@ -70,7 +71,12 @@ export async function createShop({ database, consolePassword, model, notify }: S
           fetch: scriptedModel(withDocuments(shopScript)),
         },
   });
-  const staff = createConsole({ endpoint, password: consolePassword, title: "Rayon" });
+  const staff = createConsole({
+    endpoint,
+    password: consolePassword,
+    title: "Rayon",
+    labels: LABELS,
+  });
   const page = readFileSync(join(here, "index.html"), "utf8");
 
   const app = new Hono<{ Bindings: { address?: string } }>();

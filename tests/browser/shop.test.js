@@ -197,6 +197,7 @@ test("a large refund waits for staff, who see the same preview, and their refusa
     await page.getByText("Waiting for our team’s approval").waitFor();
     await desk.goto(`${url}console/approvals`);
     await desk.getByText("€1,490.00").waitFor();
+    await desk.getByText("What to return").waitFor();
     await desk.getByRole("button", { name: decision }).click();
     await reply(words);
   }

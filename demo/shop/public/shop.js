@@ -1,4 +1,6 @@
 // The shop page: its two languages, its account, and what it tells its chat.
+import { LABELS } from "./labels.js";
+
 const isFrench = new URLSearchParams(location.search).get("lang") === "fr";
 
 const WORDS = {
@@ -64,19 +66,6 @@ const WORDS = {
 
 const language = isFrench ? "fr" : "en";
 const words = WORDS[language];
-
-const LABELS = {
-  book_repair: {
-    name: { en: "Workshop booking", fr: "Réservation de l’atelier" },
-    fields: { "/at": { en: "When", fr: "Quand" }, "/bicycles": { en: "Bicycles", fr: "Vélos" } },
-  },
-  cancel_order: { name: { en: "Cancellation", fr: "Annulation" } },
-  return_items: {
-    name: { en: "Return", fr: "Retour" },
-    fields: { "/skus": { en: "What to return", fr: "À retourner" } },
-  },
-  contact: { name: { en: "Contact details", fr: "Coordonnées" } },
-};
 
 function translate() {
   document.documentElement.lang = "fr";
