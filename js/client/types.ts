@@ -38,6 +38,8 @@ export interface ConfirmRequest {
   /** What the visitor is agreeing to, and the values that they may pick, if the tool has them. */
   preview?: Preview | undefined;
   choices?: Choices | undefined;
+  /** The rules that will send the call to staff once the visitor has confirmed it. */
+  escalation?: readonly Problem[] | undefined;
   /** The preview that they had confirmed, when the call comes back because it changed. */
   changed?: Preview | undefined;
   /** The verdict on edited arguments, with their `preview` and `choices`. It runs nothing. */

@@ -31,7 +31,7 @@ export async function askVisitor(
   const withdrawal = new AbortController();
   const unlink = onAbort(link.sessionEnd, () => withdrawal.abort());
   const unlisten = onAbort(stop, () => withdrawal.abort());
-  const { preview, choices } = pending;
+  const { preview, choices, escalation } = pending;
   const previews = [preview];
   const request: ConfirmRequest = {
     key: job.key,
@@ -42,6 +42,7 @@ export async function askVisitor(
     problems,
     ...(preview && { preview }),
     ...(choices && { choices }),
+    ...(escalation && { escalation }),
     ...(changed && { changed }),
     async check(edited) {
       const verdict = await place.checkEdit(job, sourceText(edited), pending);

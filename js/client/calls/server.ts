@@ -32,9 +32,9 @@ export function serverPlace(link: Link, checker: Checker): Place {
     },
     confirm: (job, _, { arguments: text, preview }) =>
       ask(job, `/${job.key}/confirm`, { arguments: text, preview }),
-    async checkEdit(job, text, { preview, choices }) {
+    async checkEdit(job, text, { preview, choices, escalation }) {
       const verdict = await checker.checkEdit(job, text, true);
-      if (verdict.decision === "deny" || !(preview || choices)) {
+      if (verdict.decision === "deny" || !(preview || choices || escalation)) {
         return verdict;
       }
       const found = await ask(job, `/${job.key}/preview`, { arguments: text });

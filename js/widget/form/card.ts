@@ -47,6 +47,7 @@ export class Card {
   readonly #builder: FormBuilder;
   readonly #root: Field;
   readonly #preview: PreviewView;
+  readonly #escalation = element("p", { class: "escalation", part: "escalation", dir: "auto" });
   readonly #status = element("p", { class: "status", part: "status", role: "status" });
   readonly #confirmButton: HTMLButtonElement;
   #isInsistent: boolean;
@@ -71,6 +72,7 @@ export class Card {
       this.#preview.show(shown);
     }
     this.#news = changed && "card.changed";
+    this.#showEscalation(request);
 
     this.#builder = new FormBuilder({
       outline: options.outline,
@@ -127,6 +129,7 @@ export class Card {
         : element("p", { class: "intro" }, language.say("card.intro")),
       isEmpty && element("p", { class: "intro" }, language.say("card.nothing")),
       this.#preview.node,
+      this.#escalation,
       this.#root.node,
       element(
         "div",
@@ -198,6 +201,9 @@ export class Card {
     this.#previewed = preview ? text : this.#previewed;
     this.#news = isNews ? "card.updated" : this.#news;
     this.#accepted = problems.length === 0 ? text : undefined;
+    if (verdict.decision !== "deny") {
+      this.#showEscalation(verdict);
+    }
     if (verdict.choices) {
       this.#builder.offer(verdict.choices);
     }
@@ -207,6 +213,10 @@ export class Card {
     showProblems(this.#root, [...problems, ...earlier], this.#wording, this.#isInsistent);
     this.#showState(problems.length === 0 ? "ready" : "refused");
     return { problems, isNews };
+  }
+
+  #showEscalation({ escalation = [] }: Pick<CardRequest, "escalation">): void {
+    setText(this.#escalation, escalation.map((rule) => this.#wording.problem(rule)).join(" "));
   }
 
   #showState(state: "waiting" | "ready" | "refused"): void {

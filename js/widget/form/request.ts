@@ -4,7 +4,10 @@ import type { Effect, Title } from "../../core/manifest.js";
 import type { Outline } from "../../core/outline.js";
 import type { Choices, Preview, Problem, Verdict } from "../../core/types.js";
 
-export type CardVerdict = Pick<Verdict, "decision" | "problems" | "preview" | "choices">;
+export type CardVerdict = Pick<
+  Verdict,
+  "decision" | "problems" | "preview" | "choices" | "escalation"
+>;
 
 /** What a card needs. The request that a client gives its `confirm` callback is one. */
 export interface CardRequest {
@@ -21,6 +24,8 @@ export interface CardRequest {
   arguments: string;
   preview?: Preview | undefined;
   choices?: Choices | undefined;
+  /** The rules that will send the call to staff once it is confirmed. */
+  escalation?: readonly Problem[] | undefined;
   /** The preview that was confirmed before it changed. */
   changed?: Preview | undefined;
   /** Hears of each edit, so that it can outlast a reload. */

@@ -163,6 +163,57 @@ test("choices are buttons, boxes or a list, and follow an edit", async (t) => {
   await becomes(answer, { arguments: last, preview: "costs-10" });
 });
 
+test("a guest is offered a record's choices once they have typed its email", async (t) => {
+  const description = "Finds or changes an order.";
+  const chat = await openChat(t, {
+    tools: [
+      { name: "find", description, effect: "read", inputSchema: { type: "object" } },
+      toolOf(
+        { email: text, slot: text },
+        {
+          description,
+          askVisitor: ["email"],
+          rules: [{ require: "lookup('find', {}).email == args.email", message: "No such order." }],
+          choices: { "/slot": "lookup('find', {}).slots" },
+        },
+      ),
+    ],
+    handlers: { find: () => ({ email: "ann@example.com", slots: ["Monday", "Friday"] }) },
+    replies: [calling("order", { slot: "Sunday" }), { text: "Moved." }],
+  });
+  await chat.say("Move my delivery");
+  await chat.card.getByLabel("Email").fill("bob@example.com");
+  await chat.card.getByText("No such order.").waitFor();
+  assert.equal(await chat.card.getByRole("radio").count(), 0);
+
+  await chat.card.getByLabel("Email").fill("ann@example.com");
+  await chat.card.getByRole("radio", { name: "Friday" }).check();
+  await chat.press("Confirm");
+  await chat.reply("Moved.");
+  assert.deepEqual(chat.runs.at(-1).args, { slot: "Friday", email: "ann@example.com" });
+});
+
+test("the card says why a call will go to staff, for as long as it would", async (t) => {
+  const message = { en: "{total} need our agreement.", fr: "Pour {total}, il faut notre accord." };
+  const policy = {
+    description: "Places an order.",
+    let: { total: "args.quantity" },
+    rules: [{ require: "total < 5", message, otherwise: "staff", private: true }],
+  };
+  const { say, card } = await openChat(t, {
+    lang: "fr",
+    tools: [toolOf({ quantity: { type: "integer" } }, policy)],
+    replies: [calling("order", { quantity: 9 })],
+  });
+  const note = card.locator("[part=escalation]");
+  await say("Neuf");
+  await reads(note, "Pour 9, il faut notre accord.");
+  await card.getByLabel("Quantité").fill("7");
+  await reads(note, "Pour 7, il faut notre accord.");
+  await card.getByLabel("Quantité").fill("2");
+  await note.waitFor({ state: "hidden" });
+});
+
 test("on a phone, a tall card's title and Confirm are both in view", async (t) => {
   const names = Array.from({ length: 23 }, (_, index) => `field${index}`);
   const each = (value) => Object.fromEntries(names.map((name) => [name, value]));
