@@ -83,13 +83,11 @@ struct Run {
   std::string asked;
 };
 
-constexpr std::string_view kOwnItem = R"("rules": [
+constexpr std::string_view kOwnItem = R"json("rules": [
   {"require": "item != null && item.owner == user.id", "message": "Not yours."},
   {"require": "item.open", "message": "It costs {price}, and is closed."},
-  {"require": "!has(args.count)",
-                           "message" : "No count."
-}],
-  "preview": [{"label": "Price", "value": "price", "currency": "EUR"}])";
+  {"require": "!has(args.count)", "message": "No count."}],
+  "preview": [{"label": "Price", "value": "price", "currency": "EUR"}])json";
 constexpr std::string_view kPrice = R"(, "price": "item.price")";
 constexpr std::string_view kUser = R"({"user": {"id": "u1"}})";
 
@@ -238,14 +236,15 @@ TEST_CASE("a guest sees nothing of a record until they have typed what proves it
 }
 
 TEST_CASE("what a visitor typed is kept out of a list of choices, and of text made from history") {
-  const auto gate = shop(R"("askVisitor": ["phone"], "choices": {"/sku": "[args.phone]"},
+  const auto gate = shop(R"json("askVisitor": ["phone"], "choices": {"/sku": "[args.phone]"},
     "let": {"last": "history.order[0].args.phone", "was": "history.order[0].args.count"},
-    "rules": [{"require": "!has(args.count)", "message": "{last} {was}"}])");
+    "rules": [{"require": "!has(args.count)", "message": "{last} {was}"}])json");
   const std::string_view history = R"([{"at": 0, "args": {"phone": "0633333333", "count": 2}}])";
-CHECK(Run(gate, R"({"count": 1})", "{}", history).said() == "[hidden] 2");
-const Run run(gate, R"({"sku": "A", "phone": "0622222222"})", R"({"stage": "confirmed"})", history);
-CHECK(run.said() == "enum");
-CHECK(json::write(json::toValue(run.verdict.problems)).find("0622") == std::string::npos);
+  CHECK(Run(gate, R"({"count": 1})", "{}", history).said() == "[hidden] 2");
+  const Run run(gate, R"({"sku": "A", "phone": "0622222222"})", R"({"stage": "confirmed"})",
+                history);
+  CHECK(run.said() == "enum");
+  CHECK(json::write(json::toValue(run.verdict.problems)).find("0622") == std::string::npos);
 }
 
 TEST_CASE("a value outside the choices is refused with the list") {

@@ -164,13 +164,13 @@ TEST_CASE("a page gets no expression that reads a server's records, and only the
   const std::string shown = publicText(shop(
       R"json("let": {"most": "base * 2", "stock": "lookup('find', {}).left", "margin": "777"},
       "rules": [{"require": "args.amount < most", "message": "At most {most}."},
-                {"require": "args.amount < 55", "message": "Only {stock}."},
+                {"require": "args.amount < 5151", "message": "Only {stock}."},
                 {"require": "size(history.order) < 66", "message": "m"},
                 {"require": "account.isOpen", "message": "m"},
                 {"require": "margin > 0", "message": "m", "private": true}],
       "choices": {"/note": "['secret']"}, "preview": [{"label": "Cost", "value": "margin"}])json",
       R"json("base": "10", "account": "lookup('find', {})")json"));
-  for (const char* secret : {"lookup", "history", "find", "stock", "account", "55", "66", "777",
+  for (const char* secret : {"lookup", "history", "find", "stock", "account", "5151", "66", "777",
                              "secret", "Cost", "cart", "fee"}) {
     CAPTURE(secret);
     CHECK(shown.find(secret) == std::string::npos);
