@@ -6,17 +6,17 @@ import type { Message, UserInput } from "../../core/wire-types.js";
 import { MOMENT_MS } from "../limits.js";
 
 /** What `momentOf` writes, as a whole string in a history's JSON. */
-const TOLD = /"\[Visitor's clock: today is \w+ (\S+), (\S+) \((\S+), ([^\s"]+)\)\]"/g;
+const TOLD = /"\[Visitor's clock: [^"]* It is now (\S+) \(([^\s"]+)\)\]"/g;
 
 export function localZone(): string {
   return new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
 }
 
-function clockOf(now: number, timeZone: string): { time: string; offset: string } {
+/** The time in RFC 3339, to the minute. */
+function clockOf(now: number, timeZone: string): string {
   const format = new Intl.DateTimeFormat("en", {
     timeZone,
     timeZoneName: "longOffset",
-    weekday: "long",
     year: "numeric",
     month: "2-digit",
     day: "2-digit",
@@ -25,20 +25,30 @@ function clockOf(now: number, timeZone: string): { time: string; offset: string 
     hourCycle: "h23",
   });
   const parts = format.formatToParts(now).map(({ type, value }) => [type, value]);
-  const { weekday, year, month, day, hour, minute, timeZoneName } = Object.fromEntries(parts);
+  const { year, month, day, hour, minute, timeZoneName } = Object.fromEntries(parts);
   const offset = timeZoneName.slice("GMT".length) || "+00:00";
-  return { time: `${weekday} ${year}-${month}-${day}, ${hour}:${minute}`, offset };
+  return `${year}-${month}-${day}T${hour}:${minute}:00${offset}`;
 }
 
 /** The visitor's offset from UTC, such as "+02:00". */
 export function localOffset(now = Date.now(), timeZone = localZone()): string {
-  return clockOf(now, timeZone).offset;
+  return clockOf(now, timeZone).slice(-6);
 }
 
-/** Throws if the zone is not known. */
+/**
+ * A small model copies rather than counts, so it is given tomorrow's date, and the time as a tool
+ * takes it. Throws if the zone is not known.
+ */
 export function momentOf(now: number, timeZone: string): { text: string } {
-  const { time, offset } = clockOf(now, timeZone);
-  return { text: `[Visitor's clock: today is ${time} (${offset}, ${timeZone})]` };
+  const clock = clockOf(now, timeZone);
+  const [today, tomorrow] = [0, 1].map((ahead) => {
+    const day = new Date(clock.slice(0, 10));
+    day.setUTCDate(day.getUTCDate() + ahead);
+    const weekday = day.toLocaleDateString("en", { weekday: "long", timeZone: "UTC" });
+    return `${weekday} ${day.toISOString().slice(0, 10)}`;
+  });
+  const days = `today is ${today} and tomorrow is ${tomorrow}`;
+  return { text: `[Visitor's clock: ${days}. It is now ${clock} (${timeZone})]` };
 }
 
 /**
@@ -47,10 +57,12 @@ export function momentOf(now: number, timeZone: string): { text: string } {
  */
 export function withMoment(history: Message[], inputs: UserInput[], timeZone: string): UserInput[] {
   const now = Date.now();
-  const moment = momentOf(now, timeZone);
-  const [, date, time, offset, zone] = [...stringifyJson(history).matchAll(TOLD)].at(-1) ?? [];
-  const isRecent = Math.abs(now - Date.parse(`${date}T${time}${offset}`)) < MOMENT_MS;
-  const isKnown = isRecent && zone === timeZone && moment.text.includes(`${date}`);
+  const [, told = "", zone] = [...stringifyJson(history).matchAll(TOLD)].at(-1) ?? [];
+  const isRecent = Math.abs(now - Date.parse(told)) < MOMENT_MS;
+  const isToday = told.startsWith(clockOf(now, timeZone).slice(0, 10));
+  const isKnown = isRecent && isToday && zone === timeZone;
   const first = inputs.find((input) => "text" in input);
-  return inputs.flatMap((input) => (input === first && !isKnown ? [moment, input] : input));
+  return inputs.flatMap((input) =>
+    input === first && !isKnown ? [momentOf(now, timeZone), input] : input,
+  );
 }

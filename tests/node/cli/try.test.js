@@ -153,7 +153,7 @@ test("a case has its own clock and zone, and a time is refused as the chat would
   const clock = { now: "2030-06-30 22:30:00Z", timeZone: "Europe/Paris" };
   site.write("cases.json", [{ say: "Tomorrow at ten", name: "book", ...clock }]);
   const { out } = await site.run("test callgate.json cases.json --env .env");
-  assert.match(JSON.stringify(site.provider.requests[0].body), /Monday 2030-07-01, 00:30/);
+  assert.match(JSON.stringify(site.provider.requests[0].body), /It is now 2030-07-01T00:30/);
   assert.match(out, /\+02:00, in the visitor's offset/);
 });
 

@@ -12,16 +12,22 @@ const MINUTE = 60_000;
 
 process.env.TZ = "Europe/Paris";
 
-const clocksIn = (body) => JSON.stringify(body).match(/(?<=today is )[^\]]+/g);
+const clocksIn = (body) => JSON.stringify(body).match(/(?<=It is now )[^\]]+/g);
 
-test("a moment has the weekday, date, time and offset of its zone", () => {
-  const now = Date.parse("2030-06-30T23:05:00Z");
+test("a moment has today, tomorrow and the time in its zone", () => {
+  const told = (time, zone) =>
+    momentOf(Date.parse(time), zone).text.slice("[Visitor's clock: ".length);
   assert.deepEqual(
-    ["UTC", "Asia/Kolkata", "America/St_Johns"].flatMap((zone) => clocksIn(momentOf(now, zone))),
     [
-      "Sunday 2030-06-30, 23:05 (+00:00, UTC)",
-      "Monday 2030-07-01, 04:35 (+05:30, Asia/Kolkata)",
-      "Sunday 2030-06-30, 20:35 (-02:30, America/St_Johns)",
+      told("2030-12-31T23:05:00Z", "UTC"),
+      told("2030-06-30T23:05:00Z", "Asia/Kolkata"),
+      // The clocks go forward in the night, so 24 hours later is the day after tomorrow.
+      told("2030-03-10T03:05:00Z", "America/St_Johns"),
+    ],
+    [
+      "today is Tuesday 2030-12-31 and tomorrow is Wednesday 2031-01-01. It is now 2030-12-31T23:05:00+00:00 (UTC)]",
+      "today is Monday 2030-07-01 and tomorrow is Tuesday 2030-07-02. It is now 2030-07-01T04:35:00+05:30 (Asia/Kolkata)]",
+      "today is Saturday 2030-03-09 and tomorrow is Sunday 2030-03-10. It is now 2030-03-09T23:35:00-03:30 (America/St_Johns)]",
     ],
   );
 });
@@ -40,9 +46,9 @@ test("the time is told again after a pause or midnight, and no thinking block is
   }
   const { body } = provider.requests.at(-1);
   assert.deepEqual(clocksIn(body), [
-    "Thursday 2030-01-31, 23:50 (+01:00, Europe/Paris)",
-    "Thursday 2030-01-31, 23:59 (+01:00, Europe/Paris)",
-    "Friday 2030-02-01, 00:00 (+01:00, Europe/Paris)",
+    "2030-01-31T23:50:00+01:00 (Europe/Paris)",
+    "2030-01-31T23:59:00+01:00 (Europe/Paris)",
+    "2030-02-01T00:00:00+01:00 (Europe/Paris)",
   ]);
   assert.deepEqual([body.system, provider.refusals], ["The visitor is in Europe/Paris.", []]);
   assert.doesNotMatch(JSON.stringify(await client.transcript()), /clock/);
