@@ -38,8 +38,11 @@ test("the policy refunds what it showed, and sends a total past 200 to staff", a
     "returns.yaml": block("name: return_items"),
     "returns.mjs": block("export const get_order"),
     "member.mjs": block("identify"),
+    "returns.test.yaml": block("expect:"),
   });
-  assert.equal((await site.run("lint returns.yaml --max-warnings 0")).code, 0);
+  const [lint, cases] = commandsIn("docs/policy.md", "callgate test");
+  assert.equal((await site.run(`${lint} --max-warnings 0`)).code, 0);
+  assert.equal((await site.run(cases)).code, 0);
   const [serve] = commandsIn("docs/policy.md", "callgate serve");
   const visitor = await visit((await site.serve(serve.replace("serve ", ""))).send);
 
@@ -52,7 +55,7 @@ test("the policy refunds what it showed, and sends a total past 200 to staff", a
   assert.equal((await giveBack("H-1")).status, "denied");
   const { confirmBy, escalation } = await giveBack("W-2");
   assert.equal(confirmBy, "staff");
-  assert.equal(escalation[0].message, "A refund of €180 needs our team's agreement.");
+  assert.equal(escalation[0].message, "Refunds above €200 in 30 days need our team's agreement.");
 });
 
 test("the staff guide's settings mail a handover, and post it in the body for Teams", async (t) => {

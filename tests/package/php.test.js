@@ -27,7 +27,7 @@ Object.assign(project.env, secrets, { COMPOSER_ALLOW_SUPERUSER: "1", COMPOSER_NO
 await project.run(block("composer require"));
 
 const startPhp = (t) =>
-  project.start(t, `${block("php -S").trim().replace("8000", "$PORT")} 2>>php.log`);
+  project.start(t, `${block("php -S").replace(/ &\n/, "").replace("8000", "$PORT")} 2>>php.log`);
 
 /** Lists a route's tools into a manifest in `folder`, as the guide does. */
 function importTools(route, folder) {
