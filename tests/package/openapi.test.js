@@ -23,7 +23,9 @@ test("a FastAPI service is imported from its own document, and called", async (t
     OPENAPI_SHOP_KEY: newSecret(),
     CALLGATE_IDENTITY_SECRET: newSecret(),
   });
-  const uvicorn = /uvicorn.*/.exec(block("uvicorn"))[0].replace("8000 &", "$PORT --log-level error");
+  const uvicorn = /uvicorn.*/
+    .exec(block("uvicorn"))[0]
+    .replace("8000 &", "$PORT --log-level error");
   const api = await project.start(t, uvicorn);
   const { stdout } = await project.run(block("--from http").replace("http://127.0.0.1:8000", api));
   assert.doesNotMatch(stdout, /Left out/);

@@ -39,6 +39,7 @@ const { manifest: resolved } = await createGate({
       },
     },
     { builtin: "contact", run: { webhook: { url: "https://a.test", secret: "KEY" } } },
+    { builtin: "handover", run: { webhook: { url: { secret: "URL" }, body: { a: "{notice}" } } } },
     { ...declared, name: "plain" },
   ],
 });
