@@ -14,6 +14,7 @@ add_compile_options("SHELL:-mllvm -inline-threshold=-15")
 # Emscripten's library; with another, the module is only larger.
 foreach(function IN ITEMS
     _ZNSt3__217basic_string_viewIcNS_11char_traitsIcEEEC2B8ne190106EPKc
+    _ZNSt3__228__char_traits_length_checkedB8ne190106INS_11char_traitsIcEEEEmPKNT_9char_typeE
     _ZNSt3__211char_traitsIcE6lengthB8ne190106EPKc
     _ZNSt3__218__constexpr_strlenB8ne190106IcEEmPKT_)
   add_compile_options("SHELL:-mllvm -force-attribute=${function}:alwaysinline")

@@ -9,6 +9,7 @@ import { wrapLines } from "./wrap-lines.js";
 
 const CORE_ENTRY = "\0core";
 const MARKED = "\0marked/";
+const MARKED_UNUSED = /this\.options\.(pedantic|extensions|hooks)/g;
 const MARKED_ENTRY = `export { _Lexer as Lexer } from "./Lexer.ts";
 export { _Tokenizer as Tokenizer } from "./Tokenizer.ts";`;
 
@@ -30,7 +31,8 @@ const minifiedStyles = {
 
 /**
  * The widget uses only marked's lexer, but its one published file sets up the HTML renderer too, in
- * a way that no bundler can drop. So the lexer is built from the sources in marked's source map.
+ * a way that no bundler can drop. So the lexer is built from the sources in marked's source map,
+ * less the options that the widget leaves off. The version is held at 18.1, since later ones are 3.6 KB larger.
  * @returns {import("rolldown").Plugin}
  */
 function markedLexer() {
@@ -46,7 +48,11 @@ function markedLexer() {
         return null;
       }
       const source = sourcesContent[sources.indexOf(`../src/${basename(id)}`)];
-      return { code: basename(id) === "marked" ? MARKED_ENTRY : source, moduleType: "ts" };
+      const code = basename(id) === "marked" ? MARKED_ENTRY : source;
+      return {
+        code: code.replace(MARKED_UNUSED, "(undefined)").replace(/^ +pedantic: .*/gm, ""),
+        moduleType: "ts",
+      };
     },
   };
 }
@@ -88,16 +94,18 @@ export async function bundleForBrowsers({ entries, coreFiles, glue, packages, fo
     ...common,
     input: { ...entries, core: CORE_ENTRY },
     plugins: [coreEntry(coreFiles), markedLexer(), minifiedStyles],
+    treeshake: { manualPureFunctions: ["edit"] },
     output: {
       ...output,
       // Chunks stay beside callgate.wasm, which they find through import.meta.url.
       chunkFileNames: "[name]-[hash].js",
-      // A few large files compress better than many small ones.
+      // A few large files compress better than many small ones. Each takes what its source imports.
       codeSplitting: {
         groups: [
-          { name: "client", test: /js[\\/](core|client)[\\/]|webmcp/, tags: ["$initial"] },
-          { name: "page", test: /js[\\/]widget[\\/]/, tags: ["$initial"], priority: -1 },
-          { name: "wording", test: /js[\\/]wording[\\/]/, tags: ["$initial"] },
+          { name: "client", test: /client[\\/]client\.ts/ },
+          { name: "wording", test: /wording[\\/]preview\.ts/ },
+          { name: "page", test: /(chat|confirm)-element\.ts/ },
+          { name: "chat", test: /chat[\\/]start\.ts|form[\\/]card\.ts/ },
         ],
       },
     },

@@ -2,7 +2,6 @@
 import { createClient } from "../../client/client.js";
 import type { Client, ClientOptions, ConfirmAnswer, ConfirmRequest } from "../../client/types.js";
 import { coreFor, defaultSource } from "../../core/load.js";
-import { registerWebMcp } from "../../integrations/webmcp.js";
 import { alertFor } from "./alerts.js";
 import { type ChatElement, Conversation, type Host } from "./conversation.js";
 
@@ -81,7 +80,8 @@ export async function startConversation(
     await conversation.restore();
     signal.throwIfAborted();
 
-    if (!chat.hasAttribute("no-webmcp")) {
+    if ("modelContext" in document && !chat.hasAttribute("no-webmcp")) {
+      const { registerWebMcp } = await import("../../integrations/webmcp.js");
       registerWebMcp(client, { signal }).catch(reportError);
     }
     host.emit("callgate-ready", client);
