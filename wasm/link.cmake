@@ -5,10 +5,11 @@ add_executable(module ${bindings})
 set_target_properties(module PROPERTIES OUTPUT_NAME callgate SUFFIX .js)
 target_link_libraries(module PRIVATE callgate_api embind)
 
-# Each of these was kept for what it saves after Brotli. In order of name, alike functions lie together.
-string(JOIN , passes --low-memory-unused
+# Each pass saves bytes after Brotli. The last puts functions that are alike side by side.
+string(JOIN , passes --low-memory-unused --skip-pass=merge-similar-functions
   --one-caller-inline-max-function-size=20 --always-inline-max-function-size=5
-  --generate-global-effects --gufa --flatten --rereloop -Oz -Oz --reorder-functions-by-name)
+  --generate-global-effects --gufa --flatten --rereloop -Oz --flatten --rereloop -Oz -Oz
+  --reorder-functions-by-name)
 
 target_link_options(module PRIVATE
   -Oz -flto -msimd128 -fno-rtti --no-entry --emit-symbol-map
@@ -28,6 +29,11 @@ target_link_options(module PRIVATE
   # Inlining every function that has one caller makes giants, which compress worse (by 4 KB) and
   # are slower to start. LLVM gives such a call a bonus of 15,000.
   -Wl,-mllvm,-inline-threshold=-16000
+
+  # These copy code to save a branch or a load.
+  -Wl,-mllvm,-jump-threading-threshold=0 -Wl,-mllvm,-enable-pre=false
+  -Wl,-mllvm,-enable-load-pre=false
+
   -sBINARYEN_EXTRA_PASSES=${passes})
 
 # Reading nlohmann's header would otherwise be most of the time that each file takes.

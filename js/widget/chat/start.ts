@@ -50,6 +50,11 @@ export function preload(chat: ChatElement): void {
   }
 }
 
+async function offerToAgents(client: Client, signal: AbortSignal): Promise<void> {
+  const { registerWebMcp } = await import("../../integrations/webmcp.js");
+  await registerWebMcp(client, { signal });
+}
+
 /** Answers undefined, with the reason shown to the visitor, if no client could be made. */
 export async function startConversation(
   host: Host & { retry(): void },
@@ -81,8 +86,7 @@ export async function startConversation(
     signal.throwIfAborted();
 
     if ("modelContext" in document && !chat.hasAttribute("no-webmcp")) {
-      const { registerWebMcp } = await import("../../integrations/webmcp.js");
-      registerWebMcp(client, { signal }).catch(reportError);
+      offerToAgents(client, signal).catch(reportError);
     }
     host.emit("callgate-ready", client);
     return conversation;
