@@ -9,7 +9,6 @@ import { wrapLines } from "./wrap-lines.js";
 
 const CORE_ENTRY = "\0core";
 const MARKED = "\0marked/";
-const MARKED_UNUSED = /this\.options\.(pedantic|extensions|hooks)/g;
 const MARKED_ENTRY = `export { _Lexer as Lexer } from "./Lexer.ts";
 export { _Tokenizer as Tokenizer } from "./Tokenizer.ts";`;
 
@@ -30,9 +29,22 @@ const minifiedStyles = {
 };
 
 /**
+ * Lets the bundler drop the parts of marked that the widget leaves off. The function that builds
+ * its patterns gets a name that nothing else has, so that it can be declared pure.
+ * @param {string} source
+ * @returns {string}
+ */
+function withoutUnusedOptions(source) {
+  return source
+    .replace(/this\.options\.(pedantic|extensions|hooks)/g, "(undefined)")
+    .replace(/^ +pedantic: .*/gm, "")
+    .replace(/\bedit\(/g, "markedPattern(");
+}
+
+/**
  * The widget uses only marked's lexer, but its one published file sets up the HTML renderer too, in
- * a way that no bundler can drop. So the lexer is built from the sources in marked's source map,
- * less the options that the widget leaves off. The version is held at 18.1, since later ones are 3.6 KB larger.
+ * a way that no bundler can drop. So the lexer is built from the sources in marked's source map.
+ * Its version is held at 18.1, since later ones are 3.6 KB larger.
  * @returns {import("rolldown").Plugin}
  */
 function markedLexer() {
@@ -48,11 +60,8 @@ function markedLexer() {
         return null;
       }
       const source = sourcesContent[sources.indexOf(`../src/${basename(id)}`)];
-      const code = basename(id) === "marked" ? MARKED_ENTRY : source;
-      return {
-        code: code.replace(MARKED_UNUSED, "(undefined)").replace(/^ +pedantic: .*/gm, ""),
-        moduleType: "ts",
-      };
+      const code = basename(id) === "marked" ? MARKED_ENTRY : withoutUnusedOptions(source);
+      return { code, moduleType: "ts" };
     },
   };
 }
@@ -94,7 +103,7 @@ export async function bundleForBrowsers({ entries, coreFiles, glue, packages, fo
     ...common,
     input: { ...entries, core: CORE_ENTRY },
     plugins: [coreEntry(coreFiles), markedLexer(), minifiedStyles],
-    treeshake: { manualPureFunctions: ["edit"] },
+    treeshake: { manualPureFunctions: ["markedPattern"] },
     output: {
       ...output,
       // Chunks stay beside callgate.wasm, which they find through import.meta.url.
