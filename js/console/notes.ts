@@ -4,8 +4,8 @@ import { MASK } from "../server/journal/entry.js";
 import { Language } from "../wording/language.js";
 import { OWNER_CODES, ownerText, translateProblem } from "../wording/problem-text.js";
 import { type Content, type Html, html } from "./html.js";
-import { foreign } from "./parts.js";
-import type { View } from "./view.js";
+import { foreign, showValue } from "./parts.js";
+import type { StaffView, View } from "./view.js";
 
 /** The widget's words, or the console's for what never appears on a card. */
 function translation({ words, language }: View, note: Problem): string | undefined {
@@ -52,9 +52,10 @@ export function noteSummary(view: View, note: Problem, shorten: (text: string) =
 }
 
 /** The note in the reader's language, then as it was journaled, under `label`. */
-export function noteInFull(view: View, note: Problem, label: string, tool?: string): Html {
+export function noteInFull(view: StaffView, note: Problem, label: string, tool?: string): Html {
   const text = translation(view, note);
-  const message = original(note, messageOf(view, note));
+  const message =
+    note.message === MASK ? showValue(view, MASK) : original(note, messageOf(view, note));
   return html`<p>
     ${text ?? message}<br>
     ${text && html`<small class="muted">${label} ${message}</small><br>`}

@@ -6,7 +6,6 @@ import type { Filter } from "./filter.js";
 import { allEntries } from "./search.js";
 import type { JournalEntry } from "./types.js";
 
-/** A new column goes last, since a reader may count them. */
 const CSV_COLUMNS = [
   "seq",
   "at",
@@ -32,10 +31,10 @@ const CSV_COLUMNS = [
   "reason",
   "count",
   "erased",
-  "hash",
   "escalation",
   "lookups",
   "preview",
+  "hash",
 ] satisfies (keyof JournalEntry)[];
 
 /** What a spreadsheet may take for the start of a formula, in full width too. */

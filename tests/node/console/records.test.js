@@ -103,7 +103,7 @@ test("an entry that went to staff shows its rule, with its amount masked", async
   await ask();
   const [{ seq }] = await entries({ status: "needs_confirmation" });
   const page = textOf(await inFrench(person, `/journal/entry?seq=${seq}`));
-  assert.match(page, /Règle 2 total (<|&lt;)= 200/);
+  assert.match(page, /Masqué Règle 2 total &#60;= 200/);
   assert.doesNotMatch(page, /1250\.5|1.250,5/);
 });
 
