@@ -62,7 +62,8 @@ function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | und
   const { status, message: note, problems } = Object(Object(content).error ?? content);
   // A result is wrapped when the visitor edited the call.
   const result = Object(content).argumentsChangedByVisitor ? content.result : content;
-  const told = status && note ? { status, problems } : { status: "done", result };
+  const told =
+    status && note && status !== "done" ? { status, problems } : { status: "done", result };
   return call && { name: call.function.name, ...told };
 }
 

@@ -35,7 +35,7 @@ async function serve(): Promise<void> {
     consolePassword,
     notify: {
       consoleUrl: () => `${origin}/console`,
-      email: { smtp: await openMailbox(), to: "team@rayon.example" },
+      email: { smtp: await openMailbox(), to: "team@rayon.example", tools: ["handover"] },
     },
     model: name ? { format, url: url || undefined, name, apiKey, system } : undefined,
   });

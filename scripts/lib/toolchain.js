@@ -171,11 +171,22 @@ export function libraryOptions() {
 }
 
 /**
+ * The headless shell comes first, since it opens a page in a third of the time.
+ * @returns {string | undefined}
+ */
+export function findChromium() {
+  return findProgram("chromium-headless-shell", "chromium", "chromium-browser");
+}
+
+/**
  * Makes sure that Chromium is on PATH for the browser tests.
  * @returns {void}
  */
 export function installChromium() {
-  if (!findProgram("chromium", "chromium-browser") && !installFromApt("chromium")) {
+  if (!findProgram("chromium-headless-shell")) {
+    installFromApt("chromium-headless-shell");
+  }
+  if (!findChromium() && !installFromApt("chromium")) {
     throw new Error("The browser tests need `chromium` on PATH.");
   }
 }

@@ -104,6 +104,6 @@ test("killed while the write runs, it is not run again, and the visitor is told"
   await recover();
 
   await reply("Goodbye.");
-  assert.match(await calls.textContent(), /couldn’t tell whether this went through/);
+  await calls.getByText(/couldn’t tell whether this went through/).waitFor();
   assert.deepEqual(JSON.parse(site.read("runs")), { quantity: 9, phone: PHONE_NUMBER });
 });

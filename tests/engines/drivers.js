@@ -5,6 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import puppeteer from "puppeteer-core";
 import { findProgram } from "../../scripts/lib/shell.js";
+import { findChromium } from "../../scripts/lib/toolchain.js";
 import { eventually } from "../support/endpoint.js";
 import { freePort } from "../support/ports.js";
 
@@ -131,7 +132,7 @@ async function webKitDriver() {
 export const DRIVERS = {
   Chromium: () =>
     puppeteerDriver({
-      executablePath: findProgram("chromium", "chromium-browser"),
+      executablePath: findChromium(),
       args: ["--no-sandbox", "--lang=en-US"],
     }),
   Firefox: () =>

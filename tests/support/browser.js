@@ -6,7 +6,8 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { chromium } from "playwright-core";
-import { findProgram, root } from "../../scripts/lib/shell.js";
+import { root } from "../../scripts/lib/shell.js";
+import { findChromium } from "../../scripts/lib/toolchain.js";
 
 const TYPES = {
   ".css": "text/css",
@@ -26,7 +27,7 @@ export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, is
 
 export function launchBrowser(extraArguments = []) {
   return chromium.launch({
-    executablePath: findProgram("chromium", "chromium-browser"),
+    executablePath: findChromium(),
     args: [
       "--disable-background-networking",
       "--disable-component-update",

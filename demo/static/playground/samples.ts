@@ -24,7 +24,7 @@ const RETURNS = {
   record: '{ "order": "1043", "items": ["seat"] }',
   staff: '{ "order": "1042", "items": ["bicycle"] }',
   invalid: '{ "order": "1042", "items": [] }',
-  unquoted: '{ "order": 1042, "items": ["lock"] }',
+  quoted: '{ "order": "1042", "items": "[\\"lock\\"]" }',
   nulled: '{ "order": "1042", "items": ["lock"], "reason": null }',
   duplicate: '{ "order": "2001", "order": "1042", "items": ["lock"] }',
 };

@@ -144,7 +144,7 @@ export const en = {
       record: "Not delivered",
       staff: "Large refund",
       invalid: "Wrong values",
-      unquoted: "Number for text",
+      quoted: "List in quotes",
       nulled: "Strict mode’s null",
       duplicate: "Duplicate key",
       hidden: "Staff tool",

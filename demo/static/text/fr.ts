@@ -162,7 +162,7 @@ export const fr: Words = {
       record: "Non livrée",
       staff: "Gros montant",
       invalid: "Valeurs fausses",
-      unquoted: "Nombre pour un texte",
+      quoted: "Liste entre guillemets",
       nulled: "Le null du mode strict",
       duplicate: "Clé en double",
       hidden: "Outil du personnel",

@@ -143,7 +143,7 @@ test("in French, a problem is in French, and English text is labelled and marked
   for (const [sample, french, english] of [
     ["Valeurs fausses", /La liste est trop courte/, /^Expected at least/],
     ["Non livrée", /Elle n’est pas livrée\.Le modèle reçoit, en anglais/, /^It is not delivered/],
-    ["Nombre pour un texte", /Corrigé avant le contrôle/, /\w/],
+    ["Liste entre guillemets", /Corrigé avant le contrôle/, /\w/],
     ["Clé en double", /une clé y est répétée/, /days/],
   ]) {
     await page.getByRole("button", { name: sample, exact: true }).click();
@@ -162,8 +162,9 @@ test("on a laptop, in French, the planted review, a card's buttons and a whole v
 
   await start(page, "confirmed");
   await page.locator("[data-status=needs_confirmation]").waitFor();
-  const [card, log] = [page.locator("#chat [part=card]"), page.locator("#chat .scroller")];
-  assert.ok((await card.boundingBox()).height <= (await log.boundingBox()).height);
+  const button = await page.locator("#chat [part=confirm]").boundingBox();
+  const log = await page.locator("#chat .scroller").boundingBox();
+  assert.ok(button.y >= log.y && button.y + button.height <= log.y + log.height);
 
   await page.getByRole("button", { name: "Valeurs fausses" }).click();
   const hidden = await page

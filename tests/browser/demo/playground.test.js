@@ -11,7 +11,7 @@ test("a call gets its verdict and its time, for the chosen audience", async (t) 
     ["Not delivered", /^Refused.*not delivered yet.*status: shipped/],
     ["Large refund", /^Needs confirmation.*Staff must agree.*over €200/],
     ["Wrong values", /^Refused.*minItems \/items/],
-    ["Number for text", /^Needs confirmation.*"order":"1042".*coerced/],
+    ["List in quotes", /^Needs confirmation.*"items":\["lock"\].*coerced/],
     ["Duplicate key", /^Refused.*malformed_json/],
     ["Staff tool", /^Refused.*unknown_tool/],
   ]) {
@@ -91,7 +91,7 @@ test("fixtures decide a verdict, which shows its values and its card", async (t)
   await page.fill("#fixtures", fixtures.replace("price: 59", "price: 64.5"));
   await card.getByText("€64.50").waitFor();
   await card.getByRole("button", { name: "Confirm" }).click();
-  await page.getByText('Confirmed, with {"order":"1042"').waitFor();
+  await page.getByText(/^Confirmed, with .*"1042".*"helmet"/).waitFor();
 
   for (const [text, expected] of [
     [fixtures.replace("id: customer-1", "id: other"), /^Refused.*no such order/],

@@ -153,8 +153,14 @@ test("an edited booking is journaled as it ran, and a fourth booking is like the
 test("a call that is stopped halfway is journaled, with only what the model wrote", async (t) => {
   const page = await open(t);
   await start(page, "early");
-  await page.locator("#calls").getByText("The best").waitFor();
-  await page.locator("#chat").getByRole("button", { name: "Stop" }).click();
+  // Pressed from inside the page, since the call lasts only a second.
+  const stop = page.locator("#chat").getByRole("button", { name: "Stop" });
+  await stop.evaluate(async (button) => {
+    while (!document.querySelector("#calls").textContent.includes("The best")) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+    button.click();
+  });
   await page.locator("#journal tr", { hasText: "post_review" }).waitFor();
   const written = await textOf(page, "#calls .arguments");
   assert.ok(JSON.stringify({ stars: 11, text: en.review }).startsWith(written), written);
