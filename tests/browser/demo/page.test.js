@@ -144,7 +144,7 @@ test("in French, a problem is in French, and English text is labelled and marked
     ["Valeurs fausses", /La liste est trop courte/, /^Expected at least/],
     ["Non livrée", /Elle n’est pas livrée\.Le modèle reçoit, en anglais/, /^It is not delivered/],
     ["Liste entre guillemets", /Corrigé avant le contrôle/, /\w/],
-    ["Clé en double", /une clé y est répétée/, /days/],
+    ["Clé en double", /une clé y est répétée/, /^Duplicate key/],
   ]) {
     await page.getByRole("button", { name: sample, exact: true }).click();
     assert.match(await page.locator("#verdicts").textContent(), french);

@@ -153,10 +153,10 @@ test("an edited booking is journaled as it ran, and a fourth booking is like the
 test("a call that is stopped halfway is journaled, with only what the model wrote", async (t) => {
   const page = await open(t);
   await start(page, "early");
-  // Pressed from inside the page, since the call lasts only a second.
+  // Pressed from inside the page, since the call lasts only two seconds.
   const stop = page.locator("#chat").getByRole("button", { name: "Stop" });
   await stop.evaluate(async (button) => {
-    while (!document.querySelector("#calls").textContent.includes("The best")) {
+    while (!document.querySelector("#calls [data-status=refusedEarly]")) {
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
     button.click();
