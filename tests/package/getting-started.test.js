@@ -60,7 +60,7 @@ async function configure(t) {
     },
   });
   t.after(crm.close);
-  const replies = [...CALLS.map((call) => ({ calls: [call] })), { text: "All done." }];
+  const replies = [{ calls: CALLS }, { text: "All done." }];
   const provider = await startProvider("openai-chat", replies);
   t.after(provider.close);
 
