@@ -28,7 +28,10 @@ test("the README's manifest previews the customer's own order, and no other", as
   const call = { name: "cancel_order", arguments: { id: "1043" } };
   const check = (id) => gate.check(call, { audience: "member", user: { id }, lookup });
 
-  assert.deepEqual(check("sam").preview.lines, [{ label: "Refund", value: 84.5, currency: "EUR" }]);
+  assert.deepEqual(check("sam").preview.lines, [
+    { label: "Order", value: "1043" },
+    { label: "Refund", value: 84.5, currency: "EUR" },
+  ]);
   assert.deepEqual([check("kim").decision, check("kim").preview], ["deny", undefined]);
 });
 
