@@ -95,17 +95,20 @@ function describeFindings({ lookups = [], trace = [], choices = {}, preview }: V
   ];
 }
 
-/** What lies behind a verdict, indented: its problems, with the rules that decided, then the rest. */
+/** What lies behind a verdict, indented: its problems, then any values, with the rules that read them. */
 export function describeReasons(verdict: Verdict, tool: ResolvedTool | undefined): string[] {
+  const findings = describeFindings(verdict);
   function withRule(line: string, { rule: index = -1 }: Problem): string[] {
     const condition = tool?.rules[index]?.require.replace(/\s*\n\s*/g, " ").trim();
-    return condition ? [line, `  rule ${index + 1} requires ${condition}`] : [line];
+    return condition && findings.length > 0
+      ? [line, `  rule ${index + 1} requires ${condition}`]
+      : [line];
   }
   const { problems, escalation = [] } = verdict;
   return [
     ...problems.flatMap((problem) => withRule(describeProblem(problem), problem)),
     ...escalation.flatMap((problem) => withRule(`staff: ${problem.message}`, problem)),
-    ...describeFindings(verdict),
+    ...findings,
   ].map((line) => `  ${line}`);
 }
 

@@ -28,7 +28,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto page = gate::Gate::load(
         json::write(manifest::publicManifest(gate->manifest(), audience)), problems);
     fuzz::require(page.has_value(), "a public manifest loads");
-    fuzz::require(page->manifest().tools.size() == gate->tools(context).size(),
+    fuzz::require(page->tools(context).size() == gate->tools(context).size(),
                   "a page has exactly its audience's tools");
     for (const gate::Tool* tool : gate->tools(context)) {
       const bool isDenied = !gate->check(tool->name, "{}", context).problems.empty();

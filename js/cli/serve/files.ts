@@ -24,7 +24,7 @@ export function refuseExposure(site: string, files: string[]): void {
 
 export function createFiles(site: string | undefined): Hono {
   const app = new Hono();
-  app.use(compress(), etag(), async (context, next) => {
+  app.use(compress({ threshold: 0 }), etag(), async (context, next) => {
     if (HIDDEN.test(context.req.path)) {
       return context.notFound();
     }

@@ -88,7 +88,7 @@ async function testJournal(gate: Gate, values: Values<typeof REPLAY_FLAGS>): Pro
     }
   });
   if (values.json) {
-    printJson(replay);
+    printJson({ ...replay, undecided: replay.undecided.length > 0 ? replay.undecided : undefined });
   } else {
     printReplay(replay);
   }

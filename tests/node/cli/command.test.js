@@ -59,7 +59,7 @@ test("check gives a call's verdict in its context, and exits with 1 on a denial"
   const order = 'check m.json order {"sku":"A"} --audience member --user {"plan":"pro"}';
   assert.deepEqual(await site.run(order), {
     code: 1,
-    out: "deny order\n  rule: Upgrade.\n    rule 1 requires user.plan == 'pro' && calls.check_stock > 0\n",
+    out: "deny order\n  rule: Upgrade.\n",
     errors: "",
   });
   const planless = order.replace(/--user.*/, '--user {} --calls {"check_stock":1}');

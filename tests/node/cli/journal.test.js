@@ -83,7 +83,7 @@ test("a replay lists exactly the decisions that a changed manifest would alter",
   const site = await siteWithHistory(t);
   assert.deepEqual(await site.json("test same.json --journal"), {
     code: 0,
-    value: { replayed: 8, skipped: 1, assumed: 1, anonymous: 0, differences: [], undecided: [] },
+    value: { replayed: 8, skipped: 1, assumed: 1, anonymous: 0, differences: [] },
   });
 
   async function differences(changed, flags = "") {
@@ -132,7 +132,7 @@ test("a replay skips a call that an MCP client could not have confirmed", async 
 
   assert.deepEqual(await site.json("test same.json --journal"), {
     code: 0,
-    value: { replayed: 0, skipped: 1, assumed: 0, anonymous: 0, differences: [], undecided: [] },
+    value: { replayed: 0, skipped: 1, assumed: 0, anonymous: 0, differences: [] },
   });
 });
 

@@ -85,16 +85,15 @@ test("it serves health, the widget's files and the site, and nothing hidden", as
   const { method, path, status } = await logged("request");
   assert.deepEqual([method, path, status], ["GET", "/a%20page.html", 200]);
 
-  // The widget's entry only imports a chunk, and is too small to gain from compression.
-  for (const [name, type, encoding] of [
-    ["widget.js", /javascript/, null],
-    ["callgate.wasm", /^application\/wasm$/, "gzip"],
+  for (const [name, type] of [
+    ["widget.js", /javascript/],
+    ["callgate.wasm", /^application\/wasm$/],
   ]) {
     const response = await fetch(`${url}/callgate/${name}`);
     assert.ok((await response.arrayBuffer()).byteLength > 0);
     assert.match(response.headers.get("content-type"), type);
     assert.equal(response.headers.get("access-control-allow-origin"), "*");
-    assert.equal(response.headers.get("content-encoding"), encoding);
+    assert.equal(response.headers.get("content-encoding"), "gzip");
     const headers = { "if-none-match": response.headers.get("etag") };
     assert.equal((await fetch(response.url, { headers })).status, 304);
   }
