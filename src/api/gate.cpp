@@ -136,7 +136,7 @@ std::string Gate::httpRequest(std::string_view tool, std::string_view arguments,
     request = gate::fillRequest(*gate_->manifest().find(tool), *value, valueOf(user),
                                 valueOf(values), problems);
   }
-  return json::write(problems.empty() ? json::object({{"request", std::move(request)}})
+  return json::write(problems.empty() ? json::object({{"request", request}})
                                       : json::object({{"problems", json::toValue(problems)}}));
 }
 

@@ -39,8 +39,10 @@ Value timestampOf(const Number& seconds, Work& work) {
 
 std::int64_t millisecondsOf(const Value& time, json::Budget& budget) {
   budget.spend(kCalendarCost);
-  if (Fixed whole; time.isFixed() && (whole = time.fixed()).rescale(kMillisecondPlaces)) {
-    return whole.units;
+  if (time.isFixed()) {
+    if (Fixed whole = time.fixed(); whole.rescale(kMillisecondPlaces)) {
+      return whole.units;
+    }
   }
   return time.number().shifted(-kMillisecondPlaces).truncated(budget).toInteger(budget).value_or(0);
 }

@@ -119,8 +119,10 @@ std::optional<std::int64_t> Value::toInteger(json::Budget& budget) const {
   if (!isNumeric()) {
     return std::nullopt;
   }
-  if (Fixed whole; isFixed() && (whole = fixed()).rescale(0)) {
-    return whole.units;
+  if (isFixed()) {
+    if (Fixed whole = fixed(); whole.rescale(0)) {
+      return whole.units;
+    }
   }
   return number().toInteger(budget);
 }
