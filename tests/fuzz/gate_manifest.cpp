@@ -1,4 +1,6 @@
 // Loading any manifest, and loading again what the gate writes of it.
+#include <algorithm>
+
 #include "gate/gate.hpp"
 #include "json/pointer.hpp"
 #include "json/writer.hpp"
@@ -30,6 +32,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     fuzz::require(page.has_value(), "a public manifest loads");
     fuzz::require(page->tools(context).size() == gate->tools(context).size(),
                   "a page has exactly its audience's tools");
+    for (const gate::Tool& given : page->manifest().tools) {
+      const auto needsIt = [&](const gate::Tool* tool) {
+        return tool->name == given.name ||
+               (tool->run == manifest::Run::kPage &&
+                std::ranges::count(tool->policy.reads.lookups, given.name) > 0);
+      };
+      fuzz::require(std::ranges::any_of(gate->tools(context), needsIt),
+                    "a page is given no other tool, unless one of its own looks it up");
+    }
     for (const gate::Tool* tool : gate->tools(context)) {
       const bool isDenied = !gate->check(tool->name, "{}", context).problems.empty();
       fuzz::require(isDenied || page->check(tool->name, "{}", {.defer = true}).problems.empty(),
