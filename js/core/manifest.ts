@@ -28,8 +28,8 @@ export interface Rule {
   message: Title;
   /** Keeps the rule out of the public manifest. */
   private?: boolean;
-  /** `"staff"` sends the call to staff when the rule is false. An error still denies. */
-  otherwise?: "deny" | "staff";
+  /** When the rule does not hold: deny the call, send it to staff, or only note it in the journal. */
+  otherwise?: "deny" | "staff" | "log";
 }
 
 /** A line of a tool's preview, as its owner writes it. */
@@ -43,6 +43,8 @@ export interface PreviewSource {
 
 /** The keys that a tool has only where it sets them. */
 interface RecordPolicy {
+  /** Describes the untrimmed result, so that expressions which read it are checked at load. */
+  outputSchema?: JsonSchema;
   let?: Lets;
   /** By JSON Pointer, an expression that gives the allowed values, or `{ value, label }` maps. */
   choices?: Readonly<Record<string, string>>;
@@ -172,6 +174,8 @@ export interface Manifest {
   tools: readonly Tool[];
   /** For every tool. They cannot read `args`. */
   let?: Lets;
+  /** Describes `user`, so that expressions which read it are checked at load. */
+  userSchema?: JsonSchema;
   egress?: Partial<Egress>;
   limits?: Partial<Limits>;
   /** The audience of a check whose context names none. Default `"public"`. */
@@ -211,4 +215,5 @@ export interface ResolvedManifest {
   egress: Egress;
   tools: readonly ResolvedTool[];
   let?: Lets;
+  userSchema?: JsonSchema;
 }

@@ -22,6 +22,34 @@ export interface Problem {
   messages?: Record<string, string>;
   /** The index of the rule that decided. */
   rule?: number;
+  /** For a mistake in an expression: the part of its text, as `slice` takes it. */
+  start?: number;
+  end?: number;
+}
+
+/** A part of one of the manifest's expressions. */
+export interface ExpressionPlace {
+  /** The expression's JSON Pointer, such as `/tools/5/rules/1/require`. */
+  path: string;
+  /** The part of its text, as `slice` takes it. */
+  start: number;
+  end: number;
+  /** That part. */
+  text: string;
+}
+
+/** Why an expression could not be evaluated. It may quote records, so it is for the owner alone. */
+export interface Fault extends ExpressionPlace {
+  message: string;
+}
+
+/** What one check did with the rules and conditions of its tool. */
+export interface Coverage {
+  /** For each of the tool's rules. One that met an absent value is `"false"`. */
+  rules: ("true" | "false" | "fault" | "skipped")[];
+  /** The conditions that were true at least once, and false: positions in `gate.conditions()`. */
+  true: number[];
+  false: number[];
 }
 
 /** One line of a preview. A timestamp is RFC 3339 text. */
@@ -135,6 +163,8 @@ export interface CheckContext extends RecordSources {
   defer?: boolean | undefined;
   /** For debugging: say why a rule could not be evaluated. That may quote private data. */
   explain?: boolean | undefined;
+  /** Gives the verdict its `coverage`. */
+  coverage?: boolean | undefined;
   /** For a call being confirmed: `readOnly` values must stay, and its preview keeps that time. */
   proposed?: { arguments?: string | object | undefined; at?: CheckContext["now"] } | undefined;
   /** The problems are for the visitor's card alone, so they may quote `askVisitor` values. */
@@ -149,6 +179,11 @@ export interface Findings {
   readonly choices?: Choices | undefined;
   /** The `otherwise: staff` rules that are false. */
   readonly escalation?: Problem[] | undefined;
+  /** The `otherwise: log` rules that are false, or have a fault. */
+  readonly logged?: Problem[] | undefined;
+  /** The cause of each `rule_error` in `problems`, `escalation` or `logged`. */
+  readonly faults?: Fault[] | undefined;
+  readonly coverage?: Coverage | undefined;
   readonly lookups?:
     | { tool: string; arguments: Arguments; found?: boolean; failed?: true }[]
     | undefined;

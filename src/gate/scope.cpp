@@ -98,6 +98,8 @@ Value Scope::variable(rules::Variable variable) {
       return check.context.user;
     case rules::Variable::kAudience:
       return Value::view(check.gate.audienceOf(check.context));
+    case rules::Variable::kSubject:
+      return subject;
     case rules::Variable::kNow:
       return rules::timestampAt(now_, check.work);
     default:

@@ -41,6 +41,8 @@ class Scope final : public rules::Inputs {
                         const rules::Value& cause) const;
 
   const Check& check;
+  /// What `response` or `result` is, for an expression that was compiled with one.
+  rules::Value subject;
 
  private:
   struct Memo {

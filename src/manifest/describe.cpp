@@ -11,6 +11,9 @@ namespace {
 json::Value describeTool(const Tool& tool) {
   json::Value description = tool.resolved;
   json::set(description, "inputSchema", tool.schema->source());
+  if (tool.output) {
+    json::set(description, "outputSchema", tool.output->source());
+  }
   return description;
 }
 
@@ -23,6 +26,9 @@ json::Value describeTop(const Manifest& manifest, std::string_view audience, jso
                                   {"tools", std::move(tools)}});
   if (!manifest.lets.empty()) {
     json::set(top, "let", manifest.resolvedLets);
+  }
+  if (manifest.user) {
+    json::set(top, "userSchema", manifest.user->source());
   }
   return top;
 }
@@ -125,6 +131,7 @@ json::Value publicManifest(const Manifest& manifest, std::string_view audience) 
     }
     if (tool.run != Run::kPage) {
       json::set(shown, "run", json::string("handler"));
+      json::erase(shown, "outputSchema");
       json::Value& result = *json::find(shown, "result");
       json::set(result, "model", listOf(""));
       json::set(result, "page", json::array());
@@ -134,6 +141,9 @@ json::Value publicManifest(const Manifest& manifest, std::string_view audience) 
       json::object({{"origins", json::array()}, {"privateOrigins", json::array()}});
   json::Value top = describeTop(manifest, audience, std::move(egress), std::move(tools));
   keepLets(top, read.lets);
+  if (!read.user) {
+    json::erase(top, "userSchema");
+  }
   return top;
 }
 

@@ -9,10 +9,11 @@ namespace callgate::manifest {
 namespace {
 
 constexpr std::string_view kKeys[] = {
-    "name",     "description", "inputSchema", "effect",    "audiences",
-    "confirm",  "title",       "rules",       "limit",     "coerce",
-    "personal", "askVisitor",  "result",      "timeoutMs", "backgroundAfterMs",
-    "run",      "builtin",     "let",         "choices",   "preview"};
+    "name",        "description", "inputSchema", "effect",    "audiences",
+    "confirm",     "title",       "rules",       "limit",     "coerce",
+    "personal",    "askVisitor",  "result",      "timeoutMs", "backgroundAfterMs",
+    "run",         "builtin",     "let",         "choices",   "preview",
+    "outputSchema"};
 constexpr std::string_view kLimitKeys[] = {"perSession", "perMinute", "perDay"};
 constexpr std::string_view kResultKeys[] = {"model", "page", "maxBytes"};
 
@@ -29,6 +30,7 @@ class ToolLoader {
     tool_.description = declared("description").text();
     keep("description", json::string(tool_.description));
     loadSchema();
+    tool_.output = manifest::loadSchema(source_["outputSchema"], manifest_);
     loadAccess();
     loadTitle();
     loadLimit();
@@ -81,12 +83,7 @@ class ToolLoader {
 
   void loadSchema() {
     const Node node = declared("inputSchema");
-    if (!node.isPresent()) {
-      return;
-    }
-    tool_.schema = schema::Schema::load(
-        node.take(), {.place = node.path(), .patternWork = &manifest_.patternWork},
-        node.problems());
+    tool_.schema = manifest::loadSchema(node, manifest_);
     if (!tool_.schema) {
       return;
     }

@@ -10,6 +10,9 @@ namespace callgate::manifest {
 /// and egress. The tool has no schema if that could not be loaded.
 Tool loadTool(const Node& source, const Manifest& manifest);
 
+/// Null if the key was left out, or the schema has a problem.
+std::unique_ptr<schema::Schema> loadSchema(const Node& source, const Manifest& manifest);
+
 /// The names under a `let` key, not yet compiled.
 Clauses nameLets(const Node& source, const Manifest& manifest);
 

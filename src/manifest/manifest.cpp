@@ -9,7 +9,7 @@ namespace callgate::manifest {
 namespace {
 
 constexpr std::string_view kKeys[] = {"version",         "tools",   "egress", "limits",
-                                      "defaultAudience", "$schema", "let"};
+                                      "defaultAudience", "$schema", "let",    "userSchema"};
 
 struct LimitKey {
   std::string_view name;
@@ -98,6 +98,15 @@ std::optional<json::Value> readSource(std::string_view text, json::Problems& pro
   return json::read(text, problems);
 }
 
+std::unique_ptr<schema::Schema> loadSchema(const Node& source, const Manifest& manifest) {
+  if (!source.isPresent()) {
+    return nullptr;
+  }
+  return schema::Schema::load(source.take(),
+                              {.place = source.path(), .patternWork = &manifest.patternWork},
+                              source.problems());
+}
+
 json::Limits loadLimits(json::Value* source, std::string_view place, json::Problems& problems) {
   const Node node(source, std::string(place), problems);
   json::Limits limits;
@@ -133,6 +142,7 @@ void loadManifest(json::Value source, Manifest& manifest, json::Problems& proble
   manifest.defaultAudience = audience.isPresent() ? audience.text() : "public";
   manifest.limits = loadLimits(json::find(source, "limits"), "/limits", problems);
   manifest.egress = loadEgress(top["egress"]);
+  manifest.user = loadSchema(top["userSchema"], manifest);
 
   manifest.lets = nameLets(top["let"], manifest);
   manifest.resolvedLets = top["let"].value();

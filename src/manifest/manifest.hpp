@@ -41,6 +41,8 @@ struct Tool {
   std::string name;
   std::string description;
   std::unique_ptr<schema::Schema> schema;
+  /// Its `outputSchema`, or null.
+  std::unique_ptr<schema::Schema> output;
   Effect effect = Effect::kWrite;
   Confirm confirm = Confirm::kVisitor;
   Run run = Run::kHandler;
@@ -54,7 +56,7 @@ struct Tool {
   std::vector<std::string> askVisitor;
   Policy policy;
   Counts limit;
-  /// Every key but `inputSchema`, with its default filled in.
+  /// Every key but the two schemas, with its default filled in.
   json::Value resolved;
 };
 
@@ -72,6 +74,8 @@ struct Manifest {
   json::Limits limits;
   std::string defaultAudience;
   json::Value egress;
+  /// Its `userSchema`, or null.
+  std::unique_ptr<schema::Schema> user;
   std::vector<Tool> tools;
   Clauses lets;
   json::Value resolvedLets;

@@ -48,6 +48,10 @@ class Declarations {
   virtual std::vector<std::string_view> fieldsAt(const Path& owner) = 0;
   virtual std::optional<Let> findLet(std::string_view name) = 0;
 
+  /// The name of the variable that only some expressions have, "response" or "result"; or empty.
+  /// It hides a `let` of that name.
+  std::string_view subject;
+
  protected:
   ~Declarations() = default;
 };
@@ -78,9 +82,17 @@ struct Reads {
   Names zones;
 };
 
-enum class Variable : std::uint8_t { kArguments, kUser, kCalls, kAudience, kNow, kHistory };
+enum class Variable : std::uint8_t {
+  kArguments,
+  kUser,
+  kCalls,
+  kAudience,
+  kNow,
+  kHistory,
+  kSubject
+};
 
-/// The names of the variables, in the same order.
+/// The names of the variables, in the same order. kSubject is named by Declarations::subject.
 inline constexpr std::string_view kVariables[] = {"args",     "user", "calls",
                                                   "audience", "now",  "history"};
 

@@ -140,6 +140,10 @@ class Resolver {
         return isVariable(node, Variable::kArguments) ? Place(pathFrom(name)) : std::nullopt;
       }
     }
+    if (name == declarations_.subject) {
+      node.slot = static_cast<std::size_t>(Variable::kSubject);
+      return std::nullopt;
+    }
     if (const auto let = declarations_.findLet(name)) {
       node.operation = Operation::kLet;
       node.slot = let->position;
