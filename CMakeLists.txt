@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(callgate VERSION 0.1.0 LANGUAGES CXX)
+
+file(READ package.json package)
+string(JSON version GET "${package}" version)
+string(REGEX MATCH "^[0-9.]+" version "${version}")
+project(callgate VERSION ${version} LANGUAGES CXX)
 
 option(CALLGATE_TESTS "Build the Catch2 tests" OFF)
 option(CALLGATE_STRICT "Add ASan, UBSan, -Werror, the fuzzers and tidy to the tests (needs Clang)" OFF)
@@ -65,6 +69,11 @@ foreach(module IN LISTS CALLGATE_MODULES)
   target_link_libraries(callgate_${module} PUBLIC ${below})
   set(below callgate_${module})
 endforeach()
+
+include(src/manifest/keys.cmake)
+write_manifest_keys(${PROJECT_BINARY_DIR}/generated/manifest/keys.hpp)
+target_include_directories(callgate_manifest PRIVATE ${PROJECT_BINARY_DIR}/generated)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS manifest.schema.json package.json)
 
 target_include_directories(callgate_schema PRIVATE src/schema/judge/silent)
 target_include_directories(callgate_schema SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})

@@ -4,6 +4,7 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { bundleForBrowsers } from "./lib/browser-bundle.js";
+import { writeManifestTypes } from "./lib/manifest-types.js";
 import { PREBUILT } from "./lib/prebuilt.js";
 import { root, run } from "./lib/shell.js";
 
@@ -53,6 +54,7 @@ const importCore = {
   },
 };
 
+writeManifestTypes();
 rmSync(dist, { recursive: true, force: true });
 
 await build({

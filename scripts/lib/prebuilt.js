@@ -13,7 +13,7 @@ export const MODULE_FILES = ["callgate.js", "callgate.wasm"];
 export function sourceDigest() {
   const sources = filesIn(["src", "wasm"], /\.(cpp|hpp|inc|cmake)$/);
   const hash = createHash("sha256");
-  for (const path of ["CMakeLists.txt", ...sources]) {
+  for (const path of ["CMakeLists.txt", "manifest.schema.json", ...sources]) {
     hash
       .update(`${path}\0`)
       .update(readFileSync(join(root, path)))

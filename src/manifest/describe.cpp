@@ -8,6 +8,32 @@
 namespace callgate::manifest {
 namespace {
 
+// A page is sent only the keys in these lists, so a key that is added to the manifest stays on the
+// server until it is named here.
+constexpr std::string_view kPageManifestKeys[] = {"version", "limits", "let", "userSchema"};
+constexpr std::string_view kPageToolKeys[] = {"builtin",     "name",
+                                              "description", "inputSchema",
+                                              "effect",      "confirm",
+                                              "title",       "limit",
+                                              "let",         "coerce",
+                                              "personal",    "askVisitor",
+                                              "timeoutMs",   "backgroundAfterMs"};
+constexpr std::string_view kPageRuleKeys[] = {"require", "message", "private", "otherwise"};
+
+/// What a page also needs of a tool that it runs itself.
+constexpr std::string_view kPageRunKeys[] = {"run", "result", "outputSchema"};
+
+/// What it needs to check such a tool, when the tool is open to the page's audience.
+constexpr std::string_view kPageCheckKeys[] = {"rules", "choices", "preview"};
+
+void copyKeys(const json::Value& from, Words keys, json::Value& to) {
+  for (const std::string_view key : keys) {
+    if (const json::Value* value = json::find(from, key)) {
+      json::set(to, key, *value);
+    }
+  }
+}
+
 json::Value describeTool(const Tool& tool) {
   json::Value description = tool.resolved;
   json::set(description, "inputSchema", tool.schema->source());
@@ -17,13 +43,12 @@ json::Value describeTool(const Tool& tool) {
   return description;
 }
 
-json::Value describeTop(const Manifest& manifest, std::string_view audience, json::Value egress,
-                        json::Value tools) {
+/// Every key but `tools`.
+json::Value describeTop(const Manifest& manifest) {
   json::Value top = json::object({{"version", json::integer(1)},
-                                  {"defaultAudience", audience},
+                                  {"defaultAudience", json::string(manifest.defaultAudience)},
                                   {"limits", describe(manifest.limits)},
-                                  {"egress", std::move(egress)},
-                                  {"tools", std::move(tools)}});
+                                  {"egress", manifest.egress}});
   if (!manifest.lets.empty()) {
     json::set(top, "let", manifest.resolvedLets);
   }
@@ -68,13 +93,11 @@ void keepPublicPolicy(const Manifest& manifest, const Tool& tool, std::string_vi
     const Clause& rule = tool.policy.rules[position];
     if (tool.isOpenTo(audience) && !rule.isPrivate && !rule.reads.hasRecords() &&
         std::ranges::all_of(rule.reads.tools, isSeen)) {
-      json::push(kept, sources[position]);
+      copyKeys(sources[position], kPageRuleKeys, json::push(kept, {}));
       own.add(rule.reads, budget);
     }
   }
   keepLets(shown, own.lets);
-  json::erase(shown, "choices");
-  json::erase(shown, "preview");
   read.add(own, budget);
 }
 
@@ -99,11 +122,12 @@ json::Value describe(const rules::Reads& reads) {
 }  // namespace
 
 json::Value resolvedManifest(const Manifest& manifest) {
-  json::Value tools = json::array();
+  json::Value top = describeTop(manifest);
+  json::Value& tools = json::set(top, "tools", json::array());
   for (const Tool& tool : manifest.tools) {
     json::push(tools, describeTool(tool));
   }
-  return describeTop(manifest, manifest.defaultAudience, manifest.egress, std::move(tools));
+  return top;
 }
 
 json::Value publicManifest(const Manifest& manifest, std::string_view audience) {
@@ -122,24 +146,33 @@ json::Value publicManifest(const Manifest& manifest, std::string_view audience) 
     if (!isOpen && !contains(read.lookups, tool.name)) {
       continue;
     }
-    json::Value& shown = json::push(tools, describeTool(tool));
-    if (!isOpen || tool.run != Run::kPage) {
+    const json::Value whole = describeTool(tool);
+    json::Value& shown = json::push(tools, {});
+    copyKeys(whole, kPageToolKeys, shown);
+    if (isOpen && tool.run == Run::kPage) {
+      copyKeys(whole, kPageCheckKeys, shown);
+    } else {
       keepPublicPolicy(manifest, tool, audience, shown, read, ample);
     }
     if (!tool.isForEveryone) {
       json::set(shown, "audiences", isOpen ? listOf(audience) : json::array());
     }
-    if (tool.run != Run::kPage) {
+    if (tool.run == Run::kPage) {
+      copyKeys(whole, kPageRunKeys, shown);
+    } else {
+      const json::Value& maxBytes = json::member(json::member(whole, "result"), "maxBytes");
       json::set(shown, "run", json::string("handler"));
-      json::erase(shown, "outputSchema");
-      json::Value& result = *json::find(shown, "result");
-      json::set(result, "model", listOf(""));
-      json::set(result, "page", json::array());
+      json::set(
+          shown, "result",
+          json::object({{"model", listOf("")}, {"page", json::array()}, {"maxBytes", maxBytes}}));
     }
   }
-  json::Value egress =
-      json::object({{"origins", json::array()}, {"privateOrigins", json::array()}});
-  json::Value top = describeTop(manifest, audience, std::move(egress), std::move(tools));
+  json::Value top;
+  copyKeys(describeTop(manifest), kPageManifestKeys, top);
+  json::set(top, "defaultAudience", json::string(audience));
+  json::set(top, "egress",
+            json::object({{"origins", json::array()}, {"privateOrigins", json::array()}}));
+  json::set(top, "tools", std::move(tools));
   keepLets(top, read.lets);
   if (!read.user) {
     json::erase(top, "userSchema");

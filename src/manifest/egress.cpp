@@ -4,12 +4,11 @@
 
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
 
 namespace callgate::manifest {
 namespace {
-
-constexpr std::string_view kLists[] = {"origins", "privateOrigins"};
 
 bool isPort(std::string_view port) {
   return !port.empty() && port[0] != '0' &&
@@ -44,7 +43,7 @@ std::string normalOrigin(std::string_view text) {
 }
 
 bool isListed(const json::Value& egress, std::string_view origin) {
-  for (const std::string_view list : kLists) {
+  for (const std::string_view list : keys::kEgress) {
     for (const json::Value& listed : json::items(json::member(egress, list))) {
       if (json::textOf(listed) == origin) {
         return true;
@@ -78,9 +77,9 @@ std::size_t originLength(std::string_view url) {
 }
 
 json::Value loadEgress(const Node& source) {
-  source.hasKeys(kLists);
+  source.hasKeys(keys::kEgress);
   json::Value egress;
-  for (const std::string_view list : kLists) {
+  for (const std::string_view list : keys::kEgress) {
     json::Value& origins = json::set(egress, list, json::array());
     for (const Node& item : source[list].items()) {
       std::string_view text = json::textOf(item.value());

@@ -6,14 +6,13 @@
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "manifest/declarations.hpp"
+#include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
 
 namespace callgate::manifest {
 namespace {
 
-constexpr std::string_view kRuleKeys[] = {"require", "message", "private", "otherwise"};
 constexpr std::string_view kOtherwise[] = {"deny", "staff"};
-constexpr std::string_view kLineKeys[] = {"label", "value", "currency"};
 constexpr std::string_view kKeywords[] = {"true", "false", "null", "in"};
 
 using ProgramPointer = std::unique_ptr<rules::Program>;
@@ -49,7 +48,7 @@ class PolicyLoader {
     loadLets();
     json::set(tool_->resolved, "rules", json::array());
     for (const Node& rule : source_["rules"].items()) {
-      if (rule.hasKeys(kRuleKeys)) {
+      if (rule.hasKeys(keys::kRule)) {
         loadRule(rule);
       }
     }
@@ -59,7 +58,7 @@ class PolicyLoader {
       loadChoices(choices[member.first], member.first);
     }
     for (const Node& line : source_["preview"].items()) {
-      if (line.hasKeys(kLineKeys)) {
+      if (line.hasKeys(keys::kPreviewSource)) {
         loadLine(line);
       }
     }

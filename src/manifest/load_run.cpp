@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "json/writer.hpp"
+#include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
 #include "manifest/template.hpp"
 
@@ -10,10 +11,6 @@ namespace {
 
 constexpr std::string_view kPlaces[] = {"handler", "page"};
 constexpr std::string_view kExecutors[] = {"http", "webhook"};
-constexpr std::string_view kHttpKeys[] = {"method", "url", "headers", "query", "body"};
-constexpr std::string_view kWebhookKeys[] = {"url", "secret", "body"};
-constexpr std::string_view kSecretUrlKeys[] = {"secret"};
-constexpr std::string_view kSecretKeys[] = {"secret", "prefix"};
 constexpr std::string_view kMethods[] = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"};
 
 /// These decide where a request goes or where it ends.
@@ -71,7 +68,7 @@ void checkHeaders(const Node& headers, Tool& tool) {
     json::set(seen, name, {});
 
     if (content.is_object()) {
-      header.hasKeys(kSecretKeys);
+      header.hasKeys(keys::kSecretHeader);
       checkSecretName(header.required("secret"));
       checkHeaderText(header["prefix"]);
       continue;
@@ -97,7 +94,7 @@ void checkBody(const Node& body, Tool& tool) {
 }
 
 json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
-  if (!http.hasKeys(kHttpKeys)) {
+  if (!http.hasKeys(keys::kHttpTemplate)) {
     return {};
   }
   const std::string_view method = kMethods[http["method"].choice(kMethods, 0)];
@@ -128,13 +125,13 @@ json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
 
 /// The server checks a secret URL and the body's placeholders, since only it can fill them in.
 json::Value loadWebhook(const Node& webhook, const Manifest& manifest) {
-  if (!webhook.hasKeys(kWebhookKeys)) {
+  if (!webhook.hasKeys(keys::kWebhook)) {
     return {};
   }
   const Node url = webhook.required("url");
   const bool isSecret = url.value().is_object();
   if (isSecret) {
-    url.hasKeys(kSecretUrlKeys);
+    url.hasKeys(keys::kSecretUrl);
     checkSecretName(url.required("secret"));
   } else if (loadUrl(url, manifest.egress).find_first_of("{}") != std::string_view::npos) {
     url.expected("a URL without placeholders, since a webhook's arguments go in its body");

@@ -3,19 +3,11 @@
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "manifest/builtins.hpp"
+#include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
 
 namespace callgate::manifest {
 namespace {
-
-constexpr std::string_view kKeys[] = {
-    "name",        "description", "inputSchema", "effect",    "audiences",
-    "confirm",     "title",       "rules",       "limit",     "coerce",
-    "personal",    "askVisitor",  "result",      "timeoutMs", "backgroundAfterMs",
-    "run",         "builtin",     "let",         "choices",   "preview",
-    "outputSchema"};
-constexpr std::string_view kLimitKeys[] = {"perSession", "perMinute", "perDay"};
-constexpr std::string_view kResultKeys[] = {"model", "page", "maxBytes"};
 
 constexpr auto kMaxSetting = static_cast<std::int64_t>(json::kMaxSetting);
 
@@ -147,7 +139,7 @@ class ToolLoader {
 
   void loadLimit() {
     const Node limit = key("limit");
-    limit.hasKeys(kLimitKeys);
+    limit.hasKeys(keys::kCallLimit);
     json::Value resolved;
     const auto read = [&](std::string_view name, std::int64_t otherwise) {
       const std::int64_t most = limit[name].integer(1, kMaxSetting, otherwise);
@@ -206,7 +198,7 @@ class ToolLoader {
 
   void loadResult() {
     const Node result = key("result");
-    result.hasKeys(kResultKeys);
+    result.hasKeys(keys::kResultPolicy);
     json::Value model = loadPointers(result["model"]);
     // No caller gets the response of a tool that is only looked up.
     const bool isUnseen =
@@ -260,7 +252,7 @@ class ToolLoader {
 
 Tool loadTool(const Node& source, const Manifest& manifest) {
   Tool tool;
-  if (source.hasKeys(kKeys)) {
+  if (source.hasKeys(keys::kTool)) {
     ToolLoader(source, manifest, tool).load();
   }
   return tool;

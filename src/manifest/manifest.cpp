@@ -3,13 +3,11 @@
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
 
 namespace callgate::manifest {
 namespace {
-
-constexpr std::string_view kKeys[] = {"version",         "tools",   "egress", "limits",
-                                      "defaultAudience", "$schema", "let",    "userSchema"};
 
 struct LimitKey {
   std::string_view name;
@@ -110,14 +108,12 @@ std::unique_ptr<schema::Schema> loadSchema(const Node& source, const Manifest& m
 json::Limits loadLimits(json::Value* source, std::string_view place, json::Problems& problems) {
   const Node node(source, std::string(place), problems);
   json::Limits limits;
-  std::vector<std::string_view> names;
   for (const auto& [name, member, least, most] : kLimitKeys) {
-    names.push_back(name);
     limits.*member = static_cast<std::size_t>(
         node[name].integer(static_cast<std::int64_t>(least), static_cast<std::int64_t>(most),
                            static_cast<std::int64_t>(limits.*member)));
   }
-  node.hasKeys(names);
+  node.hasKeys(keys::kLimits);
   return limits;
 }
 
@@ -131,7 +127,7 @@ json::Value describe(const json::Limits& limits) {
 
 void loadManifest(json::Value source, Manifest& manifest, json::Problems& problems) {
   const Node top(&source, "", problems);
-  if (!top.hasKeys(kKeys)) {
+  if (!top.hasKeys(keys::kManifest)) {
     return;
   }
   top["$schema"].text();
