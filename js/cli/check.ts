@@ -6,14 +6,17 @@ import { FORMATS } from "../core/wire.js";
 import type { Format, TurnResult } from "../core/wire-types.js";
 import { Source } from "../server/config/files/source.js";
 import { decodeText, readText } from "../server/config/files/text.js";
+import { caseLines } from "../testing/case-text.js";
+import { PAST_CALLS, type PastCalls } from "../testing/fixtures.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "./command.js";
 import { type Circumstances, describeVerdict, examine, examineAgain } from "./examine.js";
 import { dataOf } from "./files.js";
-import { expectTools, PAST_CALLS, type PastCalls, readFixtures } from "./fixtures.js";
+import { expectTools, readFixtures } from "./fixtures.js";
 import { CODE_FLAGS, jsonObject, oneOf, RECORD_FLAGS, refuseFlags } from "./flags.js";
 import { counted, print, printJson } from "./output.js";
 import { Reads } from "./reads.js";
 import { readSite } from "./site.js";
+import { caseOf } from "./test/cases.js";
 
 const FLAGS = {
   response: { value: "FILE", help: "A provider's saved response, streamed or not." },
@@ -25,6 +28,7 @@ const FLAGS = {
   stage: { value: "NAME", help: "model (default), or confirmed to include askVisitor values." },
   strict: { help: "The tools were declared strict: null stands for a property left out." },
   history: { value: "JSON", help: "Earlier calls: by tool, a list of { at, args, values }." },
+  "as-case": { help: "Print the call, with the records that it read, as a test case." },
   ...RECORD_FLAGS,
   ...CODE_FLAGS,
 } as const;
@@ -96,8 +100,11 @@ async function checkResponse(reads: Reads, file: string, values: Values<typeof F
 
 async function checkCall(reads: Reads, call: Call, values: Values<typeof FLAGS>) {
   const { gate } = reads.site;
-  const verdict = await examine(reads, call, await contextOf(gate, values));
-  if (values.json) {
+  const context = await contextOf(gate, values);
+  const verdict = await examine(reads, call, context);
+  if (values["as-case"]) {
+    print(...caseLines(caseOf(gate, verdict, context), values.json ? "json" : "yaml"));
+  } else if (values.json) {
     printJson(verdict);
   } else {
     print(...describeVerdict(verdict, gate.tool(verdict.tool)));
@@ -121,6 +128,8 @@ export const check = defineCommand({
     }
     if (values.response === undefined) {
       refuseFlags(values, ["format"], "--response");
+    } else {
+      refuseFlags(values, ["as-case"], "a tool's name");
     }
     const site = await readSite(manifest, values);
     const reads = new Reads(site, await readFixtures(site.gate, values.records), "lookups");

@@ -11,7 +11,7 @@ import type { Handler, Identity } from "../server/config/options.js";
 import { internalsOf } from "../server/internals.js";
 import { callerOf } from "../server/sessions/caller.js";
 import type { Endpoint, Session } from "../server/types.js";
-import { type Fixtures, recordIn } from "./fixtures.js";
+import { type Fixtures, recordIn } from "../testing/fixtures.js";
 import type { Site } from "./site.js";
 
 function refuse(): never {

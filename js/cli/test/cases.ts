@@ -1,24 +1,26 @@
 // A file of cases: calls, each with the decision that its owner expects, and messages to say.
 import type { Gate } from "../../core/gate.js";
 import { stringifyJson } from "../../core/json.js";
-import type { Call, Decision, Verdict } from "../../core/types.js";
+import type { Decision, Verdict } from "../../core/types.js";
 import { describePlace, type Place } from "../../server/config/files/source.js";
-import { type Circumstances, describeReasons, examine } from "../examine.js";
+import {
+  CASE,
+  type Case,
+  type Circumstances,
+  type Expectation,
+  fixturesOf,
+  goesToStaff,
+  meets,
+  objectionsOf,
+  partsOf,
+  previewValues,
+  UNDECIDED,
+} from "../../testing/case.js";
+import { describeReasons, examine } from "../examine.js";
 import { readData } from "../files.js";
-import { FIXTURES, type Fixtures, holds, PAST_CALLS, TIME } from "../fixtures.js";
+import { expectTools } from "../fixtures.js";
 import type { Reads } from "../reads.js";
 import type { Saying } from "./sayings.js";
-
-interface Expectation {
-  expect: Decision;
-  confirmBy?: "visitor" | "staff";
-  /** Codes that must be among the verdict's problems. */
-  problems?: string[];
-  /** Some of the tool's `let` values. */
-  values?: object;
-}
-
-export type Case = Call & Expectation & Circumstances & { title?: string; records?: Fixtures };
 
 export interface CaseResult extends Place {
   title: string;
@@ -27,37 +29,7 @@ export interface CaseResult extends Place {
   verdict: Verdict;
 }
 
-const COUNT = { type: "integer", minimum: 0, maximum: Number.MAX_SAFE_INTEGER };
-
-const CALL = {
-  type: "object",
-  properties: {
-    title: { type: "string" },
-    name: { type: "string" },
-    arguments: { type: ["object", "string"] },
-    expect: { enum: ["allow", "confirm", "deny"] },
-    confirmBy: { enum: ["visitor", "staff"] },
-    problems: { type: "array", items: { type: "string" } },
-    values: { type: "object" },
-    records: FIXTURES,
-    history: PAST_CALLS,
-    audience: { type: "string" },
-    user: { type: ["object", "null"] },
-    now: TIME,
-    calls: { type: "object", additionalProperties: COUNT },
-    usage: {
-      type: "object",
-      properties: { session: COUNT, minute: COUNT, day: COUNT },
-      additionalProperties: false,
-    },
-    stage: { enum: ["model", "confirmed"] },
-    strict: { type: "boolean" },
-  },
-  required: ["name", "expect"],
-  additionalProperties: false,
-};
-
-const { title, name, audience, user, now, records, history } = CALL.properties;
+const { title, name, audience, user, now, records, history } = CASE.properties;
 
 const SAYING = {
   type: "object",
@@ -81,37 +53,60 @@ const CASES = {
   type: "array",
   minItems: 1,
   // biome-ignore lint/suspicious/noThenProperty: it is JSON Schema's keyword
-  items: { if: { required: ["say"] }, then: SAYING, else: CALL },
+  items: { if: { required: ["say"] }, then: SAYING, else: CASE },
 };
 
-function meets(verdict: Verdict, { expect, confirmBy, problems = [], values }: Expectation) {
-  const codes = verdict.problems.map(({ code }) => code);
-  // A call that goes on to staff after its visitor is confirmed by both.
-  const parties = [verdict.confirmBy, verdict.escalation && "staff"];
-  const read = Object.fromEntries(verdict.trace?.map(({ name, value }) => [name, value]) ?? []);
-  return (
-    verdict.decision === expect &&
-    (!confirmBy || parties.includes(confirmBy)) &&
-    problems.every((code) => codes.includes(code)) &&
-    holds(read, values ?? {}) &&
-    // A record that could not be had denies any call, which shows nothing of the rules.
-    codes.includes("lookup_failed") === problems.includes("lookup_failed")
-  );
-}
-
-export async function readCases(file: string): Promise<{ given: Case | Saying; place: Place }[]> {
-  const { value, source } = await readData<(Case | Saying)[]>(file, "a list of cases", CASES);
-  return value.map((given, index) => ({ given, place: source.placeOf(`/${index}`) }));
+/** Every case of these files, with its place. */
+export async function readCases(gate: Gate, files: string[]) {
+  const cases: { given: Case | Saying; place: Place }[] = [];
+  for (const file of files) {
+    const { value, source } = await readData<(Case | Saying)[]>(file, "a list of cases", CASES);
+    for (const [index, given] of value.entries()) {
+      const place = source.placeOf(`/${index}`);
+      const byTool = { ...given.records, ...given.history, ...(given as Case).after };
+      expectTools(gate, byTool, describePlace(place));
+      cases.push({ given, place });
+    }
+  }
+  return cases;
 }
 
 export async function runCase(shared: Reads, given: Case, place: Place): Promise<CaseResult> {
-  const { title, name, arguments: args = "{}", records, ...rest } = given;
-  const { expect, confirmBy, problems, values, ...context } = rest;
-  const expected = { expect, confirmBy, problems, values };
+  const { situation, expected } = partsOf(given);
+  const { name, arguments: args = "{}", records, ...context } = situation;
   const verdict = await shared.using(records, (reads) =>
     examine(reads, { name, arguments: args }, context),
   );
-  return { ...place, title: title ?? name, passed: meets(verdict, expected), expected, verdict };
+  const passed = meets(verdict, expected);
+  return { ...place, title: given.title ?? name, passed, expected, verdict };
+}
+
+/** The case that expects this verdict of `examine`, and needs none of the real records. */
+export function caseOf(gate: Gate, verdict: Verdict, context: Circumstances): Case {
+  const { tool: name, decision, problems, lookups = [] } = verdict;
+  const tool = gate.tool(name);
+  if (!tool || objectionsOf(verdict).some(({ code }) => UNDECIDED.includes(code))) {
+    const reasons = describeReasons(verdict, tool).join("\n");
+    throw new Error(`The rules did not decide this call, so it makes no case:\n${reasons}`);
+  }
+  const { history = {}, stage, now, ...rest } = context;
+  const rule = objectionsOf(verdict).find((problem) => problem.rule !== undefined)?.rule;
+  const hasTime = gate.reads(name).now || Object.keys(history).length > 0;
+  return {
+    name,
+    arguments: verdict.args ?? verdict.arguments,
+    ...rest,
+    ...(stage === "confirmed" && { stage }),
+    ...((now || hasTime) && { now: new Date(now ?? Date.now()).toISOString() }),
+    ...(lookups.length > 0 && { records: fixturesOf(lookups as Parameters<typeof fixturesOf>[0]) }),
+    ...(Object.keys(history).length > 0 && { history }),
+    expect: decision,
+    ...(goesToStaff(verdict) && decision === "confirm" && { confirmBy: "staff" }),
+    ...(rule === undefined
+      ? problems.length > 0 && { problems: [...new Set(problems.map(({ code }) => code))] }
+      : { rule: rule + 1 }),
+    ...(verdict.preview && { preview: previewValues(verdict) }),
+  };
 }
 
 function describeDecision(decision: Decision, confirmBy?: string, codes: string[] = []): string {
@@ -119,14 +114,33 @@ function describeDecision(decision: Decision, confirmBy?: string, codes: string[
   return `${decision}${by}${codes.length > 0 ? ` (${codes.join(", ")})` : ""}`;
 }
 
+function describeExpected({ expect, confirmBy, problems, rule, values, preview }: Expectation) {
+  return [
+    describeDecision(expect, confirmBy, problems),
+    rule && `from rule ${stringifyJson(rule)}`,
+    values && `with ${stringifyJson(values)}`,
+    preview && `showing ${stringifyJson(preview)}`,
+  ];
+}
+
+function describeFound(verdict: Verdict, expected: Expectation): string {
+  const objections = objectionsOf(verdict);
+  if (objections.some(({ code }) => code === "lookup_failed")) {
+    return "no records";
+  }
+  if (verdict.faults?.length) {
+    return "a fault in a rule";
+  }
+  const rules = objections.flatMap(({ rule }) => (rule === undefined ? [] : [rule + 1]));
+  const from = expected.rule && rules.length > 0 ? ` from rule ${rules.join(" and ")}` : "";
+  return describeDecision(verdict.decision, verdict.confirmBy) + from;
+}
+
 export function describeFailure(gate: Gate, result: CaseResult): string[] {
   const { title, expected, verdict } = result;
-  const wanted = describeDecision(expected.expect, expected.confirmBy, expected.problems);
-  const having = expected.values ? ` with ${stringifyJson(expected.values)}` : "";
-  const isUnread = verdict.problems.some(({ code }) => code === "lookup_failed");
-  const found = isUnread ? "no records" : describeDecision(verdict.decision, verdict.confirmBy);
+  const wanted = describeExpected(expected).filter(Boolean).join(" ");
   return [
-    `${describePlace(result)}: ${title}: expected ${wanted}${having}, got ${found}`,
+    `${describePlace(result)}: ${title}: expected ${wanted}, got ${describeFound(verdict, expected)}`,
     ...describeReasons(verdict, gate.tool(verdict.tool)),
   ];
 }

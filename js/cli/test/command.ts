@@ -1,11 +1,11 @@
 // callgate test
 import type { Gate } from "../../core/gate.js";
 import { parseJson } from "../../core/json.js";
-import { describePlace, type Place } from "../../server/config/files/source.js";
+import type { Place } from "../../server/config/files/source.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "../command.js";
 import { readData } from "../files.js";
-import { expectTools, readFixtures } from "../fixtures.js";
+import { readFixtures } from "../fixtures.js";
 import {
   DATABASE_FLAG,
   PERIOD_FLAGS,
@@ -56,7 +56,10 @@ function printReplay(replay: Replay): void {
   }
   print(`${counted(replayed, "decision")} replayed, ${differences.length} would differ.`);
   if (undecided.length > 0) {
-    print(`${undecided.length} could not be decided: the journal keeps no records.`);
+    print(
+      `${undecided.length} could not be decided: the journal keeps no records.`,
+      "Test those tools with cases, and replay the others with --tool.",
+    );
   }
   if (skipped > 0) {
     print(`${skipped} skipped: erased, cut short, or refused for a cause outside the manifest.`);
@@ -92,7 +95,7 @@ async function testJournal(gate: Gate, values: Values<typeof REPLAY_FLAGS>): Pro
   } else {
     printReplay(replay);
   }
-  return replay.differences.length > 0 ? EXIT.found : EXIT.ok;
+  return replay.differences.length + replay.undecided.length > 0 ? EXIT.found : EXIT.ok;
 }
 
 async function testCases(
@@ -110,8 +113,7 @@ async function testCases(
   const sayings: [Saying, Place][] = [];
   const reads = new Reads(site, await readFixtures(gate, values.records), "lookups");
   try {
-    for (const { given, place } of (await Promise.all(files.map(readCases))).flat()) {
-      expectTools(gate, { ...given.records, ...given.history }, describePlace(place));
+    for (const { given, place } of await readCases(gate, files)) {
       if ("say" in given) {
         sayings.push([given, place]);
       } else {
@@ -159,10 +161,10 @@ export const test = defineCommand({
   },
   notes:
     "CASES is a JSON or YAML list of { name, arguments, expect: allow | confirm | deny }. A case\n" +
-    "may add title, problems, confirmBy, values, audience, user, now, calls, usage, stage, strict,\n" +
-    "records and history. A tool with no fixtures is really looked up.\n" +
+    "may expect problems, rule, confirmBy, values and preview, and give title, audience, user, now,\n" +
+    "calls, usage, stage, strict, records and history. A tool with no fixtures is really looked up.\n" +
     "{ say, name, arguments } or { say, expect: no_call } sends a message to the model, as try\n" +
-    "does. No write runs. Exit code 1: a case fails, or a decision would differ.",
+    "does. No write runs. Exit code 1: a case fails, or a decision would differ or is undecided.",
 
   async run([manifest = "", ...files], values) {
     if (values.journal) {

@@ -4,7 +4,7 @@ import { parseJson, stringifyJson } from "../../core/json.js";
 import type { Decision } from "../../core/types.js";
 import { describePlace, type Place } from "../../server/config/files/source.js";
 import { ProviderError } from "../../server/plugins/relay/failure.js";
-import { type Fixtures, holds } from "../fixtures.js";
+import { type Fixtures, holds } from "../../testing/fixtures.js";
 import type { Reads } from "../reads.js";
 import type { Trial, TrialCall, Visitor } from "../try/trial.js";
 

@@ -9,8 +9,8 @@ import { ProviderError, unfinished } from "../../server/plugins/relay/failure.js
 import { chunksOf, type Prompt, Provider } from "../../server/plugins/relay/provider.js";
 import { systemFor } from "../../server/plugins/relay/system.js";
 import { type Cost, costOf, estimateTokens } from "../../server/plugins/relay/tokens.js";
+import type { PastCalls } from "../../testing/fixtures.js";
 import { examineAgain } from "../examine.js";
-import type { PastCalls } from "../fixtures.js";
 import type { Reads } from "../reads.js";
 
 export interface Visitor extends Identity {

@@ -133,7 +133,7 @@ test("a replay names the calls that it cannot decide without records", async (t)
   await session.submit({ name: "refund", arguments: { order: 7 } });
 
   const same = await site.run("test shop.json --journal");
-  assert.equal(same.code, 0);
+  assert.equal(same.code, 1);
   assert.match(same.out, /^(#\d .* refund: was confirm, not decided without get_order\n){2}1 dec/);
   assert.match(same.out, /0 would differ\.\n2 could not be decided/);
 
