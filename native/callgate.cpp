@@ -50,6 +50,10 @@ Answer fetch(const json::Value& need, const Context& context) {
   if (json::find(need, "history") != nullptr) {
     return context.history ? context.history(textAt(need, "history")) : std::nullopt;
   }
+  if (json::find(need, "once") != nullptr) {
+    const std::string values = json::write(json::member(need, "values"));
+    return context.once ? context.once(textAt(need, "once"), values) : std::nullopt;
+  }
   if (!context.zoneOffset) {
     return std::nullopt;
   }

@@ -61,6 +61,8 @@ struct Context {
   /// This caller's earlier calls, as an array of `{args, values, result, at, status}`, with `at` in
   /// milliseconds since 1970. Those older than 30 days are ignored.
   std::function<Answer(std::string_view tool)> history = {};
+  /// Which of the values of a `once` rule the tool has run for. Both are JSON arrays.
+  std::function<Answer(std::string_view tool, std::string_view values)> once = {};
   /// How far a named time zone is ahead of UTC at that time, or nothing if there is no such zone.
   std::function<std::optional<std::chrono::seconds>(std::string_view zone,
                                                     std::chrono::sys_seconds time)>

@@ -99,7 +99,9 @@ function describeFindings({ lookups = [], trace = [], choices = {}, preview }: V
 export function describeReasons(verdict: Verdict, tool: ResolvedTool | undefined): string[] {
   const findings = describeFindings(verdict);
   function withRule(line: string, { rule: index = -1 }: Problem): string[] {
-    const condition = tool?.rules[index]?.require.replace(/\s*\n\s*/g, " ").trim();
+    const condition = (tool?.rules[index]?.require ?? tool?.rules[index]?.once)
+      ?.replace(/\s*\n\s*/g, " ")
+      .trim();
     return condition && findings.length > 0
       ? [line, `  rule ${index + 1} requires ${condition}`]
       : [line];

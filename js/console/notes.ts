@@ -33,7 +33,7 @@ function ruleOf(view: View, tool: string | undefined, { rule: index, message }: 
   // An escalation's message is masked, which leaves only the kind of its rule to compare.
   const isSame = message === MASK ? rule?.otherwise === "staff" : templates.some(fits);
   return html`<strong>${view.words.entry.rule(index + 1)}</strong>
-    ${isSame && html`<code class="foreign">${rule?.require}</code>`}`;
+    ${isSame && html`<code class="foreign">${rule?.require ?? rule?.once}</code>`}`;
 }
 
 function original({ code }: Problem, text: string): Html {

@@ -16,6 +16,8 @@ const KEYS = [
   "explain",
   "lookup",
   "history",
+  "once",
+  "holds",
   "proposed",
   "reveal",
 ];
@@ -84,7 +86,7 @@ export function contextText(context: CheckContext = {}, known?: Known): string {
 
 /** All of that but `now` and `user`, each member after a comma. It checks the rest of the context. */
 export function otherMembers(context: CheckContext = {}, known?: Known): string {
-  const { audience, user, calls, stage, usage, proposed, lookup, history } = context;
+  const { audience, user, calls, stage, usage, proposed, lookup, history, once } = context;
   expect(isOptional(user, "object"), "user", "an object");
   let text = audience === undefined ? "" : `,"audience":${JSON.stringify(audience)}`;
   if (context.offset !== undefined) {
@@ -103,11 +105,14 @@ export function otherMembers(context: CheckContext = {}, known?: Known): string 
   text += stage === "confirmed" ? ',"stage":"confirmed"' : "";
   text += flagText("strict", context.strict) + flagText("defer", context.defer);
   text += flagText("explain", context.explain) + flagText("reveal", context.reveal);
+  text += flagText("holds", context.holds);
   text += proposed === undefined ? "" : proposedText(proposed);
 
   expect(isOptional(lookup, "function"), "lookup", "a function");
   const isHistory = isOptional(history, "function") || typeof history === "object";
   expect(isHistory, "history", "a function, or calls by tool name");
+  const isOnce = isOptional(once, "function") || typeof once === "object";
+  expect(isOnce, "once", "a function, or values by tool name");
   if (known !== undefined && known.rounds > 0) {
     const answers = Object.entries(known.answers).map(
       ([key, answer]) => `${JSON.stringify(key)}:${answer}`,

@@ -52,7 +52,7 @@ function freezeDeeply<Value>(value: Value): Value {
 }
 
 function isAsync(source: unknown): boolean {
-  return Object(source)[Symbol.toStringTag] === "AsyncFunction";
+  return source !== undefined && Object(source)[Symbol.toStringTag] === "AsyncFunction";
 }
 
 /** A loaded manifest. Make one with `createGate`. */
@@ -92,7 +92,7 @@ export class Gate {
 
   /**
    * Decides a call. It never throws on what a model sent. The verdict is a promise only if the
-   * context's `lookup` or `history` is asynchronous.
+   * context's `lookup`, `history` or `once` is asynchronous.
    *
    * @example
    * const verdict = gate.check({ name: "check_stock", arguments: '{"sku":"A-100"}' });
@@ -108,8 +108,7 @@ export class Gate {
       verdict = inquire(step, context ?? {});
     }
     const isPromised =
-      (context?.lookup && isAsync(context.lookup)) ||
-      (context?.history && isAsync(context.history));
+      context && (isAsync(context.lookup) || isAsync(context.history) || isAsync(context.once));
     return isPromised ? Promise.resolve(verdict) : verdict;
   }
 

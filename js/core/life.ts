@@ -49,6 +49,13 @@ export type CallEvent =
       preview?: string | undefined;
       /** The visitor has no card on which to correct a refusal. */
       isFinal?: boolean | undefined;
+      /**
+       * The state of another write that holds one of its records. One that has ended since they
+       * were fetched is still `running` to this call.
+       */
+      behind?: "running" | "unknown" | undefined;
+      /** The host's bounds on waiting for a turn have not been reached. */
+      mayWait?: boolean | undefined;
     }
   | { type: "declined" | "rejected" }
   /** Its handler's deadline passed; its stored deadline did; its tool changed; its session ended. */
@@ -68,8 +75,8 @@ export interface Step {
   call: Life;
   /** Absent if the event changes nothing. */
   entry?: Entry;
-  /** Start a wait for `confirmBy`; run the tool; count a completed call. */
-  action?: "ask" | "run" | "count";
+  /** Start a wait for `confirmBy`; run the tool; count a completed call; wait, and check again. */
+  action?: "ask" | "run" | "count" | "wait";
   /** The event is not one that this call can take. */
   error?: "staff_only" | "visitor_only" | "not_unknown";
 }

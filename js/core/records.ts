@@ -29,10 +29,10 @@ export function newKnown(): Known {
   return { now: Date.now(), rounds: 0, length: 0, answers: {} };
 }
 
-/** Makes the next step ask for history again. Records stay. */
+/** Makes the next step ask for history and `once` values again. Records stay. */
 export function forgetHistory(known: Known): void {
   for (const [key, text] of Object.entries(known.answers)) {
-    if (key.startsWith("history ")) {
+    if (/^(history|once) /.test(key)) {
       known.length -= text.length;
       delete known.answers[key];
     }
@@ -43,18 +43,22 @@ function plainEntry({ at, args = {}, values = {}, result = null, status = "done"
   return { args, values, result, at: new Date(at).getTime(), status };
 }
 
-function fetchNeed(need: Need, { lookup, history }: RecordSources): unknown {
+function listOf<Item>(byTool: Readonly<Record<string, readonly Item[]>> = {}, tool: string) {
+  return (Object.hasOwn(byTool, tool) && byTool[tool]) || [];
+}
+
+function fetchNeed(need: Need, { lookup, history, once }: RecordSources): unknown {
   if ("zone" in need) {
     return zoneOffset(need.zone, need.at);
   }
   if ("tool" in need) {
     return lookup?.(need.tool, need.arguments);
   }
+  if ("once" in need) {
+    return typeof once === "function" ? once(need.once, need.values) : listOf(once, need.once);
+  }
   const { history: tool, ...range } = need;
-  const entries =
-    typeof history === "function"
-      ? history(tool, range)
-      : (new Map(Object.entries(history ?? {})).get(tool) ?? []);
+  const entries = typeof history === "function" ? history(tool, range) : listOf(history, tool);
   return whenReady(entries, (list) => list.map(plainEntry));
 }
 
@@ -93,7 +97,7 @@ export function inquire(
   return whenReady(step(known), (verdict) => {
     const needs = Object.entries(verdict.needs ?? {});
     const hasSource = (need: Need) =>
-      "zone" in need || ("tool" in need ? sources.lookup : sources.history);
+      "zone" in need || sources["tool" in need ? "lookup" : "once" in need ? "once" : "history"];
     if (needs.length === 0 || !needs.every(([, need]) => hasSource(need))) {
       return verdict;
     }

@@ -112,6 +112,11 @@ export interface HistoryRange {
 
 type History = readonly HistoryEntry[];
 
+/** A value of a `once` rule, with its numbers as text. */
+export type OnceValue = string | OnceValue[];
+
+type Taken = readonly unknown[];
+
 /** Where a check gets its records. Without one, a call that needs it gets `lookup_failed`. */
 export interface RecordSources {
   /** The whole result of a read; null or undefined if there is no such record. A throw fails. */
@@ -121,16 +126,23 @@ export interface RecordSources {
     | Readonly<Record<string, History>>
     | ((tool: string, range: HistoryRange) => History | PromiseLike<History>)
     | undefined;
+  /** The values of `once` rules that a tool has run for, by its name; or which of `values` it has. */
+  once?:
+    | Readonly<Record<string, Taken>>
+    | ((tool: string, values: OnceValue[]) => Taken | PromiseLike<Taken>)
+    | undefined;
 }
 
 export type AsyncSources =
   | { lookup: (tool: string, args: Arguments) => PromiseLike<unknown> }
-  | { history: (tool: string, range: HistoryRange) => PromiseLike<History> };
+  | { history: (tool: string, range: HistoryRange) => PromiseLike<History> }
+  | { once: (tool: string, values: OnceValue[]) => PromiseLike<Taken> };
 
-/** A record, a tool's history, or a time zone's offset at an instant. */
+/** A record, a tool's history, which `once` values are taken, or a time zone's offset at an instant. */
 export type Need =
   | { tool: string; arguments: Arguments }
   | ({ history: string } & HistoryRange)
+  | { once: string; values: OnceValue[] }
   | { zone: string; at: number };
 
 /** What a check has been told so far. It is plain data, which `inquire` fills. */
@@ -169,6 +181,8 @@ export interface CheckContext extends RecordSources {
   proposed?: { arguments?: string | object | undefined; at?: CheckContext["now"] } | undefined;
   /** The problems are for the visitor's card alone, so they may quote `askVisitor` values. */
   reveal?: boolean | undefined;
+  /** For a host that makes writes take turns: have the verdict name its `holds`. */
+  holds?: boolean | undefined;
 }
 
 /** What a verdict has only where its tool gives cause. */
@@ -187,6 +201,10 @@ export interface Findings {
   readonly lookups?:
     | { tool: string; arguments: Arguments; found?: boolean; failed?: true }[]
     | undefined;
+  /** The values of its `once` rules, which the host keeps when the call starts. */
+  readonly once?: OnceValue[] | undefined;
+  /** With `holds`: names for the records that it looked up. Writes that share one take turns. */
+  readonly holds?: string[] | undefined;
   /** What was wanted and not given, by key. The verdict is then a refusal. */
   readonly needs?: Record<string, Need> | undefined;
   /** With `explain`: each `let` value that was read. */

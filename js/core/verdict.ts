@@ -20,6 +20,8 @@ const FINDINGS = [
   "choices",
   "escalation",
   "lookups",
+  "once",
+  "holds",
   "needs",
   "trace",
 ] as const;

@@ -118,6 +118,42 @@ void start(Step& step) {
   step.action = "run";
 }
 
+/// Another write holds one of this call's records, or has let go of one since it was fetched.
+bool isBehindRunning(const Step& step) {
+  return textAt(step.event, "behind") == "running";
+}
+
+/// A write whose outcome is not known holds one of this call's records, until staff settle it.
+bool isBehindUnknown(const Step& step) {
+  return textAt(step.event, "behind") == "unknown";
+}
+
+/// Has the host wait and check again. Past the host's bound, a call that has a card keeps it.
+void waitForTurn(Step& step) {
+  if (flagAt(step.event, "mayWait")) {
+    step.action = "wait";
+    return;
+  }
+  if (step.status().empty()) {
+    step.moveTo("denied");
+  } else {
+    step.note("denied", "Other writes held one of its records, so the call still waits.");
+  }
+  step.explain("busy", "Another change to the same record is under way. Try again in a moment.");
+}
+
+constexpr std::string_view kHeldByUnknown =
+    "A write whose outcome is unknown holds one of its records.";
+constexpr std::string_view kUnsettled =
+    "Our team must first check an earlier request that concerns the same record.";
+
+void sendBehindUnknown(Step& step) {
+  json::Value reasons = json::member(step.call, "escalation");
+  json::push(reasons, json::object({{"code", "unsettled"}, {"path", ""}, {"message", kUnsettled}}));
+  json::set(step.call, "escalation", std::move(reasons));
+  ask(step, "staff", kHeldByUnknown);
+}
+
 /// Denies a call that needs staff where there are none, before anyone is asked to confirm it.
 bool lacksStaff(Step& step) {
   const Value& verdict = verdictOf(step);
@@ -165,6 +201,11 @@ bool passes(Step& step) {
     step.moveTo("expired", "The tool's definition changed.");
     return false;
   }
+  // A refusal waits too, since the write ahead may yet fail, or may have changed half of a record.
+  if (isBehindRunning(step)) {
+    waitForTurn(step);
+    return false;
+  }
   if (isRefused(step)) {
     refuse(step);
     return false;
@@ -181,13 +222,21 @@ void propose(Step& step) {
   if (!step.status().empty()) {
     return;
   }
+  const std::string_view party = textAt(verdictOf(step), "confirmBy");
   if (isRefused(step)) {
     step.moveTo("denied");
     json::set(step.entry, "problems", json::member(verdictOf(step), "problems"));
+  } else if (party.empty() && isBehindRunning(step)) {
+    waitForTurn(step);
   } else if (!lacksStaff(step)) {
     adoptVerdict(step);
-    const std::string_view party = textAt(verdictOf(step), "confirmBy");
-    party.empty() ? start(step) : ask(step, party);
+    if (!party.empty()) {
+      ask(step, party);
+    } else if (isBehindUnknown(step)) {
+      sendBehindUnknown(step);
+    } else {
+      start(step);
+    }
   }
 }
 
@@ -201,6 +250,9 @@ void confirm(Step& step) {
   }
   if (!previewId(step).empty() && previewId(step) != textAt(step.event, "preview")) {
     ask(step, "visitor", kPreviewChanged);
+  } else if (isBehindUnknown(step)) {
+    json::set(step.call, "agreed", json::string(previewId(step)));
+    sendBehindUnknown(step);
   } else if (textAt(verdictOf(step), "confirmBy") == "staff") {
     json::set(step.call, "agreed", json::string(previewId(step)));
     ask(step, "staff", "The visitor confirmed it, and a rule sends it to staff.");
@@ -210,6 +262,11 @@ void confirm(Step& step) {
 }
 
 void approve(Step& step) {
+  if (step.waitsFor("staff") && isBehindUnknown(step)) {
+    step.note("denied", kHeldByUnknown);
+    step.explain("unsettled", kUnsettled);
+    return;
+  }
   if (!step.waitsFor("staff") || !passes(step)) {
     return;
   }

@@ -8,6 +8,9 @@
 //
 // A write cannot start twice because only a new or waiting call is ever told to run, and no event
 // leads back to either from a call that has started. tests/core/dispatch/model_test.cpp shows it.
+//
+// Nor does a write start behind another on the same record (see gate/turns.hpp). Behind one that is
+// running it waits and is checked again, and behind an `unknown` one it goes to staff.
 #pragma once
 
 #include <string>
@@ -19,8 +22,9 @@
 namespace callgate::dispatch {
 
 /// `{call, entry?, action?, error?}`: the call's next state, what to journal and tell its caller,
-/// and what the host does next. Without an entry, nothing has changed. js/core/life.ts describes
-/// each member, and the events. `returned` is the JSON text of a `returned` event's value.
+/// and what the host does next. Without an entry, the call has not changed. js/core/life.ts
+/// describes each member, and the events. `returned` is the JSON text of a `returned` event's
+/// value.
 ///
 /// The call's tool may have left the manifest since the call was stored.
 json::Value advance(const gate::Gate& gate, json::Value call, const json::Value& event,

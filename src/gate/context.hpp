@@ -46,6 +46,8 @@ struct Context {
   bool explain = false;
   /// The problems are for the visitor's card alone, so they may quote `askVisitor` values.
   bool reveal = false;
+  /// Name the records that a write holds, for a host that makes writes take turns.
+  bool holds = false;
   /// It could not be read, so every call is refused.
   bool isUnreadable = false;
 

@@ -92,19 +92,25 @@ class Judgement {
 
   bool mayRead(const Clause& clause) const {
     return !manifest::readsAny(clause.reads, deferred_) &&
-           !(clause.reads.hasRecords() && (awaitsVisitor_ || isRefused()));
+           !(clause.needsRecords() && (awaitsVisitor_ || isRefused()));
   }
 
   void applyRule(const Clause& rule) {
     const rules::Reads& reads = rule.reads;
-    if (isLeftToServer_ && (reads.user || reads.calls || reads.now || reads.hasRecords())) {
+    if (isLeftToServer_ && (reads.user || reads.calls || reads.now || rule.needsRecords())) {
       return;
     }
     if (!mayRead(rule)) {
       awaitsVisitor_ = true;
       return;
     }
-    const Value value = scope_.evaluate(*rule.program);
+    Value value = scope_.evaluate(*rule.program);
+    if (rule.isOnce && !value.isError()) {
+      value = check_.records.isFirstTime(check_.tool.name, value);
+      if (value.isPending()) {
+        check_.records.wait();
+      }
+    }
     if (!value.is(true) && !value.isPending() && !check_.records.hasFailed()) {
       reportRule(rule, value);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gate/turns.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "rules/data.hpp"
@@ -70,6 +71,9 @@ Value Records::lookUp(std::string_view tool, const Value& arguments) {
   if (lookups_.size() == json::kMaxRecords) {
     return fail(Failure::kTooMany);
   }
+  if (context_.holds && !record.isError() && manifest_.find(tool)->isHeld) {
+    nameRecord(holds_, tool, given, record, work_);
+  }
   json::Value& made =
       json::set(lookups_, key, json::object({{"tool", tool}, {"arguments", std::move(given)}}));
   if (record.isPending()) {
@@ -115,6 +119,33 @@ Value Records::history(std::string_view tool) {
   return recent;
 }
 
+Value Records::isFirstTime(std::string_view tool, const Value& given) {
+  const auto values = onceValues(given, work_);
+  if (!values) {
+    return Value::error("The value of \"once\" must be text, a number, a time or a list of them.");
+  }
+  if (values->size() > json::kMaxOnceValues) {
+    return fail(Failure::kTooMany);
+  }
+  json::Value asked = json::array();
+  for (const auto& [name, value] : json::members(*values)) {
+    json::push(asked, value);
+    json::set(once_, name, value);
+  }
+  const std::string key = json::concat({"once ", tool, json::write(asked)});
+  const Value answer = answerTo(key);
+  if (answer.isPending()) {
+    return need(key, json::object({{"once", tool}, {"values", std::move(asked)}}));
+  }
+  const auto taken = answer.type() == Type::kList ? onceValues(answer, work_) : std::nullopt;
+  if (!taken) {
+    return fail(Failure::kUnanswered);
+  }
+  return Value::boolean(std::ranges::none_of(json::members(*values), [&](const auto& value) {
+    return json::find(*taken, value.first) != nullptr;
+  }));
+}
+
 Value Records::zoneOffset(std::string_view zone, std::int64_t seconds) {
   const std::string key = json::concat({"zone ", zone, " ", json::digits(seconds)});
   const Value offset = answerTo(key);
@@ -130,6 +161,12 @@ void Records::conclude(Verdict& verdict) {
     }
   }
   if (!isWaiting_ && !hasFailed()) {
+    for (auto& [name, value] : json::editMembers(once_)) {
+      json::push(verdict.finding("once"), std::move(value));
+    }
+    for (const auto& [name, unused] : json::members(holds_)) {
+      json::push(verdict.finding("holds"), json::string(name));
+    }
     return;
   }
   if (work_.exhausted()) {

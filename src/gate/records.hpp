@@ -1,6 +1,6 @@
-// What a check reads from outside the core: records, history and time zones. The core does no I/O,
-// so what the host has not yet answered is pending, and is noted as a need for the next round.
-// js/core/records.ts is the host's side.
+// What a check reads from outside the core: records, history, `once` values and time zones. The
+// core does no I/O, so what the host has not yet answered is pending, and is noted as a need for
+// the next round. js/core/records.ts is the host's side.
 #pragma once
 
 #include <string>
@@ -18,6 +18,8 @@ class Records {
 
   rules::Value lookUp(std::string_view tool, const rules::Value& arguments);
   rules::Value history(std::string_view tool);
+  /// Whether `tool` has run for none of the values that its `once` rule gave.
+  rules::Value isFirstTime(std::string_view tool, const rules::Value& given);
   rules::Value zoneOffset(std::string_view zone, std::int64_t seconds);
 
   /// Notes that something which decides the verdict is pending.
@@ -27,7 +29,8 @@ class Records {
   /// Whether this round can give no verdict but a refusal, whatever else it finds.
   bool hasFailed() const { return failure_ != Failure::kNone || work_.exhausted(); }
 
-  /// Gives the verdict its look-ups. If it waits or has failed, that replaces its problems.
+  /// Gives the verdict its look-ups, holds and `once` values. If it waits or has failed, that
+  /// replaces its problems.
   void conclude(Verdict& verdict);
 
  private:
@@ -43,9 +46,11 @@ class Records {
   rules::Work& work_;
   Failure failure_ = Failure::kNone;
   bool isWaiting_ = false;
-  /// Both by key.
+  /// Each by key.
   json::Value needs_;
   json::Value lookups_;
+  json::Value holds_;
+  json::Value once_;
   /// By tool.
   rules::Value histories_ = rules::Value::collection(rules::Type::kMap);
 };

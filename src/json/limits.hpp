@@ -102,6 +102,8 @@ inline constexpr std::size_t kMaxLetNesting = 400;
 inline constexpr std::int64_t kMaxRounds = 32;
 inline constexpr std::size_t kMaxRecords = 256;
 inline constexpr std::size_t kMaxNeeds = 4096;
+/// Values that one `once` rule gives for one call.
+inline constexpr std::size_t kMaxOnceValues = 1000;
 /// How far back `history` reaches, and one tool's calls in it.
 inline constexpr std::int64_t kHistoryMs = std::int64_t{30} * 24 * 3600 * 1000;
 inline constexpr std::size_t kMaxHistory = 1000;

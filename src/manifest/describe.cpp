@@ -91,7 +91,7 @@ void keepPublicPolicy(const Manifest& manifest, const Tool& tool, std::string_vi
   rules::Reads own;
   for (std::size_t position = 0; position < sources.size(); ++position) {
     const Clause& rule = tool.policy.rules[position];
-    if (tool.isOpenTo(audience) && !rule.isPrivate && !rule.reads.hasRecords() &&
+    if (tool.isOpenTo(audience) && !rule.isPrivate && !rule.needsRecords() &&
         std::ranges::all_of(rule.reads.tools, isSeen)) {
       copyKeys(sources[position], kPageRuleKeys, json::push(kept, {}));
       own.add(rule.reads, budget);

@@ -198,9 +198,22 @@ class PolicyLoader {
 
   void show(const rules::Reads& reads) { tool_->policy.shown.add(reads, manifest_.patternWork); }
 
+  void checkOnce(const Node& rule) const {
+    if (rule["require"].isPresent()) {
+      rule["once"].fail("conflict", {R"(A rule has "require" or "once". Make this two rules.)"});
+    } else if (tool_->effect == Effect::kRead) {
+      rule["once"].fail("conflict", {R"("once" is for a write, and this tool is a read.)"});
+    } else if (tool_->run == Run::kPage) {
+      rule["once"].fail("conflict", {R"(Only the server keeps the values of "once", and this tool )"
+                                     "runs in the page."});
+    }
+  }
+
   void loadRule(const Node& source) {
     Clause& rule = tool_->policy.rules.emplace_back();
-    const Node require = source.required("require");
+    rule.isOnce = source["once"].isPresent();
+    const char* const key = rule.isOnce ? "once" : "require";
+    const Node require = source.required(key);
     const Node message = source.required("message");
     rule.text = loadText(message, "a sentence that tells the model what is wrong");
     rule.isPrivate = source["private"].flag();
@@ -213,13 +226,16 @@ class PolicyLoader {
       source["otherwise"].fail("conflict",
                                {"Staff cannot hold back a tool that runs in the page."});
     }
+    if (rule.isOnce) {
+      checkOnce(source);
+    }
     if (require.is(json::Kind::kString)) {
       rule.program = admit(require, compile(require), rule);
     }
     readMessage(message, rule);
 
     json::Value& resolved = json::push(*json::find(tool_->resolved, "rules"),
-                                       json::object({{"require", require.value()},
+                                       json::object({{key, require.value()},
                                                      {"message", rule.text},
                                                      {"private", json::boolean(rule.isPrivate)}}));
     if (rule.escalates) {

@@ -24,6 +24,7 @@ class ToolLoader {
     loadSchema();
     tool_.output = manifest::loadSchema(source_["outputSchema"], manifest_);
     loadAccess();
+    loadHold();
     loadTitle();
     loadLimit();
     tool_.coerce = key("coerce").flag();
@@ -108,6 +109,18 @@ class ToolLoader {
     const std::size_t confirm = key("confirm").choice(kConfirms, static_cast<std::size_t>(usual));
     tool_.confirm = static_cast<Confirm>(confirm);
     keep("confirm", json::string(kConfirms[confirm]));
+  }
+
+  void loadHold() {
+    const Node hold = source_["hold"];
+    if (!hold.isPresent()) {
+      return;
+    }
+    tool_.isHeld = hold.flag();
+    keep("hold", json::boolean(tool_.isHeld));
+    if (tool_.effect != Effect::kRead) {
+      hold.fail("conflict", {R"("hold" belongs on the read that a write looks up.)"});
+    }
   }
 
   /// "book_repair" and "bookRepair" both give "Book repair".

@@ -47,6 +47,8 @@ struct Tool {
   Confirm confirm = Confirm::kVisitor;
   Run run = Run::kHandler;
   bool coerce = false;
+  /// A write that looks this read up holds the record. `hold: false` turns that off.
+  bool isHeld = true;
   /// Its `http` template names one of its `let` values.
   bool requestNeedsValues = false;
   /// Otherwise only `audiences` may call it, and there may be none.

@@ -18,6 +18,9 @@ struct Clause {
   Clause(Clause&&) noexcept;
   ~Clause();
 
+  /// Whether it takes more than a page or a caller may know.
+  bool needsRecords() const { return isOnce || reads.hasRecords(); }
+
   /// A `let`'s name, or the pointer that choices are for.
   std::string name;
   /// Null only in a manifest that did not load.
@@ -29,6 +32,8 @@ struct Clause {
   /// What its programs read, and the values that a rule's message names.
   rules::Reads reads;
   bool isPrivate = false;
+  /// A rule whose program gives the value of `once`, and not a condition.
+  bool isOnce = false;
   /// `otherwise: staff`.
   bool escalates = false;
 };

@@ -11,7 +11,7 @@ import { schemaWeaknesses } from "./schemas.js";
 const THIN_DESCRIPTION = 25;
 
 /** A rule's text without what its string literals hold. */
-function codeOf({ require }: Rule): string {
+function codeOf({ require = "" }: Rule): string {
   return require.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/gs, '""');
 }
 

@@ -47,6 +47,9 @@ function isRepeatable({ code, expected }: Problem): boolean {
 }
 
 function nameOf(need: Need): string[] {
+  if ("once" in need) {
+    return ["once"];
+  }
   return "zone" in need ? [] : ["tool" in need ? need.tool : `history.${need.history}`];
 }
 

@@ -39,7 +39,9 @@ std::string randomEvent(Random& random, bool isFirst) {
       {R"({"type":")", isFirst ? "proposed" : type, R"(","verdict":)", randomVerdict(random),
        R"(,"hasStaff":)", pick(random, {"true", "true", "false"}),
        pick(random, {"", R"(,"preview":"a")", R"(,"preview":"a")", R"(,"preview":"b")"}),
-       R"(,"isFinal":)", flag(), R"(,"happened":)", flag(), R"(,"didNothing":)", flag(), "}"});
+       pick(random, {"", "", "", R"(,"behind":"running")", R"(,"behind":"unknown")"}),
+       R"(,"mayWait":)", flag(), R"(,"isFinal":)", flag(), R"(,"happened":)", flag(),
+       R"(,"didNothing":)", flag(), "}"});
 }
 
 bool isOneOf(std::string_view status, std::initializer_list<std::string_view> statuses) {
@@ -60,7 +62,11 @@ struct Model {
     if (party == "visitor" && text(life.call(), "confirmBy") == "staff") {
       agreed = text(event, "preview");
     }
-    if (life.entry().is_null() && (json::write(life.call()) != before || !life.action().empty())) {
+    const bool acts = !life.action().empty() && life.action() != "wait";
+    if (life.action() == "wait" && !json::isTrue(json::member(event, "mayWait"))) {
+      return "waits past the bound";
+    }
+    if (life.entry().is_null() && (json::write(life.call()) != before || acts)) {
       return "changed without an entry";
     }
     if (life.action() == "run") {
@@ -77,6 +83,9 @@ struct Model {
     }
     if (text(verdict, "decision") == "deny" || !json::member(verdict, "problems").empty()) {
       return "started though refused";
+    }
+    if (!text(event, "behind").empty()) {
+      return "started out of turn";
     }
     if (party.empty()) {
       return text(verdict, "confirmBy").empty() ? "" : "started unconfirmed";
@@ -117,6 +126,7 @@ TEST_CASE("whatever happens, a call starts at most once, as agreed, and ends") {
 
     // Time and staff are enough to end any call.
     INFO(story);
+    life.take(R"({"type":"proposed"})");
     life.take(R"({"type":"overdue"})");
     REQUIRE((name == "book" || life.status() != "unknown"));
     life.take(R"({"type":"settled"})");

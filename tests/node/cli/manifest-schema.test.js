@@ -21,7 +21,10 @@ const { manifest: resolved } = await createGate({
       audiences: ["staff"],
       title: { fr: "Demander" },
       let: { own: "1" },
-      rules: [{ require: "true", message: "No.", otherwise: "staff" }],
+      rules: [
+        { require: "true", message: "No.", otherwise: "staff" },
+        { once: "args.a", message: "Done already." },
+      ],
       choices: { "/a": "[1]" },
       preview: [{ label: "Total", value: "1", currency: "EUR" }],
       personal: ["/a"],
@@ -41,6 +44,7 @@ const { manifest: resolved } = await createGate({
     { builtin: "contact", run: { webhook: { url: "https://a.test", secret: "KEY" } } },
     { builtin: "handover", run: { webhook: { url: { secret: "URL" }, body: { a: "{notice}" } } } },
     { ...declared, name: "plain" },
+    { ...declared, name: "catalogue", effect: "read", hold: false },
   ],
 });
 const full = { $schema: "manifest.schema.json", ...resolved };
@@ -118,6 +122,8 @@ test("the schema has the core's defaults", async () => {
     const without = changed(path, undefined);
     // The default method takes no body.
     delete without.tools[0].run?.http.body;
+    // Only a read may say `hold`.
+    delete without.tools.at(-1).hold;
     const { manifest } = await load(without);
     const found = path.reduce((parent, key) => parent[key], manifest);
     assert.equal(found, node.default, path.join("/"));
