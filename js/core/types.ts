@@ -263,6 +263,8 @@ interface OutcomeBase {
   arguments?: string;
   /** When the confirmation lapses, as RFC 3339 text. */
   expiresAt?: string;
+  /** While a `verify` call waits for its code: the address that it was sent to. */
+  codeSentTo?: string;
   /** While it waits, if the tool has them. */
   preview?: Preview;
   choices?: Choices;

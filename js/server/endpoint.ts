@@ -79,7 +79,8 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
     ...functions,
   });
   const { waitUntil } = options;
-  const calls = waitUntil ? keptAwake(bareCalls, { waitUntil, executors, report }) : bareCalls;
+  const wrapped = executors.reduce((inner, plugin) => plugin.wrap?.(inner) ?? inner, bareCalls);
+  const calls = waitUntil ? keptAwake(wrapped, { waitUntil, executors, report }) : wrapped;
   const sessions = new Sessions({ store, limits, onEnd: calls.abandon });
   const protocols = await loadProtocols(
     options,

@@ -3,10 +3,10 @@ import type { Gate } from "../core/gate.js";
 import { sourceText } from "../core/json.js";
 import { refuseUnknownKeys } from "../core/options.js";
 import type { Calls } from "./calls/calls.js";
-import { readKey } from "./calls/requests.js";
+import { CONFIRMATION_KEYS, readKey } from "./calls/requests.js";
 import type { Identity } from "./config/options.js";
-import { callerOf } from "./sessions/caller.js";
-import type { Sessions } from "./sessions/sessions.js";
+import { callerOf, type Requester } from "./sessions/caller.js";
+import type { Sessions, Use } from "./sessions/sessions.js";
 import { randomId } from "./store/digest.js";
 import type { Session } from "./types.js";
 
@@ -26,14 +26,21 @@ export async function localSession(
       ? await sessions.start(caller)
       : { token: givenToken, requester: await sessions.authenticate(givenToken, caller) };
 
-  // The session may end at any time, so each use asks again.
-  const current = () => sessions.authenticate(token, caller);
+  let { audience } = requester;
+
+  /** The session may end, or become a guest's, at any time, so each use asks again. */
+  async function current(use?: Use): Promise<Requester> {
+    const latest = await sessions.authenticate(token, caller, use);
+    audience = latest.audience;
+    return latest;
+  }
+
   return {
     id: requester.sessionId,
     token,
     expiresAt: new Date(requester.sessionEnd).toISOString(),
     get manifest() {
-      return gate.publicManifest(caller.audience);
+      return gate.publicManifest(audience);
     },
     async submit(call) {
       refuseUnknownKeys("a call", call, ["key", "name", "arguments", "strict"]);
@@ -41,11 +48,15 @@ export async function localSession(
       return calls.submit(await current(), body);
     },
     async confirm(key, edits = {}) {
-      refuseUnknownKeys("a confirmation", edits, ["arguments", "preview"]);
+      refuseUnknownKeys("a confirmation", edits, CONFIRMATION_KEYS);
       const body = { ...edits, arguments: asText(edits.arguments) };
-      return calls.confirm(await current(), readKey(key), body);
+      const outcome = await calls.confirm(await current(), readKey(key), body);
+      if (outcome.status === "done" && gate.tool(outcome.tool)?.builtin === "verify") {
+        await current();
+      }
+      return outcome;
     },
     decline: async (key) => calls.decline(await current(), readKey(key)),
-    outcome: async (key) => calls.outcome(await current(), readKey(key)),
+    outcome: async (key) => calls.outcome(await current({ isPolling: true }), readKey(key)),
   };
 }

@@ -7,10 +7,15 @@ export interface Offer {
   schema: Exclude<JsonSchema, boolean>;
 }
 
-/** The server tools of an audience, for a protocol that does not say which provider reads them. */
+/**
+ * The tools of an audience, for MCP and the AI SDK. `verify` is left out: their sessions can be
+ * found by a name or an address, which would let whoever shares it act as the guest.
+ */
 export function offersTo(gate: Gate, audience: string): Offer[] {
   return gate.offers(audience).flatMap(({ name, inputSchema }) => {
     const tool = gate.tool(name) as ResolvedTool;
-    return tool.run === "page" ? [] : [{ tool, schema: inputSchema as Offer["schema"] }];
+    return tool.run === "page" || tool.builtin === "verify"
+      ? []
+      : [{ tool, schema: inputSchema as Offer["schema"] }];
   });
 }

@@ -40,8 +40,14 @@ export interface Session {
     arguments?: string | object;
     strict?: boolean;
   }): Promise<Outcome>;
-  /** `preview` is the id of the preview that was shown, which a tool that has one requires. */
-  confirm(key: string, edits?: { arguments?: string | object; preview?: string }): Promise<Outcome>;
+  /**
+   * `preview` is the id of the preview that was shown, which a tool that has one requires. `code`
+   * and `language` are for `builtin: verify`.
+   */
+  confirm(
+    key: string,
+    edits?: { arguments?: string | object; preview?: string; code?: string; language?: string },
+  ): Promise<Outcome>;
   decline(key: string): Promise<Outcome>;
   outcome(key: string): Promise<Outcome>;
 }

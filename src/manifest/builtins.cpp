@@ -120,8 +120,31 @@ constexpr std::string_view kDocuments =
   "additionalProperties": false
 }})json";
 
-constexpr std::string_view kDefinitions[] = {kContact,    kSalesRequest, kHandover,
-                                             kUnanswered, kRemember,     kDocuments};
+constexpr std::string_view kVerify =
+    R"json({
+"title": {"en": "Verify your email address", "fr": "Vérifier votre adresse e-mail"},
+"description": "Verify the visitor's email address. You then get the tools for what is theirs, )json"
+    R"json(such as their orders or bookings. Offer it as soon as they ask about those: ask which )json"
+    R"json(address they used, and call this. A form mails a code and takes it, so never ask for the code.",
+"audiences": ["public"],
+"effect": "write",
+"confirm": "visitor",
+"run": "handler",
+"askVisitor": ["code"],
+"personal": ["/email"],
+"inputSchema": {
+  "type": "object",
+  "properties": {
+    "email": {"type": "string", "format": "email", "maxLength": 254,
+      "pattern": "^[^\"@%!]+@[A-Za-z0-9.-]+[.][A-Za-z][A-Za-z0-9-]+$"},
+    "code": {"type": "string", "maxLength": 40}
+  },
+  "required": ["email"],
+  "additionalProperties": false
+}})json";
+
+constexpr std::string_view kDefinitions[] = {kContact,  kSalesRequest, kHandover, kUnanswered,
+                                             kRemember, kDocuments,    kVerify};
 static_assert(std::size(kDefinitions) == std::size(kBuiltins));
 
 }  // namespace

@@ -61,6 +61,13 @@ class ToolLoader {
       json::set(builtin_, "name", json::string(kBuiltins[position]));
       keep("builtin", json::string(kBuiltins[position]));
     }
+    if (json::textOf(source_["builtin"].value()) == "verify") {
+      for (const std::string_view name : kFixedVerifyKeys) {
+        if (!json::equal(key(name).value(), json::member(builtin_, name))) {
+          key(name).fail("conflict", {R"(This key of "verify" cannot be changed.)"});
+        }
+      }
+    }
   }
 
   void loadName() {

@@ -1,5 +1,5 @@
 // What the rest of the server does with calls, whichever protocol carries them.
-import type { Finding } from "../../core/life.js";
+import type { Entry, Finding } from "../../core/life.js";
 import type { Arguments, Outcome } from "../../core/types.js";
 import { PERIODS } from "../config/limits.js";
 import type { Requester } from "../sessions/caller.js";
@@ -10,6 +10,7 @@ import type { CallContext } from "./context.js";
 import { toolsWithHistory } from "./history.js";
 import { abandon, lapseOverdue } from "./lapse.js";
 import { fetchRecord } from "./lookups.js";
+import { noteAttempt } from "./notes.js";
 import { journalOverflow } from "./refusals.js";
 import { report } from "./reports.js";
 import type { Body } from "./requests.js";
@@ -31,6 +32,8 @@ export interface Calls {
   /** The verdict on an edit of a call that waits for the visitor. It runs and changes nothing. */
   preview(requester: Requester, key: string, body: Body): Promise<Finding>;
   decline(requester: Requester, key: string): Promise<Outcome>;
+  /** Journals an attempt at a card that leaves its call waiting. */
+  note(requester: Requester, key: string, entry: Entry, argumentsText: string): Promise<void>;
   /** What a look-up of that read gives. It is for the owner's own commands, and has no quota. */
   record(requester: Requester, tool: string, args: Arguments): Promise<unknown>;
   /** Journals what a browser says that it refused or ran. */
@@ -64,6 +67,7 @@ export function createCalls({ retentionDays, ...needs }: Needs): Calls {
     confirmWithTyped: (...answer) => confirmWithTyped(context, ...answer),
     preview: (requester, key, body) => preview(context, requester, key, body),
     decline: (requester, key) => decline(context, requester, key),
+    note: (...attempt) => noteAttempt(context, ...attempt),
     record: (...wanted) => fetchRecord(context, ...wanted),
     report: (requester, body) => report(context, requester, body),
     staff: createStaff(context),

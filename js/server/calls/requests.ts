@@ -5,6 +5,8 @@ import { badRequest } from "../errors.js";
 
 export type Body = Record<string, unknown>;
 
+export const CONFIRMATION_KEYS = ["arguments", "preview", "code", "language"];
+
 const KEY = /^[A-Za-z0-9_.:-]{1,128}$/;
 
 /** Throws 400 unless `holds`. */

@@ -121,6 +121,9 @@ export const FIXED = {
   /** How often overdue calls are marked, and how often old rows are deleted. */
   sweepMs: 5000,
   retentionSweepMs: HOUR,
+  /** How long an idle guest stays verified, and how often their activity is written down. */
+  guestIdleMs: HOUR,
+  guestRenewalMs: 5000,
   /** Rows changed in one step of a long job. */
   pageRows: 500,
   /** Entries that one search may return. */

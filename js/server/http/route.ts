@@ -47,5 +47,6 @@ export function requesterOf(
     const message = "Send the token from POST /sessions as `Authorization: Bearer <token>`.";
     throw new EndpointError(401, "no_token", message);
   }
-  return sessions.authenticate(token, caller, isConfirming);
+  const isPolling = request.method === "GET" || request.url.endsWith("/conversation");
+  return sessions.authenticate(token, caller, { isConfirming, isPolling });
 }

@@ -1,6 +1,6 @@
 // The routes that every endpoint has.
 import type { Calls } from "../calls/calls.js";
-import { readKey } from "../calls/requests.js";
+import { CONFIRMATION_KEYS, readKey } from "../calls/requests.js";
 import type { ServerLimits } from "../config/limits.js";
 import { badRequest } from "../errors.js";
 import type { Requester } from "../sessions/caller.js";
@@ -58,9 +58,12 @@ export function coreRoutes({ sessions, calls, limits, describe }: Needs): Route[
     route("POST", "/calls/:key/confirm", async (requester, exchange) => {
       const body = await bodyOf(exchange);
       // A misspelt edit must not confirm the arguments that it was meant to replace.
-      if (Object.keys(body).some((member) => !["arguments", "preview"].includes(member))) {
-        throw badRequest('Expected a confirmation to have at most "arguments" and "preview".');
+      if (Object.keys(body).some((member) => !CONFIRMATION_KEYS.includes(member))) {
+        throw badRequest(
+          `Expected a confirmation to have at most ${CONFIRMATION_KEYS.join(", ")}.`,
+        );
       }
+      body.language ??= exchange.request.headers.get("accept-language")?.split(/[,;]/)[0];
       return sessions.noteWaiting(requester, await calls.confirm(requester, keyOf(exchange), body));
     }),
     route("POST", "/calls/:key/preview", async (requester, exchange) =>

@@ -87,6 +87,10 @@ export async function loadExecutors(
     const { handlerPlugin } = await import("./handlers/handlers.js");
     plugins.push(handlerPlugin(options, { gate }));
   }
+  if (tools.some(({ builtin }) => builtin === "verify")) {
+    const { verifyPlugin } = await import("./verify/plugin.js");
+    plugins.push(await verifyPlugin(options, { store, report, mask }));
+  }
   return plugins;
 }
 

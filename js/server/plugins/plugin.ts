@@ -2,6 +2,7 @@
 // and names what it needs in the parameter of its factory. load.ts says when each is imported.
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Format, Message, TurnResult } from "../../core/wire-types.js";
+import type { Calls } from "../calls/calls.js";
 import type { Runner, Waiting } from "../calls/runner.js";
 import type { Route } from "../http/route.js";
 import type { Owner, Requester } from "../sessions/caller.js";
@@ -25,6 +26,8 @@ export interface Plugin {
    * build on the runner that earlier plugins gave. Undefined leaves that one as it is.
    */
   runner?(tool: ResolvedTool, earlier: Runner | undefined): Runner | undefined;
+  /** Puts itself between the protocols and the calls that they carry. */
+  wrap?(calls: Calls): Calls;
   /** Called in the commit in which a call begins to wait for staff. */
   awaitsStaff?(call: Waiting, transaction: Transaction): Promise<void>;
   /** The receivers whose rows in the outbox it delivers. */

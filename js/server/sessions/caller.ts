@@ -15,6 +15,8 @@ export interface Caller {
   bucket: string;
   /** Names the counters of the proxy that gave the client's address, if nothing vouches for it. */
   proxy?: string;
+  /** For a verified guest: the `bucket` of their client's network. */
+  network?: string;
 }
 
 /** Whose data something is. */
@@ -26,6 +28,7 @@ export interface Owner {
 
 /** A caller within a live session. */
 export interface Requester extends Caller, Owner {
+  /** The latest time at which the session can end. */
   sessionEnd: number;
 }
 
@@ -67,7 +70,7 @@ export function networkOf(given: string | undefined): string {
   return groups.slice(0, 4).join(":");
 }
 
-/** Each proxy adds the address it saw, so only the last `trustProxy` are not the client's word. */
+/** Each proxy appends the address that it saw. A client can forge all but the last `trustProxy`. */
 export function clientAddress(
   request: Request,
   address: string | undefined,

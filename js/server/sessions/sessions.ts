@@ -7,17 +7,27 @@ import { takeQuota } from "../store/counters.js";
 import { digestOf } from "../store/digest.js";
 import { selectOne } from "../store/statements.js";
 import type { Store } from "../store/store.js";
-import { OWNED_TABLES, type SessionRow } from "../store/tables.js";
+import type { SessionRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Caller, callerOf, identityDigest, type Requester } from "./caller.js";
-import { awaitStaff, hear, inherit, inherited } from "./news.js";
+import { asGuest, keepAlive } from "./guests.js";
+import { inheritCalls, inheritedCalls, markHeard, markUnheard } from "./inheritance.js";
 import { quotasOf } from "./proxies.js";
+import { passToUser } from "./sign-in.js";
 
 interface Needs {
   store: Store;
   limits: ServerLimits;
   /** Expires the cards of a session, in the transaction that finds its caller changed. */
   onEnd(transaction: Transaction, sessionId: string): Promise<void>;
+}
+
+/** What a request does, where that matters to its session. */
+export interface Use {
+  /** It confirms a card. */
+  isConfirming?: boolean;
+  /** A page sends it by itself, so it does not show that the visitor is still there. */
+  isPolling?: boolean;
 }
 
 function sessionIdOf(...source: string[]): string {
@@ -45,7 +55,7 @@ export class Sessions {
   ): Promise<{ token: string; requester: Requester; previousId?: string }> {
     const token = randomBytes(32).toString("base64url");
     const previousId = previous && sessionIdOf(previous);
-    const requester = await this.#store(caller, sessionIdOf(token), previousId);
+    const requester = await this.#create(caller, sessionIdOf(token), previousId);
     return { token, requester, previousId };
   }
 
@@ -58,28 +68,36 @@ export class Sessions {
     const session = await this.#find(sessionId);
     return session
       ? { ...caller, sessionId, sessionEnd: session.expires_at }
-      : this.#store(caller, sessionId);
+      : this.#create(caller, sessionId);
   }
 
   /**
    * Throws 401 unless the token's session is live and still has the same caller. An anonymous
-   * session goes on as the user's who signs in during it. If a confirmation is the first sign of
-   * that, its card was shown to someone else, and the session's cards expire.
+   * session passes to a user who signs in during it. If their first request is a confirmation, the
+   * card was shown to someone else, so the session's cards expire.
    */
-  async authenticate(token: string, caller: Caller, isConfirming = false): Promise<Requester> {
+  async authenticate(token: string, caller: Caller, use: Use = {}): Promise<Requester> {
+    const { store, limits } = this.#needs;
     const sessionId = sessionIdOf(token);
     const session = await this.#find(sessionId);
     if (session) {
       const requester = { ...caller, sessionId, sessionEnd: session.expires_at };
-      if (session.identity === identityDigest(caller)) {
+      const isSameCaller = session.identity === identityDigest(caller);
+      if (isSameCaller && session.guest) {
+        const sessionEnd = session.created_at + limits.sessionMs;
+        const guest = { ...asGuest(caller, JSON.parse(session.guest)), sessionId, sessionEnd };
+        await (use.isPolling || keepAlive(store, guest, session.expires_at));
+        return guest;
+      }
+      if (isSameCaller) {
         return requester;
       }
-      if (session.identity === ANONYMOUS && caller.userId !== null) {
-        await this.#signIn(requester, isConfirming);
+      if (session.identity === ANONYMOUS && !session.guest && caller.userId !== null) {
+        await this.#signIn(requester, use);
         // Another user's request may have come first.
         return this.authenticate(token, caller);
       }
-      await this.#needs.store.write(async (transaction) => {
+      await store.write(async (transaction) => {
         await transaction.db
           .updateTable("callgate_sessions")
           .set({ expires_at: 0, secret: null })
@@ -93,7 +111,7 @@ export class Sessions {
 
   /** What only the session's own caller is told: its secret, and the calls that it inherited. */
   async describe(requester: Requester): Promise<object> {
-    const calls = await inherited(this.#needs.store.db, requester.sessionId);
+    const calls = await inheritedCalls(this.#needs.store.db, requester.sessionId);
     const isAnonymous = identityDigest(requester) === ANONYMOUS;
     return {
       secret: isAnonymous ? undefined : await this.#secretOf(requester.sessionId),
@@ -101,19 +119,19 @@ export class Sessions {
     };
   }
 
-  /** Answers `outcome`, once it is noted whether the page will wait for staff. */
+  /** Passes on an outcome. If its call waits for staff, a later session can inherit it. */
   async noteWaiting(requester: Requester, outcome: Outcome): Promise<Outcome> {
-    await awaitStaff(this.#needs.store, requester, outcome);
+    await markUnheard(this.#needs.store, requester, outcome);
     return outcome;
   }
 
-  /** Answers `outcome`, once it is noted whether the page has heard the end of such a wait. */
+  /** Passes on an outcome. If its call has ended, no later session inherits it. */
   async noteHeard(requester: Requester, outcome: Outcome): Promise<Outcome> {
-    await hear(this.#needs.store, requester, outcome);
+    await markHeard(this.#needs.store, requester, outcome);
     return outcome;
   }
 
-  /** A session in which someone signed in is left to retention, since erasure goes by it. */
+  /** A session in which someone signed in is left to retention, since erasure needs its row. */
   async deleteExpired(now: number): Promise<void> {
     await this.#needs.store.write(async ({ db }) => {
       await db
@@ -130,7 +148,7 @@ export class Sessions {
     });
   }
 
-  /** Made when it is first asked for, since only a page needs one. */
+  /** The secret is made when it is first asked for, since only a page needs one. */
   async #secretOf(sessionId: string): Promise<string | undefined> {
     const { store } = this.#needs;
     const known = (await this.#find(sessionId))?.secret;
@@ -148,46 +166,40 @@ export class Sessions {
     return made?.secret ?? undefined;
   }
 
-  /** Makes the session and its rows the user's. Its journal entries cannot change. */
-  async #signIn(requester: Requester, expiresCards: boolean): Promise<void> {
-    const { sessionId, userId, audience, bucket } = requester;
+  async #signIn(requester: Requester, { isConfirming }: Use): Promise<void> {
+    const { sessionId } = requester;
     await this.#needs.store.write(async (transaction) => {
       const { db } = transaction;
-      const identity = identityDigest(requester);
       const taken = await db
         .updateTable("callgate_sessions")
-        // Dated now, the row outlasts in retention every entry that lacks the user.
-        .set({ audience, identity, was_anonymous: 1, created_at: Date.now() })
+        .set({ identity: identityDigest(requester) })
         .where("session_id", "=", sessionId)
         .where("identity", "=", ANONYMOUS)
+        .where("guest", "is", null)
         .returning("session_id")
         .executeTakeFirst();
       if (!taken) {
         return;
       }
-      for (const table of OWNED_TABLES) {
-        const rows = db.updateTable(table).where("session_id", "=", sessionId);
-        await rows.set({ user_id: userId }).execute();
-      }
-      const open = db.updateTable("callgate_calls").where("open_for", "=", sessionId);
-      await open.set({ open_for: bucket }).execute();
-      await inherit(db, requester);
-      if (expiresCards) {
+      await passToUser(db, requester);
+      if (isConfirming) {
         await this.#needs.onEnd(transaction, sessionId);
       }
     });
   }
 
   #find(sessionId: string) {
-    return selectOne<Pick<SessionRow, "identity" | "expires_at" | "secret">>(
+    return selectOne<
+      Pick<SessionRow, "identity" | "created_at" | "expires_at" | "secret" | "guest">
+    >(
       this.#needs.store.db,
-      `select identity, expires_at, secret from callgate_sessions
+      `select identity, created_at, expires_at, secret, guest from callgate_sessions
         where session_id = $1 and expires_at > $2`,
       [sessionId, Date.now()],
     );
   }
 
-  async #store(caller: Caller, sessionId: string, previousId?: string): Promise<Requester> {
+  async #create(caller: Caller, sessionId: string, previousId?: string): Promise<Requester> {
     const { store, limits } = this.#needs;
     const now = Date.now();
     const term = { created_at: now, expires_at: now + limits.sessionMs };
@@ -210,7 +222,7 @@ export class Sessions {
         })
         .onConflict((conflict) => conflict.column("session_id").doUpdateSet(term))
         .execute();
-      await inherit(db, { sessionId, userId: caller.userId }, previousId);
+      await inheritCalls(db, { sessionId, userId: caller.userId }, previousId);
     });
     return { ...caller, sessionId, sessionEnd: term.expires_at };
   }

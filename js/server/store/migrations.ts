@@ -135,7 +135,25 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     "alter table callgate_inbox add column handled_by text",
     "create table callgate_tallies (seq bigint primary key, totals text not null)",
   ],
+  () => [
+    "create table callgate_keys (name text primary key, value text not null)",
+    "alter table callgate_sessions add column guest text",
+    "alter table callgate_sessions add column challenge text",
+  ],
 ];
+
+/**
+ * Hosts such as Supabase grant new tables to roles that anyone can use. Row-level security with no
+ * policy shows those roles no row, and does not apply to the tables' owner.
+ */
+async function hideFromOtherRoles(db: Database, rowNumber: string): Promise<void> {
+  const tables = MIGRATIONS.flatMap((statements) => statements(rowNumber)).flatMap(
+    (statement) => /^create table (\w+)/.exec(statement)?.[1] ?? [],
+  );
+  for (const table of ["callgate_migrations", ...tables]) {
+    await sql.raw(`alter table if exists ${table} enable row level security`).execute(db);
+  }
+}
 
 /** Brings the schema up to date. The caller holds the write lock, so instances take turns. */
 export async function migrate(db: Database, rowNumber: string, create: boolean): Promise<void> {
@@ -161,5 +179,9 @@ export async function migrate(db: Database, rowNumber: string, create: boolean):
       .insertInto("callgate_migrations")
       .values({ version: found + offset + 1 })
       .execute();
+  }
+  const isPostgres = rowNumber !== "integer";
+  if (isPostgres && found < MIGRATIONS.length) {
+    await hideFromOtherRoles(db, rowNumber);
   }
 }

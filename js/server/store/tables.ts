@@ -17,6 +17,10 @@ export interface SessionRow extends Owned {
   secret?: string | null;
   /** 1 if its user signed in during it, so that its first journal entries name only the session. */
   was_anonymous?: number | null;
+  /** JSON: the user, once an anonymous visitor has verified an email address. */
+  guest?: string | null;
+  /** JSON: the verification code that it waits for, as a digest. */
+  challenge?: string | null;
 }
 
 /** The present state of a call. Its history is in the journal. */
@@ -201,6 +205,7 @@ export interface AnswerRow {
 export interface Tables {
   callgate_answers: AnswerRow;
   callgate_clock: ClockRow;
+  callgate_keys: { name: string; value: string };
   callgate_migrations: { version: number };
   callgate_sessions: SessionRow;
   callgate_calls: CallRow;

@@ -19,6 +19,7 @@ testOnBoth("instances that start at once migrate once", async (start, _t, engine
   assert.deepEqual(await query(database, "select * from callgate_migrations"), [
     { version: 1 },
     { version: 2 },
+    { version: 3 },
   ]);
 });
 

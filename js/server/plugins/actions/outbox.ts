@@ -13,10 +13,12 @@ export interface Failure {
   /** The receiver asked for no more attempts. */
   isFinal?: boolean;
   retryAfterMs?: number;
+  /** For a mail that some recipients got: the others, to whom alone it is sent again. */
+  remaining?: string[];
 }
 
 /** The call that a row is about. */
-interface Cause {
+interface Cause extends Pick<Failure, "remaining"> {
   callId: string;
   tool: string;
   /** The call has not run: it waits for staff. */
@@ -146,11 +148,13 @@ export async function recordFailure(
   row: OutboxRow,
   failure: Failure,
 ): Promise<boolean> {
+  const { remaining } = failure;
   const pauseMs = pauseAfter(row, failure);
   const isRecorded = await updateLeased(transaction.db, row, {
     attempts: row.attempts + 1,
     due_at: pauseMs === undefined ? null : Date.now() + pauseMs,
     error: failure.error,
+    ...(remaining && { notice: JSON.stringify({ ...causeOf(row), remaining }) }),
   });
   const gaveUp = isRecorded && pauseMs === undefined;
   if (gaveUp) {

@@ -7,7 +7,7 @@ import { digestOf } from "../../store/digest.js";
 import type { KeptCall } from "../../store/tables.js";
 import { mainText } from "./text.js";
 
-export type InboxKind = Exclude<Builtin, "remember" | "documents">;
+export type InboxKind = Exclude<Builtin, "remember" | "documents" | "verify">;
 
 const LATIN_ACCENTS = /(?<=\p{Script=Latin})\p{Mark}+/gu;
 

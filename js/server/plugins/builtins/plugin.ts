@@ -15,7 +15,10 @@ interface Needs {
   hasRelay: boolean;
 }
 
-function storingRunner(tool: ResolvedTool, builtin: Exclude<Builtin, "documents">): Runner {
+function storingRunner(
+  tool: ResolvedTool,
+  builtin: Exclude<Builtin, "documents" | "verify">,
+): Runner {
   return {
     async transact(call, { db }) {
       const kept = keptCall(tool, call);
@@ -37,7 +40,9 @@ export function builtinsPlugin({ gate, store, hasRelay }: Needs): Plugin {
 
   return {
     runner: (tool) =>
-      tool.builtin && tool.builtin !== "documents" ? storingRunner(tool, tool.builtin) : undefined,
+      tool.builtin && tool.builtin !== "documents" && tool.builtin !== "verify"
+        ? storingRunner(tool, tool.builtin)
+        : undefined,
     recall,
     async describe(requester) {
       const memory = hasRelay ? undefined : await recall?.(requester, Date.now() + 1);

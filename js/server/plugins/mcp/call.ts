@@ -38,6 +38,12 @@ const CANNOT_ASK: Problem = {
   message: "This tool needs its user's confirmation, and this MCP client cannot ask for one.",
 };
 
+const NOT_OFFERED: Problem = {
+  code: "unknown_tool",
+  path: "",
+  message: "An email address can be verified only in the site's own chat.",
+};
+
 export function invalidParams(id: RequestId, message: string): Answer {
   return json(errorMessage(id, ERRORS.invalidParams, message));
 }
@@ -52,9 +58,12 @@ export function callIn(params: Record<string, unknown>): ToolCall | undefined {
 }
 
 export function submit(needs: McpNeeds, client: Client, key: string, call: ToolCall) {
-  return needs.calls.submit(client.requester, { key, ...call }, (tool) =>
-    tool.confirm === "visitor" && !client.canAsk ? CANNOT_ASK : undefined,
-  );
+  return needs.calls.submit(client.requester, { key, ...call }, (tool) => {
+    if (tool.builtin === "verify") {
+      return NOT_OFFERED;
+    }
+    return tool.confirm === "visitor" && !client.canAsk ? CANNOT_ASK : undefined;
+  });
 }
 
 /** Staff may take days, so they are not waited for. */

@@ -36,7 +36,10 @@ const WORDS = {
 export const NOTICE_PARTS = ["title", "details", "contact", "link"] as const;
 
 /** The title and the link hold nothing that a visitor or a model wrote. */
-export type Notice = Record<(typeof NOTICE_PARTS)[number], string>;
+export type Notice = Record<(typeof NOTICE_PARTS)[number], string> & {
+  /** The visitor's email address, to which the team can reply. */
+  email: unknown;
+};
 
 /** Makes a visitor's text harmless in the medium that carries it. */
 export type Quote = (text: string) => string;
@@ -83,7 +86,8 @@ export function composer({ gate, inbox, language, consoleUrl }: Needs): Compose 
     const { session_id: session, user_id: user } = row;
     const isContact = tool.builtin === "contact" && !waits;
     const [left] = isContact ? [row] : await inbox.contacts(user === null ? { session } : { user });
-    const contact = linesOf({ ...account, ...Object(left && parseJson(left.arguments)) });
+    const reach = { ...account, ...Object(left && parseJson(left.arguments)) };
+    const contact = linesOf(reach);
     if (user !== null) {
       contact.push(words.user + words.colon + quote(lineOf(user)));
     }
@@ -101,6 +105,7 @@ export function composer({ gate, inbox, language, consoleUrl }: Needs): Compose 
       details: shortened(details.join("\n"), ACTION_LIMITS.noticeDetailsBytes),
       contact: contact.join("\n") || words.noContact,
       link: base ? base + (waits ? "approvals" : otherPage) : "",
+      email: reach.email,
     };
   };
 }

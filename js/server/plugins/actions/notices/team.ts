@@ -28,7 +28,7 @@ function entriesOf<Entry extends object>(
   given: Entry | readonly Entry[] = [],
 ): [string, Entry][] {
   return ([given].flat() as Entry[]).map((entry, index) => {
-    // The first keeps its name when a second is added, and with it the notices that it is owed.
+    // The first keeps its name when a second is added, and so its undelivered notices.
     const place = `notify.${kind}${index > 0 ? `[${index}]` : ""}`;
     expectOption(isObject(entry), place, "an object");
     refuseUnknownKeys(`\`${place}\``, entry, KEYS[kind]);
@@ -41,7 +41,7 @@ function mayWait({ confirm, rules }: ResolvedTool): boolean {
 }
 
 export function isStored({ builtin }: ResolvedTool): boolean {
-  return builtin !== undefined && builtin !== "documents";
+  return builtin !== undefined && builtin !== "documents" && builtin !== "verify";
 }
 
 function followed(gate: Gate, given: readonly string[] | undefined, place: string): string[] {
@@ -64,9 +64,18 @@ export async function listenersOf(
 ): Promise<Listener[]> {
   const listeners: Listener[] = [];
   for (const [name, options] of entriesOf("email", notify.email)) {
-    const { mailReceiver } = await import("./mail.js");
+    const [{ createMailer }, { mailReceiver }] = await Promise.all([
+      import("../../smtp.js"),
+      import("./mail.js"),
+    ]);
     const tools = followed(gate, options.tools, name);
-    listeners.push({ name, tools, receiver: mailReceiver(options, name, compose) });
+    const mailer = createMailer(options, name);
+    // A mail server with no recipient may be there for guests' codes alone.
+    const isForCodes = gate.manifest.tools.some(({ builtin }) => builtin === "verify");
+    expectOption(mailer.team.length > 0 || isForCodes, `${name}.to`, "the team's email address");
+    if (mailer.team.length > 0) {
+      listeners.push({ name, tools, receiver: mailReceiver(mailer, compose) });
+    }
   }
   for (const [name, options] of entriesOf("webhook", notify.webhook)) {
     const { url, body = { text: "{notice}" } } = options;

@@ -1,11 +1,11 @@
-// Staff may answer a request after the session that made it has ended. Such a call is marked until
-// its end has been fetched, and meanwhile passes to the same person's next session.
+// Staff may approve or reject a call after the session that made it has ended. The call is marked
+// `unheard` until a page fetches its outcome, and until then the same person's next session inherits it.
 import type { Outcome } from "../../core/types.js";
 import type { Database } from "../store/connection.js";
 import type { Store } from "../store/store.js";
 import type { Owner } from "./caller.js";
 
-/** How many of the latest pass to one session. Each costs a row. */
+/** The most calls that one session inherits, since each costs a row. */
 const INHERITED_CALLS = 20;
 
 /** The id of the call that a session knows by `key`, as a subquery. */
@@ -17,8 +17,8 @@ function callOf(db: Database, sessionId: string, key: string) {
     .where("key", "=", key);
 }
 
-/** Marks a call that its caller is told waits for staff. */
-export async function awaitStaff(
+/** Marks a call as `unheard` if this outcome tells the page that it waits for staff. */
+export async function markUnheard(
   store: Store,
   { sessionId }: Owner,
   outcome: Outcome,
@@ -34,8 +34,12 @@ export async function awaitStaff(
   }
 }
 
-/** Unmarks a call whose end its caller is told. */
-export async function hear(store: Store, { sessionId }: Owner, outcome: Outcome): Promise<void> {
+/** Takes the mark off if this outcome tells the page how the call ended. */
+export async function markHeard(
+  store: Store,
+  { sessionId }: Owner,
+  outcome: Outcome,
+): Promise<void> {
   const hasEnded = outcome.status !== "needs_confirmation" && outcome.status !== "running";
   const marked =
     hasEnded &&
@@ -56,7 +60,7 @@ export async function hear(store: Store, { sessionId }: Owner, outcome: Outcome)
  * Gives a session the marked calls of its user, and those of the anonymous session that it follows
  * in one browser. The session knows each by the call's id, which none of its own keys can be.
  */
-export async function inherit(
+export async function inheritCalls(
   db: Database,
   { sessionId, userId }: Owner,
   previousId?: string,
@@ -98,8 +102,8 @@ export async function inherit(
   }
 }
 
-/** The calls that a session has inherited, and whose end has not been fetched. */
-export function inherited(
+/** The calls that a session has inherited, and whose outcome no page has fetched. */
+export function inheritedCalls(
   db: Database,
   sessionId: string,
 ): Promise<{ key: string; tool: string }[]> {

@@ -1,0 +1,141 @@
+// Makes and checks codes. A session has at most one, kept as a keyed digest in its row, and bound
+// to one call and one address. Each function that writes is called within `Store.write`.
+import { createHmac, randomBytes, randomInt } from "node:crypto";
+import type { ServerLimits } from "../../config/limits.js";
+import type { Requester } from "../../sessions/caller.js";
+import type { Guest } from "../../sessions/guests.js";
+import { quotasOf } from "../../sessions/proxies.js";
+import type { Database } from "../../store/connection.js";
+import { type Quota, returnQuota, takeQuota } from "../../store/counters.js";
+import { CODE_LIMITS } from "./limits.js";
+
+/** The code that a session waits for. */
+interface Challenge {
+  callId: string;
+  /** As the visitor wrote it. */
+  email: string;
+  digest: string;
+  expiresAt: number;
+  wrongTries: number;
+  isProven?: boolean;
+}
+
+/** A visitor's request to prove an address. */
+export interface Claim {
+  requester: Requester;
+  callId: string;
+  email: string;
+}
+
+export type CodeRefusal = "code_wrong" | "code_expired" | "code_limit";
+
+/** The site's key for guests' ids. It is made once, since a new one would rename every guest. */
+export async function guestKey(db: Database): Promise<string> {
+  const { value } = await db
+    .insertInto("callgate_keys")
+    .values({ name: "guests", value: randomBytes(32).toString("hex") })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet({ name: "guests" }))
+    .returning("value")
+    .executeTakeFirstOrThrow();
+  return value;
+}
+
+export async function challengeOf(db: Database, sessionId: string): Promise<Challenge | undefined> {
+  const session = await db
+    .selectFrom("callgate_sessions")
+    .select("challenge")
+    .where("session_id", "=", sessionId)
+    .executeTakeFirst();
+  return session?.challenge ? JSON.parse(session.challenge) : undefined;
+}
+
+async function keep(db: Database, { requester }: Claim, challenge: Challenge): Promise<void> {
+  await db
+    .updateTable("callgate_sessions")
+    .set({ challenge: JSON.stringify(challenge) })
+    .where("session_id", "=", requester.sessionId)
+    .execute();
+}
+
+export class Codes {
+  readonly #key: string;
+  readonly #limits: ServerLimits;
+
+  constructor(key: string, limits: ServerLimits) {
+    this.#key = key;
+    this.#limits = limits;
+  }
+
+  guestAt(address: string): Guest {
+    const email = address.toLowerCase();
+    return { id: `guest_${this.#digest("id", email).slice(0, 24)}`, email };
+  }
+
+  /** A new code, which counts as sent. Undefined if the address or the caller has had too many. */
+  async draw(db: Database, claim: Claim): Promise<string | undefined> {
+    const { digits, sentForCaller } = CODE_LIMITS;
+    const quotas = [...this.#inboxQuotas(claim), ...this.#callerQuotas(claim, sentForCaller)];
+    const code = String(randomInt(10 ** digits)).padStart(digits, "0");
+    return (await takeQuota(db, quotas)) ? undefined : code;
+  }
+
+  /** After a mail that was not sent, so that an outage does not lock its address out. */
+  giveBack(db: Database, claim: Claim): Promise<void> {
+    return returnQuota(db, this.#inboxQuotas(claim));
+  }
+
+  /** Makes a code that has been sent the session's only one. */
+  expect(db: Database, claim: Claim, code: string): Promise<void> {
+    const { callId, email } = claim;
+    const expiresAt = Date.now() + CODE_LIMITS.lifeMs;
+    const digest = this.#codeDigest(claim, code);
+    return keep(db, claim, { callId, email, digest, expiresAt, wrongTries: 0 });
+  }
+
+  /** Undefined if the code is right. */
+  async check(db: Database, claim: Claim, code: string): Promise<CodeRefusal | undefined> {
+    const { tries, wrongForAddress, wrongFromCaller } = CODE_LIMITS;
+    const sent = await challengeOf(db, claim.requester.sessionId);
+    if (sent?.callId !== claim.callId || sent.expiresAt <= Date.now() || sent.wrongTries >= tries) {
+      return "code_expired";
+    }
+    // The try is counted first, so that past a cap the right code is refused like any other.
+    const quotas = [
+      ...this.#addressQuotas(sent.email, wrongForAddress),
+      ...this.#callerQuotas(claim, wrongFromCaller),
+    ];
+    if (await takeQuota(db, quotas)) {
+      return "code_limit";
+    }
+    if (this.#codeDigest(claim, code) !== sent.digest) {
+      const wrongTries = sent.wrongTries + 1;
+      await keep(db, claim, { ...sent, wrongTries });
+      return wrongTries < tries ? "code_wrong" : "code_expired";
+    }
+    await returnQuota(db, quotas);
+    await keep(db, claim, { ...sent, isProven: true });
+    return undefined;
+  }
+
+  #digest(...values: string[]): string {
+    return createHmac("sha256", this.#key).update(JSON.stringify(values)).digest("base64url");
+  }
+
+  #codeDigest({ callId, email }: Claim, code: string): string {
+    return this.#digest("code", callId, email.toLowerCase(), code);
+  }
+
+  #addressQuotas(email: string, quotas: Quota[]): Quota[] {
+    const owner = this.#digest("quota", email.toLowerCase());
+    return quotas.map((quota) => ({ ...quota, name: `${owner} ${quota.name}` }));
+  }
+
+  /** Mail to `name+anything@` reaches the inbox of `name@`, so they share its quotas. */
+  #inboxQuotas({ email }: Claim): Quota[] {
+    return this.#addressQuotas(email.replace(/\+[^@]*@/, "@"), CODE_LIMITS.sentToAddress);
+  }
+
+  #callerQuotas({ requester }: Claim, quotas: Quota[]): Quota[] {
+    return quotas.flatMap((quota) => quotasOf(requester, this.#limits, quota));
+  }
+}
