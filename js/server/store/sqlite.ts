@@ -56,7 +56,8 @@ function openFile(path: string): Sqlite.Database {
 
 /**
  * The driver cannot finalize a statement, and a connection's files stay open until every statement
- * has been collected. On Windows, nobody could move or delete them meanwhile.
+ * has been collected. Only Windows keeps others from moving or deleting an open file, so only there
+ * is a collection forced.
  */
 async function collectStatements(): Promise<void> {
   setFlagsFromString("--expose-gc");
@@ -133,8 +134,11 @@ export async function openSqlite(path: string): Promise<Engine> {
       statements.clear();
       try {
         scrub();
+        // The connection lingers until its statements are collected. Leaving WAL mode deletes the
+        // log now, so that the database is one whole file, which may be copied or replaced.
+        runIfUnlocked(database, "pragma journal_mode = delete");
       } catch (error) {
-        // The last process to close the file empties the log.
+        // Another process has the file open. The last to close it deletes the log.
         if (!(error instanceof LockedError)) {
           throw error;
         }
@@ -150,6 +154,6 @@ export async function openSqlite(path: string): Promise<Engine> {
     begin: BEGIN,
     rowNumber: "integer",
     scrub,
-    release: collectStatements,
+    ...(process.platform === "win32" && { release: collectStatements }),
   };
 }
