@@ -1,19 +1,15 @@
 // The verdict that the endpoint would give on a call, and the lines that show how it came about.
 import { stringifyJson } from "../core/json.js";
 import type { ResolvedTool } from "../core/manifest.js";
-import type { Arguments, Call, CheckContext, Problem, Verdict } from "../core/types.js";
+import type { Arguments, Call, Problem, Verdict } from "../core/types.js";
 import { toVerdict } from "../core/verdict.js";
 import type { TurnCall } from "../core/wire-types.js";
 import { refinements } from "../server/plugins/handlers/handlers.js";
+import { type Circumstances, contextOf, explainedProblems } from "../testing/case.js";
 import { previewText } from "../wording/preview.js";
-import type { PastCalls } from "./fixtures.js";
 import { describeProblem } from "./output.js";
 import type { Reads } from "./reads.js";
 import type { Site } from "./site.js";
-
-export type Circumstances = Omit<CheckContext, "lookup" | "history" | "defer" | "explain"> & {
-  history?: PastCalls | undefined;
-};
 
 /** A look-up in the verdict of `examine`, which has what it gave or why it failed. */
 interface Fetched {
@@ -38,9 +34,8 @@ async function refinedAway({ gate, options }: Site, verdict: Verdict, context: C
 }
 
 export async function examine(reads: Reads, call: Call, context: Circumstances): Promise<Verdict> {
-  const { history: past = {}, now = Date.now(), audience, user } = context;
-  const history = (tool: string) =>
-    (new Map(Object.entries(past)).get(tool) ?? []).map((entry) => ({ at: now, ...entry }));
+  const { now = Date.now(), audience, user } = context;
+  const { gate } = reads.site;
   const lookups: Fetched[] = [];
 
   async function lookup(tool: string, args: Arguments): Promise<unknown> {
@@ -56,13 +51,17 @@ export async function examine(reads: Reads, call: Call, context: Circumstances):
     }
   }
 
-  const given = { ...context, now, lookup, history, explain: true };
-  const verdict = await reads.site.gate.check(call, given);
+  const given = { ...contextOf({ ...context, now }), lookup, explain: true };
+  const verdict = await gate.check(call, given);
   const problems = await refinedAway(reads.site, verdict, context);
   const { tool, run, effect, arguments: text, repairs } = verdict;
   return problems.length > 0
     ? toVerdict({ decision: "deny", tool, run, effect, arguments: text, problems, repairs })
-    : toVerdict({ ...verdict, ...(lookups.length > 0 && { lookups }) });
+    : toVerdict({
+        ...verdict,
+        problems: explainedProblems(gate, verdict, audience),
+        ...(lookups.length > 0 && { lookups }),
+      });
 }
 
 /** The whole verdict on a call of a turn. What the turn itself refused, as one cut short, stands. */

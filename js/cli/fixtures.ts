@@ -3,8 +3,6 @@ import type { Gate } from "../core/gate.js";
 import { FIXTURES, type Fixtures } from "../testing/fixtures.js";
 import { readData } from "./files.js";
 
-export type { PastCalls } from "../testing/fixtures.js";
-
 /** A misspelt name would give no record or no history, and a refusal that proves nothing. */
 export function expectTools(gate: Gate, byTool: object | undefined, place: string): void {
   const unknown = Object.keys(byTool ?? {}).find((name) => !gate.tool(name));

@@ -17,12 +17,13 @@ import { init } from "./init/command.js";
 import { journalCommands } from "./journal.js";
 import { lint } from "./lint/command.js";
 import { inert, print, printJson } from "./output.js";
+import { probe } from "./probe.js";
 import { serve } from "./serve/command.js";
 import { test } from "./test/command.js";
 import { tryMessage } from "./try/command.js";
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ init, lint, check, try: tryMessage, test, serve, ...journalCommands }),
+  Object.entries({ init, lint, check, try: tryMessage, test, probe, serve, ...journalCommands }),
 );
 
 function overview(group = ""): string {

@@ -28,8 +28,13 @@ export interface Expectation {
 }
 
 export interface Circumstances
-  extends Pick<CheckContext, "audience" | "user" | "now" | "calls" | "usage" | "stage" | "strict"> {
+  extends Pick<
+    CheckContext,
+    "audience" | "user" | "now" | "calls" | "usage" | "stage" | "strict" | "offset" | "coverage"
+  > {
   history?: PastCalls | undefined;
+  /** By tool, the values of its `once` rules that it has run for. */
+  once?: Record<string, unknown[]> | undefined;
 }
 
 /** All that a verdict depends on. */
@@ -62,6 +67,7 @@ export const CASE = {
     after: FIXTURES,
     repeatable: { type: "boolean" },
     history: PAST_CALLS,
+    once: { type: "object", additionalProperties: { type: "array" } },
     audience: { type: "string" },
     user: { type: ["object", "null"] },
     now: TIME,
@@ -90,6 +96,7 @@ export function contextOf(situation: Omit<Situation, "name">): CheckContext {
   const at = context.now ?? Date.now();
   return {
     ...context,
+    once: context.once ?? {},
     history: (tool) => (listOf(history, tool) ?? []).map((call) => ({ at, ...call })),
     lookup(tool, args) {
       const listed = listOf(records, tool);
@@ -116,6 +123,18 @@ export function fixturesOf(lookups: { tool: string; arguments: Arguments; result
     records.set(tool, fixtureFor(listed, args) ? listed : [...listed, { arguments: args, result }]);
   }
   return Object.fromEntries(records);
+}
+
+/** A model is told that a tool of another audience does not exist. Its owner is told the truth. */
+export function explainedProblems(gate: Gate, verdict: Verdict, audience?: string): Problem[] {
+  const { audiences } = gate.tool(verdict.tool) ?? {};
+  const others = audiences?.length
+    ? `It is for "${audiences.join('" and "')}".`
+    : "Only rules can read it.";
+  const message = `${verdict.tool} is not offered to the audience "${audience ?? gate.manifest.defaultAudience}". ${others}`;
+  return verdict.problems.map((problem) =>
+    problem.code === "unknown_tool" && audiences ? { ...problem, message } : problem,
+  );
 }
 
 export function goesToStaff({ confirmBy, escalation }: Verdict): boolean {

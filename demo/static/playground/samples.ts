@@ -1,7 +1,7 @@
 // What the playground's buttons put in its fields.
 import { type Format, type Gate, parseJson, stringifyJson } from "callgate";
+import { exampleOf } from "../../../js/testing/example.js";
 import { words } from "../text/language.js";
-import { exampleOf } from "./example.js";
 
 export interface Sample {
   label: string;

@@ -63,7 +63,8 @@ export async function readCases(gate: Gate, files: string[]) {
     const { value, source } = await readData<(Case | Saying)[]>(file, "a list of cases", CASES);
     for (const [index, given] of value.entries()) {
       const place = source.placeOf(`/${index}`);
-      const byTool = { ...given.records, ...given.history, ...(given as Case).after };
+      const { after, once } = given as Case;
+      const byTool = { ...given.records, ...given.history, ...after, ...once };
       expectTools(gate, byTool, describePlace(place));
       cases.push({ given, place });
     }

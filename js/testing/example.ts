@@ -1,5 +1,6 @@
 // Makes up a value for a schema. It follows the common keywords, and no pattern.
-import { type Outline, parseJson } from "callgate";
+import { parseJson } from "../core/json.js";
+import type { Outline } from "../core/outline.js";
 
 const DEEPEST = 5;
 const LONGEST = 100;

@@ -1,0 +1,237 @@
+// Starts from each sound case, and tries what a dishonest visitor would. It only checks calls, on the
+// cases' own records. tests/node/testing shows what it finds, and what it leaves alone.
+import type { Gate } from "../../core/gate.js";
+import type { ResolvedTool } from "../../core/manifest.js";
+import { type Case, decide, explainedProblems, partsOf, type Situation } from "../case.js";
+import { exampleOf } from "../example.js";
+import { argumentKey, tryDuplicates, tryNumbers, tryRepeat } from "./amounts.js";
+import { isEmail, leavesOf, pathText, valuesOf } from "./leaves.js";
+import { isMoney, sendsUser } from "./names.js";
+import { type Ownership, ownershipOf } from "./ownership.js";
+import { tryStrangers, typedValues } from "./strangers.js";
+import {
+  amountsOf,
+  type Finding,
+  faultFinding,
+  type Prober,
+  passes,
+  type Start,
+  startOf,
+} from "./trial.js";
+
+export type { Finding } from "./trial.js";
+
+export interface ProbeReport {
+  /** How many cases it started from, and how many changed calls it checked. */
+  cases: number;
+  trials: number;
+  findings: Finding[];
+  /** What it could not try. `case` is a position among the cases that it was given. */
+  skipped: { case: number; tool: string; message: string }[];
+  /** The tools that somebody may call, and that it had no case to start from for. */
+  untested: string[];
+}
+
+export const LIMITS_OF_PROBE =
+  "Probe cannot find a wrong sum, a clause that was left out, or a limit that is too high. " +
+  "Write cases for those.";
+
+const MOST_GUESSES = 5;
+
+class Run implements Prober {
+  readonly result: ProbeReport = { cases: 0, trials: 0, findings: [], skipped: [], untested: [] };
+  readonly tested = new Set<string>();
+  /** The position of the case that is being probed. */
+  position = 0;
+  readonly #gate: Gate;
+  readonly #seen = new Set<string>();
+
+  constructor(gate: Gate) {
+    this.#gate = gate;
+  }
+
+  attempt(situation: Situation, change: string) {
+    this.result.trials++;
+    const verdict = decide(this.#gate, situation);
+    for (const fault of verdict.faults ?? []) {
+      this.report(faultFinding(situation, change, fault), `${fault.path} ${fault.start}`);
+    }
+    const unread = verdict.lookups?.find(({ failed }) => failed);
+    if (unread) {
+      this.skip(
+        situation.name,
+        `Some trials need records of ${unread.tool}, which the case lacks.`,
+      );
+    }
+    return verdict;
+  }
+
+  report(finding: Omit<Finding, "tool" | "path">, subject = ""): void {
+    const { code, case: given } = finding;
+    const index = this.#gate.manifest.tools.findIndex(({ name }) => name === given.name);
+    if (this.#isNew(code, given.name, subject)) {
+      this.result.findings.push({ tool: given.name, path: `/tools/${index}`, ...finding });
+    }
+  }
+
+  skip(tool: string, message: string): void {
+    if (this.#isNew(tool, message)) {
+      this.result.skipped.push({ case: this.position, tool, message });
+    }
+  }
+
+  #isNew(...key: string[]): boolean {
+    return this.#seen.size < this.#seen.add(key.join("\n")).size;
+  }
+}
+
+/**
+ * Rules that read an `askVisitor` value wait until it is typed, so anybody reaches the empty card.
+ * This gives the call as it is confirmed, with each such value taken from the records or made up.
+ */
+function confirmed(start: Start): Start | undefined {
+  const { gate, tool, situation } = start;
+  if (tool.askVisitor.length === 0 || situation.stage === "confirmed") {
+    return start;
+  }
+  const known = valuesOf([situation.user, situation.records]);
+  const guesses = tool.askVisitor.map((name) => {
+    const alike = known.filter((leaf) =>
+      /mail/i.test(name) ? isEmail(leaf) : pathText(leaf.path.slice(-1)).includes(name),
+    );
+    const made = exampleOf(gate.outline(tool.name).properties.get(name));
+    return [...new Set(alike.map(({ value }) => value))]
+      .slice(0, MOST_GUESSES)
+      .concat([made as string]);
+  });
+  for (let turn = 0; turn <= MOST_GUESSES; turn++) {
+    const typed = tool.askVisitor.map((name, at) => [
+      name,
+      guesses[at]?.[turn] ?? guesses[at]?.[0],
+    ]);
+    const args = { ...situation.arguments, ...Object.fromEntries(typed) };
+    const next = startOf(gate, tool, { ...situation, arguments: args, stage: "confirmed" });
+    if (passes(next.verdict)) {
+      return next;
+    }
+  }
+  const { arguments: read, allArguments } = gate.reads(tool.name);
+  return allArguments || tool.askVisitor.some((name) => read.includes(name)) ? undefined : start;
+}
+
+/** Why a call that seems to be about somebody's record was not taken to be. */
+function whyNobodys({ gate, tool, situation, lookups }: Start, { doubt }: Ownership) {
+  if (doubt) {
+    return `It is not clear whether ${pathText(doubt.path).slice(1)} is the user's id, so other callers were not tried. Give the user an id of three digits or more.`;
+  }
+  const isPrivate = (name: string) => gate.tool(name)?.audiences?.includes("public") === false;
+  const hasRecord = lookups.some((each) => isPrivate(each.tool) && leavesOf(each.arguments)[0]);
+  const hasId = valuesOf(situation.arguments).some(({ isId }) => isId);
+  return tool.builtin || sendsUser(tool) || !(hasRecord || (hasId && isPrivate(tool.name)))
+    ? undefined
+    : "Nothing in the case says that its arguments are this user's, so other callers were not tried.";
+}
+
+/** The reads that a check looked up, as a visitor could call them. */
+function probeLookups(start: Start, run: Run): void {
+  const { gate, situation, lookups } = start;
+  const typed = typedValues(start);
+  for (const { tool: name, arguments: args } of lookups) {
+    const tool = gate.tool(name) as ResolvedTool;
+    if (tool.audiences?.length !== 0 && !sendsUser(tool)) {
+      const read = startOf(gate, tool, { ...situation, name, arguments: args, stage: "confirmed" });
+      run.tested.add(name);
+      tryStrangers(read, ownershipOf(read, typed), [], run);
+    }
+  }
+}
+
+function probeCase(start: Start, given: Case, signed: Set<string>, run: Run): void {
+  const { tool, situation, verdict } = start;
+  const typed = typedValues(start);
+  const ownership = ownershipOf(start, typed);
+  const isOwned = ownership.owned.length > 0;
+  const gap = tool.builtin ? undefined : tryStrangers(start, ownership, typed, run);
+  const why = isOwned ? gap : whyNobodys(start, ownership);
+  if (why) {
+    run.skip(tool.name, why);
+  }
+  probeLookups(start, run);
+
+  if (tool.effect === "read") {
+    return;
+  }
+  if (amountsOf(verdict).length > 0) {
+    if (!given.repeatable) {
+      tryRepeat(start, given, run);
+    }
+    tryDuplicates(start, ownership, run);
+    tryNumbers(start, signed, run);
+  } else if (Object.keys({ ...situation.arguments, ...verdict.values }).some(isMoney)) {
+    run.skip(tool.name, "Its preview has no line with a `currency`, so no amount was tried.");
+  }
+}
+
+/** The case as a start, if it is sound. */
+function soundStart(gate: Gate, given: Case, run: Run): Start | undefined {
+  const { situation, expected } = partsOf(given);
+  if (expected.problems?.some((code) => ["rule_error", "lookup_failed"].includes(code))) {
+    return undefined;
+  }
+  const verdict = decide(gate, situation);
+  const tool = gate.tool(verdict.tool);
+  for (const fault of verdict.faults ?? []) {
+    const finding = faultFinding(situation, "The case itself", fault);
+    run.report(
+      { ...finding, case: { ...given, name: verdict.tool } },
+      `${fault.path} ${fault.start}`,
+    );
+  }
+  if (expected.expect === "deny" || verdict.faults?.length) {
+    return undefined;
+  }
+  if (!tool || !passes(verdict)) {
+    const unread = verdict.lookups?.find(({ failed }) => failed);
+    const why = unread
+      ? `The case has no records of ${unread.tool}. "callgate check --as-case" writes one that has.`
+      : `The case is denied: ${explainedProblems(gate, verdict, given.audience)[0]?.message}`;
+    run.skip(given.name, why);
+    return undefined;
+  }
+  const start = confirmed(startOf(gate, tool, situation));
+  if (!start) {
+    run.skip(
+      tool.name,
+      `Give the case its ${tool.askVisitor.join(" and ")}, and \`stage: confirmed\`.`,
+    );
+  }
+  return start;
+}
+
+export function probe(gate: Gate, cases: Case[]): ProbeReport {
+  const run = new Run(gate);
+  const starts = cases.flatMap((given, position) => {
+    run.position = position;
+    const start = soundStart(gate, given, run);
+    return start ? [{ start, given, position }] : [];
+  });
+  const signed = new Set(
+    starts.flatMap(({ start: { tool, situation } }) =>
+      valuesOf(situation.arguments)
+        .filter(({ value }) => Number(value) < 0)
+        .map(({ path }) => argumentKey(tool.name, path)),
+    ),
+  );
+  for (const { start, given, position } of starts) {
+    run.position = position;
+    run.tested.add(start.tool.name);
+    probeCase(start, given, signed, run);
+  }
+  const untested = gate.manifest.tools
+    .filter(
+      ({ name, audiences, builtin }) =>
+        !run.tested.has(name) && !builtin && audiences?.length !== 0,
+    )
+    .map(({ name }) => name);
+  return { ...run.result, cases: starts.length, untested };
+}
