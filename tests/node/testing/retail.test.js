@@ -15,25 +15,21 @@ test("the sound retail manifest has no hole, and nothing goes untried", needsCor
   assert.deepEqual([holes, skipped, cases, untested], [[], [], 7, ["list_all_product_types"]]);
 });
 
-test(
-  "loading and probing find every mistake but those that need a case",
-  needsCorpora,
-  async (t) => {
-    const [manifest, cases] = retail();
-    const sound = await probed(manifest, cases);
-    const mistakes = corpusRows("retail/mistakes.jsonl");
-    const found = { load: 0, probe: 0, cases: 0 };
-    for (const { title, shownBy, find, replace } of mistakes) {
-      const report = await probed(withMistake(manifest, find, replace), cases).catch((error) => {
-        assert.ok(error instanceof ManifestError, error);
-      });
-      const by = report ? (report.holes.length > 0 ? "probe" : "cases") : "load";
-      found[by]++;
-      if (shownBy === "load") {
-      continue;
+test("each mistake is refused or found, unless it needs a case", needsCorpora, async (t) => {
+  const [manifest, cases] = retail();
+  const sound = await probed(manifest, cases);
+  const mistakes = corpusRows("retail/mistakes.jsonl").filter(({ shownBy }) => shownBy !== "load");
+  const found = { load: 0, probe: 0, cases: 0 };
+  for (const { title, shownBy, find, replace } of mistakes) {
+    const report = await probed(withMistake(manifest, find, replace), cases).catch((error) => {
+      assert.ok(error instanceof ManifestError, error);
+    });
+    const by = report ? (report.holes.length > 0 ? "probe" : "cases") : "load";
+    found[by]++;
+    assert.equal(by, shownBy, title);
+    if (report) {
+      assertReproduced(report, sound.gate);
     }
-    t.diagnostic(
-      `Of ${mistakes.length}, ${found.load} do not load and probe finds ${found.probe}.`,
-    );
-  },
-);
+  }
+  t.diagnostic(`Of ${mistakes.length}, ${found.load} do not load and probe finds ${found.probe}.`);
+});
