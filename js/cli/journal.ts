@@ -201,6 +201,12 @@ const erase = defineCommand({
     } else if (isFound) {
       const entries = counted(removed.entries, "journal entry", "journal entries");
       print(`Erased ${entries} and ${counted(removed.rows, "other record")}.`);
+      if (removed.unsettled) {
+        const writes = counted(removed.unsettled, "write");
+        print(
+          `Kept ${writes} with no known outcome, and with nothing personal. Staff must settle.`,
+        );
+      }
       if (removed.scrubbed === false) {
         print(
           "Another program is reading the database, so the text is still in its files.",

@@ -13,6 +13,7 @@ import { createFetch } from "./http/app.js";
 import { coreRoutes } from "./http/routes.js";
 import { INTERNALS } from "./internals.js";
 import { createJournal } from "./journal/journal.js";
+import { protectHistory } from "./journal/retention.js";
 import { localSession } from "./local-session.js";
 import { Maintenance } from "./maintenance.js";
 import {
@@ -60,11 +61,11 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   // Every model request under way listens to this signal, so Node's warning at 11 would be wrong.
   setMaxListeners(0, closing);
 
+  await protectHistory(store, gate, retentionDays);
   const identify = await identifyOf(options);
   const executors = await loadExecutors(options, { gate, store, report, ...functions });
   const tools = serverTools(gate, executors);
   const bareCalls = createCalls({
-    retentionDays,
     gate,
     store,
     limits,

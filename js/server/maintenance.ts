@@ -7,6 +7,7 @@ import { lastRemoval, prune, retentionStart } from "./journal/retention.js";
 import type { Plugin } from "./plugins/plugin.js";
 import type { Sessions } from "./sessions/sessions.js";
 import { readClock, redate } from "./store/clock.js";
+import { forgetHolds, readSeq } from "./store/holds.js";
 import type { Store } from "./store/store.js";
 
 interface Needs {
@@ -23,6 +24,8 @@ export class Maintenance {
   readonly #needs: Needs;
   /** The last removal whose text is known to have left the database's files. */
   #scrubbed: string | undefined;
+  /** The journal's last `seq` when retention last ran. Holds released by then are of no more use. */
+  #lastSeq: number | undefined;
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -88,6 +91,11 @@ export class Maintenance {
     const { store, sessions, plugins, retentionDays, closing } = this.#needs;
     const time = await this.#believedTime();
     await store.write(({ db }) => redate(db));
+    await store.write(async ({ db }) => {
+      const seq = await readSeq(db);
+      await forgetHolds(db, this.#lastSeq ?? seq);
+      this.#lastSeq = seq;
+    });
     await sessions.deleteExpired(time);
     for (const plugin of plugins) {
       await plugin.tidy?.();

@@ -56,14 +56,17 @@ export interface Session {
 export interface WaitingCall {
   callId: string;
   tool: string;
+  /** Empty for an `unknown` write whose person has been erased. */
   session: string;
   user?: string;
   audience: string;
   /** JSON text. Personal values are masked unless they were asked for. */
   arguments: string;
   preview?: Preview;
-  /** The `otherwise: staff` rules that sent it here. */
+  /** The `otherwise: staff` rules that sent it here, and `unsettled` if an `unknown` write did. */
   escalation?: Problem[];
+  /** The ids of the `unknown` writes on its records, which must be settled before it can run. */
+  behind?: string[];
   createdAt: string;
   /** When a pending approval lapses. */
   expiresAt?: string;

@@ -3,7 +3,8 @@ import { type Entry, findingOf, type Step } from "../../core/life.js";
 import { returnQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked, Prepared } from "./check.js";
-import type { CallContext } from "./context.js";
+import { awaitStaff } from "./conclude.js";
+import type { CallContext, Turn } from "./context.js";
 import { claim } from "./execute.js";
 import {
   advance,
@@ -15,6 +16,7 @@ import {
   stepOf,
 } from "./record.js";
 import { mayJournal, refusalDetails } from "./refusals.js";
+import { claimsOf, joinLine, obstacleTo } from "./turns.js";
 
 export interface Admission {
   type: "proposed" | "confirmed" | "approved";
@@ -54,6 +56,7 @@ export async function admit(
   { proposal, target, records }: Prepared,
   checked: Checked,
   { signature, ...event }: Admission,
+  turn: Turn,
 ): Promise<StoredCall> {
   const verdict = findingOf(checked.verdict, checked.problems);
   // Choices may wait for what the visitor types. An empty set tells the card to ask for them then.
@@ -61,8 +64,19 @@ export async function admit(
   if (call.isNew) {
     call.work.firstPreview = verdict.preview?.id;
   }
-  const step = stepOf(context.gate, call, { ...event, verdict, hasStaff: true });
+  turn.quotas ??= records?.quotas;
+  // A call that is only asking for its card takes nothing yet.
+  const claims = call.isNew && verdict.confirmBy ? undefined : claimsOf(checked.verdict);
+  const obstacle =
+    claims && (await obstacleTo(context, transaction, turn, claims.holds, records?.seq));
+  const { line = "", ...behind } = obstacle ?? {};
+  const step = stepOf(context.gate, call, { ...event, ...behind, verdict, hasStaff: true });
   const { entry, action } = step;
+  if (action === "wait") {
+    joinLine(context, turn, line, claims?.holds ?? []);
+    return call;
+  }
+  call.work.claims = claims;
   const lookups = checked.verdict.lookups?.map(({ tool }) => tool);
   const details: Details = { repairs: checked.repairs, lookups, ...signature };
 
@@ -70,8 +84,8 @@ export async function admit(
     const refusal = { ...details, ...refusalDetails(context, call.row.tool, proposal.arguments) };
     return refuse(context, transaction, call, { ...step, entry }, refusal);
   }
-  if (action && records?.quotas.length) {
-    await returnQuota(transaction.db, records.quotas);
+  if (action && turn.quotas?.length) {
+    await returnQuota(transaction.db, turn.quotas);
   }
   details.preview = event.preview === step.call.preview?.id ? step.call.preview : undefined;
   details.escalation = step.call.escalation;
@@ -80,20 +94,13 @@ export async function admit(
     return call;
   }
   if (action === "ask") {
-    // A visitor whom staff send a call back to may be away for as long as staff may.
+    // After staff return a call to the visitor, it expires after `approvalMs`, not `confirmationMs`.
     const isFirstCard = call.isNew && step.call.confirmBy === "visitor";
     details.dueAt = Date.now() + context.limits[isFirstCard ? "confirmationMs" : "approvalMs"];
   }
   await advance(transaction, call, step, details);
   if (action === "ask" && step.call.confirmBy === "staff" && event.type !== "approved") {
-    const { row, work } = call;
-    const waiting = {
-      ...work.requester,
-      callId: row.id,
-      tool: row.tool,
-      arguments: work.arguments,
-    };
-    await context.awaitsStaff(waiting, transaction);
+    await awaitStaff(context, transaction, call);
   }
   return call;
 }

@@ -49,11 +49,11 @@ export interface Calls {
   close(): Promise<void>;
 }
 
-type Needs = Omit<CallContext, "running" | "remembered"> & { retentionDays: number };
+type Needs = Omit<CallContext, "running" | "lines" | "remembered">;
 
-export function createCalls({ retentionDays, ...needs }: Needs): Calls {
-  const remembered = toolsWithHistory(needs.gate, retentionDays);
-  const context: CallContext = { ...needs, remembered, running: new Map() };
+export function createCalls(needs: Needs): Calls {
+  const remembered = toolsWithHistory(needs.gate);
+  const context: CallContext = { ...needs, remembered, running: new Map(), lines: new Map() };
   const { store, running } = context;
 
   async function settled(): Promise<void> {

@@ -1,5 +1,5 @@
 // The server's check of a call. It has two steps, because validation and look-ups may wait on
-// anything, while counts and history must be read under the write lock that adds to them.
+// anything, while counts, history and `once` values must be read under the write lock that adds to them.
 import { forgetHistory, inquire, newKnown } from "../../core/records.js";
 import type {
   CheckContext,
@@ -15,6 +15,7 @@ import { prefixOf } from "../journal/text.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
 import { type Quota, takeQuota } from "../store/counters.js";
+import { readSeq } from "../store/holds.js";
 import type { CounterRow } from "../store/tables.js";
 import type { CallContext } from "./context.js";
 import { readCounts } from "./counts.js";
@@ -23,6 +24,7 @@ import { reportThrown } from "./faults.js";
 import { readHistory } from "./history.js";
 import { fetchRecord, lookupQuotas } from "./lookups.js";
 import type { ServerTool } from "./runner.js";
+import { takenOnce } from "./turns.js";
 
 export interface Proposal {
   requester: Requester;
@@ -43,8 +45,17 @@ export interface Prepared {
   target: ServerTool | undefined;
   /** What the runner's validation found, or that the caller may look nothing more up. */
   objections: Problem[];
-  /** The records that were fetched, the time that they were asked for with, and what that cost. */
-  records?: { known: Known; now: number; quotas: Quota[] };
+  records?: Fetched;
+}
+
+interface Fetched {
+  known: Known;
+  /** The time that the check had. */
+  now: number;
+  /** What the look-ups took. */
+  quotas: Quota[];
+  /** For a write: the journal's last `seq` before any of them began. */
+  seq?: number;
 }
 
 export interface Checked {
@@ -66,8 +77,12 @@ function judge(
   return gate.step(proposal, { audience, user, stage, strict, proposed, reveal, ...given }, known);
 }
 
-function historyIn(db: Database, { requester }: Proposal): RecordSources["history"] {
-  return (tool, range) => readHistory(db, requester, tool, range);
+/** What rules read of earlier calls. */
+function pastIn(db: Database, { requester }: Proposal): RecordSources {
+  return {
+    history: (tool, range) => readHistory(db, requester, tool, range),
+    once: (tool, values) => takenOnce(db, tool, values),
+  };
 }
 
 async function validate(
@@ -125,14 +140,20 @@ async function fetchRecords(
   const { store } = context;
   const { requester, stage } = proposal;
   const { counters: _, ...counts } = await readCounts(context, store.db, requester, tool.name);
-  const records = { known: newKnown(), now, quotas: [] as Quota[] };
+  const records: Fetched = { known: newKnown(), now, quotas: [] };
   let isSpent: Promise<unknown> | undefined;
 
-  async function lookup(name: string, args: Record<string, unknown>): Promise<unknown> {
-    if (!isFree && !isSpent) {
-      records.quotas = lookupQuotas(context, requester);
-      isSpent = store.write(({ db }) => takeQuota(db, records.quotas));
+  async function begin(): Promise<unknown> {
+    records.quotas = isFree ? [] : lookupQuotas(context, requester);
+    const spent = !isFree && (await store.write(({ db }) => takeQuota(db, records.quotas)));
+    if (tool.effect !== "read") {
+      records.seq = await readSeq(store.db);
     }
+    return spent;
+  }
+
+  async function lookup(name: string, args: Record<string, unknown>): Promise<unknown> {
+    isSpent ??= begin();
     if (await isSpent) {
       throw new Error("The caller's look-ups are used up.");
     }
@@ -140,7 +161,7 @@ async function fetchRecords(
   }
 
   const step = (known: Known) => judge(context, proposal, { ...counts, now }, known);
-  await inquire(step, { lookup, history: historyIn(store.db, proposal) }, records.known);
+  await inquire(step, { lookup, ...pastIn(store.db, proposal) }, records.known);
   // Past the quota, a new call is refused. A confirmation fails as `lookup_failed` instead, which
   // keeps its call waiting.
   const message = "Too many of this visitor's calls have been refused. Do not retry now.";
@@ -182,9 +203,10 @@ export async function check(
     : { counters: [] };
   const { known = newKnown(), now = Date.now() } = records ?? {};
   forgetHistory(known);
-  const step = () => judge(context, proposal, { ...counts, now }, known);
+  const holds = records?.seq !== undefined;
+  const step = () => judge(context, proposal, { ...counts, now, holds }, known);
   // A record that only this step turns out to need is not fetched, so the call is refused.
-  const verdict = await inquire(step, { history: historyIn(db, proposal) }, known);
+  const verdict = await inquire(step, pastIn(db, proposal), known);
   let problems = objections.length > 0 ? objections : verdict.problems;
   if (verdict.run === "page") {
     const message = `"${verdict.tool}" runs in the page, not on the server.`;

@@ -8,7 +8,7 @@ import type { Database } from "../store/connection.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Admission, admit } from "./admit.js";
 import { check, type Prepared, type Proposal, prepare } from "./check.js";
-import type { CallContext } from "./context.js";
+import type { CallContext, Turn } from "./context.js";
 import { answer } from "./execute.js";
 import { isOverdue, lapse } from "./lapse.js";
 import {
@@ -23,6 +23,7 @@ import {
 } from "./record.js";
 import { callByKey, findOriginal, storeRepeat, writeDigest } from "./repeats.js";
 import { type Body, expectMember, readArguments } from "./requests.js";
+import { takeTurn } from "./turns.js";
 
 type Find = (db: Database) => Promise<Reply>;
 
@@ -45,6 +46,7 @@ async function proceed(
   call: OpenCall,
   prepared: Prepared,
   admission: Admission,
+  turn: Turn,
 ): Promise<StoredCall> {
   const { proposal } = prepared;
   const checked = await check(context, transaction.db, prepared);
@@ -60,7 +62,7 @@ async function proceed(
     }
     call.row.confirmed = digest;
   }
-  return admit(context, transaction, call, prepared, checked, admission);
+  return admit(context, transaction, call, prepared, checked, admission, turn);
 }
 
 /** Runs a pending call if it still passes, as the edit's requester or else as the one who made it. */
@@ -73,20 +75,23 @@ export async function accept(
   const party = admission.type === "approved" ? "staff" : "visitor";
   const waits = (call: StoredCall): call is OpenCall =>
     isPending(call) && call.work.confirmBy === party;
-  const { call: seen } = await find(context.store.db);
-  const prepared =
-    waits(seen) && (await prepare(context, proposalOf(seen, edit), { isFree: party === "staff" }));
 
-  const reply = await context.store.write(async (transaction): Promise<Reply> => {
-    const { call, key } = await find(transaction.db);
-    await lapse(context, transaction, call, { isAnswered: true });
-    if (!waits(call)) {
-      // The core throws if the call is the other party's to answer.
-      stepOf(context.gate, call, { type: admission.type });
-    } else if (prepared) {
-      return { call: await proceed(context, transaction, call, prepared, admission), key };
-    }
-    return { call, key };
+  const reply = await takeTurn(context, async (turn) => {
+    const { call: seen } = await find(context.store.db);
+    const isFree = party === "staff" || turn.quotas !== undefined;
+    const prepared = waits(seen) && (await prepare(context, proposalOf(seen, edit), { isFree }));
+
+    return context.store.write(async (transaction): Promise<Reply> => {
+      const { call, key } = await find(transaction.db);
+      await lapse(context, transaction, call, { isAnswered: true });
+      if (!waits(call)) {
+        // The core throws if the call is the other party's to answer.
+        stepOf(context.gate, call, { type: admission.type });
+      } else if (prepared) {
+        return { call: await proceed(context, transaction, call, prepared, admission, turn), key };
+      }
+      return { call, key };
+    });
   });
   return answer(context, reply);
 }

@@ -2,10 +2,23 @@ import type { Gate } from "../../core/gate.js";
 import type { JournalFunctions } from "../../core/journal.js";
 import type { ServerLimits } from "../config/limits.js";
 import type { Report } from "../config/report.js";
+import type { Quota } from "../store/counters.js";
 import type { Store } from "../store/store.js";
 import type { Transaction } from "../store/transaction.js";
 import type { StoredCall } from "./record.js";
 import type { ServerTool, Waiting } from "./runner.js";
+
+/** One request's tries at starting a call. */
+export interface Turn {
+  readonly deadline: number;
+  /** Set by a try that must wait: the holds that the call needs, and one that is in its way. */
+  wait?: { holds: string[]; line: string } | undefined;
+  /** The line that it stands in, once it has had to wait. */
+  line?: string;
+  /** What its first try took for its look-ups. Later tries take no more. */
+  quotas?: Quota[] | undefined;
+  wake?(value: unknown): void;
+}
 
 /** What a call needs. It stays in this folder: the rest of the server uses `Calls`. */
 export interface CallContext extends JournalFunctions {
@@ -15,11 +28,13 @@ export interface CallContext extends JournalFunctions {
   tools: Map<string, ServerTool>;
   /** The tools whose values are kept, since some rule reads their history. */
   remembered: Set<string>;
-  /** Called in the commit in which a call begins to wait for staff. */
+  /** Called in the commit in which a call begins to wait for staff, or becomes `unknown`. */
   awaitsStaff(call: Waiting, transaction: Transaction): Promise<void>;
   report: Report;
   /** Aborts when the endpoint starts to close. */
   closing: AbortSignal;
   /** This process's running calls: when each can be answered, and when it has ended. */
   running: Map<string, { answer: Promise<StoredCall>; end: Promise<unknown> }>;
+  /** This process's waiting writes, oldest first, by the hold that each first waited for. */
+  lines: Map<string, Turn[]>;
 }

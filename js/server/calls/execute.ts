@@ -1,5 +1,5 @@
-// Runs a call once. Its claim, with its deadline and its share of the limits, is durable before the
-// runner starts. Nothing here ever starts it again.
+// Runs a call once. Its claim, with its deadline, its holds and its share of the limits, is durable
+// before the runner starts. Nothing here ever starts it again.
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.js";
 import { parseJson } from "../../core/json.js";
@@ -10,10 +10,11 @@ import { unavailable } from "../errors.js";
 import { describeError } from "../journal/text.js";
 import { DatabaseError } from "../store/connection.js";
 import { countOne } from "../store/counters.js";
+import { takeHolds, takeOnce } from "../store/holds.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked } from "./check.js";
+import { conclude } from "./conclude.js";
 import type { CallContext } from "./context.js";
-import { countDone } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./faults.js";
 import { remember } from "./history.js";
@@ -23,6 +24,7 @@ import {
   callById,
   type Details,
   entryOf,
+  isErased,
   type OpenCall,
   type Reply,
   stepOf,
@@ -66,21 +68,6 @@ function endOf(context: CallContext, { row, work }: OpenCall, value: unknown, th
   return [event, { error: cause === undefined ? undefined : describeError(cause) }];
 }
 
-/** `advance`, for a step that may complete the call. */
-export async function conclude(
-  context: CallContext,
-  transaction: Transaction,
-  call: OpenCall,
-  step: Step,
-  details: Details,
-): Promise<boolean> {
-  const isStored = await advance(transaction, call, step, details);
-  if (isStored && step.action === "count") {
-    await countDone(context, transaction.db, call.work.requester, call.row.tool);
-  }
-  return isStored;
-}
-
 /** Records how a call ended, whatever has become of its row meanwhile. */
 async function finish(
   context: CallContext,
@@ -95,12 +82,15 @@ async function finish(
   }
   const stored = await callById(transaction.db, call.row.id);
   if (!stored) {
-    // The person was erased while it ran.
+    // Staff settled it and its person was erased, all before its handler ended.
     const anonymous = { session_id: null, user_id: null, payload: null };
     transaction.append({ ...entryOf(call, step.entry, details), ...anonymous });
     return after(call, step, step.entry);
   }
   ended.row = stored.row;
+  if (isErased(stored.row)) {
+    ended.work = stored.work ?? ended.work;
+  }
   await conclude(context, transaction, ended, stepOf(context.gate, ended, event), details);
   return ended;
 }
@@ -195,6 +185,13 @@ export async function claim(
   const dueAt = Date.now() + tool.timeoutMs + FIXED.outcomeGraceMs;
   await countOne(transaction.db, counters);
   await advance(transaction, call, step, { ...details, dueAt });
+  const { holds, once = [] } = call.work.claims ?? {};
+  if (holds) {
+    await takeHolds(transaction.db, call.row.id, holds);
+  }
+  if (once.length > 0) {
+    await takeOnce(transaction.db, call.row.id, once);
+  }
   const execution = executionOf(call, verdict.values);
   if (context.remembered.has(tool.name)) {
     await remember(transaction.db, execution);

@@ -1,7 +1,6 @@
 // What rules read as `history`: a caller's calls that have started and are not known to have failed.
 import type { Gate } from "../../core/gate.js";
 import { parseJson, stringifyJson } from "../../core/json.js";
-import { HISTORY_DAYS } from "../../core/records.js";
 import type { Arguments, HistoryEntry } from "../../core/types.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
@@ -16,15 +15,9 @@ interface Row {
   started: string;
 }
 
-/** The tools whose history some tool reads. Throws if calls would be deleted before it forgets. */
-export function toolsWithHistory(gate: Gate, retentionDays: number): Set<string> {
-  const names = new Set(gate.manifest.tools.flatMap(({ name }) => gate.reads(name).history));
-  if (names.size > 0 && retentionDays < HISTORY_DAYS) {
-    throw new TypeError(
-      `The manifest reads history.${[...names][0]}, which goes back ${HISTORY_DAYS} days, but \`retentionDays\` is ${retentionDays}.`,
-    );
-  }
-  return names;
+/** The tools whose history some tool reads. */
+export function toolsWithHistory(gate: Gate): Set<string> {
+  return new Set(gate.manifest.tools.flatMap(({ name }) => gate.reads(name).history));
 }
 
 /** Keeps what a call starts with. Of its values only scalars, since others may be whole records. */

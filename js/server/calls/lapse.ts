@@ -3,6 +3,7 @@ import { FIXED } from "../config/limits.js";
 import type { Database } from "../store/connection.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
+import { conclude } from "./conclude.js";
 import type { CallContext } from "./context.js";
 import { advance, isOpen, type StoredCall, stepOf, storedCall } from "./record.js";
 
@@ -15,7 +16,7 @@ export function isOverdue(row: CallRow): boolean {
  * changed. A mere look does not decide that, since an instance may be one deploy behind.
  */
 export async function lapse(
-  { gate, tools }: CallContext,
+  context: CallContext,
   transaction: Transaction,
   call: StoredCall,
   { isAnswered = false } = {},
@@ -23,11 +24,12 @@ export async function lapse(
   if (!isOpen(call)) {
     return;
   }
+  const { gate, tools } = context;
   const target = tools.get(call.row.tool);
   // A built-in does one fixed thing, and an upgrade that rewords its schema must not lose a lead.
   const isSame = target?.tool.builtin || target?.definition === call.work.definition;
   if (isOverdue(call.row)) {
-    await advance(transaction, call, stepOf(gate, call, { type: "overdue" }));
+    await conclude(context, transaction, call, stepOf(gate, call, { type: "overdue" }));
   } else if (isAnswered && !isSame) {
     await advance(transaction, call, stepOf(gate, call, { type: "redefined" }));
   }

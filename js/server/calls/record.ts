@@ -10,8 +10,14 @@ import type { Requester } from "../sessions/caller.js";
 import type { Draft } from "../store/chain.js";
 import type { Database } from "../store/connection.js";
 import { inserter, selectOne, update } from "../store/statements.js";
-import type { CallRow } from "../store/tables.js";
+import { type CallRow, NO_SESSION } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
+
+/** The digests of what a write holds, and of its `once` values, which are among the first. */
+export interface Claims {
+  holds: string[];
+  once: string[];
+}
 
 /** What it takes to go on with a call, on any instance and under any later manifest. */
 export interface Work extends Omit<Life, "tool" | "status"> {
@@ -22,6 +28,8 @@ export interface Work extends Omit<Life, "tool" | "status"> {
   personal: string[];
   /** The id of the preview that it had when it was proposed. */
   firstPreview?: string | undefined;
+  /** What it took when it started. While it waits for staff, what it would take. */
+  claims?: Claims | undefined;
 }
 
 export interface StoredCall {
@@ -58,6 +66,11 @@ export function isOpen(call: StoredCall): call is OpenCall {
   return OPEN_STATUSES.includes(call.row.status);
 }
 
+/** Whether the call's person was erased while it ran or was `unknown`. Nothing of theirs is left. */
+export function isErased(row: CallRow): boolean {
+  return row.session_id === NO_SESSION;
+}
+
 export function storedCall(row: CallRow): StoredCall {
   return { row, work: row.work === null ? undefined : (parseJson(row.work) as Work) };
 }
@@ -85,7 +98,7 @@ const REFUSALS = {
 
 /** What `event` means for a call. Throws if the call cannot take it. */
 export function stepOf(gate: Gate, { row, work }: StoredCall, event: CallEvent): Step {
-  const { requester: _, ...life } = work ?? { arguments: "", isWrite: false };
+  const { requester: _, claims: _claims, ...life } = work ?? { arguments: "", isWrite: false };
   const status = (row.status || undefined) as OutcomeStatus | undefined;
   const step = gate.advance({ ...life, tool: row.tool, status }, event);
   if (step.error) {
@@ -115,9 +128,9 @@ export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details)
     decision: status === "denied" ? "deny" : work.decision,
     status,
     duration_ms: durationMs,
-    session_id: row.session_id,
+    session_id: isErased(row) ? null : row.session_id,
     user_id: row.user_id,
-    payload: stringifySmall(payload),
+    payload: stringifySmall(isErased(row) ? { by: details.by } : payload),
   };
 }
 
@@ -125,14 +138,16 @@ export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details)
 export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number): OpenCall {
   const { row } = call;
   const { tool: _tool, status = "denied", ...life } = step.call;
-  const work = { ...life, requester: call.work.requester } as Work;
+  const { requester, claims } = call.work;
+  const work = { ...life, requester, claims } as Work;
   const { result, display, problems } = entry;
   const { edited, shown } = work;
+  const outcome = { result, display, problems, edited, shown: edited && shown };
   const staysOpen = OPEN_STATUSES.includes(status);
   const needsApproval = status === "needs_confirmation" && work.confirmBy === "staff";
   const columns = {
     status,
-    outcome: stringifySmall({ result, display, problems, edited, shown: edited && shown }),
+    outcome: isErased(row) ? "{}" : stringifySmall(outcome),
     work: staysOpen ? stringifySmall(work) : null,
     open_for: staysOpen ? row.open_for : null,
     proposed: staysOpen ? row.proposed : null,
@@ -146,18 +161,20 @@ export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number):
 const insertCalls = inserter("callgate_calls");
 
 function updateCall(db: Database, row: CallRow, formerStatus: string): Promise<number> {
-  const { status, outcome, work, open_for, proposed, confirmed, staff_queue, due_at, id } = row;
+  const { status, outcome, work, open_for, proposed, confirmed, staff_queue, due_at } = row;
+  const columns = [status, outcome, work, open_for, proposed, confirmed, staff_queue, due_at];
   return update(
     db,
     `update callgate_calls set status = $1, outcome = $2, work = $3, open_for = $4, proposed = $5,
-      confirmed = $6, staff_queue = $7, due_at = $8 where id = $9 and status = $10`,
-    [status, outcome, work, open_for, proposed, confirmed, staff_queue, due_at, id, formerStatus],
+      confirmed = $6, staff_queue = $7, due_at = $8
+      where id = $9 and status = $10 and session_id = $11`,
+    [...columns, row.id, formerStatus, row.session_id],
   );
 }
 
 /**
  * Stores and journals a step, and updates `call` to match. It answers false, and does neither, if
- * the stored call no longer has the status that `call` has.
+ * the stored call no longer has the status that `call` has, or its person has been erased.
  */
 export async function advance(
   transaction: Transaction,

@@ -21,6 +21,8 @@ export interface Execution extends Owner {
 /** A call that has just begun to wait for staff. */
 export interface Waiting extends Omit<Execution, "args" | "values"> {
   tool: string;
+  /** It is a write that they must settle, and not one that they must approve. */
+  isUnknown: boolean;
 }
 
 /**

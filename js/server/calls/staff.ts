@@ -6,9 +6,9 @@ import { pageSize } from "../journal/search.js";
 import { prefixOf } from "../journal/text.js";
 import type { Database } from "../store/connection.js";
 import type { StaffCalls, StaffDecision, WaitingCall } from "../types.js";
+import { conclude } from "./conclude.js";
 import { accept, turnDown } from "./confirm.js";
 import type { CallContext } from "./context.js";
-import { conclude } from "./execute.js";
 import { lapse, lapseOverdue } from "./lapse.js";
 import {
   callById,
@@ -21,6 +21,7 @@ import {
   type Work,
 } from "./record.js";
 import { expectMember } from "./requests.js";
+import { unsettledHolders } from "./turns.js";
 
 type ListOptions = Parameters<StaffCalls["pending"]>[0];
 
@@ -63,25 +64,30 @@ async function list(
     .limit(pageSize(options.limit))
     .execute();
 
-  return rows
-    .map(storedCall)
-    .filter(isOpen)
-    .map(({ row, work }) => {
-      const shown = masked(context, options.personal === true ? { ...work, personal: [] } : work);
-      const { lines = [], escalation } = shown.related;
-      return {
-        callId: row.id,
-        tool: row.tool,
-        session: row.session_id,
-        ...(row.user_id !== null && { user: row.user_id }),
-        audience: work.requester.audience,
-        arguments: shown.arguments,
-        ...(work.preview && { preview: { id: work.preview.id, lines } }),
-        ...(escalation && { escalation }),
-        createdAt: new Date(row.created_at).toISOString(),
-        ...(row.due_at !== null && { expiresAt: new Date(row.due_at).toISOString() }),
-      };
-    });
+  return Promise.all(
+    rows
+      .map(storedCall)
+      .filter(isOpen)
+      .map(async ({ row, work }) => {
+        const holds = status === "needs_confirmation" && work.claims?.holds;
+        const behind = holds ? await unsettledHolders(context.store.db, holds) : [];
+        const shown = masked(context, options.personal === true ? { ...work, personal: [] } : work);
+        const { lines = [], escalation } = shown.related;
+        return {
+          callId: row.id,
+          tool: row.tool,
+          session: row.session_id,
+          ...(row.user_id !== null && { user: row.user_id }),
+          audience: work.requester.audience,
+          arguments: shown.arguments,
+          ...(work.preview && { preview: { id: work.preview.id, lines } }),
+          ...(escalation && { escalation }),
+          ...(behind.length > 0 && { behind }),
+          createdAt: new Date(row.created_at).toISOString(),
+          ...(row.due_at !== null && { expiresAt: new Date(row.due_at).toISOString() }),
+        };
+      }),
+  );
 }
 
 export function createStaff(context: CallContext): StaffCalls {

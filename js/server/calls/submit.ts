@@ -11,7 +11,7 @@ import { digestOf, newCallId } from "../store/digest.js";
 import type { Transaction } from "../store/transaction.js";
 import { admit } from "./admit.js";
 import { type Checked, check, type Prepared, prepare } from "./check.js";
-import type { CallContext } from "./context.js";
+import type { CallContext, Turn } from "./context.js";
 import { answer } from "./execute.js";
 import { isOverdue, lapse } from "./lapse.js";
 import { type OpenCall, type Reply, rowByKey, told } from "./record.js";
@@ -24,6 +24,7 @@ import {
   writeDigest,
 } from "./repeats.js";
 import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
+import { takeTurn } from "./turns.js";
 
 function newCall(
   context: CallContext,
@@ -101,9 +102,8 @@ export async function submit(
     proposed: { at: Date.now() },
   } as const;
   const isKnown = () => rowByKey(context.store.db, requester.sessionId, key);
-  const prepared = await prepare(context, proposal, { isKnown });
 
-  const reply = await context.store.write(async (transaction): Promise<Reply> => {
+  async function decide(transaction: Transaction, prepared: Prepared, turn: Turn): Promise<Reply> {
     const { db } = transaction;
     const earlier = await rowByKey(db, requester.sessionId, key);
     if (earlier) {
@@ -133,10 +133,13 @@ export async function submit(
       }
     }
     const event = { type: "proposed" } as const;
-    return {
-      call: await admit(context, transaction, call, prepared, checked, event),
-      key,
-    };
+    return { call: await admit(context, transaction, call, prepared, checked, event, turn), key };
+  }
+
+  const reply = await takeTurn(context, async (turn) => {
+    const isFree = turn.quotas !== undefined;
+    const prepared = await prepare(context, proposal, { isKnown, isFree });
+    return context.store.write((transaction) => decide(transaction, prepared, turn));
   });
   return answer(context, reply);
 }

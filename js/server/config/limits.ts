@@ -20,6 +20,8 @@ export interface ServerLimits {
   confirmationMs: number;
   /** How long staff have to approve. */
   approvalMs: number;
+  /** How long a write waits for others on the same record, before it is `busy`. */
+  turnMs: number;
   /** Confirmations and approvals that one caller may ask for in an hour. */
   confirmationsPerHour: number;
   /** Repeats of a write that is still open, under new keys, that one caller may send in an hour. */
@@ -61,6 +63,7 @@ export const DEFAULT_LIMITS: ServerLimits = {
   sessionMs: DAY,
   confirmationMs: 30 * MINUTE,
   approvalMs: 7 * DAY,
+  turnMs: 20_000,
   confirmationsPerHour: 500,
   repeatsPerHour: 2000,
   idleLookupsPerMinute: 120,
@@ -118,6 +121,11 @@ export const FIXED = {
   bodyDepth: 200,
   /** Time past a tool's `timeoutMs` for its instance to record the outcome, before others may. */
   outcomeGraceMs: 1000,
+  /** In one instance: the writes that may wait for one record, and the records waited for. */
+  waitersPerRecord: 100,
+  awaitedRecords: 200,
+  /** How often a write asks whether another instance has released its record. */
+  holdPollMs: 40,
   /** How often overdue calls are marked, and how often old rows are deleted. */
   sweepMs: 5000,
   retentionSweepMs: HOUR,

@@ -3,8 +3,11 @@
 // verification tells an erasure from tampering, even one that was cut short.
 import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
+import { type OpenCall, storedCall } from "../calls/record.js";
 import { userBucket } from "../sessions/caller.js";
+import type { Database } from "../store/connection.js";
 import type { Store } from "../store/store.js";
+import { NO_SESSION } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Note } from "./entry.js";
 import { JOURNAL_LIMITS } from "./limits.js";
@@ -46,8 +49,34 @@ function* inBatches<Item>(items: Item[]): Generator<Item[]> {
   }
 }
 
+/**
+ * Strips of everything personal those of these calls that are writes under way or `unknown`. They
+ * must stay, since money may have moved and they hold their records. Answers how many there were.
+ */
+async function anonymizeUnfinished(db: Database, ids: string[]): Promise<number> {
+  const calls = db.selectFrom("callgate_calls").selectAll().where("id", "in", ids);
+  const rows = await calls.where("status", "in", ["running", "unknown"]).execute();
+  const writes = rows.map(storedCall).filter((call) => call.work?.isWrite);
+  for (const { row, work } of writes as OpenCall[]) {
+    const { requester, isWrite, decision, definition, claims } = work;
+    const nobody = { sessionId: NO_SESSION, userId: null, audience: requester.audience };
+    const kept = { requester: nobody, arguments: "{}", personal: [] };
+    await db
+      .updateTable("callgate_calls")
+      .set({
+        ...{ session_id: NO_SESSION, user_id: null, key: row.id, fingerprint: "", outcome: "{}" },
+        ...{ open_for: null, proposed: null, confirmed: null, unheard: null, started_with: null },
+        work: JSON.stringify({ ...kept, isWrite, decision, definition, claims }),
+      })
+      .where("id", "=", row.id)
+      .execute();
+  }
+  return writes.length;
+}
+
 class Eraser {
   readonly removed = { entries: 0, rows: 0 };
+  unsettled = 0;
   readonly #store: Store;
   readonly #by: string | undefined;
   /** The names under which the people have counters. */
@@ -151,6 +180,11 @@ class Eraser {
     const isChosen = sql<boolean>`${sql.ref(ROW_KEYS[table])} in (${sql.join(keys)})`;
     await this.#store.write(async (transaction) => {
       const { db } = transaction;
+      if (table === "callgate_calls") {
+        this.unsettled += await anonymizeUnfinished(db, keys as string[]);
+        await db.deleteFrom(table).where(isChosen).where("session_id", "<>", NO_SESSION).execute();
+        return;
+      }
       if (table !== "callgate_journal") {
         await db.deleteFrom(table).where(isChosen).execute();
         return;
@@ -180,5 +214,11 @@ export async function erase(store: Store, request: ErasureRequest): Promise<Remo
   if (eraser.removed.entries === 0) {
     await store.write(async (transaction) => eraser.record(transaction, []));
   }
-  return (await store.scrub()) ? eraser.removed : { ...eraser.removed, scrubbed: false };
+  const { removed, unsettled } = eraser;
+  const isScrubbed = await store.scrub();
+  return {
+    ...removed,
+    ...(unsettled > 0 && { unsettled }),
+    ...(!isScrubbed && { scrubbed: false }),
+  };
 }

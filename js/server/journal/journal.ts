@@ -8,7 +8,7 @@ import { openStore, type Store } from "../store/store.js";
 import { erase } from "./erasure.js";
 import { exportLines } from "./export.js";
 import { FILTER_KEYS } from "./filter.js";
-import { prune, retentionStart } from "./retention.js";
+import { pruneDays } from "./retention.js";
 import { readPage } from "./search.js";
 import type { Journal } from "./types.js";
 import { verifyChain } from "./verify.js";
@@ -51,7 +51,7 @@ export function createJournal(store: Store, { mask }: JournalFunctions): Journal
     async prune(options) {
       refuseUnknownKeys("the options of prune", options, ["retentionDays"]);
       checkRetention(options?.retentionDays);
-      return prune(store, retentionStart(options.retentionDays));
+      return pruneDays(store, options.retentionDays);
     },
   };
 }

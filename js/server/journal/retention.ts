@@ -1,6 +1,8 @@
 // Deletes old records, but never work that someone has yet to finish. It leaves an entry in the
 // chain that says what it took, which is how verification tells it from tampering.
 import { type RawBuilder, sql } from "kysely";
+import type { Gate } from "../../core/gate.js";
+import { HISTORY_DAYS } from "../../core/records.js";
 import { FIXED, PERIODS } from "../config/limits.js";
 import type { Database } from "../store/connection.js";
 import type { Store } from "../store/store.js";
@@ -13,6 +15,38 @@ type OwnedTable = (typeof OWNED_TABLES)[number];
 
 export function retentionStart(retentionDays: number, now = Date.now()): number {
   return Math.max(0, Math.floor(now - retentionDays * PERIODS.day));
+}
+
+/** The key under which the database names a tool whose history rules read. */
+const HISTORY_KEY = "history";
+
+/** Throws if calls would be deleted while rules can still read them as the history of `tool`. */
+function expectHistoryKept(tool: string | undefined, retentionDays: number): void {
+  if (tool !== undefined && retentionDays < HISTORY_DAYS) {
+    throw new TypeError(
+      `The manifest reads history.${tool}, which goes back ${HISTORY_DAYS} days, but \`retentionDays\` is ${retentionDays}.`,
+    );
+  }
+}
+
+/** Checks an endpoint's retention, and notes its need of history for journals with no manifest. */
+export async function protectHistory(store: Store, gate: Gate, retentionDays: number) {
+  const [tool] = gate.manifest.tools.flatMap(({ name }) => gate.reads(name).history);
+  expectHistoryKept(tool, retentionDays);
+  await store.write(async ({ db }) => {
+    await db.deleteFrom("callgate_keys").where("name", "=", HISTORY_KEY).execute();
+    if (tool !== undefined) {
+      await db.insertInto("callgate_keys").values({ name: HISTORY_KEY, value: tool }).execute();
+    }
+  });
+}
+
+/** `prune`, as the owner asks for it. */
+export async function pruneDays(store: Store, retentionDays: number): Promise<Removed> {
+  const keys = store.db.selectFrom("callgate_keys").select("value");
+  const noted = await keys.where("name", "=", HISTORY_KEY).executeTakeFirst();
+  expectHistoryKept(noted?.value, retentionDays);
+  return prune(store, retentionStart(retentionDays));
 }
 
 /** Whether nothing in a row's conversation still waits for staff, who would need to read it. */
@@ -33,7 +67,7 @@ function isFinished(table: OwnedTable, before: number): RawBuilder<boolean> {
     case "callgate_calls":
       return sql`work is null`;
     case "callgate_outbox":
-      // Delivery deletes a row, so each one here is still owed to its receiver.
+      // Delivery deletes a row, so each one here has yet to reach its receiver.
       return sql`1 = 0`;
     case "callgate_inbox": {
       // A request that is still open is answered through the same visitor's contact details.

@@ -27,8 +27,15 @@ export const ROW_KEYS: Record<PersonalTable, string> = {
   callgate_journal: "seq",
 };
 
-/** The journal comes last: a call that still has its row can add to it. */
-export const PERSONAL_TABLES: PersonalTable[] = [...OWNED_TABLES, "callgate_journal"];
+/**
+ * In the order of erasure. The journal follows the calls, which can add to it. Sessions go last, since
+ * only they lead to what a user did before signing in, and an erasure that is cut short starts again.
+ */
+export const PERSONAL_TABLES: PersonalTable[] = [
+  ...OWNED_TABLES.filter((table) => table !== "callgate_sessions"),
+  "callgate_journal",
+  "callgate_sessions",
+];
 
 /** A row that holds an address. */
 export interface Trace {

@@ -101,6 +101,11 @@ export interface Removed {
   entries: number;
   rows: number;
   /**
+   * Present if an erasure met writes that were running or `unknown`. They stay, with nothing
+   * personal, until they end or staff settle them.
+   */
+  unsettled?: number;
+  /**
    * Present while another process's read keeps the text in SQLite's files. A running endpoint
    * clears it within seconds of that read's end.
    */

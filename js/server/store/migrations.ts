@@ -139,6 +139,10 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     "create table callgate_keys (name text primary key, value text not null)",
     "alter table callgate_sessions add column guest text",
     "alter table callgate_sessions add column challenge text",
+
+    "create table callgate_holds (digest text primary key, call_id text, released bigint not null)",
+    `create table callgate_once (
+      digest text not null, call_id text not null, primary key (digest, call_id))`,
   ],
 ];
 

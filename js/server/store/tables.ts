@@ -23,6 +23,9 @@ export interface SessionRow extends Owned {
   challenge?: string | null;
 }
 
+/** The `session_id` of an unfinished write that was kept when its person was erased. */
+export const NO_SESSION = "";
+
 /** The present state of a call. Its history is in the journal. */
 export interface CallRow extends Owned {
   id: string;
@@ -210,6 +213,8 @@ export interface Tables {
   callgate_sessions: SessionRow;
   callgate_calls: CallRow;
   callgate_counters: CounterRow;
+  callgate_holds: { digest: string; call_id: string | null; released: number };
+  callgate_once: { digest: string; call_id: string };
   callgate_leases: LeaseRow;
   callgate_model_use: ModelUseRow;
   callgate_journal: JournalRow;
