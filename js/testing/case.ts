@@ -33,8 +33,8 @@ export interface Circumstances
     "audience" | "user" | "now" | "calls" | "usage" | "stage" | "strict" | "offset" | "coverage"
   > {
   history?: PastCalls | undefined;
-  /** By tool, the values of its `once` rules that it has run for. */
-  once?: Record<string, unknown[]> | undefined;
+  /** By tool, the values of its `once` rules that it has run for, or that all are taken. */
+  once?: Record<string, unknown[] | "all"> | undefined;
 }
 
 /** All that a verdict depends on. */
@@ -67,7 +67,10 @@ export const CASE = {
     after: FIXTURES,
     repeatable: { type: "boolean" },
     history: PAST_CALLS,
-    once: { type: "object", additionalProperties: { type: "array" } },
+    once: {
+      type: "object",
+      additionalProperties: { anyOf: [{ type: "array" }, { const: "all" }] },
+    },
     audience: { type: "string" },
     user: { type: ["object", "null"] },
     now: TIME,
@@ -96,7 +99,10 @@ export function contextOf(situation: Omit<Situation, "name">): CheckContext {
   const at = context.now ?? Date.now();
   return {
     ...context,
-    once: context.once ?? {},
+    once(tool, values) {
+      const taken = listOf(context.once, tool) ?? [];
+      return taken === "all" ? values : taken;
+    },
     history: (tool) => (listOf(history, tool) ?? []).map((call) => ({ at, ...call })),
     lookup(tool, args) {
       const listed = listOf(records, tool);

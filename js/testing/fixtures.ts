@@ -40,7 +40,7 @@ export function isMap(value: unknown): value is Record<string, unknown> {
 }
 
 /** A tool's list. A tool may be named `constructor`, so only the map's own keys count. */
-export function listOf<Item>(byTool: Record<string, Item[]> | undefined, tool: string) {
+export function listOf<List>(byTool: Record<string, List> | undefined, tool: string) {
   return byTool && Object.hasOwn(byTool, tool) ? byTool[tool] : undefined;
 }
 

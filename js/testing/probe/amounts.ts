@@ -34,13 +34,13 @@ export function tryRepeat(start: Start, { after }: Case, prober: Prober): void {
   );
   const call = { args: situation.arguments, values: Object.fromEntries(scalars) };
   const calls = [...(listOf(situation.history, tool.name) ?? []), call];
-  const taken = [...(listOf(situation.once, tool.name) ?? []), ...(verdict.once ?? [])];
   const tried = {
     ...situation,
     records: recordsAfter(situation.records, after ?? {}),
     // A guest's history ends with their session, and they can open another.
     history: situation.user ? { ...situation.history, [tool.name]: calls } : undefined,
-    ...(verdict.once && { once: { ...situation.once, [tool.name]: taken } }),
+    // "all" lets the case pass once the tool is given a `once` rule.
+    once: { [tool.name]: verdict.once ?? ("all" as const) },
   };
   const again = prober.attempt(tried, `A second call of ${tool.name}`);
   if (runsUnseen(again)) {

@@ -238,7 +238,11 @@ class Analysis {
   /** The arguments of the call by which a record was chosen. */
   #choosersOf(source: Source): Leaf[] {
     const { keys, noun, wasRead } = source;
-    if (keys.length === 0 && !wasRead) {
+    if (
+      keys.length === 0 &&
+      !wasRead &&
+      this.#start.gate.outline(source.tool).properties.size > 0
+    ) {
       // A fixture with no arguments answers any look-up.
       return this.#arguments.filter((each) => this.#isThing(each) && shareWord(each.name, noun));
     }
