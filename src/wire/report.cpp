@@ -19,15 +19,18 @@ struct Cause {
 
 // Few providers have a code for these, so their wording is all that there is to go by. Each code is
 // among its own phrases, since the relay passes on nothing else of an error.
+// The first cause that matches wins.
 constexpr Cause kCauses[] = {
+    {"too_large", "request too large|entity too large|payload size|above max length|\"too large\"",
+     ""},
+    // A rate limit may advise a shorter prompt, but it passes with time, so it has no code.
+    {"", "rate limit|quota|resource exhausted|too many requests", ""},
     {"context_full",
      "context full|context length|context window|context size|context limit|prompt is too long|"
      "input is too long|prompt length|input token count|input length|model token limit|"
      "maximum model length|prompt token count|tokens in the prompt|reduce the length|"
      "`max new tokens` must be",
      "model_context_window_exceeded model_length"},
-    {"too_large", "request too large|entity too large|payload size|above max length|\"too large\"",
-     ""},
     {"filtered",
      "\"filtered\"|content filter|content policy|usage policy|bio policy|cyber policy|"
      "was flagged|data inspection|content exists risk",

@@ -51,6 +51,8 @@ export interface ServerLimits {
   /** Tokens in and out, for one caller in a day, and for the whole site in a day of UTC. */
   modelTokensPerDay: number;
   siteModelTokensPerDay: number;
+  /** The same for one client address, while its visitors are anonymous or guests. */
+  anonymousTokensPerDay: number;
   /** How long one model response may take, from request to last byte, and without a byte. */
   modelTimeoutMs: number;
   modelSilenceMs: number;
@@ -81,6 +83,7 @@ export const DEFAULT_LIMITS: ServerLimits = {
   siteModelConcurrency: 64,
   modelTokensPerDay: 2_000_000,
   siteModelTokensPerDay: 10_000_000,
+  anonymousTokensPerDay: 500_000,
   modelTimeoutMs: 10 * MINUTE,
   modelSilenceMs: 90_000,
 };
@@ -91,6 +94,8 @@ export const MODEL = {
   /** The default token cap, and those that are tried in turn if a server refuses it. */
   maxTokens: 16_000,
   smallerCaps: [4096, 1024],
+  /** The part of the site's limits that anonymous callers can use, where others can sign in. */
+  anonymousPart: 0.8,
   /** The pauses before each retry, and the longest `Retry-After` that a visitor is kept waiting. */
   retryMs: [500, 1000],
   longestRetryMs: 5000,

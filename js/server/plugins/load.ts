@@ -110,7 +110,10 @@ export async function loadProtocols(
     const { relayPlugin } = await import("./relay/relay.js");
     const recall = executors.find((plugin) => plugin.recall)?.recall;
     const peers = () => [...executors, ...plugins];
-    plugins.push(relayPlugin(model, { ...needs, recall, peers, waitUntil }));
+    const hasUsers =
+      Boolean(options.identify ?? options.identitySecret) ||
+      needs.gate.manifest.tools.some(({ builtin }) => builtin === "verify");
+    plugins.push(relayPlugin(model, { ...needs, hasUsers, recall, peers, waitUntil }));
   }
   if (mcp) {
     const { mcpPlugin } = await import("./mcp/route.js");

@@ -3,13 +3,14 @@ import { webcrypto } from "node:crypto";
 import { errors, jwtVerify } from "jose";
 import { parseJson } from "../../core/json.js";
 import { expectOption, isObject } from "../config/check.js";
+import { FIXED } from "../config/limits.js";
 import type { EndpointOptions, Identity } from "../config/options.js";
 import { EndpointError } from "../errors.js";
 import { callerOf, userIdOf } from "./caller.js";
 
 type Identify = NonNullable<EndpointOptions["identify"]>;
 
-/** RFC 7518 asks for a key as long as the hash. Any visitor has a token to guess against. */
+/** RFC 7518 asks for a key as long as the hash. Any visitor could test guesses on their own token. */
 const MIN_SECRET_BYTES = 32;
 
 /** The year 5138 in seconds. A later `exp` was counted in milliseconds, and would never come. */
@@ -45,7 +46,15 @@ export async function identifyByToken(secret: unknown, otherwise?: Identify): Pr
       return otherwise?.(request);
     }
     try {
-      await jwtVerify(token, key, { algorithms: ["HS256"], requiredClaims: ["sub", "exp"] });
+      const { payload } = await jwtVerify(token, key, {
+        algorithms: ["HS256"],
+        requiredClaims: ["sub", "exp"],
+        clockTolerance: FIXED.clockSkewMs / 1000,
+      });
+      // The tolerance is for a token that is new. It must not lengthen a token's life.
+      if (Number(payload.exp) * 1000 <= Date.now()) {
+        throw new errors.JWTExpired("it has expired", payload);
+      }
       return identityIn(token);
     } catch (error) {
       const code = error instanceof errors.JWTExpired ? "identity_expired" : "bad_identity";

@@ -149,7 +149,7 @@ test("a chat service gets a body in which no mention, link or markup of the visi
   const bodyAt = (path, marker) =>
     JSON.parse(chat.requests.find(({ url, body }) => url === path && body.includes(marker)).body);
   const { text, ...others } = bodyAt("/T0/secret", "Summary");
-  const [title, details, contact, link] = text.split("\n\n");
+  const [title, details, name, email, link] = text.split("\n\n");
   assert.deepEqual([others, title], [{}, "A visitor asks for a person"]);
   assert.equal(details.normalize("NFKC"), `Summary: ${summary}`);
   assert.doesNotMatch(details, /[<>@&~#]|:tada:/);
@@ -157,11 +157,52 @@ test("a chat service gets a body in which no mention, link or markup of the visi
     marked.Lexer.lexInline(details).map(({ type }) => type),
     ["text"],
   );
-  assert.equal(contact, `Name: Visitor\nEmail: ${CONTACT.email}`);
+  assert.deepEqual([name, email], ["Name: Visitor", `Email: ${CONTACT.email}`]);
   assert.deepEqual(bodyAt("/card", "blocks"), {
     blocks: [{ text: `{${details.slice("Summary: ".length)}} ${link}`, wrap: true }],
   });
   assert.doesNotMatch(errors[0].error.message, /secret/);
+});
+
+test("in a chat service a bare domain is no link, and an email address stays usable", async (t) => {
+  const chat = await startService(t);
+  const webhook = { url: chat.origin, body: { text: "{summary}" } };
+  const { visit } = await startEndpoint(t, { tools: BUILTINS, notify: { consoleUrl, webhook } });
+  const usable = "jane@all-seasons.example, j.o'neil+bike@mail.shop.example. It cost 12.50. Why?";
+  const summary = `${usable} evil.example/login evil.com a@evil.example/login`;
+  await (await visit()).run("handover", { summary });
+  assert.equal(
+    JSON.parse((await eventually(() => chat.requests[0])).body).text,
+    `${usable} evil．example/login evil．com a＠evil．example/login`,
+  );
+});
+
+test("mail comes from the account, is retried for one recipient, and can be answered", async (t) => {
+  const busy = new Set(["joe@shop.example"]);
+  const mailbox = await startMailbox(t, {
+    allowInsecureAuth: true,
+    onAuth: ({ username }, _, done) => done(null, { user: username }),
+    onRcptTo: ({ address }, _, done) =>
+      done(busy.delete(address) ? Object.assign(new Error("Later"), { responseCode: 451 }) : null),
+  });
+  const to = '"Doe, Jane" <jane@shop.example>, joe@shop.example';
+  const senders = [];
+  for (const user of ["team%2Bbot%40example.com:secret@", ""]) {
+    const email = { smtp: mailbox.url.replace("//", `//${user}`), to };
+    const { visit, mails } = await startMailing(t, onSqlite(t), { email });
+    await (await visit()).run("contact", CONTACT);
+    await mails();
+    senders.push(mailbox.mails.at(-1).from.value[0]);
+  }
+  assert.deepEqual(senders, [
+    { name: "", address: "team+bot@example.com" },
+    { name: "Doe, Jane", address: "jane@shop.example" },
+  ]);
+  assert.deepEqual(
+    mailbox.mails.map(({ recipients }) => recipients.join()),
+    ["jane@shop.example", "joe@shop.example", "jane@shop.example,joe@shop.example"],
+  );
+  assert.equal(mailbox.mails[0].replyTo.text, CONTACT.email);
 });
 
 test("a tool's own webhook takes a body and a secret URL", async (t) => {

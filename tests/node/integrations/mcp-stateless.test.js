@@ -36,7 +36,10 @@ test("tools are listed and called, and an unknown one is a protocol error", asyn
     ["look_up", "order"],
   );
   assert.equal((await client.callTool({ name: "look_up" })).content[0].text, "3");
-  assert.equal(errorOf(await client.callTool(ONE)).problems[0].code, "confirmation");
+  await assert.rejects(client.callTool(ONE), {
+    code: -32021,
+    data: { requiredCapabilities: { elicitation: { form: {} } } },
+  });
   await assert.rejects(client.callTool({ name: "refund" }), { code: -32602 });
 });
 
@@ -96,10 +99,15 @@ test("strangers at one address each confirm a call with their own details", asyn
 
 test("a request whose headers, version or envelope are wrong runs nothing", async (t) => {
   const lookUp = read();
-  const shop = await startEndpoint(t, { mcp: true, tools: [lookUp] });
+  const shop = await startEndpoint(t, { mcp: true, tools: [lookUp, order()] });
   const name = "look_up";
   const future = { "io.modelcontextprotocol/protocolVersion": "2099-01-01" };
+  const formless = {
+    "io.modelcontextprotocol/protocolVersion": revision,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
   for (const [status, code, ...request] of [
+    [400, -32021, "tools/call", { ...ONE, _meta: formless }],
     [400, -32020, "tools/call", { name }, { "mcp-name": "other" }],
     [400, -32020, "tools/call", { name }, { "mcp-method": "tools/list" }],
     [400, -32020, "tools/call", { name }, { "mcp-protocol-version": "2025-11-25" }],

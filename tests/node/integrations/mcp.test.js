@@ -136,6 +136,46 @@ test("the form asks for askVisitor values, which are checked and kept from the m
   assert.doesNotMatch(JSON.stringify(results), /061234/);
 });
 
+test("a form's fields follow references and unions, with their formats and bounds", async (t) => {
+  const properties = {
+    seats: { $ref: "#/$defs/seats" },
+    email: { anyOf: [{ type: "string", format: "email", maxLength: 80 }, { type: "null" }] },
+    agrees: { title: "I agree", allOf: [{ type: "boolean" }] },
+    floor: { oneOf: [{ const: 1, title: "First" }, { const: 2 }] },
+    code: {
+      anyOf: [
+        { type: "integer", maximum: 9 },
+        { type: "string", format: "uuid" },
+      ],
+    },
+  };
+  const inputSchema = {
+    $defs: { seats: { type: "integer", exclusiveMinimum: 0, maximum: 8 } },
+    allOf: [{ properties, required: ["seats", "floor"] }],
+  };
+  const booking = tool("book", { inputSchema, askVisitor: Object.keys(properties) });
+  const shop = await startEndpoint(t, { mcp: true, tools: [booking] });
+  const content = { seats: 2, email: "", agrees: true, floor: "2" };
+  const forms = [];
+  const client = await connect(t, shop.endpoint, {
+    ask: ({ requestedSchema }) => forms.push(requestedSchema) && { action: "accept", content },
+  });
+
+  await client.callTool({ name: "book" });
+  assert.deepEqual(forms[0], {
+    type: "object",
+    properties: {
+      seats: { type: "integer", minimum: 1, maximum: 8 },
+      email: { type: "string", format: "email", maxLength: 80 },
+      agrees: { type: "boolean", title: "I agree" },
+      floor: { type: "string", enum: ["1", "2"], enumNames: ["First", "2"] },
+      code: { type: "string" },
+    },
+    required: ["seats", "floor"],
+  });
+  assert.deepEqual(booking.runs[0].args, { seats: 2, agrees: true, floor: 2 });
+});
+
 test("a staff call is pending until staff approve, and its client cannot", async (t) => {
   const ordering = order({ confirm: "staff" });
   const { endpoint, entries } = await startEndpoint(t, { mcp: true, tools: [ordering] });

@@ -65,6 +65,54 @@ test("one caller cannot spend the site's tokens", async (t) => {
   assert.equal((await shop.ask({}, await shop.visit({ address: "192.0.2.2" }))).status, 200);
 });
 
+test("anonymous callers get a small share each, and together leave a part for customers", async (t) => {
+  const shop = await startRelay(t, {}, costing(100_000, 0));
+  async function answered(caller) {
+    const visitor = await shop.visit(caller);
+    for (let count = 0; ; count++) {
+      const { code } = await shop.ask({}, visitor);
+      if (code) {
+        return [count, code];
+      }
+    }
+  }
+  for (let host = 1; host < 16; host++) {
+    assert.deepEqual(await answered({ address: `192.0.2.${host}` }), [5, "rate_limited"]);
+  }
+  assert.deepEqual(await answered({ address: "192.0.2.16" }), [5, "budget_spent"]);
+  assert.match(shop.heard().join(), /for anonymous visitors, at 80% of limits.siteModelTokens/);
+  assert.deepEqual(await answered({ user: { id: 1 }, address: "192.0.2.1" }), [20, "budget_spent"]);
+});
+
+test("requests and places are kept back too, but only where someone can sign in", async (t) => {
+  for (const limits of [{ siteModelPerDay: 5 }, { siteModelConcurrency: 5 }]) {
+    for (const [options, fifth] of [
+      [{}, 429],
+      [{ identify: undefined }, 200],
+    ]) {
+      const shop = await startRelay(t, {}, endless, { limits, ...options });
+      await times(4, () => shop.post());
+      assert.equal((await shop.post()).status, fifth);
+      const member = await shop.visit({ user: { id: 1 } });
+      assert.equal((await shop.post({}, member)).status, fifth === 429 ? 200 : 429);
+    }
+  }
+});
+
+test("verifying another address gives a caller no new share", async (t) => {
+  const sent = [];
+  const tools = [{ builtin: "verify", execute: (message) => sent.push(message) }];
+  const shop = await startRelay(t, {}, costing(500_000, 0), { tools });
+  const codes = [];
+  for (const [index, address] of ["192.0.2.1", "192.0.2.1", "192.0.2.2"].entries()) {
+    const guest = await shop.visit({ address });
+    const { key } = await guest.run("verify", { email: `guest${index}@example.com` });
+    assert.equal((await guest.confirm(key, sent.at(-1))).status, "done");
+    codes.push((await shop.ask({}, guest)).code);
+  }
+  assert.deepEqual(codes, [undefined, "rate_limited", undefined]);
+});
+
 test("callers behind a proxy that is not named share a ceiling", async (t) => {
   const limits = { modelPerMinute: 1, callersPerProxy: 2 };
   const shop = await startRelay(t, {}, undefined, { limits });

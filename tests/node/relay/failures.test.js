@@ -40,6 +40,41 @@ describe("retries", { concurrency: true }, () => {
   });
 });
 
+const RATE_LIMITS = [
+  { type: "rate_limit_error", message: "Please reduce the prompt length, or try again later." },
+  { status: "RESOURCE_EXHAUSTED", message: "Exceeded: generate_content_input_token_count" },
+];
+
+test("a rate limit is not a full context, whatever it advises", async (t) => {
+  let respond;
+  const { ask } = await startRelay(t, {}, () => respond());
+  for (const error of [...RATE_LIMITS, { message: "Slow down, or reduce the length." }]) {
+    respond = () => refusing(429, error, { "retry-after": "30" });
+    const { status, code, headers } = await ask();
+    assert.deepEqual([status, code, headers.get("retry-after")], [429, "busy", "30"]);
+  }
+  for (const error of RATE_LIMITS) {
+    respond = () => streamOf(sse([{ error }]));
+    const { turn } = await ask();
+    assert.deepEqual([turn.status, turn.code], ["failed", undefined]);
+  }
+});
+
+test("a request that is larger than a minute's tokens gets a lower cap, and then less history", async (t) => {
+  const message = "Request too large for small on tokens per min (TPM): Limit 6000.";
+  let room = 5000;
+  const { ask, requests } = await startRelay(t, {}, ({ max_tokens: cap }) =>
+    cap > room ? refusing(429, { code: "rate_limit_exceeded", message }) : answering("openai-chat"),
+  );
+  assert.equal((await ask()).turn.text, "Hi");
+  room = 0;
+  assert.equal((await ask()).code, "too_large");
+  assert.deepEqual(
+    requests.map(({ body }) => body.max_tokens),
+    [16_000, 4096, 16_000, 4096, 1024],
+  );
+});
+
 test("a full context, a large body and a filter have their codes, before or in the stream", async (t) => {
   const errors = [
     ["context_full", 400, { code: "context_length_exceeded", message: "Secret" }],

@@ -35,6 +35,7 @@ test("a token says who is calling, and identify speaks for a request without one
       "member",
       { id: "ann", vip: true },
     ],
+    [signed({ sub: "early", nbf: inSeconds(50) }), "public", { id: "early" }],
     [signed({ sub: 42, user: [] }), "public", { id: "42" }],
     [signed(long), "public", { id: "a", account: 9007199254740993n }],
     [undefined, "guest", null],

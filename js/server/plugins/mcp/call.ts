@@ -32,7 +32,7 @@ export interface Telling {
   onState?(outcome: Outcome): object[];
 }
 
-const CANNOT_ASK: Problem = {
+export const CANNOT_ASK: Problem = {
   code: "confirmation",
   path: "",
   message: "This tool needs its user's confirmation, and this MCP client cannot ask for one.",

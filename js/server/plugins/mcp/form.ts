@@ -1,15 +1,12 @@
 // A card, as an MCP elicitation.
 import { parseJson, stringifyJson } from "../../../core/json.js";
 import type { ResolvedTool } from "../../../core/manifest.js";
-import type { Choices, Outcome } from "../../../core/types.js";
+import type { Outcome } from "../../../core/types.js";
 import { chooseText } from "../../../wording/local-text.js";
 import { previewText } from "../../../wording/preview.js";
-import { choicesOf } from "../../calls/typed.js";
 import type { Requester } from "../../sessions/caller.js";
+import { fieldsOf, LANGUAGE, valuesOf } from "./fields.js";
 import type { McpNeeds } from "./needs.js";
-
-/** MCP does not say which language the person reads. */
-const LANGUAGE = "en";
 
 /** Whether a client with these capabilities can put a form before its user. */
 export function showsForms(capabilities: unknown): boolean {
@@ -18,38 +15,9 @@ export function showsForms(capabilities: unknown): boolean {
   return elicitation instanceof Object && ("form" in elicitation || !("url" in elicitation));
 }
 
-/** A form holds only flat fields and few keywords. The answer meets the whole schema afterwards. */
-function fieldOf(schema: unknown): object {
-  const { type, title, description, enum: choices } = Object(schema);
-  const plain = ["string", "number", "integer", "boolean"].find((name) =>
-    [type].flat().includes(name),
-  );
-  const hasChoices = Array.isArray(choices) && choices.every((item) => typeof item === "string");
-  return { type: plain ?? "string", title, description, enum: hasChoices ? choices : undefined };
-}
-
-/** A form's list holds only text. */
-function optionOf(value: unknown): string {
-  return typeof value === "string" ? value : stringifyJson(value);
-}
-
-function listOf(schema: unknown, choices: Choices[string], current: unknown): object {
-  const { title, description } = Object(schema);
-  const options = choices.map(({ value }) => optionOf(value));
-  return {
-    type: "string",
-    title,
-    description,
-    enum: options,
-    enumNames: choices.map(({ label }, at) => (label ? chooseText(label, LANGUAGE) : options[at])),
-    default: options.find((option) => option === optionOf(current)),
-  };
-}
-
 /** The request that asks the person to confirm. `isAgain` if they had, under another preview. */
 export function elicitation({ gate }: McpNeeds, card: Outcome, isAgain: boolean): object {
-  const { title, askVisitor, inputSchema } = gate.tool(card.tool) as ResolvedTool;
-  const { properties = {}, required = [] } = Object(inputSchema);
+  const { title, askVisitor } = gate.tool(card.tool) as ResolvedTool;
   const args = parseJson(card.arguments ?? "{}") as Record<string, unknown>;
   const lines = [
     chooseText(title, LANGUAGE),
@@ -60,22 +28,15 @@ export function elicitation({ gate }: McpNeeds, card: Outcome, isAgain: boolean)
       // The name and the value are written as JSON, so that neither can pass for another line.
       .map(([name, value]) => `${stringifyJson(name).slice(1, -1)}: ${stringifyJson(value)}`),
   ];
-  const names = new Set([...askVisitor, ...Object.keys(args), ...Object.keys(properties)]);
-  const fields = [...names].flatMap((name) => {
-    const choices = choicesOf(card, name);
-    if (choices?.length) {
-      return [[name, listOf(properties[name], choices, args[name])]];
-    }
-    return askVisitor.includes(name) ? [[name, fieldOf(properties[name])]] : [];
-  });
+  const fields = fieldsOf(gate, card);
   return {
     method: "elicitation/create",
     params: {
       message: lines.join("\n"),
       requestedSchema: {
         type: "object",
-        properties: Object.fromEntries(fields),
-        required: askVisitor.filter((name) => required.includes(name)),
+        properties: Object.fromEntries(fields.map(({ name, schema }) => [name, schema])),
+        required: fields.filter(({ isRequired }) => isRequired).map(({ name }) => name),
       },
     },
   };
@@ -90,7 +51,7 @@ export interface Shown {
 
 /** Anything but an acceptance declines: a refusal, a dismissed form, the client's own error. */
 export async function answerForm(
-  { calls }: McpNeeds,
+  { calls, gate }: McpNeeds,
   requester: Requester,
   { key, preview = "" }: Shown,
   answer: unknown,
@@ -99,10 +60,6 @@ export async function answerForm(
   if (action !== "accept") {
     return calls.decline(requester, key);
   }
-  const card = await calls.outcome(requester, key);
-  const typed = Object.entries(Object(content)).map(([name, given]) => {
-    const picked = choicesOf(card, name)?.find(({ value }) => optionOf(value) === given);
-    return [name, picked ? picked.value : given];
-  });
-  return calls.confirmWithTyped(requester, key, Object.fromEntries(typed), preview);
+  const fields = fieldsOf(gate, await calls.outcome(requester, key));
+  return calls.confirmWithTyped(requester, key, valuesOf(fields, Object(content)), preview);
 }

@@ -8,7 +8,7 @@ import { EndpointError } from "../../errors.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
 import type { Caller, Requester } from "../../sessions/caller.js";
 import { digestOf, randomId } from "../../store/digest.js";
-import { callIn, invalidParams, NOT_A_CALL, submit, tellEnd } from "./call.js";
+import { CANNOT_ASK, callIn, invalidParams, NOT_A_CALL, submit, tellEnd } from "./call.js";
 import { answerForm, elicitation, showsForms } from "./form.js";
 import { ERRORS, errorMessage, type Incoming, type RequestId, resultMessage } from "./messages.js";
 import type { McpNeeds } from "./needs.js";
@@ -89,7 +89,14 @@ async function callTool(
     const suffix = isPersonal ? randomId() : "";
     const requester = await sessionOf(needs, caller, suffix);
     const canAsk = showsForms(Object(params._meta)[`${META}clientCapabilities`]);
-    return tell(requester, suffix, await submit(needs, { requester, canAsk }, randomId(), call));
+    const outcome = await submit(needs, { requester, canAsk }, randomId(), call);
+    // A client with no forms can also meet a waiting call, by repeating another client's.
+    if (!canAsk && (waitsForVisitor(outcome) || outcome.problems?.[0]?.code === CANNOT_ASK.code)) {
+      const data = { requiredCapabilities: { elicitation: { form: {} } } };
+      const refusal = errorMessage(id, ERRORS.missingCapability, CANNOT_ASK.message, data);
+      return { ...json(refusal), status: 400 };
+    }
+    return tell(requester, suffix, outcome);
   }
 
   const stale = () => invalidParams(id, 'This "requestState" was not given for this call.');

@@ -1,34 +1,45 @@
 // What bounds the relay's cost: budgets of requests and of tokens, and concurrency caps, for one
 // caller and for the whole site. They are kept in the database, so that they hold across instances.
-import { MODEL, PERIODS } from "../../config/limits.js";
+import { MODEL, PERIODS, type ServerLimits } from "../../config/limits.js";
 import { EndpointError } from "../../errors.js";
 import type { Caller } from "../../sessions/caller.js";
 import { quotasOf } from "../../sessions/proxies.js";
 import type { Database } from "../../store/connection.js";
-import { readCounters, takeQuota } from "../../store/counters.js";
+import { type Quota, readCounters, takeQuota } from "../../store/counters.js";
 import { randomId } from "../../store/digest.js";
 import { addModelUse, dayOf, modelUse } from "../../store/model-use.js";
-import type { CounterRow } from "../../store/tables.js";
 import type { RelayNeeds } from "./needs.js";
 import type { Cost } from "./tokens.js";
 
-type Needs = Pick<RelayNeeds, "store" | "limits" | "report">;
+type Needs = Pick<RelayNeeds, "store" | "limits" | "report" | "hasUsers">;
 
 const SITE_REQUESTS = "site model day";
 
-async function callerTokens(db: Database, bucket: string): Promise<CounterRow> {
-  const window = { name: `${bucket} model tokens`, periodMs: PERIODS.day };
-  return (await readCounters(db, [window]))[0] as CounterRow;
+type SiteLimit = "siteModelPerDay" | "siteModelTokensPerDay" | "siteModelConcurrency";
+
+/** Anyone can make up addresses to verify, so guests also spend their network's anonymous share. */
+function tokenQuotas({ bucket, userId, network }: Caller, limits: ServerLimits): Quota[] {
+  const anonymous = userId ? network : bucket;
+  const periodMs = PERIODS.day;
+  const own = { name: `${bucket} model tokens`, periodMs, limit: limits.modelTokensPerDay };
+  const share = {
+    name: `${anonymous} anonymous tokens`,
+    periodMs,
+    limit: limits.anonymousTokensPerDay,
+  };
+  return anonymous ? [own, share] : [own];
 }
 
-async function addCallerTokens(db: Database, bucket: string, tokens: number): Promise<void> {
-  const counter = await callerTokens(db, bucket);
-  const row = { ...counter, count: Math.max(0, counter.count + tokens) };
-  await db
-    .insertInto("callgate_counters")
-    .values(row)
-    .onConflict((conflict) => conflict.column("name").doUpdateSet(row))
-    .execute();
+/** `tokens` is negative where an estimate was too high. */
+async function addTokens(db: Database, quotas: Quota[], tokens: number): Promise<void> {
+  for (const counter of await readCounters(db, quotas)) {
+    const row = { ...counter, count: Math.max(0, counter.count + tokens) };
+    await db
+      .insertInto("callgate_counters")
+      .values(row)
+      .onConflict((conflict) => conflict.column("name").doUpdateSet(row))
+      .execute();
+  }
 }
 
 export class Admission {
@@ -36,8 +47,8 @@ export class Admission {
   /** This instance's leases. They are short and renewed, so those of one that died soon lapse. */
   readonly #leases = new Set<string>();
   #renewal: NodeJS.Timeout | undefined;
-  /** The day on which the owner last heard that a budget of the site's was spent. */
-  #warned = "";
+  /** For each warning that a budget of the site's is spent, the day on which it was last given. */
+  readonly #warned = new Map<string, string>();
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -48,16 +59,16 @@ export class Admission {
    * or a crash is counted too. Call what it returns with the true cost, to give the place back.
    */
   async admit(caller: Caller, input: number): Promise<(cost: Cost) => Promise<void>> {
-    const { store } = this.#needs;
+    const { store, limits } = this.#needs;
     const { bucket } = caller;
+    const quotas = tokenQuotas(caller, limits);
     const id = randomId();
     const day = dayOf(Date.now());
     await store.write(async ({ db }) => {
-      await this.#checkConcurrency(db, bucket);
-      await this.#checkTokens(db, bucket, day);
+      await this.#checkConcurrency(db, caller);
+      await this.#takeTokens(db, caller, day, input);
       await this.#takeRequest(db, caller);
       await addModelUse(db, { day, requests: 1, estimated: 1, input, output: 0 });
-      await addCallerTokens(db, bucket, input);
       const lease = { id, bucket, expires_at: Date.now() + MODEL.leaseMs };
       await db.insertInto("callgate_leases").values(lease).execute();
     });
@@ -70,7 +81,7 @@ export class Admission {
       return this.#write(async (db) => {
         await db.deleteFrom("callgate_leases").where("id", "=", id).execute();
         await addModelUse(db, { day, requests: 0, estimated: cost.isEstimate ? 0 : -1, ...change });
-        await addCallerTokens(db, bucket, change.input + change.output);
+        await addTokens(db, quotas, change.input + change.output);
       });
     };
   }
@@ -103,7 +114,13 @@ export class Admission {
     );
   }
 
-  async #checkConcurrency(db: Database, bucket: string): Promise<void> {
+  /** How much of a limit of the site's is open to a caller. The rest is kept for signed-in ones. */
+  #openTo({ userId }: Caller, limit: SiteLimit): number {
+    const { limits, hasUsers } = this.#needs;
+    return Math.ceil(limits[limit] * (hasUsers && !userId ? MODEL.anonymousPart : 1));
+  }
+
+  async #checkConcurrency(db: Database, caller: Caller): Promise<void> {
     const { limits } = this.#needs;
     const now = Date.now();
     const leases = await db
@@ -113,22 +130,26 @@ export class Admission {
       // A lease that ends far in the future was taken under a wrong clock, and does not count.
       .where("expires_at", "<", now + PERIODS.hour)
       .execute();
-    const own = leases.filter((lease) => lease.bucket === bucket);
-    if (leases.length >= limits.siteModelConcurrency || own.length >= limits.modelConcurrency) {
+    const own = leases.filter((lease) => lease.bucket === caller.bucket);
+    const isFull = leases.length >= this.#openTo(caller, "siteModelConcurrency");
+    if (isFull || own.length >= limits.modelConcurrency) {
       throw new EndpointError(429, "busy", "Too many model requests are under way.", MODEL.busyMs);
     }
   }
 
-  async #checkTokens(db: Database, bucket: string, day: string): Promise<void> {
+  async #takeTokens(db: Database, caller: Caller, day: string, input: number): Promise<void> {
     const { limits } = this.#needs;
     const [site] = await modelUse(db, day, day);
-    if (site && site.input + site.output >= limits.siteModelTokensPerDay) {
-      throw this.#spent("siteModelTokensPerDay", PERIODS.day - (Date.now() % PERIODS.day));
+    const open = this.#openTo(caller, "siteModelTokensPerDay");
+    // One large request must not reach into the part that is kept back.
+    const margin = open < limits.siteModelTokensPerDay ? input : 0;
+    if (site && site.input + site.output + margin >= open) {
+      throw this.#spent(caller, "siteModelTokensPerDay", PERIODS.day - (Date.now() % PERIODS.day));
     }
-    const own = await callerTokens(db, bucket);
-    if (own.count >= limits.modelTokensPerDay) {
+    const spent = await takeQuota(db, tokenQuotas(caller, limits), input);
+    if (spent) {
       const message = "This caller has used its tokens for the day.";
-      throw new EndpointError(429, "rate_limited", message, own.expires_at - Date.now());
+      throw new EndpointError(429, "rate_limited", message, spent.retryAfterMs);
     }
   }
 
@@ -140,22 +161,30 @@ export class Admission {
     ];
     const spent = await takeQuota(db, [
       ...own.flatMap((quota) => quotasOf(caller, limits, quota)),
-      { name: SITE_REQUESTS, periodMs: PERIODS.day, limit: limits.siteModelPerDay },
+      {
+        name: SITE_REQUESTS,
+        periodMs: PERIODS.day,
+        limit: this.#openTo(caller, "siteModelPerDay"),
+      },
     ]);
     if (spent?.name === SITE_REQUESTS) {
-      throw this.#spent("siteModelPerDay", spent.retryAfterMs);
+      throw this.#spent(caller, "siteModelPerDay", spent.retryAfterMs);
     }
     if (spent) {
       throw new EndpointError(429, "rate_limited", "Too many model requests.", spent.retryAfterMs);
     }
   }
 
-  #spent(limit: "siteModelPerDay" | "siteModelTokensPerDay", waitMs: number): EndpointError {
+  #spent(caller: Caller, limit: SiteLimit, waitMs: number): EndpointError {
     const { limits, report } = this.#needs;
     const today = dayOf(Date.now());
-    if (this.#warned !== today) {
-      this.#warned = today;
-      const message = `The assistant has stopped for the day, at limits.${limit} (${limits[limit]}).`;
+    const isKeptBack = this.#openTo(caller, limit) < limits[limit];
+    const extent = isKeptBack
+      ? `for anonymous visitors, at ${MODEL.anonymousPart * 100}% of`
+      : "at";
+    const message = `The assistant has stopped for the day ${extent} limits.${limit} (${limits[limit]}).`;
+    if (this.#warned.get(message) !== today) {
+      this.#warned.set(message, today);
       report(new Error(message), "model");
     }
     return new EndpointError(429, "budget_spent", "The site has used its day's budget.", waitMs);

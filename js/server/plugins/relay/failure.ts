@@ -89,7 +89,9 @@ export function refusal(
   found: TurnCode | undefined,
 ): ProviderError {
   const said = withoutKey(body, model);
-  const code = found ?? (status === 413 ? "too_large" : undefined);
+  // Whatever its words, a 429 is a rate limit, unless no wait would let this request through.
+  const isRateLimit = status === 429 && found !== "too_large";
+  const code = isRateLimit ? undefined : (found ?? (status === 413 ? "too_large" : undefined));
   const fault = code ? undefined : faultOf(status, said);
   const isPassing = (status === 408 || status === 429 || status >= 500) && !code && !fault;
   const note = fault === "credit" ? ", since its account has no credit left" : "";

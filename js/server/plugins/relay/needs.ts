@@ -12,6 +12,8 @@ export interface RelayNeeds {
   store: Store;
   limits: ServerLimits;
   sessions: Sessions;
+  /** Whether visitors can sign in or verify an address. */
+  hasUsers: boolean;
   /** Undefined unless the manifest has `remember`. */
   recall: Recall | undefined;
   /** The plugins that may hear a turn, or keep the model silent. */

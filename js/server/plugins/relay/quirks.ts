@@ -62,7 +62,8 @@ export function nextQuirks(
   if (fault === "url" && status >= 404 && quirks.route + 1 < routes) {
     return { ...quirks, route: quirks.route + 1 };
   }
-  if (![400, 413, 422].includes(status) || fault) {
+  // OpenAI answers 429 to a request that, with its cap, is larger than a whole minute's tokens.
+  if (!([400, 413, 422].includes(status) || code === "too_large") || fault) {
     return undefined;
   }
   if (code === "stale_reasoning" && !quirks.once?.isPortable) {

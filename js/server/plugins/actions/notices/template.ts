@@ -7,23 +7,39 @@ import { type Compose, lineOf, NOTICE_PARTS, wholeText } from "./notice.js";
 
 const PLACEHOLDER = /\{\{|\}\}|\{([^{}]*)\}/g;
 
-/** What Slack, Teams or Mattermost would act on. An email address is left as it is. */
-const MARKUP = new RegExp(
-  [
-    /[<>*`~#|[\]\\$]/,
-    /&(?=#?\w+;)/,
-    /(?<![\p{L}\p{N}])[_@]|_(?![\p{L}\p{N}])/u,
-    /@(?![\p{L}\p{N}-]+\.\p{L})|@(?=(?:all|channel|here|everyone)\b)/u,
-    /:(?=\/\/|[a-z_]+:)|(?<=www)\./,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
+/** An address that staff can write to, unless its domain reads as a mention or starts a link. */
+const EMAIL = [
+  /(?<![\p{L}\p{N}.+'-])(?!www\.)[\p{L}\p{N}]+(?:[._+'-]+[\p{L}\p{N}]+)*/u,
+  /@(?!(?:all|channel|here|everyone)\.)/,
+  /(?:[\p{L}\p{N}-]+\.)+\p{L}{2,}(?![\p{L}\p{N}/-])/u,
+];
+
+/** The characters on which Slack, Teams or Mattermost would act. */
+const MARKUP = [
+  /[<>*`~#|[\]\\$@]/,
+  /&(?=#?\w+;)/,
+  /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/u,
+  /:(?=\/\/|[a-z_]+:)/,
+  // Slack makes a link of any name that ends like a domain.
+  /(?<=www)\.|(?<=[\p{L}\p{N}_-])\.(?=\p{L}{2})/u,
+];
+
+const EMAIL_OR_MARKUP = new RegExp(
+  `(${EMAIL.map(({ source }) => source).join("")})|${MARKUP.map(({ source }) => source).join("|")}`,
   "giu",
 );
 
 /** Each service escapes in its own way, and none acts on the full-width form of a character. */
 function quote(text: string): string {
-  return text.replace(MARKUP, (sign) => String.fromCharCode(sign.charCodeAt(0) + 0xfee0));
+  return text.replace(
+    EMAIL_OR_MARKUP,
+    (sign, email) => email ?? String.fromCharCode(sign.charCodeAt(0) + 0xfee0),
+  );
+}
+
+/** Teams joins lines, as Markdown does, unless a blank line parts them. */
+function spaced(text = ""): string {
+  return text.replace(/\n+/g, "\n\n");
 }
 
 function fill(body: unknown, textFor: (name: string) => string): unknown {
@@ -60,6 +76,6 @@ export function templateOf(body: unknown, place: string, schemas: Outline[], com
       ...NOTICE_PARTS.map((part) => [`notice.${part}`, notice[part]] as const),
       ["notice", wholeText(notice)],
     ]);
-    return stringifyJson(fill(body, (name) => texts.get(name) ?? ""));
+    return stringifyJson(fill(body, (name) => spaced(texts.get(name))));
   };
 }
