@@ -66,6 +66,7 @@ EMSCRIPTEN_BINDINGS(callgate) {
       .function("trim", &Gate::trim)
       .function("conceal", &Gate::conceal)
       .function("httpRequest", &Gate::httpRequest)
+      .function("httpResponse", &Gate::httpResponse)
       .function("advance", &Gate::advance)
       .function("identity", &Gate::identity)
       .function("offers", &Gate::offers)

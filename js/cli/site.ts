@@ -54,7 +54,7 @@ export async function readSite(file: string, values: Values<typeof SITE_FLAGS>):
   const { tools = [] } = configured;
   const { source, written } = isModule
     ? sourceOfModule(file, configured)
-    : { source: await Source.read(file), written: undefined };
+    : { source: await Source.readManifest(file), written: undefined };
   source.code ??= { file: values.config ?? file, tools };
 
   const gate = await gateOf(source);

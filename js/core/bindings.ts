@@ -23,6 +23,7 @@ export interface BoundGate extends Bound {
   trim(tool: Text, value: Text, args: Text): string;
   conceal(tool: Text, text: Text, args: Text): string;
   httpRequest(tool: Text, args: Text, user: Text, values: Text): string;
+  httpResponse(tool: Text, args: Text, context: Text, details: Text, body: Text): string;
   advance(call: Text, event: Text, returned: Text): string;
   identity(name: Text, args: Text): string;
   offers(context: Text): string;

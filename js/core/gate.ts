@@ -1,5 +1,6 @@
 import type { BoundGate } from "./bindings.js";
 import { Checker } from "./checker.js";
+import { contextText } from "./context.js";
 import { exact } from "./core.js";
 import { ManifestError } from "./errors.js";
 import { Handle, limitsOf } from "./handle.js";
@@ -17,6 +18,7 @@ import type {
 import { refuseUnknownKeys } from "./options.js";
 import { type Outline, outlineOf } from "./outline.js";
 import { inquire } from "./records.js";
+import type { HttpCall, HttpMeaning, HttpResponse } from "./response.js";
 import { Turn } from "./turn.js";
 import type {
   AsyncSources,
@@ -162,6 +164,18 @@ export class Gate {
     const given = exact(sourceText(args));
     return this.#handle.ask((gate) =>
       gate.httpRequest(this.#declared(name), given, stringifyJson(user), stringifyJson(values)),
+    );
+  }
+
+  /** What the response to that request means for the call. */
+  httpResponse(name: string, response: HttpResponse, call: HttpCall): HttpMeaning {
+    const { status, headers, body } = response;
+    const { user, audience, values, isLookup } = call;
+    const args = exact(sourceText(call.arguments));
+    const details = stringifySmall({ status, headers, values, isLookup });
+    const context = contextText({ user, audience });
+    return this.#handle.ask((gate) =>
+      gate.httpResponse(this.#declared(name), args, context, details, exact(body)),
     );
   }
 

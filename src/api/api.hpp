@@ -68,6 +68,11 @@ class Gate {
   std::string httpRequest(std::string_view tool, std::string_view arguments, std::string_view user,
                           std::string_view values) const;
 
+  /// `{status, value, refusal?, fault?}`. See gate/http_response.hpp.
+  std::string httpResponse(std::string_view tool, std::string_view arguments,
+                           std::string_view context, std::string_view details,
+                           std::string_view body) const;
+
   /// The next step in a call's life. See dispatch/life.hpp.
   std::string advance(std::string_view call, std::string_view event,
                       std::string_view returned) const;

@@ -5,6 +5,7 @@
 #include "api/texts.hpp"
 #include "gate/arguments.hpp"
 #include "gate/http_request.hpp"
+#include "gate/http_response.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
@@ -138,6 +139,22 @@ std::string Gate::httpRequest(std::string_view tool, std::string_view arguments,
   }
   return json::write(problems.empty() ? json::object({{"request", request}})
                                       : json::object({{"problems", json::toValue(problems)}}));
+}
+
+std::string Gate::httpResponse(std::string_view tool, std::string_view arguments,
+                               std::string_view context, std::string_view details,
+                               std::string_view body) const {
+  const auto [status, value, refusal, fault] =
+      gate::readResponse(*gate_, *gate_->manifest().find(tool), gate::readContext(context),
+                         {.arguments = arguments, .details = details, .body = body});
+  std::string text = json::concat({R"({"status":")", status, R"(","value":)", value});
+  if (!refusal.empty()) {
+    json::appendString(text += R"(,"refusal":)", refusal);
+  }
+  if (!fault.empty()) {
+    json::appendString(text += R"(,"fault":)", fault);
+  }
+  return text += '}';
 }
 
 std::string mask(std::string_view personal, std::string_view arguments, std::string_view related) {

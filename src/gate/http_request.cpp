@@ -5,6 +5,7 @@
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/graphql.hpp"
 #include "manifest/node.hpp"
 #include "manifest/template.hpp"
 #include "text/uri.hpp"
@@ -51,6 +52,8 @@ class Filler {
   Filler(const Tool& tool, const json::Value& arguments, const json::Value& user,
          const json::Value& values, json::Problems& problems, std::span<const std::string> deferred)
       : lets_(tool.policy.lets),
+        askVisitor_(tool.askVisitor),
+        properties_(json::member(tool.schema->source(), "properties")),
         arguments_(arguments),
         user_(user),
         values_(values),
@@ -69,24 +72,30 @@ class Filler {
     }
 
     std::optional<json::Value> body;
-    if (const json::Value* source = json::find(http, "body")) {
+    if (const json::Value* graphql = json::find(http, "graphql")) {
+      body = json::object({{"query", *graphql}, {"variables", fillVariables(http)}});
+    } else if (const json::Value* source = json::find(http, "body")) {
       body = fillValue(*source);
     } else if (method.starts_with('P')) {
       body = unusedArguments();
     } else if (query == nullptr) {
       const json::Value unused = unusedArguments();
       for (const auto& [name, value] : json::members(unused)) {
-        addParameter(name, value);
+        // Addresses end up in logs, so what a visitor typed goes in one only by name.
+        if (!contains(askVisitor_, name)) {
+          addParameter(name, value);
+        }
       }
     }
 
     if (body && json::find(headers, "content-type") == nullptr) {
       json::set(headers, "content-type", json::string("application/json"));
     }
+    const bool isForm = manifest::isFormType(json::textOf(json::member(headers, "content-type")));
     json::Value request =
         json::object({{"method", method}, {"url", url_}, {"headers", std::move(headers)}});
     if (body) {
-      json::set(request, "body", json::string(json::write(*body)));
+      json::set(request, "body", json::string(isForm ? formOf(*body) : json::write(*body)));
     }
     return request;
   }
@@ -143,17 +152,24 @@ class Filler {
     appendEncoded(out, asText(*value), encoding);
   }
 
-  /// A template that is one placeholder keeps its value's type, and is left out with it.
+  /// A template that is one placeholder keeps its value's type, and is left out with it. A header
+  /// takes the argument's `default` instead, since services often require one, such as a version.
   std::optional<json::Value> fillText(const json::Value& source, Encoding encoding) {
     const std::vector<Piece> pieces = piecesOf(source);
     if (pieces.size() == 1 && pieces[0].isPlaceholder) {
       const json::Value* value = lookUp(pieces[0].text);
+      if (value == nullptr && encoding == Encoding::kHeader) {
+        value = json::find(json::member(properties_, pieces[0].text), "default");
+      }
       if (value == nullptr || (value->is_null() && encoding != Encoding::kNone)) {
         return std::nullopt;
       }
       if (encoding == Encoding::kNone) {
         return std::optional<json::Value>(std::in_place, *value);
       }
+      std::string text;
+      appendEncoded(text, asText(*value), encoding);
+      return std::optional<json::Value>(std::in_place, json::string(text));
     }
     std::string text;
     for (const Piece& piece : pieces) {
@@ -178,6 +194,67 @@ class Filler {
       }
     }
     return std::optional<json::Value>(std::in_place, std::move(filled));
+  }
+
+  /// By default, the arguments that the query declares as variables.
+  json::Value fillVariables(const json::Value& http) {
+    if (const json::Value* source = json::find(http, "variables")) {
+      return fillValue(*source).value_or(json::object());
+    }
+    json::Value variables = json::object();
+    const std::string_view query = json::textOf(json::member(http, "graphql"));
+    for (const manifest::GraphqlVariable& variable : manifest::readGraphql(query).variables) {
+      if (const json::Value* value = json::find(arguments_, variable.name)) {
+        json::set(variables, variable.name, *value);
+      }
+    }
+    return variables;
+  }
+
+  std::string formOf(const json::Value& body) {
+    std::string form;
+    if (!body.is_object() && !body.is_null() && deferred_.empty()) {
+      json::report(problems_, "type", "", "The body is sent as a form, so it must be an object.");
+    }
+    for (const auto& [name, value] : json::members(body)) {
+      std::string encoded;
+      appendEncoded(encoded, name, Encoding::kUrl);
+      addField(form, encoded, value);
+    }
+    if (form.size() > json::kMaxSourceBytes) {
+      json::report(problems_, "too_large", "", "These arguments are too long for a form.");
+    }
+    return form;
+  }
+
+  /// Nests as Stripe and PHP read it: `metadata[by]=chat&items[0][price]=p_1`.
+  void addField(std::string& form, const std::string& name, const json::Value& value) {
+    // A long name before each of many items would otherwise grow with their product.
+    const auto isFull = [&] { return form.size() > json::kMaxSourceBytes; };
+    for (std::size_t index = 0; index < json::items(value).size() && !isFull(); ++index) {
+      // "tags[]" numbers its items itself.
+      addField(form,
+               name.ends_with("%5B%5D") ? name : json::concat({name, "[", json::count(index), "]"}),
+               json::items(value)[index]);
+    }
+    for (const auto& [key, content] : json::members(value)) {
+      if (isFull()) {
+        return;
+      }
+      if (key.find_first_of("[]") != std::string::npos) {
+        json::report(problems_, "propertyNames", "",
+                     json::concat({json::quoteText(key), " goes in a form, where a name cannot ",
+                                   "hold a square bracket."}));
+        return;
+      }
+      std::string inner = name + '[';
+      appendEncoded(inner, key, Encoding::kUrl);
+      addField(form, inner + ']', content);
+    }
+    if (!value.is_structured() && !value.is_null()) {
+      form += json::concat({form.empty() ? "" : "&", name, "="});
+      appendEncoded(form, asText(value), Encoding::kUrl);
+    }
   }
 
   json::Value fillHeaders(const json::Value& sources) {
@@ -251,6 +328,8 @@ class Filler {
   }
 
   const manifest::Clauses& lets_;
+  std::span<const std::string> askVisitor_;
+  const json::Value& properties_;
   const json::Value& arguments_;
   const json::Value& user_;
   const json::Value& values_;

@@ -58,6 +58,16 @@ std::optional<Value> Scope::named(std::string_view name) {
   return settled(let(position));
 }
 
+void Scope::recall(const Value& values) {
+  for (std::size_t at = check.gate.manifest().lets.size(); at < lets_.size(); ++at) {
+    const manifest::Clause& clause = letAt(at);
+    const Value* kept = values.find(Value::view(clause.name), check.work);
+    if (kept != nullptr && manifest::needsHost(clause.reads)) {
+      lets_[at] = {*kept, true};
+    }
+  }
+}
+
 void Scope::describe(json::Value& trace) const {
   // Explaining must not change the verdict, so it has work of its own.
   json::Budget budget(check.gate.limits().work);

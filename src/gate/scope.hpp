@@ -30,6 +30,10 @@ class Scope final : public rules::Inputs {
   /// The `let` with this name, in the same way; or nothing.
   std::optional<rules::Value> named(std::string_view name);
 
+  /// For what is evaluated once the call has run: takes the tool's own `let` values from a
+  /// verdict's `values`, where working them out again would need records.
+  void recall(const rules::Value& values);
+
   /// Adds `{name, value}` or `{name, error}` to `trace` for each `let` that was read.
   void describe(json::Value& trace) const;
 

@@ -62,6 +62,9 @@ class PolicyLoader {
         loadLine(line);
       }
     }
+    const Node http = source_["run"]["http"];
+    tool_->response = {loadResponse(http["failedIf"]), loadResponse(http["doneIf"]),
+                       loadResponse(http["value"])};
     for (const char* key : {"let", "choices", "preview"}) {
       if (!source_[key].value().empty()) {
         json::set(tool_->resolved, key, source_[key].value());
@@ -254,6 +257,30 @@ class PolicyLoader {
     }
     choices.program = admit(source, compile(source), choices);
     show(choices.reads);
+  }
+
+  /// An expression of `run.http`. It is evaluated after the request, when no record is fetched, so
+  /// it has records only as the values of the tool's own `let`.
+  ProgramPointer loadResponse(const Node& source) {
+    if (!source.is(json::Kind::kString)) {
+      return nullptr;
+    }
+    declarations_.subject = "response";
+    ProgramPointer program = compile(source);
+    declarations_.subject = {};
+    if (!program) {
+      return nullptr;
+    }
+    const bool hasRecalled =
+        std::ranges::any_of(program->reads().lets, [&](const std::string& name) {
+          const std::size_t position = positionOf(lets_, name);
+          return position < lets_.size() && needsHost(lets_[position].reads);
+        });
+    if (needsHost(program->reads()) && !hasRecalled) {
+      source.fail("conflict", {R"(This cannot read a record, "calls" or a named time zone. Put )"
+                               R"(what it needs in the tool's "let".)"});
+    }
+    return program;
   }
 
   void loadLine(const Node& source) {

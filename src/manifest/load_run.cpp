@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "json/writer.hpp"
+#include "manifest/graphql.hpp"
 #include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
 #include "manifest/template.hpp"
@@ -53,6 +54,18 @@ void checkHeaderText(const Node& source) {
   }
 }
 
+void checkSecretHeader(const Node& header) {
+  header.hasKeys(keys::kSecretHeader);
+  checkSecretName(header.required("secret"));
+  checkHeaderText(header["prefix"]);
+  const Node basic = header["basic"];
+  if (basic.text().find(':') != std::string_view::npos) {
+    basic.fail("invalid", {R"(Expected a user name with no ":". The password is the secret.)"});
+  } else if (basic.isPresent() && header["prefix"].isPresent()) {
+    header["prefix"].fail("conflict", {R"(With "basic", the prefix is always "Basic ".)"});
+  }
+}
+
 void checkHeaders(const Node& headers, Tool& tool) {
   headers.is(json::Kind::kObject);
   json::Value seen;
@@ -68,9 +81,7 @@ void checkHeaders(const Node& headers, Tool& tool) {
     json::set(seen, name, {});
 
     if (content.is_object()) {
-      header.hasKeys(keys::kSecretHeader);
-      checkSecretName(header.required("secret"));
-      checkHeaderText(header["prefix"]);
+      checkSecretHeader(header);
       continue;
     }
     checkHeaderText(header);
@@ -93,11 +104,67 @@ void checkBody(const Node& body, Tool& tool) {
   checkTemplate(body, tool);
 }
 
+/// A body is JSON or a form, so it must not go out under another type.
+void checkBodyType(const Node& http) {
+  const Node headers = http["headers"];
+  const Node body = http["body"];
+  for (const auto& [name, content] : json::members(headers.value())) {
+    const std::string type =
+        lowerCase(name) == "content-type" ? lowerCase(json::textOf(content)) : "";
+    if (type.starts_with("multipart/") || type.find("xml") != std::string::npos) {
+      headers[name].expected(R"(a JSON type or "application/x-www-form-urlencoded")");
+    }
+    const auto pieces = splitTemplate(json::textOf(body.value()));
+    const bool isOneValue = pieces && pieces->size() == 1 && pieces->front().isPlaceholder;
+    if (isFormType(type) && !body.value().is_object() && !isOneValue) {
+      body.expected(R"(the form's fields by name, such as {"amount": "{amount}"})");
+    }
+  }
+}
+
+/// GraphQL answers 200 to a mutation that it refused, in a shape that only its owner knows.
+void requireDoneIf(const Node& http, const Node& query) {
+  if (readGraphql(json::textOf(query.value())).hasMutation && !http["doneIf"].isPresent()) {
+    query.fail("required", {R"(A mutation needs "doneIf", since GraphQL answers 200 to one that )"
+                            R"(it refused. For example: response.body.data.cancelOrder.__typename )"
+                            "== 'Order'"});
+  }
+}
+
+void checkGraphql(const Node& http, std::string_view method, Tool& tool) {
+  const Node query = http["graphql"];
+  const Node variables = http["variables"];
+  if (!query.isPresent()) {
+    if (variables.isPresent()) {
+      variables.fail("conflict", {R"("variables" are those of a "graphql" query.)"});
+    }
+    return;
+  }
+  if (http["body"].isPresent() || method != "POST") {
+    query.fail("conflict",
+               {R"(A "graphql" query is the body of a POST. Remove "body" and "method".)"});
+  }
+  requireDoneIf(http, query);
+  variables.is(json::Kind::kObject);
+  checkBody(variables, tool);
+  // A filter that is left empty often means "everyone's".
+  for (const auto& [name, hasDefault] : readGraphql(query.text()).variables) {
+    const bool isGiven = variables.isPresent()
+                             ? variables[name].isPresent()
+                             : !tool.schema || tool.schema->outline({}).declares(name);
+    if (!isGiven && !hasDefault) {
+      query.fail("required", {"Nothing gives $", name, R"( a value. Add it to "variables".)"});
+    }
+  }
+}
+
 json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
   if (!http.hasKeys(keys::kHttpTemplate)) {
     return {};
   }
-  const std::string_view method = kMethods[http["method"].choice(kMethods, 0)];
+  const std::string_view method = http["graphql"].isPresent() && !http["method"].isPresent()
+                                      ? "POST"
+                                      : kMethods[http["method"].choice(kMethods, 0)];
   const Node url = http.required("url");
   if (!loadUrl(url, manifest.egress).empty()) {
     checkTemplate(url, tool);
@@ -118,6 +185,11 @@ json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
     body.fail("conflict",
               {"A ", method, R"( request has no body. Use "query" or another method.)"});
   }
+  checkBodyType(http);
+  requireDoneIf(http, body["query"]);
+  checkGraphql(http, method, tool);
+  http["partial"].flag();
+
   json::Value resolved = http.value();
   json::set(resolved, "method", json::string(method));
   return resolved;

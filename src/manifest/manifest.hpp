@@ -31,6 +31,13 @@ struct Counts {
   std::int64_t day = 0;
 };
 
+/// The expressions of `run.http` that say what a response means. Each may be null.
+struct ResponsePolicy {
+  std::unique_ptr<rules::Program> failedIf;
+  std::unique_ptr<rules::Program> doneIf;
+  std::unique_ptr<rules::Program> value;
+};
+
 struct Tool {
   Tool();
   Tool(Tool&&) noexcept;
@@ -57,6 +64,7 @@ struct Tool {
   /// Top-level properties that the model is not told of.
   std::vector<std::string> askVisitor;
   Policy policy;
+  ResponsePolicy response;
   Counts limit;
   /// Every key but the two schemas, with its default filled in.
   json::Value resolved;

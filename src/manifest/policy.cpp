@@ -15,6 +15,10 @@ std::size_t positionOf(const Clauses& clauses, std::string_view name) {
                                   clauses.begin());
 }
 
+bool needsHost(const rules::Reads& reads) {
+  return reads.hasRecords() || reads.calls || !reads.zones.empty();
+}
+
 bool readsAny(const rules::Reads& reads, std::span<const std::string> properties) {
   return std::ranges::any_of(properties, [&](const std::string& name) {
     return reads.allArguments || contains(reads.arguments, name);

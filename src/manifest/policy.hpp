@@ -57,6 +57,9 @@ struct Policy {
 /// The position of the clause with this name, or the number of clauses.
 std::size_t positionOf(const Clauses& clauses, std::string_view name);
 
+/// Whether it reads what only the host of a check can give: records, `calls` or a named time zone.
+bool needsHost(const rules::Reads& reads);
+
 /// Whether any of these top-level properties of `args` is read.
 bool readsAny(const rules::Reads& reads, std::span<const std::string> properties);
 

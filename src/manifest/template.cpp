@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/ascii.hpp"
+
 namespace callgate::manifest {
 
 std::optional<std::vector<Piece>> splitTemplate(std::string_view text) {
@@ -24,6 +26,10 @@ std::optional<std::vector<Piece>> splitTemplate(std::string_view text) {
     text.remove_prefix(length);
   }
   return pieces;
+}
+
+bool isFormType(std::string_view contentType) {
+  return text::takeAnyCase(contentType, "application/x-www-form-urlencoded");
 }
 
 }  // namespace callgate::manifest

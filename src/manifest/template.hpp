@@ -18,4 +18,7 @@ struct Piece {
 /// Nothing if a brace is unmatched or a placeholder empty.
 std::optional<std::vector<Piece>> splitTemplate(std::string_view text);
 
+/// Whether a body with this `content-type` is sent as a form.
+bool isFormType(std::string_view contentType);
+
 }  // namespace callgate::manifest

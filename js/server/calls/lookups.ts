@@ -11,7 +11,7 @@ import { newCallId } from "../store/digest.js";
 import type { CallContext } from "./context.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./faults.js";
-import { NoSuchRecord, type ServerTool } from "./runner.js";
+import type { ServerTool } from "./runner.js";
 
 /**
  * A check that looks records up takes one from these, and gives it back if it leads to a card or a
@@ -35,7 +35,14 @@ export async function fetchRecord(
   const text = stringifyJson(given);
   const caller = { sessionId, userId, audience, user };
   const args = parseJson(text) as Arguments;
-  const call = { ...caller, callId: newCallId(), arguments: text, args, values: {} };
+  const call = {
+    ...caller,
+    callId: newCallId(),
+    arguments: text,
+    args,
+    values: {},
+    isLookup: true,
+  };
   const controller = new AbortController();
   try {
     const running =
@@ -49,9 +56,6 @@ export async function fetchRecord(
     }
     return recordOf(value);
   } catch (error) {
-    if (error instanceof NoSuchRecord) {
-      return null;
-    }
     reportThrown(context, error, { during: "tool", tool: name }, text);
     throw error;
   }

@@ -1,5 +1,4 @@
 // How a server tool runs. The endpoint checks, claims, times, trims and journals around it.
-import { ToolError } from "../../core/errors.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
 import type { User } from "../config/options.js";
@@ -16,6 +15,8 @@ export interface Execution extends Owner {
   values: Record<string, unknown>;
   audience: string;
   user: User | undefined;
+  /** A rule asked for it, and nobody is shown the result. */
+  isLookup?: boolean;
 }
 
 /** A call that has just begun to wait for staff. */
@@ -45,9 +46,6 @@ export type Runner = {
       transact(call: Execution, transaction: Transaction): Promise<unknown>;
     }
 );
-
-/** A refusal that, to a look-up, means that there is no such record. */
-export class NoSuchRecord extends ToolError {}
 
 /** A tool that runs on the server. */
 export interface ServerTool {

@@ -41,6 +41,23 @@ const { manifest: resolved } = await createGate({
         },
       },
     },
+    {
+      ...declared,
+      name: "query",
+      result: { model: [""] },
+      run: {
+        http: {
+          url: "https://a.test",
+          headers: { key: { basic: "user", secret: "KEY" } },
+          graphql: "{ a }",
+          variables: {},
+          doneIf: "true",
+          failedIf: "false",
+          value: "response.body",
+          partial: true,
+        },
+      },
+    },
     { builtin: "contact", run: { webhook: { url: "https://a.test", secret: "KEY" } } },
     { builtin: "handover", run: { webhook: { url: { secret: "URL" }, body: { a: "{notice}" } } } },
     { ...declared, name: "plain" },

@@ -134,7 +134,7 @@ test("a look-up that fails refuses a new call, and leaves a card waiting", async
   assert.equal((await session.confirm(key, { preview: preview.id })).status, "done");
 });
 
-test("an http look-up's 403 or 404 is no record, and its 500 a failure", async (t) => {
+test("an http look-up's 404 is no record, and its 403 or 500 a failure", async (t) => {
   const service = await startService(t);
   const shop = newShop();
   delete shop.handlers.get_order;
@@ -144,7 +144,7 @@ test("an http look-up's 403 or 404 is no record, and its 500 a failure", async (
   });
   const { session } = await start(t, { shop });
   for (const [status, code] of [
-    [403, "rule"],
+    [403, "lookup_failed"],
     [404, "rule"],
     [400, "lookup_failed"],
     [500, "lookup_failed"],

@@ -20,7 +20,7 @@ export async function readManifest(
   refuseUnknownKeys("the options of readManifest", options, ["wasm", "tools"]);
   // Imported here, so that a site with no manifest file never loads the YAML parser.
   const { gateOf, Source } = await import("./source.js");
-  const source = await Source.read(file instanceof URL ? fileURLToPath(file) : file);
+  const source = await Source.readManifest(file instanceof URL ? fileURLToPath(file) : file);
   source.code = { file: source.file, tools: options.tools ?? [] };
   (await gateOf(source, { wasm: options.wasm })).dispose();
   return parseJson(source.json) as Manifest;

@@ -9,6 +9,7 @@ import { stepsOf } from "../../../core/pointer.js";
 import type { Problem } from "../../../core/types.js";
 import { joinedGate } from "../code-tools.js";
 import type { EndpointOptions } from "../options.js";
+import { withEnvironment } from "./environment.js";
 import { readText } from "./text.js";
 import { parseYaml, yamlFaults, yamlToJson } from "./yaml.js";
 
@@ -55,7 +56,7 @@ function offsetOf(tree: Document, pointer: string): number {
 export class Source {
   readonly file: string;
   /** A JSON file's own text, which the core has yet to judge, or what the YAML stands for. */
-  readonly json: string = "null";
+  json = "null";
   /** Why there is no `json`, if there is none. */
   readonly problems: PlacedProblem[] = [];
   /** For a manifest: the tools declared in code, which follow its own, and their module. */
@@ -87,6 +88,15 @@ export class Source {
 
   static async read(file: string): Promise<Source> {
     return new Source(file, await readText(file));
+  }
+
+  /** A manifest's file, with `${NAME}` in its addresses filled from the environment. */
+  static async readManifest(file: string): Promise<Source> {
+    const source = await Source.read(file);
+    const unset: Problem[] = [];
+    source.json = withEnvironment(source.json, unset);
+    source.problems.push(...source.place(unset));
+    return source;
   }
 
   placeOf(pointer: string): Place {

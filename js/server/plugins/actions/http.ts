@@ -1,9 +1,12 @@
-// The `http` executor. The core fills the template; this adds the secrets and sends it, once.
+// The `http` executor. The core fills the template and says what the response means. This adds the
+// secrets, sends the request once, and blanks the secrets in what comes back.
 import { CALL_MEDIA_TYPE } from "../../../core/envelope.js";
 import { ToolError } from "../../../core/errors.js";
 import type { Gate } from "../../../core/gate.js";
-import { stringifyJson } from "../../../core/json.js";
-import type { HttpTemplate, ResolvedTool } from "../../../core/manifest.js";
+import { parseJson, stringifyJson } from "../../../core/json.js";
+import { NothingDone } from "../../../core/life.js";
+import type { HttpTemplate, ResolvedTool, SecretHeader } from "../../../core/manifest.js";
+import type { HttpResponse } from "../../../core/response.js";
 import type { HttpRequest } from "../../../core/types.js";
 import type { Execution, Runner } from "../../calls/runner.js";
 import type { Report } from "../../config/report.js";
@@ -12,9 +15,8 @@ import type { Plugin } from "../plugin.js";
 import { ACTION_LIMITS } from "./limits.js";
 import { OutboundError } from "./outbound/error.js";
 import { createGuard, type Guard } from "./outbound/guard.js";
-import { send } from "./outbound/send.js";
-import { createRedactor } from "./redact.js";
-import { resultOf } from "./response.js";
+import { type OutboundResponse, send } from "./outbound/send.js";
+import { createRedactor, type Redactor } from "./redact.js";
 
 interface Needs {
   gate: Gate;
@@ -22,32 +24,54 @@ interface Needs {
   report: Report;
 }
 
-/** The values of the secrets that a template names. A file or a shell often adds a line end. */
-function readSecrets(secret: Secret, template: HttpTemplate): Map<string, string> {
-  const secrets = new Map<string, string>();
-  for (const header of Object.values(template.headers ?? {})) {
-    if (typeof header === "object") {
-      const value = secret(header.secret).trim();
-      if (!/^[ -~]+$/.test(value)) {
-        throw new TypeError(
-          `The secret ${header.secret} goes in a header, so it must be one line of printable ASCII.`,
-        );
-      }
-      secrets.set(header.secret, value);
-    }
+/** A secret as its header holds it, less any prefix. A file or a shell often adds a line end. */
+function credentialOf(secret: Secret, { secret: name, basic }: SecretHeader): string {
+  const value = secret(name).trim();
+  if (basic !== undefined) {
+    return `Basic ${Buffer.from(`${basic}:${value}`).toString("base64")}`;
   }
-  return secrets;
+  if (!/^[ -~]+$/.test(value)) {
+    throw new TypeError(
+      `The secret ${name} goes in a header, so it must be one line of printable ASCII.`,
+    );
+  }
+  return value;
 }
 
-function headersOf(request: HttpRequest, secrets: Map<string, string>): Record<string, string> {
+/** By the name of the header, in lower case. */
+function readCredentials(secret: Secret, { headers = {} }: HttpTemplate): Map<string, string> {
+  return new Map(
+    Object.entries(headers).flatMap(([name, header]) =>
+      typeof header === "object" ? [[name.toLowerCase(), credentialOf(secret, header)]] : [],
+    ),
+  );
+}
+
+function headersOf(request: HttpRequest, credentials: Map<string, string>): Record<string, string> {
   const declared = Object.entries(request.headers).map(([name, header]) => [
     name,
-    typeof header === "string" ? header : (header.prefix ?? "") + secrets.get(header.secret),
+    typeof header === "string" ? header : (header.prefix ?? "") + credentials.get(name),
   ]);
+  return { accept: "application/json", ...Object.fromEntries(declared) };
+}
+
+/** JSON is blanked value by value, so that no escape hides a secret and the JSON stays valid. */
+function withoutSecrets(text: string, redactor: Redactor): string {
+  try {
+    return stringifyJson(redactor.value(parseJson(text)));
+  } catch {
+    return redactor.text(text);
+  }
+}
+
+function decode({ status, headers, body }: OutboundResponse, redactor: Redactor): HttpResponse {
+  const charset = /;\s*charset="?([\w-]+)/i.exec(headers["content-type"] ?? "")?.[1];
   return {
-    accept: "application/json",
-    ...(request.body !== undefined && { "content-type": "application/json" }),
-    ...Object.fromEntries(declared),
+    status,
+    headers: Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => [name, redactor.text(String(value))]),
+    ),
+    body: withoutSecrets(new TextDecoder(charset).decode(body), redactor),
   };
 }
 
@@ -66,8 +90,8 @@ function httpRunner(
   tool: ResolvedTool,
   template: HttpTemplate,
 ): Runner {
-  const secrets = readSecrets(secret, template);
-  const redactor = createRedactor(secrets.values());
+  const credentials = readCredentials(secret, template);
+  const redactor = createRedactor(credentials.values());
 
   /** Only a request that never left is known to have done nothing. */
   function explain(error: unknown, callId: string): unknown {
@@ -76,6 +100,23 @@ function httpRunner(
     }
     report(error, { during: "tool", tool: tool.name, callId });
     return new ToolError("The service could not be reached. Nothing was done.", { cause: error });
+  }
+
+  /** The untrimmed result, or throws the error that ends the call. */
+  function resultOf(response: HttpResponse, call: Execution): unknown {
+    const { status, value, refusal, fault } = gate.httpResponse(tool.name, response, call);
+    if (status !== "done" && refusal === undefined) {
+      throw status === "failed" ? new NothingDone(fault) : new Error(fault);
+    }
+    const cause = fault === undefined ? undefined : new Error(fault);
+    if (cause) {
+      const masked = gate.conceal(tool.name, cause.message, call.arguments);
+      report(cause, { during: "tool", tool: tool.name, callId: call.callId, masked });
+    }
+    if (refusal !== undefined) {
+      throw new ToolError(refusal, { cause });
+    }
+    return value;
   }
 
   return {
@@ -91,14 +132,14 @@ function httpRunner(
       }
       const headers = {
         ...(tool.effect !== "read" && { "idempotency-key": call.callId }),
-        ...headersOf(request, secrets),
+        ...headersOf(request, credentials),
       };
       const maxBytes = ACTION_LIMITS.responseBytes;
       const sent = { ...request, headers, body: bodyOf(request, call), signal, maxBytes };
       const response = await send(guard, sent).catch((error) =>
         Promise.reject(explain(error, call.callId)),
       );
-      return resultOf(response, { gate, tool, redactor, arguments: call.arguments });
+      return resultOf(decode(response, redactor), call);
     },
   };
 }
