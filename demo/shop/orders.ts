@@ -1,6 +1,5 @@
 // The shop's orders and the workshop's diary. They are samples, kept in memory until a restart.
 // These handlers only fetch and act: who may do what is for the manifest's rules to say.
-import { ToolError } from "callgate";
 
 /** Whom the page's Sign in button signs in. */
 export const CUSTOMER = "customer-1";
@@ -27,6 +26,8 @@ interface Context {
 function order(id: string, customer: string, status: string, skus: Sku[]) {
   return { id, customer, status, card: "4242", lines: skus.map((sku) => ({ sku, ...ITEMS[sku] })) };
 }
+
+type Order = ReturnType<typeof order>;
 
 const orders = [
   order("1042", CUSTOMER, "delivered", ["helmet", "lock", "lights"]),
@@ -64,31 +65,21 @@ export const orderHandlers = {
   get_order: ({ id }: { id: string }) => findOrder(id),
 
   cancel_order({ order: id }: { order: string }, { values }: Context) {
-    const found = findOrder(id);
-    // Another call may have changed the order since the rules read it.
-    if (found?.status !== "preparing") {
-      throw new ToolError("The order has just changed.");
-    }
-    found.status = "cancelled";
+    (findOrder(id) as Order).status = "cancelled";
     return { refund: Number(values.refund) };
   },
 
   return_items({ order: id, skus }: { order: string; skus: Sku[] }, { values }: Context) {
-    const found = findOrder(id);
-    if (!found || !skus.every((sku) => found.lines.some((line) => line.sku === sku))) {
-      throw new ToolError("The order has just changed.");
-    }
+    const found = findOrder(id) as Order;
     found.lines = found.lines.filter((line) => !skus.includes(line.sku));
     found.status = found.lines.length > 0 ? found.status : "returned";
     return { refund: Number(values.refund) };
   },
 
-  free_slots: ({ near }: { near: string }) => ({ slots: freeSlots(near) }),
+  /** With one `id`, every look-up is of one record, so bookings take turns however a time is spelt. */
+  free_slots: ({ near }: { near: string }) => ({ id: "diary", slots: freeSlots(near) }),
 
   book_repair({ at, bicycles }: { at: string; bicycles: number }) {
-    if (booked.has(Date.parse(at))) {
-      throw new ToolError("That time has just been taken.");
-    }
     booked.add(Date.parse(at));
     return { at, bicycles };
   },

@@ -50,6 +50,9 @@ tools:
       - &own_trip
         require: trip != null && trip.user_id == user.id
         message: There is no such reservation on this account.
+      - &not_cancelled
+        require: "!has(trip.status) || trip.status != 'cancelled'"
+        message: This reservation has been cancelled.
       - require: "!statuses.exists(status, status in ['flying', 'landed'])"
         message: This trip has begun, so only a person can change it.
       - require: >-
@@ -85,18 +88,22 @@ tools:
           'held': trip.flights.filter(h, h.flight_number == f.flight_number && h.date == f.date)})
       kept: "legs.filter(l, l.held != [] && args.cabin == trip.cabin)"
       bought: "legs.filter(l, l.held == [] || args.cabin != trip.cabin).map(l, l.flight)"
+      stops: "legs.map(l, l.flight.destination)"
+      end: "trip.flight_type == 'round_trip' ? trip.origin : trip.destination"
       seats: size(trip.passengers)
       fare: "kept.map(l, l.held[0].price).sum() + bought.map(f, f.prices[args.cabin]).sum()"
       due: "(fare - trip.flights.map(f, f.price).sum()) * seats"
     rules:
       - *own_trip
+      - *not_cancelled
       - require: >-
           trip.cabin != 'basic_economy'
           || size(legs) == size(trip.flights) && legs.all(l, l.held != [])
         message: A basic economy reservation can change its cabin, but not its flights.
       - require: >-
-          legs[0].flight.origin == trip.origin && trip.destination in legs.map(l, l.flight.destination)
-        message: The origin and the destination cannot change.
+          [trip.origin] + stops == legs.map(l, l.flight.origin) + [end]
+          && trip.destination in stops
+        message: The flights must connect, and the origin, destination and kind of trip cannot change.
       - &seats_left
         require: "bought.all(f, f.status == 'available' && f.available_seats[args.cabin] >= seats)"
         message: One of these flights is not on sale, or has too few seats in that cabin.
@@ -137,6 +144,7 @@ tools:
       due: "50 * max(0, paid_bags - trip.nonfree_baggages)"
     rules:
       - *own_trip
+      - *not_cancelled
       - require: args.total_baggages >= trip.total_baggages
         message: Bags can be added, but not removed.
       - &bags_counted
@@ -172,6 +180,7 @@ tools:
       trip: *trip
     rules:
       - *own_trip
+      - *not_cancelled
       - require: size(args.passengers) == size(trip.passengers)
         message: The number of passengers cannot change.
 
@@ -260,14 +269,19 @@ tools:
       covered: >-
         me.reservations.map(id, lookup('get_reservation', {'id': id})).filter(trip,
           me.membership != 'regular' || trip.insurance == 'yes' || trip.cabin == 'business')
+      rates: "{'cancelled': 100, 'delayed': 50}"
+      disrupted: >-
+        covered.filter(trip, trip.flights
+          .map(f, lookup('get_flight', {'flight_number': f.flight_number, 'date': f.date}).status)
+          .exists(status, status in rates && args.amount == size(trip.passengers) * rates[status]))
     rules:
       - *own_account
-      - require: >-
-          covered.exists(trip, trip.flights.exists(f, args.amount == size(trip.passengers) *
-            {'cancelled': 100, 'delayed': 50}[
-              lookup('get_flight', {'flight_number': f.flight_number, 'date': f.date}).status]))
+      - require: disrupted != []
         message: >-
           Members and insured or business travellers get $100 a passenger for a cancelled flight,
           and $50 for a delayed one. Nothing else is compensated.
+      # A certificate leaves no mark on the reservation, so no other rule could see the first one.
+      - once: disrupted.map(trip, trip.reservation_id)
+        message: This trip has had its certificate.
     preview:
       - { label: { en: Certificate, fr: Bon d’achat }, value: args.amount, currency: USD }

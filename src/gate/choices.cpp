@@ -97,9 +97,13 @@ class Search {
   rules::Work& work_;
 };
 
-void refuse(const json::Value& offered, bool hidesList, std::string_view path,
+void refuse(const json::Value& offered, Stage stage, bool hidesList, std::string_view path,
             json::Problems& problems) {
-  json::Problem& problem = json::report(problems, "enum", path, "This value is not on offer.");
+  // A card offers only what was there when it was drawn, so by now someone else has had it.
+  json::Problem& problem = json::report(
+      problems, "enum", path,
+      stage == Stage::kConfirmed ? "This value is not on offer: it may have just been taken."
+                                 : "This value is not on offer.");
   if (hidesList) {
     return;
   }
@@ -133,7 +137,7 @@ json::Value offerChoices(Scope& scope, const manifest::Clause& choices, json::Pr
   std::string path;
   if (Search(list, work)
           .findOther(scope.check.arguments, *json::splitPointer(choices.name), path)) {
-    refuse(offered, scope.mustHide(choices.reads), path, problems);
+    refuse(offered, scope.check.context.stage, scope.mustHide(choices.reads), path, problems);
   }
   return offered;
 }

@@ -11,6 +11,7 @@ import {
 } from "../../support/airline.js";
 import { needsCorpora } from "../../support/corpora.js";
 import { startEndpoint } from "../../support/endpoint.js";
+import { cardOf } from "../../support/turns.js";
 
 /** Gives a function that puts a write to the endpoint, with the records as they stood for it. */
 async function startAirline(t) {
@@ -91,3 +92,40 @@ test(
     }
   },
 );
+
+/** A customer of the recorded writes, with records that `change` may alter first. */
+async function customerOf(t, holds, change = () => {}) {
+  t.mock.timers.enable({ apis: ["Date"], now: AIRLINE_NOW });
+  const write = airlineWrites().find((row) => row.ran && row.breaks.length === 0 && holds(row));
+  const args = JSON.parse(write.arguments);
+  change(write.records.reservations[args.reservation_id], args, write.records);
+  const manifest = await airlineManifest();
+  const writes = Object.fromEntries(manifest.tools.map(({ name }) => [name, () => "done"]));
+  const site = await startEndpoint(t, {
+    manifest,
+    handlers: { ...writes, ...airlineReads(write) },
+  });
+  return () => cardOf(site, write.name, args, callerOf(write));
+}
+
+test("a trip gets one certificate", needsCorpora, async (t) => {
+  const ask = await customerOf(t, ({ name }) => name === "send_certificate");
+  assert.equal((await (await ask()).confirm()).status, "done");
+  assert.match((await ask()).problems[0].message, /has had its certificate/);
+});
+
+test("a cancelled trip is not refunded again", needsCorpora, async (t) => {
+  const cancel = (trip) => Object.assign(trip, { status: "cancelled" });
+  const ask = await customerOf(t, ({ name }) => name === "cancel_reservation", cancel);
+  assert.match((await ask()).problems[0].message, /has been cancelled/);
+});
+
+test("a round trip cannot be changed so that it ends elsewhere", needsCorpora, async (t) => {
+  const isRoundTrip = ({ name, arguments: text, records }) => {
+    const trip = records.reservations[JSON.parse(text).reservation_id];
+    const isChange = name === "update_reservation_flights";
+    return isChange && trip.flight_type === "round_trip" && trip.cabin !== "basic_economy";
+  };
+  const ask = await customerOf(t, isRoundTrip, (_, args) => args.flights.pop());
+  assert.match((await ask()).problems[0].message, /kind of trip cannot change/);
+});
