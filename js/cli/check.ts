@@ -81,7 +81,7 @@ async function checkResponse(reads: Reads, file: string, values: Values<typeof F
   const body = file === "-" ? await readInput() : await readText(file);
   const format = values.format ? oneOf("--format", values.format, FORMATS) : formatOf(gate, body);
   const context = await contextOf(gate, values);
-  const { history: _, ...known } = context;
+  const { history: _history, once: _once, ...known } = context;
   const { status, error, text, calls } = readTurn(gate, format, body, known);
   for (const call of calls) {
     const strict = context.strict ?? format.startsWith("openai-");

@@ -55,6 +55,7 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   const limits = resolveLimits(options.limits);
   const report = reporter(options.onError);
   const revision = revisionOf(gate, options);
+  store.revision = digestOf(stringifyJson(gate.manifest)).slice(0, 12);
   const functions = await loadJournalFunctions(options.wasm);
   const closer = new AbortController();
   const closing = closer.signal;

@@ -6,6 +6,7 @@ import { createConsole } from "../../console/index.js";
 import { readManifest } from "../../server/config/files/manifest.js";
 import type { EndpointOptions } from "../../server/config/options.js";
 import { createEndpoint } from "../../server/endpoint.js";
+import { internalsOf } from "../../server/internals.js";
 import type { Endpoint } from "../../server/types.js";
 import { UsageError } from "../command.js";
 import { databaseOf, wholeNumber } from "../flags.js";
@@ -117,6 +118,11 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
       ];
       refuseExposure(site, secret.filter((file) => file !== undefined).filter(existsSync));
     }
+    const {
+      carrier,
+      console: { store },
+    } = internalsOf(endpoint);
+    carrier.calls.watch((call) => log("info", "call", { ...call }));
     const staff = consoleOf(endpoint);
     const parts = { endpoint, staff, files: createFiles(site), log };
     const { url, stop } = await listen(parts, values.host ?? "127.0.0.1", port);
@@ -128,6 +134,7 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
       widget: `${url}${WIDGET_PATH}/widget.js`,
       console: consoleUrl,
       site,
+      revision: store.revision,
     });
     if (!staff) {
       const message = "The staff console is off. Set CALLGATE_CONSOLE_PASSWORD to turn it on.";

@@ -47,6 +47,7 @@ function facts(view: StaffView, entry: JournalEntry, chat: Content): Content {
     [words.by, entry.by && foreign(entry.by)],
     [words.reason, reason && foreign(reason)],
     [words.count, count === undefined ? undefined : view.number(count)],
+    [words.revision, entry.revision && html`<code>${entry.revision}</code>`],
     [words.hash, html`<code>${entry.hash}</code>`],
   ]);
 }

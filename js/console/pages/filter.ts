@@ -1,14 +1,27 @@
 // The journal's search form, and the filter that it stands for.
 
-import { FIXED } from "../../server/config/limits.js";
+import { FIXED, PERIODS } from "../../server/config/limits.js";
 import type { Filter } from "../../server/journal/filter.js";
+import { readMark } from "../../server/journal/marks.js";
 import { toolTitle } from "../call-card.js";
 import { type Html, html } from "../html.js";
 import { LABEL_LENGTH, SESSION_PREFIX } from "../people.js";
 import { startOfDay } from "../time.js";
 import { LANGUAGES, Refusal, type StaffView } from "../view.js";
+import { ruleName } from "./rule-counts.js";
 
-const NAMES = ["text", "tool", "status", "user", "session", "callId", "since", "until"] as const;
+const NAMES = [
+  "text",
+  "tool",
+  "status",
+  "user",
+  "session",
+  "callId",
+  "since",
+  "until",
+  "rule",
+  "days",
+] as const;
 
 /** The form's fields that are filled in. */
 export type Search = Partial<Record<(typeof NAMES)[number], string>>;
@@ -71,16 +84,19 @@ async function namesIn(view: StaffView, search: Search): Promise<Filter> {
 /** Both days are included, as they fall in the console's time zone. */
 export async function filterOf(view: StaffView, search: Search): Promise<Filter> {
   const { site, member, words } = view;
-  const since = search.since ? startOfDay(search.since, site.timeZone) : undefined;
+  const { days, ...given } = search;
+  const recent = days ? Date.now() - Number(/^\d{1,4}$/.exec(days)?.[0]) * PERIODS.day : undefined;
+  const since = search.since ? startOfDay(search.since, site.timeZone) : recent;
   const until = search.until ? startOfDay(search.until, site.timeZone, 1) : undefined;
   const isStatus = search.status === undefined || Object.hasOwn(words.statuses, search.status);
   const isUser = (search.user?.length ?? 0) <= FIXED.nameLength;
-  if (Number.isNaN(since) || Number.isNaN(until) || !isStatus || !isUser) {
+  const isRule = search.rule === undefined || readMark(search.rule);
+  if (!isRule || Number.isNaN(since) || Number.isNaN(until) || !isStatus || !isUser) {
     throw new Refusal(400, "badRequest");
   }
   const status = search.status as Filter["status"];
   const names = await namesIn(view, search);
-  return { ...search, ...names, status, since, until, personal: member.seesPersonal };
+  return { ...given, ...names, status, since, until, personal: member.seesPersonal };
 }
 
 /**
@@ -114,7 +130,12 @@ export function searchForm(view: StaffView, search: Search): Html {
 
   const declared = view.site.desk.gate.manifest.tools.map((tool) => tool.name);
   const tools = [...new Set([...declared, ...(search.tool ? [search.tool] : [])])].sort();
-  const { text: _text, tool: _tool, status: _status, ...others } = search;
+  const { text: _text, tool: _tool, status: _status, rule, days, ...others } = search;
+  // The overview's links set these two. A box keeps each in the search until it is unticked.
+  const kept = (name: keyof Search, label: string) =>
+    html`<label class="kept"><input type="checkbox" name="${name}" value="${search[name]}" checked>${label}</label>`;
+  const mark = readMark(rule ?? "");
+  const effect = mark && view.words.ruleCounts.effects[mark.effect];
   return html`<search class="card">
     <form id="search" class="search" action="${view.link("/journal")}">
       ${input("text", words.text, "search")}
@@ -124,6 +145,8 @@ export function searchForm(view: StaffView, search: Search): Html {
         tools.map((name) => [name, name]),
       )}
       ${select("status", labels.status, Object.entries(statuses))}
+      ${mark && kept("rule", `${ruleName(view, search.tool, mark.id)} · ${effect}`)}
+      ${days && kept("days", view.words.overview.days(Number(days)))}
       <details ${Object.keys(others).length > 0 && "open"}>
         <summary>${words.more}</summary>
         <div>

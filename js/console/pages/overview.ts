@@ -1,4 +1,4 @@
-// What waits for staff, the chart of calls and refusals by tool, and the model's use.
+// What waits for staff, the chart of calls and refusals by tool, what rules did, and the model's use.
 import { PERIODS } from "../../server/config/limits.js";
 import type { Tally } from "../../server/journal/activity.js";
 import { type Content, type Html, html } from "../html.js";
@@ -7,6 +7,7 @@ import { ageOf, emptyState, tabs } from "../parts.js";
 import type { Page, StaffView } from "../view.js";
 import { QUEUES, type Waiting } from "../waiting.js";
 import { modelUseCard } from "./model-use.js";
+import { ruleCountsCard } from "./rule-counts.js";
 
 const PERIOD_DAYS = [1, 7, 30];
 
@@ -59,7 +60,8 @@ export async function overviewPage(view: StaffView, waiting: Waiting): Promise<P
   const words = view.words.overview;
   const days = PERIOD_DAYS.find((choice) => String(choice) === view.query.get("days")) ?? 7;
   const since = Date.now() - days * PERIODS.day;
-  const tallies = await view.site.desk.journal.activity(since);
+  const activity = await view.site.desk.journal.activity(since);
+  const tallies = activity.filter(({ ran, refused }) => ran + refused > 0);
   const modelUse = await view.site.desk.modelUse(since);
 
   const tiles = QUEUES.map(
@@ -81,6 +83,6 @@ export async function overviewPage(view: StaffView, waiting: Waiting): Promise<P
     <section class="card">
       <div class="card-head"><h2 id="chart">${words.chart}</h2>${tabs(words.period, periods)}</div>
       ${tallies.length > 0 ? chart(view, tallies) : emptyState(words.empty)}
-    </section>${modelUseCard(view, modelUse)}`,
+    </section>${ruleCountsCard(view, activity, days)}${modelUseCard(view, modelUse)}`,
   };
 }

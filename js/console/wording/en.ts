@@ -96,6 +96,13 @@ export const en = {
     busiest: (count: number) => `These are the ${count} busiest tools.`,
     empty: "No call was run or refused in this period.",
   },
+  ruleCounts: {
+    title: "What the rules did",
+    rule: "Rule",
+    effects: { refused: "Refused", staff: "To staff", logged: "Logged", faulted: "Faults" },
+    former: "A rule that has since changed",
+    other: "Its preview or choices",
+  },
   modelUse: {
     title: "Model tokens by day",
     day: "Day (UTC)",
@@ -265,6 +272,7 @@ export const en = {
     by: "By",
     reason: "Note",
     count: "Count",
+    revision: "Manifest",
     hash: "Hash",
     arguments: "Arguments",
     problems: "Problems",

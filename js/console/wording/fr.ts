@@ -95,6 +95,13 @@ export const fr: Wording = {
     busiest: (count) => `Ce sont les ${count} outils les plus appelés.`,
     empty: "Aucun appel lancé ou refusé sur cette période.",
   },
+  ruleCounts: {
+    title: "Effet des règles",
+    rule: "Règle",
+    effects: { refused: "Refus", staff: "À l’équipe", logged: "Notés", faulted: "Erreurs" },
+    former: "Une règle modifiée depuis",
+    other: "Son aperçu ou ses choix",
+  },
   modelUse: {
     title: "Jetons du modèle par jour",
     day: "Jour (UTC)",
@@ -268,6 +275,7 @@ export const fr: Wording = {
     by: "Par",
     reason: "Note",
     count: "Nombre",
+    revision: "Manifeste",
     hash: "Empreinte",
     arguments: "Arguments",
     problems: "Problèmes",

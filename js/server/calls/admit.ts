@@ -1,5 +1,7 @@
 // Does what the core decides of a call that was proposed, confirmed or approved.
 import { type Entry, findingOf, type Step } from "../../core/life.js";
+import type { ResolvedTool } from "../../core/manifest.js";
+import { marksOf } from "../journal/marks.js";
 import { returnQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked, Prepared } from "./check.js";
@@ -17,6 +19,7 @@ import {
 } from "./record.js";
 import { mayJournal, refusalDetails } from "./refusals.js";
 import { claimsOf, joinLine, obstacleTo } from "./turns.js";
+import { causeOf, countCall } from "./watch.js";
 
 export interface Admission {
   type: "proposed" | "confirmed" | "approved";
@@ -49,6 +52,37 @@ async function refuse(
   return after(call, { call: { ...step.call, status: "denied" } }, entry);
 }
 
+/** Counts a check, and gives the marks for its entry: each refusal, and the rest once for a call. */
+function tally(
+  transaction: Transaction,
+  call: OpenCall,
+  tool: ResolvedTool | undefined,
+  checked: Checked,
+  step: Step,
+): string[] {
+  const { problems, verdict } = checked;
+  const { status } = step.entry ?? {};
+  const { marked = [], decision } = call.work;
+  const reachesStaff = step.action === "ask" && step.call.confirmBy === "staff";
+  const marks = marksOf(tool, { ...verdict, problems }, reachesStaff);
+  if (!status) {
+    return [];
+  }
+  const isDenied = status === "denied";
+  const cause = causeOf(isDenied ? step.entry?.problems : step.call.escalation);
+  const summary = {
+    tool: tool?.name,
+    decision: isDenied ? "deny" : decision,
+    status,
+    ...cause,
+  } as const;
+  transaction.afterCommit(() => countCall({ ...summary, source: "server" }));
+  if (!isDenied && marks.length > 0) {
+    call.work.marked = [...new Set([...marked, ...marks])];
+  }
+  return marks.filter((mark) => !marked.includes(mark));
+}
+
 export async function admit(
   context: CallContext,
   transaction: Transaction,
@@ -79,6 +113,7 @@ export async function admit(
   call.work.claims = claims;
   const lookups = checked.verdict.lookups?.map(({ tool }) => tool);
   const details: Details = { repairs: checked.repairs, lookups, ...signature };
+  details.marks = tally(transaction, call, context.gate.tool(call.row.tool), checked, step);
 
   if (entry?.status === "denied") {
     const refusal = { ...details, ...refusalDetails(context, call.row.tool, proposal.arguments) };

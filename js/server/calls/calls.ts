@@ -6,7 +6,7 @@ import type { Requester } from "../sessions/caller.js";
 import type { Transaction } from "../store/transaction.js";
 import type { StaffCalls } from "../types.js";
 import { confirm, decline, preview } from "./confirm.js";
-import type { CallContext } from "./context.js";
+import type { CallContext, CallSummary } from "./context.js";
 import { toolsWithHistory } from "./history.js";
 import { abandon, lapseOverdue } from "./lapse.js";
 import { fetchRecord } from "./lookups.js";
@@ -38,6 +38,8 @@ export interface Calls {
   record(requester: Requester, tool: string, args: Arguments): Promise<unknown>;
   /** Journals what a browser says that it refused or ran. */
   report(requester: Requester, body: Body): Promise<void>;
+  /** Has `watcher` told of each call that is answered or reported from now on. */
+  watch(watcher: (call: CallSummary) => void): void;
   readonly staff: StaffCalls;
   /** Expires what waits for the visitor of a session that is ending. */
   abandon(transaction: Transaction, sessionId: string): Promise<void>;
@@ -49,11 +51,17 @@ export interface Calls {
   close(): Promise<void>;
 }
 
-type Needs = Omit<CallContext, "running" | "lines" | "remembered">;
+type Needs = Omit<CallContext, "running" | "lines" | "watchers" | "remembered">;
 
 export function createCalls(needs: Needs): Calls {
   const remembered = toolsWithHistory(needs.gate);
-  const context: CallContext = { ...needs, remembered, running: new Map(), lines: new Map() };
+  const context: CallContext = {
+    ...needs,
+    remembered,
+    running: new Map(),
+    lines: new Map(),
+    watchers: [],
+  };
   const { store, running } = context;
 
   async function settled(): Promise<void> {
@@ -70,6 +78,7 @@ export function createCalls(needs: Needs): Calls {
     note: (...attempt) => noteAttempt(context, ...attempt),
     record: (...wanted) => fetchRecord(context, ...wanted),
     report: (requester, body) => report(context, requester, body),
+    watch: (watcher) => context.watchers.push(watcher),
     staff: createStaff(context),
     abandon: (transaction, sessionId) => abandon(context, transaction, sessionId),
     settled,

@@ -17,6 +17,7 @@ import type { Database } from "../store/connection.js";
 import { type Quota, takeQuota } from "../store/counters.js";
 import { readSeq } from "../store/holds.js";
 import type { CounterRow } from "../store/tables.js";
+import { traced } from "../telemetry.js";
 import type { CallContext } from "./context.js";
 import { readCounts } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
@@ -157,7 +158,9 @@ async function fetchRecords(
     if (await isSpent) {
       throw new Error("The caller's look-ups are used up.");
     }
-    return fetchRecord(context, requester, name, args);
+    return traced(`lookup ${name}`, { "gen_ai.tool.name": name }, () =>
+      fetchRecord(context, requester, name, args),
+    );
   }
 
   const step = (known: Known) => judge(context, proposal, { ...counts, now }, known);

@@ -9,7 +9,6 @@ import type { Transaction } from "../store/transaction.js";
 import { type Admission, admit } from "./admit.js";
 import { check, type Prepared, type Proposal, prepare } from "./check.js";
 import type { CallContext, Turn } from "./context.js";
-import { answer } from "./execute.js";
 import { isOverdue, lapse } from "./lapse.js";
 import {
   advance,
@@ -24,6 +23,7 @@ import {
 import { callByKey, findOriginal, storeRepeat, writeDigest } from "./repeats.js";
 import { type Body, expectMember, readArguments } from "./requests.js";
 import { takeTurn } from "./turns.js";
+import { watched } from "./watch.js";
 
 type Find = (db: Database) => Promise<Reply>;
 
@@ -76,7 +76,7 @@ export async function accept(
   const waits = (call: StoredCall): call is OpenCall =>
     isPending(call) && call.work.confirmBy === party;
 
-  const reply = await takeTurn(context, async (turn) => {
+  async function attempt(turn: Turn): Promise<Reply> {
     const { call: seen } = await find(context.store.db);
     const isFree = party === "staff" || turn.quotas !== undefined;
     const prepared = waits(seen) && (await prepare(context, proposalOf(seen, edit), { isFree }));
@@ -92,8 +92,8 @@ export async function accept(
       }
       return { call, key };
     });
-  });
-  return answer(context, reply);
+  }
+  return watched(context, () => takeTurn(context, attempt));
 }
 
 /** Declines a call if it is still pending. Either way, answers with its outcome. */

@@ -1,5 +1,6 @@
 import type { Gate } from "../../core/gate.js";
 import type { JournalFunctions } from "../../core/journal.js";
+import type { Decision, OutcomeStatus } from "../../core/types.js";
 import type { ServerLimits } from "../config/limits.js";
 import type { Report } from "../config/report.js";
 import type { Quota } from "../store/counters.js";
@@ -7,6 +8,20 @@ import type { Store } from "../store/store.js";
 import type { Transaction } from "../store/transaction.js";
 import type { StoredCall } from "./record.js";
 import type { ServerTool, Waiting } from "./runner.js";
+
+/** What may be said of a call anywhere, since nothing in it comes from the visitor or the model. */
+export interface CallSummary {
+  /** Absent for a name that no tool has. */
+  tool: string | undefined;
+  decision: Decision | undefined;
+  status: OutcomeStatus;
+  /** The code of its first problem, and the index of the rule that refused it or sent it to staff. */
+  problem: string | undefined;
+  rule: number | undefined;
+  source: "server" | "client";
+  callId?: string;
+  durationMs?: number | undefined;
+}
 
 /** One request's tries at starting a call. */
 export interface Turn {
@@ -37,4 +52,5 @@ export interface CallContext extends JournalFunctions {
   running: Map<string, { answer: Promise<StoredCall>; end: Promise<unknown> }>;
   /** This process's waiting writes, oldest first, by the hold that each first waited for. */
   lines: Map<string, Turn[]>;
+  watchers: ((call: CallSummary) => void)[];
 }

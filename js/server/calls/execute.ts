@@ -12,6 +12,7 @@ import { DatabaseError } from "../store/connection.js";
 import { countOne } from "../store/counters.js";
 import { takeHolds, takeOnce } from "../store/holds.js";
 import type { Transaction } from "../store/transaction.js";
+import { inThisSpan } from "../telemetry.js";
 import type { Checked } from "./check.js";
 import { conclude } from "./conclude.js";
 import type { CallContext } from "./context.js";
@@ -199,9 +200,8 @@ export async function claim(
 
   if ("execute" in runner) {
     await runner.prepare?.(execution, transaction);
-    transaction.afterCommit(() =>
-      start(context, target, (signal) => runner.execute(execution, signal), call),
-    );
+    const execute = inThisSpan<Execute>((signal) => runner.execute(execution, signal));
+    transaction.afterCommit(() => start(context, target, execute, call));
     return;
   }
   const started = performance.now();

@@ -28,6 +28,8 @@ export interface Work extends Omit<Life, "tool" | "status"> {
   personal: string[];
   /** The id of the preview that it had when it was proposed. */
   firstPreview?: string | undefined;
+  /** The marks that its entries have so far, so that a rule is counted once for a call. */
+  marked?: string[] | undefined;
   /** What it took when it started. While it waits for staff, what it would take. */
   claims?: Claims | undefined;
 }
@@ -56,6 +58,7 @@ export interface Details extends Omit<Payload, keyof Entry | "key" | "personal">
   /** When a pending call expires, or a running one is given up. */
   dueAt?: number;
   durationMs?: number;
+  marks?: string[];
   /** For a refusal, which keeps other arguments than the call's. */
   personal?: string[];
 }
@@ -112,7 +115,7 @@ export function stepOf(gate: Gate, { row, work }: StoredCall, event: CallEvent):
 /** The journal's entry for a step. */
 export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details): Draft {
   const { status, ...said } = entry;
-  const { dueAt: _dueAt, durationMs, personal = work.personal, ...added } = details;
+  const { dueAt: _dueAt, durationMs, marks, personal = work.personal, ...added } = details;
   const payload: Payload = { key: row.key, arguments: work.arguments, ...said, ...added };
   payload.personal = personal.length > 0 ? personal : undefined;
   payload.reason = [details.reason, entry.reason].filter(Boolean).join(" ") || undefined;
@@ -128,6 +131,7 @@ export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details)
     decision: status === "denied" ? "deny" : work.decision,
     status,
     duration_ms: durationMs,
+    note: marks?.length ? JSON.stringify({ marks }) : null,
     session_id: isErased(row) ? null : row.session_id,
     user_id: row.user_id,
     payload: stringifySmall(isErased(row) ? { by: details.by } : payload),
@@ -138,8 +142,8 @@ export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details)
 export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number): OpenCall {
   const { row } = call;
   const { tool: _tool, status = "denied", ...life } = step.call;
-  const { requester, claims } = call.work;
-  const work = { ...life, requester, claims } as Work;
+  const { requester, claims, marked } = call.work;
+  const work = { ...life, requester, claims, marked } as Work;
   const { result, display, problems } = entry;
   const { edited, shown } = work;
   const outcome = { result, display, problems, edited, shown: edited && shown };

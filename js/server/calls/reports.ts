@@ -1,16 +1,18 @@
 // POST /reports: what the browser says it refused or ran. It is journaled as the client's word, and
 // no rule or limit counts it.
 import { stringifyJson } from "../../core/json.js";
-import type { Problem, Repair } from "../../core/types.js";
+import type { OutcomeStatus, Problem, Repair } from "../../core/types.js";
 import { isObject } from "../config/check.js";
 import { FIXED, PERIODS } from "../config/limits.js";
 import type { Payload } from "../journal/entry.js";
+import { marksOf } from "../journal/marks.js";
 import { personalPointers, refusalPointers } from "../journal/personal.js";
 import { prefixOf } from "../journal/text.js";
 import type { Requester } from "../sessions/caller.js";
-import type { CallContext } from "./context.js";
+import type { CallContext, CallSummary } from "./context.js";
 import { mayJournal } from "./refusals.js";
 import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
+import { announce, causeOf, countCall } from "./watch.js";
 
 const STATUSES: unknown[] = ["denied", "done", "failed", "declined", "expired", "unknown"];
 
@@ -73,8 +75,13 @@ export async function report(
 
   // The name may need the same repair as in a call, or its personal arguments would go unmasked.
   const asked = readName(body.name);
-  const { audience } = requester;
-  const tool = context.gate.tool(context.gate.check({ name: asked }, { audience }).tool);
+  const { audience, user } = requester;
+  const call = { name: asked, arguments: payload.arguments };
+  const verdict = context.gate.check(call, { audience, user, defer: true });
+  const tool = context.gate.tool(verdict.tool);
+  // A page numbers only the rules that it is given, so the rule that refused is found again here.
+  const isByRule = status === "denied" && payload.problems?.some(({ code }) => code === "rule");
+  const marks = isByRule ? marksOf(tool, { problems: verdict.problems }) : [];
   const decision = tool?.confirm === "none" ? "allow" : "confirm";
   const personal =
     status === "denied" || !tool
@@ -92,10 +99,21 @@ export async function report(
         decision: status === "denied" ? "deny" : decision,
         status: status as string,
         duration_ms: isDuration ? Math.round(durationMs) : null,
+        note: marks.length > 0 ? JSON.stringify({ marks }) : null,
         session_id: requester.sessionId,
         user_id: requester.userId,
         payload: stringifyJson({ ...payload, personal }),
       });
     }
   });
+  const summary: CallSummary = {
+    tool: tool?.name,
+    decision: status === "denied" ? "deny" : decision,
+    status: status as OutcomeStatus,
+    ...causeOf(status === "denied" ? verdict.problems : []),
+    source: "client",
+    durationMs: isDuration ? Math.round(durationMs) : undefined,
+  };
+  countCall(summary);
+  announce(context, summary);
 }

@@ -12,7 +12,6 @@ import type { Transaction } from "../store/transaction.js";
 import { admit } from "./admit.js";
 import { type Checked, check, type Prepared, prepare } from "./check.js";
 import type { CallContext, Turn } from "./context.js";
-import { answer } from "./execute.js";
 import { isOverdue, lapse } from "./lapse.js";
 import { type OpenCall, type Reply, rowByKey, told } from "./record.js";
 import {
@@ -25,6 +24,7 @@ import {
 } from "./repeats.js";
 import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
 import { takeTurn } from "./turns.js";
+import { watched } from "./watch.js";
 
 function newCall(
   context: CallContext,
@@ -136,12 +136,12 @@ export async function submit(
     return { call: await admit(context, transaction, call, prepared, checked, event, turn), key };
   }
 
-  const reply = await takeTurn(context, async (turn) => {
+  async function attempt(turn: Turn): Promise<Reply> {
     const isFree = turn.quotas !== undefined;
     const prepared = await prepare(context, proposal, { isKnown, isFree });
     return context.store.write((transaction) => decide(transaction, prepared, turn));
-  });
-  return answer(context, reply);
+  }
+  return watched(context, () => takeTurn(context, attempt));
 }
 
 export async function lookUp(

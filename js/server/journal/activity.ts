@@ -1,4 +1,4 @@
-// Calls run and refused, by tool. Running totals are stored at regular places in the chain, so the
+// Calls run and refused, and what rules did, by tool. Running totals are stored at regular places in the chain, so the
 // count for any period is a subtraction and two short stretches, however long the period is.
 import { setImmediate } from "node:timers/promises";
 import type { Database } from "../store/connection.js";
@@ -12,6 +12,8 @@ export interface Tally {
   tool: string | null;
   ran: number;
   refused: number;
+  /** How many entries have each mark of marks.ts. Totals stored with schema 2 have none. */
+  marks?: Record<string, number>;
 }
 
 /** The statuses of the one entry that stands for a call that ran, by who journaled it. */
@@ -20,11 +22,18 @@ const RAN: Record<string, (string | null)[]> = {
   client: ["done", "failed", "unknown"],
 };
 
-function sum(tallies: Tally[]): Tally[] {
-  const totals = new Map<string | null, Tally>();
-  for (const { tool, ran, refused } of tallies) {
-    const total = totals.get(tool) ?? { ran: 0, refused: 0 };
-    totals.set(tool, { tool, ran: total.ran + ran, refused: total.refused + refused });
+/** The sum of `added` less that of `removed`, by tool. */
+function sum(added: Tally[], removed: Tally[] = []): Tally[] {
+  const totals = new Map<string | null, Required<Tally>>();
+  for (const [index, { tool, ran, refused, marks = {} }] of [...added, ...removed].entries()) {
+    const sign = index < added.length ? 1 : -1;
+    const total = totals.get(tool) ?? { tool, ran: 0, refused: 0, marks: {} };
+    totals.set(tool, total);
+    total.ran += sign * ran;
+    total.refused += sign * refused;
+    for (const [mark, count] of Object.entries(marks)) {
+      total.marks[mark] = (total.marks[mark] ?? 0) + sign * count;
+    }
   }
   return [...totals.values()];
 }
@@ -40,11 +49,12 @@ async function countStretch(db: Database, after: number, through: number): Promi
     .groupBy(["tool", "source", "status", "note"])
     .execute();
   return groups.map(({ tool, source, status, note, count }) => {
-    const overflow = note === null ? 0 : (JSON.parse(note) as Note).count;
+    const { count: overflow = 0, marks = [] } = JSON.parse(note ?? "{}") as Note;
     return {
       tool,
       ran: RAN[source]?.includes(status) ? count : 0,
       refused: count * (status === "denied" ? 1 : overflow),
+      marks: Object.fromEntries(marks.map((mark) => [mark, count])),
     };
   });
 }
@@ -109,14 +119,8 @@ export async function activitySince(db: Database, since: number): Promise<Tally[
   const head = await countStretch(db, outset.seq, first.seq);
   await setImmediate();
   const tail = await countStretch(db, last.seq, Number.MAX_SAFE_INTEGER);
-  const earlier = first.totals.map(({ tool, ran, refused }) => ({
-    tool,
-    ran: -ran,
-    refused: -refused,
-  }));
-
   const total = (tally: Tally) => tally.ran + tally.refused;
-  return sum([...head, ...last.totals, ...earlier, ...tail])
-    .filter(total)
+  return sum([...head, ...last.totals, ...tail], first.totals)
+    .filter((tally) => total(tally) || Object.values(tally.marks ?? {}).some(Boolean))
     .sort((left, right) => total(right) - total(left));
 }

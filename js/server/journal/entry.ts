@@ -28,9 +28,12 @@ export type Payload = Pick<
   personal?: readonly string[];
 };
 
-/** The impersonal detail of an entry that is not a call's. */
+/** The impersonal detail of an entry, which erasure leaves. */
 export interface Note {
-  count: number;
+  /** A call's: the manifest's revision, and what its rules did, as marks.ts writes it. */
+  revision?: string;
+  marks?: string[];
+  count?: number;
   /** An erasure's entries, as runs of `seq`, ends included. */
   erased?: [number, number][];
   /** The last entry that retention removed. */
@@ -94,6 +97,7 @@ function maskPayload(payload: Payload, mask: JournalFunctions["mask"]): Payload 
 export function showEntry(row: JournalRow, mask?: JournalFunctions["mask"]): JournalEntry {
   const stored = parseJson(row.payload ?? "{}") as Payload;
   const { personal: _personal, ...payload } = mask ? maskPayload(stored, mask) : stored;
+  const { revision = null, count = null } = JSON.parse(row.note ?? "{}") as Note;
   const columns = {
     seq: row.seq,
     at: new Date(row.at).toISOString(),
@@ -108,7 +112,8 @@ export function showEntry(row: JournalRow, mask?: JournalFunctions["mask"]): Jou
     status: row.status,
     durationMs: row.duration_ms,
     reason: hiddenToolReason(row, stored),
-    count: row.note && (JSON.parse(row.note) as Note).count,
+    revision,
+    count,
     erased: row.digest !== null && row.salt === null ? true : null,
   };
   const present = Object.entries(columns).filter(([, value]) => value !== null);

@@ -34,6 +34,7 @@ const CSV_COLUMNS = [
   "escalation",
   "lookups",
   "preview",
+  "revision",
   "hash",
 ] satisfies (keyof JournalEntry)[];
 

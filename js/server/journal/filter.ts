@@ -11,6 +11,8 @@ import type { JournalFilter } from "./types.js";
 export interface Filter extends JournalFilter {
   /** The tools and the user that `text` names. Their entries match whatever they contain. */
   named?: { tools: string[]; user?: string };
+  /** What a rule did, as marks.ts writes it. */
+  rule?: string;
   /** The last entry to consider. */
   through?: number;
 }
@@ -109,7 +111,7 @@ async function borderOf(db: Database, condition: Condition, direction: 1 | -1): 
 }
 
 export async function planOf(db: Database, filter: Filter): Promise<Plan> {
-  const { since, until, text, named, through } = filter;
+  const { since, until, text, named, rule, through } = filter;
   const plan: Plan = {
     ways: [],
     conditions: [],
@@ -134,6 +136,10 @@ export async function planOf(db: Database, filter: Filter): Promise<Plan> {
     plan.ways = [sql`1 = 1`];
   }
 
+  if (rule !== undefined) {
+    // Not `like`, which ignores case in SQLite and reads `_` as any character.
+    plan.conditions.push(sql`replace(note, ${`"${rule}"`}, '') <> note`);
+  }
   if (since !== undefined) {
     const condition = sql<boolean>`at >= ${readTime(since, "since")}`;
     plan.conditions.push(condition);

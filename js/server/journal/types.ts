@@ -21,6 +21,8 @@ export interface JournalEntry {
   audience?: string;
   /** The tool, or the name that was asked for if there is no such tool. */
   tool?: string;
+  /** A digest of the manifest that the server had. */
+  revision?: string;
   decision?: "allow" | "confirm" | "deny";
   status?: Outcome["status"];
   /** JSON text, unless it was malformed or cut. */

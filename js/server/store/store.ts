@@ -4,6 +4,7 @@
 import { setImmediate } from "node:timers/promises";
 import { CompiledQuery, Kysely } from "kysely";
 import { FIXED } from "../config/limits.js";
+import { inThisSpan } from "../telemetry.js";
 import {
   type Database,
   DatabaseError,
@@ -25,6 +26,8 @@ interface Job {
 export class Store {
   /** For reading outside a transaction. Inside `write`, use the transaction's own. */
   readonly db: Database;
+  /** That of the manifest under which calls are journaled. */
+  revision: string | undefined;
   readonly #engine: Engine;
   readonly #queue: Job[] = [];
   #draining: Promise<void> | undefined;
@@ -45,7 +48,7 @@ export class Store {
       return Promise.reject(new DatabaseError(new Error("it is closed")));
     }
     return new Promise((resolve, reject) => {
-      this.#queue.push({ work, resolve, reject });
+      this.#queue.push({ work: inThisSpan(work), resolve, reject });
       this.#draining ??= this.#drain();
     });
   }
@@ -99,7 +102,7 @@ export class Store {
   }
 
   async #commit(db: Database, group: Job[]): Promise<void> {
-    const transaction = new Transaction(db);
+    const transaction = new Transaction(db, this.revision);
     // Other readers now wait their turn, or they would see what may yet be undone.
     DIRECT.delete(this.db);
     this.#lend(db);

@@ -7,18 +7,21 @@ export type Attempt<T> = { ok: true; value: T } | { ok: false; error: unknown };
 /** What `Store.write` hands to its work. */
 export class Transaction {
   readonly db: Database;
+  readonly #revision: string | undefined;
   readonly #entries: Draft[] = [];
   /** How many of the entries are in the table already. */
   #flushed = 0;
   readonly #callbacks: (() => void)[] = [];
 
-  constructor(db: Database) {
+  constructor(db: Database, revision?: string) {
     this.db = db;
+    this.#revision = revision;
   }
 
-  /** Adds a journal entry, which is written with the commit. */
+  /** Adds a journal entry, which is written with the commit. A call's names the manifest. */
   append(entry: Draft): void {
-    this.#entries.push(entry);
+    const note = { revision: this.#revision, ...JSON.parse(entry.note ?? "{}") };
+    this.#entries.push(entry.event === "call" ? { ...entry, note: JSON.stringify(note) } : entry);
   }
 
   /** Writes the entries added so far, for work that reads or changes the journal. */
