@@ -6,6 +6,7 @@ import type { ModelOptions } from "../../config/options.js";
 import { unavailable } from "../../errors.js";
 import { readJson } from "../../http/body.js";
 import { type Answer, type Exchange, requesterOf } from "../../http/route.js";
+import { traceModel } from "../../telemetry.js";
 import type { ModelRequest, Plugin } from "../plugin.js";
 import { Admission } from "./admission.js";
 import { type Ending, forward } from "./forward.js";
@@ -44,6 +45,7 @@ export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
   async function begin(asked: ModelRequest, input: number): Promise<(ending: Ending) => void> {
     const pay = await admission.admit(asked.requester, input);
     const began = performance.now();
+    const endSpan = traceModel(model, asked.requester.sessionId);
     let settle: (work: Promise<unknown>) => void;
     const settled: Promise<void> = new Promise((resolve) => {
       settle = resolve;
@@ -58,6 +60,7 @@ export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
     }
 
     return ({ reply, isCut }) => {
+      endSpan(reply);
       const cutAfterMs = isCut ? performance.now() - began : undefined;
       const paid = pay(costOf(reply, { input, maxTokens: provider.maxTokens, cutAfterMs }));
       const hearings = peers()
