@@ -44,7 +44,11 @@ test("a call's span has its look-ups and its handler's spans, even in a shared c
     await visitor.call("refund", { order: "a" }),
     await visitor.call("refund", { order: "b" }),
   ];
-  await Promise.all(cards.map(({ key }) => visitor.confirm(key)));
+  await Promise.all(
+    cards.map(({ key, preview }) =>
+      visitor.request("POST", `/calls/${key}/confirm`, { preview: preview.id }),
+    ),
+  );
 
   const calls = named("execute_tool refund");
   const statuses = calls.map(({ attributes }) => attributes["callgate.status"]);
