@@ -1,25 +1,25 @@
 // Keeps the visitor's answer to a card until its call has an outcome. If the endpoint was down when
 // they answered, the next try sends that answer instead of showing the model's values again.
-// A card's edits are kept too, for a reload.
-import { parseJson, sourceText, stringifyJson } from "../core/json.js";
+// A card's edits are kept too, for a reload: its `askVisitor` values only in the tab's own storage.
+import { sourceText, stringifyJson } from "../core/json.js";
 import type { Arguments } from "../core/types.js";
+import { parseArguments } from "../core/verdict.js";
 import type { Link } from "./link.js";
 import type { ClientOptions, ConfirmAnswer, ConfirmRequest } from "./types.js";
+import { untilAborted } from "./waiting.js";
 
-/** By the call's key. A draft is an answer less its `askVisitor` values, which are never stored. */
+/** By the call's key. A draft is the edited arguments, less their `askVisitor` values. */
 type Stored = Record<string, { answer?: ConfirmAnswer; draft?: Arguments } | undefined>;
 
-function withoutTyped(answer: ConfirmAnswer, typed: readonly string[]): Arguments | undefined {
-  try {
-    const values = Object.entries(parseJson(sourceText(Object(answer).arguments)) as Arguments);
-    return Object.fromEntries(values.filter(([name]) => !typed.includes(name)));
-  } catch {
-    // The answer is not JSON, and its check will say so.
-    return undefined;
-  }
+/** The `askVisitor` values of the card that was edited last. */
+interface Typed {
+  key: string;
+  values: Arguments;
 }
 
 export class Answers {
+  /** How many cards are waiting for the visitor in this page. */
+  open = 0;
   readonly #link: Link;
   readonly #confirm: ClientOptions["confirm"];
   /** The answers that have `askVisitor` values, which last only as long as the page. */
@@ -33,24 +33,31 @@ export class Answers {
   /** The answer that the visitor has already given, unless it was refused; or else their next. */
   async ask(request: ConfirmRequest): Promise<ConfirmAnswer> {
     const { key, problems, signal } = request;
-    if (problems.length > 0 || request.changed) {
+    const isAskedAgain = problems.length > 0 || request.changed;
+    if (isAskedAgain) {
       this.forget(key);
     }
     const given = this.find(key);
     if (given !== undefined) {
       return given;
     }
-    const args = this.#read()[key]?.draft;
+    const draft = this.#read()[key]?.draft;
+    const args = draft && { ...draft, ...this.#typed(key) };
     const shown = {
       ...request,
       ...(args && { args, arguments: stringifyJson(args), proposed: request.arguments }),
       keep: (edited: string | object) => {
         if (!signal.aborted && this.find(key) === undefined) {
-          this.#write(key, { draft: withoutTyped({ arguments: edited }, request.tool.askVisitor) });
+          this.#keepDraft(request, edited);
         }
       },
     };
-    const reply = (await this.#confirm?.(shown)) ?? false;
+    if (isAskedAgain) {
+      shown.keep(request.arguments);
+    }
+    this.open++;
+    const asked = (async () => this.#confirm?.(shown))();
+    const reply = (await untilAborted(signal, asked).finally(() => this.open--)) ?? false;
     if (signal.aborted) {
       return false;
     }
@@ -70,27 +77,51 @@ export class Answers {
 
   forget(key: string): void {
     this.#unstored.delete(key);
+    if (this.#typed(key)) {
+      this.#link.storage.write("typed", undefined);
+    }
     if (this.#read()[key]) {
       this.#write(key, undefined);
     }
   }
 
-  #keep({ key, tool }: ConfirmRequest, answer: ConfirmAnswer): void {
-    if (answer && tool.askVisitor.length > 0) {
-      this.#unstored.set(key, answer);
-      this.#write(key, { draft: withoutTyped(answer, tool.askVisitor) });
+  #keep(request: ConfirmRequest, answer: Exclude<ConfirmAnswer, true>): void {
+    if (answer && request.tool.askVisitor.length > 0) {
+      this.#unstored.set(request.key, answer);
+      this.#keepDraft(request, answer.arguments);
     } else {
-      this.#write(key, { answer });
+      this.#write(request.key, { answer });
     }
   }
 
+  /** An edit that is not a JSON object is not kept. Its check says what is wrong with it. */
+  #keepDraft({ key, tool }: ConfirmRequest, edited: string | object): void {
+    const { storage, session } = this.#link;
+    const args = parseArguments(sourceText(edited));
+    const part = (isTyped: boolean) =>
+      Object.fromEntries(
+        Object.entries(args ?? {}).filter(([name]) => tool.askVisitor.includes(name) === isTyped),
+      );
+    this.#write(key, { draft: args && part(false) });
+    // A verification code is never stored.
+    if (tool.askVisitor.length > 0 && tool.builtin !== "verify") {
+      storage.write("typed", { key, values: part(true) } satisfies Typed, session.token);
+    }
+  }
+
+  #typed(key: string): Arguments | undefined {
+    const { storage, session } = this.#link;
+    const typed = storage.read<Typed>("typed", session.token);
+    return typed?.key === key ? typed.values : undefined;
+  }
+
   #read(): Stored {
-    const { store, session } = this.#link;
-    return store.read<Stored>("answers", session.token) ?? {};
+    const { storage, session } = this.#link;
+    return storage.read<Stored>("answers", session.token) ?? {};
   }
 
   #write(key: string, entry: Stored[string]): void {
-    const { store, session } = this.#link;
-    store.write("answers", { ...this.#read(), [key]: entry }, session.token);
+    const { storage, session } = this.#link;
+    storage.write("answers", { ...this.#read(), [key]: entry }, session.token);
   }
 }

@@ -2,13 +2,14 @@
 import { expect, refuseUnknownKeys } from "../core/options.js";
 import { Answers } from "./answers.js";
 import { directCalls } from "./calls/direct.js";
-import { Runner } from "./calls/runner.js";
-import { Conversation, hasWork, type State } from "./chat/conversation.js";
+import { CallRunner } from "./calls/runner.js";
+import { Conversation } from "./chat/conversation.js";
 import { eventsOf, type Reader } from "./chat/events.js";
-import { Reply } from "./chat/reply.js";
+import { ChatLoop } from "./chat/loop.js";
 import { StaffLine } from "./chat/staff.js";
+import { type Change, hasWork, retried, visitorWrote } from "./chat/state.js";
 import { ClientError } from "./errors.js";
-import { COURTESY_MS, RECHECK_MS } from "./limits.js";
+import { BRIEF_WAIT_MS, RECHECK_MS } from "./limits.js";
 import { Link } from "./link.js";
 import { checkOptions } from "./options.js";
 import type { Client, ClientOptions, StopOptions, TranscriptEntry } from "./types.js";
@@ -50,27 +51,27 @@ export async function createClient(options: ClientOptions): Promise<Client> {
     throw error;
   }
 
-  const { store } = link;
-  const runner = new Runner(link);
+  const { storage } = link;
+  const runner = new CallRunner(link);
   const conversation = new Conversation(link, runner);
   const run = directCalls(link, runner);
   const replies = createQueue();
   const stops = new Set<AbortController>();
-  const staff = new StaffLine(link, conversation);
+  const staff = new StaffLine(link, conversation, runner.notes);
   link.onChange = () => {
     conversation.followWaiting();
     staff.follow();
   };
   link.onChange();
-  // A site need not say that its member has signed out.
+  // A site may sign its member out without telling the chat.
   whileSeen(
     closing.signal,
     () => conversation.read().transcript[0] && link.recheck().catch(ignore),
   );
 
-  const edit = (change: (state: State) => void) => conversation.edit(link.session.token, change);
+  const edit = (change: Change) => conversation.edit(link.session.token, change);
   const reply = (reader: Reader) =>
-    new Reply({ link, runner, conversation, answers, staff }, reader).run();
+    new ChatLoop({ link, runner, conversation, answers, staff }, reader).run();
 
   function stopReplies(): void {
     for (const stop of stops) {
@@ -90,17 +91,17 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       stops.add(stop);
       await replies(() => work(reader)).finally(() => {
         stops.delete(stop);
-        // The relay keeps its own replies. Those of the page's model must be told.
+        // The relay keeps its own replies, but those of the page's `model` must be sent.
         return Promise.all([
           runner.reports.flush(),
-          options.model && within(COURTESY_MS, staff.exchange().catch(ignore)),
+          options.model && within(BRIEF_WAIT_MS, staff.exchange().catch(ignore)),
         ]);
       });
     });
   }
 
   function send(text: string, reader: Reader): Promise<void> {
-    return store.lock(async () => {
+    return storage.lock(async () => {
       // A message starts from the session, the manifest and the waiting calls as they are now.
       const caughtUp = link
         .refresh()
@@ -108,13 +109,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       const failure = await untilAborted(reader.signal, caughtUp).then(ignore, (error) => ({
         error,
       }));
-      edit((state) => {
-        state.transcript.push({ type: "user", text });
-        state.inbox.push({ text });
-        state.pending &&= { ...state.pending, isStopped: true };
-        Object.assign(state, { turns: 0, isStopped: false, retryFrom: undefined });
-        Object.assign(state, { hasFragment: false, declined: [] });
-      });
+      edit(visitorWrote(text));
       if (failure) {
         throw failure.error;
       }
@@ -122,15 +117,19 @@ export async function createClient(options: ClientOptions): Promise<Client> {
     });
   }
 
+  /** Sends a message to the person who has the conversation, and leaves the open card as it is. */
+  async function answerStaff(text: string): Promise<void> {
+    await storage.whileLocked(() => edit(visitorWrote(text, true)));
+    // If this fails, the next poll sends it.
+    await staff.catchUp();
+  }
+
+  /** An anonymous visitor's unsent text belongs to the tab, and outlasts their session. */
+  const unsentOwner = () => (link.session.secret || !link.http ? link.session.token : undefined);
+
   function retry(reader: Reader): Promise<void> {
-    return store.lock(() => {
-      edit((state) => {
-        state.isStopped = false;
-        if (state.retryFrom !== undefined) {
-          state.history.length = state.retryFrom;
-          Object.assign(state, { turns: 0, isOwed: true, retryFrom: undefined });
-        }
-      });
+    return storage.lock(() => {
+      edit(retried);
       return reply(reader);
     });
   }
@@ -150,13 +149,15 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     chat(text, given) {
       expect(typeof text === "string" && text.trim(), "the visitor's message, as text");
-      return drive(given, (reader) => send(text, reader), true);
+      return answers.open > 0 && staff.standing().isHeld
+        ? eventsOf([signalOf(given)], () => answerStaff(text))
+        : drive(given, (reader) => send(text, reader), true);
     },
 
     resume: (given) =>
       drive(given, async (reader) => {
-        if (hasWork(link, conversation.read())) {
-          await store.lock(() => reply(reader));
+        if (hasWork(link.session, conversation.read())) {
+          await storage.lock(() => reply(reader));
         }
       }),
 
@@ -166,6 +167,15 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     transcript: async () =>
       conversation.read().transcript.filter(({ type }) => type !== "call") as TranscriptEntry[],
+
+    notes: () => runner.notes.read(),
+
+    unsent(text) {
+      if (text !== undefined) {
+        storage.write("unsent", text, unsentOwner());
+      }
+      return storage.read<string>("unsent", unsentOwner()) ?? storage.read<string>("unsent") ?? "";
+    },
 
     standing: () => staff.standing(),
 
@@ -179,7 +189,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     reset() {
       stopReplies();
-      return replies(() => store.lock(() => conversation.reset()));
+      return replies(() => storage.lock(() => conversation.reset()));
     },
 
     async close() {

@@ -18,14 +18,14 @@ export type Remote<Local> = {
 export type Engine = (manifest: string) => Promise<Remote<Gate>>;
 
 /** An object that an order makes is known from then on by that order's `id`. */
-export interface Order {
+export interface WorkerRequest {
   id: number;
   target: number;
   method: string;
   inputs: unknown[];
 }
 
-export interface Receipt {
+export interface WorkerReply {
   id: number;
   value?: unknown;
   error?: { name?: string; message: string; code: LoadErrorCode; problems: Problem[] };
@@ -43,7 +43,7 @@ interface Policy {
 let policy: Policy | undefined;
 
 /** The last order's id. All clients share it, since two may be given one worker. */
-let lastOrder = 0;
+let lastRequest = 0;
 
 function startWorker(url: string): Worker {
   try {
@@ -55,7 +55,7 @@ function startWorker(url: string): Worker {
   }
 }
 
-function errorOf({ name, message, code, problems }: NonNullable<Receipt["error"]>): Error {
+function errorOf({ name, message, code, problems }: NonNullable<WorkerReply["error"]>): Error {
   if (name === "LoadError") {
     return new LoadError(code, message);
   }
@@ -93,10 +93,10 @@ function workerEngine({ worker: given, wasm }: ClientOptions, closing: AbortSign
     if (failure) {
       throw failure;
     }
-    const id = ++lastOrder;
+    const id = ++lastRequest;
     const value = await new Promise((resolve, reject) => {
       open.set(id, [resolve, reject]);
-      worker.postMessage({ id, target, method, inputs } satisfies Order);
+      worker.postMessage({ id, target, method, inputs } satisfies WorkerRequest);
     }).finally(() => open.delete(id));
     return method === "createGate" || method === "turn" ? remote(id) : value;
   }
@@ -108,10 +108,13 @@ function workerEngine({ worker: given, wasm }: ClientOptions, closing: AbortSign
     return new Proxy({}, { get });
   }
 
-  worker.addEventListener("message", ({ data: { id, value, error } }: MessageEvent<Receipt>) => {
-    const [resolve, reject] = open.get(id) ?? [];
-    error ? reject?.(errorOf(error)) : resolve?.(value);
-  });
+  worker.addEventListener(
+    "message",
+    ({ data: { id, value, error } }: MessageEvent<WorkerReply>) => {
+      const [resolve, reject] = open.get(id) ?? [];
+      error ? reject?.(errorOf(error)) : resolve?.(value);
+    },
+  );
   worker.addEventListener("error", () => {
     const message = `The worker did not start. Serve ${url} from the page's own origin.`;
     fail(new LoadError("unavailable", message));

@@ -14,7 +14,7 @@ export const RECHECK_MS = 15_000;
 /** The pauses before a request is sent again. Only routes that are safe to repeat are. */
 export const RETRY_MS = [300, 1200];
 /** How long a result waits for its report, or a refusal for a newer manifest. */
-export const COURTESY_MS = 500;
+export const BRIEF_WAIT_MS = 500;
 /** How long another tab has to let go. A page that is being reloaded needs a moment. */
 export const LOCK_MS = 1000;
 /** How long one tab's writes to storage may take to reach another. */
@@ -24,17 +24,25 @@ export const SPREAD_MS = 5000;
 export const POLL_MIN_MS = 400;
 export const POLL_MAX_MS = 15_000;
 
-/** How often a page that is in view asks for messages, while staff may be writing. */
-export const STAFF_POLL_MS = 3000;
+/** Staff's messages are polled at a twentieth of the time since the last one, within these bounds. */
+export const STAFF_POLL_MIN_MS = 3000;
+export const STAFF_POLL_MAX_MS = 60_000;
 /**
  * The most transcript entries sent to the endpoint at once, and the length of each. That is one
  * more than the endpoint keeps, so it can tell that a text was cut.
  */
-export const TOLD_ENTRIES = 200;
-export const TOLD_LENGTH = 8001;
+export const SENT_ENTRIES = 200;
+export const SENT_LENGTH = 8001;
 
 /** How many answers to one card may be refused before the call itself is. */
 export const CARD_ROUNDS = 10;
+
+/** A changed preview cannot be confirmed for this long, so that a second tap does not accept it. */
+export const READING_MS = 1200;
+
+/** The latest calls whose receipts are kept, and the addresses kept of each one's result. */
+export const NOTED_CALLS = 500;
+export const CALL_LINKS = 300;
 
 /** Reports kept while the endpoint is away, and the length of each text in one. */
 export const QUEUED_REPORTS = 100;

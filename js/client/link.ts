@@ -9,7 +9,7 @@ import { createEngine, type Engine, type Remote } from "./engine.js";
 import { ClientError, hasCode } from "./errors.js";
 import { Http, offline, type Sending } from "./http.js";
 import { DAY_MS } from "./limits.js";
-import { newKey, PERSONAL_SLOTS, Store } from "./store.js";
+import { newKey, PERSONAL_SLOTS, SavedData } from "./storage.js";
 import type { ClientEvent, ClientOptions, ServerlessClientOptions } from "./types.js";
 import { createQueue, ignore, onAbort, untilAborted } from "./waiting.js";
 
@@ -62,7 +62,7 @@ export class Link {
   readonly options: ClientOptions;
   /** Aborts, with a `closed` error, when the client is closed. */
   readonly closing: AbortSignal;
-  readonly store: Store;
+  readonly storage: SavedData;
   readonly http: Http | undefined;
   /** Set by the first `refresh`. */
   session!: Session;
@@ -77,10 +77,10 @@ export class Link {
   constructor(options: ClientOptions, closing: AbortSignal) {
     this.options = options;
     this.closing = closing;
-    this.store = new Store(options, closing);
+    this.storage = new SavedData(options, closing);
     this.http = options.endpoint === undefined ? undefined : new Http(options, closing);
     this.#engine = createEngine(options, closing);
-    this.store.watch("session", () => this.refresh().catch(ignore));
+    this.storage.watch("session", () => this.refresh().catch(ignore));
     onAbort(closing, () => this.#sessionEnd.abort());
   }
 
@@ -159,11 +159,11 @@ export class Link {
   /** Asks the endpoint within the session `token`. */
   async ask<Answer>(path: string, sending: Sending & { token: string }, pauses?: number[]) {
     this.expectSession(sending.token);
-    return this.heed((this.http as Http).ask<Answer>(path, sending, pauses));
+    return this.refreshingAfter((this.http as Http).ask<Answer>(path, sending, pauses));
   }
 
-  /** Waits for `answer`, and then catches up with a deploy or an ended session that it revealed. */
-  async heed<Answer>(answer: Promise<Answer>): Promise<Answer> {
+  /** Waits for `answer`, and refreshes the session if it revealed a deploy or that the session ended. */
+  async refreshingAfter<Answer>(answer: Promise<Answer>): Promise<Answer> {
     const { token } = this.session;
     let hasEnded = false;
     const isStale = () =>
@@ -182,8 +182,8 @@ export class Link {
   }
 
   async #refresh(): Promise<void> {
-    const { options, http, store, session: before } = this;
-    const kept = store.read<KeptSession>("session");
+    const { options, http, storage, session: before } = this;
+    const kept = storage.read<KeptSession>("session");
     const described = await (http
       ? this.#describeRemote(http, kept?.token)
       : this.#describeLocal(options as ServerlessClientOptions, kept));
@@ -205,10 +205,14 @@ export class Link {
     }
     this.session = { ...described, edition, gate, manifest };
     if (secret) {
-      store.write("session", { token, isSignedIn: true } satisfies KeptSession);
+      storage.write("session", { token, isSignedIn: true } satisfies KeptSession);
     }
-    store.useCipher(cipher, token);
+    storage.useCipher(cipher, token);
     if (token !== before?.token) {
+      if (before) {
+        // Another tab may have begun the new session, and could not reach this tab's own storage.
+        storage.write("typed", undefined);
+      }
       this.#sessionEnd.abort();
       this.#sessionEnd = new AbortController();
     }
@@ -246,16 +250,16 @@ export class Link {
     if (!session) {
       session = this.#begin({ token: newKey(), identity, endsAt: Date.now() + DAY_MS });
     } else if (isSignIn) {
-      this.store.write("session", { ...session, identity });
+      this.storage.write("session", { ...session, identity });
     }
     return { token: session.token, manifest, revision: digestOf(manifest + (audience ?? "")) };
   }
 
   /** Stores a new session, and clears what the last one left, which may be another person's. */
   #begin(session: KeptSession): KeptSession {
-    this.store.write("session", session);
+    this.storage.write("session", session);
     for (const slot of PERSONAL_SLOTS) {
-      this.store.write(slot, undefined);
+      this.storage.write(slot, undefined);
     }
     return session;
   }
@@ -263,9 +267,9 @@ export class Link {
 
 /** Calls the page's own callback, whose fault must not break off a call. */
 export function notify<Value>(listener: ((value: Value) => unknown) | undefined, value: Value) {
-  (async () => listener?.(value))().catch(complain);
+  (async () => listener?.(value))().catch(logError);
 }
 
-export function complain(error: unknown): undefined {
+export function logError(error: unknown): undefined {
   console.error("callgate:", error);
 }

@@ -8,7 +8,7 @@ const LOOK_MS = 10;
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Stores the next mark, and names it in a lock. Call it last, while holding the store's lock. */
+/** Stores the next mark, and names it in a lock. Call it last, while holding the storage lock. */
 export async function leaveMark(storage: ClientStorage, key: string): Promise<void> {
   const mark = Number(storage.getItem(key)) + 1;
   storage.setItem(key, String(mark));
@@ -22,7 +22,7 @@ export async function leaveMark(storage: ClientStorage, key: string): Promise<vo
 }
 
 /**
- * Waits until the last holder's mark is in storage. Call it first, once the store's lock is held.
+ * Waits until the last holder's mark is in storage. Call it first, once the storage lock is held.
  */
 export async function awaitMark(storage: ClientStorage, key: string): Promise<void> {
   const isAhead = ({ name = "" }: LockInfo) =>

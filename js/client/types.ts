@@ -40,11 +40,13 @@ export interface ConfirmRequest {
   choices?: Choices | undefined;
   /** The rules that will send the call to staff once the visitor has confirmed it. */
   escalation?: readonly Problem[] | undefined;
+  /** The origins of the manifest's `links`, from which the preview may show pictures. */
+  links?: readonly string[] | undefined;
   /** The preview that they had confirmed, when the call comes back because it changed. */
   changed?: Preview | undefined;
   /** The verdict on edited arguments, with their `preview` and `choices`. It runs nothing. */
   check(edited: string | object): Promise<Verdict>;
-  /** Keeps an edit, less its `askVisitor` values. After a reload, `arguments` is that edit. */
+  /** Keeps an edit, with its `askVisitor` values for this tab only. A reload then starts from it. */
   keep?(edited: string | object): void;
   /** When `arguments` is an edit that was kept: the text that `preview` and `choices` are for. */
   proposed?: string | undefined;
@@ -212,12 +214,30 @@ export type ClientEvent =
 export type TranscriptEntry =
   { type: "user" | "assistant"; text: string } | StaffMessage | OutcomeEvent;
 
+export interface CallNote {
+  /** The preview that the visitor confirmed, less any line that repeats an `askVisitor` value. */
+  agreed?: Preview | undefined;
+  /** When the call was confirmed or ran, or else when staff answered it, as RFC 3339 text. */
+  at?: string;
+  /** How many messages the visitor had sent by its latest outcome. */
+  exchange?: number;
+  /** The addresses that its result gave, to which the model may link. */
+  links?: string[];
+}
+
+export interface Notes {
+  /** By the call's key. */
+  calls: Record<string, CallNote | undefined>;
+  /** The transcript's length each time that staff handed the conversation back. */
+  handedBack: number[];
+}
+
 export interface Client {
   /** The verdict on a call, with no round trip and no effect. */
   check(call: Call, options?: { stage?: Stage | undefined }): Promise<Verdict>;
   /** Checks, confirms, and runs in the page or forwards. The conversation is not told. */
   run(call: Call, options?: StopOptions): Promise<Outcome>;
-  /** Sends the visitor's message, once iterated. It stops any reply that is under way. */
+  /** Sends the visitor's message, once iterated. It stops any reply, but for an answer to staff. */
   chat(text: string, options?: StopOptions): AsyncIterable<ChatEvent>;
   /** Goes on after a reload, an error or a late outcome. With nothing to do, it just ends. */
   resume(options?: StopOptions): AsyncIterable<ChatEvent>;
@@ -227,6 +247,10 @@ export interface Client {
   subscribe(listener: (event: ClientEvent) => void): () => void;
   /** The conversation as the visitor saw it. */
   transcript(): Promise<TranscriptEntry[]>;
+  /** What receipts and links need to know beyond the transcript. */
+  notes(): Notes;
+  /** The message that the visitor is writing, which this tab keeps. Given `text`, it keeps that. */
+  unsent(text?: string): string;
   /** It can change with an outcome, and with any event that `subscribe` gives. */
   standing(): Standing;
   /** The visitor's part of the manifest. */

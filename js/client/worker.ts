@@ -1,13 +1,13 @@
 // The core in a worker, for a page whose own policy refuses WebAssembly. It holds gates and turns
 // and does no I/O but to read the module. engine.ts is the other end.
 import { createGate } from "../core/gate.js";
-import type { Order, Receipt } from "./engine.js";
+import type { WorkerReply, WorkerRequest } from "./engine.js";
 
 type Methods = Record<string, ((...inputs: unknown[]) => unknown) | undefined>;
 
 const objects = new Map<number, unknown>([[0, { createGate }]]);
 
-async function carryOut({ id, target, method, inputs }: Order): Promise<unknown> {
+async function carryOut({ id, target, method, inputs }: WorkerRequest): Promise<unknown> {
   const object = objects.get(target) as Methods | undefined;
   if (method === "dispose") {
     objects.delete(target);
@@ -20,13 +20,13 @@ async function carryOut({ id, target, method, inputs }: Order): Promise<unknown>
   return value;
 }
 
-addEventListener("message", async ({ data: order }: MessageEvent<Order>) => {
+addEventListener("message", async ({ data: order }: MessageEvent<WorkerRequest>) => {
   const { id } = order;
   try {
-    postMessage({ id, value: await carryOut(order) } satisfies Receipt);
+    postMessage({ id, value: await carryOut(order) } satisfies WorkerReply);
   } catch (thrown) {
     // Cloning an error would lose all but its message.
     const error = { ...Object(thrown), message: (thrown as Error).message };
-    postMessage({ id, error } satisfies Receipt);
+    postMessage({ id, error } satisfies WorkerReply);
   }
 });

@@ -54,6 +54,7 @@ export interface ResolvedManifest extends Keys.Manifest {
   defaultAudience: string;
   limits: Limits;
   egress: Egress;
+  links?: readonly string[];
   tools: readonly ResolvedTool[];
 }
 

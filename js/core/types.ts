@@ -52,13 +52,22 @@ export interface Coverage {
   false: number[];
 }
 
-/** One line of a preview. A timestamp is RFC 3339 text. */
+/** A thing in a list, such as a product. Its `amount` is in its line's `currency`. */
+export interface Item {
+  text: Title;
+  detail?: Title;
+  amount?: number;
+  url?: string;
+  image?: string;
+}
+
+/** One line of a preview or a view. A timestamp is RFC 3339 text, or a date alone. */
 export interface PreviewLine {
   label: Title;
-  value: string | number | (string | number)[];
+  value: string | number | Item | (string | number | Item)[];
   /** An ISO 4217 code, for an amount. */
   currency?: string;
-  type?: "timestamp";
+  type?: "timestamp" | "date";
 }
 
 /** What a person is agreeing to. A call runs only if its preview still has the `id` they saw. */
@@ -255,6 +264,10 @@ interface OutcomeBase {
   result?: unknown;
   /** The page's view of the result. It never enters the conversation. */
   display?: unknown;
+  /** The lines of the tool's `view`, which are for the visitor and never for the model. */
+  view?: Pick<Preview, "lines">;
+  /** When a call that waited for staff ended, as RFC 3339 text. */
+  endedAt?: string;
   problems?: Problem[];
   /** What the visitor changed on the card, but for `askVisitor` values. Null for one removed. */
   edited?: Arguments;

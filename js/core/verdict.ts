@@ -26,7 +26,8 @@ const FINDINGS = [
   "trace",
 ] as const;
 
-function parseArguments(text: string): Arguments | undefined {
+/** Undefined unless `text` is a JSON object. */
+export function parseArguments(text: string): Arguments | undefined {
   try {
     return /^\s*\{/.test(text) ? (parseJson(text) as Arguments) : undefined;
   } catch {

@@ -3,9 +3,9 @@
 import type { Client, ClientOptions, EndpointClientOptions } from "../client/types.js";
 import type { Labels } from "../wording/tool.js";
 import { Bubble, isSmallScreen } from "./chat/bubble.js";
-import type { Conversation } from "./chat/conversation.js";
 import { visitorMessage } from "./chat/message.js";
 import { Panel } from "./chat/panel.js";
+import type { StartedChat } from "./chat/start.js";
 import { readFlag, writeFlag } from "./chat/storage.js";
 import { adoptEarlyProperties, adoptStyles, BaseElement, keepTyping } from "./dom.js";
 import type { CardAnswer, CardRequest } from "./form/request.js";
@@ -32,20 +32,20 @@ export class CallgateChat extends BaseElement {
   readonly #panel = new Panel({
     send: (text) => this.send(text),
     stop: () => this.stop(),
+    write: (text) => {
+      writeFlag(this, "writing", text !== "");
+      this.#chat?.store.setDraft(text);
+    },
     reset: () =>
-      this.#conversation?.awaitsOutcome
-        ? this.#panel.askToRestart(() => this.reset())
-        : this.reset(),
+      this.#awaitsOutcome() ? this.#panel.askToRestart(() => this.reset()) : this.reset(),
     close: () => this.hide(),
   });
   #identity: EndpointClientOptions["identity"];
   #suggestions: readonly string[] | undefined;
   /** Defined while the element is in a page, and aborted when it leaves. */
   #presence: AbortController | undefined;
-  #connecting: Promise<Conversation | undefined> | undefined;
-  #conversation: Conversation | undefined;
-  /** What the visitor sent before there was a conversation to send it in, as it is shown. */
-  readonly #early = new Map<HTMLElement, string>();
+  #connecting: Promise<StartedChat | undefined> | undefined;
+  #chat: StartedChat | undefined;
 
   constructor() {
     super();
@@ -83,7 +83,7 @@ export class CallgateChat extends BaseElement {
   set identity(given: EndpointClientOptions["identity"]) {
     if (given !== this.#identity) {
       this.#identity = given;
-      this.#conversation?.recheck();
+      this.#chat?.store.refresh();
     }
   }
 
@@ -108,13 +108,13 @@ export class CallgateChat extends BaseElement {
       this.toggleAttribute("open", true);
     }
     this.#presence = new AbortController();
-    watchLanguage(() => this.#label(), this.#presence.signal);
+    watchLanguage(() => this.#translate(), this.#presence.signal);
     this.#bubble.watchScreen(this.#presence.signal);
     this.#arrange();
     this.#label();
 
     const isResumed = this.hasAttribute("inline")
-      ? readFlag(this, "used")
+      ? readFlag(this, "used") || readFlag(this, "writing")
       : this.hasAttribute("open");
     const isOffered = "modelContext" in document && !this.hasAttribute("no-webmcp");
     // A closed chat that staff may write to connects, so that its launcher can show their message.
@@ -128,7 +128,7 @@ export class CallgateChat extends BaseElement {
     queueMicrotask(() => {
       if (!this.isConnected) {
         this.#presence?.abort();
-        this.#presence = this.#connecting = this.#conversation = undefined;
+        this.#presence = this.#connecting = this.#chat = undefined;
       }
     });
   }
@@ -142,7 +142,7 @@ export class CallgateChat extends BaseElement {
       return;
     }
     if (TEXT_ATTRIBUTES.includes(name)) {
-      this.#label();
+      name === "lang" ? this.#translate() : this.#label();
       return;
     }
     this.#arrange();
@@ -151,7 +151,7 @@ export class CallgateChat extends BaseElement {
       writeFlag(this, "open", open);
       this.#emit("callgate-toggle", { open });
       if (open) {
-        this.#conversation?.recheck();
+        this.#chat?.store.recheck();
         this.#connect();
       }
     }
@@ -172,40 +172,54 @@ export class CallgateChat extends BaseElement {
       throw new TypeError("send() needs some text.");
     }
     this.toggleAttribute("open", true);
-    this.#panel.setTyping(true);
-    this.#panel.setStarted(true);
-    const node = this.#panel.log.appendChild(visitorMessage(text, languageOf(this)));
-    node.classList.add("unsent");
-    this.#panel.scrollToEnd();
-    if (!this.#conversation) {
-      this.#early.set(node, text);
+    const panel = this.#panel;
+    // Until the rest of the chat has loaded, there is no store to show the message.
+    const early = this.#chat ? undefined : visitorMessage(text, languageOf(this));
+    if (early) {
+      panel.log.append(early);
+      panel.setTyping(true);
+      panel.setStarted(true);
     }
-    const conversation = await this.#connect();
-    if (conversation) {
-      writeFlag(this, "used", true);
-      await conversation.send(text, node);
+    const chat = this.#chat ?? (await this.#connect());
+    early?.remove();
+    if (!chat) {
+      panel.setTyping(false);
+      panel.setStarted(false);
+      panel.composer.show([panel.composer.input.value, text].filter(Boolean).join("\n"));
+      return;
     }
+    writeFlag(this, "used", true);
+    const replied = chat.store.send(text);
+    panel.scrollToEnd();
+    await replied;
   }
 
   /** Interrupts the reply, and declines a card that is showing. */
   stop(): void {
-    this.#conversation?.stop();
+    this.#chat?.store.stop();
   }
 
   /** Forgets the conversation. */
   async reset(): Promise<void> {
-    writeFlag(this, "used", Boolean(this.#conversation?.awaitsOutcome));
-    await (await this.#connect())?.reset();
+    writeFlag(this, "used", this.#awaitsOutcome());
+    await (await this.#connect())?.store.reset();
   }
 
   /** Shows a card in the conversation, and answers what the visitor decided. */
   confirm(request: CardRequest): Promise<CardAnswer> {
+    const store = this.#chat?.store;
     // A browser agent may ask while the chat is closed.
-    if (!this.#conversation?.isBusy) {
+    if (store?.snapshot.status !== "replying") {
       this.toggleAttribute("open", true);
     }
     this.#panel.card.labels = this.labels;
-    return this.#conversation?.confirm(request) ?? this.#panel.card.confirm(request);
+    return store?.ask(request) ?? this.#panel.card.confirm(request);
+  }
+
+  /** Whether a call's end is still to come, from staff or from the background. */
+  #awaitsOutcome(): boolean {
+    const entries = this.#chat?.store.snapshot.entries ?? [];
+    return entries.some((entry) => ["staff", "background"].includes(Object(entry).state));
   }
 
   #toggle(isOpen: boolean): void {
@@ -239,31 +253,22 @@ export class CallgateChat extends BaseElement {
       placeholder: this.getAttribute("placeholder"),
       suggestions: this.suggestions,
     });
-    this.#conversation?.relabel();
   }
 
-  /** The conversation, started once; or undefined, with the reason shown, if it could not be. */
-  #connect(): Promise<Conversation | undefined> {
-    this.#connecting ??= this.#start().then((conversation) => {
-      this.#conversation = conversation;
-      if (!conversation) {
+  #translate(): void {
+    this.#label();
+    this.#chat?.redraw();
+  }
+
+  /** Loads the rest of the chat, once. Undefined, with the reason shown, if it could not be. */
+  #connect(): Promise<StartedChat | undefined> {
+    this.#connecting ??= this.#start().then((chat) => {
+      if (!chat) {
         this.#connecting = undefined;
-        this.#giveBack();
       }
-      this.#early.clear();
-      return conversation;
+      return chat;
     });
     return this.#connecting;
-  }
-
-  /** Returns to the text box what could not be sent. */
-  #giveBack(): void {
-    for (const node of this.#early.keys()) {
-      node.remove();
-    }
-    this.#panel.setTyping(false);
-    this.#panel.setStarted(false);
-    this.#panel.composer.restore([...this.#early.values()].join("\n"));
   }
 
   /** Fetches what the chat will need, and tells the endpoint nothing. #start reports any failure. */
@@ -273,7 +278,7 @@ export class CallgateChat extends BaseElement {
     loaded?.preload(this);
   }
 
-  async #start(): Promise<Conversation | undefined> {
+  async #start(): Promise<StartedChat | undefined> {
     const signal = this.#presence?.signal;
     const retry = () => {
       this.#panel.setAlert(undefined);
@@ -288,15 +293,15 @@ export class CallgateChat extends BaseElement {
     if (!loaded || !signal || signal.aborted) {
       return undefined;
     }
-    adoptStyles(this.#root, loaded.styles);
-    return loaded.startConversation({
+    adoptStyles(this.#root, ...loaded.styles);
+    this.#chat = loaded.startChat({
       chat: this,
       panel: this.#panel,
       signal,
-      retry,
       emit: (name, detail) => this.#emit(name, detail),
       onNews: () => this.#bubble.markUnread(),
     });
+    return this.#chat;
   }
 
   #emit(name: string, detail: unknown): void {

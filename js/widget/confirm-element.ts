@@ -1,4 +1,5 @@
 // <callgate-confirm>. The form itself is fetched when the first card is asked for.
+import type { CardStore } from "../client/store/card.js";
 import type { Labels } from "../wording/tool.js";
 import { adoptStyles, BaseElement, keepTyping } from "./dom.js";
 import type { Card } from "./form/card.js";
@@ -14,8 +15,9 @@ export class CallgateConfirm extends BaseElement {
 
   readonly #root = this.attachShadow({ mode: "open" });
   #queue: Promise<unknown> = Promise.resolve();
-  /** One for each request that is shown or waiting. */
-  readonly #withdrawals = new Set<AbortController>();
+  /** Aborted to decline the requests that were given to `confirm`. */
+  #withdrawal = new AbortController();
+  #card: Card | undefined;
   #redraw: (() => void) | undefined;
 
   constructor() {
@@ -24,8 +26,10 @@ export class CallgateConfirm extends BaseElement {
     keepTyping(this.#root);
   }
 
-  attributeChangedCallback(): void {
-    this.#redraw?.();
+  attributeChangedCallback(_name: string, before: string | null, after: string | null): void {
+    if (before !== after) {
+      this.#redraw?.();
+    }
   }
 
   disconnectedCallback(): void {
@@ -34,59 +38,67 @@ export class CallgateConfirm extends BaseElement {
   }
 
   /** Shows a card, after any that is already showing, and answers what the visitor decided. */
-  confirm(request: CardRequest): Promise<CardAnswer> {
-    const withdrawal = new AbortController();
-    const signal = AbortSignal.any([withdrawal.signal, request.signal ?? withdrawal.signal]);
-    this.#withdrawals.add(withdrawal);
-
-    const answer = this.#queue.then(() => this.#ask(request, signal));
-    this.#queue = answer.catch(() => undefined).then(() => this.#withdrawals.delete(withdrawal));
-    return answer;
+  async confirm(request: CardRequest): Promise<CardAnswer> {
+    const { signal } = this.#withdrawal;
+    const { CardStore } = await import("./form/card.js");
+    const store = new CardStore({
+      ...request,
+      signal: AbortSignal.any([signal, request.signal ?? signal]),
+    });
+    await this.show(store);
+    return store.answer;
   }
 
   /** Declines the card that is showing, and any that wait behind it. */
   decline(): void {
-    for (const withdrawal of this.#withdrawals) {
-      withdrawal.abort();
-    }
+    this.#withdrawal.abort();
+    this.#withdrawal = new AbortController();
+  }
+
+  /** @internal Draws a card in its turn, and resolves once it has been answered and removed. */
+  show(store: CardStore<CardRequest>): Promise<void> {
+    const shown = this.#queue.then(() => this.#show(store));
+    // A card that cannot be drawn cannot be confirmed.
+    this.#queue = shown.catch(() => store.decline());
+    return shown;
+  }
+
+  /** @internal Scrolls to the field that the visitor must type, if the card has one out of sight. */
+  revealInput(): void {
+    this.#card?.typedInput?.scrollIntoView({ block: "nearest" });
   }
 
   override focus(options?: FocusOptions): void {
     this.#root.querySelector("form")?.focus(options);
   }
 
-  async #ask(request: CardRequest, signal: AbortSignal): Promise<CardAnswer> {
+  async #show(store: CardStore<CardRequest>): Promise<void> {
     const { Card, outlineFor, styles } = await import("./form/card.js");
-    const outline = await outlineFor(request);
-    if (signal.aborted) {
-      return false;
+    const outline = await outlineFor(store.request);
+    if (store.snapshot.status === "closed") {
+      return;
     }
     adoptStyles(this.#root, ...styles);
 
     const shown = new AbortController();
-    let card: Card | undefined;
+    let drawn = new AbortController();
     try {
-      return await new Promise<CardAnswer>((onAnswer) => {
-        this.#redraw = () => {
-          const text = card?.read() ?? request.arguments;
-          card = new Card({
-            request,
-            outline,
-            text,
-            language: languageOf(this),
-            labels: this.labels,
-            onAnswer,
-          });
-          this.#root.replaceChildren(card.node);
-        };
-        this.#redraw();
-        watchLanguage(this.#redraw, shown.signal);
-        signal.addEventListener("abort", () => onAnswer(false));
-        this.#announce({ open: true, hadFocus: false });
-      });
+      this.#redraw = () => {
+        drawn.abort();
+        drawn = new AbortController();
+        const { signal } = drawn;
+        const language = languageOf(this);
+        this.#card = new Card({ store, outline, language, labels: this.labels, signal });
+        this.#root.replaceChildren(this.#card.node);
+      };
+      this.#redraw();
+      watchLanguage(this.#redraw, shown.signal);
+      this.#announce({ open: true, hadFocus: false });
+      await store.answer;
     } finally {
       shown.abort();
-      this.#redraw = undefined;
+      drawn.abort();
+      this.#redraw = this.#card = undefined;
       const hadFocus = this.matches(":focus-within");
       this.#root.replaceChildren();
       this.#announce({ open: false, hadFocus });

@@ -12,6 +12,10 @@ export const MAX_CHOICE_BUTTONS = 6;
 /** A card is checked once typing has paused for this long, since a check may be a request. */
 export const TYPING_PAUSE_MS = 250;
 
+/** An `askVisitor` value is checked once the visitor leaves it, or after this longer pause: the
+ * server counts each wrong one as a guess. */
+export const FINISHED_PAUSE_MS = 2000;
+
 /** How many references and combinations are followed to describe one field. */
 export const MAX_SCHEMA_STEPS = 500;
 

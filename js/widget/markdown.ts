@@ -23,11 +23,14 @@ class PairedTildes extends Tokenizer {
   }
 }
 
-export function renderMarkdown(source: string): Child[] {
+/** Whether a link to this address may work. Any other is shown as its text alone. */
+type MayLink = (address: string) => boolean;
+
+export function renderMarkdown(source: string, mayLink: MayLink): Child[] {
   if (source.length <= MAX_MARKDOWN_LENGTH && mostCells(source) <= MAX_TABLE_CELLS) {
     try {
       const lexer = new Lexer({ gfm: true, breaks: true, tokenizer: new PairedTildes() });
-      return renderAll(lexer.lex(source), 0).map(withDirection);
+      return renderAll(lexer.lex(source), 0, mayLink).map(withDirection);
     } catch {
       // Nested too deeply for the lexer's stack.
     }
@@ -49,14 +52,14 @@ function mostCells(source: string): number {
   return lines.length * Math.max(...lines.map((line) => line.split("|").length));
 }
 
-function renderAll(tokens: Token[], depth: number): Child[] {
+function renderAll(tokens: Token[], depth: number, mayLink: MayLink): Child[] {
   return tokens.flatMap((token) =>
-    depth > MAX_MARKDOWN_DEPTH ? token.raw : render(token as MarkedToken, depth),
+    depth > MAX_MARKDOWN_DEPTH ? token.raw : render(token as MarkedToken, depth, mayLink),
   );
 }
 
-function render(token: MarkedToken, depth: number): Child | Child[] {
-  const inside = (parent: { tokens: Token[] }) => renderAll(parent.tokens, depth + 1);
+function render(token: MarkedToken, depth: number, mayLink: MayLink): Child | Child[] {
+  const inside = (parent: { tokens: Token[] }) => renderAll(parent.tokens, depth + 1, mayLink);
   switch (token.type) {
     case "space":
     case "def":
@@ -88,7 +91,7 @@ function render(token: MarkedToken, depth: number): Child | Child[] {
     case "table":
       return renderTable(token, inside);
     case "link":
-      return renderLink(token.href, inside(token));
+      return renderLink(token.href, inside(token), mayLink);
     case "image":
       // Not even a link: an image's address is the usual way to carry a conversation off the site.
       return token.text;
@@ -98,7 +101,7 @@ function render(token: MarkedToken, depth: number): Child | Child[] {
     case "escape":
       return token.text;
     case "text":
-      return token.tokens ? renderAll(token.tokens, depth + 1) : decodeEntities(token.text);
+      return token.tokens ? inside({ tokens: token.tokens }) : decodeEntities(token.text);
     default:
       return token.raw;
   }
@@ -108,7 +111,7 @@ function decodeEntities(text: string): string {
   return text.replace(/&#?\w+;/g, (entity) => ENTITIES.get(entity) ?? entity);
 }
 
-export function renderLink(address: string, content: Child[]): Child | Child[] {
+export function renderLink(address: string, content: Child[], mayLink: MayLink): Child | Child[] {
   let url: URL;
   try {
     // The model does not know which page it is on, so only a path from the root may be relative.
@@ -116,7 +119,7 @@ export function renderLink(address: string, content: Child[]): Child | Child[] {
   } catch {
     return content;
   }
-  if (!LINK_PROTOCOLS.includes(url.protocol)) {
+  if (!LINK_PROTOCOLS.includes(url.protocol) || !mayLink(url.href)) {
     return content;
   }
   const link = element("a", {

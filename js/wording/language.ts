@@ -87,9 +87,9 @@ export class Language {
   }
 
   /** In words: a date input follows the browser's language, where 01/05 may be January or May. */
-  date(moment: Date, timeStyle?: "short"): string {
+  date(moment: Date, timeStyle?: "short", dateStyle: "full" | "medium" = "full"): string {
     // Unlike Intl.DateTimeFormat, this does not throw on a year that no date can hold.
-    return moment.toLocaleString(this.locale, { dateStyle: "full", timeStyle });
+    return moment.toLocaleString(this.locale, { dateStyle, timeStyle });
   }
 
   /** "in 30 seconds", rounded up so that the moment has come by then. */

@@ -1,6 +1,6 @@
-// A preview as a person reads it: on the card, in the console, or in an MCP client's question.
-import type { Preview, PreviewLine } from "../core/types.js";
-import { chooseText, localeOf, tagsOf } from "./local-text.js";
+// The lines of a preview or a view, in a person's language and formats.
+import type { Item, Preview, PreviewLine } from "../core/types.js";
+import { chooseText, type LocalText, localeOf, tagsOf } from "./local-text.js";
 
 export interface Reader {
   /** A language tag, whose region decides the formats: "en-GB" and "en-US" differ. */
@@ -9,21 +9,39 @@ export interface Reader {
   timeZone?: string | undefined;
 }
 
+/** Where lines are shown, which decides the addresses that they may keep. */
+export interface Site {
+  /** The page's own origin. Without one, paths and pictures are left out. */
+  origin?: string | undefined;
+  /** The manifest's `links`. */
+  links?: readonly string[] | undefined;
+}
+
+/** An item whose every member is text to show, or an address that is safe to use. */
+export type WordedItem = { text: string } & { [Key in keyof Item]?: string };
+
 export interface WordedLine {
   label: string;
   /** One text, or one for each item of a list. */
   values: string[];
+  /** The same values in their parts, if any of them is an item. */
+  items?: WordedItem[];
+  /** The last amount that stands alone on its line, which is the sum. */
+  isTotal?: true;
 }
 
-const MOMENT: Intl.DateTimeFormatOptions = {
+const DATE: Intl.DateTimeFormatOptions = {
   weekday: "short",
   day: "numeric",
   month: "short",
   year: "numeric",
+};
+const TIME: Intl.DateTimeFormatOptions = {
   hour: "numeric",
   minute: "2-digit",
   timeZoneName: "short",
 };
+const TIMESTAMP = /^\d{4}-\d\d-\d\d(T.+)?$/i;
 
 /** One value of a line. No digit is rounded away, and a moment names its zone. */
 export function formatValue(
@@ -38,17 +56,56 @@ export function formatValue(
     const options = { ...style, maximumFractionDigits: 20 } as Intl.NumberFormatOptions;
     return new Intl.NumberFormat(locale, options).format(value);
   }
-  const moment = new Date(type === "timestamp" ? value : Number.NaN);
-  return Number.isNaN(moment.getTime())
-    ? value
-    : moment.toLocaleString(locale, { ...MOMENT, timeZone });
+  const [timestamp, time] = (type && TIMESTAMP.exec(value)) || [];
+  const moment = new Date(timestamp ?? Number.NaN);
+  // A date alone is read as midnight in UTC, and is the same day everywhere.
+  const options = time ? { ...DATE, ...TIME, timeZone } : { ...DATE, timeZone: "UTC" };
+  return Number.isNaN(moment.getTime()) ? value : moment.toLocaleString(locale, options);
 }
 
-export function formatPreview({ lines }: Pick<Preview, "lines">, reader: Reader): WordedLine[] {
-  return lines.map((line) => ({
-    label: chooseText(line.label, reader.language),
-    values: [line.value].flat().map((value) => formatValue(value, line, reader)),
-  }));
+function formatItem(item: Item, line: PreviewLine, reader: Reader & Site): WordedItem {
+  const { origin, links = [] } = reader;
+  const words = (text: LocalText) =>
+    formatValue(chooseText(text, reader.language), { type: line.type }, reader);
+  const [url, image] = [item.url, item.image].map((address) =>
+    address && URL.canParse(address, origin) ? new URL(address, origin) : undefined,
+  );
+  const isLink = url && (url.protocol === "https:" || url.origin === origin);
+  // Unlike a link, a picture is fetched without a click.
+  const isPicture = image && origin && [origin, ...links].includes(image.origin);
+  return {
+    text: words(item.text),
+    ...(item.detail && { detail: words(item.detail) }),
+    ...(item.amount !== undefined && { amount: formatValue(item.amount, line, reader) }),
+    ...(isLink && { url: url.href }),
+    ...(isPicture && { image: image.href }),
+  };
+}
+
+function itemText({ text, detail, amount }: WordedItem): string {
+  return [text, detail && `(${detail})`, amount && `– ${amount}`].filter(Boolean).join(" ");
+}
+
+export function formatPreview(
+  { lines }: Pick<Preview, "lines">,
+  reader: Reader & Site,
+): WordedLine[] {
+  const total = lines.findLast(({ value, currency }) => currency && typeof value !== "object");
+  return lines.flatMap((line) => {
+    const values = [line.value].flat();
+    const items = values.map((value) =>
+      typeof value === "object"
+        ? formatItem(value, line, reader)
+        : { text: formatValue(value, line, reader) },
+    );
+    const worded: WordedLine = {
+      label: chooseText(line.label, reader.language),
+      values: items.map(itemText),
+      ...(values.some((value) => typeof value === "object") && { items }),
+      ...(line === total && { isTotal: true }),
+    };
+    return items.length > 0 ? worded : [];
+  });
 }
 
 /** As plain text, one line each. A record's own line break cannot pass for another line. */

@@ -23,6 +23,9 @@ export interface ToolLabels {
 /** Labels by tool name. */
 export type Labels = Record<string, ToolLabels>;
 
+/** Problems that concern a whole call, and make sense away from its form. */
+const REASON_CODES = ["busy", "unsettled", "rule_error", "lookup_failed", "staff", "unknown_tool"];
+
 function own<Value>(record: Record<string, Value> | undefined, key: string): Value | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
@@ -99,6 +102,14 @@ export class Wording {
       return `${general} ${language.say("problem.example", { example })}`;
     }
     return (this.#tool.builtin && language.find(`problem.${name}`)) || general;
+  }
+
+  /** Why a call was refused or goes to staff. Undefined for a mistake that only a form could show. */
+  reason(problem: Problem): string | undefined {
+    const { code } = problem;
+    return OWNER_CODES.includes(code) || REASON_CODES.includes(code)
+      ? this.problem(problem)
+      : undefined;
   }
 
   /** A rule or a refinement speaks in its owner's words, and the rest in the language's. */

@@ -111,7 +111,7 @@ export async function bundleForBrowsers({ entries, coreFiles, glue, packages, fo
       // A few large files compress better than many small ones. Each takes what its source imports.
       codeSplitting: {
         groups: [
-          { name: "client", test: /client[\\/]client\.ts/ },
+          { name: "client", test: /client[\\/](client\.ts|store[\\/])/ },
           { name: "wording", test: /wording[\\/]preview\.ts/ },
           { name: "page", test: /(chat|confirm)-element\.ts/ },
           { name: "chat", test: /chat[\\/]start\.ts|form[\\/]card\.ts/ },

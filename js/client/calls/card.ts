@@ -1,11 +1,15 @@
 // Puts a waiting call to the visitor, through the page's `confirm`.
 import { sourceText } from "../../core/json.js";
+import { waitsForVisitor } from "../../core/life.js";
 import type { Outcome, Preview, Problem } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
-import { complain, type Link } from "../link.js";
+import { type Link, logError } from "../link.js";
 import type { ConfirmRequest } from "../types.js";
 import { onAbort, untilAborted } from "../waiting.js";
 import type { Consent, Job, Place } from "./job.js";
+
+/** The HTTP status of a preview that is asked for a call which no longer waits for the visitor. */
+const NOT_WAITING = 409;
 
 export interface Card {
   pending: Outcome;
@@ -15,24 +19,28 @@ export interface Card {
   changed?: Preview | undefined;
 }
 
-/** What the visitor confirmed, with the preview that they saw; or undefined. */
+/**
+ * What the visitor confirmed, with the preview that they saw; or undefined if they declined. If an
+ * edit finds that the call no longer waits, as when it has expired, this is the call's outcome.
+ */
 export async function askVisitor(
   link: Link,
   place: Place,
   job: Job,
   { pending, text, problems, changed }: Card,
   stop: AbortSignal,
-): Promise<(Consent & { shown: Preview | undefined }) | undefined> {
+): Promise<(Consent & { shown: Preview | undefined }) | Outcome | undefined> {
   const tool = link.tool(job.verdict.tool);
   if (!tool || stop.aborted) {
     return undefined;
   }
-  const { gate } = link.session;
+  const { gate, manifest } = link.session;
   const withdrawal = new AbortController();
   const unlink = onAbort(link.sessionEnd, () => withdrawal.abort());
   const unlisten = onAbort(stop, () => withdrawal.abort());
   const { preview, choices, escalation } = pending;
   const previews = [preview];
+  let ended: Outcome | undefined;
   const request: ConfirmRequest = {
     key: job.key,
     tool,
@@ -44,14 +52,24 @@ export async function askVisitor(
     ...(choices && { choices }),
     ...(escalation && { escalation }),
     ...(changed && { changed }),
+    ...(manifest.links && { links: manifest.links }),
     async check(edited) {
-      const verdict = await place.checkEdit(job, sourceText(edited), pending);
-      previews.push(verdict.preview);
-      return verdict;
+      try {
+        const verdict = await place.checkEdit(job, sourceText(edited), pending);
+        previews.push(verdict.preview);
+        return verdict;
+      } catch (error) {
+        const outcome = Object(error).status === NOT_WAITING ? await place.find(job) : undefined;
+        if (outcome && !waitsForVisitor(outcome)) {
+          ended = outcome;
+          withdrawal.abort();
+        }
+        throw error;
+      }
     },
     signal: withdrawal.signal,
   };
-  const asked = (async () => link.options.confirm?.(request))().catch(complain);
+  const asked = (async () => link.options.confirm?.(request))().catch(logError);
   const answer = await untilAborted(withdrawal.signal, asked);
   unlink();
   unlisten();
@@ -59,7 +77,7 @@ export async function askVisitor(
   const given = Object(answer === true ? { arguments: text } : answer);
   // A dialog's own answer, such as { approved: false, arguments }, must not pass for a yes.
   if (given.arguments === undefined || Object.values(given).includes(false)) {
-    return undefined;
+    return ended;
   }
   const id = given.preview ?? preview?.id;
   const shown = previews.find((each) => each?.id === id) ?? preview;

@@ -4,7 +4,7 @@ import { recordOf } from "../../core/life.js";
 import { inquire } from "../../core/records.js";
 import type { Arguments, Call, CheckContext, Verdict } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
-import { complain, type Link } from "../link.js";
+import { type Link, logError } from "../link.js";
 import { untilAborted, withDeadline } from "../waiting.js";
 import { callHandler } from "./handler.js";
 import type { Job } from "./job.js";
@@ -79,7 +79,7 @@ export class Checker {
         signal.throwIfAborted();
         return recordOf(value);
       } catch (error) {
-        complain(error);
+        logError(error);
         throw error;
       }
     });

@@ -1,15 +1,15 @@
 // Calls from the page's own code or a browser agent, outside the conversation.
 import type { Call, Outcome } from "../../core/types.js";
 import { hasCode } from "../errors.js";
-import { COURTESY_MS } from "../limits.js";
+import { BRIEF_WAIT_MS } from "../limits.js";
 import type { Link } from "../link.js";
-import { newKey } from "../store.js";
+import { newKey } from "../storage.js";
 import { ignore, within } from "../waiting.js";
 import { asText } from "./checker.js";
 import { hasEnded, type Job } from "./job.js";
-import type { Runner } from "./runner.js";
+import type { CallRunner } from "./runner.js";
 
-export function directCalls(link: Link, runner: Runner) {
+export function directCalls(link: Link, runner: CallRunner) {
   const { ledger, checker } = runner;
   /** The keys whose end is awaited. A repeat of one of them is not announced again. */
   const followed = new Set<string>();
@@ -20,7 +20,7 @@ export function directCalls(link: Link, runner: Runner) {
     let verdict = await checker.check(written, { proposed });
     if (verdict.problems[0]?.code === "unknown_tool") {
       // The visitor may have signed in, or the tool been deployed, since the manifest was loaded.
-      await within(COURTESY_MS, link.refresh().catch(ignore));
+      await within(BRIEF_WAIT_MS, link.refresh().catch(ignore));
       verdict = await checker.check(written, { proposed });
     }
     const { token } = link.session;

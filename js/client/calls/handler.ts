@@ -1,6 +1,6 @@
 import { NothingDone } from "../../core/life.js";
 import type { Link } from "../link.js";
-import { newKey } from "../store.js";
+import { newKey } from "../storage.js";
 import type { PageHandlerContext } from "../types.js";
 
 /** What the page's handler of `tool` returns or throws. */

@@ -47,7 +47,7 @@ export class Ledger {
       kept[stage] = { ...kept[stage], [tool]: countOf(kept[stage], tool) + 1 };
     });
     if (stage === "started") {
-      this.#link.store.write("usage", [...this.#starts(DAY_MS), [tool, Date.now()]]);
+      this.#link.storage.write("usage", [...this.#starts(DAY_MS), [tool, Date.now()]]);
     }
   }
 
@@ -83,20 +83,20 @@ export class Ledger {
   }
 
   #starts(withinMs: number): Start[] {
-    const starts = this.#link.store.read<Start[]>("usage") ?? [];
+    const starts = this.#link.storage.read<Start[]>("usage") ?? [];
     return starts.filter(([, time]) => time > Date.now() - withinMs);
   }
 
   #read(): Kept {
-    const { store, session } = this.#link;
-    return store.read<Kept>("ledger", session.token) ?? { started: {}, done: {}, open: {} };
+    const { storage, session } = this.#link;
+    return storage.read<Kept>("ledger", session.token) ?? { started: {}, done: {}, open: {} };
   }
 
   #edit({ token }: Job, change: (kept: Kept) => void): void {
     if (token === this.#link.session.token) {
       const kept = this.#read();
       change(kept);
-      this.#link.store.write("ledger", kept, token);
+      this.#link.storage.write("ledger", kept, token);
     }
   }
 }

@@ -3,7 +3,7 @@
 import { type CallEvent, endingOf, findingOf, type Life, outcomeOf } from "../../core/life.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome, Verdict } from "../../core/types.js";
-import { complain, type Link, type Session } from "../link.js";
+import { type Link, logError, type Session } from "../link.js";
 import { createQueue, ignore, untilAborted, withDeadline } from "../waiting.js";
 import type { Checker } from "./checker.js";
 import { callHandler } from "./handler.js";
@@ -51,7 +51,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     const start = Date.now();
 
     async function end(event: CallEvent, ...faults: unknown[]): Promise<Outcome> {
-      faults.forEach(complain);
+      faults.forEach(logError);
       const error = faults.length > 0 ? String(faults[0]) : undefined;
       const durationMs = Math.max(0, Date.now() - start);
       return (await apply(call, event, { arguments: verdict.arguments, error, durationMs }))

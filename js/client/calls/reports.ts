@@ -3,7 +3,7 @@ import { stringifyJson } from "../../core/json.js";
 import type { Outcome } from "../../core/types.js";
 import { hasCode } from "../errors.js";
 import { isTransient } from "../http.js";
-import { COURTESY_MS, QUEUED_REPORTS, REPORT_LENGTH } from "../limits.js";
+import { BRIEF_WAIT_MS, QUEUED_REPORTS, REPORT_LENGTH } from "../limits.js";
 import type { Link } from "../link.js";
 import { createQueue, ignore, within } from "../waiting.js";
 import type { Job } from "./job.js";
@@ -63,23 +63,23 @@ export class Reports {
   async flush(): Promise<void> {
     if (this.#unsent.length + this.#stored().length > 0) {
       const sent = this.#queue(() => this.#send());
-      await within(COURTESY_MS, sent);
+      await within(BRIEF_WAIT_MS, sent);
     }
   }
 
   #stored(): object[] {
-    const { store, session } = this.#link;
-    return store.read<object[]>("reports", session.token) ?? [];
+    const { storage, session } = this.#link;
+    return storage.read<object[]>("reports", session.token) ?? [];
   }
 
   /** Moves what could not be sent to storage, where the next try or the next page finds it. */
   #putAside(): void {
-    const { store, session } = this.#link;
+    const { storage, session } = this.#link;
     const bodies = this.#unsent.splice(0);
     this.#unsent.push(...bodies.filter((body) => this.#unstorable.has(body)));
     const storable = bodies.filter((body) => !this.#unstorable.has(body));
     const stored = [...this.#stored(), ...storable].slice(0, QUEUED_REPORTS);
-    store.write("reports", stored, session.token);
+    storage.write("reports", stored, session.token);
   }
 
   async #send(): Promise<void> {
@@ -87,7 +87,7 @@ export class Reports {
     const stored = this.#stored();
     if (stored.length > 0 && !link.closing.aborted) {
       // The reports are taken out of storage, so that no other tab sends them too.
-      link.store.write("reports", undefined);
+      link.storage.write("reports", undefined);
       this.#unsent.unshift(...stored);
     }
     let mayRenew = true;

@@ -4,6 +4,7 @@ import type { Outcome } from "../../core/types.js";
 import { hasCode } from "../errors.js";
 import { ANSWER_MS, CARD_ROUNDS, POLL_MAX_MS, POLL_MIN_MS } from "../limits.js";
 import { type Link, notify } from "../link.js";
+import { Notebook } from "../notes.js";
 import type { CallRecord } from "../types.js";
 import { ignore, untilAborted } from "../waiting.js";
 import { askVisitor, type Card } from "./card.js";
@@ -14,23 +15,26 @@ import { pagePlace } from "./page.js";
 import { Reports } from "./reports.js";
 import { serverPlace } from "./server.js";
 
-export class Runner {
+/** Refusals after which a card stays open, since the same answer may succeed a moment later. */
+const PASSING_CODES = ["lookup_failed", "busy"];
+
+export class CallRunner {
   readonly ledger: Ledger;
   readonly checker: Checker;
   readonly reports: Reports;
+  readonly notes: Notebook;
   readonly #link: Link;
   readonly #page: Place;
   readonly #server: Place;
   /** By key, the writes that were left to end when their owner stopped waiting. */
   readonly #detached = new Map<string, Promise<Outcome | undefined>>();
-  /** By key, the preview that the visitor agreed to, while the call waits for staff. */
-  readonly #agreed = new Map<string, Card["changed"]>();
 
   constructor(link: Link) {
     this.#link = link;
     this.ledger = new Ledger(link);
     this.checker = new Checker(link, this.ledger);
     this.reports = new Reports(link);
+    this.notes = new Notebook(link);
     this.#page = pagePlace(link, this.checker, this.ledger, this.reports);
     this.#server = serverPlace(link, this.checker);
   }
@@ -83,7 +87,6 @@ export class Runner {
   /** Notes a job's last outcome. Its owner calls this once. */
   record(job: Job, outcome: Outcome): void {
     const { decision, repairs } = job.verdict;
-    this.#agreed.delete(job.key);
     const isHere = this.checker.runsHere(job.verdict);
     // A page tool was counted when its handler returned, which may serve several jobs.
     if (outcome.status === "done" && !isHere) {
@@ -121,7 +124,7 @@ export class Runner {
     }
     const owner = { signal: link.sessionEnd, emit: ignore, save: ignore };
     return outcome.preview
-      ? this.#confirm(job, owner, outcome, this.#agreed.get(job.key))
+      ? this.#confirm(job, owner, outcome, this.notes.read().calls[job.key]?.agreed)
       : this.#placeOf(job).decline(job);
   }
 
@@ -153,10 +156,11 @@ export class Runner {
         if (!consent) {
           return await place.decline(job);
         }
-        const outcome = await this.#start(job, owner, () => place.confirm(job, owner, consent));
-        if (outcome.confirmBy === "staff") {
-          this.#agreed.set(job.key, consent.shown);
+        if ("status" in consent) {
+          return consent;
         }
+        this.notes.addConsent(job, consent.shown, consent.arguments);
+        const outcome = await this.#start(job, owner, () => place.confirm(job, owner, consent));
         const isRefused = outcome.status === "denied";
         const stands = isRefused ? await place.find(job) : outcome;
         if (!stands || !waitsForVisitor(stands)) {
@@ -164,11 +168,11 @@ export class Runner {
         }
         const { arguments: text, shown } = consent;
         const { problems = [] } = outcome;
-        // The same answer would meet the same refusal, unless a record could not be fetched.
+        // The same answer would meet the same refusal, unless its cause is one that passes.
         const isStuck =
           card.problems.length > 0 &&
           text === card.text &&
-          problems.some(({ code }) => code !== "lookup_failed");
+          problems.some(({ code }) => !PASSING_CODES.includes(code));
         if (isStuck || round === CARD_ROUNDS) {
           const declined = await place.decline(job);
           return isRefused ? outcome : declined;

@@ -4,17 +4,7 @@
 import { stringifyJson } from "../../core/json.js";
 import type { Format, Message, UserInput } from "../../core/wire-types.js";
 import type { Session } from "../link.js";
-import type { State } from "./conversation.js";
-
-/** Whether this is text from the user's side. Two formats also put results in user messages. */
-function isSaid(message: Message | undefined): boolean {
-  const { role, content, parts } = Object(message);
-  return role === "user" && typeof (content ?? parts?.[0]?.text) === "string";
-}
-
-function exchangeStarts(history: Message[]): number[] {
-  return [...history.keys()].filter((at) => isSaid(history[at]) && !isSaid(history[at - 1]));
-}
+import { exchangeStarts, type State } from "./state.js";
 
 /** What goes before the first exchange. */
 async function opening({ gate, memory }: Session, format: Format): Promise<Message[]> {
@@ -38,19 +28,19 @@ export async function withInputs(
 export async function historyOf(
   session: Session,
   format: Format,
-  state: State,
+  { model, transcript }: State,
 ): Promise<Message[]> {
-  if (state.format && state.format !== format) {
-    const data = state.transcript.filter((entry) => "text" in entry);
+  if (model.format && model.format !== format) {
+    const data = transcript.filter((entry) => "text" in entry);
     const summary = { label: "the conversation so far", data };
     return withInputs(session, format, await opening(session, format), [summary]);
   }
-  if (state.history.length === 0) {
+  if (model.history.length === 0) {
     return opening(session, format);
   }
-  return state.revision === session.edition
-    ? state.history
-    : session.gate.portableHistory(format, state.history);
+  return model.edition === session.edition
+    ? model.history
+    : session.gate.portableHistory(format, model.history);
 }
 
 /**
@@ -60,11 +50,12 @@ export async function historyOf(
 export async function shortened(
   session: Session,
   format: Format,
-  { history, isOwed, inbox }: State,
+  { phase, model }: State,
+  history: Message[],
   share: number,
 ): Promise<Message[] | undefined> {
   const starts = exchangeStarts(history);
-  const isUnderWay = isOwed && !inbox.some((input) => "text" in input);
+  const isUnderWay = phase.name === "answering" && !model.inbox.some((input) => "text" in input);
   let cut = isUnderWay ? (starts.pop() ?? 0) : history.length;
   let room = stringifyJson(history).length * share - stringifyJson(history.slice(cut)).length;
   for (const start of starts.reverse()) {
@@ -79,22 +70,4 @@ export async function shortened(
   return cut > first.length
     ? [...first, ...(await session.gate.portableHistory(format, history.slice(cut)))]
     : undefined;
-}
-
-/**
- * Leaves out all that the provider may just have refused, or it would refuse every later request
- * too. The model still learns how each call ended, so that it repeats none.
- */
-export function leaveOutLatest(state: State): void {
-  const outcomes = state.inbox.flatMap((input) => ("data" in input ? [input.data] : []));
-  if (state.isOwed) {
-    state.history.length = exchangeStarts(state.history).at(-1) ?? 0;
-    const calls = state.transcript.slice(state.exchangeStart);
-    outcomes.unshift(...calls.flatMap((entry) => ("outcome" in entry ? entry.outcome : [])));
-  }
-  state.inbox = outcomes.map((outcome) => {
-    const { tool, status } = Object(outcome);
-    return { label: "outcome of an earlier call", data: { tool, status } };
-  });
-  Object.assign(state, { isOwed: false, isStopped: true, wasRefused: true, hasFragment: false });
 }

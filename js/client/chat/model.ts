@@ -120,7 +120,7 @@ export async function askModel(link: Link, question: Question): Promise<TurnResu
   }
 
   try {
-    const response = await heard(link.heed(respond(link, question, request.signal)));
+    const response = await heard(link.refreshingAfter(respond(link, question, request.signal)));
     if (!response) {
       return undefined;
     }

@@ -1,11 +1,13 @@
-// The conversation's line to staff. It tells the endpoint what was said, where that is kept, and
-// brings back what a person wrote. It asks by itself only while staff may be writing.
+// Sends the transcript to an endpoint that keeps it, and fetches what staff wrote. It polls only
+// while staff may be writing.
 import type { Outcome } from "../../core/types.js";
-import { STAFF_POLL_MS, TOLD_ENTRIES, TOLD_LENGTH } from "../limits.js";
+import { SENT_ENTRIES, SENT_LENGTH, STAFF_POLL_MAX_MS, STAFF_POLL_MIN_MS } from "../limits.js";
 import type { Link } from "../link.js";
+import type { Notebook } from "../notes.js";
 import type { ClientEvent, Standing } from "../types.js";
 import { ignore } from "../waiting.js";
-import { type Conversation, hasWork } from "./conversation.js";
+import type { Conversation } from "./conversation.js";
+import { type Change, staffChanged, staffWrote } from "./state.js";
 
 /** What `POST /conversation` answers. */
 interface News extends Standing {
@@ -15,20 +17,24 @@ interface News extends Standing {
 export class StaffLine {
   readonly #link: Link;
   readonly #conversation: Conversation;
-  /** A call has just reached staff, and the endpoint has yet to be told the conversation. */
-  #isOwed = false;
+  readonly #notes: Notebook;
+  /** A call has just reached staff, and the endpoint has yet to be sent the transcript. */
+  #mustSend = false;
   #isFollowing = false;
+  /** When either side last wrote, or else when the page was opened. */
+  #activeAt = Date.now();
 
-  constructor(link: Link, conversation: Conversation) {
+  constructor(link: Link, conversation: Conversation, notes: Notebook) {
     this.#link = link;
     this.#conversation = conversation;
+    this.#notes = notes;
   }
 
-  standing(state = this.#conversation.read()): Standing {
+  standing({ staff } = this.#conversation.read()): Standing {
     const { conversation } = this.#link.session;
-    const isHeld = Boolean(conversation && state.isHeld);
-    const hasReached = isHeld || state.told !== undefined || this.#isOwed;
-    const isOpen = Boolean(conversation && (conversation.isOpen || state.isOpen));
+    const isHeld = Boolean(conversation && staff.isHeld);
+    const hasReached = isHeld || staff.sent !== undefined || this.#mustSend;
+    const isOpen = Boolean(conversation && (conversation.isOpen || staff.isOpen));
     return { isKept: conversation?.keepsAll || hasReached, isOpen, isHeld };
   }
 
@@ -39,7 +45,7 @@ export class StaffLine {
       link.tool(tool)?.builtin === "handover" && ["done", "running", "unknown"].includes(status);
     if (link.session.conversation && (isHandover || confirmBy === "staff")) {
       link.session.conversation.isOpen = true;
-      this.#isOwed = true;
+      this.#mustSend = true;
       this.follow();
     }
   }
@@ -48,9 +54,14 @@ export class StaffLine {
     const link = this.#link;
     if (!this.#isFollowing) {
       this.#isFollowing = true;
+      let polledAt = 0;
       while (!link.closing.aborted && this.standing().isOpen) {
-        await (globalThis.document?.hidden || this.catchUp());
-        await link.pause(STAFF_POLL_MS);
+        const pause = Math.min((Date.now() - this.#activeAt) / 20, STAFF_POLL_MAX_MS);
+        if (!globalThis.document?.hidden && Date.now() >= polledAt + pause) {
+          polledAt = Date.now();
+          await this.catchUp();
+        }
+        await link.pause(STAFF_POLL_MIN_MS);
       }
       this.#isFollowing = false;
     }
@@ -64,69 +75,68 @@ export class StaffLine {
   /** Sends what is new and takes what has come, unless there can be neither. */
   async exchange(): Promise<void> {
     const link = this.#link;
-    const { session, store } = link;
+    const { session, storage } = link;
     if (!session.conversation) {
       return;
     }
     const before = this.#conversation.read();
-    const { id, transcript, told = 0, heard } = before;
+    const { id, transcript, staff } = before;
     const { isKept, isOpen: mayHaveNews } = this.standing(before);
-    const from = Math.max(told, transcript.length - TOLD_ENTRIES);
+    const from = Math.max(staff.sent ?? 0, transcript.length - SENT_ENTRIES);
     const said = (isKept ? transcript.slice(from) : []).map((entry) => ({
       type: entry.type,
-      text: "text" in entry ? entry.text.slice(0, TOLD_LENGTH) : entry.outcome.key,
+      text: "text" in entry ? entry.text.slice(0, SENT_LENGTH) : entry.outcome.key,
     }));
     if (!(said[0] || mayHaveNews)) {
       return;
     }
     const { token } = session;
-    const body = { conversation: id, from, said, heard, isRelayed: !link.options.model };
+    const body = {
+      conversation: id,
+      from,
+      said,
+      heard: staff.received,
+      isRelayed: !link.options.model,
+    };
     const news = await link.ask<News>("/conversation", { token, body });
     const { isOpen, isHeld } = news;
     session.conversation.isOpen = isOpen;
 
-    const take = () => {
-      const events: ClientEvent[] = [];
-      this.#conversation.edit(token, (state) => {
-        // A conversation that was empty had no lasting id. Any other may have been reset meanwhile.
-        if (isKept && news.isKept && (state.id === id || !transcript[0])) {
-          state.told = transcript.length;
-        }
-        this.#isOwed &&= !isKept;
-        if (isHeld === !state.isHeld) {
-          events.push({ type: "hold", isHeld });
-        }
-        Object.assign(state, { isOpen, isHeld });
-        for (const { seq, ...message } of news.messages) {
-          // Another tab, or another request of this one, may have brought it first.
-          if (seq > (state.heard ?? 0)) {
-            const entry = { type: "staff", ...message } as const;
-            // A person's message is for the visitor to answer, and not for the model.
-            state.isStopped ||= !hasWork(link, state);
-            state.heard = seq;
-            state.told ??= 0;
-            state.transcript.push(entry);
-            state.inbox.push({
-              label: "what a person on our team told the visitor",
-              data: message,
-            });
-            events.push(entry);
-          }
-        }
-      });
-      for (const event of events) {
-        link.announce(event);
-      }
-    };
     // Most answers change nothing, and need no lock.
-    if (
-      said[0] ||
-      this.#isOwed ||
-      news.messages[0] ||
-      isHeld !== before.isHeld ||
-      isOpen !== before.isOpen
-    ) {
-      await (store.isLocked ? take() : store.lock(take, Infinity));
+    const hasWords = said[0] || news.messages[0] || this.#mustSend;
+    if (hasWords || isHeld !== staff.isHeld || isOpen !== staff.isOpen) {
+      this.#activeAt = Date.now();
+      await storage.whileLocked(() => {
+        // A conversation that was empty had no lasting id. Any other may have been reset meanwhile.
+        const isSame = this.#conversation.read().id === id || !transcript[0];
+        this.#mustSend &&= !isKept;
+        this.#take(token, news, isKept && news.isKept && isSame ? transcript.length : undefined);
+      });
+    }
+  }
+
+  /** Stores the endpoint's answer. `sent` is how many transcript entries it now has. */
+  #take(token: string, { isOpen, isHeld, messages }: News, sent: number | undefined): void {
+    const link = this.#link;
+    const { staff } = this.#conversation.read();
+    const events: ClientEvent[] = isHeld === !staff.isHeld ? [{ type: "hold", isHeld }] : [];
+    const changes: Change[] = [];
+    for (const { seq, ...message } of messages) {
+      // Another tab, or another request of this one, may have brought it first.
+      if (seq > (staff.received ?? 0)) {
+        const entry = { type: "staff", ...message } as const;
+        changes.push(staffWrote(link.session, seq, entry));
+        events.push(entry);
+      }
+    }
+    const counted = sent !== undefined && { sent };
+    this.#conversation.edit(token, ...changes, staffChanged({ isOpen, isHeld, ...counted }));
+    if (staff.isHeld && !isHeld) {
+      const { transcript } = this.#conversation.read();
+      this.#notes.addHandBack(transcript.filter(({ type }) => type !== "call").length);
+    }
+    for (const event of events) {
+      link.announce(event);
     }
   }
 }

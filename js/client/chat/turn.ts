@@ -4,20 +4,20 @@ import type { CheckContext } from "../../core/types.js";
 import type { Message, TurnEvent, TurnResult } from "../../core/wire-types.js";
 import { ClientError, hasCode } from "../errors.js";
 import type { Link } from "../link.js";
-import { newKey } from "../store.js";
+import { newKey } from "../storage.js";
 import type { ChatEvent } from "../types.js";
-import type { State } from "./conversation.js";
 import type { Reader } from "./events.js";
-import { historyOf, leaveOutLatest, shortened, withInputs } from "./history.js";
+import { historyOf, shortened, withInputs } from "./history.js";
 import { askModel, dialectOf, SILENCE } from "./model.js";
 import { localZone, withMoment } from "./moment.js";
+import { type Change, fragmentDropped, modelWrote, providerRefused, type State } from "./state.js";
 
 interface Needs {
   link: Link;
   reader: Reader;
   context: CheckContext;
   read(): State;
-  edit(change: (state: State) => void): void;
+  edit(change: Change): void;
 }
 
 export interface TakenTurn {
@@ -32,7 +32,7 @@ export interface TakenTurn {
 async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undefined> {
   const { link, reader, context, read, edit } = needs;
   const { signal, emit } = reader;
-  const { id: conversation, hasFragment, retryFrom } = read();
+  const { id: conversation, phase, reply } = read();
   const keys: string[] = [];
   let text = "";
 
@@ -47,14 +47,9 @@ async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undef
     }
   }
 
-  // While `retryFrom` is set the fragment is in the history, and the model goes on after it.
-  if (hasFragment && retryFrom === undefined) {
-    edit((state) => {
-      const at = state.transcript.map(({ type }) => type).lastIndexOf("assistant");
-      state.transcript = state.transcript.filter((_, index) => index !== at);
-      state.hasFragment = false;
-      state.told &&= state.transcript.length;
-    });
+  // Until the visitor retries, a cut answer is in the history and the model goes on after it.
+  if (reply.hasFragment && phase.name !== "cut") {
+    edit(fragmentDropped);
     link.announce({ type: "changed" });
   }
 
@@ -68,11 +63,7 @@ async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undef
     return result && { result, messages, keys };
   } finally {
     if (text) {
-      edit((state) => {
-        state.transcript.push({ type: "assistant", text });
-        // What the visitor chose to stop stays.
-        state.hasFragment = !signal.aborted;
-      });
+      edit(modelWrote(text, !signal.aborted));
     }
   }
 }
@@ -85,15 +76,15 @@ function isEmpty({ status, text, calls }: TurnResult): boolean {
 export async function takeTurn(needs: Needs): Promise<TakenTurn | undefined> {
   const { session } = needs.link;
   const { format } = dialectOf(needs.link);
-  // The history is shortened on a copy, so that none is lost if the message is refused even alone.
   const state = needs.read();
-  state.history = await historyOf(session, format, state);
+  // Only this copy is shortened, so that nothing is lost if the message is refused even alone.
+  let history = await historyOf(session, format, state);
   let wasEmpty = false;
 
   for (;;) {
     try {
-      const inputs = withMoment(state.history, state.inbox, localZone());
-      const turn = await ask(needs, await withInputs(session, format, state.history, inputs));
+      const inputs = withMoment(history, state.model.inbox, localZone());
+      const turn = await ask(needs, await withInputs(session, format, history, inputs));
       if (!turn || turn.result === SILENCE || !isEmpty(turn.result)) {
         return turn;
       }
@@ -102,20 +93,20 @@ export async function takeTurn(needs: Needs): Promise<TakenTurn | undefined> {
       }
       wasEmpty = true;
     } catch (error) {
-      let history: Message[] | undefined;
+      let shorter: Message[] | undefined;
       if (hasCode(error, "too_large")) {
-        history = await shortened(session, format, state, 1 / 2);
+        shorter = await shortened(session, format, state, history, 1 / 2);
       } else if (!hasCode(error, "filtered")) {
         throw error;
-      } else if (state.wasRefused) {
+      } else if (state.phase.name === "refused") {
         // A second refusal in a row may be of something older than either message.
-        history = await shortened(session, format, state, 0);
+        shorter = await shortened(session, format, state, history, 0);
       }
-      if (!history) {
-        needs.edit(leaveOutLatest);
+      if (!shorter) {
+        needs.edit(providerRefused);
         throw error;
       }
-      state.history = history;
+      history = shorter;
     }
   }
 }

@@ -1,8 +1,18 @@
 "use client";
 // callgate/react: a hook for a chat of your own, and the JSX types of both elements.
-import { useEffect, useInsertionEffect, useMemo, useRef, useSyncExternalStore } from "react";
+import {
+  useCallback,
+  useEffect,
+  useInsertionEffect,
+  useMemo,
+  useRef,
+  useSyncExternalStore,
+} from "react";
+import { createClient } from "../../client/client.js";
+import { ChatStore, FIRST_SNAPSHOT } from "../../client/store/chat.js";
 import type { ClientOptions } from "../../client/types.js";
-import { Chat, FIRST_STATE } from "./chat.js";
+import { ignore } from "../../client/waiting.js";
+import { cardOf, stateOf } from "./state.js";
 import type { ChatActions, ChatState } from "./types.js";
 
 export type { ChatProps, ConfirmProps } from "../../widget/jsx.js";
@@ -30,6 +40,50 @@ function following(latest: { current: ClientOptions }): ClientOptions {
   };
 }
 
+/** A store that is connected while somebody listens. React may make one on a server, or twice. */
+function chatOf(options: () => ClientOptions) {
+  const newStore = () =>
+    new ChatStore({
+      connect: (confirm) => createClient({ ...options(), confirm: options().confirm ?? confirm }),
+    });
+  let store = newStore();
+  let listeners = 0;
+  let isStarted = false;
+
+  function subscribe(listener: () => void): () => void {
+    const unsubscribe = store.subscribe(listener);
+    listeners++;
+    if (!isStarted) {
+      isStarted = true;
+      store.resume();
+    }
+    return () => {
+      unsubscribe();
+      listeners--;
+      // React's StrictMode unsubscribes and subscribes again at once, so closing waits for that.
+      queueMicrotask(() => {
+        if (listeners === 0) {
+          store.close();
+          store = newStore();
+          isStarted = false;
+        }
+      });
+    };
+  }
+
+  const actions: ChatActions = {
+    send(text) {
+      store.setDraft("");
+      return store.send(text);
+    },
+    setDraft: (text) => store.setDraft(text),
+    stop: () => store.stop(),
+    retry: () => store.retry(),
+    reset: () => store.reset(),
+  };
+  return { subscribe, actions, read: () => store.snapshot, refresh: () => store.refresh() };
+}
+
 /**
  * A conversation with the assistant. It takes the options of `createClient`, connects once the
  * component is mounted, and starts afresh only if `endpoint` or `storageKey` changes.
@@ -45,12 +99,18 @@ export function useCallgate(options: ClientOptions): ChatState & ChatActions {
   });
 
   const place = `${options.endpoint} ${options.storageKey}`;
-  const chat = useMemo(() => new Chat(() => following(latest)), [place]);
-  const state = useSyncExternalStore(
-    chat.subscribe,
-    () => chat.state,
-    () => FIRST_STATE,
+  const chat = useMemo(() => chatOf(() => following(latest)), [place]);
+  const snapshot = useSyncExternalStore(chat.subscribe, chat.read, () => FIRST_SNAPSHOT);
+  const state = useMemo(() => stateOf(snapshot), [snapshot]);
+
+  const open = snapshot.card;
+  const readCard = () => open?.snapshot;
+  const subscribeToCard = useCallback(
+    (listener: () => void) => open?.subscribe(listener) ?? ignore,
+    [open],
   );
+  const edited = useSyncExternalStore(subscribeToCard, readCard, readCard);
+  const card = useMemo(() => open && edited && cardOf(open, edited), [open, edited]);
 
   const { identity } = Object(options);
   const token = typeof identity === "function" ? undefined : identity;
@@ -62,5 +122,5 @@ export function useCallgate(options: ClientOptions): ChatState & ChatActions {
     }
   }, [chat, token]);
 
-  return useMemo(() => ({ ...state, ...chat.actions }), [state, chat]);
+  return useMemo(() => ({ ...state, card, ...chat.actions }), [state, card, chat]);
 }

@@ -1,6 +1,6 @@
 // What useCallgate gives. docs/react.md explains it.
 import type { ConfirmRequest, Standing } from "../../client/types.js";
-import type { Choices, Outcome, Preview } from "../../core/types.js";
+import type { Choices, Outcome, Preview, Problem } from "../../core/types.js";
 import type { WordedLine } from "../../wording/preview.js";
 
 export interface ChatMessage {
@@ -19,8 +19,12 @@ export interface ChatCall {
   /** `preparing` while the model writes the call. */
   status: "preparing" | Outcome["status"];
   outcome?: Outcome;
-  /** The `id` of the message that it follows. */
+  /** The `id` of the message that it follows. A write that did not happen follows the whole reply. */
   after: number;
+  /** The tool's `view`, in the page's language and formats. */
+  view?: WordedLine[] | undefined;
+  /** For a write that has ended: when, what was agreed to, and the owner's reason for a refusal. */
+  receipt?: { at: string | undefined; lines: WordedLine[]; reason: string } | undefined;
 }
 
 /** A call that waits for the visitor. It never changes: an edit gives a new card. */
@@ -34,9 +38,11 @@ export interface ChatCard
   /** The preview that the visitor had confirmed, if the call came back because that changed. */
   changed: Preview | undefined;
   choices: Choices | undefined;
+  /** The rules that will send the call to staff once it is confirmed. */
+  escalation: readonly Problem[] | undefined;
   /** Checks other arguments, and replaces the card with theirs. Nothing runs. */
   edit(edited: string | object): Promise<void>;
-  /** Confirms this card's arguments, or others. The call runs only if its preview is this card's. */
+  /** Confirms the latest edit, or other arguments. Nothing runs unless the preview is this card's. */
   confirm(answer?: { arguments?: string | object } | object): void;
   decline(): void;
 }
@@ -49,11 +55,16 @@ export interface ChatState extends Standing {
   status: "connecting" | "ready" | "replying" | "waiting" | "stopped" | "error";
   /** A `ClientError`, `LoadError` or `ManifestError`. Its message is not meant for the visitor. */
   error: Error | undefined;
+  /** The text of `setDraft`, which this tab keeps. A message that could not be sent comes back here. */
+  draft: string;
+  /** Whether a link in the model's reply may work. Show any other as text. */
+  mayLink(address: string): boolean;
 }
 
 export interface ChatActions {
   /** Resolves when the reply has ended. It declines a waiting card, and cuts a reply short. */
   send(text: string): Promise<void>;
+  setDraft(text: string): void;
   stop(): void;
   /** Goes on after an error or a stop. */
   retry(): Promise<void>;

@@ -6,6 +6,8 @@ import { button, element, icon, nameButton } from "../dom.js";
 export interface ComposerActions {
   send(text: string): void;
   stop(): void;
+  /** Hears each change of the text that the visitor makes. */
+  write(text: string): void;
 }
 
 export class Composer {
@@ -24,7 +26,7 @@ export class Composer {
     this.node.append(this.input, this.#sendButton, this.#stopButton);
     this.#update();
 
-    this.input.addEventListener("input", () => this.#update());
+    this.input.addEventListener("input", () => this.#write());
     this.input.addEventListener("keydown", (event) => {
       // Enter also ends an input method's composition, which Safari reports only as key code 229.
       if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== 229) {
@@ -43,7 +45,7 @@ export class Composer {
     const text = this.input.value.trim();
     if (text) {
       this.input.value = "";
-      this.#update();
+      this.#write();
       this.#actions.send(text);
     }
     return text !== "";
@@ -56,14 +58,17 @@ export class Composer {
     nameButton(this.#stopButton, language.say("chat.stop"));
   }
 
-  setBusy(isBusy: boolean): void {
+  show(text: string, isBusy = false): void {
     this.#isBusy = isBusy;
+    // Setting the same value would move the caret in some browsers.
+    if (this.input.value !== text) {
+      this.input.value = text;
+    }
     this.#update();
   }
 
-  /** Gives back a message that could not be sent, ahead of any that the visitor has begun since. */
-  restore(text: string): void {
-    this.input.value = [text, this.input.value].filter(Boolean).join("\n");
+  #write(): void {
+    this.#actions.write(this.input.value);
     this.#update();
   }
 

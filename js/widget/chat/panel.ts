@@ -11,7 +11,7 @@ import { Composer, type ComposerActions } from "./composer.js";
 const NEAR_END_PIXELS = 40;
 
 const CARD_PARTS =
-  "card, title, preview, field, label, input, choice, problem, status, confirm, decline";
+  "card, title, preview, escalation, field, label, input, choice, problem, status, retry, confirm, decline";
 
 export interface PanelActions extends ComposerActions {
   reset(): void;
@@ -214,6 +214,7 @@ export class Panel {
   revealCard(): void {
     const scroller = this.#scroller;
     scroller.scrollTop = this.card.offsetTop - NEAR_END_PIXELS;
+    this.card.revealInput();
     this.#followsEnd = this.#isNearEnd();
     if (this.node.matches(":focus-within") && this.composer.input.value === "") {
       this.card.focus({ preventScroll: true });

@@ -1,14 +1,44 @@
-// The lazy half of <callgate-chat>: makes its client and starts the conversation.
+// The lazy half of <callgate-chat>: makes its store, and draws it.
 import { createClient } from "../../client/client.js";
-import type { Client, ClientOptions, ConfirmAnswer, ConfirmRequest } from "../../client/types.js";
+import { ChatStore } from "../../client/store/chat.js";
+import type { Client, ClientOptions } from "../../client/types.js";
 import { coreFor, defaultSource } from "../../core/load.js";
-import { alertFor } from "./alerts.js";
-import { type ChatElement, Conversation, type Host } from "./conversation.js";
+import lineStyles from "../../wording/lines.css";
+import type { Labels } from "../../wording/tool.js";
+import type { CardAnswer, CardRequest } from "../form/request.js";
+import logStyles from "../styles/log.css";
+import receiptStyles from "../styles/receipt.css";
+import type { Panel } from "./panel.js";
+import { drawChat } from "./view.js";
 
-export { default as styles } from "../styles/log.css";
+export const styles = [logStyles, lineStyles, receiptStyles];
+
+/** What this file reads of <callgate-chat>. */
+interface ChatElement extends HTMLElement {
+  options: Partial<ClientOptions> | undefined;
+  client: Client | undefined;
+  handlers: ClientOptions["handlers"];
+  labels: Labels | undefined;
+  confirm(request: CardRequest): Promise<CardAnswer>;
+}
+
+interface Host {
+  chat: ChatElement;
+  panel: Panel;
+  /** Aborted when the element leaves the page. */
+  signal: AbortSignal;
+  emit(name: string, detail: unknown): void;
+  /** Something arrived that the visitor would want to see. */
+  onNews(): void;
+}
+
+export interface StartedChat {
+  store: ChatStore;
+  redraw(): void;
+}
 
 /** Attributes win over `options`, and `options.confirm` over the built-in card. */
-function clientOptions(chat: ChatElement, confirm?: ClientOptions["confirm"]): ClientOptions {
+function clientOptions(chat: ChatElement): ClientOptions {
   const endpoint = chat.getAttribute("endpoint");
   const worker = chat.getAttribute("worker");
   function identity() {
@@ -16,7 +46,7 @@ function clientOptions(chat: ChatElement, confirm?: ClientOptions["confirm"]): C
     return typeof given === "function" ? given() : given;
   }
   return {
-    confirm,
+    confirm: (request) => chat.confirm(request),
     ...chat.options,
     ...((endpoint ?? chat.options?.endpoint) !== undefined && { identity }),
     ...(chat.handlers && { handlers: chat.handlers }),
@@ -41,8 +71,7 @@ async function fetchModule({ wasm = defaultSource(), worker }: ClientOptions): P
 export function preload(chat: ChatElement): void {
   if (!preloaded.has(chat)) {
     preloaded.add(chat);
-    // The card is fetched now too, since a deploy may rename its file before the first one is
-    // shown.
+    // The card is fetched now too, since a deploy may rename its file before the first is shown.
     Promise.allSettled([
       import("../form/card.js"),
       chat.client ?? fetchModule(clientOptions(chat)),
@@ -55,46 +84,27 @@ async function offerToAgents(client: Client, signal: AbortSignal): Promise<void>
   await registerWebMcp(client, { signal });
 }
 
-/** Answers undefined, with the reason shown to the visitor, if no client could be made. */
-export async function startConversation(
-  host: Host & { retry(): void },
-): Promise<Conversation | undefined> {
-  const { chat, panel, signal } = host;
-  const given = chat.client;
-  let client: Client | undefined;
-  // A client that the page gave us is the page's to close.
-  const release = () => given ?? client?.close();
-
-  async function confirm(request: ConfirmRequest): Promise<ConfirmAnswer> {
-    const answer = await chat.confirm(request);
-    if (signal.aborted) {
-      // The element left the page. A closed client ignores this answer and keeps the card, as for
-      // a reload.
-      await release();
-    }
-    return answer;
-  }
-
+export function startChat({ chat, panel, signal, emit, onNews }: Host): StartedChat {
   preload(chat);
-
-  try {
-    client = given ?? (await createClient(clientOptions(chat, confirm)));
-    signal.throwIfAborted();
-    signal.addEventListener("abort", release);
-    const conversation = new Conversation(client, host);
-    await conversation.restore();
-    signal.throwIfAborted();
-
-    if ("modelContext" in document && !chat.hasAttribute("no-webmcp")) {
-      offerToAgents(client, signal).catch(reportError);
-    }
-    host.emit("callgate-ready", client);
-    return conversation;
-  } catch (error) {
-    release();
-    if (!signal.aborted) {
-      panel.setAlert(alertFor(error, host.retry));
-    }
-    return undefined;
-  }
+  const store = new ChatStore({
+    connect: () => chat.client ?? createClient(clientOptions(chat)),
+    isBorrowed: Boolean(chat.client),
+    onReady(client) {
+      if ("modelContext" in document && !chat.hasAttribute("no-webmcp")) {
+        offerToAgents(client, signal).catch(reportError);
+      }
+      emit("callgate-ready", client);
+    },
+    onEvent(event) {
+      emit("callgate-event", event);
+      if (["text", "outcome", "staff"].includes(event.type)) {
+        onNews();
+      }
+    },
+  });
+  store.setDraft(panel.composer.input.value);
+  signal.addEventListener("abort", () => store.close());
+  const redraw = drawChat(store, chat, panel, signal);
+  store.resume();
+  return { store, redraw };
 }

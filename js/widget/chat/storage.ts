@@ -1,7 +1,16 @@
 // Flags that outlive a page load, so that the element knows whether to fetch the rest at once.
 // The conversation itself is the client's to keep.
 
-const AREAS = { open: "sessionStorage", used: "localStorage", awaited: "localStorage" } as const;
+const AREAS = {
+  /** The bubble is open. */
+  open: "sessionStorage",
+  /** A message is being written. */
+  writing: "sessionStorage",
+  /** A message has been sent. */
+  used: "localStorage",
+  /** Staff may write. */
+  awaited: "localStorage",
+} as const;
 
 type Flag = keyof typeof AREAS;
 

@@ -1,38 +1,37 @@
-// The confirmation card: the preview, the form, the verdict as the visitor types, and their answer.
+// The confirmation card: a form that edits a `CardStore`, and draws its preview and problems.
+import type { CardSnapshot, CardStore } from "../../client/store/card.js";
 import { lastCore } from "../../core/load.js";
 import { type Outline, outlineOf } from "../../core/outline.js";
-import type { Problem } from "../../core/types.js";
+import type { Preview, Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
+import lineStyles from "../../wording/lines.css";
+import { renderLines } from "../../wording/lines.js";
+import { formatPreview } from "../../wording/preview.js";
 import { type Labels, Wording } from "../../wording/tool.js";
 import { button, element, icon } from "../dom.js";
-import { TYPING_PAUSE_MS } from "../limits.js";
+import { FINISHED_PAUSE_MS, TYPING_PAUSE_MS } from "../limits.js";
 import cardStyles from "../styles/card.css";
-import previewStyles from "../styles/preview.css";
+import recordStyles from "../styles/records.css";
 import { FormBuilder } from "./builder.js";
 import { type Field, setText } from "./field.js";
 import { readPiece } from "./piece.js";
-import { PreviewView } from "./preview.js";
 import { mistakesIn, showProblems } from "./problems.js";
-import type { CardAnswer, CardRequest, CardVerdict } from "./request.js";
+import type { CardRequest } from "./request.js";
 
-export const styles = [cardStyles, previewStyles];
+export { CardStore } from "../../client/store/card.js";
 
-const UNCHECKED: Problem = { code: "unchecked", path: "", message: "" };
+export const styles = [cardStyles, lineStyles, recordStyles];
+
+/** Problems that are no fault of the values, so that another check may pass. */
+const OUTAGE_CODES = ["unchecked", "lookup_failed"];
 
 export interface CardOptions {
-  request: CardRequest;
+  store: CardStore<CardRequest>;
   outline: Outline;
-  /** What the fields start from. */
-  text: string;
   language: Language;
   labels: Labels | undefined;
-  onAnswer(answer: CardAnswer): void;
-}
-
-/** The result of checking the form. `isNews` says that it changed the preview on screen. */
-interface Finding {
-  problems: readonly Problem[];
-  isNews: boolean;
+  /** Aborted when the card leaves the page. */
+  signal: AbortSignal;
 }
 
 /** A client's request has the outline, even where the core is in a worker. One made by hand has not. */
@@ -42,75 +41,84 @@ export async function outlineFor(request: CardRequest): Promise<Outline> {
 
 export class Card {
   readonly node: HTMLFormElement;
-  readonly #options: CardOptions;
+  readonly #store: CardStore<CardRequest>;
   readonly #wording: Wording;
   readonly #builder: FormBuilder;
   readonly #root: Field;
-  readonly #preview: PreviewView;
+  readonly #preview = element("div", { class: "preview", part: "preview" });
   readonly #escalation = element("p", { class: "escalation", part: "escalation", dir: "auto" });
   readonly #status = element("p", { class: "status", part: "status", role: "status" });
+  readonly #retryButton: HTMLButtonElement;
   readonly #confirmButton: HTMLButtonElement;
-  #isInsistent: boolean;
-  /** The text that passed the last check. The preview on screen is its own. */
-  #accepted: string | undefined;
-  /** The text that the preview on screen was made for. */
-  #previewed: string;
-  #news: "card.changed" | "card.updated" | undefined;
-  /** Counts edits and checks, so that the answer to an older one is dropped. */
-  #round = 0;
-  #timer: number | undefined;
+  /** The visitor has tried to confirm, so even the fields that they have not reached are marked. */
+  #marksAll: boolean;
+  #drawn: Partial<CardSnapshot> = {};
 
-  constructor(options: CardOptions) {
-    const { request, text, language, labels } = options;
-    const { tool, preview, changed, problems = [] } = request;
-    this.#options = options;
+  constructor({ store, outline, language, labels, signal }: CardOptions) {
+    const { tool, problems = [] } = store.request;
+    const { text, preview, previewed, choices = {} } = store.snapshot;
+    this.#store = store;
     this.#wording = new Wording(tool, language, labels);
-    this.#isInsistent = problems.length > 0;
-    this.#previewed = (request.proposed ?? request.arguments).trim();
-    this.#preview = new PreviewView(language);
-    for (const shown of preview ? [changed ?? preview, preview] : []) {
-      this.#preview.show(shown);
-    }
-    this.#news = changed && "card.changed";
-    this.#showEscalation(request);
-
+    this.#marksAll = problems.length > 0;
+    const isEdited = this.#withoutTyped(text) !== this.#withoutTyped(previewed);
     this.#builder = new FormBuilder({
-      outline: options.outline,
+      outline,
       askVisitor: tool.askVisitor ?? [],
-      choices: request.choices ?? {},
-      fold: preview?.lines.length ? { isOpen: text.trim() !== this.#previewed } : undefined,
+      choices,
+      fold: preview?.lines.length ? { isOpen: isEdited } : undefined,
       wording: this.#wording,
-      onChange: () => this.#onEdit(0),
+      onChange: () => this.#edit(0),
     });
     this.#root = this.#builder.build(readPiece(text));
 
+    const retry = () => {
+      this.#confirmButton.focus();
+      store.check();
+    };
+    this.#retryButton = button(
+      { class: "secondary retry", part: "retry" },
+      retry,
+      language.say("chat.retry"),
+    );
     const classes = tool.effect === "destructive" ? "primary danger" : "primary";
     this.#confirmButton = element(
       "button",
       { type: "submit", class: classes, part: "confirm" },
       language.say("card.confirm"),
     );
-    this.node = this.#draw();
+    this.node = this.#layOut(language);
     this.#listen();
 
-    // A preview is made only for arguments that have passed, and asking again costs a request.
-    const isComplete = preview && problems.length === 0 && !tool.askVisitor?.length;
-    this.#accepted = isComplete ? this.#previewed : undefined;
-    this.#showState(this.read() === this.#previewed ? "ready" : "waiting");
-    if (!this.#isAccepted()) {
-      this.#check();
+    const unsubscribe = store.subscribe(() => this.#draw());
+    signal.addEventListener("abort", unsubscribe);
+    this.#draw();
+    if (this.#root.read() !== text || mistakesIn(this.#root).length > 0) {
+      // The form has filled something in, such as `false` for a required box.
+      this.#edit(0);
+    } else if (store.snapshot.status === "unchecked") {
+      store.check();
     }
   }
 
-  /** The JSON text that confirming would send. */
-  read(): string {
-    return this.#root.read() ?? "{}";
+  /** The first input that is for the visitor alone to fill in, or the first such that is empty. */
+  get typedInput(): HTMLElement | undefined {
+    const fields = this.#typedFields();
+    return (fields.find((field) => field.read() === undefined) ?? fields[0])?.node;
   }
 
-  #draw(): HTMLFormElement {
-    const { request, text, language, onAnswer } = this.#options;
+  #typedFields(): Field[] {
+    return [...this.#root.children().values()].filter(({ place }) => place.isPrivate);
+  }
+
+  #isTyped(input: EventTarget | null): boolean {
+    return this.#typedFields().some(({ node }) => node.contains(input as Node));
+  }
+
+  #layOut(language: Language): HTMLFormElement {
+    const store = this.#store;
+    const { text, preview } = store.snapshot;
     const isEmpty =
-      !request.preview &&
+      !preview &&
       text.replace(/\s/g, "") === "{}" &&
       this.#root.children().size === 0 &&
       this.#root.place.shape.unions.length === 0;
@@ -124,20 +132,21 @@ export class Card {
         "aria-labelledby": "title",
       },
       element("h2", { id: "title", part: "title", dir: "auto" }, this.#wording.title()),
-      request.tool.effect === "destructive"
+      store.request.tool.effect === "destructive"
         ? element("p", { class: "intro warning" }, icon("alert"), language.say("card.destructive"))
         : element("p", { class: "intro" }, language.say("card.intro")),
       isEmpty && element("p", { class: "intro" }, language.say("card.nothing")),
-      this.#preview.node,
+      this.#preview,
       this.#escalation,
       this.#root.node,
       element(
         "div",
         { class: "actions" },
         this.#status,
+        this.#retryButton,
         button(
           { class: "secondary", part: "decline" },
-          (event) => event.detail > 1 || onAnswer(false),
+          (event) => event.detail > 1 || store.decline(),
           language.say("card.decline"),
         ),
         this.#confirmButton,
@@ -154,7 +163,13 @@ export class Card {
     });
     this.node.addEventListener("input", ({ target }) => {
       const isPicked = (target as Element).matches("select, [type=radio], [type=checkbox]");
-      this.#onEdit(isPicked ? 0 : TYPING_PAUSE_MS);
+      this.#edit(isPicked ? 0 : this.#isTyped(target) ? FINISHED_PAUSE_MS : TYPING_PAUSE_MS);
+    });
+    // Not at once: a click may have begun, and the verdict could move what it is aimed at.
+    this.node.addEventListener("change", ({ target }) => {
+      if (this.#isTyped(target) && this.#store.snapshot.status === "checking") {
+        this.#edit(TYPING_PAUSE_MS);
+      }
     });
     this.node.addEventListener("submit", (event) => {
       event.preventDefault();
@@ -162,103 +177,100 @@ export class Card {
     });
   }
 
-  #isAccepted(): boolean {
-    return this.#accepted === this.read() && mistakesIn(this.#root).length === 0;
+  #edit(pauseMs: number): void {
+    this.#store.edit(this.#root.read() ?? "{}", { mistakes: mistakesIn(this.#root), pauseMs });
   }
 
-  #onEdit(pauseMs: number): void {
-    this.#options.request.keep?.(this.read());
-    this.#round++;
-    this.#accepted = undefined;
-    clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => this.node.isConnected && this.#check(), pauseMs);
-    if (!this.#preview.node.hidden) {
-      this.#showState("waiting");
+  async #submit(): Promise<void> {
+    const store = this.#store;
+    this.#marksAll = true;
+    // A date that is half typed raises no `input` event.
+    if (mistakesIn(this.#root).length > 0 || (this.#root.read() ?? "{}") !== store.snapshot.text) {
+      this.#edit(0);
+    }
+    const obstacle = await store.confirm(store.snapshot.preview, true);
+    if (obstacle === "problems") {
+      this.#showProblems()?.focus();
+      this.node.querySelector(".problem:not(:empty)")?.scrollIntoView({ block: "nearest" });
+    } else if (obstacle === "preview") {
+      this.#preview.scrollIntoView({ block: "nearest" });
     }
   }
 
-  /** Checks what the form holds. Undefined if that changed in the meantime. */
-  async #check(): Promise<Finding | undefined> {
-    const { request } = this.#options;
-    const round = ++this.#round;
-    const text = this.read();
-    clearTimeout(this.#timer);
-    let verdict: CardVerdict = { decision: "deny", problems: [] };
-    try {
-      verdict = await request.check(text);
-    } catch {
-      // The refusal above stands, and the visitor is told that the values could not be checked.
-    }
-    if (round !== this.#round || text !== this.read() || !this.node.isConnected) {
-      return undefined;
-    }
+  #draw(): void {
+    const { snapshot } = this.#store;
+    const { status, problems, preview, news, choices, escalation = [] } = snapshot;
+    const before = this.#drawn;
+    const wording = this.#wording;
+    this.#drawn = snapshot;
 
-    const refusal = verdict.problems.length > 0 ? verdict.problems : [UNCHECKED];
-    const mistakes = mistakesIn(this.#root);
-    const problems = [...mistakes, ...(verdict.decision === "deny" ? refusal : [])];
-    const preview = mistakes.length === 0 ? verdict.preview : undefined;
-    const isNews = preview !== undefined && this.#preview.show(preview);
-    this.#previewed = preview ? text : this.#previewed;
-    this.#news = isNews ? "card.updated" : this.#news;
-    this.#accepted = problems.length === 0 ? text : undefined;
-    if (verdict.decision !== "deny") {
-      this.#showEscalation(verdict);
+    if (preview?.id !== before.preview?.id || news !== before.news || !before.status) {
+      this.#drawPreview(preview, news);
     }
-    if (verdict.choices) {
-      this.#builder.offer(verdict.choices);
+    if (choices && before.status && choices !== before.choices) {
+      this.#builder.offer(choices);
     }
+    if (problems !== before.problems) {
+      this.#showProblems();
+    }
+    const reasons = escalation.map(
+      (rule) => wording.reason(rule) ?? wording.language.say("card.staff"),
+    );
+    setText(this.#escalation, [...new Set(reasons)].join(" "));
 
-    // The server's reasons stand until the values change. They do not block, since time may cure them.
-    const earlier = text === request.arguments.trim() ? (request.problems ?? []) : [];
-    showProblems(this.#root, [...problems, ...earlier], this.#wording, this.#isInsistent);
-    this.#showState(problems.length === 0 ? "ready" : "refused");
-    return { problems, isNews };
-  }
-
-  #showEscalation({ escalation = [] }: Pick<CardRequest, "escalation">): void {
-    setText(this.#escalation, escalation.map((rule) => this.#wording.problem(rule)).join(" "));
-  }
-
-  #showState(state: "waiting" | "ready" | "refused"): void {
-    const { node } = this.#preview;
     const isStale =
-      state !== "ready" && this.#shared(this.read()) !== this.#shared(this.#previewed);
-    const stale = state === "waiting" ? "card.updating" : "card.stale";
-    const key = isStale && !node.hidden ? stale : this.#news;
-    node.classList.toggle("stale", isStale);
-    node.setAttribute("aria-busy", String(state === "waiting"));
-    this.#status.classList.toggle("news", key === this.#news);
-    setText(this.#status, key ? this.#wording.language.say(key) : "");
+      status !== "accepted" &&
+      !this.#preview.hidden &&
+      this.#withoutTyped(snapshot.text) !== this.#withoutTyped(snapshot.previewed);
+    const stale = status === "checking" ? "card.updating" : "card.stale";
+    const key = isStale ? stale : news && (`card.${news.cause}` as const);
+    this.#preview.classList.toggle("stale", isStale);
+    this.#preview.setAttribute("aria-busy", String(status === "checking"));
+    this.#status.classList.toggle("news", !isStale);
+    setText(this.#status, key ? wording.language.say(key) : "");
+    this.#retryButton.hidden =
+      status !== "refused" || !problems.some(({ code }) => OUTAGE_CODES.includes(code));
 
     // Not `disabled`: pressing it is how a visitor finds out what is still missing.
-    this.#confirmButton.setAttribute("aria-disabled", String(state !== "ready"));
+    const isGrey = status === "refused" || isStale || snapshot.isReading;
+    this.#confirmButton.setAttribute("aria-disabled", String(isGrey));
   }
 
-  /**
-   * The arguments less the `askVisitor` ones, so that a half-typed phone number does not mark the
-   * preview as stale.
-   */
-  #shared(text: string): string {
-    const { askVisitor = [] } = this.#options.request.tool;
+  /** Answers the first field that has a problem. */
+  #showProblems(): Field | undefined {
+    const { request, snapshot } = this.#store;
+    // A choice that the card offered, and that was refused when it was confirmed, has just gone.
+    const hasGone = ({ code, path }: Problem) =>
+      code === "enum" &&
+      request.problems?.some((first) => first.code === code) &&
+      Object.keys(request.choices ?? {}).some((pointer) =>
+        path.startsWith(pointer.replace("/*", "")),
+      );
+    const problems = snapshot.problems.map((problem) =>
+      hasGone(problem) ? { ...problem, code: "gone" } : problem,
+    );
+    return showProblems(this.#root, problems, this.#wording, this.#marksAll);
+  }
+
+  #drawPreview(preview: Preview | undefined, news: CardSnapshot["news"]): void {
+    const { language } = this.#wording;
+    const { links } = this.#store.request;
+    const reader = { language: language.requested, origin: location.origin, links };
+    const lines = preview ? formatPreview(preview, reader) : [];
+    const comparison = news?.before?.lines[0] && {
+      lines: formatPreview(news.before, reader),
+      before: language.say("card.before"),
+      now: language.say("card.now"),
+    };
+    const list = renderLines<HTMLElement>(element, lines, comparison);
+    this.#preview.replaceChildren(list);
+    this.#preview.hidden = !list.hasChildNodes();
+  }
+
+  /** The arguments less the `askVisitor` ones: a half-typed phone number outdates no preview. */
+  #withoutTyped(text: string): string {
+    const { askVisitor = [] } = this.#store.request.tool;
     const members = [...readPiece(text).children].filter(([name]) => !askVisitor.includes(name));
     return members.map(([name, piece]) => name + piece.text).join();
-  }
-
-  /** After an edit, this waits for its check, and sends nothing if that changes the preview. */
-  async #submit(): Promise<void> {
-    this.#isInsistent = true;
-    const finding = this.#isAccepted() ? { problems: [], isNews: false } : await this.#check();
-    if (!finding) {
-      return;
-    }
-    if (finding.problems.length > 0) {
-      showProblems(this.#root, finding.problems, this.#wording, true)?.focus();
-      this.node.querySelector(".problem:not(:empty)")?.scrollIntoView({ block: "nearest" });
-    } else if (finding.isNews) {
-      this.#preview.node.scrollIntoView({ block: "nearest" });
-    } else {
-      const { id } = this.#preview;
-      this.#options.onAnswer({ arguments: this.read(), ...(id !== undefined && { preview: id }) });
-    }
   }
 }

@@ -25,6 +25,13 @@ function choiceOf({ value, label }: Offers[number], { language }: Wording): Choi
   return { text, title: language.choose(label) ?? (moment || undefined) };
 }
 
+/** The items that the list came with keep their order, since another list may go with it. */
+function inHeldOrder(texts: string[], held: string[]): string[] {
+  const added = [...texts];
+  const kept = held.filter((text) => added.includes(text) && added.splice(added.indexOf(text), 1));
+  return [...kept, ...added];
+}
+
 /** With `isList` the choices are for a list's items, and any number of them can be ticked. */
 export function offerField(place: Place, offers: Offers, isList: boolean, wording: Wording): Field {
   const { value, name, role, depth } = place;
@@ -93,7 +100,7 @@ export function offerField(place: Place, offers: Offers, isList: boolean, wordin
         return value?.text;
       }
       const texts = choices.filter((_, index) => inputs[index]?.checked).map(({ text }) => text);
-      return isList ? `[${texts.join(",")}]` : texts[0] || undefined;
+      return isList ? `[${inHeldOrder(texts, held).join(",")}]` : texts[0] || undefined;
     },
     children: () => new Map(),
     showProblem: (text) => setText(problem, text),

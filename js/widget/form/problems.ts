@@ -84,19 +84,19 @@ function unfold(node: Element): void {
 }
 
 /**
- * Shows the problems and clears all others. Unless `isInsistent`, a field that the visitor has not
+ * Shows the problems and clears all others. Unless `marksAll`, a field that the visitor has not
  * reached yet is not marked. Answers the first field that has a problem.
  */
 export function showProblems(
   root: Field,
   problems: readonly Problem[],
   wording: Wording,
-  isInsistent: boolean,
+  marksAll: boolean,
 ): Field | undefined {
   const texts = new Map<Field, Set<string>>();
   for (const problem of problems.flatMap((each) => inChosenBranch(root, each))) {
     const field = fieldFor(root, problem);
-    if (isInsistent || !field.isUnvisited()) {
+    if (marksAll || !field.isUnvisited()) {
       texts.set(field, (texts.get(field) ?? new Set()).add(textFor(field, problem, wording)));
     }
   }

@@ -36,7 +36,7 @@ test("a reply shows as it streams, and reaches the live region once, whole", asy
 test("Markdown is drawn without raw HTML, images or links of other schemes", async (t) => {
   const text = [
     "# Title\n\n- one\n- `<b>two</b>`\n\n| a | b |\n|---|---|\n| 1 | 2 |",
-    "[web](https://example.com/?a=1&amp;b=2) [mail](mailto:shop@example.com) [bells](/bells)",
+    "[bells](/bells?a=1&amp;b=2)",
     "[a](javascript:alert(1)) [b](JaVa&#x53;cript:alert(1)) [c](data:text/html,x) [d](tel:1)",
     "<javascript:alert(1)> [e][ref] ![photo](/leak.png)",
     "[ref]: vbscript:x",
@@ -49,11 +49,7 @@ test("Markdown is drawn without raw HTML, images or links of other schemes", asy
   await say("Show me");
   await reply("The end.");
   const addresses = await log.locator("a").evaluateAll((links) => links.map((link) => link.href));
-  assert.deepEqual(addresses, [
-    "https://example.com/?a=1&b=2",
-    "mailto:shop@example.com",
-    `${origin}/bells`,
-  ]);
+  assert.deepEqual(addresses, [`${origin}/bells?a=1&b=2`]);
   await reads(log.locator("li"), "one", "<b>two</b>");
   await reads(log.locator("td"), "1", "2");
   assert.equal(await log.locator("img, script, style, b, h1").count(), 0);
@@ -306,7 +302,7 @@ test("hostile text stays text in every place that shows any", async (t) => {
   for (const part of ["heading", "notice", "suggestion", "title", "decline"]) {
     await reads(page.locator(`[part=${part}]`), HOSTILE);
   }
-  for (const place of [".visitor p", "option", "legend bdi", ".call b >> nth=1"]) {
+  for (const place of [".visitor p", "option", "legend bdi", ".call b >> nth=0"]) {
     await reads(page.locator(place), HOSTILE);
   }
   assert.equal(await card.locator("[name=text]").inputValue(), HOSTILE);

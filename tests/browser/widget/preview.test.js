@@ -148,7 +148,7 @@ test("choices are buttons, boxes or a list, and follow an edit", async (t) => {
   assert.deepEqual(await seriousFindings(page), []);
   await card.getByRole("checkbox", { name: "bell" }).check();
   await card.getByRole("radio", { name: "Paris" }).check();
-  const edited = { ...args, shop: 2, skus: ["bell", "lamp"] };
+  const edited = { ...args, shop: 2, skus: ["lamp", "bell"] };
   await judge(JSON.stringify(edited), {
     decision: "deny",
     problems: [{ code: "enum", path: "/slot", message: "" }],

@@ -142,19 +142,19 @@ test("a reload restores the conversation and its card, and runs nothing twice", 
   assert.equal(await chat.card.count(), 0);
 });
 
-test("a card's edits outlast a reload, but for what the visitor alone may know", async (t) => {
+test("a card's edits outlast a reload, and what was typed for it only in that tab", async (t) => {
   const chat = await openChat(t, { replies: [BOOKING, { text: "Booked." }] });
+  const stored = (area) => chat.page.evaluate(`JSON.stringify(${area})`);
   await chat.say("Book two");
   await chat.card.getByLabel("Quantity").fill("4");
   await chat.card.getByLabel("Phone").fill("555 0100");
-  const stored = await chat.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
-  assert.doesNotMatch(stored, /555 0100/);
+  assert.doesNotMatch(await stored("localStorage"), /555 0100/);
 
   await chat.page.reload();
-  assert.equal(await chat.card.getByLabel("Phone").inputValue(), "");
-  await chat.confirmBooking();
+  await chat.press("Confirm");
   await chat.reply("Booked.");
-  assert.equal(chat.runs[0].args.quantity, 4);
+  assert.deepEqual(chat.runs[0].args, { quantity: 4, phone: "555 0100" });
+  assert.doesNotMatch(await stored("[localStorage, sessionStorage]"), /555 0100/);
 });
 
 test("once a member has signed out, opening the bubble never shows their conversation", async (t) => {

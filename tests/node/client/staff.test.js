@@ -45,11 +45,10 @@ for (const engine of ENGINES) {
     const release = nextEvent(client, "hold");
     await staff.handBack(session, { by: "Camille" });
     assert.deepEqual(await release, { type: "hold", isHeld: false });
-    await collect(client.resume());
-    assert.equal(site.model.requests.length, 2);
-    assert.equal(textOf(await site.chat(client, "Thanks")), "Done.");
+    // Nobody answered the visitor's last message, so the model does.
+    assert.equal(textOf(await collect(client.resume())), "Done.");
     const sent = JSON.stringify(site.model.requests.at(-1).messages);
-    assert.match(sent, /how can I help\?.*It is the rear one.*Thanks/);
+    assert.match(sent, /how can I help\?.*It is the rear one/);
     assert.equal(sent.match(/how can I help/g).length, 1);
 
     const acts = await site.entries({ event: "staff" });

@@ -9,10 +9,20 @@ import { ignore, withDeadline } from "./waiting.js";
 
 const VERSION = 1;
 
-/** The slots that belong to one session, and hold what its visitor said or did. */
-export const PERSONAL_SLOTS = ["conversation", "ledger", "answers", "reports"] as const;
+/** Slots for what is still being typed, which only the tab that it is typed in keeps. */
+const TAB_SLOTS = ["unsent", "typed"] as const;
 
-export type Slot = "session" | "usage" | (typeof PERSONAL_SLOTS)[number];
+/** The slots that belong to one session, and hold what its visitor said or did. */
+export const PERSONAL_SLOTS = [
+  "conversation",
+  "notes",
+  "ledger",
+  "answers",
+  "reports",
+  "typed",
+] as const;
+
+export type Slot = "session" | "usage" | (typeof PERSONAL_SLOTS | typeof TAB_SLOTS)[number];
 
 interface Item {
   version?: number;
@@ -26,18 +36,20 @@ interface Item {
 /** Only a page has tabs. Node may have these globals too, for the whole process. */
 const isPage = typeof document === "object";
 
-function defaultStorage(): ClientStorage | undefined {
+/** The storage that tabs share, and this tab's own. */
+function defaultAreas(): ClientStorage[] {
   try {
     // An insecure origin has no locks, so there each tab keeps a conversation of its own.
-    return isPage ? (navigator.locks ? localStorage : sessionStorage) : undefined;
+    return isPage ? [navigator.locks ? localStorage : sessionStorage, sessionStorage] : [];
   } catch {
     // The visitor has turned storage off.
-    return undefined;
+    return [];
   }
 }
 
-export class Store {
+export class SavedData {
   readonly #storage: ClientStorage | undefined;
+  readonly #tabStorage: ClientStorage | undefined;
   readonly #prefix: string;
   readonly #closing: AbortSignal;
   /** What could not be stored. */
@@ -46,8 +58,9 @@ export class Store {
   #cipher: Cipher | undefined;
 
   constructor(options: ClientOptions, closing: AbortSignal) {
-    const { storage = defaultStorage(), storageKey, endpoint } = options;
-    this.#storage = storage || undefined;
+    const { storage, storageKey, endpoint } = options;
+    [this.#storage, this.#tabStorage] =
+      storage === undefined ? defaultAreas() : [storage || undefined];
     this.#prefix = `callgate:${storageKey ?? endpoint ?? globalThis.location?.pathname}:`;
     this.#closing = closing;
   }
@@ -73,9 +86,13 @@ export class Store {
     }
   }
 
+  #areaOf(slot: Slot): ClientStorage | undefined {
+    return TAB_SLOTS.some((name) => name === slot) ? this.#tabStorage : this.#storage;
+  }
+
   #item(slot: Slot, owner: string | undefined): Item {
     try {
-      const text = this.#memory.get(slot) ?? this.#storage?.getItem(this.#prefix + slot);
+      const text = this.#memory.get(slot) ?? this.#areaOf(slot)?.getItem(this.#prefix + slot);
       const item = parseJson(text ?? "{}") as Item;
       return item.version === VERSION && item.owner === owner ? item : {};
     } catch {
@@ -87,29 +104,30 @@ export class Store {
     this.#closing.throwIfAborted();
     const sealed = owner && this.#cipher?.seal(stringifyJson(value));
     const text = stringifyJson({ version: VERSION, owner, ...(sealed ? { sealed } : { value }) });
+    const area = this.#areaOf(slot);
     this.#memory.set(slot, text);
     try {
-      if (this.#storage) {
-        this.#storage.setItem(this.#prefix + slot, text);
+      if (area) {
+        area.setItem(this.#prefix + slot, text);
         this.#memory.delete(slot);
       }
     } catch {
       // Storage is full. An older state must not outlive this one, or a reload would replay it.
-      this.#storage?.removeItem(this.#prefix + slot);
+      area?.removeItem(this.#prefix + slot);
     }
   }
 
   /** Hears of writes by other tabs. */
   watch(slot: Slot, listener: () => void): void {
     if (isPage && this.#storage) {
-      const heed = ({ key }: StorageEvent) => key === this.#prefix + slot && listener();
-      addEventListener("storage", heed, { signal: this.#closing });
+      const onStorage = ({ key }: StorageEvent) => key === this.#prefix + slot && listener();
+      addEventListener("storage", onStorage, { signal: this.#closing });
     }
   }
 
-  /** Whether this client is inside `lock`. */
-  get isLocked(): boolean {
-    return this.#isLocked;
+  /** Runs a quick `task` at once if this tab has the lock, and otherwise once it can take it. */
+  async whileLocked(task: () => void): Promise<void> {
+    await (this.#isLocked ? task() : this.lock(task, Infinity));
   }
 
   /** Runs `task` while no other tab does. Throws `other_tab` if one still does after `waitMs`. */

@@ -6,36 +6,41 @@ import { toVerdict } from "../../core/verdict.js";
 import type { Answer, TurnResult } from "../../core/wire-types.js";
 import type { Answers } from "../answers.js";
 import { because, hasEnded } from "../calls/job.js";
-import type { Runner } from "../calls/runner.js";
+import type { CallRunner } from "../calls/runner.js";
 import { ClientError } from "../errors.js";
 import type { Link } from "../link.js";
-import { newKey } from "../store.js";
-import type { ChatEvent } from "../types.js";
+import { newKey } from "../storage.js";
 import { onAbort, untilAborted } from "../waiting.js";
-import {
-  type Conversation,
-  hasWork,
-  noteDeclined,
-  type State,
-  show,
-  type TurnJob,
-} from "./conversation.js";
+import type { Conversation } from "./conversation.js";
 import type { Reader } from "./events.js";
 import { dialectOf } from "./model.js";
 import { localOffset } from "./moment.js";
 import type { StaffLine } from "./staff.js";
+import {
+  type Change,
+  cardShown,
+  hasWork,
+  jobAnswered,
+  jobChanged,
+  outOfTurns,
+  resultsAdded,
+  type State,
+  stopped,
+  type TurnJob,
+  turnEnded,
+} from "./state.js";
 import { takeTurn } from "./turn.js";
 
 interface Needs {
   link: Link;
-  runner: Runner;
+  runner: CallRunner;
   conversation: Conversation;
   answers: Answers;
   staff: StaffLine;
 }
 
 async function jobsOf(
-  { checker }: Runner,
+  { checker }: CallRunner,
   { calls }: TurnResult,
   keys: string[],
   token: string,
@@ -63,9 +68,9 @@ async function jobsOf(
   });
 }
 
-export class Reply {
+export class ChatLoop {
   readonly #link: Link;
-  readonly #runner: Runner;
+  readonly #runner: CallRunner;
   readonly #conversation: Conversation;
   readonly #answers: Answers;
   readonly #staff: StaffLine;
@@ -82,21 +87,21 @@ export class Reply {
     this.#token = link.session.token;
   }
 
-  /** Goes on until the model has nothing more to answer. The caller holds the store's lock. */
+  /** Goes on until the model has nothing more to answer. The caller holds the storage lock. */
   async run(): Promise<void> {
     const link = this.#link;
     const unlisten = onAbort(this.#reader.signal, () => this.#noteStop());
     try {
-      for (let state = this.#read(); hasWork(link, state); state = this.#read()) {
+      for (let state = this.#read(); hasWork(link.session, state); state = this.#read()) {
         const most = link.session.manifest.limits.turnsPerMessage;
-        if (state.pending) {
+        if ("jobs" in state.phase) {
           await this.#settle();
         } else if (this.#reader.signal.aborted) {
           break;
-        } else if (state.turns < most) {
+        } else if (state.reply.turns < most) {
           await this.#takeTurn();
         } else {
-          this.#edit((kept) => Object.assign(kept, { isOwed: false }));
+          this.#edit(outOfTurns);
           throw new ClientError("too_many_turns", `The model took ${most} turns for one message.`);
         }
       }
@@ -110,7 +115,7 @@ export class Reply {
     return this.#conversation.read();
   }
 
-  #edit(change: (state: State) => void): void {
+  #edit(change: Change): void {
     this.#conversation.edit(this.#token, change);
   }
 
@@ -121,10 +126,7 @@ export class Reply {
   #noteStop(): void {
     const { closing, session } = this.#link;
     if (!closing.aborted && session.token === this.#token) {
-      this.#edit((state) => {
-        state.isStopped ||= hasWork(this.#link, state);
-        state.pending &&= { ...state.pending, isStopped: true };
-      });
+      this.#edit(stopped(session));
     }
   }
 
@@ -137,8 +139,8 @@ export class Reply {
       // What the visitor wrote stays in the inbox, where the model finds it once it is back.
       return this.#noteStop();
     }
-    const { inbox } = before;
-    const revision = link.session.edition;
+    const inputs = before.model.inbox.length;
+    const { edition } = link.session;
     const { format, strict } = dialectOf(link);
     const turn = await takeTurn({
       link,
@@ -151,27 +153,13 @@ export class Reply {
       return;
     }
 
-    const { result, messages, keys } = turn;
+    const { result, messages: sent, keys } = turn;
     const { status, error, messages: answer } = result;
     const jobs = await jobsOf(this.#runner, result, keys, this.#token, strict);
     const isCutShort = status === "truncated" && jobs.length === 0;
     if (status !== "failed" || jobs.length > 0) {
-      this.#edit((state) => {
-        Object.assign(state, { history: [...messages, ...answer], format, revision });
-        state.isOwed = state.wasRefused = false;
-        state.hasFragment = isCutShort && result.text !== "";
-        if (inbox.length > 0) {
-          state.inbox.splice(0, inbox.length);
-          state.exchangeStart = state.transcript.length;
-        }
-        state.turns++;
-        state.retryFrom = isCutShort ? messages.length : undefined;
-        state.pending = jobs.length > 0 ? { jobs, isStopped: reader.signal.aborted } : undefined;
-        state.isStopped &&= jobs.length > 0;
-        for (const { key } of jobs) {
-          state.transcript.push({ type: "call", outcome: { key } });
-        }
-      });
+      const ending = { isCutShort, hasText: result.text !== "", isStopped: reader.signal.aborted };
+      this.#edit(turnEnded({ sent, inputs, answer, jobs, format, edition, ...ending }));
     }
     if (status === "failed" || isCutShort) {
       await this.#settle();
@@ -181,16 +169,16 @@ export class Reply {
 
   /** Gives each pending call its one result. Reads run together; anything else runs alone. */
   async #settle(): Promise<void> {
-    const { pending, format } = this.#read();
-    if (!pending || !format) {
+    const { phase, model } = this.#read();
+    if (!("jobs" in phase && model.format)) {
       return;
     }
     const reads: Promise<void>[] = [];
     const finishReads = () => Promise.allSettled(reads).then(() => Promise.all(reads));
 
-    for (const job of pending.jobs.filter(({ outcome }) => !outcome)) {
+    for (const job of phase.jobs.filter(({ outcome }) => !outcome)) {
       // An answer that the visitor gave on a card is sent even if they have since moved on.
-      const isDropped = pending.isStopped && !this.#answers.find(job.key);
+      const isDropped = phase.name === "dropping" && !this.#answers.find(job.key);
       const signal = isDropped ? AbortSignal.abort() : this.#reader.signal;
       const { effect, tool } = job.verdict;
       if (job.isRefused || (effect === "read" && this.#link.tool(tool)?.confirm === "none")) {
@@ -202,13 +190,8 @@ export class Reply {
     }
     await finishReads();
 
-    const answers = pending.jobs.map((call) => ({ call, outcome: call.outcome }) as Answer);
-    const results = await this.#link.session.gate.results(format, answers);
-    this.#edit((state) => {
-      state.history.push(...results);
-      state.pending = undefined;
-      state.isOwed = true;
-    });
+    const answers = phase.jobs.map((call) => ({ call, outcome: call.outcome }) as Answer);
+    this.#edit(resultsAdded(await this.#link.session.gate.results(model.format, answers)));
   }
 
   async #perform(job: TurnJob, signal: AbortSignal): Promise<void> {
@@ -218,7 +201,7 @@ export class Reply {
     if (!job.isSent && !job.isRefused) {
       job.verdict = await runner.checker.check(job, { strict, proposed: { at: job.checkedAt } });
       job.identity = await runner.checker.identity(job.verdict);
-      if (job.identity && this.#read().declined?.includes(job.identity)) {
+      if (job.identity && this.#read().reply.declined.includes(job.identity)) {
         const repeat = because("repeat", "This call has just been declined. Do not repeat it.");
         const denial = { decision: "deny", confirmBy: undefined, ...repeat } as const;
         job.verdict = toVerdict({ ...job.verdict, ...denial });
@@ -227,37 +210,21 @@ export class Reply {
     tell({ type: "verdict", key, verdict: toVerdict(job.verdict) });
     await caughtUp();
 
-    const store = (state: State) => {
-      const jobs = state.pending?.jobs ?? [];
-      jobs[jobs.findIndex((kept) => kept.key === key)] = job;
-    };
     // When a write repeats an open one, the endpoint answers with that one's key. The transcript and
     // the reader know the call by its own key, so the outcome is given that.
-    const emit = (event: ChatEvent, change?: (state: State) => void) => {
-      if (event.type !== "outcome") {
-        return tell(event);
-      }
-      const outcome: Outcome = { ...event.outcome, key };
-      this.#edit((state) => {
-        show(state, outcome);
-        change?.(state);
-      });
+    const report = (given: Outcome, change?: Change) => {
+      const outcome = { ...given, key };
+      this.#edit(change ?? cardShown(outcome));
       this.#staff.note(outcome);
       tell({ type: "outcome", outcome });
     };
-
-    const outcome = await runner.run(job, { signal, emit, save: () => this.#edit(store) });
-    emit({ type: "outcome", outcome }, (state) => {
-      if (!hasEnded(outcome)) {
-        const isRepeat = state.waiting.some((other) => other.key === outcome.key);
-        state.waiting.push({ ...job, isRepeat });
-      }
-      if (outcome.status === "declined" && !signal.aborted) {
-        noteDeclined(state, job);
-      }
-      job.outcome = outcome;
-      store(state);
+    const outcome = await runner.run(job, {
+      signal,
+      emit: (event) => (event.type === "outcome" ? report(event.outcome) : tell(event)),
+      save: () => this.#edit(jobChanged(job)),
     });
+    runner.notes.addOutcome(job, outcome, this.#conversation.exchange());
+    report(outcome, jobAnswered(Object.assign(job, { outcome }), signal.aborted));
     this.#answers.forget(key);
     hasEnded(outcome) ? runner.record(job, outcome) : this.#conversation.followWaiting();
   }

@@ -1,0 +1,76 @@
+// What a chat needs to know beyond the transcript: each call's receipt, the addresses that its
+// result gave, and where staff handed the conversation back.
+import type { Outcome, Preview } from "../core/types.js";
+import { parseArguments } from "../core/verdict.js";
+import type { Job } from "./calls/job.js";
+import { NOTED_CALLS } from "./limits.js";
+import type { Link } from "./link.js";
+import { addressesIn, textsIn } from "./links.js";
+import type { CallNote, Notes } from "./types.js";
+
+/** A shorter text may be part of anything, such as an amount. */
+const SHORTEST_ECHO = 4;
+
+/** The preview less any line that repeats an `askVisitor` value, which is never kept for good. */
+function withoutEchoes(preview: Preview, args: unknown, typed: readonly string[]): Preview {
+  const values = typed
+    .flatMap((name) => textsIn(Object(args)[name]))
+    .filter((text) => text.length >= SHORTEST_ECHO);
+  const isEcho = (text: string) =>
+    values.some((value) => text.toLowerCase().includes(value.toLowerCase()));
+  return { ...preview, lines: preview.lines.filter(({ value }) => !textsIn(value).some(isEcho)) };
+}
+
+export class Notebook {
+  readonly #link: Link;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  read(): Notes {
+    const { storage, session } = this.#link;
+    return storage.read<Notes>("notes", session.token) ?? { calls: {}, handedBack: [] };
+  }
+
+  /** Call it before the confirmation is sent, so that a reload cannot lose what was agreed to. */
+  addConsent(job: Job, preview: Preview | undefined, confirmed: string): void {
+    const typed = this.#link.tool(job.verdict.tool)?.askVisitor ?? [];
+    const agreed = preview && withoutEchoes(preview, parseArguments(confirmed), typed);
+    this.#add(job, { agreed, at: new Date().toISOString() });
+  }
+
+  addOutcome(job: Job, outcome: Outcome, exchange: number): void {
+    const { result, display, view, edited, endedAt } = outcome;
+    const links = addressesIn(
+      [result, display, view],
+      [parseArguments(job.verdict.arguments), edited],
+    );
+    // A call that went on in the background may have ended long before the page heard of it.
+    const at = endedAt ?? this.read().calls[job.key]?.at ?? new Date().toISOString();
+    this.#add(job, { at, exchange, ...(links.length > 0 && { links }) });
+  }
+
+  addHandBack(position: number): void {
+    const notes = this.read();
+    this.#write({ ...notes, handedBack: [...notes.handedBack, position] });
+  }
+
+  /** For a new conversation, into which only these calls go on. */
+  keepOnly(keys: string[]): void {
+    const calls = Object.entries(this.read().calls).filter(([key]) => keys.includes(key));
+    this.#write({ calls: Object.fromEntries(calls), handedBack: [] });
+  }
+
+  #add({ key, token }: Job, note: CallNote): void {
+    if (token === this.#link.session.token) {
+      const notes = this.read();
+      const calls = Object.entries({ ...notes.calls, [key]: { ...notes.calls[key], ...note } });
+      this.#write({ ...notes, calls: Object.fromEntries(calls.slice(-NOTED_CALLS)) });
+    }
+  }
+
+  #write(notes: Notes): void {
+    this.#link.storage.write("notes", notes, this.#link.session.token);
+  }
+}

@@ -1,0 +1,100 @@
+// A call in the conversation: one line or a receipt, and then its view.
+
+import type { TrustedLinks } from "../../client/links.js";
+import type { CallState } from "../../client/store/call-state.js";
+import type { CallEntry } from "../../client/store/entries.js";
+import type { Preview } from "../../core/types.js";
+import type { Language } from "../../wording/language.js";
+import { renderLines } from "../../wording/lines.js";
+import { formatPreview } from "../../wording/preview.js";
+import { type Labels, Wording } from "../../wording/tool.js";
+import { element, type IconName, icon } from "../dom.js";
+
+export interface LogContext {
+  language: Language;
+  labels: Labels | undefined;
+  links: TrustedLinks;
+}
+
+const ICONS: Record<CallState, IconName> = {
+  preparing: "spinner",
+  running: "spinner",
+  background: "spinner",
+  visitor: "clock",
+  staff: "clock",
+  done: "check",
+  handover: "clock",
+  unreachable: "clock",
+  answered: "check",
+  denied: "refused",
+  invalid: "refused",
+  limit: "refused",
+  truncated: "refused",
+  declined: "close",
+  rejected: "refused",
+  expired: "clock",
+  unanswered: "clock",
+  failed: "alert",
+  unknown: "alert",
+};
+
+/** The states for which an owner may have a sentence of their own, and its name. */
+const STAGES: Partial<Record<CallState, "running" | "done">> = {
+  preparing: "running",
+  running: "running",
+  done: "done",
+  handover: "done",
+  unreachable: "done",
+};
+
+/** The states whose own words do not say that nothing was done. */
+const UNSAID: CallState[] = ["denied", "failed", "rejected"];
+
+function linesOf(shown: Pick<Preview, "lines"> | undefined, { language, links }: LogContext) {
+  const reader = { language: language.requested, origin: location.origin, links: links.origins };
+  const lines = shown ? formatPreview(shown, reader) : [];
+  return lines.length > 0 && renderLines<HTMLElement>(element, lines);
+}
+
+function statusLine({ tool, state }: CallEntry, wording: Wording): HTMLElement {
+  const { language } = wording;
+  const stage = STAGES[state];
+  const sentence = stage && wording.state(stage);
+  // A name that the manifest lacks is the model's invention, and is not one of the site's actions.
+  const name = tool ? wording.name() : language.say("call.unnamed");
+  const words = sentence
+    ? [sentence]
+    : [element("b", {}, name), " · ", language.say(`call.${state}`)];
+  return element(
+    "p",
+    { class: "call", part: "call", "data-state": state },
+    icon(ICONS[state]),
+    element("span", {}, ...words),
+  );
+}
+
+function receiptNode(call: CallEntry, wording: Wording, context: LogContext): HTMLElement {
+  const { language } = wording;
+  const { state, receipt, outcome } = call;
+  const problems = receipt?.hasEnded ? (outcome?.problems ?? []) : [];
+  const sentences = new Set(problems.flatMap((problem) => wording.reason(problem) ?? []));
+  if (UNSAID.includes(state)) {
+    sentences.add(language.say("receipt.nothing"));
+  }
+  const at = receipt?.hasEnded && receipt.at;
+  return element(
+    "div",
+    { class: "receipt", part: receipt?.hasEnded ? "receipt" : "pending", "data-state": state },
+    statusLine(call, wording),
+    sentences.size > 0 && element("p", { class: "reason", dir: "auto" }, [...sentences].join(" ")),
+    linesOf(receipt?.agreed, context),
+    at && element("time", { datetime: at }, language.date(new Date(at), "short", "medium")),
+  );
+}
+
+export function callNodes(call: CallEntry, context: LogContext): HTMLElement[] {
+  const wording = new Wording(call.tool ?? { name: "" }, context.language, context.labels);
+  const view = linesOf(call.outcome?.view, context);
+  const node = call.receipt ? receiptNode(call, wording, context) : statusLine(call, wording);
+  return view ? [node, element("div", { class: "view", part: "view" }, view)] : [node];
+}
