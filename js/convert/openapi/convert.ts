@@ -1,4 +1,4 @@
-// From an OpenAPI 3.0 or 3.1 document to `http` tools.
+// From a Swagger 2, OpenAPI 3.0 or OpenAPI 3.1 document to `http` tools.
 import type { HttpMethod, ToolPolicy } from "../../core/manifest.js";
 import {
   type Conversion,
@@ -13,6 +13,7 @@ import { Document, Unsupported } from "./document.js";
 import { requestOf } from "./request.js";
 import { resultOf } from "./result.js";
 import { credentialsOf } from "./security.js";
+import { upgradeOperation, upgradeRoot } from "./swagger.js";
 
 export interface OpenApiOptions {
   /** Names the document in messages. */
@@ -125,7 +126,10 @@ function baseOf(root: Given, { pathItem, operation }: Entry, options: OpenApiOpt
 }
 
 function toolOf(root: Given, entry: Entry, isOpen: boolean, options: OpenApiOptions) {
-  const { method, path, name, pathItem, operation } = entry;
+  const { method, path, name, pathItem } = entry;
+  const [operation, shared] = root.swagger
+    ? [upgradeOperation(root, entry.operation, pathItem.parameters), []]
+    : [entry.operation, listOf(pathItem.parameters)];
   const effect = EFFECTS[method];
   if (!effect) {
     throw new Unsupported(`a tool cannot send ${method}.`);
@@ -138,7 +142,7 @@ function toolOf(root: Given, entry: Entry, isOpen: boolean, options: OpenApiOpti
 
   // The operation's own parameter replaces its path's.
   const parameters = new Map(
-    [...listOf(pathItem.parameters), ...listOf(operation.parameters)]
+    [...shared, ...listOf(operation.parameters)]
       .map((parameter) => document.follow(parameter))
       .map((parameter) => [`${parameter.in} ${parameter.name}`, parameter]),
   );
@@ -148,10 +152,14 @@ function toolOf(root: Given, entry: Entry, isOpen: boolean, options: OpenApiOpti
     { method: method as HttpMethod, path, parameters: [...parameters.values()], body },
     Object.keys(credentials.headers),
   );
-  const { pointers, isCut } = resultOf(document, operation.responses, effect === "read");
+  const { pointers, outputSchema, accept, isCut } = resultOf(
+    document,
+    operation.responses,
+    effect === "read",
+  );
 
   const summary = textOf(operation.summary) ?? textOf(pathItem.summary);
-  const headers = { ...http.headers, ...credentials.headers };
+  const headers = { ...(accept && { accept }), ...http.headers, ...credentials.headers };
   const tool: ConvertedTool = {
     name,
     title: summary,
@@ -161,6 +169,7 @@ function toolOf(root: Given, entry: Entry, isOpen: boolean, options: OpenApiOpti
     effect,
     audiences: isOpen && effect !== "destructive" ? undefined : ["staff"],
     inputSchema,
+    outputSchema,
     run: {
       http: {
         ...http,
@@ -183,12 +192,17 @@ function toolOf(root: Given, entry: Entry, isOpen: boolean, options: OpenApiOpti
 }
 
 /** Throws if the document, or what `options` ask of it, gives no tool. */
-export async function convertOpenApi(root: Given, options: OpenApiOptions): Promise<Conversion> {
+export async function convertOpenApi(given: Given, options: OpenApiOptions): Promise<Conversion> {
   const { place, only, open = [] } = options;
+  const root = /^2(\.0)?$/.test(String(given.swagger))
+    ? upgradeRoot(given, options.address)
+    : given;
   // Unquoted in YAML, "3.0" is a number.
   if (!/^3(\.[01](\..+)?)?$/.test(String(root.openapi))) {
     const version = root.openapi ?? `Swagger ${root.swagger}`;
-    throw new Error(`Expected OpenAPI 3.0 or 3.1 in ${place}, got ${version}. Convert it first.`);
+    throw new Error(
+      `Expected Swagger 2, or OpenAPI 3.0 or 3.1, in ${place}, got ${version}. Convert it first.`,
+    );
   }
 
   const { tools, notes }: Conversion = { tools: [], notes: [] };

@@ -73,6 +73,16 @@ export class Document {
 
 export const ALL_BRANCHES = ["allOf", "anyOf", "oneOf"];
 
+/** As OpenAPI 3.0 and Swagger 2 say it. */
+export function isNullable(schema: Given): boolean {
+  return (schema.nullable ?? schema["x-nullable"]) === true;
+}
+
+/** Whether a tool's default, `application/json`, meets this media type. */
+export function isPlainJson(type: string): boolean {
+  return /^application\/json\s*(;\s*charset=[\w-]+)?$|\*/i.test(type);
+}
+
 /** The JSON one among the media types of a `content`, with its schema. */
 export function jsonContent(content: unknown): { type: string; schema: unknown } | undefined {
   const offered = objectOf(content);

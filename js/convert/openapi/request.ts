@@ -1,7 +1,7 @@
 // An operation's parameters and body, as a tool's arguments and the template that sends them.
 import type { HttpMethod, HttpTemplate, JsonSchema } from "../../core/manifest.js";
 import { type Given, listOf, objectOf, portableName, textOf } from "../conversion.js";
-import { ALL_BRANCHES, type Document, jsonContent, Unsupported } from "./document.js";
+import { ALL_BRANCHES, type Document, isPlainJson, jsonContent, Unsupported } from "./document.js";
 import { RequestSchemas } from "./schemas.js";
 
 export interface Operation {
@@ -22,9 +22,15 @@ export interface Request {
 /** OpenAPI ignores parameters for the first three, and the endpoint sets the last itself. */
 const OWN_HEADERS = ["accept", "content-type", "authorization", "idempotency-key"];
 
+const FORM = /^application\/x-www-form-urlencoded/i;
+
 const PLACES: unknown[] = ["path", "query", "header", "cookie"];
 
-const SEPARATORS: Record<string, string> = { spaceDelimited: " ", pipeDelimited: "|" };
+const SEPARATORS: Record<string, string> = {
+  spaceDelimited: " ",
+  pipeDelimited: "|",
+  tabDelimited: "\t",
+};
 
 /** A body with no other keywords loses nothing when its properties stand beside the parameters. */
 const FLAT_KEYWORDS = ["type", "properties", "required", "title", "description", "examples"];
@@ -35,7 +41,18 @@ function isFlat({ additionalProperties, ...schema }: Given): boolean {
   return isObject && !additionalProperties && keywords.every((key) => FLAT_KEYWORDS.includes(key));
 }
 
+/** The schema of a value that the model must spell as text, in the way that `how` says. */
+function spelt(description: unknown, how: string): Given {
+  return { type: "string", description: `${textOf(description) ?? ""} ${how}`.trim() };
+}
+
+function joinedText(description: unknown, style: unknown): Given {
+  return spelt(description, `Separate several values with "${SEPARATORS[String(style)] ?? ","}".`);
+}
+
 class Builder {
+  /** The optional parts that cannot be sent, each with the reason. */
+  readonly omissions: string[] = [];
   readonly #schemas: RequestSchemas;
   readonly #properties = new Map<string, unknown>();
   readonly #required: unknown[] = [];
@@ -69,7 +86,9 @@ class Builder {
     const given = jsonContent(content)?.schema ?? parameter.schema ?? { type: "string" };
     const parts = this.document.partsOf(given, ALL_BRANCHES);
     const has = (type: string) => parts.some((part) => [part.type].flat().includes(type));
-    const isRequired = place === "path" || parameter.required === true;
+    // The core sends a header's default when its argument is left out.
+    const hasDefault = place === "header" && parts.some((part) => part.default !== undefined);
+    const isRequired = place === "path" || (parameter.required === true && !hasDefault);
     const explodes = place === "query" && (parameter.explode ?? (style ?? "form") === "form");
     const description = textOf(parameter.description);
 
@@ -77,8 +96,11 @@ class Builder {
       throw new Unsupported(`the parameter "${name}" has an encoding that templates lack.`);
     }
     if (has("array") && !explodes && style !== "deepObject") {
-      const how = `Separate several values with "${SEPARATORS[String(style)] ?? ","}".`;
-      const joined = { type: "string", description: `${description ?? ""} ${how}`.trim() };
+      const usual = parts.find((part) => part.default)?.default;
+      const joined = {
+        ...joinedText(description, style),
+        default: hasDefault ? [usual].flat().join() : undefined,
+      };
       templates.set(name, this.#argument(name, joined, isRequired));
       return;
     }
@@ -101,17 +123,54 @@ class Builder {
     }
   }
 
-  addBody(body: Given, method: HttpMethod): void {
-    const content = jsonContent(body.content);
-    if (!content) {
-      const types = Object.keys(objectOf(body.content)).join(" or ") || "not described";
-      throw new Unsupported(`its body is ${types}, and only JSON can be sent.`);
+  /** A form nests with brackets, so a field that the document spells otherwise becomes text. */
+  #formField(name: string, schema: unknown, { style, explode }: Given): unknown {
+    const { type, items, description, $ref } = objectOf(schema);
+    const shared = this.#schemas.definitions.get(String($ref).replace("#/$defs/", ""));
+    const types = [type, objectOf(shared).type].flat();
+    if (style === "deepObject" || name.endsWith("[]")) {
+      return schema;
     }
-    if (!/^application\/json|\*/i.test(content.type)) {
-      this.#templates.get("header")?.set("content-type", content.type);
+    if (types.includes("object")) {
+      return spelt(description, "Write it as JSON.");
+    }
+    if (!types.includes("array")) {
+      return schema;
+    }
+    if (!(explode ?? (style ?? "form") === "form")) {
+      return joinedText(description, style);
+    }
+    this.omissions.push(`the field "${name}" takes one value, since a form cannot repeat a name.`);
+    const item = objectOf(items ?? objectOf(shared).items);
+    return this.#formField(name, description ? { ...item, description } : item, {});
+  }
+
+  addBody(body: Given, method: HttpMethod): void {
+    const offered = objectOf(body.content);
+    const form = Object.keys(offered).find((type) => FORM.test(type));
+    const json = jsonContent(offered);
+    const type = json?.type ?? form;
+    if (type === undefined) {
+      const types = Object.keys(offered).join(" or ") || "not described";
+      throw new Unsupported(`its body is ${types}, and only JSON or a plain form can be sent.`);
     }
 
-    const schema = objectOf(this.#schemas.convert(content.schema));
+    const content = objectOf(offered[type]);
+    const schema = objectOf(this.#schemas.convert(content.schema ?? {}));
+    if (!json) {
+      const fields = Object.entries(objectOf(schema.properties)).map(([name, field]) => [
+        name,
+        this.#formField(name, field, objectOf(objectOf(content.encoding)[name])),
+      ]);
+      // Stripe gives even its reads a form, with no field.
+      if (fields.length === 0 && !method.startsWith("P")) {
+        return;
+      }
+      schema.properties = Object.fromEntries(fields);
+    }
+    if (!isPlainJson(type)) {
+      this.#templates.get("header")?.set("content-type", type);
+    }
     const members = Object.entries(objectOf(schema.properties));
     const used = [...this.#names, ...(this.#templates.get("query")?.keys() ?? [])];
     const taken = new Set(used.map((name) => name.toLowerCase()));
@@ -127,7 +186,7 @@ class Builder {
     }
   }
 
-  finish({ method, path }: Operation): Omit<Request, "omissions"> {
+  finish({ method, path }: Operation): Request {
     // A fragment only lets a document list one path twice.
     const url = path.replace(/#.*/, "").replace(/\{([^{}]*)\}|[^{}]+/g, (text, name) => {
       const placeholder = this.#templates.get("path")?.get(name);
@@ -153,6 +212,7 @@ class Builder {
         headers: optional(this.#templates.get("header")),
         body: this.#body,
       },
+      omissions: this.omissions,
     };
   }
 }
@@ -160,7 +220,6 @@ class Builder {
 /** `secured` are the headers, in lower case, that carry a secret and so are not the model's to set. */
 export function requestOf(document: Document, operation: Operation, secured: string[]): Request {
   const builder = new Builder(document);
-  const omissions: string[] = [];
 
   for (const parameter of operation.parameters) {
     if (!PLACES.includes(parameter.in) || typeof parameter.name !== "string") {
@@ -177,11 +236,11 @@ export function requestOf(document: Document, operation: Operation, secured: str
       if (!(error instanceof Unsupported) || parameter.required || parameter.in === "path") {
         throw error;
       }
-      omissions.push(error.message);
+      builder.omissions.push(error.message);
     }
   }
   if (operation.body) {
     builder.addBody(operation.body, operation.method);
   }
-  return { ...builder.finish(operation), omissions };
+  return builder.finish(operation);
 }

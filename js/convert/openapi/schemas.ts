@@ -2,7 +2,7 @@
 import { stringifyJson } from "../../core/json.js";
 import { type Given, isGiven, listOf, objectOf, portableName } from "../conversion.js";
 import { IN_PLACE, mapSubschemas } from "../subschemas.js";
-import { ALL_BRANCHES, type Document } from "./document.js";
+import { ALL_BRANCHES, type Document, isNullable } from "./document.js";
 
 /** OpenAPI's own keywords, and those that lose their meaning outside the document. */
 const DROPPED =
@@ -104,7 +104,7 @@ export class RequestSchemas {
       const others = objectOf(converted.propertyNames);
       converted.propertyNames = { ...others, not: { enum: [...unsent] } };
     }
-    return parts.some(({ nullable }) => nullable === true) ? orNull(converted) : converted;
+    return parts.some(isNullable) ? orNull(converted) : converted;
   }
 
   #readOnlyNames(parts: Given[]): string[] {

@@ -53,18 +53,23 @@ function credentialsFor(document: Document, names: string[]): Credentials {
   return { headers: Object.fromEntries(headers), notes };
 }
 
-/** The first of the operation's alternatives that headers can meet. */
+/**
+ * The first of the operation's alternatives that headers can meet. A cookie comes after any other, since
+ * services refuse its writes without a CSRF token, and going without credentials comes last.
+ */
 export function credentialsOf(document: Document, security: unknown): Credentials {
+  const met: Credentials[] = [];
   let refusal: unknown;
   for (const alternative of listOf(security ?? document.root.security)) {
     try {
-      return credentialsFor(document, Object.keys(objectOf(alternative)));
+      met.push(credentialsFor(document, Object.keys(objectOf(alternative))));
     } catch (error) {
       refusal ??= error;
     }
   }
-  if (refusal) {
+  if (refusal && met.length === 0) {
     throw refusal;
   }
-  return { headers: {}, notes: [] };
+  const secured = met.filter(({ headers }) => Object.keys(headers).length > 0);
+  return secured.find(({ headers }) => !headers.cookie) ?? secured[0] ?? { headers: {}, notes: [] };
 }

@@ -228,6 +228,142 @@ test("each security scheme becomes a secret that the document cannot choose", as
   );
 });
 
+test("a header scheme wins over a cookie, and any credential over none", async (t) => {
+  const securitySchemes = {
+    cookieAuth: { type: "apiKey", in: "cookie", name: "sid" },
+    bearer: { type: "http", scheme: "bearer" },
+    inUrl: { type: "apiKey", in: "query", name: "key" },
+  };
+  const paths = {
+    "/a": { get: { security: [{ cookieAuth: [] }, { bearer: [] }] } },
+    "/b": { get: { security: [{}, { bearer: [] }] } },
+    "/c": { get: { security: [{}, { inUrl: [] }] } },
+  };
+  const { manifest } = await imported(t, api(paths, { securitySchemes }));
+  assert.deepEqual(
+    manifest.tools.map(({ run }) => Object.keys(run.http.headers ?? {})),
+    [["authorization"], ["authorization"], []],
+  );
+});
+
+test("media types, forms and a header's default go as the document says", async (t) => {
+  const list = { type: "array", items: text };
+  const typed = (type, schema, more) => ({ content: { [type]: { schema, ...more } } });
+  const version = { name: "X-Version", in: "header", required: true, schema: { default: "2" } };
+  const fields = object({ To: text, meta: object({ by: text }), Tags: list, Data: object({}) });
+  const { request, denies, out } = await imported(
+    t,
+    api({
+      "/a": {
+        get: {
+          parameters: [version],
+          responses: { 200: typed("application/ld+json", ref("Line")) },
+        },
+        patch: { requestBody: typed("application/json-patch+json", { type: "array" }) },
+        post: {
+          requestBody: typed("application/x-www-form-urlencoded", fields, {
+            encoding: { meta: { style: "deepObject" } },
+          }),
+        },
+      },
+    }),
+  );
+  assert.ok(!denies("get_a", {}));
+  assert.deepEqual(request("get_a", {}).headers, {
+    accept: "application/ld+json",
+    "x-version": "2",
+  });
+  assert.equal(request("get_a", { "X-Version": "3" }).headers["x-version"], "3");
+  const patch = request("patch_a", { body: [] });
+  assert.deepEqual(
+    [patch.headers["content-type"], patch.body],
+    ["application/json-patch+json", "[]"],
+  );
+
+  const form = { To: "+33 6", meta: { by: "chat" }, Tags: "a", Data: "{}" };
+  assert.ok(!denies("post_a", form));
+  assert.equal(request("post_a", form).body, "To=%2B33%206&meta[by]=chat&Tags=a&Data=%7B%7D");
+  assert.match(out, /the field "Tags" takes one value/);
+});
+
+test("a response that is text or an object keeps its text, and no unlisted field", async (t) => {
+  const service = await startService(t);
+  const either = (schema) => ({ oneOf: [text, schema] });
+  const schema = either(
+    object({ owner: either(object({ name: text })), shop: object({ id: text }) }),
+  );
+  const document = api(
+    { "/a": { get: { responses: { 200: json(schema) } } } },
+    { servers: [{ url: service.origin }] },
+  );
+  const { manifest } = await imported(t, document, "--public get_a");
+  const { visit, errors } = await startEndpoint(t, { manifest });
+  const visitor = await visit();
+  for (const [body, result] of [
+    ['"Closed"', "Closed"],
+    ["Closed today", "Closed today"],
+    [{ owner: "cus_1", shop: "not as described" }, { owner: "cus_1" }],
+    [{ owner: { name: "A", margin: 3 } }, { owner: { name: "A" } }],
+  ]) {
+    service.respond = reply(200, body);
+    assert.deepEqual((await visitor.call("get_a")).result, result);
+  }
+  assert.deepEqual(errors, []);
+});
+
+test("the response's schema becomes an outputSchema, with types and no bounds", async (t) => {
+  const [, { outputSchema }] = (await imported(t, api(SHOP))).manifest.tools;
+  assert.deepEqual(outputSchema, {
+    type: "object",
+    properties: {
+      id: { type: "integer" },
+      created: text,
+      lines: {
+        type: "array",
+        items: object({ sku: text, price: { type: "number" } }, { required: ["price"] }),
+      },
+      speed: { type: ["string", "null"], enum: ["slow", "fast", null] },
+      pin: {},
+    },
+    required: ["lines", "id"],
+  });
+});
+
+test("Swagger 2 is imported, with its forms, bodies, lists and schemes", async (t) => {
+  const field = (name, more) => ({ name, in: "formData", type: "string", ...more });
+  const pet = { $ref: "#/definitions/Pet" };
+  const { manifest, request, denies, out } = await imported(t, {
+    swagger: 2,
+    host: "api.shop.example",
+    basePath: "/v2",
+    schemes: ["http", "https"],
+    securityDefinitions: { login: { type: "basic" } },
+    security: [{ login: [] }],
+    definitions: { Pet: object({ name: text }) },
+    parameters: { size: field("size", { enum: ["S", "L"] }), name: field("name") },
+    paths: {
+      "/pets/{id}": {
+        parameters: [{ name: "id", in: "path", required: true, type: "integer" }],
+        get: {
+          parameters: [{ name: "tags", in: "query", type: "array", items: text }],
+          responses: { 200: { schema: pet } },
+        },
+        put: { parameters: [{ name: "pet", in: "body", required: true, schema: pet }] },
+        post: { parameters: [{ $ref: "#/parameters/size" }, { $ref: "#/parameters/name" }] },
+        patch: { parameters: [field("photo", { type: "file" })] },
+      },
+    },
+  });
+  const { url, headers } = request("get_pets_id", { id: 1, tags: "a,b" });
+  assert.equal(url, "https://api.shop.example/v2/pets/1?tags=a%2Cb");
+  assert.equal(headers.authorization.prefix, "Basic ");
+  assert.deepEqual(manifest.tools[0].result.model, ["/name"]);
+  assert.equal(request("put_pets_id", { id: 1, name: "Rex" }).body, '{"name":"Rex"}');
+  assert.equal(request("post_pets_id", { id: 1, size: "S", name: "Rex" }).body, "size=S&name=Rex");
+  assert.ok(denies("post_pets_id", { id: 1, size: "XL" }));
+  assert.match(out, /Left out patch_pets_id .*multipart/);
+});
+
 test("the owner is told of each operation that was left out, and why", async (t) => {
   const doubling = Array.from({ length: 40 }, (_, level) => [
     `L${level}`,
@@ -267,7 +403,7 @@ test("--only picks by name or tag, and a name that fits nothing writes nothing",
   assert.equal(code, 2);
   assert.match(errors, /no operation "sales". It has: createOrder, /);
   assert.throws(() => site.read("callgate.yaml"));
-  assert.match((await imported(t, { swagger: "2.0" })).errors, /3\.0 or 3\.1 .* Swagger 2\.0/);
+  assert.match((await imported(t, { swagger: "1.2" })).errors, /3\.0 or 3\.1,.* Swagger 1\.2/);
 });
 
 test("a relative server is found from --server, or from where the document was fetched", async (t) => {
