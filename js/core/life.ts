@@ -79,6 +79,8 @@ export interface Step {
   action?: "ask" | "run" | "count" | "wait";
   /** The event is not one that this call can take. */
   error?: "staff_only" | "visitor_only" | "not_unknown";
+  /** A mistake in the manifest that changed no outcome, for its owner. */
+  fault?: string;
 }
 
 /** Thrown where it is certain that a tool had no effect. The model is not told its message. */

@@ -117,7 +117,8 @@ std::string Gate::zones() const {
 
 std::string Gate::trim(std::string_view tool, std::string_view value,
                        std::string_view arguments) const {
-  const auto [result, display] = privacy::trim(*gate_->manifest().find(tool), value, arguments);
+  const auto [result, display, fault] =
+      privacy::trim(*gate_->manifest().find(tool), value, arguments);
   return json::concat(
       {R"({"result":)", result, display.empty() ? "" : R"(,"display":)", display, "}"});
 }

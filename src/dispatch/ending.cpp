@@ -51,11 +51,12 @@ void takeResult(Step& step, std::string_view returned) {
     }
     return;
   }
-  const auto [result, display] =
+  const auto [result, display, fault] =
       privacy::trim(*step.tool, returned, textAt(step.call, "arguments"));
   if (flagAt(step.event, "isError")) {
     takeRefusal(step, json::string(result));
   } else if (endAs(step, "done")) {
+    step.fault = fault;
     json::set(step.entry, "result", json::string(result));
     if (!display.empty()) {
       json::set(step.entry, "display", json::string(display));

@@ -106,6 +106,9 @@ Value advance(const gate::Gate& gate, Value call, const Value& event, std::strin
   if (!step.error.empty()) {
     json::set(answer, "error", json::string(step.error));
   }
+  if (!step.fault.empty()) {
+    json::set(answer, "fault", json::string(step.fault));
+  }
   return answer;
 }
 

@@ -39,6 +39,8 @@ struct Step {
   Value entry = {};
   std::string_view action = {};
   std::string_view error = {};
+  /// A mistake in the manifest that changed no outcome, for its owner.
+  std::string fault = {};
 };
 
 // Until a call starts (admission.cpp).

@@ -6,6 +6,7 @@
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "manifest/node.hpp"
+#include "manifest/result_pointers.hpp"
 #include "privacy/trim.hpp"
 #include "rules/data.hpp"
 #include "text/ascii.hpp"
@@ -258,7 +259,7 @@ class Reading {
     return meaning_.fault.empty();
   }
 
-  /// Whether the tool shows a whole body, and this one is not broken JSON.
+  /// Whether the tool shows a whole body or declares text, and this one is not broken JSON.
   bool takesText() const {
     const auto listsAll = [&](std::string_view side) {
       return std::ranges::any_of(
@@ -266,7 +267,9 @@ class Reading {
           [](const json::Value& pointer) { return json::textOf(pointer).empty(); });
     };
     const Value type = member(headers_, "content-type");
-    return (listsAll("model") || listsAll("page")) &&
+    const bool isDeclared =
+        (manifest::declaredKinds(tool_, {}) & schema::bitOf(json::Kind::kString)) != 0;
+    return (isDeclared || listsAll("model") || listsAll("page")) &&
            manifest::lowerCase(type.text()).find("json") == std::string::npos;
   }
 

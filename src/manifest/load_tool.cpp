@@ -5,6 +5,7 @@
 #include "manifest/builtins.hpp"
 #include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
+#include "manifest/result_pointers.hpp"
 
 namespace callgate::manifest {
 namespace {
@@ -188,9 +189,10 @@ class ToolLoader {
     json::Value kept = json::array();
     for (const Node& pointer : pointers.is_array() ? list.items() : std::vector<Node>()) {
       const auto tokens = json::splitPointer(json::textOf(pointer.value()));
-      // A result has no schema to check the pointer against.
-      const bool isArgument = tokens && (tokens->empty() || tokens->front() != "result");
-      const std::string why = isArgument ? whyMissing(tool_, *tokens) : "";
+      const bool isResult = tokens && !tokens->empty() && tokens->front() == "result";
+      const std::string why = isResult ? whyNotInOutput(tool_, std::span(*tokens).subspan(1))
+                              : tokens ? whyMissing(tool_, *tokens)
+                                       : "";
       if (why.empty()) {
         json::push(kept, pointer.value());
       } else if (source_["personal"].isPresent()) {
@@ -216,10 +218,22 @@ class ToolLoader {
     keep("askVisitor", list.isPresent() ? list.take() : json::array());
   }
 
+  json::Value loadResultPointers(const Node& list) const {
+    json::Value pointers = loadPointers(list);
+    for (const Node& pointer : list.value().is_array() ? list.items() : std::vector<Node>()) {
+      const auto tokens = json::splitPointer(json::textOf(pointer.value()));
+      const std::string why = tokens ? whyNotInOutput(tool_, *tokens) : "";
+      if (tokens && !why.empty() && !isForRefusals(tool_, *tokens)) {
+        pointer.fail("invalid", {why});
+      }
+    }
+    return pointers;
+  }
+
   void loadResult() {
     const Node result = key("result");
     result.hasKeys(keys::kResultPolicy);
-    json::Value model = loadPointers(result["model"]);
+    json::Value model = loadResultPointers(result["model"]);
     // No caller gets the response of a tool that is only looked up.
     const bool isUnseen =
         tool_.run == Run::kHttp && !tool_.isForEveryone && tool_.audiences.empty();
@@ -234,7 +248,7 @@ class ToolLoader {
         result["maxBytes"].integer(json::kMinResultBytes, json::kMaxSourceBytes,
                                    static_cast<std::int64_t>(manifest_.limits.resultBytes));
     keep("result", json::object({{"model", std::move(model)},
-                                 {"page", loadPointers(result["page"])},
+                                 {"page", loadResultPointers(result["page"])},
                                  {"maxBytes", json::integer(maxBytes)}}));
   }
 

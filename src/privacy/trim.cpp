@@ -1,8 +1,12 @@
 #include "privacy/trim.hpp"
 
+#include <algorithm>
+
+#include "json/pointer.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/result_pointers.hpp"
 #include "privacy/mask.hpp"
 #include "privacy/selection.hpp"
 
@@ -13,31 +17,73 @@ constexpr std::string_view kUnreadable = R"({"truncated":true})";
 constexpr std::string_view kCutOpening = R"({"truncated":true,"partial":)";
 static_assert(kCutOpening.size() + std::string_view("null}").size() <= json::kMinResultBytes);
 
+/// Where a value is in a tool's result, with "*" for an item.
+struct Place {
+  const manifest::Tool& tool;
+  std::vector<std::string> tokens;
+  /// Whether a plain value was shown in place of a structure.
+  bool hasMetPlain = false;
+
+  /// Whether the schema says that this plain value can stand where an object or a list does, as an
+  /// id does for a record that was not expanded. Pointers into the object then show the value.
+  bool isInsteadOfStructure(const json::Value& value) const {
+    const schema::Kinds kinds =
+        value.is_null() || value.is_structured() ? 0 : manifest::declaredKinds(tool, tokens);
+    return (kinds & schema::bitOf(json::kindOf(value))) != 0 &&
+           (kinds & (schema::bitOf(json::Kind::kObject) | schema::bitOf(json::Kind::kArray))) != 0;
+  }
+};
+
 /// Copies what `selection` picks into `out`, and answers whether there was any. An array keeps the
 /// place of each object in it, so that the model's items and the page's line up.
-bool select(const json::Value& value, const Selection& selection, json::Value& out) {
-  if (selection.isWhole()) {
+bool select(const json::Value& value, const Selection& selection, Place& place, json::Value& out) {
+  if (selection.isEmpty()) {
+    return false;
+  }
+  if (selection.isWhole() || place.isInsteadOfStructure(value)) {
+    place.hasMetPlain |= !selection.isWhole();
     out = value;
     return true;
   }
-  if (selection.isEmpty() || !value.is_structured()) {
+  if (!value.is_structured()) {
     return false;
   }
   out = value.is_array() ? json::array() : json::object();
+  place.tokens.emplace_back("*");
   std::size_t index = 0;
   for (const json::Value& item : json::items(value)) {
     json::Value part;
-    if (select(item, selection.step(json::count(index++)), part) || part.is_object()) {
+    if (select(item, selection.step(json::count(index++)), place, part) || part.is_object()) {
       json::push(out, std::move(part));
     }
   }
   for (const auto& [key, content] : json::members(value)) {
     json::Value part;
-    if (select(content, selection.step(key), part)) {
+    place.tokens.back() = key;
+    if (select(content, selection.step(key), place, part)) {
       json::set(out, key, std::move(part));
     }
   }
+  place.tokens.pop_back();
   return out.is_array() || !out.empty();
+}
+
+/// Whether a pointer leads to a value, or to a null or empty list that leaves nothing to find.
+bool reaches(const json::Value& value, std::span<const std::string> tokens) {
+  if (tokens.empty() || value.empty()) {
+    return true;
+  }
+  const auto goesOn = [&](const json::Value& inner) { return reaches(inner, tokens.subspan(1)); };
+  if (value.is_array()) {
+    const bool isItem =
+        tokens[0] == "*" || tokens[0].find_first_not_of("0123456789") == std::string::npos;
+    return isItem && std::ranges::any_of(json::items(value), goesOn);
+  }
+  // An empty member beside a wrapped list, such as "next": null, does not excuse a "*".
+  return std::ranges::any_of(json::members(value), [&](const json::Member& member) {
+    const bool isAny = tokens[0] == "*" && (tokens.size() == 1 || !member.second.empty());
+    return (isAny || member.first == tokens[0]) && goesOn(member.second);
+  });
 }
 
 /// Appends as much of a string as leaves `out` within `most`, with an ellipsis.
@@ -105,9 +151,42 @@ std::string writeWithin(const json::Value& value, std::size_t most) {
   return out.size() == kCutOpening.size() ? std::string(kUnreadable) : out + '}';
 }
 
-json::Value viewOf(const json::Value& value, const json::Value& pointers) {
+/// A sentence for the owner if one side of `result` has pointers and none of them fits; or "".
+std::string whyUnmatched(const manifest::Tool& tool, const json::Value& value,
+                         std::string_view side) {
+  bool expectsSome = false;
+  for (const json::Value& pointer :
+       json::items(json::member(json::member(tool.resolved, "result"), side))) {
+    const auto tokens = json::splitPointer(json::textOf(pointer));
+    if (!tokens || reaches(value, *tokens)) {
+      return "";
+    }
+    expectsSome |= !manifest::isForRefusals(tool, *tokens);
+  }
+  if (!expectsSome) {
+    return "";
+  }
+  std::string has;
+  const json::Value& first = value.is_array() ? json::items(value).front() : value;
+  for (const json::Member& member : json::members(first)) {
+    has += json::concat({has.empty() ? ". It has " : ", ", value.is_array() ? "/*" : "",
+                         json::childPointer("", member.first)});
+  }
+  return json::concat({"Nothing matched \"result.", side, "\" in this ",
+                       json::nameOf(json::kindOf(value)),
+                       json::shorten(has, json::kMaxMessageBytes), "."});
+}
+
+/// What one side of `result`, "model" or "page", shows. Sets `fault` if none of its pointers fits.
+json::Value viewOf(const manifest::Tool& tool, const json::Value& value, std::string_view side,
+                   std::string& fault) {
   json::Value view = json::object();
-  select(value, Selection(treeOf(pointers)), view);
+  Place top{tool, {}};
+  select(value, Selection(treeOf(json::member(json::member(tool.resolved, "result"), side))), top,
+         view);
+  if (fault.empty() && !top.hasMetPlain) {
+    fault = whyUnmatched(tool, value, side);
+  }
   return view;
 }
 
@@ -121,12 +200,17 @@ Trimmed trim(const manifest::Tool& tool, std::string_view value, std::string_vie
   json::Problems unused;
   const auto whole = json::read(value, unused, {.reading = json::Reading::kLenient});
   if (!whole) {
-    return {std::string(kUnreadable), std::string(page.empty() ? "" : kUnreadable)};
+    return {std::string(kUnreadable), std::string(page.empty() ? "" : kUnreadable), ""};
   }
-  json::Value result = viewOf(*whole, json::member(policy, "model"));
+  Trimmed trimmed;
+  json::Value result = viewOf(tool, *whole, "model", trimmed.fault);
   // Before the cut, which could leave half of an echo.
   conceal(tool, arguments, result);
-  return {writeWithin(result, most), page.empty() ? "" : writeWithin(viewOf(*whole, page), most)};
+  trimmed.result = writeWithin(result, most);
+  if (!page.empty()) {
+    trimmed.display = writeWithin(viewOf(tool, *whole, "page", trimmed.fault), most);
+  }
+  return trimmed;
 }
 
 }  // namespace callgate::privacy

@@ -14,6 +14,8 @@ struct Trimmed {
   std::string result;
   /// Empty unless the tool lists `result.page`.
   std::string display;
+  /// For the owner, if no pointer of `result.model`, or none of `result.page`, fits the value.
+  std::string fault;
 };
 
 /// `value` and `arguments` are JSON texts. `result` repeats no `askVisitor` value of `arguments`.

@@ -84,7 +84,7 @@ void checkCall(std::string_view name, std::string_view text, const gate::Context
 /// The arguments stand in for a result that echoes them.
 void checkResult(const gate::Tool& tool, std::string_view text) {
   json::Problems unused;
-  const auto [result, display] = privacy::trim(tool, text, text);
+  const auto [result, display, fault] = privacy::trim(tool, text, text);
   const json::Value& policy = json::member(tool.resolved, "result");
   const auto most = static_cast<std::size_t>(*json::integerOf(json::member(policy, "maxBytes")));
   const json::ReadOptions lenient{.depth = json::kMaxDepth, .reading = json::Reading::kLenient};

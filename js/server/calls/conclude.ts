@@ -51,6 +51,10 @@ export async function conclude(
     return false;
   }
   const status = step.entry?.status;
+  if (step.fault) {
+    const where = { during: "tool", tool: call.row.tool, callId: call.row.id };
+    transaction.afterCommit(() => context.report(new Error(step.fault), where));
+  }
   if (step.action === "count" && !isErased(call.row)) {
     await countDone(context, transaction.db, call.work.requester, call.row.tool);
   }

@@ -175,6 +175,39 @@ test("a look-up whose answer has more fails, unless the action says partial", as
   }
 });
 
+test("the owner is told when no result pointer matches", async (t) => {
+  const after = await startShop(t, {}, { result: { model: ["/*/name", "/message"] } });
+  const wrapped = await after("read", 200, { data: [{ name: "A" }], next: null });
+  assert.equal(wrapped.status, "done");
+  assert.equal(
+    wrapped.owner,
+    'Nothing matched "result.model" in this object. It has /data, /next.',
+  );
+  assert.match((await after("write", 200, [{ title: "A" }])).owner, /It has \/\*\/title/);
+  for (const body of [[], [{}, { name: "A" }], null]) {
+    assert.equal((await after("read", 200, body)).owner, "");
+  }
+  const refusalsOnly = await startShop(t, {}, { result: { model: ["/message"] } });
+  assert.equal((await refusalsOnly("write", 201, { id: 1 })).owner, "");
+});
+
+test("a result pointer that the outputSchema lacks does not load", async () => {
+  const data = { type: "array", items: objectOf({ name: {}, extra: { type: "object" } }) };
+  const load = (policy) =>
+    createGate({
+      tools: [declared("read", { outputSchema: { properties: { data } }, ...policy })],
+    });
+  for (const [policy, message] of [
+    [{ result: { model: ["/data/*/nme"] } }, /model\/0: The outputSchema has no "nme".*"name"/],
+    [{ result: { page: ["/*/name"] } }, /expects a list. Name its member, such as "data"/],
+    [{ result: { model: ["/data/name"] } }, /It has a list/],
+    [{ personal: ["/result/dta"] }, /personal\/0: The outputSchema has no "dta"/],
+  ]) {
+    await assert.rejects(load(policy), message);
+  }
+  await load({ result: { model: ["", "/data/0/name", "/*/*/name", "/data/*/extra/any"] } });
+});
+
 test("an action that could not be judged or sent does not load", async () => {
   const url = "https://a.test";
   const load = (http) =>
