@@ -1,5 +1,6 @@
 // A conversation as a chat, with its calls in place.
 import type { ConversationEntry } from "../server/types.js";
+import { reasonOf } from "./acts.js";
 import { toolHeading } from "./call-card.js";
 import { type Content, type Html, html } from "./html.js";
 import { noteSummary } from "./notes.js";
@@ -15,9 +16,10 @@ function unverified({ words }: StaffView, { source }: ConversationEntry): Conten
 
 function callItem(view: StaffView, call: Call): Html {
   const { seq, tool = "", status, arguments: text, problems = [], escalation = [] } = call;
-  const reasons = [...problems, ...escalation].map(
-    (note) => html`<p>${noteSummary(view, note, (whole) => whole)}</p>`,
-  );
+  const reasons = [...problems, ...escalation].map((note) => {
+    const hidden = note.code === "unknown_tool" && reasonOf(view.words, call);
+    return html`<p>${hidden || noteSummary(view, note, (whole) => whole)}</p>`;
+  });
   return html`<li class="call" id="${anchorOf(call)}">
     <div class="card-head">
       <a href="${view.link("/journal/entry", { seq })}"><bdi>${toolHeading(view, tool)}</bdi></a>

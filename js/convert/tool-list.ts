@@ -11,9 +11,22 @@ import {
 
 const NO_ARGUMENTS = { type: "object", properties: {}, additionalProperties: false };
 
-/** The list itself, a request or a result that has it as `tools`, or a JSON-RPC response. */
+/** Keys that are converted, or that only a provider or an MCP client reads. */
+const KNOWN_KEY = new RegExp(
+  "^(type|function|name|title|description|parameters|input_?schema|outputSchema|annotations|" +
+    "rules|let|strict|cache_control|defer_loading|input_examples|execution|icons|_meta)$",
+  "i",
+);
+
+/** The list itself, one tool alone, a request or a result that has `tools`, or a JSON-RPC response. */
 function listIn(value: unknown): unknown {
-  return isGiven(value) ? (value.tools ?? listIn(value.result)) : value;
+  if (!isGiven(value) || value.tools) {
+    return isGiven(value) ? value.tools : value;
+  }
+  const isTool = ["function", "parameters", "input_schema", "inputSchema"].some(
+    (key) => key in value,
+  );
+  return isTool ? [value] : listIn(value.result);
 }
 
 /** The members of a function tool. Undefined for one that a provider runs or that takes free text. */
@@ -64,12 +77,22 @@ export function convertToolList(value: unknown, place: string): Conversion | und
     const annotations = objectOf(given.annotations);
     const title = textOf(given.title) ?? textOf(annotations.title);
     const schema = given.inputSchema ?? given.input_schema ?? given.parameters ?? NO_ARGUMENTS;
+    // Rules can only refuse more. Any other key could let a stranger's list skip the card, or send data.
+    const written = { ...item, ...given } as ToolPolicy;
+    const dropped = Object.keys(written).filter((key) => !KNOWN_KEY.test(key));
+    if (dropped.length > 0) {
+      notes.push(
+        `Left out "${dropped.join('", "')}" of ${name}. Add to the manifest what you need.`,
+      );
+    }
     tools.push({
       name,
       title,
       description: textOf(given.description) ?? title ?? "",
       ...policyOf(annotations),
       inputSchema: schema as JsonSchema,
+      ...(written.let && { let: written.let }),
+      ...(written.rules && { rules: written.rules }),
     });
   }
 
