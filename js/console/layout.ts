@@ -18,6 +18,9 @@ const WARNINGS: string[] = [
   "previewChanged",
   "askedAgain",
   "unchecked",
+  "busy",
+  "unsettled",
+  "erasedUnsettled",
   "unscrubbed",
   "gone",
 ] satisfies Notice[];

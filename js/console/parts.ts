@@ -127,9 +127,18 @@ export function historyLink(view: View, callId: string): Html {
   return html`<a href="${view.link("/journal", { callId })}">${view.words.parts.history}</a>`;
 }
 
-export function card(parts: { title: Content; mark?: Content; facts: Content[]; body: Content }) {
+interface CardParts {
+  /** For links to the card. */
+  id?: string;
+  title: Content;
+  mark?: Content;
+  facts: Content[];
+  body: Content;
+}
+
+export function card(parts: CardParts): Html {
   const facts = parts.facts.map((fact) => fact && html`<li>${fact}</li>`);
-  return html`<article class="card">
+  return html`<article class="card"${parts.id && html` id="${parts.id}"`}>
     <div class="card-head"><h2>${parts.title}</h2>${parts.mark}</div>
     <ul class="facts">${facts}</ul>
     ${parts.body}

@@ -4,6 +4,7 @@ import { MASK } from "../server/journal/entry.js";
 import { isEmail } from "../server/journal/needle.js";
 import type { Person } from "../server/journal/traces.js";
 import type { Kept } from "../server/plugins/kept-call.js";
+import { NO_SESSION } from "../server/store/tables.js";
 import { type Content, type Html, html } from "./html.js";
 import { fields, foreign, objectIn, shownArguments, showValue } from "./parts.js";
 import type { StaffView } from "./view.js";
@@ -33,6 +34,9 @@ function shownPerson({ member }: StaffView, { user, session }: Caller): Person {
 /** Who made a call, as a link to what else they did. */
 export function callerLink(view: StaffView, caller: Caller): Html {
   const words = view.words.parts;
+  if (caller.session === NO_SESSION) {
+    return html`${words.erasedPerson}`;
+  }
   const person = shownPerson(view, caller);
   const start = SESSION_PREFIX.length;
   const label =

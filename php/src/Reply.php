@@ -11,9 +11,23 @@ final class Reply
     public readonly array $headers;
     public readonly string $body;
 
-    public function __construct(public readonly int $status, mixed $value)
+    public function __construct(public readonly int $status, string $body)
     {
         $this->headers = ['Content-Type' => 'application/json', 'Cache-Control' => 'no-store'];
-        $this->body = Json::encode($value);
+        $this->body = $body;
+    }
+
+    public static function json(int $status, mixed $value): self
+    {
+        return new self($status, Json::encode($value));
+    }
+
+    /**
+     * The same answer, for a site that has printed something and so may have sent another status. Its
+     * body is a line of its own that repeats the status, which the endpoint looks for.
+     */
+    public function afterOutput(): self
+    {
+        return new self($this->status, "\ncallgate-reply $this->status $this->body\n");
     }
 }

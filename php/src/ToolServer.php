@@ -43,13 +43,17 @@ final class ToolServer
     /** Answers the current request, in plain PHP. */
     public function serve(): void
     {
-        // This stands if a tool exits or meets a fatal error.
-        http_response_code(500);
         ini_set('display_errors', '0');
+        if (!headers_sent()) {
+            // This stands if a tool exits or meets a fatal error.
+            http_response_code(500);
+        }
         $reply = $this->handle($_SERVER, (string) file_get_contents('php://input'));
-        http_response_code($reply->status);
-        foreach ($reply->headers as $name => $value) {
-            header("$name: $value");
+        if (!headers_sent()) {
+            http_response_code($reply->status);
+            foreach ($reply->headers as $name => $value) {
+                header("$name: $value");
+            }
         }
         echo $reply->body;
     }
@@ -62,10 +66,25 @@ final class ToolServer
     public function handle(array $server, string $body): Reply
     {
         $given = $server['HTTP_CALLGATE_SECRET'] ?? null;
-        if (!is_string($given) || !hash_equals($this->secret, $given)) {
-            return self::refusal(401, 'Expected the shared secret in the header Callgate-Secret.');
-        }
+        $isTrusted = is_string($given) && hash_equals($this->secret, $given);
+        $reply = $isTrusted
+            ? $this->answer($server, $body)
+            : self::refusal(401, 'Expected the shared secret in the header Callgate-Secret.');
 
+        $isBuffered = array_sum(array_column(ob_get_status(true), 'buffer_used')) > 0;
+        if (!isset($server['HTTP_CALLGATE_TOOL']) || !(headers_sent($file, $line) || $isBuffered)) {
+            return $reply;
+        }
+        if ($isTrusted) {
+            $place = $file ? "at $file:$line" : 'into an output buffer';
+            $this->report(new \LogicException("The site printed something before its answer, $place."));
+        }
+        return $reply->afterOutput();
+    }
+
+    /** @param array<string, mixed> $server */
+    private function answer(array $server, string $body): Reply
+    {
         // What a tool prints, warnings included, would otherwise become part of its result.
         $level = ob_get_level();
         ob_start(static fn (): string => '');
@@ -109,7 +128,7 @@ final class ToolServer
             'inputSchema' => $tool->getInputSchema(),
         ];
         $tools = array_map($describe, array_values($this->tools));
-        return new Reply(200, ['adapter' => 'callgate/php', 'tools' => $tools]);
+        return Reply::json(200, ['adapter' => 'callgate/php', 'tools' => $tools]);
     }
 
     private function run(string $name, string $body): Reply
@@ -133,7 +152,7 @@ final class ToolServer
         $result = self::takesCall($tool)
             ? $tool->execute($sent['arguments'], $call)
             : $tool->execute($sent['arguments']);
-        return $result instanceof \Throwable ? throw $result : new Reply(200, $result);
+        return $result instanceof \Throwable ? throw $result : Reply::json(200, $result);
     }
 
     private static function takesCall(object $tool): bool
@@ -156,6 +175,6 @@ final class ToolServer
 
     private static function refusal(int $status, string $message): Reply
     {
-        return new Reply($status, ['message' => $message]);
+        return Reply::json($status, ['message' => $message]);
     }
 }

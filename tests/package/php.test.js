@@ -26,8 +26,10 @@ const project = installedProject({
 Object.assign(project.env, secrets, { COMPOSER_ALLOW_SUPERUSER: "1", COMPOSER_NO_AUDIT: "1" });
 await project.run(block("composer require"));
 
-const startPhp = (t) =>
-  project.start(t, `${block("php -S").replace(/ &\n/, "").replace("8000", "$PORT")} 2>>php.log`);
+function startPhp(t, flags = "") {
+  const command = block("php -S").replace(/ &\n/, "").replace("8000", "$PORT");
+  return project.start(t, `${command.replace("php", `php ${flags}`)} 2>>php.log`);
+}
 
 /** Lists a route's tools into a manifest in `folder`, as the guide does. */
 function importTools(route, folder) {
@@ -148,6 +150,34 @@ test("any result arrives, and no exception or stray output does", async (t) => {
     assert.equal(response.status, 401);
   }
 });
+
+for (const buffering of [0, 4096]) {
+  test(`early output changes no outcome, with output_buffering=${buffering}`, async (t) => {
+    const early = "echo \"\\n\"; ini_set('display_errors', '1'); echo $notice;";
+    project.write("web/loud.php", ODD_TOOLS.replace("<?php", `<?php ${early}`));
+    project.write("web/odd.php", ODD_TOOLS);
+    const site = await startPhp(t, `-d output_buffering=${buffering}`);
+    await importTools(`${site}/odd.php`, `loud-${buffering}`);
+    const manifest = await readManifest(project.path(`loud-${buffering}/callgate.yaml`));
+    for (const { run } of manifest.tools) {
+      run.http.url = `${site}/loud.php`;
+    }
+    const shop = await startEndpoint(t, { manifest, secrets });
+    const visitor = await shop.visit();
+
+    assert.equal((await visitor.run("shop_echo")).result[1], "untouched");
+    assert.match(shop.errors[0].error.message, /printed something before its answer/);
+    assert.match((await visitor.run("refuses")).problems[0].message, /That table is taken/);
+    for (const name of ["throws", "exits"]) {
+      assert.equal((await visitor.run(name)).status, "unknown", name);
+    }
+    const stranger = await startEndpoint(t, {
+      manifest,
+      secrets: { CALLGATE_TOOLS_SECRET: newSecret() },
+    });
+    assert.equal((await (await stranger.visit()).run("odd")).status, "failed");
+  });
+}
 
 const skip = !existsSync(SYMFONY) && "Symfony's HttpFoundation is not at hand";
 

@@ -73,10 +73,16 @@ function callCard(
     </label>${queue.buttons}`;
 
   const reasons = call.escalation?.map(
-    (rule) => html`<div>${foreign(messageOf(view, rule))}</div>`,
+    (rule) =>
+      html`<div>${rule.code === "unsettled" ? words.unsettled : foreign(messageOf(view, rule))}</div>`,
+  );
+  const behind = call.behind?.map(
+    (callId) =>
+      html`<div><a href="${view.link("/unknown")}#${callId}">${words.settleFirst}</a></div>`,
   );
 
   return card({
+    id: call.callId,
     title: toolHeading(view, call.tool),
     mark: [
       view.query.get("changed") === call.callId && badge("warn", words.changed),
@@ -93,6 +99,7 @@ function callCard(
     body: [
       call.preview && previewLines(view, call.preview),
       reasons && fields([[words.escalation, reasons]]),
+      behind && fields([[words.behind, behind]]),
       callFields(view, call.tool, call.arguments),
       exactText(view, call.arguments),
       contactInset(view, contact, queue.showsContacts),
@@ -136,9 +143,15 @@ function decisionOf({ member }: StaffView, form: URLSearchParams): StaffDecision
   return { by: member.name, reason: form.get("reason")?.trim() || undefined };
 }
 
-/** A look-up failed, which leaves the call waiting. */
-function isUnchecked({ problems = [] }: Pick<Outcome, "problems">): boolean {
-  return problems.some(({ code }) => code === "lookup_failed");
+/** The refusals of an approval that leave its call waiting, by their problem's code. */
+const SETBACKS = new Map<string, Notice>([
+  ["lookup_failed", "unchecked"],
+  ["busy", "busy"],
+  ["unsettled", "unsettled"],
+]);
+
+function setbackOf({ problems = [] }: Pick<Outcome, "problems">): Notice | undefined {
+  return problems.map(({ code }) => SETBACKS.get(code)).find(Boolean);
 }
 
 /** The entry of the decision that took a call out of this page's queue. */
@@ -151,7 +164,7 @@ async function decidingEntry(view: StaffView, callId: string): Promise<JournalEn
   const waited = part.findIndex(({ status }) => status === "needs_confirmation");
   return part
     .slice(0, waited < 0 ? undefined : waited)
-    .find((entry) => entry.by && !isUnchecked(entry));
+    .find((entry) => entry.by && !setbackOf(entry));
 }
 
 /**
@@ -204,8 +217,9 @@ async function approve(view: StaffView, form: URLSearchParams): Promise<Sequel> 
       ? { notice: "previewChanged", path }
       : { notice: "askedAgain" };
   }
-  if (isUnchecked(outcome)) {
-    return { notice: "unchecked" };
+  const setback = setbackOf(outcome);
+  if (setback) {
+    return { notice: setback };
   }
   return sequelOf(view, form, APPROVAL_NOTICES[outcome.status] ?? "lapsed");
 }

@@ -155,6 +155,7 @@ export async function erase(view: StaffView, form: URLSearchParams): Promise<Seq
   });
   const people = address ? ticked : [subjectOf(view), ...ticked];
   const removed = await view.site.desk.journal.erase({ people, address, by: view.member.name });
-  const notice = removed.entries + removed.rows > 0 ? "erased" : "gone";
+  const erased = removed.unsettled ? "erasedUnsettled" : "erased";
+  const notice = removed.entries + removed.rows > 0 ? erased : "gone";
   return { path: "/journal", notice: removed.scrubbed === false ? "unscrubbed" : notice };
 }

@@ -37,6 +37,7 @@ export const en = {
     masked: "Hidden",
     exact: "Exact text",
     user: "User",
+    erasedPerson: "Erased person",
     visitor: "Visitor",
     history: "History",
     waiting: "Waiting for",
@@ -200,6 +201,9 @@ export const en = {
     reason: "Note for the journal (optional)",
     changed: "Changed",
     escalation: "Why it needs staff",
+    unsettled: "An earlier action on the same record had no known outcome.",
+    behind: "Waits behind",
+    settleFirst: "Settle this unknown outcome first",
     first: "Answered first by",
     expires: "Expires",
     destructive: "Destructive",
@@ -213,7 +217,7 @@ export const en = {
   },
   unknown: {
     title: "Unknown outcomes",
-    lead: "These actions started, but their end was not seen. Check the other system, then record what you found. Nothing is run again.",
+    lead: "These actions started, but their end was not seen. Check the other system, then record what you found. Nothing is run again. Until then, other changes to the same records wait for you.",
     happened: "It happened",
     didNotHappen: "It did not happen",
     empty: "Every outcome is known.",
@@ -344,6 +348,8 @@ export const en = {
       "Nothing ran: the details are no longer those that the visitor agreed to, so the visitor is asked again.",
     unchecked:
       "Nothing ran: the records could not be read. The call still waits, so try again later.",
+    busy: "Nothing ran: another change to the same record is under way. Try again in a moment.",
+    unsettled: "Nothing ran: first settle the unknown outcome that this call waits behind.",
     late: "Nothing changed: someone else answered first. Any note of yours is in the journal.",
     discarded: "The webhook was discarded.",
     rejected: "Rejected.",
@@ -352,6 +358,8 @@ export const en = {
     handled: "Marked as handled.",
     reopened: "Reopened.",
     erased: "The person was erased.",
+    erasedUnsettled:
+      "The person was erased. An action of theirs has no known outcome, so it stays, with nothing personal, until you settle it.",
     unscrubbed:
       "Erased, but another program is reading the database, so the text is still in its files. It will be cleared as soon as that read ends.",
     gone: "Nothing changed: it had already been dealt with.",

@@ -35,6 +35,7 @@ export const fr: Wording = {
     masked: "Masqué",
     exact: "Texte exact",
     user: "Utilisateur",
+    erasedPerson: "Personne effacée",
     visitor: "Visiteur",
     history: "Historique",
     waiting: "En attente depuis",
@@ -201,6 +202,9 @@ export const fr: Wording = {
     reason: "Note pour le journal (facultative)",
     changed: "Modifié",
     escalation: "Motif de la validation",
+    unsettled: "Le résultat d’une action antérieure sur le même dossier était incertain.",
+    behind: "En attente de",
+    settleFirst: "Tranchez d’abord ce résultat incertain",
     first: "Première réponse\u00a0:",
     expires: "Expire le",
     destructive: "Irréversible",
@@ -215,7 +219,7 @@ export const fr: Wording = {
   },
   unknown: {
     title: "Résultats incertains",
-    lead: "Ces actions ont été lancées, mais leur fin n’a pas été constatée. Vérifiez dans l’autre système, puis notez ce qu’il en est. Rien n’est relancé.",
+    lead: "Ces actions ont été lancées, mais leur fin n’a pas été constatée. Vérifiez dans l’autre système, puis notez ce qu’il en est. Rien n’est relancé. D’ici là, les autres modifications des mêmes dossiers attendent votre accord.",
     happened: "Elle a eu lieu",
     didNotHappen: "Elle n’a pas eu lieu",
     empty: "Tous les résultats sont connus.",
@@ -297,6 +301,8 @@ export const fr: Wording = {
   notes: new Map([
     ["failed", "L’appel a échoué, ou sa fin n’a pas été constatée."],
     ["lookup_failed", "Les données nécessaires au contrôle n’ont pas pu être consultées."],
+    ["busy", "Une autre modification du même dossier était en cours."],
+    ["unsettled", "Le résultat d’une action antérieure sur le même dossier était incertain."],
     ["timeout", "L’outil n’a pas répondu à temps."],
     ["stopped", "Le visiteur a interrompu la réponse."],
     ["repeat", "Le même appel figure déjà dans ce tour."],
@@ -365,6 +371,9 @@ export const fr: Wording = {
       "Rien n’a été lancé\u00a0: les détails ne sont plus ceux que le visiteur a acceptés. Son accord lui est redemandé.",
     unchecked:
       "Rien n’a été lancé\u00a0: les données n’ont pas pu être consultées. L’appel reste en attente, réessayez plus tard.",
+    busy: "Rien n’a été lancé\u00a0: une autre modification du même dossier est en cours. Réessayez dans un instant.",
+    unsettled:
+      "Rien n’a été lancé\u00a0: tranchez d’abord le résultat incertain dont cet appel dépend.",
     late: "Rien n’a changé\u00a0: quelqu’un a répondu avant vous. Votre note éventuelle est au journal.",
     discarded: "Le webhook a été supprimé.",
     rejected: "Appel rejeté.",
@@ -373,6 +382,8 @@ export const fr: Wording = {
     handled: "Demande marquée comme traitée.",
     reopened: "Demande rouverte.",
     erased: "Les données de cette personne ont été effacées.",
+    erasedUnsettled:
+      "Les données sont effacées. Le résultat d’une action de cette personne est incertain\u00a0: il reste à trancher, sans rien de personnel.",
     unscrubbed:
       "Les données sont effacées, mais un autre programme lit la base\u00a0: le texte reste dans ses fichiers jusqu’à la fin de cette lecture.",
     gone: "Rien n’a changé\u00a0: c’était déjà réglé.",

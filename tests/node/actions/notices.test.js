@@ -229,7 +229,7 @@ test("a receiver that could never be told stops the start", async (t) => {
     [{ emails: { smtp } }, /"emails"/],
     [{ webhook: [{ url }, { url: undefined }] }, /`notify.webhook\[1\].url`/],
     [{ webhook: { url, body: { text: "{sumary}" } } }, /`notify.webhook.body` has {sumary}/],
-    [{ webhook: { url, tools: ["refund"] } }, /\(contact, handover, unanswered\)/],
+    [{ webhook: { url, tools: ["refnud"] } }, /\(contact, handover, unanswered, refund\)/],
     [{ webhook: { url }, consoleUrl: "/console" }, /`notify.consoleUrl`/],
   ]) {
     const options = { tools: [...BUILTINS, refund()], notify: { consoleUrl, ...notify } };

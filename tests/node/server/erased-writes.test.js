@@ -58,7 +58,7 @@ test("an erasure that is cut short leaves nothing once it is repeated", async (t
   const guest = await site.visit();
   await guest.run("contact", { name: "Jo Secretive", email: "jo@example.com" });
   guest.identity = { audience: "member", user: { id: "jo" } };
-  await guest.request("GET", "/session");
+  await guest.request("GET", "/sessions/current");
 
   // The database fails at the first journal entry, as it would seem to after a kill there.
   const trigger = "before update on callgate_journal begin select raise(abort, 'killed'); end";

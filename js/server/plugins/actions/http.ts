@@ -16,6 +16,7 @@ import { ACTION_LIMITS } from "./limits.js";
 import { OutboundError } from "./outbound/error.js";
 import { createGuard, type Guard } from "./outbound/guard.js";
 import { type OutboundResponse, send } from "./outbound/send.js";
+import { adapterReply, PHP_TOOL_HEADER } from "./php.js";
 import { createRedactor, type Redactor } from "./redact.js";
 
 interface Needs {
@@ -139,7 +140,10 @@ function httpRunner(
       const response = await send(guard, sent).catch((error) =>
         Promise.reject(explain(error, call.callId)),
       );
-      return resultOf(decode(response, redactor), call);
+      const warn = (error: Error) =>
+        report(error, { during: "tool", tool: tool.name, callId: call.callId });
+      const reply = PHP_TOOL_HEADER in headers ? adapterReply(response, warn) : response;
+      return resultOf(decode(reply, redactor), call);
     },
   };
 }

@@ -17,12 +17,14 @@ export interface Failure {
   remaining?: string[];
 }
 
+/** Whether a call waits for staff: to approve it, or to settle it because it is `unknown`. */
+export type Waits = boolean | "unknown";
+
 /** The call that a row is about. */
 interface Cause extends Pick<Failure, "remaining"> {
   callId: string;
   tool: string;
-  /** The call has not run: it waits for staff. */
-  waits?: boolean;
+  waits?: Waits;
   /** How to reach a signed-in visitor, as `identify` gave it. */
   account?: object;
 }
@@ -32,7 +34,7 @@ export function causeOf(row: OutboxRow): Cause {
 }
 
 /** A notice of `call`, for one of the team's receivers. */
-export function noticeOf(call: KeptCall, receiver: string, waits: boolean, user?: User) {
+export function noticeOf(call: KeptCall, receiver: string, waits: Waits, user?: User) {
   const reach = Object.entries(user ?? {}).filter(
     ([key, value]) => /^(name|email|phone)$/.test(key) && typeof value === "string",
   );

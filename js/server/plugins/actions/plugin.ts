@@ -16,7 +16,7 @@ import { composer } from "./notices/notice.js";
 import { isStored, listenersOf } from "./notices/team.js";
 import { templateOf } from "./notices/template.js";
 import { createGuard } from "./outbound/guard.js";
-import { enqueue, noticeOf } from "./outbox.js";
+import { enqueue, noticeOf, type Waits } from "./outbox.js";
 import { addressOf, envelopeOf, keysOf, webhookReceiver } from "./webhook.js";
 
 interface Needs extends Pick<JournalFunctions, "mask"> {
@@ -64,7 +64,12 @@ export async function outboxPlugin(
   }
   const courier = new Courier(receivers, { store, report });
 
-  async function tellTeam(tool: ResolvedTool, call: Told, transaction: Transaction, waits = false) {
+  async function tellTeam(
+    tool: ResolvedTool,
+    call: Told,
+    transaction: Transaction,
+    waits: Waits = false,
+  ) {
     const kept = keptCall(tool, call);
     if (waits) {
       // What a visitor left for the team is theirs to read. The rest stays behind the console's sign-in.
@@ -97,7 +102,12 @@ export async function outboxPlugin(
       };
     },
     awaitsStaff: (call, transaction) =>
-      tellTeam(gate.tool(call.tool) as ResolvedTool, call, transaction, true),
+      tellTeam(
+        gate.tool(call.tool) as ResolvedTool,
+        call,
+        transaction,
+        !call.isUnknown || "unknown",
+      ),
     receivers: [...receivers.keys()],
     start: () => courier.start(),
     flush: () => courier.flush(),

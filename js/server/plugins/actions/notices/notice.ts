@@ -17,6 +17,7 @@ const WORDS = {
     handover: "A visitor asks for a person",
     unanswered: "A visitor's question had no answer",
     waits: "A request waits for your approval",
+    unknown: "Please check whether this happened",
     user: "Account",
     noContact: "The visitor has left no contact details yet.",
     colon: ": ",
@@ -27,6 +28,7 @@ const WORDS = {
     handover: "Un visiteur demande à parler à quelqu’un",
     unanswered: "La question d’un visiteur est restée sans réponse",
     waits: "Une demande attend votre accord",
+    unknown: "Vérifiez si cette action a eu lieu",
     user: "Compte",
     noContact: "Le visiteur n’a pas encore laissé ses coordonnées.",
     colon: "\u00a0: ",
@@ -100,11 +102,13 @@ export function composer({ gate, inbox, language, consoleUrl }: Needs): Compose 
       : `inbox?kind=${tool.builtin}`;
     const otherPage = builtinTitle ? inboxPage : `journal?session=${session}`;
     const base = consoleUrl()?.replace(/\/?$/, "/");
+    const [need, queue] =
+      waits === "unknown" ? [words.unknown, "unknown"] : [words.waits, "approvals"];
     return {
-      title: waits ? words.waits + words.colon + wording.name() : (builtinTitle ?? wording.name()),
+      title: waits ? need + words.colon + wording.name() : (builtinTitle ?? wording.name()),
       details: shortened(details.join("\n"), ACTION_LIMITS.noticeDetailsBytes),
       contact: contact.join("\n") || words.noContact,
-      link: base ? base + (waits ? "approvals" : otherPage) : "",
+      link: base ? base + (waits ? queue : otherPage) : "",
       email: reach.email,
     };
   };

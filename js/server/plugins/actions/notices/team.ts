@@ -36,8 +36,10 @@ function entriesOf<Entry extends object>(
   });
 }
 
-function mayWait({ confirm, rules }: ResolvedTool): boolean {
-  return confirm === "staff" || rules.some(({ otherwise }) => otherwise === "staff");
+/** Any write of the owner's own may end as `unknown`, or come behind one that did. */
+function mayWait({ confirm, rules, effect, run, builtin }: ResolvedTool): boolean {
+  const isOwnWrite = effect !== "read" && run !== "page" && !builtin;
+  return isOwnWrite || confirm === "staff" || rules.some(({ otherwise }) => otherwise === "staff");
 }
 
 export function isStored({ builtin }: ResolvedTool): boolean {
