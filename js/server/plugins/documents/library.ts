@@ -1,26 +1,39 @@
 // Keeps the index in step with the folder and with staff's answers.
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Report } from "../../config/report.js";
 import type { Answers } from "./answers.js";
 import { DOCUMENT_LIMITS } from "./limits.js";
-import { isAsset, type Passage, passagesOf } from "./passages.js";
-import { PassageIndex } from "./search.js";
+import { type DocumentFile, type Passage, passagesOf } from "./passages.js";
+import { ThreadReader } from "./reader.js";
+import { PassageIndex } from "./search/passage-index.js";
 
-/** What gives passages, under a name that changes whenever its content does. */
-type Sources = Map<string, () => Promise<Passage[]> | Passage[]>;
+/** Hidden files, drafts, Word's lock files, and the assets that a site keeps beside its pages. */
+const IGNORED =
+  /^(\.|~\$|_drafts$|node_modules$)|\.(css|[cm]?js|map|json|xml|png|jpe?g|gif|webp|avif|svg|ico|woff2?|[ot]tf|mp[34]|webm)$/i;
 
-/** One kind of source, and the ids of the passages that the index has from each. */
-type Shelf = Map<string, number[]>;
+/** A file or an answer. Its `version` changes whenever its content does. */
+interface Source {
+  version: string;
+  read(): Promise<Passage[]> | Passage[];
+  /** Set for a file that the worker thread reads. */
+  slowBytes?: number;
+}
 
 export class Library {
   readonly #index = new PassageIndex();
-  readonly #files: Shelf = new Map();
-  readonly #answered: Shelf = new Map();
+  /** The passages that the index has, by their source's version. */
+  readonly #files = new Map<string, Passage[]>();
+  readonly #answered = new Map<string, Passage[]>();
+  readonly #thread = new ThreadReader();
+  readonly #closing = new AbortController();
   #scan: Promise<void> | undefined;
   #scannedAt = -Infinity;
-  #updates: Promise<unknown> = Promise.resolve();
+  #sliceStart = 0;
+  /** The files that wait for the worker thread, smallest first, and its work on them. */
+  #queue: Source[] = [];
+  #slow: { done: Promise<void>; since: number } | undefined;
 
   constructor(
     private readonly source: { folder: string; url?: string | undefined },
@@ -28,17 +41,16 @@ export class Library {
     private readonly report: Report,
   ) {}
 
-  async search(query: string): Promise<Passage[]> {
+  async search(query: string): Promise<Omit<Passage, "subject">[]> {
     await this.scan();
-    const rows = await this.answers.list();
-    const answers: Sources = new Map(
-      rows.map(({ id, question, answer }) => [
-        id,
-        () => [{ title: question, text: answer, url: "" }],
-      ]),
-    );
-    await this.#update(this.#answered, answers);
-    return this.#index.search(query);
+    await this.#waitForSlowFiles(DOCUMENT_LIMITS.waitMs);
+    await this.#readAnswers();
+    let found = this.#index.search(query);
+    if (found.length === 0 && this.#slow) {
+      await this.#waitForSlowFiles(DOCUMENT_LIMITS.emptyWaitMs);
+      found = this.#index.search(query);
+    }
+    return found.map(({ title, text, url }) => ({ title, text, url }));
   }
 
   /** Reads what has changed in the folder, unless that was done a moment ago. */
@@ -52,78 +64,140 @@ export class Library {
     await this.#scan;
   }
 
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#slow?.done;
+  }
+
+  async #waitForSlowFiles(ms: number): Promise<void> {
+    const left = (this.#slow?.since ?? -Infinity) + ms - performance.now();
+    if (left > 0) {
+      await Promise.race([this.#slow?.done, sleep(left, undefined, { ref: false })]);
+    }
+  }
+
+  /** It never yields between reading the rows and indexing them, so searches need not take turns. */
+  async #readAnswers(): Promise<void> {
+    const rows = await this.answers.list();
+    for (const passage of takeStale(this.#answered, rows.map(({ id }) => id))) {
+      this.#index.remove(passage);
+    }
+    for (const { id, question, answer } of rows.filter((row) => !this.#answered.has(row.id))) {
+      const passage = { title: question, subject: question, text: answer, url: "" };
+      this.#answered.set(id, [passage]);
+      this.#index.add(passage);
+    }
+  }
+
   async #readFolder(): Promise<void> {
-    const sources: Sources = new Map();
+    const sources: Source[] = [];
     await this.#list("", sources, new Set());
-    await this.#update(this.#files, sources);
+    for (const passage of takeStale(this.#files, sources.map(({ version }) => version))) {
+      this.#index.remove(passage);
+      await this.#pause();
+    }
+    const unread = sources.filter(({ version }) => !this.#files.has(version));
+    for (const source of unread.filter(({ slowBytes }) => slowBytes === undefined)) {
+      await this.#add(source);
+    }
+    this.#queue = unread
+      .filter(({ slowBytes }) => slowBytes !== undefined)
+      .sort((a, b) => Number(a.slowBytes) - Number(b.slowBytes));
+    if (this.#queue.length > 0) {
+      this.#slow ??= { done: this.#readQueue(), since: performance.now() };
+    }
     this.#scannedAt = performance.now();
+  }
+
+  async #readQueue(): Promise<void> {
+    for (let source = this.#queue.shift(); source; source = this.#queue.shift()) {
+      await this.#add(source);
+    }
+    this.#slow = undefined;
+    await this.#thread.stop();
+  }
+
+  /** Stops once the file's version is stale, which a scan may find while the file is being read. */
+  async #add({ version, read }: Source): Promise<void> {
+    if (this.#files.has(version) || this.#closing.signal.aborted) {
+      return;
+    }
+    const added: Passage[] = [];
+    this.#files.set(version, added);
+    for (const passage of await read()) {
+      if (this.#files.get(version) === added) {
+        this.#index.add(passage);
+        added.push(passage);
+        await this.#pause();
+      }
+    }
+  }
+
+  /** Lets visitors' calls in. */
+  async #pause(): Promise<void> {
+    if (performance.now() - this.#sliceStart > DOCUMENT_LIMITS.sliceMs) {
+      await nextTurn();
+      this.#sliceStart = performance.now();
+    }
   }
 
   /** A file that cannot be read is a source of no passages, so it is named once and not each time. */
   #unread(path: string, cause: unknown): Passage[] {
-    const message = `The document ${path} is not searched. ${(cause as Error).message}`;
-    this.report(new Error(message), "documents");
+    if (!this.#closing.signal.aborted) {
+      const message = `The document ${path} is not searched. ${(cause as Error).message}`;
+      this.report(new Error(message), "documents");
+    }
     return [];
   }
 
   /** `seen` has the folders so far, since links can lead in a circle. */
-  async #list(within: string, sources: Sources, seen: Set<string>): Promise<void> {
+  async #list(within: string, sources: Source[], seen: Set<string>): Promise<void> {
     const { folder, url } = this.source;
     const real = await realpath(join(folder, within));
     const names = seen.has(real) ? [] : await readdir(real);
     seen.add(real);
 
     const visit = async (path: string) => {
-      const file = join(folder, path);
-      const found = await stat(file);
+      const file: DocumentFile = { file: join(folder, path), path, base: url };
+      const found = await stat(file.file);
       if (found.isDirectory()) {
         return this.#list(`${path}/`, sources, seen);
       }
-      if (sources.size >= DOCUMENT_LIMITS.files) {
+      if (sources.length >= DOCUMENT_LIMITS.files) {
         const cause = new Error(`At most ${DOCUMENT_LIMITS.files} files are read.`);
-        sources.set("", () => this.#unread(`${path}, like the rest of the folder,`, cause));
-        return;
+        const read = () => this.#unread(`${path}, like the rest of the folder,`, cause);
+        return void sources.push({ version: "", read });
       }
-      if (!found.isFile() || found.size > DOCUMENT_LIMITS.fileBytes) {
-        throw new Error(`Expected a file of at most ${DOCUMENT_LIMITS.fileBytes >> 20} MiB.`);
+      const isBinary = /\.(pdf|docx)$/i.test(path);
+      const most = isBinary ? DOCUMENT_LIMITS.fileBytes : DOCUMENT_LIMITS.textBytes;
+      if (!found.isFile() || found.size > most) {
+        throw new Error(`Expected a file of at most ${most >> 20} MiB.`);
       }
-      const read = () => passagesOf(file, path, url).catch((cause) => this.#unread(path, cause));
-      sources.set(`${found.ctimeMs} ${found.size} ${path}`, read);
+      const isSlow = isBinary || found.size > DOCUMENT_LIMITS.mainThreadBytes;
+      const read = () => (isSlow ? this.#thread.read(file, this.#closing.signal) : passagesOf(file));
+      sources.push({
+        version: `${found.ctimeMs} ${found.size} ${path}`,
+        read: () => read().catch((cause) => this.#unread(path, cause)),
+        ...(isSlow && { slowBytes: found.size }),
+      });
     };
-    const paths = names
-      .filter((name) => !name.startsWith(".") && name !== "node_modules" && !isAsset(name))
-      .map((name) => within + name);
+    const paths = names.filter((name) => !IGNORED.test(name)).map((name) => within + name);
     await Promise.all(
       paths.map((path) =>
-        visit(path).catch((cause) => sources.set(path, () => this.#unread(path, cause))),
+        visit(path).catch((cause) => {
+          sources.push({ version: path, read: () => this.#unread(path, cause) });
+        }),
       ),
     );
   }
+}
 
-  /** Updates take turns, and each lets visitors' calls in between its steps. */
-  #update(shelf: Shelf, sources: Sources): Promise<void> {
-    const update = this.#updates.then(async () => {
-      let since = performance.now();
-      for (const [name, read] of sources) {
-        if (!shelf.has(name)) {
-          const ids: number[] = [];
-          for (const passage of await read()) {
-            ids.push(this.#index.add(passage));
-            if (performance.now() - since > DOCUMENT_LIMITS.sliceMs) {
-              await breathe();
-              since = performance.now();
-            }
-          }
-          shelf.set(name, ids);
-        }
-      }
-      for (const [name, ids] of [...shelf].filter(([kept]) => !sources.has(kept))) {
-        ids.forEach(this.#index.remove, this.#index);
-        shelf.delete(name);
-        await breathe();
-      }
-    });
-    this.#updates = update.catch(() => {});
-    return update;
+/** Deletes from `indexed` the sources that are not among `current`, and gives their passages. */
+function takeStale(indexed: Map<string, Passage[]>, current: string[]): Passage[] {
+  const kept = new Set(current);
+  const stale = [...indexed].filter(([version]) => !kept.has(version));
+  for (const [version] of stale) {
+    indexed.delete(version);
   }
+  return stale.flatMap(([, passages]) => passages);
 }

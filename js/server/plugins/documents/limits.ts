@@ -1,12 +1,25 @@
 export const DOCUMENT_LIMITS = {
-  /** A larger file is named as unread. Past `files`, so is the rest of the folder. */
-  fileBytes: 4 << 20,
+  /** Of a Markdown, HTML or text file, and of the text in any other. */
+  textBytes: 4 << 20,
+  /** Of a PDF or Word file, which may be mostly pictures. */
+  fileBytes: 32 << 20,
+  pdfPages: 1000,
   files: 20_000,
+  /** A larger text file is read in a worker thread, as every PDF and Word file is. */
+  mainThreadBytes: 128 << 10,
+  /** The worker's time for one file, and its heap. */
+  workerMs: 60_000,
+  workerMb: 1024,
+  /** How long after the worker starts a search waits for it: always, and if it found nothing. */
+  waitMs: 700,
+  emptyWaitMs: 5000,
   /** A longer section is split between paragraphs, so that a few passages fit in one result. */
   passageLength: 1200,
   titleLength: 200,
   /** Passages in one result. */
   passages: 5,
+  /** Different words of a query that are searched for. Each is one bit of a 32-bit number. */
+  queryWords: 30,
   /** A listing of the folder is reused for one millisecond for each this many files in it. */
   filesPerFreshMs: 4,
   /** The longest that indexing holds the event loop. */

@@ -1,85 +1,166 @@
-// One file, as the passages that a search can give.
-import { extname, parse } from "node:path";
-import { decodeBuffer } from "encoding-sniffer";
-import { decodeText, readBytes } from "../../config/files/text.js";
+// Splits a file, once it is Markdown, into the passages that a search can give.
+import { parse } from "node:path";
+import { marked, type MarkedToken, type Token, type Tokens } from "marked";
+import { readPage } from "./formats/read.js";
 import { DOCUMENT_LIMITS } from "./limits.js";
-import { type Page, readHtml, readMarkdown, readPlain } from "./sections.js";
 
 export interface Passage {
   title: string;
   text: string;
   /** Absolute or from the site's root if the page is published; otherwise the file's path. */
   url: string;
+  /** The nearest heading, or the question that the passage answers. */
+  subject: string;
+  isFooter?: boolean;
 }
 
-type Reader = (bytes: Uint8Array, file: string) => Page;
+export interface DocumentFile {
+  file: string;
+  /** Within the folder, with forward slashes. */
+  path: string;
+  /** Where the folder is published. */
+  base: string | undefined;
+}
 
-function html(bytes: Uint8Array, file: string): Page {
-  const text = decodeBuffer(Buffer.from(bytes), { defaultEncoding: "utf-8" });
-  if (/[\0\uFFFD]/.test(text)) {
-    throw new Error(`${file} is not in the encoding that it declares. Save it as UTF-8.`);
+/** A paragraph or a table's row. A passage that starts inside a table repeats its `header`. */
+interface Block {
+  text: string;
+  header?: string;
+}
+
+interface Section {
+  /** The headings above it, outermost first. */
+  headings: string[];
+  anchor?: string | undefined;
+  question?: string;
+  blocks: Block[];
+}
+
+/** A link's address, as it can be opened from outside the page at `page`. */
+function resolveLink(href: string, page: string): string {
+  const root = page.startsWith("/") ? "file://" : "";
+  return URL.canParse(href, root + page) ? new URL(href, root + page).href.replace(root, "") : href;
+}
+
+/** Plain text, but for links and struck-out words, which keep their Markdown. */
+function textOf(tokens: Token[], link: (text: string, href: string) => string): string {
+  const texts = (tokens as MarkedToken[]).map((token) => {
+    const inner = "tokens" in token && token.tokens && textOf(token.tokens, link);
+    const text = inner || ("text" in token ? token.text : "\n");
+    if (token.type === "link") {
+      return text === token.href || token.href[0] === "#" ? text : link(text, token.href);
+    }
+    return token.type === "del" ? `~~${text}~~` : text;
+  });
+  return texts.join("").replace(/[^\S\n]{2,}|[^\S \n]/g, " ");
+}
+
+function blocksOf(token: MarkedToken, page: string): Block[] {
+  const inline = (tokens: Token[]) =>
+    textOf(tokens, (text, href) => `[${text}](${resolveLink(href, page)})`).trim();
+  const within = (tokens: Token[]) => tokens.flatMap((each) => blocksOf(each as MarkedToken, page));
+  switch (token.type) {
+    case "table": {
+      const row = (cells: Tokens.TableCell[]) => cells.map((cell) => inline(cell.tokens)).join(" | ");
+      const header = row(token.header);
+      return [{ text: header }, ...token.rows.map((cells) => ({ text: row(cells), header }))];
+    }
+    case "list":
+      return token.items.flatMap((item, at) => {
+        const [first, ...others] = within(item.tokens);
+        const marker = token.ordered ? `${Number(token.start) + at}.` : "-";
+        return first ? [{ text: `${marker} ${first.text}` }, ...others] : [];
+      });
+    case "blockquote":
+      return within(token.tokens);
+    default:
+      return [{ text: inline([token]) }].filter(({ text }) => text);
   }
-  return readHtml(text);
 }
 
-const markdown: Reader = (bytes, file) => readMarkdown(decodeText(bytes, file));
-const plain: Reader = (bytes, file) => readPlain(decodeText(bytes, file));
-
-const READERS = new Map([
-  [".html", html],
-  [".htm", html],
-  [".md", markdown],
-  [".markdown", markdown],
-  [".txt", plain],
-]);
-
-/** What a site's folder holds beside its documents, which nobody expects to be searched. */
-const ASSETS =
-  /\.(css|[cm]?js|map|json|xml|png|jpe?g|gif|webp|avif|svg|ico|woff2?|[ot]tf|mp[34]|webm)$/i;
-
-export function isAsset(path: string): boolean {
-  return ASSETS.test(path);
-}
-
-/** Whole paragraphs while they fit, and then whole words. */
-function piecesOf(paragraphs: string[]): string[] {
-  const most = DOCUMENT_LIMITS.passageLength;
-  const part = new RegExp(`\\S.{0,${most - 1}}(?= |$)|\\S{${most}}`, "gu");
-  const pieces: string[] = [];
-  for (const text of paragraphs.flatMap((each) => each.match(part) ?? [])) {
-    const last = pieces.at(-1);
-    if (last !== undefined && last.length + text.length < most) {
-      pieces[pieces.length - 1] = `${last}\n${text}`;
+/** A heading starts a section. So does a paragraph that is one question, as in an FAQ. */
+function sectionsOf(markdown: string, page: string): Section[] {
+  const levels: string[] = [];
+  const sections: Section[] = [{ headings: [], blocks: [] }];
+  for (const token of marked.lexer(markdown) as MarkedToken[]) {
+    const last = sections.at(-1) as Section;
+    if (token.type === "heading") {
+      const [, anchor] = /\{#(\S+)\}$/.exec(token.text) ?? [];
+      levels.length = token.depth - 1;
+      levels.push(textOf(token.tokens, String).replace(/\{#\S+\}$/, "").trim());
+      sections.push({ headings: levels.filter(Boolean), anchor, blocks: [] });
+      continue;
+    }
+    const blocks = blocksOf(token, page);
+    const [question] = /^[^\n.!?]{5,150}\?$/m.exec(blocks[0]?.text.split("\n", 1)[0] ?? "") ?? [];
+    if (question && token.type === "paragraph" && !(last.question && last.blocks.length < 2)) {
+      sections.push({ ...last, question, blocks });
     } else {
-      pieces.push(text);
+      for (const block of blocks) {
+        last.blocks.push(block);
+      }
+    }
+  }
+  return sections.filter(({ blocks }) => blocks.length > 0);
+}
+
+/** Whole blocks while they fit, then whole sentences, then whole words. */
+function piecesOf(blocks: Block[]): string[] {
+  const most = DOCUMENT_LIMITS.passageLength;
+  const part = new RegExp(
+    `\\S.{0,${most - 1}}$|\\S.{0,${most - 2}}[.!?](?=\\s)|\\S.{0,${most - 1}}(?=\\s)|\\S{${most}}`,
+    "gsu",
+  );
+  const pieces: string[] = [];
+  for (const { text: whole, header } of blocks) {
+    for (const text of whole.length < most ? [whole] : (whole.match(part) ?? [])) {
+      const last = pieces.at(-1);
+      if (last !== undefined && last.length + text.length < most) {
+        pieces[pieces.length - 1] = `${last}\n${text}`;
+      } else {
+        pieces.push(header && header.length < most ? `${header}\n${text}` : text);
+      }
     }
   }
   return pieces;
 }
 
-function addressOf(path: string, base: string | undefined): string {
-  const escaped = path.split("/").map(encodeURIComponent).join("/");
-  return base === undefined
-    ? escaped
-    : base.replace(/\/?$/, "/") + escaped.replace(/\.(md|markdown)$/i, "");
+/** A heading's anchor, as GitHub and most site generators make it. */
+function slugOf(heading: string): string {
+  const words = heading.toLowerCase().replace(/[^\p{L}\p{N} _-]/gu, "");
+  return encodeURIComponent(words.replaceAll(" ", "-"));
 }
 
-/** `path` is within the folder, with forward slashes. Throws if the file cannot be read. */
-export async function passagesOf(file: string, path: string, base?: string): Promise<Passage[]> {
-  const read = READERS.get(extname(path).toLowerCase());
-  if (!read) {
-    throw new Error("Only Markdown, HTML and text files are read.");
+/** Throws if the file cannot be read, or has no text. A draft has no passages. */
+export async function passagesOf({ file, path, base }: DocumentFile): Promise<Passage[]> {
+  const page = await readPage(file, path);
+  if (!page) {
+    return [];
   }
-  const page = read(await readBytes(file), path);
-  if (page.sections.length === 0) {
-    throw new Error("It has no text.");
+  if (page.markdown.length > DOCUMENT_LIMITS.textBytes) {
+    throw new Error(`Expected at most ${DOCUMENT_LIMITS.textBytes >> 20} MiB of text.`);
   }
-  const address = page.url ?? addressOf(path, base);
-  return page.sections.flatMap(({ headings, anchor, paragraphs }) => {
-    const names = headings.length > 1 || !page.title ? headings : [page.title, ...headings];
-    const title = [...new Set(names)].join(" › ") || parse(path).name;
-    const url = anchor ? `${address}#${encodeURIComponent(anchor)}` : address;
-    const shortTitle = title.slice(0, DOCUMENT_LIMITS.titleLength).toWellFormed();
-    return piecesOf(paragraphs).map((text) => ({ title: shortTitle, text, url }));
-  });
+  const escaped = path.split("/").map(encodeURIComponent).join("/");
+  const slug = escaped.replace(/\.(md|markdown)$/i, "");
+  const address = page.url ?? (base === undefined ? escaped : base.replace(/\/?$/, "/") + slug);
+
+  const split = (markdown: string, isFooter: boolean) =>
+    sectionsOf(markdown, address).flatMap(({ headings, anchor, question, blocks }) => {
+      const names = headings.length > 1 || !page.title ? headings : [page.title, ...headings];
+      const title = [...new Set(names)].join(" › ") || parse(path).name;
+      const heading = headings.at(-1) ?? (isFooter ? "" : title);
+      const fragment = anchor ?? (slug !== escaped && headings.length > 1 ? slugOf(heading) : "");
+      return piecesOf(blocks).map((text) => ({
+        title: title.slice(0, DOCUMENT_LIMITS.titleLength).toWellFormed(),
+        text,
+        url: fragment ? `${address}#${fragment}` : address,
+        subject: (question ?? heading).slice(0, DOCUMENT_LIMITS.titleLength),
+        isFooter,
+      }));
+    });
+  const passages = [...split(page.markdown, false), ...split(page.footer ?? "", true)];
+  if (passages.length === 0) {
+    throw new Error("It has no text. A scan needs OCR, and a page's scripts are not run.");
+  }
+  return passages;
 }

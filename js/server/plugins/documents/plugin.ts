@@ -52,5 +52,6 @@ export async function documentsPlugin(
     start() {
       library.scan().catch((error) => report(error, "documents"));
     },
+    close: () => library.close(),
   };
 }
