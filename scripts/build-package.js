@@ -23,6 +23,7 @@ const NODE_ENTRIES = {
   cli: "js/cli/index.ts",
   convert: "js/convert/index.ts",
   "ai-sdk": "js/integrations/ai-sdk/index.ts",
+  "documents-worker": "js/server/plugins/documents/worker.ts",
 };
 
 const moduleFolder = resolve(process.env.CALLGATE_MODULE ?? PREBUILT);

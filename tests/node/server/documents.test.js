@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { rmSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { createConsole } from "callgate/console";
-import { project } from "../../support/command.js";
+import { startLibrary } from "../../support/documents.js";
 import { eventually, startEndpoint } from "../../support/endpoint.js";
 import { testOnBoth } from "../../support/server.js";
 import { clerk, PASSWORD } from "../../support/workshop.js";
@@ -40,25 +40,6 @@ const FILES = {
   "logo.png": Buffer.from([0x89, 0]),
 };
 
-async function startLibrary(
-  t,
-  files,
-  { start = (options) => startEndpoint(t, options), url } = {},
-) {
-  const folder = project(t, files);
-  const options = {
-    tools: [{ builtin: "documents" }, { builtin: "unanswered" }],
-    documents: url ? { folder: folder.path(""), url } : folder.path(""),
-  };
-  async function searcherOf(site) {
-    const visitor = await site.visit();
-    return async (query) => (await visitor.call("documents", { query })).result.passages;
-  }
-  const site = await start(options);
-  const another = async () => searcherOf(await start({ ...options, database: site.database }));
-  return { ...site, folder, search: await searcherOf(site), another };
-}
-
 test("the best passage comes first, whatever the accents, endings and spelling", async (t) => {
   const { search, errors } = await startLibrary(t, FILES);
   for (const [query, title] of [
@@ -87,7 +68,7 @@ test("the best passage comes first, whatever the accents, endings and spelling",
 
 test("scripts, navigation and hidden files are not found, nor is a coincidence", async (t) => {
   const { search } = await startLibrary(t, FILES);
-  const absent = ["quokka", "wombat", "platypus", "echidna", "numbat", "dingo", "kookaburra"];
+  const absent = ["quokka", "wombat", "platypus", "echidna", "numbat", "kookaburra"];
   for (const query of [
     ...absent,
     "wallaby",

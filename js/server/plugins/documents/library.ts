@@ -79,7 +79,10 @@ export class Library {
   /** It never yields between reading the rows and indexing them, so searches need not take turns. */
   async #readAnswers(): Promise<void> {
     const rows = await this.answers.list();
-    for (const passage of takeStale(this.#answered, rows.map(({ id }) => id))) {
+    for (const passage of takeStale(
+      this.#answered,
+      rows.map(({ id }) => id),
+    )) {
       this.#index.remove(passage);
     }
     for (const { id, question, answer } of rows.filter((row) => !this.#answered.has(row.id))) {
@@ -92,7 +95,10 @@ export class Library {
   async #readFolder(): Promise<void> {
     const sources: Source[] = [];
     await this.#list("", sources, new Set());
-    for (const passage of takeStale(this.#files, sources.map(({ version }) => version))) {
+    for (const passage of takeStale(
+      this.#files,
+      sources.map(({ version }) => version),
+    )) {
       this.#index.remove(passage);
       await this.#pause();
     }
@@ -174,7 +180,8 @@ export class Library {
         throw new Error(`Expected a file of at most ${most >> 20} MiB.`);
       }
       const isSlow = isBinary || found.size > DOCUMENT_LIMITS.mainThreadBytes;
-      const read = () => (isSlow ? this.#thread.read(file, this.#closing.signal) : passagesOf(file));
+      const read = () =>
+        isSlow ? this.#thread.read(file, this.#closing.signal) : passagesOf(file);
       sources.push({
         version: `${found.ctimeMs} ${found.size} ${path}`,
         read: () => read().catch((cause) => this.#unread(path, cause)),

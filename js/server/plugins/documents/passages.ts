@@ -1,6 +1,6 @@
 // Splits a file, once it is Markdown, into the passages that a search can give.
 import { parse } from "node:path";
-import { marked, type MarkedToken, type Token, type Tokens } from "marked";
+import { type MarkedToken, marked, type Token, type Tokens } from "marked";
 import { readPage } from "./formats/read.js";
 import { DOCUMENT_LIMITS } from "./limits.js";
 
@@ -61,7 +61,8 @@ function blocksOf(token: MarkedToken, page: string): Block[] {
   const within = (tokens: Token[]) => tokens.flatMap((each) => blocksOf(each as MarkedToken, page));
   switch (token.type) {
     case "table": {
-      const row = (cells: Tokens.TableCell[]) => cells.map((cell) => inline(cell.tokens)).join(" | ");
+      const row = (cells: Tokens.TableCell[]) =>
+        cells.map((cell) => inline(cell.tokens)).join(" | ");
       const header = row(token.header);
       return [{ text: header }, ...token.rows.map((cells) => ({ text: row(cells), header }))];
     }
@@ -87,7 +88,11 @@ function sectionsOf(markdown: string, page: string): Section[] {
     if (token.type === "heading") {
       const [, anchor] = /\{#(\S+)\}$/.exec(token.text) ?? [];
       levels.length = token.depth - 1;
-      levels.push(textOf(token.tokens, String).replace(/\{#\S+\}$/, "").trim());
+      levels.push(
+        textOf(token.tokens, String)
+          .replace(/\{#\S+\}$/, "")
+          .trim(),
+      );
       sections.push({ headings: levels.filter(Boolean), anchor, blocks: [] });
       continue;
     }

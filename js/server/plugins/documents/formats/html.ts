@@ -161,7 +161,10 @@ export function readHtml(html: string): Page {
   // A footer's links to the site's own pages are navigation.
   for (const link of all(footer, "a").filter((each) => !each.matches(CONTACT_LINKS))) {
     const words = Array.from(link.parentNode?.childNodes ?? []).filter((n) => n.nodeName !== "A");
-    if (!/^https?:/.test(link.getAttribute("href") ?? "") && !/\p{L}/u.test(words.map(textOf).join())) {
+    if (
+      !/^https?:/.test(link.getAttribute("href") ?? "") &&
+      !/\p{L}/u.test(words.map(textOf).join())
+    ) {
       link.remove();
     }
   }

@@ -54,7 +54,9 @@ function markdownOf(lines: Line[]): string {
     lengths.set(size, (lengths.get(size) ?? 0) + cells.join().length);
   }
   const [body = 0] = [...lengths].sort((a, b) => b[1] - a[1])[0] ?? [];
-  const headingSizes = [...lengths.keys()].filter((size) => size > body * 1.1).sort((a, b) => b - a);
+  const headingSizes = [...lengths.keys()]
+    .filter((size) => size > body * 1.1)
+    .sort((a, b) => b - a);
 
   const blocks: { text: string; first: Line }[] = [];
   for (const [at, line] of lines.entries()) {

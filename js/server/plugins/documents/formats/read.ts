@@ -54,9 +54,11 @@ const word: Reader = async (bytes) => {
     styleMap: ["p[style-name='Title'] => h1:fresh"],
     convertImage: mammoth.images.imgElement(async () => ({ src: "" })),
   };
-  const { value } = await mammoth.convertToHtml({ buffer: Buffer.from(bytes) }, options).catch(() => {
-    throw new Error("It is encrypted or damaged. Save it as .docx, without a password.");
-  });
+  const { value } = await mammoth
+    .convertToHtml({ buffer: Buffer.from(bytes) }, options)
+    .catch(() => {
+      throw new Error("It is encrypted or damaged. Save it as .docx, without a password.");
+    });
   return fromHtml(value);
 };
 

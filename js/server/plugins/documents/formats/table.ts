@@ -31,7 +31,8 @@ function gridOf(rows: HTMLTableRowElement[]): Element[][] {
 /** The header is the top rows that hold only headings, or else the first row. */
 export function tableOf(table: HTMLTableElement, textOf: (cell: Element) => string): string {
   const grid = gridOf(Array.from(table.rows)).filter((row) => row.length > 0);
-  const isData = (cell: Element) => cell.localName === "td" && textOf(cell) && !cell.closest("thead");
+  const isData = (cell: Element) =>
+    cell.localName === "td" && textOf(cell) && !cell.closest("thead");
   const firstOfData = grid.findIndex((row) => row.some(isData));
   const header = grid.splice(0, Math.max(firstOfData, 1));
   const width = [...header, ...grid].reduce((most, row) => Math.max(most, row.length), 0);

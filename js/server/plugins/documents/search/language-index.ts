@@ -1,9 +1,9 @@
 // The passages of one language, by the stems of their words, ranked with BM25.
-// A passage is given only if it covers most of what was asked: see `answers`.
 // tests/node/server/document-search.test.js scores this on the sites in tests/support/sites.
 import { DOCUMENT_LIMITS } from "../limits.js";
 import type { Passage } from "../passages.js";
 import type { Language } from "./languages.js";
+import { type Hit, type Query, relevanceTest, type Term } from "./query.js";
 import { isMisspelling, wordsOf } from "./words.js";
 
 /** How many times a word counts in a passage's title, and again in its subject. */
@@ -20,18 +20,6 @@ interface Entry {
 interface Postings {
   entries: Entry[];
   counts: number[];
-}
-
-/** A word of the query. */
-interface Wanted {
-  /** The indexed stems that stand for it, each with its worth. */
-  stems: Map<string, number>;
-  isCommon: boolean;
-}
-
-export interface Hit {
-  passage: Passage;
-  score: number;
 }
 
 export class LanguageIndex {
@@ -111,7 +99,10 @@ export class LanguageIndex {
     const { endings, synonyms } = this.language;
     const stem = this.language.stem(word);
     const roots = endings
-      .filter((ending) => stem.endsWith(ending) && stem.length - ending.length >= 4)
+      .filter(
+        (ending) =>
+          stem.endsWith(ending) && stem.length - ending.length >= (ending.length > 2 ? 3 : 4),
+      )
       .map((ending) => stem.slice(0, stem.length - ending.length));
     const family = roots.flatMap((root) => endings.map((ending) => root + ending));
     const found: [string, number][] = [
@@ -138,27 +129,16 @@ export class LanguageIndex {
     return guesses.slice(0, DOCUMENT_LIMITS.queryWords);
   }
 
-  #wanted(words: string[], isStopWord: (word: string) => boolean, mayGuess: boolean): Wanted[] {
-    const { stem, common, synonyms } = this.language;
-    const wanted = new Map<string, Wanted>();
-    for (const [at, word] of words.entries()) {
-      if (isStopWord(word) || wanted.has(stem(word)) || wanted.size === DOCUMENT_LIMITS.queryWords) {
-        continue;
-      }
-      // Two words may be one in the documents, as "wi fi" is, or have a synonym together.
-      const pairs = [words[at - 1]?.concat(word), words[at + 1] && word + words[at + 1]];
-      const joined = pairs.filter((pair) => pair && stem(pair) !== stem(word)) as string[];
-      const stems = [...joined, word].flatMap((each) => this.#relatives(each));
-      const isCommon = common.has(stem(word));
-      const isUnknown = stems.length === 0 && !isCommon && !synonyms.has(stem(word));
-      const guesses = isUnknown && mayGuess ? this.#guesses(word, words.length === 1) : [];
-      wanted.set(stem(word), { stems: new Map([...guesses, ...stems]), isCommon });
-    }
-    return [...wanted.values()];
+  /** The indexed stems that stand for a word of the query, each with its worth. */
+  #stemsFor({ word, pairs, isCommon }: Term, { terms, isSpoken }: Query): Map<string, number> {
+    const { stem, synonyms } = this.language;
+    const stems = [...pairs, word].flatMap((each) => this.#relatives(each));
+    const mayBeMistyped = stems.length === 0 && isSpoken && !isCommon && !synonyms.has(stem(word));
+    return new Map(mayBeMistyped ? this.#guesses(word, terms.length === 1) : stems);
   }
 
-  /** Each passage that has the word, with BM25's score for how often it does. */
-  #matches({ stems }: Wanted): Map<Entry, number> {
+  /** Each passage that has one of the stems, with BM25's score for how often it does. */
+  #matches(stems: Map<string, number>): Map<Entry, number> {
     const average = this.#totalLength / this.#entries.size || 1;
     const matches = new Map<Entry, number>();
     for (const [stem, worth] of stems) {
@@ -172,47 +152,28 @@ export class LanguageIndex {
     return matches;
   }
 
-  /** Whether the query names all of the passage's subject, or of one of its parts: "Pool and spa". */
-  #namesSubject({ subject }: Passage, asked: Set<string>): boolean {
-    const { stem, stopWords, common } = this.language;
-    return subject.split(/ (?:and|or|et|ou|&) |[,:/|–—]/i).some((part) => {
-      const words = wordsOf(part.replaceAll("-", " ")).filter((word) => !stopWords.has(word));
-      const stems = words.map(stem).filter((each) => !common.has(each) && !/^\d+$/.test(each));
-      return stems.length > 0 && stems.every((each) => asked.has(each));
-    });
-  }
-
   /** The best passages that answer, best first. */
-  search(words: string[], isStopWord: (word: string) => boolean, mayGuess: boolean): Hit[] {
-    const wanted = this.#wanted(words, isStopWord, mayGuess);
-    const onlyCommon = wanted.every(({ isCommon }) => isCommon);
-    const candidates = new Map<Entry, Hit & { covered: number; words: number }>();
-    let total = 0;
-    for (const word of wanted) {
-      const matches = this.#matches(word);
-      const size = this.#entries.size;
+  search(query: Query): Hit[] {
+    const size = this.#entries.size;
+    const stems = query.terms.map((term) => this.#stemsFor(term, query));
+    const candidates = new Map<Entry, Hit>();
+    const weights = query.terms.map(({ isCommon }, at) => {
+      const matches = this.#matches(stems[at] as Map<string, number>);
       const rarity = Math.log(1 + (size - matches.size + 0.5) / (matches.size + 0.5));
-      // A word that much of the site has, such as its name, says little about what is asked.
-      const weight = word.isCommon && !onlyCommon ? 0 : 1 - matches.size / (size + 5);
-      total += weight;
       for (const [entry, score] of matches) {
-        let hit = candidates.get(entry);
-        if (!hit) {
-          hit = { passage: entry.passage, score: 0, covered: 0, words: 0 };
-          candidates.set(entry, hit);
-        }
-        hit.score += score * rarity * (word.isCommon ? WORTH.common : 1);
-        hit.covered += weight;
-        hit.words += Number(weight > 0);
+        const hit = candidates.get(entry) ?? { passage: entry.passage, score: 0, matched: 0 };
+        hit.score += score * rarity * (isCommon ? WORTH.common : 1);
+        hit.matched |= 1 << at;
+        candidates.set(entry, hit);
       }
-    }
+      // A word that much of the site has, such as its name, says little about what is asked.
+      return 1 - matches.size / (size + 5);
+    });
 
-    const asked = new Set(wanted.flatMap(({ stems }) => [...stems.keys()]));
-    const answers = ({ passage, covered, words }: Hit & { covered: number; words: number }) =>
-      covered / total > (words > 1 ? 0.4 : 0.55) ||
-      (covered / total > 0.25 && this.#namesSubject(passage, asked));
+    const asked = new Set(stems.flatMap((each) => [...each.keys()]));
+    const answers = relevanceTest(query, weights, asked);
     const hits: Hit[] = [];
-    for (const hit of [...candidates.values()].filter(({covered}) => covered / total > 0.25).sort((a, b) => b.score - a.score)) {
+    for (const hit of [...candidates.values()].sort((a, b) => b.score - a.score)) {
       if (answers(hit) && hits.push(hit) === DOCUMENT_LIMITS.passages) {
         break;
       }

@@ -3,6 +3,7 @@ import { DOCUMENT_LIMITS } from "../limits.js";
 import type { Passage } from "../passages.js";
 import { LanguageIndex } from "./language-index.js";
 import { LANGUAGES, type Language } from "./languages.js";
+import { queryOf } from "./query.js";
 import { languagesOf, wordsOf } from "./words.js";
 
 export class PassageIndex {
@@ -43,14 +44,13 @@ export class PassageIndex {
   }
 
   /** The best passages first. Those in another language than the query's are a last resort. */
-  search(query: string): Passage[] {
-    const words = wordsOf(query.replaceAll("-", " "));
+  search(text: string): Passage[] {
+    const words = wordsOf(text.replaceAll("-", " "));
     const spoken = languagesOf(words);
-    const isStopWord = (word: string) => spoken.some(({ stopWords }) => stopWords.has(word));
     const search = (isSpoken: boolean) =>
       [...this.#indexes]
         .filter(([language]) => spoken.includes(language) === isSpoken)
-        .flatMap(([, index]) => index.search(words, isStopWord, isSpoken));
+        .flatMap(([language, index]) => index.search(queryOf(words, language, spoken)));
     const hits = search(true);
     return (hits.length > 0 ? hits : search(false))
       .sort((a, b) => b.score - a.score)

@@ -14,7 +14,9 @@ export function wordsOf(text: string): string[] {
 
 /** The languages with the most words of grammar among `words`: all of them, if there are none. */
 export function languagesOf(words: string[]): Language[] {
-  const counts = LANGUAGES.map(({ stopWords }) => words.filter((word) => stopWords.has(word)).length);
+  const counts = LANGUAGES.map(
+    ({ stopWords }) => words.filter((word) => stopWords.has(word)).length,
+  );
   return LANGUAGES.filter((_, at) => counts[at] === Math.max(...counts));
 }
 
