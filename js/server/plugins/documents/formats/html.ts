@@ -10,8 +10,9 @@ const { createDocument } = (await import("@mixmark-io/domino" as string)).defaul
 const UNSEEN_TAGS = /^(script|style|template|noscript|nav|select|textarea|dialog|iframe|title)$/;
 /** Roles, ids and classes of navigation and of cookie notices. "menu" may be a restaurant's. */
 const UNSEEN_NAMES =
-  /(^| )(nav|navbar|navigation|breadcrumbs?|toc|cookie-(banner|bar|consent|notice))( |$)/i;
+  /(^| )(nav(bar|igation|header|footer)?|breadcrumbs?|toc|cookie-(banner|bar|consent|notice))( |$)/i;
 const FOOTER_NAMES = /(^| )((site-|page-)?footer|contentinfo|sidebar|complementary)( |$)/i;
+const INLINE_TAGS = /^(span|a|b|strong|em|i|small|del|s|strike|ins|label|time|font)$/;
 const CONTACT_LINKS = 'a[href^="tel:"], a[href^="mailto:"]';
 
 function namesOf(element: Element): string {
@@ -33,6 +34,16 @@ function isQuestion(button: Element): boolean {
     button.hasAttribute("aria-expanded") ||
     /^(h\d|dt)$/.test(button.parentElement?.localName ?? "") ||
     /^(div|p)$/.test(button.nextElementSibling?.localName ?? "")
+  );
+}
+
+/** Whether a footer's link leads within the site, and stands in no sentence. */
+function isNavigation(link: Element): boolean {
+  const beside = [link.previousSibling, link.nextSibling].filter(
+    (node) => node?.nodeName === "#text",
+  );
+  return (
+    !/^\w+:/.test(link.getAttribute("href") ?? "") && !/\p{L}/u.test(beside.map(textOf).join())
   );
 }
 
@@ -99,8 +110,8 @@ function prune(parent: Element, footer: Element, panels: Set<string | null>): vo
       prune(element, footer, panels);
       if (isFooter && isOutermost() && !element.querySelector("h1, main")) {
         footer.appendChild(element);
-      } else if (/^(span|a|b|strong|em|i|small|del|s|ins|label|time)$/.test(name)) {
-        element.after(isApartFromNext(element) ? " " : "");
+      } else if (INLINE_TAGS.test(name) && isApartFromNext(element)) {
+        element.after(" ");
       }
     }
   }
@@ -158,15 +169,8 @@ export function readHtml(html: string): Page {
   const footer = document.createElement("div");
   prune(body, footer, new Set(panels));
 
-  // A footer's links to the site's own pages are navigation.
-  for (const link of all(footer, "a").filter((each) => !each.matches(CONTACT_LINKS))) {
-    const words = Array.from(link.parentNode?.childNodes ?? []).filter((n) => n.nodeName !== "A");
-    if (
-      !/^https?:/.test(link.getAttribute("href") ?? "") &&
-      !/\p{L}/u.test(words.map(textOf).join())
-    ) {
-      link.remove();
-    }
+  for (const link of all(footer, "a").filter(isNavigation)) {
+    link.remove();
   }
   return { title, url, markdown: turndown.turndown(body), footer: turndown.turndown(footer) };
 }

@@ -115,7 +115,7 @@ export class LanguageIndex {
 
   /** The stems of indexed words that `typed` misspells or, if it stands alone or is long, begins. */
   #guesses(typed: string, isAlone: boolean): [string, number][] {
-    const isPrefix = typed.length >= (isAlone ? 4 : 6);
+    const isPrefix = typed.length >= (isAlone ? 4 : 6) && !/\d/.test(typed);
     const first = typed.charCodeAt(0);
     const guesses: [string, number][] = [];
     for (const [word, stem] of this.#stems) {
