@@ -73,6 +73,9 @@ async function measure(kind, pages) {
     assert.ok((await searcher.search(random.pick(sections).title)).length > 0);
     times.push(performance.now() - asked);
   }
+  const repeated = performance.now();
+  await searcher.search(`${VOCABULARY[0]} `.repeat(100).slice(0, 500));
+  const repeatedMs = performance.now() - repeated;
   await searcher.close();
   rmSync(folder, { recursive: true });
   return {
@@ -82,6 +85,7 @@ async function measure(kind, pages) {
     "heap, MB": rounded(megabytes),
     "median search, ms": rounded(median(times)),
     "slowest of 100, ms": rounded(Math.max(...times)),
+    "commonest word 100 times, ms": rounded(repeatedMs),
   };
 }
 

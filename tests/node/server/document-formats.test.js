@@ -8,7 +8,7 @@ const textsOf = (passages) => passages.map(({ text }) => text);
 test("prices, links and pictures read as a visitor sees them, in HTML and in Markdown", async (t) => {
   const cases = [
     ["€39<sup>99</sup>", "€39.99"],
-    ["39<sup>99</sup> €", "39.99 €"],
+    ["39<sup>99</sup>&nbsp;€", "39.99 €"],
     ["<span>$</span><span>39</span><sup>99</sup>", "$39.99"],
     ["<span>39</span><span>,99 €</span>", "39,99 €"],
     ["€39<sup>1</sup> for 10<sup>12</sup> m<sup>2</sup>, 1<sup>er</sup>", "€39¹ for 10¹² m², 1er"],

@@ -30,7 +30,6 @@ export class Library {
   readonly #closing = new AbortController();
   #scan: Promise<void> | undefined;
   #scannedAt = -Infinity;
-  #sliceStart = 0;
   /** The files that wait for the worker thread, smallest first, and its work on them. */
   #queue: Source[] = [];
   #slow: { done: Promise<void>; since: number } | undefined;
@@ -41,7 +40,7 @@ export class Library {
     private readonly report: Report,
   ) {}
 
-  async search(query: string): Promise<Omit<Passage, "subject">[]> {
+  async search(query: string): Promise<Pick<Passage, "title" | "text" | "url">[]> {
     await this.scan();
     await this.#waitForSlowFiles(DOCUMENT_LIMITS.waitMs);
     await this.#readAnswers();
@@ -95,17 +94,16 @@ export class Library {
   async #readFolder(): Promise<void> {
     const sources: Source[] = [];
     await this.#list("", sources, new Set());
-    for (const passage of takeStale(
-      this.#files,
-      sources.map(({ version }) => version),
-    )) {
-      this.#index.remove(passage);
-      await this.#pause();
-    }
+    const versions = sources.map(({ version }) => version);
+    await inSlices(takeStale(this.#files, versions), (passage) => this.#index.remove(passage));
     const unread = sources.filter(({ version }) => !this.#files.has(version));
-    for (const source of unread.filter(({ slowBytes }) => slowBytes === undefined)) {
-      await this.#add(source);
-    }
+    const quick = unread.filter(({ slowBytes }) => slowBytes === undefined);
+    const addRest = async () => {
+      for (let source = quick.shift(); source; source = quick.shift()) {
+        await this.#add(source);
+      }
+    };
+    await Promise.all(Array.from({ length: DOCUMENT_LIMITS.openFiles }, addRest));
     this.#queue = unread
       .filter(({ slowBytes }) => slowBytes !== undefined)
       .sort((a, b) => Number(a.slowBytes) - Number(b.slowBytes));
@@ -130,21 +128,12 @@ export class Library {
     }
     const added: Passage[] = [];
     this.#files.set(version, added);
-    for (const passage of await read()) {
+    await inSlices(await read(), (passage) => {
       if (this.#files.get(version) === added) {
         this.#index.add(passage);
         added.push(passage);
-        await this.#pause();
       }
-    }
-  }
-
-  /** Lets visitors' calls in. */
-  async #pause(): Promise<void> {
-    if (performance.now() - this.#sliceStart > DOCUMENT_LIMITS.sliceMs) {
-      await nextTurn();
-      this.#sliceStart = performance.now();
-    }
+    });
   }
 
   /** A file that cannot be read is a source of no passages, so it is named once and not each time. */
@@ -207,4 +196,14 @@ function takeStale(indexed: Map<string, Passage[]>, current: string[]): Passage[
     indexed.delete(version);
   }
   return stale.flatMap(([, passages]) => passages);
+}
+
+/** Lets visitors' calls in between slices. */
+async function inSlices(passages: Passage[], visit: (passage: Passage) => void): Promise<void> {
+  for (const [at, passage] of passages.entries()) {
+    visit(passage);
+    if ((at + 1) % DOCUMENT_LIMITS.slicePassages === 0) {
+      await nextTurn();
+    }
+  }
 }

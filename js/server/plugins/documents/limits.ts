@@ -6,12 +6,12 @@ export const DOCUMENT_LIMITS = {
   pdfPages: 1000,
   files: 20_000,
   /** A larger text file is read in a worker thread, as every PDF and Word file is. */
-  mainThreadBytes: 128 << 10,
+  mainThreadBytes: 64 << 10,
   /** The worker's time for one file, and its heap. */
   workerMs: 60_000,
   workerMb: 1024,
   /** How long after the worker starts a search waits for it: always, and if it found nothing. */
-  waitMs: 700,
+  waitMs: 1000,
   emptyWaitMs: 5000,
   /** A longer section is split between paragraphs, so that a few passages fit in one result. */
   passageLength: 1200,
@@ -22,8 +22,9 @@ export const DOCUMENT_LIMITS = {
   queryWords: 30,
   /** A listing of the folder is reused for one millisecond for each this many files in it. */
   filesPerFreshMs: 4,
-  /** The longest that indexing holds the event loop. */
-  sliceMs: 10,
+  /** Files that are read at once, and passages that are indexed in one turn of the event loop. */
+  openFiles: 4,
+  slicePassages: 50,
   /** Length of a staff answer, and of its question. */
   answerLength: 1200,
   questionLength: 200,

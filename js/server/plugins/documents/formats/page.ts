@@ -18,7 +18,10 @@ export function escapeMarkdown(text: string): string {
 /** Raised text, written so that its digits do not join the number before: €39⁹⁹ is €39.99. */
 export function superscript(before: string, raised: string, after: string): string {
   const isCents = /\d$/.test(before) && /^\d\d(?!\d)/.test(raised);
-  if (isCents && /\p{Sc} ?[\d ,.]+$|\d ?\p{Sc}/u.test(before.slice(-12) + raised + after)) {
+  if (
+    isCents &&
+    (/\p{Sc}[\d\s,.]+$/u.test(before.slice(-12)) || /^\d\d\s?\p{Sc}/u.test(raised + after))
+  ) {
     return `.${raised}`;
   }
   const isAfterPoint = /\d[.,]$/.test(before) && /^\d\d(?!\d)/.test(raised);

@@ -4,6 +4,8 @@ import { extractTextItems, getDocumentProxy, type StructuredTextItem } from "unp
 import { DOCUMENT_LIMITS } from "../limits.js";
 import { escapeMarkdown, type Page, superscript } from "./page.js";
 
+const BULLET = /^([•▪◦●—\p{Co}]|\d\d?[.)])$/u;
+
 interface Line {
   /** More than one if wide gaps part the text. */
   cells: string[];
@@ -25,7 +27,8 @@ function linesOf(items: StructuredTextItem[], page: number): Line[] {
       continue;
     }
     const gap = (x - line.right) / line.size;
-    const before = gap > 1.5 ? "" : (line.cells.pop() as string);
+    const isNewCell = gap > 1.1 && !BULLET.test(`${line.cells.at(-1)}`);
+    const before = isNewCell ? "" : (line.cells.pop() as string);
     const isRaised = size < line.size && y > line.y + 0.2 * line.size;
     const after = items.slice(at + 1, at + 3).map((item) => item.str);
     const text = isRaised ? superscript(before, str, after.join("").slice(0, 2)) : str;
@@ -43,7 +46,11 @@ function withoutMargins(pages: Line[][]): Line[] {
       const text = cells.join().replace(new RegExp(`\\b${page + 1}\\b`), "#");
       const isMargin = at === 0 || at === lines.length - 1;
       const key = `${Math.round(y)} ${text}`;
-      return !isMargin || cells.length > 1 || (text !== "#" && !seen.has(key) && seen.add(key));
+      return (
+        !isMargin ||
+        cells.length > 1 ||
+        (/\D/.test(text.replace("#", "")) && !seen.has(key) && seen.add(key))
+      );
     }),
   );
 }
@@ -58,6 +65,7 @@ function markdownOf(lines: Line[]): string {
     .filter((size) => size > body * 1.1)
     .sort((a, b) => b - a);
 
+  const margin = lines.reduce((most, { right }) => Math.max(most, right), 0);
   const blocks: { text: string; first: Line }[] = [];
   for (const [at, line] of lines.entries()) {
     const [block, above] = [blocks.at(-1), lines[at - 1] ?? line];
@@ -67,8 +75,10 @@ function markdownOf(lines: Line[]): string {
     if (block && line.cells.length > 1 && block.first.cells.length === line.cells.length) {
       block.text += `\n| ${text}`;
     } else if (block && isNear && line.cells.length + above.cells.length === 2) {
-      const isHyphenated = /\p{Ll}-$/u.test(block.text.slice(-2));
-      block.text += isHyphenated ? text : `${/^[•▪◦]/.test(text) ? "\n" : " "}${text}`;
+      const isHyphenated = /\p{Ll}-$/u.test(`${above.cells[0]}`);
+      const isBreak =
+        BULLET.test(text.charAt(0)) || (above.right < margin / 3 && line.size <= body);
+      block.text += isHyphenated ? text : `${isBreak ? "\n" : " "}${text}`;
     } else {
       blocks.push({ text, first: line });
     }

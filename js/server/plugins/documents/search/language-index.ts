@@ -3,7 +3,7 @@
 import { DOCUMENT_LIMITS } from "../limits.js";
 import type { Passage } from "../passages.js";
 import type { Language } from "./languages.js";
-import { type Hit, type Query, relevanceTest, type Term } from "./query.js";
+import { bestOf, type Hit, type Query, relevanceTest, type Term } from "./query.js";
 import { isMisspelling, wordsOf } from "./words.js";
 
 /** How many times a word counts in a passage's title, and again in its subject. */
@@ -11,39 +11,39 @@ const HEADING_WEIGHT = 2;
 /** What a match is worth beside the word's own stem, and a common word beside any other. */
 const WORTH = { family: 0.8, synonym: 0.6, misspelling: 0.6, common: 0.4 };
 
-interface Entry {
-  passage: Passage;
+/** A passage in the index. A search adds up in its `score`, `matched` and `best`, then zeroes them. */
+interface Entry extends Hit {
   length: number;
+  best: number;
 }
 
 /** The passages that have a stem, and how many times each has it. */
 interface Postings {
+  stem: string;
   entries: Entry[];
   counts: number[];
+}
+
+function headingWords({ title, subject, isFooter }: Passage): string[] {
+  return wordsOf(isFooter ? subject : `${title} ${subject}`);
 }
 
 export class LanguageIndex {
   readonly #postings = new Map<string, Postings>();
   readonly #entries = new Map<Passage, Entry>();
-  /** Each word that was indexed, and its stem. */
-  readonly #stems = new Map<string, string>();
+  /** Each word that was met, with the postings of its stem, or those of its parts. */
+  readonly #words = new Map<string, Postings[]>();
   #totalLength = 0;
 
   constructor(private readonly language: Language) {}
 
   /** `words` are those of the passage's text. */
   add(passage: Passage, words: string[]): void {
-    const entry = { passage, length: words.length };
+    const entry = { passage, length: words.length, score: 0, matched: 0, best: 0 };
     this.#entries.set(passage, entry);
     this.#totalLength += entry.length;
-    this.#eachStem(passage, words, ({ entries, counts }, weight) => {
-      if (entries.at(-1) === entry) {
-        counts[counts.length - 1] = (counts.at(-1) as number) + weight;
-      } else {
-        entries.push(entry);
-        counts.push(weight);
-      }
-    });
+    this.#count(entry, words, 1);
+    this.#count(entry, headingWords(passage), HEADING_WEIGHT);
   }
 
   remove(passage: Passage): void {
@@ -51,9 +51,8 @@ export class LanguageIndex {
     if (entry) {
       this.#entries.delete(passage);
       this.#totalLength -= entry.length;
-      const seen = new Set<Postings>();
-      this.#eachStem(passage, wordsOf(passage.text), (postings) => seen.add(postings));
-      for (const { entries, counts } of seen) {
+      const words = [...wordsOf(passage.text), ...headingWords(passage)];
+      for (const { entries, counts } of new Set(words.flatMap((word) => this.#postingsOf(word)))) {
         const at = entries.indexOf(entry);
         entries.splice(at, 1);
         counts.splice(at, 1);
@@ -61,37 +60,35 @@ export class LanguageIndex {
     }
   }
 
-  #eachStem(passage: Passage, words: string[], visit: (found: Postings, weight: number) => void) {
-    const each = (word: string, weight: number) => {
-      if (word.includes("-")) {
-        // So that "e-bike" meets both "ebike" and "bike".
-        for (const part of [word.replaceAll("-", ""), ...word.split("-")]) {
-          each(part, weight);
-        }
-      } else if (!this.language.stopWords.has(word)) {
-        visit(this.#postingsOf(word), weight);
-      }
-    };
+  #count(entry: Entry, words: string[], weight: number): void {
     for (const word of words) {
-      each(word, 1);
-    }
-    for (const word of wordsOf(`${passage.isFooter ? "" : passage.title} ${passage.subject}`)) {
-      each(word, HEADING_WEIGHT);
+      for (const { entries, counts } of this.#postingsOf(word)) {
+        if (entries.at(-1) === entry) {
+          (counts[counts.length - 1] as number) += weight;
+        } else {
+          entries.push(entry);
+          counts.push(weight);
+        }
+      }
     }
   }
 
-  #postingsOf(word: string): Postings {
-    let stem = this.#stems.get(word);
-    if (stem === undefined) {
-      stem = this.language.stem(word);
-      this.#stems.set(word, stem);
+  #postingsOf(word: string): Postings[] {
+    let found = this.#words.get(word);
+    if (!found) {
+      // So that "e-bike" meets both "ebike" and "bike".
+      const parts = [...new Set([word.replaceAll("-", ""), ...word.split("-")])];
+      const stems = parts
+        .filter((part) => !this.language.stopWords.has(part))
+        .map(this.language.stem);
+      found = stems.map((stem) => {
+        const postings = this.#postings.get(stem) ?? { stem, entries: [], counts: [] };
+        this.#postings.set(stem, postings);
+        return postings;
+      });
+      this.#words.set(word, found);
     }
-    let postings = this.#postings.get(stem);
-    if (!postings) {
-      postings = { entries: [], counts: [] };
-      this.#postings.set(stem, postings);
-    }
-    return postings;
+    return found;
   }
 
   /** The indexed stems of a word's family and of its synonyms. */
@@ -118,12 +115,14 @@ export class LanguageIndex {
     const isPrefix = typed.length >= (isAlone ? 4 : 6) && !/\d/.test(typed);
     const first = typed.charCodeAt(0);
     const guesses: [string, number][] = [];
-    for (const [word, stem] of this.#stems) {
+    for (const word of this.#words.keys()) {
       if (
         word.charCodeAt(0) === first &&
-        ((isPrefix && word.startsWith(typed)) || isMisspelling(typed, word))
+        ((isPrefix && word.startsWith(typed)) || isMisspelling(typed, word.replaceAll("-", "")))
       ) {
-        guesses.push([stem, WORTH.misspelling]);
+        for (const { stem } of this.#postingsOf(word).slice(0, 1)) {
+          guesses.push([stem, WORTH.misspelling]);
+        }
       }
     }
     return guesses.slice(0, DOCUMENT_LIMITS.queryWords);
@@ -137,16 +136,19 @@ export class LanguageIndex {
     return new Map(mayBeMistyped ? this.#guesses(word, terms.length === 1) : stems);
   }
 
-  /** Each passage that has one of the stems, with BM25's score for how often it does. */
-  #matches(stems: Map<string, number>): Map<Entry, number> {
+  /** The entries that have one of the stems. Each one's `best` is BM25's score for how often. */
+  #matches(stems: Map<string, number>): Entry[] {
     const average = this.#totalLength / this.#entries.size || 1;
-    const matches = new Map<Entry, number>();
+    const matches: Entry[] = [];
     for (const [stem, worth] of stems) {
       const { entries, counts } = this.#postings.get(stem) as Postings;
       entries.forEach((entry, at) => {
         const count = counts[at] as number;
+        if (entry.best === 0) {
+          matches.push(entry);
+        }
         const score = (worth * count) / (count + 0.6 + (0.6 * entry.length) / average);
-        matches.set(entry, Math.max(score, matches.get(entry) ?? 0));
+        entry.best = Math.max(entry.best, score);
       });
     }
     return matches;
@@ -156,27 +158,31 @@ export class LanguageIndex {
   search(query: Query): Hit[] {
     const size = this.#entries.size;
     const stems = query.terms.map((term) => this.#stemsFor(term, query));
-    const candidates = new Map<Entry, Hit>();
+    const candidates: Entry[] = [];
     const weights = query.terms.map(({ isCommon }, at) => {
       const matches = this.#matches(stems[at] as Map<string, number>);
-      const rarity = Math.log(1 + (size - matches.size + 0.5) / (matches.size + 0.5));
-      for (const [entry, score] of matches) {
-        const hit = candidates.get(entry) ?? { passage: entry.passage, score: 0, matched: 0 };
-        hit.score += score * rarity * (isCommon ? WORTH.common : 1);
-        hit.matched |= 1 << at;
-        candidates.set(entry, hit);
+      const rarity = Math.log(1 + (size - matches.length + 0.5) / (matches.length + 0.5));
+      for (const entry of matches) {
+        if (entry.matched === 0) {
+          candidates.push(entry);
+        }
+        entry.score += entry.best * rarity * (isCommon ? WORTH.common : 1);
+        entry.matched |= 1 << at;
+        entry.best = 0;
       }
       // A word that much of the site has, such as its name, says little about what is asked.
-      return 1 - matches.size / (size + 5);
+      return 1 - matches.length / (size + 5);
     });
 
     const asked = new Set(stems.flatMap((each) => [...each.keys()]));
     const answers = relevanceTest(query, weights, asked);
-    const hits: Hit[] = [];
-    for (const hit of [...candidates.values()].sort((a, b) => b.score - a.score)) {
-      if (answers(hit) && hits.push(hit) === DOCUMENT_LIMITS.passages) {
-        break;
+    let hits: Hit[] = [];
+    for (const entry of candidates) {
+      if (entry.score > (hits[DOCUMENT_LIMITS.passages - 1]?.score ?? 0) && answers(entry)) {
+        hits = bestOf([...hits, { ...entry }]);
       }
+      entry.score = 0;
+      entry.matched = 0;
     }
     return hits;
   }

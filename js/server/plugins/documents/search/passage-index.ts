@@ -1,17 +1,17 @@
 // The index of passages. Each is kept in its own language, so that its words get the right stems.
-import { DOCUMENT_LIMITS } from "../limits.js";
 import type { Passage } from "../passages.js";
 import { LanguageIndex } from "./language-index.js";
-import { LANGUAGES, type Language } from "./languages.js";
-import { queryOf } from "./query.js";
+import { LANGUAGES } from "./languages.js";
+import { bestOf, queryOf } from "./query.js";
 import { languagesOf, wordsOf } from "./words.js";
+
+/** The words of a passage that tell its language. */
+const SAMPLE_WORDS = 100;
 
 export class PassageIndex {
   readonly #indexes = new Map(LANGUAGES.map((each) => [each, new LanguageIndex(each)]));
   /** Every page's copy of a footer, by its text. Only the first is indexed. */
   readonly #footers = new Map<string, Set<Passage>>();
-  /** A passage with no word of grammar, such as a table, is in the language of the one before. */
-  #language = LANGUAGES[0] as Language;
 
   add(passage: Passage): void {
     if (passage.isFooter) {
@@ -24,11 +24,13 @@ export class PassageIndex {
     this.#index(passage);
   }
 
+  /** A short passage that shows no language, such as a list of prices, is indexed in each. */
   #index(passage: Passage): void {
     const words = wordsOf(passage.text);
-    const [language, other] = languagesOf([...words, ...wordsOf(passage.title)]);
-    this.#language = other ? this.#language : (language as Language);
-    this.#indexes.get(this.#language)?.add(passage, words);
+    const languages = languagesOf([...wordsOf(passage.title), ...words.slice(0, SAMPLE_WORDS)]);
+    for (const language of words.length < SAMPLE_WORDS ? languages : languages.slice(0, 1)) {
+      this.#indexes.get(language)?.add(passage, words);
+    }
   }
 
   remove(passage: Passage): void {
@@ -52,9 +54,6 @@ export class PassageIndex {
         .filter(([language]) => spoken.includes(language) === isSpoken)
         .flatMap(([language, index]) => index.search(queryOf(words, language, spoken)));
     const hits = search(true);
-    return (hits.length > 0 ? hits : search(false))
-      .sort((a, b) => b.score - a.score)
-      .slice(0, DOCUMENT_LIMITS.passages)
-      .map(({ passage }) => passage);
+    return bestOf(hits.length > 0 ? hits : search(false)).map(({ passage }) => passage);
   }
 }

@@ -32,6 +32,14 @@ export interface Hit {
   matched: number;
 }
 
+/** The best few, each passage once. */
+export function bestOf(hits: Hit[]): Hit[] {
+  return hits
+    .sort((a, b) => b.score - a.score)
+    .filter((hit, at) => hits.findIndex(({ passage }) => passage === hit.passage) === at)
+    .slice(0, DOCUMENT_LIMITS.passages);
+}
+
 /** The query for passages in `language`. `spoken` has the languages that `words` may be in. */
 export function queryOf(words: string[], language: Language, spoken: Language[]): Query {
   const { stem } = language;
