@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { DOCUMENT_LIMITS } from "./limits.js";
-import type { DocumentFile, Passage } from "./passages.js";
+import { type DocumentFile, type Passage, passagesOf } from "./passages.js";
 
 export class ThreadReader {
   #worker: Worker | undefined;
@@ -18,6 +18,10 @@ export class ThreadReader {
     this.#worker.postMessage(file);
     const [answer] = await once(this.#worker, "message", { signal }).catch(async (cause) => {
       await this.stop();
+      // A server that webpack or esbuild has bundled cannot start the worker's file.
+      if (cause.code === "MODULE_NOT_FOUND") {
+        return [await passagesOf(file)];
+      }
       const seconds = DOCUMENT_LIMITS.workerMs / 1000;
       throw timeout.aborted ? new Error(`Reading it took more than ${seconds} s.`) : cause;
     });
