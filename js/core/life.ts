@@ -18,6 +18,8 @@ export interface Life {
   /** The rules that sent it to staff, and the id of the preview that the visitor agreed to first. */
   escalation?: Problem[];
   agreed?: string;
+  /** Why its card's latest edit is refused, less anything typed. A decline gives it as the reason. */
+  refusal?: Problem[] | undefined;
   /** After an edit: the text before it, the text after it less `askVisitor` values, and the edit. */
   proposal?: string;
   shown?: string;
@@ -57,6 +59,8 @@ export type CallEvent =
       /** The host's bounds on waiting for a turn have not been reached. */
       mayWait?: boolean | undefined;
     }
+  /** The card checked an edit. The entry is there only if it was refused. */
+  | { type: "edited"; verdict: Finding }
   | { type: "declined" | "rejected" }
   /** Its handler's deadline passed; its stored deadline did; its tool changed; its session ended. */
   | { type: "timed_out" | "overdue" | "redefined" | "abandoned" }

@@ -102,6 +102,7 @@ void adoptVerdict(Step& step) {
   for (const std::string_view key : {"arguments", "preview", "choices", "escalation"}) {
     adopt(step, key);
   }
+  json::erase(step.call, "refusal");
 }
 
 void ask(Step& step, std::string_view party, std::string_view reason = {}) {
@@ -176,15 +177,9 @@ bool isCorrectable(const Step& step) {
          !editsOf(step).empty();
 }
 
-/// Refuses a confirmation or an approval. The problems may quote what the visitor typed.
-void refuse(Step& step) {
-  if (hasProblem(step, "lookup_failed")) {
-    step.note("denied", "A record could not be fetched, so the call still waits.");
-  } else if (isCorrectable(step)) {
-    step.note("denied", "The visitor may correct it.");
-  } else {
-    step.moveTo("denied");
-  }
+/// Gives the entry the verdict's problems, less what the visitor typed. The call keeps them too,
+/// unless they are the visitor's own slip or a passing failure.
+void noteRefusal(Step& step) {
   Value& problems = json::set(step.entry, "problems", json::member(verdictOf(step), "problems"));
   for (Value& problem : json::editItems(problems)) {
     for (const std::string_view key : {"message", "messages"}) {
@@ -193,6 +188,23 @@ void refuse(Step& step) {
       }
     }
   }
+  if (hasProblem(step, "rule") || hasProblem(step, "rule_error") || hasProblem(step, "limit")) {
+    json::set(step.call, "refusal", problems);
+  } else {
+    json::erase(step.call, "refusal");
+  }
+}
+
+/// Refuses a confirmation or an approval.
+void refuse(Step& step) {
+  if (hasProblem(step, "lookup_failed")) {
+    step.note("denied", "A record could not be fetched, so the call still waits.");
+  } else if (isCorrectable(step)) {
+    step.note("denied", "The visitor may correct it.");
+  } else {
+    step.moveTo("denied");
+  }
+  noteRefusal(step);
 }
 
 /// Whether a confirmation or an approval has passed its check. If not, it has been answered.
@@ -237,6 +249,18 @@ void propose(Step& step) {
     } else {
       start(step);
     }
+  }
+}
+
+void checkEdit(Step& step) {
+  if (!step.waitsFor("visitor")) {
+    return;
+  }
+  if (isRefused(step)) {
+    step.note("denied", "It was refused on its card, which stays open.");
+    noteRefusal(step);
+  } else {
+    json::erase(step.call, "refusal");
   }
 }
 

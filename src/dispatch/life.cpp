@@ -53,9 +53,20 @@ void endWait(Step& step, std::string_view status, std::string_view reason = {}) 
   }
 }
 
+/// A visitor whose card is refused can only decline it, so the refusal is the reason.
+void decline(Step& step) {
+  const Value* refusal = json::find(step.call, "refusal");
+  if (refusal != nullptr && step.waitsFor("visitor")) {
+    json::set(step.entry, "problems", *refusal);
+  }
+  endWait(step, "declined");
+}
+
 void apply(Step& step, std::string_view type, std::string_view returned) {
   if (type == "proposed") {
     propose(step);
+  } else if (type == "edited") {
+    checkEdit(step);
   } else if (type == "confirmed") {
     confirm(step);
   } else if ((type == "approved" || type == "rejected") && step.waitsFor("visitor")) {
@@ -63,7 +74,7 @@ void apply(Step& step, std::string_view type, std::string_view returned) {
   } else if (type == "approved") {
     approve(step);
   } else if (type == "declined" || type == "rejected") {
-    endWait(step, "declined");
+    decline(step);
   } else if (type == "redefined") {
     endWait(step, "expired", "The tool's definition changed.");
   } else if (type == "abandoned") {

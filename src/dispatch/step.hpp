@@ -46,6 +46,7 @@ struct Step {
 // Until a call starts (admission.cpp).
 
 void propose(Step& step);
+void checkEdit(Step& step);
 void confirm(Step& step);
 void approve(Step& step);
 

@@ -13,6 +13,7 @@ import {
   after,
   type Details,
   entryOf,
+  keepRefusal,
   type OpenCall,
   type StoredCall,
   stepOf,
@@ -48,6 +49,9 @@ async function refuse(
     transaction.append(entryOf(call, entry, details));
   } else if (isKept) {
     await advance(transaction, call, step, details);
+  }
+  if (stillWaits) {
+    await keepRefusal(transaction.db, call.row.id, step);
   }
   return after(call, { call: { ...step.call, status: "denied" } }, entry);
 }
@@ -100,7 +104,8 @@ export async function admit(
   }
   turn.quotas ??= records?.quotas;
   // A call that is only asking for its card takes nothing yet.
-  const claims = call.isNew && verdict.confirmBy ? undefined : claimsOf(checked.verdict);
+  const takesNothing = !call.work.isWrite || (call.isNew && verdict.confirmBy);
+  const claims = takesNothing ? undefined : claimsOf(checked.verdict);
   const obstacle =
     claims && (await obstacleTo(context, transaction, turn, claims.holds, records?.seq));
   const { line = "", ...behind } = obstacle ?? {};

@@ -5,12 +5,13 @@ import { PERIODS } from "../config/limits.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Transaction } from "../store/transaction.js";
 import type { StaffCalls } from "../types.js";
-import { confirm, decline, preview } from "./confirm.js";
+import { confirm, decline } from "./confirm.js";
 import type { CallContext, CallSummary } from "./context.js";
 import { toolsWithHistory } from "./history.js";
 import { abandon, lapseOverdue } from "./lapse.js";
 import { fetchRecord } from "./lookups.js";
 import { noteAttempt } from "./notes.js";
+import { preview } from "./preview.js";
 import { journalOverflow } from "./refusals.js";
 import { report } from "./reports.js";
 import type { Body } from "./requests.js";
@@ -29,7 +30,7 @@ export interface Calls {
     typed?: object | null,
     preview?: string,
   ): Promise<Outcome>;
-  /** The verdict on an edit of a call that waits for the visitor. It runs and changes nothing. */
+  /** The verdict on an edit of a call that waits for the visitor. It runs nothing. */
   preview(requester: Requester, key: string, body: Body): Promise<Finding>;
   decline(requester: Requester, key: string): Promise<Outcome>;
   /** Journals an attempt at a card that leaves its call waiting. */

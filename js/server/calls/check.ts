@@ -22,6 +22,7 @@ import type { CallContext } from "./context.js";
 import { readCounts } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./faults.js";
+import { guessable } from "./guesses.js";
 import { readHistory } from "./history.js";
 import { fetchRecord, lookupQuotas } from "./lookups.js";
 import type { ServerTool } from "./runner.js";
@@ -206,7 +207,10 @@ export async function check(
     : { counters: [] };
   const { known = newKnown(), now = Date.now() } = records ?? {};
   forgetHistory(known);
-  const holds = records?.seq !== undefined;
+  // Guesses are counted by the records' names too, for a read as well as a write.
+  const holds =
+    records !== undefined &&
+    (records.seq !== undefined || guessable(context, proposal.name).length > 0);
   const step = () => judge(context, proposal, { ...counts, now, holds }, known);
   // A record that only this step turns out to need is not fetched, so the call is refused.
   const verdict = await inquire(step, pastIn(db, proposal), known);

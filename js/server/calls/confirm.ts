@@ -1,15 +1,14 @@
 // A confirmation is a change of state of the stored call, by the visitor or by staff. It cannot be
 // forged, moved to another call or used twice, and everything is checked again first.
-import { type Finding, findingOf } from "../../core/life.js";
 import type { Outcome } from "../../core/types.js";
-import { EndpointError } from "../errors.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Admission, admit } from "./admit.js";
 import { check, type Prepared, type Proposal, prepare } from "./check.js";
 import type { CallContext, Turn } from "./context.js";
-import { isOverdue, lapse } from "./lapse.js";
+import { countGuess } from "./guesses.js";
+import { lapse } from "./lapse.js";
 import {
   advance,
   entryOf,
@@ -30,11 +29,11 @@ type Find = (db: Database) => Promise<Reply>;
 /** What a visitor's answer has beside the event: who they now are, and their edit. */
 type Edit = Partial<Pick<Proposal, "requester" | "arguments">>;
 
-function isPending(call: StoredCall): call is OpenCall {
+export function isPending(call: StoredCall): call is OpenCall {
   return call.row.status === "needs_confirmation";
 }
 
-function proposalOf({ row, work }: OpenCall, edit: Edit): Proposal {
+export function proposalOf({ row, work }: OpenCall, edit: Edit): Proposal {
   const { requester = work.requester, arguments: text = work.arguments } = edit;
   const proposed = { at: row.created_at, arguments: work.proposal ?? work.arguments };
   return { requester, name: row.tool, arguments: text, stage: "confirmed", proposed };
@@ -51,6 +50,9 @@ async function proceed(
   const { proposal } = prepared;
   const checked = await check(context, transaction.db, prepared);
   call.work.requester = proposal.requester;
+  if (admission.type === "confirmed") {
+    await countGuess(context, transaction.db, call.row, proposal.requester, checked);
+  }
   if (call.work.isWrite) {
     // The visitor's edit may have made this call identical to one that has already started.
     const digest = writeDigest(context, proposal.requester, checked.verdict);
@@ -113,7 +115,7 @@ export function turnDown(
   });
 }
 
-function readEdit(requester: Requester, { arguments: text }: Body): Edit {
+export function readEdit(requester: Requester, { arguments: text }: Body): Edit {
   return { requester, arguments: text === undefined ? undefined : readArguments(text) };
 }
 
@@ -138,26 +140,4 @@ export function confirm(
 /** A visitor may withdraw a call that waits for staff, too. */
 export function decline(context: CallContext, requester: Requester, key: string): Promise<Outcome> {
   return turnDown(context, (db) => callByKey(db, requester, key), "declined");
-}
-
-export async function preview(
-  context: CallContext,
-  requester: Requester,
-  key: string,
-  body: Body,
-): Promise<Finding> {
-  const { db } = context.store;
-  const { call } = await callByKey(db, requester, key);
-  if (!isPending(call) || call.work.confirmBy !== "visitor" || isOverdue(call.row)) {
-    throw new EndpointError(409, "not_waiting", "This call does not wait for the visitor.");
-  }
-  const prepared = await prepare(context, {
-    ...proposalOf(call, readEdit(requester, body)),
-    reveal: true,
-  });
-  const { verdict, problems } = await check(context, db, prepared);
-  const finding = findingOf(verdict, problems);
-  return problems.length > 0
-    ? { ...finding, decision: "deny", confirmBy: undefined, preview: undefined }
-    : finding;
 }

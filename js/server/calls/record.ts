@@ -176,6 +176,15 @@ function updateCall(db: Database, row: CallRow, formerStatus: string): Promise<n
   );
 }
 
+/** Stores why a waiting call's card is refused, which a step may change while the call stays put. */
+export async function keepRefusal(db: Database, id: string, { call }: Step): Promise<void> {
+  const work = (await callById(db, id))?.work;
+  if (work && stringifySmall(work.refusal ?? []) !== stringifySmall(call.refusal ?? [])) {
+    const changed = stringifySmall({ ...work, refusal: call.refusal });
+    await update(db, "update callgate_calls set work = $1 where id = $2", [changed, id]);
+  }
+}
+
 /**
  * Stores and journals a step, and updates `call` to match. It answers false, and does neither, if
  * the stored call no longer has the status that `call` has, or its person has been erased.

@@ -134,6 +134,9 @@ export const FIXED = {
   /** How often overdue calls are marked, and how often old rows are deleted. */
   sweepMs: 5000,
   retentionSweepMs: HOUR,
+  /** Wrong values typed on one card, and in a day against one record. */
+  guessesPerCard: 5,
+  guessesPerRecord: 20,
   /** How long an idle guest stays verified, and how often their activity is written down. */
   guestIdleMs: HOUR,
   guestRenewalMs: 5000,
