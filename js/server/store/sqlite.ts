@@ -67,6 +67,18 @@ async function collectStatements(): Promise<void> {
   await setImmediate();
 }
 
+/**
+ * A closed connection lingers until its statements are collected. Leaving WAL mode deletes the log
+ * at once, so that the database is one file, which may be copied or replaced.
+ */
+function deleteLog(database: Sqlite.Database): void {
+  try {
+    runIfUnlocked(database, "pragma journal_mode = delete");
+  } catch {
+    // Another process has the file open, or it was moved. The log is empty, so nothing is lost.
+  }
+}
+
 export async function openSqlite(path: string): Promise<Engine> {
   const database = openFile(path);
   database.exec(WAIT_FOR_LOCKS);
@@ -134,11 +146,9 @@ export async function openSqlite(path: string): Promise<Engine> {
       statements.clear();
       try {
         scrub();
-        // The connection lingers until its statements are collected. Leaving WAL mode deletes the
-        // log now, so that the database is one whole file, which may be copied or replaced.
-        runIfUnlocked(database, "pragma journal_mode = delete");
+        deleteLog(database);
       } catch (error) {
-        // Another process has the file open. The last to close it deletes the log.
+        // The last process to close the file empties the log.
         if (!(error instanceof LockedError)) {
           throw error;
         }
