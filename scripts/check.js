@@ -1,13 +1,14 @@
 // The checks that are too slow, or need too much, for `npm test`. CI runs both.
 // `npm run check -- lint types` runs only the steps named.
-import { delimiter } from "node:path";
+import { readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { buildNative, tidyBindings } from "./lib/cmake.js";
 import { format } from "./lib/format.js";
 import { fuzz, fuzzerNames } from "./lib/fuzz.js";
 import { packAndInstall } from "./lib/packed.js";
 import { checkPrebuilt } from "./lib/prebuilt.js";
-import { npmProgram, run } from "./lib/shell.js";
-import { runSteps, runTests, TEST_OPTIONS } from "./lib/steps.js";
+import { npmProgram, root, run } from "./lib/shell.js";
+import { runSteps, runTests, testsIn } from "./lib/steps.js";
 import {
   installChromium,
   installOtherBrowsers,
@@ -33,18 +34,23 @@ function runOnOtherNodes() {
     console.log(`\nNode ${version}${folder ? "" : " is skipped: it comes from conda-forge."}`);
     if (folder) {
       const PATH = folder + delimiter + process.env.PATH;
-      run("node", [...TEST_OPTIONS, ...ON_EVERY_NODE], { PATH });
+      runTests(ON_EVERY_NODE, { PATH });
     }
   }
 }
+
+let isBuilt = false;
 
 /**
  * Builds dist/ as users get it, with the committed module.
  * @returns {void}
  */
 function buildPackage() {
-  checkPrebuilt();
-  run(process.execPath, ["scripts/build-package.js", "--release"]);
+  if (!isBuilt) {
+    checkPrebuilt();
+    run(process.execPath, ["scripts/build-package.js", "--release"]);
+    isBuilt = true;
+  }
 }
 
 runSteps({
@@ -54,17 +60,24 @@ runSteps({
     buildPackage();
     run(npmProgram("tsc"), ["-p", "."]);
   },
+  soak() {
+    buildPackage();
+    const soaks = testsIn("tests/node").filter((file) =>
+      readFileSync(join(root, file), "utf8").includes("/support/soak.js"),
+    );
+    runTests(soaks, { CALLGATE_SOAK: "1" });
+  },
   package() {
     buildPackage();
     installChromium();
     runOnOtherNodes();
-    runTests("tests/package", { CALLGATE_PACKED: packAndInstall() });
+    runTests(testsIn("tests/package"), { CALLGATE_PACKED: packAndInstall() });
   },
   engines() {
     buildPackage();
     installChromium();
     installOtherBrowsers();
-    runTests("tests/engines");
+    runTests(testsIn("tests/engines"));
   },
   fuzz: () => fuzz(fuzzerNames(), { seconds: 3, fresh: true }),
   tidy() {

@@ -2,10 +2,9 @@
 // `npm test -- node browser` runs only the steps named. The slower checks are in check.js.
 import { buildModule, buildNative, NATIVE_BUILD, WASM_BUILD } from "./lib/cmake.js";
 import { findEmscripten } from "./lib/emscripten.js";
-import { postgresFolder } from "./lib/postgres.js";
 import { checkPrebuilt, PREBUILT } from "./lib/prebuilt.js";
 import { run } from "./lib/shell.js";
-import { runSteps, runTests } from "./lib/steps.js";
+import { runSteps, runTests, testsIn } from "./lib/steps.js";
 import { installChromium, nativeProgram } from "./lib/toolchain.js";
 
 let isBuilt = false;
@@ -46,12 +45,11 @@ runSteps({
     build();
     // One of these tests compares the native library with the module.
     buildNative(["callgate"]);
-    postgresFolder();
-    runTests("tests/node");
+    runTests(testsIn("tests/node"));
   },
   browser() {
     build();
     installChromium();
-    runTests("tests/browser");
+    runTests(testsIn("tests/browser"));
   },
 });

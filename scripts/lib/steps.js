@@ -1,22 +1,23 @@
 // What `npm test` and `npm run check` share: named steps, and Node's test runner.
-import { availableParallelism } from "node:os";
 import { filesIn, installDependencies, run } from "./shell.js";
 
-export const TEST_OPTIONS = [
-  "--import=tsx",
-  "--test",
-  "--test-reporter=spec",
-  `--test-concurrency=${Math.max(2, Math.min(availableParallelism(), 8))}`,
-];
+/**
+ * @param {string} folder
+ * @returns {string[]} the test files below it
+ */
+export function testsIn(folder) {
+  return filesIn([folder], /\.test\.js$/);
+}
 
 /**
- * Runs every test file below a folder.
- * @param {string} folder
+ * Runs test files, with the `node` that is first on the environment's PATH if it sets one.
+ * @param {string[]} files
  * @param {Record<string, string>} [environment]
  * @returns {void}
  */
-export function runTests(folder, environment) {
-  run(process.execPath, [...TEST_OPTIONS, ...filesIn([folder], /\.test\.js$/)], environment);
+export function runTests(files, environment) {
+  const node = environment?.PATH ? "node" : process.execPath;
+  run(node, ["tests/support/run.js", ...files], environment);
 }
 
 /**

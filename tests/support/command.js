@@ -1,5 +1,5 @@
 // Runs the built command in a folder of its own.
-import { execFile, spawn } from "node:child_process";
+import { execFile, fork, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,6 +11,32 @@ import { eventually } from "./endpoint.js";
 
 const { bin } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const COMMAND = join(root, bin.callgate);
+const ENVIRONMENT = { PATH: process.env.PATH };
+
+/** Node loads a module once, so a command that imports the site's code needs its own process. */
+const MODULE = /\.[cm]?[jt]s$/;
+
+let host;
+let queue = Promise.resolve();
+
+/** Runs a command line in command-host.js, after those that were sent before it. */
+function runInHost(args, cwd) {
+  const run = async () => {
+    if (!host?.connected) {
+      const stdio = ["ignore", "ignore", "inherit", "ipc"];
+      const path = join(import.meta.dirname, "command-host.js");
+      host = fork(path, { env: ENVIRONMENT, execArgv: [], stdio });
+      host.on("exit", () => host.emit("error", new Error("The command crashed.")));
+    }
+    host.ref();
+    host.channel.unref();
+    host.send({ args, cwd });
+    const [result] = await once(host, "message").finally(() => host.unref());
+    return result;
+  };
+  queue = queue.then(run, run);
+  return queue;
+}
 
 export const stockTool = {
   name: "check_stock",
@@ -30,7 +56,7 @@ export function project(t, files = {}) {
   t.after(() => rmSync(folder, { recursive: true, force: true }));
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(root, join(folder, "node_modules/callgate"), "junction");
-  const options = { cwd: folder, env: { PATH: process.env.PATH } };
+  const options = { cwd: folder, env: ENVIRONMENT };
 
   const site = {
     path: (name) => join(folder, name),
@@ -47,6 +73,9 @@ export function project(t, files = {}) {
 
     pipe(input, line, ...operands) {
       const args = [COMMAND, ...line.split(" ").filter(Boolean), ...operands];
+      if (input === "" && !args.slice(1).some((word) => MODULE.test(word) || word === "serve")) {
+        return runInHost(args, folder);
+      }
       return new Promise((resolve) => {
         execFile(process.execPath, args, options, (error, out, errors) =>
           resolve({ code: error?.code ?? 0, out, errors }),

@@ -4,18 +4,18 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Sqlite from "libsql";
-import { queryPostgres, startPostgres } from "./postgres.js";
+import { newSchema, ownDatabase, queryPostgres } from "./postgres.js";
 
 export const ENGINES = ["sqlite", "postgres"];
 
 let folder;
-let cluster;
+let postgres;
 
 /** A value for the `database` option. */
 export async function newDatabase(engine = "sqlite") {
   if (engine === "postgres") {
-    cluster ??= startPostgres();
-    return (await cluster).newDatabase();
+    postgres ??= ownDatabase();
+    return newSchema(await postgres);
   }
   if (!folder) {
     folder = mkdtempSync(join(tmpdir(), "callgate-sqlite-"));

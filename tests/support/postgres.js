@@ -1,5 +1,6 @@
-// A real PostgreSQL on loopback, in a temporary folder, removed when the test process ends.
+// A real PostgreSQL on loopback, in a temporary folder, removed when the process that started it ends.
 import { execFile, execFileSync, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { chownSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -48,21 +49,39 @@ export async function startPostgres() {
   await run("initdb", "--username=test", "--auth=trust", "-E", "UTF8", "--no-locale", "--no-sync");
   const port = await freePort();
   // The tests end processes, never the machine, so nothing written is lost without fsync.
-  const settings = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off`;
+  const settings = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off -N 300`;
   const start = () => run("pg_ctl", "start", "--log", join(folder, "log"), "-o", settings);
   await start();
 
   const url = `postgres://test@127.0.0.1:${port}/postgres`;
-  let schemas = 0;
   return {
+    url,
     start,
     /** Stops at once, as a crash would. */
     stop: () => run("pg_ctl", ...halt),
-    /** The URL of an empty schema, which is much quicker to make than a database. */
-    async newDatabase() {
-      const schema = `test${++schemas}`;
-      await queryPostgres(url, `create schema ${schema}`);
-      return `${url}?options=${encodeURIComponent(`-c search_path=${schema}`)}`;
-    },
+    newDatabase: () => newSchema(url),
   };
+}
+
+let schemas = 0;
+
+/** The URL of an empty schema in the database at `url`. It is much quicker to make than a database. */
+export async function newSchema(url) {
+  const schema = `test${++schemas}`;
+  await queryPostgres(url, `create schema ${schema}`);
+  return `${url}?options=${encodeURIComponent(`-c search_path=${schema}`)}`;
+}
+
+/**
+ * The URL of a database for this process alone, since the store's write lock spans a database. It
+ * is on the server that run.js started, or else on a new one.
+ */
+export async function ownDatabase() {
+  const shared = process.env.CALLGATE_TEST_POSTGRES;
+  if (!shared) {
+    return (await startPostgres()).url;
+  }
+  const name = `test_${randomUUID().replaceAll("-", "")}`;
+  await queryPostgres(shared, `create database ${name}`);
+  return new URL(name, shared).href;
 }

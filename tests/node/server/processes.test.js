@@ -12,6 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { openJournal } from "callgate/server";
 import { ENGINES, eventually, latch, listen, newDatabase, visit } from "../../support/endpoint.js";
 import { times } from "../../support/server.js";
+import { soak } from "../../support/soak.js";
 
 const KILLS = 50;
 
@@ -83,7 +84,7 @@ for (const engine of ENGINES) {
     assert.deepEqual(effects(), ["one key", "many keys"]);
   });
 
-  test(`${KILLS} kills lose no acknowledged call and repeat no write (${engine})`, async (t) => {
+  soak(`${KILLS} kills lose no acknowledged call and repeat no write (${engine})`, async (t) => {
     const { visitor, effects, journal, deliveries, crash } = await startSite(t, engine);
     const acknowledged = new Map();
     const unanswered = new Map();

@@ -1,0 +1,21 @@
+// `node tests/support/run.js FILE...` runs test files, with one PostgreSQL for all of them.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { startPostgres } from "./postgres.js";
+
+const files = process.argv.slice(2);
+const env = { ...process.env };
+if (files.some((file) => file.startsWith("tests/node/"))) {
+  env.CALLGATE_TEST_POSTGRES = (await startPostgres()).url;
+}
+
+const options = [
+  "--import=./tests/support/typescript.js",
+  "--test",
+  "--test-reporter=spec",
+  `--test-concurrency=${Math.min(availableParallelism() + 1, 8)}`,
+];
+const runner = spawn(process.execPath, [...options, ...files], { env, stdio: "inherit" });
+const [code] = await once(runner, "exit");
+process.exit(code ?? 1);
