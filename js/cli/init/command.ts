@@ -3,14 +3,15 @@ import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { parse, stringify } from "yaml";
-import { type ConvertedTool, egressOf, secretsOf } from "../../convert/conversion.js";
+import { egressOf, secretsOf } from "../../convert/conversion.js";
 import { ManifestError } from "../../core/errors.js";
 import { stringifyJson } from "../../core/json.js";
 import { readManifest } from "../../server/config/files/manifest.js";
 import { isJsonFile } from "../../server/config/files/source.js";
-import { defineCommand, EXIT } from "../command.js";
+import { defineCommand, EXIT, UsageError } from "../command.js";
 import { PROMPT_FILE } from "../flags.js";
 import { print, printJson } from "../output.js";
+import { EXAMPLE_FLAG, readExample } from "./example.js";
 import { convertFrom, FROM_FLAGS } from "./from.js";
 import {
   handlersFor,
@@ -40,12 +41,15 @@ function indentedJson(value: unknown): string {
   return `${text}\n`;
 }
 
-function manifestText(file: string, tools: ConvertedTool[] | undefined): string {
-  const manifest = tools ? { version: 1, egress: egressOf(tools), tools } : parse(STARTER_MANIFEST);
+/** `given` is a manifest, or its YAML. */
+function manifestText(file: string, given: object | string): string {
   if (isJsonFile(file)) {
+    const manifest =
+      typeof given === "string" ? parse(given, { merge: true, maxAliasCount: -1 }) : given;
     return indentedJson({ $schema: SCHEMA_PATH, ...manifest });
   }
-  const yaml = tools ? stringify(manifest, { aliasDuplicateObjects: false }) : STARTER_MANIFEST;
+  const yaml =
+    typeof given === "string" ? given : stringify(given, { aliasDuplicateObjects: false });
   return `# yaml-language-server: $schema=${SCHEMA_PATH}\n${yaml}`;
 }
 
@@ -75,7 +79,7 @@ export const init = defineCommand({
   summary: "Write a starter manifest and a page with the widget.",
   usage: ["[FOLDER | MANIFEST]"],
   operands: [0, 1],
-  flags: FROM_FLAGS,
+  flags: { ...EXAMPLE_FLAG, ...FROM_FLAGS },
   notes:
     "The manifest is callgate.yaml unless you name a .yaml or .json file. No file is overwritten.\n" +
     "Exit code 1: the converted manifest was written, but does not load.",
@@ -83,25 +87,32 @@ export const init = defineCommand({
   async run([target = "."], values) {
     const manifest = /\.(json|ya?ml)$/i.test(target) ? target : join(target, "callgate.yaml");
     const beside = (name: string) => join(dirname(manifest), name);
-    const { tools, notes = [] } = (await convertFrom(values)) ?? {};
-    if (!(await writeNew(manifest, manifestText(manifest, tools)))) {
+    if (values.example !== undefined && values.from !== undefined) {
+      throw new UsageError("Give --example or --from, not both.");
+    }
+    const example = values.example === undefined ? undefined : await readExample(values.example);
+    const { tools = example?.tools, notes = [] } = (await convertFrom(values)) ?? {};
+    const converted = tools && { version: 1, egress: egressOf(example ? [] : tools), tools };
+    const text = manifestText(manifest, example?.manifest ?? converted ?? STARTER_MANIFEST);
+    if (!(await writeNew(manifest, text))) {
       throw new Error(`${manifest} already exists.`);
     }
     const failure = await loadFailure(manifest);
 
-    const secrets = secretsOf(tools ?? []);
-    const inCode = tools?.filter(({ run }) => !run).map(({ name }) => name) ?? [];
+    const secrets = [...(example?.variables ?? []), ...secretsOf(tools ?? [])];
+    const inCode = tools?.filter(({ run, name }) => name && !run).map(({ name }) => name) ?? [];
     const companions: [string, string][] = [
       [beside("public/index.html"), STARTER_PAGE],
       [beside(PROMPT_FILE), STARTER_PROMPT],
       [beside(".env"), STARTER_ENVIRONMENT + secrets.map((name) => `\n${name}=\n`).join("")],
       [beside(".gitignore"), STARTER_IGNORED],
     ];
+    const cases = tools ? example?.cases : STARTER_CASES;
+    if (cases) {
+      companions.push([beside("callgate.test.yaml"), cases]);
+    }
     if (!tools) {
-      companions.push(
-        [beside("callgate.test.yaml"), STARTER_CASES],
-        [beside("documents/.gitkeep"), ""],
-      );
+      companions.push([beside("documents/.gitkeep"), ""]);
     } else if (inCode.length > 0) {
       companions.push([beside("handlers.mjs"), handlersFor(inCode)]);
     }
@@ -112,6 +123,9 @@ export const init = defineCommand({
     }
 
     const settings = ["CALLGATE_MODEL_NAME", "CALLGATE_MODEL_KEY", ...secrets];
+    if (example?.sendsMail) {
+      settings.push("CALLGATE_SMTP_URL");
+    }
     const handlers = inCode.length > 0 ? ` --handlers ${beside("handlers.mjs")}` : "";
     if (values.json) {
       printJson({ written, kept, notes, problems: failure?.problems ?? [] });

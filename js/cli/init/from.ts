@@ -5,6 +5,7 @@ import { convertPhpList, isPhpList } from "../../convert/php.js";
 import { convertToolList } from "../../convert/tool-list.js";
 import { ManifestError } from "../../core/errors.js";
 import { createGate } from "../../core/gate.js";
+import { stringifyJson } from "../../core/json.js";
 import { Source } from "../../server/config/files/source.js";
 import { decodeText } from "../../server/config/files/text.js";
 import { UsageError, type Values } from "../command.js";
@@ -65,6 +66,17 @@ async function refusal(tool: ConvertedTool): Promise<string | undefined> {
   }
 }
 
+/** A manifest has a limit of size, and its tools work without their `outputSchema`. */
+function fitted({ tools, notes }: Conversion): Conversion {
+  if (Buffer.byteLength(stringifyJson(tools)) < MAX_FILE_BYTES) {
+    return { tools, notes };
+  }
+  return {
+    tools: tools.map((tool) => ({ ...tool, outputSchema: undefined })),
+    notes: [...notes, "There is no room for each outputSchema. Take fewer operations with --only."],
+  };
+}
+
 /** Undefined without `--from`. */
 export async function convertFrom(
   values: Values<typeof FROM_FLAGS>,
@@ -83,7 +95,7 @@ export async function convertFrom(
   const source = await (address ? download(address) : Source.read(place));
   const value = await dataOf(source, WHAT, { type: ["object", "array"] });
   if (isOpenApi(value)) {
-    return convertOpenApi(value, { place, server, address, only, open, refusal });
+    return fitted(await convertOpenApi(value, { place, server, address, only, open, refusal }));
   }
   refuseFlags(values, ["only", "public"], "an OpenAPI document");
   if (isPhpList(value)) {

@@ -14,6 +14,10 @@ import {
 /** More than an owner would review. The fields nearest the top are kept. */
 const MAX_POINTERS = 300;
 
+/** An `outputSchema` describes no further object once it has this many fields, nor a longer enum. */
+const MAX_FIELDS = 100;
+const MAX_CHOICES = 40;
+
 /** How many levels of a structure that holds itself are listed. */
 const MAX_REPEATS = 3;
 
@@ -101,7 +105,8 @@ function allowedBy(
 function describe(document: Document, { schemas, shape }: Place): void {
   const types = allowedBy(document, schemas, "type");
   shape.type = types?.length === 1 ? types[0] : types;
-  shape.enum = allowedBy(document, schemas, "enum");
+  const choices = allowedBy(document, schemas, "enum");
+  shape.enum = choices && choices.length <= MAX_CHOICES ? choices : undefined;
 }
 
 /** The names that every one of `schemas` requires, less those that no response holds. */
@@ -125,6 +130,7 @@ function fieldsOf(document: Document, schemas: unknown[]) {
   const top: Place = { pointer: "", schemas, above: [], shape: {} };
   const places = schemas.length > 0 ? [top] : [];
   let isCut = false;
+  let fieldCount = 0;
 
   for (const place of places) {
     const { pointer, schemas, above, shape } = place;
@@ -160,7 +166,8 @@ function fieldsOf(document: Document, schemas: unknown[]) {
         shape[isList ? "items" : "additionalProperties"] = inner;
       }
     }
-    if (named.size > 0) {
+    if (named.size > 0 && fieldCount < MAX_FIELDS) {
+      fieldCount += named.size;
       const required = requiredBy(document, schemas, children);
       shape.properties = Object.fromEntries(named);
       shape.required = required.length > 0 ? required : undefined;
