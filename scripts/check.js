@@ -15,6 +15,7 @@ import {
   NODE_VERSIONS,
   nodeFolder,
 } from "./lib/toolchain.js";
+import { installVendure } from "./lib/vendure.js";
 
 /** The tests that lean most on Node itself: loading, sockets, SQLite, signals and streams. */
 const ON_EVERY_NODE = [
@@ -72,6 +73,11 @@ runSteps({
     installChromium();
     runOnOtherNodes();
     runTests(testsIn("tests/package"), { CALLGATE_PACKED: packAndInstall() });
+  },
+  shops() {
+    buildPackage();
+    installChromium();
+    runTests(testsIn("tests/shops"), { CALLGATE_VENDURE: installVendure() });
   },
   engines() {
     buildPackage();
