@@ -1,4 +1,4 @@
-// The static demo. It uses callgate as any site would, through the package's public entries.
+// The static demo. Its scenarios use callgate as any site would, through the package's public entries.
 import { loadCore } from "callgate";
 import { byId } from "./dom.js";
 import { startLive } from "./live/live.js";
@@ -30,7 +30,7 @@ function offerTheme(): void {
     const theme = toggle.ariaPressed === "true" ? "light" : "dark";
     toggle.ariaPressed = String(theme === "dark");
     document.documentElement.dataset.theme = theme;
-    for (const widget of document.querySelectorAll("#chat, callgate-confirm")) {
+    for (const widget of document.querySelectorAll("#chat, .verdict [theme]")) {
       widget.setAttribute("theme", theme);
     }
   });
@@ -52,6 +52,8 @@ try {
   await startPlayground();
   await startLive();
   dataset.state = "ready";
+  // The browser scrolled to the address's section before those above it were filled in.
+  document.querySelector(":target")?.scrollIntoView({ behavior: "instant" });
 } catch (error) {
   inEachLanguage(() => {
     byId("failure").textContent = words.failure((error as Error).message);

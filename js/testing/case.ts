@@ -1,5 +1,5 @@
 // A test case: a call, its circumstances, and the verdict that its owner expects.
-import type { Gate } from "../core/gate.js";
+import type { Gate as WholeGate } from "../core/gate.js";
 import type { Arguments, Call, CheckContext, Decision, Problem, Verdict } from "../core/types.js";
 import { chooseText } from "../wording/local-text.js";
 import {
@@ -13,6 +13,9 @@ import {
   recordIn,
   TIME,
 } from "./fixtures.js";
+
+/** The members of a gate that are used, so that one from the built package fits as well. */
+export type Gate = Pick<WholeGate, "check" | "manifest" | "outline" | "reads" | "tool">;
 
 export interface Expectation {
   expect: Decision;

@@ -11,6 +11,19 @@ const SOURCES = [
 ];
 
 /**
+ * The playground draws with the widget's own code, which takes its style sheets as text.
+ * @type {import("esbuild").Plugin}
+ */
+const widgetStyles = {
+  name: "widget-styles",
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]js[\\/](widget|wording)[\\/].*\.css$/ }, ({ path }) => {
+      return { contents: readFileSync(path), loader: "text" };
+    });
+  },
+};
+
+/**
  * Writes the site into `folder`. Answers the paths of the files that went into it.
  * @param {string} folder
  * @returns {Promise<string[]>}
@@ -23,6 +36,7 @@ export async function buildDemo(folder) {
     entryNames: "[name]",
     outdir: folder,
     loader: { ".html": "copy", ".svg": "copy", ".yaml": "text" },
+    plugins: [widgetStyles],
     define: { TARBALL: `"callgate-${version}.tgz"` },
     bundle: true,
     splitting: true,

@@ -14,3 +14,7 @@ records:
         customer: customer-1
         status: shipped
         lines: [{ sku: seat, price: 119.9 }]
+after:
+  get_order:
+    - arguments: { id: "1042" }
+      result: { status: returned }

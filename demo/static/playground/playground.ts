@@ -1,17 +1,22 @@
 // Wires the playground's fields to a gate, which is made again whenever the manifest is edited.
 import type { Format, Gate } from "callgate";
+import { contextOf } from "../../../js/testing/case.js";
+import { listOf, recordIn } from "../../../js/testing/fixtures.js";
 import { button, byId, type Child, element, present } from "../dom.js";
 import { inEnglish, showNotes } from "../problems.js";
 import { badge, labelled, showJson } from "../show.js";
 import { inEachLanguage, words } from "../text/language.js";
 import { yamlLines } from "../yaml.js";
-import { type Draft, drafts, keepDrafts, SAMPLE } from "./drafts.js";
-import { type Loaded, loadManifest, readFixtures } from "./reading.js";
+import { type Draft, keepEdit, openDraft, otherDrafts, SAMPLE, switchTo } from "./drafts.js";
+import { Editor } from "./editor.js";
+import { showPlaced } from "./notes.js";
+import { showProbe } from "./probing.js";
+import { type Fixtures, type Loaded, loadManifest, type Note, readFixtures } from "./reading.js";
 import { FORMAT_NAMES, type Sample, samplesFor } from "./samples.js";
-import { checkCall, checkResponse } from "./verdicts.js";
+import { type Bench, checkCall, checkResponse } from "./verdicts.js";
 
-const manifest = byId<HTMLTextAreaElement>("manifest");
-const fixtures = byId<HTMLTextAreaElement>("fixtures");
+const manifest = new Editor(byId("manifest"));
+const fixtures = new Editor(byId("fixtures"));
 const kind = byId<HTMLSelectElement>("kind");
 const audience = byId<HTMLSelectElement>("audience");
 const name = byId<HTMLInputElement>("name");
@@ -21,12 +26,40 @@ const strict = byId<HTMLInputElement>("strict");
 
 const callOption = new Option("", "call");
 
-let loaded: Loaded = { problems: [] };
+const CALL_FIELDS = [kind, audience, name, input, strict];
+
+let loaded: Loaded = { problems: [], place: (problems) => problems };
+let isProbing = false;
 /** The last sample that was put in the input, to tell it from what the visitor wrote. */
-let sample: Sample | undefined;
+let sample: Partial<Sample> | undefined;
 
 const chosenKind = () => kind.value as Format | "call";
 const chosenOptions = () => ({ audience: audience.value, strict: strict.checked });
+
+const isUntouched = () => !sample || (input.value === sample.text && name.value === sample.name);
+
+function draft(): Draft {
+  const values = CALL_FIELDS.map((field) => [
+    field.id,
+    field === strict ? strict.checked : field.value,
+  ]);
+  const call = { fields: Object.fromEntries(values), isSample: isUntouched() };
+  return { manifest: manifest.text, fixtures: fixtures.text, call };
+}
+
+function offerOthers(): void {
+  byId("back").hidden = otherDrafts(draft()).length === 0;
+}
+
+function keep(): void {
+  keepEdit(draft());
+  offerOthers();
+}
+
+function markIn(editor: Editor, notes: Note[]): Note[] {
+  editor.mark(notes.flatMap(({ line, column }) => (line && column ? { line, column } : [])));
+  return notes;
+}
 
 function fill(id: string, nodes: Child[] | undefined): void {
   byId(id).replaceChildren(
@@ -40,7 +73,7 @@ function drawManifest(): void {
   const notes = conversion?.notes.map((note) => element("li", "", inEnglish(note))) ?? [];
   const edit = () => {
     const lines = yamlLines({ tools: conversion?.tools });
-    show({ ...drafts[0], manifest: lines.map((line) => line.textContent).join("") }, drafts);
+    change({ ...draft(), manifest: lines.map((line) => line.textContent).join("") });
   };
   fill("loaded", [
     element(
@@ -49,29 +82,47 @@ function drawManifest(): void {
       gate ? badge("good", say.loaded(gate.manifest.tools.length)) : badge("bad", say.notLoaded),
       conversion && button(edit, say.editConverted),
     ),
-    showNotes(words.problems.errors, problems, "bad"),
+    showPlaced(manifest, words.problems.errors, markIn(manifest, problems), "bad"),
     conversion && labelled(say.converted, element("ul", "problems busy", ...notes)),
-    showNotes(words.problems.warnings, gate?.warnings() ?? [], "waiting"),
+    showPlaced(manifest, words.problems.warnings, loaded.place(gate?.warnings() ?? []), "waiting"),
   ]);
 }
 
-function verdictsOf(gate: Gate): Child[] {
-  const { context: given, problems } = readFixtures(fixtures.value);
-  if (!given) {
-    return [
-      badge("bad", words.playground.badFixtures),
-      showNotes(words.problems.errors, problems, "bad"),
-    ];
-  }
+function verdictsOf(
+  gate: Gate,
+  { result, after: _after, repeatable: _repeatable, ...given }: Fixtures,
+) {
+  const bench: Bench = {
+    gate,
+    context: contextOf({ ...given, ...chosenOptions() }),
+    resultOf: ({ tool, args = {} }) => result ?? recordIn(listOf(given.records, tool) ?? [], args),
+    showFaults(faults) {
+      const notes = loaded.place(faults.map((fault) => ({ ...fault, code: "rule_error" })));
+      return showPlaced(manifest, words.playground.faults, markIn(manifest, notes), "bad");
+    },
+  };
   const chosen = chosenKind();
-  const context = { ...given, ...chosenOptions() };
   return chosen === "call"
-    ? checkCall(gate, { name: name.value, arguments: input.value }, context)
-    : checkResponse(gate, chosen, input.value, context);
+    ? checkCall(bench, { name: name.value, arguments: input.value })
+    : checkResponse(bench, chosen, input.value);
+}
+
+function findingsOf(gate: Gate, { result: _, ...given }: Fixtures): Child[] {
+  const call = { name: name.value, arguments: input.value, ...chosenOptions(), ...given };
+  return chosenKind() === "call"
+    ? showProbe(gate, loaded, manifest, call)
+    : [element("p", "empty", words.playground.probe.needsCall)];
 }
 
 function drawVerdicts(): void {
-  fill("verdicts", loaded.gate && verdictsOf(loaded.gate));
+  const { gate } = loaded;
+  const { given, problems } = readFixtures(fixtures.text);
+  const unread = () => [badge("bad", words.playground.badFixtures)];
+  fill("unread", [showPlaced(fixtures, words.problems.errors, markIn(fixtures, problems), "bad")]);
+  fill("verdicts", gate && (given ? verdictsOf(gate, given) : unread()));
+  fill("findings", isProbing ? gate && (given ? findingsOf(gate, given) : unread()) : []);
+  byId("probe").hidden = isProbing;
+  byId("probe-hint").hidden = manifest.text !== SAMPLE.manifest;
 }
 
 function drawDeclarations(): void {
@@ -107,16 +158,16 @@ function drawInput(): void {
   const samples = loaded.gate ? samplesFor(loaded.gate, audience.value, chosenKind()) : [];
   const pick = (chosen: Sample) => () => {
     useSample(chosen);
+    keep();
     drawVerdicts();
   };
   fill(
     "samples",
     samples.map((each) => button(pick(each), each.label)),
   );
-  const isUntouched = !sample || (input.value === sample.text && name.value === sample.name);
   const next =
     samples.find((each) => each.text === input.value && each.name === name.value) ?? samples[0];
-  if (isUntouched && next) {
+  if (isUntouched() && next) {
     useSample(next);
   }
 }
@@ -140,7 +191,7 @@ function offerChoices({ manifest: { tools, defaultAudience } }: Gate): void {
 }
 
 async function reload(): Promise<void> {
-  const next = await loadManifest(manifest.value);
+  const next = await loadManifest(manifest.text);
   loaded.gate?.dispose();
   loaded = next;
   if (next.gate) {
@@ -149,12 +200,25 @@ async function reload(): Promise<void> {
   drawAll();
 }
 
-function show(draft: Draft, others: Draft[]): Promise<void> {
-  keepDrafts(draft, others);
-  manifest.value = draft.manifest;
-  fixtures.value = draft.fixtures;
-  byId("back").hidden = drafts.length === 1;
+function show(shown: Draft): Promise<void> {
+  const { fields, isSample } = shown.call ?? {};
+  manifest.text = shown.manifest;
+  fixtures.text = shown.fixtures;
+  sample = undefined;
+  if (fields) {
+    audience.replaceChildren(new Option(`${fields.audience}`));
+    for (const field of CALL_FIELDS) {
+      Object.assign(field, { [field === strict ? "checked" : "value"]: fields[field.id] });
+    }
+    sample = isSample ? { name: name.value, text: input.value } : {};
+  }
+  offerOthers();
   return reload();
+}
+
+function change(next: Draft): void {
+  switchTo(next, draft());
+  show(next);
 }
 
 export async function startPlayground(): Promise<void> {
@@ -162,22 +226,24 @@ export async function startPlayground(): Promise<void> {
     Object.entries(FORMAT_NAMES).map(([id, label]) => new Option(label, id));
   kind.append(callOption, ...formatOptions());
   format.append(...formatOptions());
-  await show(drafts[0], drafts.slice(1));
+  await show(openDraft());
   inEachLanguage(drawAll);
 
-  const keep = () =>
-    keepDrafts({ manifest: manifest.value, fixtures: fixtures.value }, drafts.slice(1));
-  byId("restore").addEventListener("click", () => show(SAMPLE, drafts));
-  byId("back").addEventListener("click", () => {
-    const [shown, latest = shown, ...older] = drafts;
-    show(latest, [...older, shown]);
+  byId("restore").addEventListener("click", () => change(SAMPLE));
+  byId("back").addEventListener("click", () => change(otherDrafts(draft())[0] ?? draft()));
+  byId("probe").addEventListener("click", () => {
+    isProbing = true;
+    drawVerdicts();
+    byId("findings").focus();
   });
+  addEventListener("storage", offerOthers);
+  const documents = [byId("manifest"), byId("fixtures")];
   for (const [fields, listener] of [
-    [[manifest, fixtures], keep],
-    [[manifest], reload],
+    [[byId("manifest")], reload],
     [[kind, audience, strict], drawAll],
-    [[fixtures, name, input], drawVerdicts],
+    [[byId("fixtures"), name, input], drawVerdicts],
     [[format], drawDeclarations],
+    [[...documents, ...CALL_FIELDS], keep],
   ] as const) {
     for (const field of fields) {
       field.addEventListener("input", listener);

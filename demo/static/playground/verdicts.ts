@@ -1,19 +1,12 @@
 // Checks what was typed, times it, and draws the answer.
-import type {
-  Call,
-  CheckContext,
-  ConfirmVerdict,
-  Format,
-  Gate,
-  ResolvedTool,
-  Verdict,
-} from "callgate";
+import type { Call, ConfirmVerdict, Fault, Format, Gate, Verdict } from "callgate";
+import { explainedProblems } from "../../../js/testing/case.js";
 import { type Child, element } from "../dom.js";
 import { inEnglish, showNotes, showProblems } from "../problems.js";
 import { badge, labelled, lookupName, type Row, shorten, showValues } from "../show.js";
 import { duration, words } from "../text/language.js";
-
 import { inline } from "../yaml.js";
+import { showVisitor, type Trial } from "./visitor.js";
 
 const TONES = { allow: "good", confirm: "waiting", deny: "bad" } as const;
 
@@ -56,45 +49,15 @@ function showWhyItWaits(
   ];
 }
 
-/** The widget's own card. It comes back after each answer, until the verdict leaves the page. */
-function showCard(gate: Gate, verdict: ConfirmVerdict, context: CheckContext): HTMLElement {
-  const { tool: name, arguments: text, preview, choices } = verdict;
-  const card = document.createElement("callgate-confirm");
-  const answer = element("p", "answer");
-  const outline = gate.outline(name);
-  const confirmed = {
-    ...context,
-    stage: "confirmed",
-    proposed: { arguments: text },
-    reveal: true,
-  } as const;
-  const request = {
-    tool: gate.tool(name) as ResolvedTool,
-    outline: () => outline,
-    arguments: text,
-    preview,
-    choices,
-    check: (edited: string) => gate.check({ name, arguments: edited }, confirmed),
-  };
-  card.setAttribute("theme", document.documentElement.dataset.theme ?? "auto");
-  queueMicrotask(async () => {
-    while (card.isConnected) {
-      const given = await card.confirm(request);
-      answer.textContent = given
-        ? words.playground.confirmed(given.arguments)
-        : words.playground.declined;
-    }
-  });
-  return labelled(words.playground.card, element("div", "card", card, answer));
-}
+/** `showFaults` draws faults at their places in the manifest. */
+export type Bench = Trial & { showFaults(faults: Fault[]): Child };
 
-function showVerdict(
-  gate: Gate,
-  verdict: Verdict,
-  context: CheckContext,
-  time?: string,
-): HTMLElement {
-  const { decision, tool, problems, repairs, lookups = [], trace = [] } = verdict;
+function showVerdict(bench: Bench, verdict: Verdict, time?: string): HTMLElement {
+  const { gate, context } = bench;
+  const { decision, tool, repairs, faults = [], logged = [], lookups = [], trace = [] } = verdict;
+  const problems = explainedProblems(gate, verdict, context.audience);
+  // The model is told only that there is no such tool, so the reason is not shown as its message.
+  const isExplained = problems[0] !== verdict.problems[0];
   const { decisions, found, notFound, values } = words.playground;
   const waits = verdict.decision === "confirm";
   return element(
@@ -106,7 +69,9 @@ function showVerdict(
       time && element("span", "time", time),
     ),
     element("p", "arguments", shorten(verdict.arguments)),
-    showProblems(words.problems.reason, problems, "bad"),
+    (isExplained ? showNotes : showProblems)(words.problems.reason, problems, "bad"),
+    bench.showFaults(faults),
+    showProblems(words.playground.logged, logged, "waiting"),
     ...(waits ? showWhyItWaits(gate, verdict) : []),
     showNotes(words.problems.repairs, repairs, "waiting"),
     showValues(values, [
@@ -115,22 +80,19 @@ function showVerdict(
       ),
       ...trace.map(({ name, value, error }): Row => [name, error ?? inline(value)]),
     ]),
-    waits && showCard(gate, verdict, context),
+    showVisitor(bench, verdict),
   );
 }
 
-export function checkCall(gate: Gate, call: Call, context: CheckContext): Child[] {
+export function checkCall(bench: Bench, call: Call): Child[] {
+  const { gate, context } = bench;
   const [, time] = timed(() => gate.check(call, context));
   const verdict = gate.check(call, { ...context, explain: true });
-  return [showVerdict(gate, verdict, context, words.playground.checkedIn(time))];
+  return [showVerdict(bench, verdict, words.playground.checkedIn(time))];
 }
 
-export function checkResponse(
-  gate: Gate,
-  format: Format,
-  body: string,
-  context: CheckContext,
-): Child[] {
+export function checkResponse(bench: Bench, format: Format, body: string): Child[] {
+  const { gate, context } = bench;
   const [{ status, error, text, calls }, time] = timed(() => {
     const turn = gate.turn(format, { ...context, explain: true });
     turn.push(body);
@@ -147,5 +109,5 @@ export function checkResponse(
     text && element("blockquote", "", shorten(text)),
     !error && calls.length === 0 && element("p", "", words.playground.noCall),
   );
-  return [summary, ...calls.map(({ verdict }) => showVerdict(gate, verdict, context))];
+  return [summary, ...calls.map(({ verdict }) => showVerdict(bench, verdict))];
 }

@@ -30,7 +30,13 @@ export const en = {
     restore: "Restore the sample",
     back: "Bring mine back",
     fixtures: "Records",
-    fixturesNote: "They stand in for your data: who is signed in, and what each look-up finds.",
+    fixturesNote:
+      "They stand in for your data: who is signed in, what each look-up finds, and what the call changes.",
+    probe: "Look for holes",
+    probeNote:
+      "Probe starts from the call above, and tries what a dishonest visitor would: another’s order, a second refund, an item listed twice, a huge or negative number.",
+    probeCall: "Probe this call",
+    probeHint: "To see it find one, delete this from the first rule:",
     verdict: "The verdict",
     input: "What the model sent",
     readAs: "Read as",
@@ -136,7 +142,19 @@ export const en = {
       askVisitor: (names: string) => `The visitor types these, unseen by the model: ${names}.`,
       escalation: "Staff must agree, because of this rule",
     },
-    card: "The card that would appear",
+    place: (line: number, column: number) => `Line ${line}, column ${column}`,
+    faults: "What went wrong, for the owner alone",
+    logged: "Only logged",
+    probe: {
+      needsCall: "Probe needs one call that is allowed, or that needs confirmation.",
+      found: (holes: number, trials: number) =>
+        `${holes || "No"} ${holes > 1 ? "holes" : "hole"} found, in ${trials} ${trials === 1 ? "trial" : "trials"}`,
+      asCase: "As a test case",
+      untried: "Not tried",
+      limits:
+        "It cannot find a wrong sum, a clause that was left out, or a limit that is too high.",
+    },
+    visitor: "What the visitor would see",
     confirmed: (text: string) => `Confirmed, with ${text}`,
     declined: "Declined: nothing would run.",
     samples: {

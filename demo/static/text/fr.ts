@@ -32,7 +32,12 @@ export const fr: Words = {
     back: "Reprendre le mien",
     fixtures: "Données",
     fixturesNote:
-      "Elles tiennent lieu des vôtres : qui est connecté, et ce que trouve chaque consultation.",
+      "Elles tiennent lieu des vôtres : qui est connecté, ce que trouve chaque consultation, et ce que l’appel modifie.",
+    probe: "Chercher les failles",
+    probeNote:
+      "La sonde part de l’appel ci-dessus, et tente ce que ferait un visiteur malhonnête\u00a0: la commande d’un autre, un second remboursement, un article en double, un nombre énorme ou négatif.",
+    probeCall: "Sonder cet appel",
+    probeHint: "Pour lui en faire trouver une, effacez ceci de la première règle\u00a0:",
     verdict: "Le verdict",
     input: "Ce que le modèle a envoyé",
     readAs: "Lire comme",
@@ -154,7 +159,18 @@ export const fr: Words = {
       askVisitor: (names) => `Le visiteur saisit ceci, à l’insu du modèle : ${names}.`,
       escalation: "Le personnel doit donner son accord, en raison de cette règle",
     },
-    card: "La carte qui s’afficherait",
+    place: (line, column) => `Ligne ${line}, colonne ${column}`,
+    faults: "L’erreur, que seul le propriétaire voit (en anglais)",
+    logged: "Seulement noté",
+    probe: {
+      needsCall: "Il faut à la sonde un appel autorisé, ou à confirmer.",
+      found: (holes, trials) =>
+        `${holes || "Aucune"} ${holes > 1 ? "failles trouvées" : "faille trouvée"}, en ${trials} ${trials > 1 ? "essais" : "essai"}`,
+      asCase: "Sous forme de test",
+      untried: "Non essayé (en anglais)",
+      limits: "Elle ne trouve ni un calcul faux, ni une clause oubliée, ni un plafond trop haut.",
+    },
+    visitor: "Ce que verrait le visiteur",
     confirmed: (text) => `Confirmé, avec ${text}`,
     declined: "Décliné : rien ne serait exécuté.",
     samples: {

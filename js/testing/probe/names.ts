@@ -1,8 +1,9 @@
 // What the names of fields and tools suggest. Probe uses them only to tell whose a record is, and to
 // tell an id from a number that happens to equal it.
-import type { Gate } from "../../core/gate.js";
+
 import { stringifyJson } from "../../core/json.js";
 import type { ResolvedTool } from "../../core/manifest.js";
+import type { Gate } from "../case.js";
 import { type Leaf, wordsOf } from "./leaves.js";
 
 const setOf = (words: string) => new Set(words.split(/\s+/));

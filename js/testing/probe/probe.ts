@@ -1,7 +1,8 @@
 // Starts from each sound case, and tries what a dishonest visitor would. It only checks calls, on the
 // cases' own records. tests/node/testing shows what it finds, and what it leaves alone.
-import type { Gate } from "../../core/gate.js";
+
 import type { ResolvedTool } from "../../core/manifest.js";
+import type { Gate } from "../case.js";
 import { type Case, decide, explainedProblems, partsOf, type Situation } from "../case.js";
 import { exampleOf } from "../example.js";
 import { argumentKey, tryDuplicates, tryNumbers, tryRepeat } from "./amounts.js";

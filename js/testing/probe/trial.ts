@@ -1,8 +1,9 @@
 // What probe's trials start from, and what they give.
-import type { Gate } from "../../core/gate.js";
+
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Arguments, Fault, Verdict } from "../../core/types.js";
 import { previewText } from "../../wording/preview.js";
+import type { Gate } from "../case.js";
 import { type Case, decide, fixturesOf, type Situation } from "../case.js";
 import { type Fixtures, isMap, joinedRecords, listOf, recordIn } from "../fixtures.js";
 

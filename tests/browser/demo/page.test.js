@@ -17,16 +17,18 @@ async function assertInView(page, selector) {
   }, selector);
 }
 
-test("it is made only of the demo's sources and the built package", () => {
+test("but for the playground, it uses only the built package", () => {
   for (const entry of ["index", "widget", "convert"]) {
     assert.ok(demo.inputs.includes(`dist/${entry}.js`), entry);
   }
   // callgate/convert brings the package's YAML reader with it.
   assert.deepEqual(
-    demo.inputs.filter((path) => !/^(demo|dist|node_modules\/yaml)\//.test(path)),
+    demo.inputs.filter((path) => !/^(demo|dist|js|node_modules\/yaml)\//.test(path)),
     [],
   );
-  for (const path of demo.inputs.filter((each) => /^demo.*\.ts$/.test(each))) {
+  // A second copy of the loader would fetch a second module.
+  assert.ok(!demo.inputs.includes("js/core/load.ts"));
+  for (const path of demo.inputs.filter((each) => /^demo(?!.*playground).*\.ts$/.test(each))) {
     assert.doesNotMatch(
       readFileSync(join(root, path), "utf8"),
       /from "(yaml|.*\/(dist|js)\/)/,

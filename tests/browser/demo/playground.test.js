@@ -13,7 +13,10 @@ test("a call gets its verdict and its time, for the chosen audience", async (t) 
     ["Wrong values", /^Refused.*minItems \/items/],
     ["List in quotes", /^Needs confirmation.*"items":\["lock"\].*coerced/],
     ["Duplicate key", /^Refused.*malformed_json/],
-    ["Staff tool", /^Refused.*unknown_tool/],
+    [
+      "Staff tool",
+      /^Refused.*unknown_tool.*not offered to the audience "public". It is for "staff"/,
+    ],
   ]) {
     await page.locator("#samples").getByRole("button", { name: sample }).click();
     assert.match(await textOf(page, "#verdicts"), expected);
@@ -53,7 +56,7 @@ test("an edit to the manifest changes the verdict, and a broken one gives none",
   await page.fill("#manifest", manifest.replace("== 'delivered'", "== 'lost'"));
   assert.match(await textOf(page, "#verdicts"), /^Refused/);
   await page.fill("#manifest", manifest.replace("coerce", "coerc"));
-  assert.match(await textOf(page, "#loaded"), /refused.*\/tools\/0\/coerc.*"coerce"/);
+  assert.match(await textOf(page, "#loaded"), /refused.*Line 17, column 5.*"coerce"/);
   assert.match(await textOf(page, "#verdicts"), /^Correct the manifest/);
   await page.getByRole("button", { name: "Restore" }).click();
   assert.match(await textOf(page, "#verdicts"), /^Needs confirmation/);
@@ -96,13 +99,13 @@ test("fixtures decide a verdict, which shows its values and its card", async (t)
   for (const [text, expected] of [
     [fixtures.replace("id: customer-1", "id: other"), /^Refused.*no such order/],
     ["", /^Refused.*no such record/],
-    ["record: {}", /^These records cannot be read.*"record"/],
-    ["user: {id: 1}\nrecords: [", /^These records cannot be read.*Line 2/],
+    ["record: {}", /^These records cannot be read/],
   ]) {
     await page.fill("#fixtures", text);
     assert.match(await textOf(page, "#verdicts"), expected);
     assert.equal(await card.count(), 0);
   }
+  assert.match(await textOf(page, "#unread"), /Line 1, column 1.*"record"/);
 });
 
 test("strict mode decides whether a null stands for a property left out", async (t) => {
@@ -161,7 +164,7 @@ test("a manifest with a mistake is refused, and never converted to one without i
   const page = await open(t);
   const tool = { ...WEATHER, inputSchema: SCHEMA };
   const rules = [{ require: "false", message: "No." }];
-  for (const manifest of [{ tools: [{ ...tool, rulse: rules }] }, [{ ...tool, rules }]]) {
+  for (const manifest of [{ tools: [{ ...tool, rulse: rules }] }, [{ ...tool, rulse: rules }]]) {
     await page.fill("#manifest", JSON.stringify(manifest));
     assert.match(await textOf(page, "#loaded"), /^This manifest is refused/);
   }
@@ -185,4 +188,72 @@ test("a pasted manifest outlasts a reload and Restore, and its samples with it",
   await page.getByRole("button", { name: "Bring mine back" }).click();
   assert.equal(await page.inputValue("#manifest"), pasted);
   assert.equal(await page.inputValue("#name"), "get_weather");
+});
+
+test("rules inside a pasted tool are kept, its other keys are named, and one tool alone loads", async (t) => {
+  const page = await open(t);
+  const rules = [{ require: "false", message: "Never." }];
+  const inner = { ...WEATHER, parameters: SCHEMA, rules, confirm: "none" };
+  await page.fill("#manifest", JSON.stringify({ type: "function", function: inner }));
+  assert.match(await textOf(page, "#loaded"), /^1 tool loaded.*Left out "confirm" of get_weather/);
+  assert.match(await textOf(page, "#verdicts"), /^Refused.*Never/);
+
+  const alone = "name: ping\ndescription: Ping.\neffect: read\ninputSchema: {}";
+  await page.fill("#manifest", alone);
+  assert.match(await textOf(page, "#verdicts"), /^Allowed/);
+  await page.fill("#manifest", `${alone}\nlimt: {}`);
+  assert.match(await textOf(page, "#loaded"), /refused.*Line 5, column 1/);
+});
+
+test("a second tab loses nothing of the first, and a reload keeps the call", async (t) => {
+  const first = await open(t);
+  const sample = await first.inputValue("#manifest");
+  await first.fill("#manifest", `${sample}# first`);
+  await first.fill("#input", '{ "order": "mine" }');
+  await first.selectOption("#audience", "staff");
+  const second = await first.context().newPage();
+  await second.goto(`${first.url()}#playground`);
+  await second.locator("main[data-state=ready]").waitFor();
+  const top = await second
+    .locator("#playground")
+    .evaluate((node) => node.getBoundingClientRect().top);
+  assert.ok(Math.abs(top) < 100, `${top}`);
+  await second.fill("#manifest", `${sample}# second`);
+
+  await first.reload();
+  await first.locator(".verdict").waitFor();
+  const values = ["#manifest", "#input", "#audience"].map((id) => first.inputValue(id));
+  assert.deepEqual(await Promise.all(values), [`${sample}# first`, '{ "order": "mine" }', "staff"]);
+  await second.getByRole("button", { name: "Bring mine back" }).click();
+  assert.equal(await second.inputValue("#manifest"), `${sample}# first`);
+});
+
+test("the visitor's card and receipt are the widget's, and staff's calls have no card", async (t) => {
+  const page = await open(t);
+  const shown = page.locator("#verdicts");
+  await shown.getByRole("button", { name: "Confirm" }).click();
+  await shown.locator("[part=receipt][data-state=done]", { hasText: "€59.00" }).waitFor();
+
+  await page.getByRole("button", { name: "Large refund" }).click();
+  await shown.locator("callgate-confirm").getByText("It is over €200.").waitFor();
+  await shown.locator("callgate-confirm button[type=submit]").click();
+  await shown.locator("[part=pending][data-state=staff]").waitFor();
+
+  const sample = await page.inputValue("#manifest");
+  await page.fill("#manifest", sample.replace("coerce: true", "confirm: staff"));
+  await shown.locator("[part=call][data-state=staff]").waitFor();
+  assert.equal(await page.locator("#verdicts callgate-confirm").count(), 0);
+});
+
+test("probe finds nothing in the sample, and a hole as soon as its first rule is cut", async (t) => {
+  const page = await open(t);
+  await page.getByRole("button", { name: "Probe this call" }).click();
+  assert.match(await textOf(page, "#findings"), /^No hole found, in \d+ trials/);
+  const sample = await page.inputValue("#manifest");
+  await page.fill("#manifest", sample.replace(await textOf(page, "#probe-hint code"), ""));
+  const expected =
+    /^1 hole found.*stranger.*Line 2.*A guest can run return_items.*€59.*expect: deny/s;
+  assert.match(await textOf(page, "#findings"), expected);
+  await page.getByRole("button", { name: "Not delivered" }).click();
+  assert.match(await textOf(page, "#findings"), /^Probe needs one call/);
 });

@@ -1,0 +1,100 @@
+// What the visitor would see of a call, drawn by the widget's own code: its card, and then its line
+// or receipt, with its view.
+import type { CheckContext, Gate, Outcome, ResolvedTool, Verdict } from "callgate";
+import { type CallEntry, entriesOf } from "../../../js/client/store/entries.js";
+import { callNodes } from "../../../js/widget/chat/call.js";
+import { adoptStyles } from "../../../js/widget/dom.js";
+import { languageOf } from "../../../js/widget/language.js";
+import logStyles from "../../../js/widget/styles/log.css";
+import receiptStyles from "../../../js/widget/styles/receipt.css";
+import theme from "../../../js/widget/styles/theme.css";
+import lineStyles from "../../../js/wording/lines.css";
+import { type Child, element } from "../dom.js";
+import { labelled } from "../show.js";
+import { words } from "../text/language.js";
+
+export interface Trial {
+  gate: Gate;
+  context: CheckContext;
+  /** What the tool would give, if it were run. */
+  resultOf(verdict: Verdict): unknown;
+}
+
+const KEY = "call";
+
+function themed<Host extends HTMLElement>(host: Host): Host {
+  host.setAttribute("theme", document.documentElement.dataset.theme ?? "auto");
+  return host;
+}
+
+/** The outcome of a call that no longer waits for its visitor, supposing that its tool succeeds. */
+function outcomeOf(trial: Trial, verdict: Verdict): Outcome {
+  const { tool, decision, confirmBy, problems, escalation, arguments: text } = verdict;
+  if (decision === "deny") {
+    return { key: KEY, tool, status: "denied", problems };
+  }
+  return confirmBy === "staff" || escalation
+    ? { key: KEY, tool, status: "needs_confirmation", confirmBy: "staff", arguments: text }
+    : { key: KEY, tool, status: "done", result: trial.resultOf(verdict) };
+}
+
+function showOutcome({ gate }: Trial, outcome: Outcome, agreed?: Verdict["preview"]): HTMLElement {
+  const calls = { [KEY]: { at: new Date().toISOString(), agreed } };
+  const notes = { calls, handedBack: [] };
+  const [entry] = entriesOf([{ type: "outcome", outcome }], notes, gate.manifest.tools);
+  const host = themed(element("div", "outcome"));
+  const root = host.attachShadow({ mode: "open" });
+  const links = { origins: gate.manifest.links ?? [], addresses: [] };
+  const language = languageOf(document.documentElement);
+  adoptStyles(root, theme, logStyles, lineStyles, receiptStyles);
+  root.append(...callNodes(entry as CallEntry, { language, labels: undefined, links }));
+  return host;
+}
+
+/** The card comes back after each answer, above what came of it, until the verdict leaves the page. */
+function showCard(trial: Trial, verdict: Verdict): HTMLElement {
+  const { gate, context } = trial;
+  const { tool: name, arguments: text, preview, choices, escalation } = verdict;
+  const card = themed(document.createElement("callgate-confirm"));
+  const answer = element("div", "");
+  const outline = gate.outline(name);
+  const confirmed = { ...context, stage: "confirmed", proposed: { arguments: text } } as const;
+  const check = (edited: string) =>
+    gate.check({ name, arguments: edited }, { ...confirmed, reveal: true });
+  const tool = gate.tool(name) as ResolvedTool;
+  const request = {
+    tool,
+    arguments: text,
+    preview,
+    choices,
+    escalation,
+    links: gate.manifest.links,
+    check,
+  };
+  queueMicrotask(async () => {
+    while (card.isConnected) {
+      const given = await card.confirm({ ...request, outline: () => outline });
+      if (!card.isConnected) {
+        return;
+      }
+      const last = given && check(given.arguments);
+      const { confirmed: agreed, declined } = words.playground;
+      answer.replaceChildren(
+        element("p", "answer", last ? agreed(last.arguments) : declined),
+        last
+          ? showOutcome(trial, outcomeOf(trial, last), last.preview)
+          : showOutcome(trial, { key: KEY, tool: name, status: "declined" }),
+      );
+    }
+  });
+  return element("div", "card", card, answer);
+}
+
+export function showVisitor(trial: Trial, verdict: Verdict): Child {
+  const isUnknown = verdict.problems.some(({ code }) => code === "unknown_tool");
+  const shown =
+    verdict.confirmBy === "visitor"
+      ? showCard(trial, verdict)
+      : !isUnknown && showOutcome(trial, outcomeOf(trial, verdict));
+  return shown && labelled(words.playground.visitor, shown);
+}
