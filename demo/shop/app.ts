@@ -1,5 +1,4 @@
 // The sample shop: its page, the assistant's endpoint and the staff console, behind one `fetch`.
-import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -46,9 +45,8 @@ const SYSTEM_PROMPT =
 
 export async function createShop({ database, consolePassword, model, notify }: ShopOptions) {
   // This stands for your site's own sign-in. Here one button signs anybody in as the one customer.
-  const ticket = randomUUID();
   const customerOf = (request: Request) =>
-    parse(request.headers.get("cookie") ?? "").shop === ticket ? CUSTOMER : undefined;
+    parse(request.headers.get("cookie") ?? "").shop === CUSTOMER ? CUSTOMER : undefined;
 
   const endpoint = await createEndpoint({
     manifest: readFileSync(join(here, "manifest.json"), "utf8"),
@@ -84,7 +82,7 @@ export async function createShop({ database, consolePassword, model, notify }: S
   app.all("/console/*", ({ req, env }) => staff.fetch(req.raw, env));
   app.get("/account", ({ req, json }) => json({ orders: ordersOf(customerOf(req.raw)) }));
   app.post("/account", (context) => {
-    setCookie(context, "shop", ticket, { httpOnly: true, sameSite: "Strict" });
+    setCookie(context, "shop", CUSTOMER, { httpOnly: true, sameSite: "Strict" });
     return context.body(null, 204);
   });
   app.delete("/account", (context) => {

@@ -1,4 +1,4 @@
-// The shop's orders and the workshop's diary. They are samples, kept in memory until a restart.
+// The shop's orders and the workshop's diary. They are samples.
 // These handlers only fetch and act: who may do what is for the manifest's rules to say.
 
 /** Whom the page's Sign in button signs in. */
@@ -29,21 +29,25 @@ function order(id: string, customer: string, status: string, skus: Sku[]) {
 
 type Order = ReturnType<typeof order>;
 
-const orders = [
-  order("1042", CUSTOMER, "delivered", ["helmet", "lock", "lights"]),
-  order("1043", CUSTOMER, "preparing", ["seat"]),
-  order("1044", CUSTOMER, "delivered", ["gravel"]),
-  order("2001", "customer-2", "delivered", ["helmet"]),
-];
-
-const booked = new Set<number>();
+export const data = {
+  orders: [
+    order("1042", CUSTOMER, "delivered", ["helmet", "lock", "lights"]),
+    order("1043", CUSTOMER, "preparing", ["seat"]),
+    order("1044", CUSTOMER, "delivered", ["gravel"]),
+    order("2001", "customer-2", "delivered", ["helmet"]),
+  ],
+  /** The workshop's taken times, in epoch milliseconds. */
+  booked: [] as number[],
+  /** Called after each change. On a server, saving.ts replaces it. */
+  save: () => {},
+};
 
 export function ordersOf(customer: unknown) {
-  return orders.filter((each) => each.customer === customer);
+  return data.orders.filter((each) => each.customer === customer);
 }
 
 function findOrder(id: string) {
-  return orders.find((each) => each.id === id) ?? null;
+  return data.orders.find((each) => each.id === id) ?? null;
 }
 
 /** The first free times from the morning of the day that `near` is in, by this machine's clock. */
@@ -53,7 +57,7 @@ function freeSlots(near: string): string[] {
   const slots: string[] = [];
   for (; slots.length < OFFERED_SLOTS; day.setDate(day.getDate() + 1)) {
     const times = WORKSHOP_HOURS.map((hour) => day.setHours(hour, 0, 0, 0));
-    const free = times.filter((time) => time > soonest && !booked.has(time));
+    const free = times.filter((time) => time > soonest && !data.booked.includes(time));
     slots.push(...free.map((time) => new Date(time).toISOString().replace(".000", "")));
   }
   return slots.slice(0, OFFERED_SLOTS);
@@ -66,6 +70,7 @@ export const orderHandlers = {
 
   cancel_order({ order: id }: { order: string }, { values }: Context) {
     (findOrder(id) as Order).status = "cancelled";
+    data.save();
     return { refund: Number(values.refund) };
   },
 
@@ -73,6 +78,7 @@ export const orderHandlers = {
     const found = findOrder(id) as Order;
     found.lines = found.lines.filter((line) => !skus.includes(line.sku));
     found.status = found.lines.length > 0 ? found.status : "returned";
+    data.save();
     return { refund: Number(values.refund) };
   },
 
@@ -80,7 +86,8 @@ export const orderHandlers = {
   free_slots: ({ near }: { near: string }) => ({ id: "diary", slots: freeSlots(near) }),
 
   book_repair({ at, bicycles }: { at: string; bicycles: number }) {
-    booked.add(Date.parse(at));
+    data.booked.push(Date.parse(at));
+    data.save();
     return { at, bicycles };
   },
 };

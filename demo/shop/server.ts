@@ -7,6 +7,7 @@ import type { Format } from "callgate";
 import { toNodeListener } from "callgate/server";
 import { createShop } from "./app.js";
 import { openMailbox } from "./mailbox.js";
+import { keepDataIn } from "./saving.js";
 
 const {
   PORT,
@@ -29,6 +30,10 @@ async function serve(): Promise<void> {
   }
   const format = (formatName || undefined) as Format | undefined;
   const consolePassword = givenPassword || randomBytes(12).toString("base64url");
+  // Beside a SQLite file, so that deleting `callgate.db*` starts the whole shop afresh.
+  if (database !== ":memory:") {
+    keepDataIn(`${database && !database.includes("://") ? database : "callgate.db"}-shop.json`);
+  }
   let origin = "";
   const shop = await createShop({
     database: database || "callgate.db",

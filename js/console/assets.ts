@@ -1,5 +1,6 @@
 // The console's files. Their names change with their content, so browsers keep them for good.
 import { digestOf } from "../server/store/digest.js";
+import lines from "../wording/lines.css";
 import { Html } from "./html.js";
 import { LIVE_SCRIPT } from "./live.js";
 import chat from "./styles/chat.css";
@@ -15,7 +16,7 @@ function asset(extension: string, type: string, text: string) {
 export const STYLESHEET = asset(
   "css",
   "text/css; charset=utf-8",
-  theme + frame + content + tables + chat,
+  theme + frame + content + tables + chat + lines,
 );
 
 export const SCRIPT = asset("js", "text/javascript; charset=utf-8", LIVE_SCRIPT);

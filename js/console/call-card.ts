@@ -3,9 +3,11 @@
 import type { ResolvedTool } from "../core/manifest.js";
 import { pointerTo } from "../core/pointer.js";
 import type { Preview } from "../core/types.js";
+import { MASK } from "../server/journal/entry.js";
 import { type Piece, readPiece } from "../widget/form/piece.js";
 import { itemSchemas, plainText, type Shape, Shapes } from "../widget/form/shape.js";
 import { Language } from "../wording/language.js";
+import { type MakeElement, renderLines } from "../wording/lines.js";
 import { formatPreview, formatValue } from "../wording/preview.js";
 import { Wording } from "../wording/tool.js";
 import { type Content, type Html, html } from "./html.js";
@@ -106,11 +108,13 @@ export function callFields(view: StaffView, name: string, text: string): Content
 }
 
 export function previewLines(view: StaffView, preview: Pick<Preview, "lines">): Html {
-  const lines = formatPreview(preview, readerOf(view)).map(
-    ({ label, values }): [Content, Content] => [
-      foreign(label),
-      values.map((value) => html`<div>${showValue(view, value)}</div>`),
-    ],
-  );
-  return html`<section class="inset preview">${fields(lines)}</section>`;
+  const element: MakeElement<Html> = (tag, attributes, ...children) => {
+    const pairs = Object.entries(attributes).map(
+      ([name, value]) => value && html` ${name}="${String(value)}"`,
+    );
+    const content = children.map((child) => (child === MASK ? showValue(view, child) : child));
+    return html`<${tag}${pairs}>${content}</${tag}>`;
+  };
+  const lines = renderLines(element, formatPreview(preview, readerOf(view)));
+  return html`<section class="inset preview">${lines}</section>`;
 }

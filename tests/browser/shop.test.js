@@ -39,6 +39,7 @@ async function startShop(t, variables = {}) {
     database,
     output,
     exit,
+    stop: () => child.kill() && exit,
     printed: () => output,
   };
 }
@@ -177,6 +178,21 @@ test("a customer returns and cancels with the refund on the card, and only their
   assert.deepEqual(messages, []);
 });
 
+test("after a restart the customer is still signed in, with their chat and their orders", async (t) => {
+  const first = await startShop(t);
+  const { page, say, reply } = await openShop(t, first.url);
+  await signIn(page);
+  await say("Cancel order 1043");
+  await page.getByRole("button", { name: "Confirm" }).click();
+  await reply("The order is cancelled");
+
+  await first.stop();
+  await startShop(t, { CALLGATE_DATABASE: first.database, PORT: new URL(first.url).port });
+  await page.reload();
+  await page.locator("#orders li", { hasText: /1043.*Cancelled/ }).waitFor();
+  await page.locator("[part=receipt]", { hasText: "€119.90" }).waitFor();
+});
+
 test("a large refund waits for staff, who see the same preview, and their refusal is told as theirs", async (t) => {
   const { url, password } = await startShop(t);
   const { page, context, say, reply } = await openShop(t, url);
@@ -216,7 +232,7 @@ test("a time that another visitor takes first is refused on the card, and anothe
   await first.reply("The workshop is booked");
 
   await second.page.getByRole("button", { name: "Confirm" }).click();
-  await second.page.getByText("Choose one of the options.").waitFor();
+  await second.page.getByText("This has just been taken").waitFor();
   await second.page.getByRole("radio", { checked: false }).first().check();
   await second.page.getByRole("button", { name: "Confirm" }).click();
   await second.reply("The workshop is booked");
