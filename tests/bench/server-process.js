@@ -19,6 +19,21 @@ function plainRoute(record) {
   };
 }
 
+/** The same write, with a rule on the record of the product that `sku` gives. */
+function withLookup(sku, hold) {
+  const require = `args.quantity <= lookup('get_stock', {'sku': ${sku}}).units`;
+  const read = {
+    name: "get_stock",
+    description: "A product's stock.",
+    effect: "read",
+    audiences: [],
+    hold,
+    inputSchema: { properties: { sku: { type: "string" } } },
+    execute: (args) => ({ id: args.sku, units: 20 }),
+  };
+  return SERVERS.callgate("none", { rules: [{ require, message: "Too few are left." }] }, [read]);
+}
+
 const SERVERS = {
   bare: () => plainRoute(() => {}),
 
@@ -32,7 +47,7 @@ const SERVERS = {
     );
   },
 
-  callgate: (confirm = "none") =>
+  callgate: (confirm = "none", policy = {}, others = []) =>
     createEndpoint({
       database,
       limits: { confirmationsPerHour: 1e9 },
@@ -54,11 +69,16 @@ const SERVERS = {
           rules: [{ require: "args.quantity <= 20", message: "At most 20." }],
           limit: { perSession: 1e9, perMinute: 1e9, perDay: 1e9 },
           execute: addToCart,
+          ...policy,
         },
+        ...others,
       ],
     }),
 
   confirmed: () => SERVERS.callgate("visitor"),
+  unheld: () => withLookup("args.sku", false),
+  held: () => withLookup("args.sku", true),
+  contended: () => withLookup("'ONE'", true),
 };
 
 const server = createServer(toNodeListener(await SERVERS[kind]()));

@@ -103,6 +103,9 @@ const servers = {
   "one insert a call": await start("logged", join(folder, "logged.db")),
   callgate: await start("callgate", database),
   "callgate, with a card (two requests)": await start("confirmed", join(folder, "cards.db")),
+  "a look-up, with hold: false": await start("unheld", join(folder, "unheld.db")),
+  "a look-up, on different records": await start("held", join(folder, "held.db")),
+  "a look-up, on one record": await start("contended", join(folder, "contended.db")),
 };
 
 /** The servers take turns, so that a busy spell slows them alike. A figure is a median round's. */
