@@ -33,7 +33,7 @@ export class Answers {
   /** The answer that the visitor has already given, unless it was refused; or else their next. */
   async ask(request: ConfirmRequest): Promise<ConfirmAnswer> {
     const { key, problems, signal } = request;
-    const isAskedAgain = problems.length > 0 || request.changed;
+    const isAskedAgain = problems.length > 0 || request.changed || request.codeSentTo;
     if (isAskedAgain) {
       this.forget(key);
     }

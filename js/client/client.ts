@@ -192,6 +192,11 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       return replies(() => storage.lock(() => conversation.reset()));
     },
 
+    signOut() {
+      stopReplies();
+      return replies(() => link.signOut());
+    },
+
     async close() {
       await runner.reports.flush();
       close();

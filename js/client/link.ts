@@ -98,6 +98,12 @@ export class Link {
     return (typeof user === "function" ? await user() : user) ?? undefined;
   }
 
+  language(): string | undefined {
+    const { language } = this.options;
+    const given = typeof language === "function" ? language() : language;
+    return given || globalThis.document?.documentElement.lang || globalThis.navigator?.language;
+  }
+
   subscribe(listener: (event: ClientEvent) => void): () => void {
     this.#listeners.add(listener);
     this.#holdProcess();
@@ -154,6 +160,14 @@ export class Link {
     if (this.session.secret || !this.http) {
       await this.refresh();
     }
+  }
+
+  /** Ends the session and opens another. A member is still signed in to the site afterwards. */
+  async signOut(): Promise<void> {
+    await this.http
+      ?.ask("/sessions/current/end", { token: this.session.token, body: {} })
+      .catch((error) => hasCode(error, "session_ended") || Promise.reject(error));
+    await this.refresh();
   }
 
   /** Asks the endpoint within the session `token`. */

@@ -35,9 +35,9 @@ export class Notebook {
 
   /** Call it before the confirmation is sent, so that a reload cannot lose what was agreed to. */
   addConsent(job: Job, preview: Preview | undefined, confirmed: string): void {
-    const typed = this.#link.tool(job.verdict.tool)?.askVisitor ?? [];
+    const { askVisitor: typed = [], audiences, title } = this.#link.tool(job.verdict.tool) ?? {};
     const agreed = preview && withoutEchoes(preview, parseArguments(confirmed), typed);
-    this.#add(job, { agreed, at: new Date().toISOString() });
+    this.#add(job, { agreed, at: new Date().toISOString(), ...(audiences && { title }) });
   }
 
   addOutcome(job: Job, outcome: Outcome, exchange: number): void {

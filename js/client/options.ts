@@ -10,6 +10,7 @@ const SHARED_KEYS = [
   "handlers",
   "onRecord",
   "user",
+  "language",
   "model",
   "format",
   "modelOptions",

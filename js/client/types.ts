@@ -5,6 +5,7 @@ import type {
   ManifestSource,
   ResolvedManifest,
   ResolvedTool,
+  Title,
   ToolDeclaration,
 } from "../core/manifest.js";
 import type { Outline } from "../core/outline.js";
@@ -40,6 +41,8 @@ export interface ConfirmRequest {
   choices?: Choices | undefined;
   /** The rules that will send the call to staff once the visitor has confirmed it. */
   escalation?: readonly Problem[] | undefined;
+  /** For `builtin: verify`: the address that has been sent a code. Add that to the arguments as `code`. */
+  codeSentTo?: string | undefined;
   /** The origins of the manifest's `links`, from which the preview may show pictures. */
   links?: readonly string[] | undefined;
   /** The preview that they had confirmed, when the call comes back because it changed. */
@@ -110,6 +113,8 @@ interface SharedOptions {
   onRecord?: ((record: CallRecord) => void) | undefined;
   /** What the rules and handlers of page tools know as `user`. The server is never told it. */
   user?: OrGetter<object | null | undefined>;
+  /** The visitor's language, for the system prompt and for mail. Default: the page's `lang`. */
+  language?: string | (() => string | undefined) | undefined;
   /** Reaches a model without the endpoint's relay. */
   model?: Model | undefined;
   /** The format that `model` speaks. Default `"openai-chat"`. */
@@ -215,6 +220,8 @@ export type TranscriptEntry =
   { type: "user" | "assistant"; text: string } | StaffMessage | OutcomeEvent;
 
 export interface CallNote {
+  /** Its tool's title, in case the visitor loses the tool by signing in. */
+  title?: Title;
   /** The preview that the visitor confirmed, less any line that repeats an `askVisitor` value. */
   agreed?: Preview | undefined;
   /** When the call was confirmed or ran, or else when staff answered it, as RFC 3339 text. */
@@ -261,6 +268,8 @@ export interface Client {
   refresh(): Promise<void>;
   /** `refresh`, but only for a signed-in visitor. Await it before showing a chat that was hidden. */
   recheck(): Promise<void>;
+  /** Ends a verified guest's session, and with it the conversation. */
+  signOut(): Promise<void>;
   /** Forgets the conversation. The session's limits go on, and a pending write's end is still told. */
   reset(): Promise<void>;
   /** Ends all work as leaving the page would: what is pending stays stored for the next client. */

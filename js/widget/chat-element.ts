@@ -38,6 +38,7 @@ export class CallgateChat extends BaseElement {
     },
     reset: () =>
       this.#awaitsOutcome() ? this.#panel.askToRestart(() => this.reset()) : this.reset(),
+    signOut: () => this.#chat?.store.signOut(),
     close: () => this.hide(),
   });
   #identity: EndpointClientOptions["identity"];

@@ -69,7 +69,8 @@ export class CallgateConfirm extends BaseElement {
   }
 
   override focus(options?: FocusOptions): void {
-    this.#root.querySelector("form")?.focus(options);
+    const form = this.#root.querySelector("form");
+    (form?.querySelector<HTMLElement>("[data-focus]") ?? form)?.focus(options);
   }
 
   async #show(store: CardStore<CardRequest>): Promise<void> {

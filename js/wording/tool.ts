@@ -24,7 +24,15 @@ export interface ToolLabels {
 export type Labels = Record<string, ToolLabels>;
 
 /** Problems that concern a whole call, and make sense away from its form. */
-const REASON_CODES = ["busy", "unsettled", "rule_error", "lookup_failed", "staff", "unknown_tool"];
+const REASON_CODES = [
+  "busy",
+  "unsettled",
+  "rule_error",
+  "lookup_failed",
+  "staff",
+  "unknown_tool",
+  "code_limit",
+];
 
 function own<Value>(record: Record<string, Value> | undefined, key: string): Value | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;

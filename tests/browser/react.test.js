@@ -126,6 +126,25 @@ test("a waiting card survives an unmount and a reload, and stop declines it", as
   await when("ready", ({ texts }) => texts.length === 0);
 });
 
+test("a guest verifies an address through the hook, and signs out", async (t) => {
+  const sent = [];
+  const tools = [{ builtin: "verify", execute: (message) => sent.push(message) }];
+  const email = "guest@example.com";
+  const { page, when } = await open(
+    t,
+    [{ calls: [{ name: "verify", arguments: { email } }] }, { text: "Hello." }],
+    { tools },
+  );
+  await page.evaluate("void chat.send('My order')");
+  await when("waiting");
+  await page.evaluate("chat.card.confirm()");
+  await when("waiting", ({ card }) => card.codeSentTo === email);
+  await page.evaluate((typed) => globalThis.chat.card.confirm({ arguments: typed }), sent[0]);
+  await when("ready", ({ isGuest, calls }) => isGuest && calls[0].status === "done");
+  await page.evaluate("chat.signOut()");
+  await when("ready", ({ isGuest, texts }) => !isGuest && texts.length === 0);
+});
+
 test("retry sends a message that an outage lost, once", async (t) => {
   const { page, when, outage, provider } = await open(t, [{ text: "Hello." }]);
   outage.isOn = true;

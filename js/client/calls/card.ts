@@ -20,8 +20,8 @@ export interface Card {
 }
 
 /**
- * What the visitor confirmed, with the preview that they saw; or undefined if they declined. If an
- * edit finds that the call no longer waits, as when it has expired, this is the call's outcome.
+ * What the visitor confirmed, with the preview that they saw. If they decline, or an edit finds that
+ * the call no longer waits, as when it has expired, this is the call's outcome.
  */
 export async function askVisitor(
   link: Link,
@@ -29,18 +29,19 @@ export async function askVisitor(
   job: Job,
   { pending, text, problems, changed }: Card,
   stop: AbortSignal,
-): Promise<(Consent & { shown: Preview | undefined }) | Outcome | undefined> {
+): Promise<(Consent & { shown: Preview | undefined }) | Outcome> {
   const tool = link.tool(job.verdict.tool);
   if (!tool || stop.aborted) {
-    return undefined;
+    return place.decline(job);
   }
   const { gate, manifest } = link.session;
   const withdrawal = new AbortController();
   const unlink = onAbort(link.sessionEnd, () => withdrawal.abort());
   const unlisten = onAbort(stop, () => withdrawal.abort());
-  const { preview, choices, escalation } = pending;
+  const { preview, choices, escalation, codeSentTo } = pending;
   const previews = [preview];
   let ended: Outcome | undefined;
+  let refused: string | undefined;
   const request: ConfirmRequest = {
     key: job.key,
     tool,
@@ -51,12 +52,16 @@ export async function askVisitor(
     ...(preview && { preview }),
     ...(choices && { choices }),
     ...(escalation && { escalation }),
+    ...(codeSentTo && { codeSentTo }),
     ...(changed && { changed }),
     ...(manifest.links && { links: manifest.links }),
     async check(edited) {
       try {
         const verdict = await place.checkEdit(job, sourceText(edited), pending);
         previews.push(verdict.preview);
+        refused = verdict.problems.some(({ code }) => code === "rule")
+          ? sourceText(edited)
+          : undefined;
         return verdict;
       } catch (error) {
         const outcome = Object(error).status === NOT_WAITING ? await place.find(job) : undefined;
@@ -73,11 +78,12 @@ export async function askVisitor(
   const answer = await untilAborted(withdrawal.signal, asked);
   unlink();
   unlisten();
+  link.expectSession(job.token);
 
   const given = Object(answer === true ? { arguments: text } : answer);
   // A dialog's own answer, such as { approved: false, arguments }, must not pass for a yes.
   if (given.arguments === undefined || Object.values(given).includes(false)) {
-    return ended;
+    return ended ?? place.decline(job, refused);
   }
   const id = given.preview ?? preview?.id;
   const shown = previews.find((each) => each?.id === id) ?? preview;

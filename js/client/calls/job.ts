@@ -37,7 +37,8 @@ export interface Place {
   /** Runs the job, or answers that it needs confirmation. Asking again runs nothing twice. */
   submit(job: Job, owner: Owner): Promise<Outcome>;
   confirm(job: Job, owner: Owner, consent: Consent): Promise<Outcome>;
-  decline(job: Job): Promise<Outcome>;
+  /** `refused` is the text on the card, if a rule refuses it. The outcome then says why. */
+  decline(job: Job, refused?: string): Promise<Outcome>;
   /** The verdict on an edit of the card that `pending` shows. It runs nothing. */
   checkEdit(job: Job, text: string, pending: Outcome): Promise<Verdict>;
   /** Where a job that was sent stands, starting nothing. Undefined if there is no trace of it. */

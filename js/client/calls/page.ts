@@ -164,10 +164,16 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
         return admit(call, owner, verdict, { type: "confirmed", preview });
       }),
 
-    decline: (job) =>
+    decline: (job, refused) =>
       inTurn(job, async (call) => {
         if (!call) {
           return [reports.add(job, bareOutcome(job, "declined"))];
+        }
+        if (refused !== undefined) {
+          const verdict = findingOf(await checker.checkEdit(job, refused));
+          call.life = (
+            await call.session.gate.advance(call.life, { type: "edited", verdict })
+          ).call;
         }
         call.outcome = (await apply(call, { type: "declined" })).outcome;
         return [call.outcome];

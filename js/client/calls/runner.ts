@@ -15,8 +15,8 @@ import { pagePlace } from "./page.js";
 import { Reports } from "./reports.js";
 import { serverPlace } from "./server.js";
 
-/** Refusals after which a card stays open, since the same answer may succeed a moment later. */
-const PASSING_CODES = ["lookup_failed", "busy"];
+/** Refusals that do not end a card when they come twice: they may pass, or a new code may be sent. */
+const PASSING_CODES = ["lookup_failed", "busy", "code_unsent", "code_wrong", "code_expired"];
 
 export class CallRunner {
   readonly ledger: Ledger;
@@ -152,10 +152,6 @@ export class CallRunner {
       for (let round = 1; ; round++) {
         owner.emit({ type: "outcome", outcome: card.pending });
         const consent = await askVisitor(this.#link, place, job, card, owner.signal);
-        this.#link.expectSession(job.token);
-        if (!consent) {
-          return await place.decline(job);
-        }
         if ("status" in consent) {
           return consent;
         }

@@ -80,7 +80,8 @@ async function askOwn(
       const portable = await gate.portableHistory(dialectOf(link).format, messages);
       return askOwn(link, model, portable, signal, true);
     }
-    throw refusalIn(result) ?? (await refusalOf(response, "model"));
+    const isRateLimit = response.status === 429 && result.code !== "too_large";
+    throw (!isRateLimit && refusalIn(result)) || (await refusalOf(response, "model"));
   }
   return response;
 }
@@ -88,8 +89,7 @@ async function askOwn(
 async function respond(link: Link, question: Question, signal: AbortSignal): Promise<Response> {
   const { options, http, session } = link;
   const { messages, conversation } = question;
-  const language = globalThis.document?.documentElement.lang || globalThis.navigator?.language;
-  const body = { messages, conversation, timeZone: localZone(), language };
+  const body = { messages, conversation, timeZone: localZone(), language: link.language() };
   const response = await (options.model
     ? askOwn(link, options.model, messages, signal)
     : http?.send("/model", { token: session.token, body }, signal));

@@ -16,7 +16,14 @@ export type CardVerdict = Pick<
 export interface Question
   extends Pick<
     ConfirmRequest,
-    "arguments" | "preview" | "choices" | "escalation" | "changed" | "proposed" | "links"
+    | "arguments"
+    | "preview"
+    | "choices"
+    | "escalation"
+    | "changed"
+    | "proposed"
+    | "links"
+    | "codeSentTo"
   > {
   tool: { askVisitor?: readonly string[] };
   /** The verdict on edited arguments, at the stage "confirmed". */

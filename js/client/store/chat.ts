@@ -22,6 +22,8 @@ export interface ChatSnapshot extends Standing {
   draft: string;
   /** The conversation must not be shown until it is known to be this visitor's. */
   isHidden: boolean;
+  /** The visitor has verified an email address, and can sign out. */
+  isGuest: boolean;
   links: TrustedLinks;
 }
 
@@ -41,6 +43,7 @@ export const FIRST_SNAPSHOT: ChatSnapshot = {
   error: undefined,
   draft: "",
   isHidden: false,
+  isGuest: false,
   links: { origins: [], addresses: [] },
   isKept: false,
   isOpen: false,
@@ -155,9 +158,18 @@ export class ChatStore extends Observable<ChatSnapshot> {
 
   /** Forgets the conversation. */
   reset(): Promise<void> {
+    return this.#startAfresh((client) => client.reset());
+  }
+
+  /** Ends a guest's session, and with it the conversation. */
+  signOut(): Promise<void> {
+    return this.#startAfresh((client) => client.signOut());
+  }
+
+  #startAfresh(forget: (client: Client) => Promise<void>): Promise<void> {
     this.#interrupt();
     return this.#work(async (client) => {
-      await client.reset();
+      await forget(client);
       await this.#load(client);
       this.#activity = "ready";
       this.#error = undefined;
@@ -376,6 +388,7 @@ export class ChatStore extends Observable<ChatSnapshot> {
       card,
       status: error ? "error" : card ? "waiting" : this.#activity,
       error,
+      isGuest: this.#manifest?.defaultAudience === "verified",
       links: { origins: this.#manifest?.links ?? [], addresses },
       ...change,
     });

@@ -2,7 +2,7 @@
 // receipts: one for a write that did not happen comes after whatever the model then says, and one
 // that was long in coming stands where the conversation had got to.
 import { stringifyJson } from "../../core/json.js";
-import type { ResolvedTool } from "../../core/manifest.js";
+import type { ResolvedTool, Title } from "../../core/manifest.js";
 import type { Outcome, Preview } from "../../core/types.js";
 import type { Notes } from "../types.js";
 import { type CallState, stateOf, UNDONE } from "./call-state.js";
@@ -28,6 +28,8 @@ export interface CallEntry {
   name: string;
   /** Undefined if the visitor has no such tool. */
   tool: ResolvedTool | undefined;
+  /** The title of a tool that the visitor had when they confirmed the call, and has no longer. */
+  title?: Title | undefined;
   state: CallState;
   outcome?: Outcome;
   /** For a write or a confirmed call that no longer waits for the visitor. */
@@ -124,7 +126,7 @@ export function entriesOf(log: Log, notes: Notes, tools: readonly ResolvedTool[]
         sources.set(String(title), String(url));
       }
     }
-    return { ...call, receipt: receiptOf(call, notes) };
+    return { ...call, title: notes.calls[key]?.title, receipt: receiptOf(call, notes) };
   }
 
   function messageEntry(logged: Extract<Logged, { text: string }>): MessageEntry {

@@ -80,6 +80,7 @@ function chatOf(options: () => ClientOptions) {
     stop: () => store.stop(),
     retry: () => store.retry(),
     reset: () => store.reset(),
+    signOut: () => store.signOut(),
   };
   return { subscribe, actions, read: () => store.snapshot, refresh: () => store.refresh() };
 }

@@ -41,7 +41,7 @@ function callOf(entry: CallEntry, after: number, links: readonly string[]): Chat
 }
 
 export function stateOf(snapshot: ChatSnapshot): Omit<ChatState, "card"> {
-  const { status, error, draft, isKept, isOpen, isHeld, links } = snapshot;
+  const { status, error, draft, isKept, isOpen, isHeld, isGuest, links } = snapshot;
   const messages: ChatMessage[] = [];
   const calls: ChatCall[] = [];
   for (const entry of snapshot.entries) {
@@ -53,11 +53,11 @@ export function stateOf(snapshot: ChatSnapshot): Omit<ChatState, "card"> {
     }
   }
   const mayLink = (address: string) => isTrusted(address, links, globalThis.location?.origin);
-  return { messages, calls, status, error, draft, isKept, isOpen, isHeld, mayLink };
+  return { messages, calls, status, error, draft, isKept, isOpen, isHeld, isGuest, mayLink };
 }
 
 export function cardOf(store: CardStore, snapshot: CardSnapshot): ChatCard {
-  const { key, tool, links } = store.request as ConfirmRequest;
+  const { key, tool, links, codeSentTo } = store.request as ConfirmRequest;
   const { text, problems, preview, choices, escalation, news } = snapshot;
   return {
     key,
@@ -71,6 +71,7 @@ export function cardOf(store: CardStore, snapshot: CardSnapshot): ChatCard {
     changed: news?.cause === "changed" ? news.before : undefined,
     choices,
     escalation,
+    codeSentTo,
     edit: (edited) => store.edit(sourceText(edited)),
     // As an `onClick` it is given an event, which has no `arguments`.
     confirm(given) {

@@ -29,7 +29,7 @@ export interface ChatCall {
 
 /** A call that waits for the visitor. It never changes: an edit gives a new card. */
 export interface ChatCard
-  extends Pick<ConfirmRequest, "key" | "tool" | "arguments" | "args" | "problems"> {
+  extends Pick<ConfirmRequest, "key" | "tool" | "arguments" | "args" | "problems" | "codeSentTo"> {
   /** The tool's title, in the page's language. */
   title: string;
   preview: Preview | undefined;
@@ -57,6 +57,8 @@ export interface ChatState extends Standing {
   error: Error | undefined;
   /** The text of `setDraft`, which this tab keeps. A message that could not be sent comes back here. */
   draft: string;
+  /** The visitor has verified an email address. */
+  isGuest: boolean;
   /** Whether a link in the model's reply may work. Show any other as text. */
   mayLink(address: string): boolean;
 }
@@ -70,4 +72,6 @@ export interface ChatActions {
   retry(): Promise<void>;
   /** Forgets the conversation. */
   reset(): Promise<void>;
+  /** Ends a verified guest's session, and with it the conversation. */
+  signOut(): Promise<void>;
 }

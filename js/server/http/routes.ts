@@ -49,6 +49,7 @@ export function coreRoutes({ sessions, calls, limits, describe }: Needs): Route[
       },
     },
     route("GET", "/sessions/current", (requester) => describe(requester)),
+    route("POST", "/sessions/current/end", ({ sessionId }) => sessions.end(sessionId)),
     route("POST", "/calls", async (requester, exchange) =>
       sessions.noteWaiting(requester, await calls.submit(requester, await bodyOf(exchange))),
     ),

@@ -18,7 +18,7 @@ import { passToUser } from "./sign-in.js";
 interface Needs {
   store: Store;
   limits: ServerLimits;
-  /** Expires the cards of a session, in the transaction that finds its caller changed. */
+  /** Expires the cards of a session, in the transaction that ends it or finds its caller changed. */
   onEnd(transaction: Transaction, sessionId: string): Promise<void>;
 }
 
@@ -97,16 +97,20 @@ export class Sessions {
         // Another user's request may have come first.
         return this.authenticate(token, caller);
       }
-      await store.write(async (transaction) => {
-        await transaction.db
-          .updateTable("callgate_sessions")
-          .set({ expires_at: 0, secret: null })
-          .where("session_id", "=", sessionId)
-          .execute();
-        await this.#needs.onEnd(transaction, sessionId);
-      });
+      await this.end(sessionId);
     }
     throw new EndpointError(401, "session_ended", "This session has ended. Open another.");
+  }
+
+  end(sessionId: string): Promise<void> {
+    return this.#needs.store.write(async (transaction) => {
+      await transaction.db
+        .updateTable("callgate_sessions")
+        .set({ expires_at: 0, secret: null })
+        .where("session_id", "=", sessionId)
+        .execute();
+      await this.#needs.onEnd(transaction, sessionId);
+    });
   }
 
   /** What only the session's own caller is told: its secret, and the calls that it inherited. */

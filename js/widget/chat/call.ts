@@ -56,12 +56,12 @@ function linesOf(shown: Pick<Preview, "lines"> | undefined, { language, links }:
   return lines.length > 0 && renderLines<HTMLElement>(element, lines);
 }
 
-function statusLine({ tool, state }: CallEntry, wording: Wording): HTMLElement {
+function statusLine({ tool, title, state }: CallEntry, wording: Wording): HTMLElement {
   const { language } = wording;
   const stage = STAGES[state];
   const sentence = stage && wording.state(stage);
   // A name that the manifest lacks is the model's invention, and is not one of the site's actions.
-  const name = tool ? wording.name() : language.say("call.unnamed");
+  const name = tool || title ? wording.name() : language.say("call.unnamed");
   const words = sentence
     ? [sentence]
     : [element("b", {}, name), " · ", language.say(`call.${state}`)];
@@ -93,7 +93,11 @@ function receiptNode(call: CallEntry, wording: Wording, context: LogContext): HT
 }
 
 export function callNodes(call: CallEntry, context: LogContext): HTMLElement[] {
-  const wording = new Wording(call.tool ?? { name: "" }, context.language, context.labels);
+  const wording = new Wording(
+    call.tool ?? { name: call.title ? call.name : "", title: call.title },
+    context.language,
+    context.labels,
+  );
   const view = linesOf(call.outcome?.view, context);
   const node = call.receipt ? receiptNode(call, wording, context) : statusLine(call, wording);
   return view ? [node, element("div", { class: "view", part: "view" }, view)] : [node];

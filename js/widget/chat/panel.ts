@@ -11,10 +11,11 @@ import { Composer, type ComposerActions } from "./composer.js";
 const NEAR_END_PIXELS = 40;
 
 const CARD_PARTS =
-  "card, title, preview, escalation, field, label, input, choice, problem, status, retry, confirm, decline";
+  "card, title, preview, escalation, field, label, input, choice, problem, status, retry, resend, confirm, decline";
 
 export interface PanelActions extends ComposerActions {
   reset(): void;
+  signOut(): void;
   close(): void;
 }
 
@@ -39,6 +40,7 @@ export class Panel {
   readonly composer: Composer;
   readonly log = element("div", { class: "log", role: "log" });
   readonly card = element("callgate-confirm", { exportparts: CARD_PARTS });
+  readonly signOutButton: HTMLButtonElement;
 
   readonly #actions: PanelActions;
   readonly #heading = element("h2", { id: "heading", part: "heading" });
@@ -67,6 +69,10 @@ export class Panel {
       this.#refocusing(actions.reset),
       icon("restart"),
     );
+    this.signOutButton = button(
+      { class: "sign-out", part: "sign-out", hidden: true },
+      this.#refocusing(actions.signOut),
+    );
     this.#closeButton = button({ class: "close" }, actions.close, icon("close"));
     this.#typing.append(element("i"), element("i"), element("i"));
 
@@ -86,7 +92,7 @@ export class Panel {
       "div",
       { class: "header", part: "header" },
       element("slot", { name: "avatar" }, element("span", { class: "avatar" }, icon("chat"))),
-      element("div", { class: "titles" }, this.#heading, this.#notice),
+      element("div", { class: "titles" }, this.#heading, this.#notice, this.signOutButton),
       this.#restartButton,
       this.#closeButton,
     );
@@ -128,6 +134,7 @@ export class Panel {
     this.#scroller.setAttribute("aria-label", language.say("chat.log"));
     this.#typing.setAttribute("aria-label", language.say("chat.thinking"));
     nameButton(this.#restartButton, language.say("chat.restart"));
+    this.signOutButton.textContent = language.say("chat.signOut");
     nameButton(this.#closeButton, language.say("chat.close"));
     this.composer.label(language, texts.placeholder);
     this.card.lang = language.requested;

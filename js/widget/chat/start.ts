@@ -47,6 +47,7 @@ function clientOptions(chat: ChatElement): ClientOptions {
   }
   return {
     confirm: (request) => chat.confirm(request),
+    language: () => chat.closest<HTMLElement>("[lang]")?.lang,
     ...chat.options,
     ...((endpoint ?? chat.options?.endpoint) !== undefined && { identity }),
     ...(chat.handlers && { handlers: chat.handlers }),

@@ -58,6 +58,7 @@ export function drawChat(
       writeFlag(chat, "awaited", snapshot.isOpen);
     }
     panel.node.classList.toggle("unchecked", snapshot.isHidden);
+    panel.signOutButton.hidden = !snapshot.isGuest;
     panel.composer.show(draft, isWorking);
   }
 

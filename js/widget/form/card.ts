@@ -13,6 +13,7 @@ import { FINISHED_PAUSE_MS, TYPING_PAUSE_MS } from "../limits.js";
 import cardStyles from "../styles/card.css";
 import recordStyles from "../styles/records.css";
 import { FormBuilder } from "./builder.js";
+import { askForCode } from "./code.js";
 import { type Field, setText } from "./field.js";
 import { readPiece } from "./piece.js";
 import { mistakesIn, showProblems } from "./problems.js";
@@ -88,6 +89,10 @@ export class Card {
     );
     this.node = this.#layOut(language);
     this.#listen();
+    if (tool.builtin === "verify") {
+      const intro = this.node.querySelector(".intro") as HTMLElement;
+      askForCode(store, { root: this.#root, intro, confirmButton: this.#confirmButton }, language);
+    }
 
     const unsubscribe = store.subscribe(() => this.#draw());
     signal.addEventListener("abort", unsubscribe);
