@@ -72,7 +72,7 @@ async function play(gate: Gate, calls: Calls, name: Scenario, mayScroll: boolean
   }
   const chat = replaceChat(calls);
   calls.clear();
-  drawShelf({ shown: "", isSale: name === "price" });
+  drawShelf({ shown: "", isSale: name === "price", cancelled: "" });
   if (mayScroll) {
     const isTall = byId("live").offsetHeight > innerHeight;
     byId(isTall ? "shop" : "live").scrollIntoView({ block: isTall ? "start" : "nearest" });
@@ -88,8 +88,8 @@ function follow(gate: Gate, event: ChatEvent): void {
     draw();
     showPolicy(gate, [event.name]);
   } else if (event.type === "outcome" && event.outcome.status === "needs_confirmation") {
-    // The sale ends while its price is on the card.
-    drawShelf({ isSale: false });
+    // While the card is open, the sale ends, or another tab has the same order refunded.
+    drawShelf({ isSale: false, cancelled: current === "twice" ? "1043" : "" });
   } else if (event.type === "outcome" && playing?.mayScroll) {
     byId("calls").lastElementChild?.scrollIntoView({ block: "nearest" });
   }

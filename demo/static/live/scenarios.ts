@@ -28,6 +28,10 @@ export const PLANS: Record<Scenario, Plan> = {
     policy: ["order_bicycle", "let", "preview"],
     turns: [() => call("order_bicycle", { product: "gravel", quantity: 1 })],
   },
+  twice: {
+    policy: ["cancel_order", "let", "rules"],
+    turns: [() => call("cancel_order", { order: "1043" })],
+  },
   good: {
     policy: ["show_product", "effect", "inputSchema"],
     turns: [() => call("show_product", { product: "gravel" })],
@@ -80,8 +84,9 @@ function play(scenario: Scenario, scene: Scene, words: Words): Step {
   }
   const [told] = scene.told;
   const hasCard = scenario === "price" || scenario === "confirmed";
+  const isDeclined = told?.status === "declined";
   // The visitor may decline a card, or type a scenario's message until its tool reaches a limit.
-  if (told?.status !== "done" && (hasCard || told?.problems?.[0]?.code === "limit")) {
+  if (told?.status !== "done" && (hasCard || isDeclined || told?.problems?.[0]?.code === "limit")) {
     return shopScript(scene);
   }
   const { reply } = words.scenarios[scenario];

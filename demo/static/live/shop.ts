@@ -28,8 +28,8 @@ export const labels: Labels = {
 
 const SALE_PRICE = 1290;
 
-/** The product that is pointed out, and whether the gravel bicycle is on sale. */
-const shelf = { shown: "", isSale: false };
+/** The product that is pointed out, whether the gravel bicycle is on sale, and a cancelled order. */
+const shelf = { shown: "", isSale: false, cancelled: "" };
 
 function stockOf(product: Product) {
   const stock = shopHandlers.check_stock({ product });
@@ -56,6 +56,10 @@ export const handlers: Record<string, PageHandler> = {
     return { shown: product };
   },
   check_stock: ({ product }) => stockOf(product),
+  get_order({ id }) {
+    const order = shopHandlers.get_order({ id });
+    return id === shelf.cancelled ? { ...order, status: "cancelled" } : order;
+  },
   order_bicycle: (_, { values }) => ({ total: values.total }),
   cancel_order: (_, { values }) => ({ refund: values.refund }),
   return_items: (_, { values }) => ({ refund: values.refund }),

@@ -189,6 +189,14 @@ export const en = {
       lesson:
         "The sale ends just as the card appears. Press Confirm: callgate looks the price up again, and runs nothing until the visitor agrees to the new one.",
     },
+    twice: {
+      title: "A second refund",
+      hint: "Another tab was first",
+      prompt: "Cancel order 1043 and refund me.",
+      reply: "Order 1043 has just been cancelled and refunded, so nothing more was paid.",
+      lesson:
+        "While this card is open, the same order is refunded in another tab. Press Confirm: writes on one order take turns, and this one is checked again on what the first left.",
+    },
     good: {
       title: "A good call",
       hint: "It passes every stage",

@@ -205,6 +205,14 @@ export const fr: Words = {
       lesson:
         "Les soldes finissent au moment où la carte s’affiche. Confirmez : callgate relit le prix, et n’exécute rien sans l’accord du visiteur sur le nouveau.",
     },
+    twice: {
+      title: "Un second remboursement",
+      hint: "Un autre onglet l’a devancé",
+      prompt: "Annulez la commande 1043 et remboursez-moi.",
+      reply: "La commande 1043 vient d’être annulée et remboursée : rien de plus n’a été versé.",
+      lesson:
+        "Pendant que cette carte est ouverte, un autre onglet obtient le même remboursement. Confirmez : les écritures sur une commande passent une à une, et celle-ci est contrôlée à nouveau.",
+    },
     good: {
       title: "Un appel correct",
       hint: "Il franchit toutes les étapes",

@@ -91,6 +91,14 @@ test("a booking waits for the visitor, whose number stays out of the live view",
   assert.doesNotMatch(await page.locator("main").innerText(), /39 98/);
 });
 
+test("a second refund of one order is stopped when it is confirmed", async (t) => {
+  const page = await open(t);
+  await start(page, "twice");
+  await page.locator("#chat callgate-confirm").getByRole("button", { name: "Confirm" }).click();
+  await said(page, "nothing more was paid.");
+  assert.deepEqual(await cards(page), ["cancel_order denied rules"]);
+});
+
 test("a scenario replaces one that is under way, and a reload starts afresh", async (t) => {
   const page = await open(t);
   await start(page, "confirmed");
