@@ -27,6 +27,8 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
   const admissions = createQueue();
   /** By key, until its job has heard of its end. A repeat's key leads to the original. */
   const calls = new Map<string, PageCall>();
+  /** The end of the last write that looked records up. The next write is checked only after it. */
+  let lastWrite: Promise<unknown> | undefined;
 
   async function apply(call: PageCall, event: CallEvent, details?: Details) {
     const { job, session } = call;
@@ -98,6 +100,9 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
       ledger.count(job, "started");
       ledger.open(job, call.life.shown);
       call.outcome = execute(call, owner, verdict);
+      if (call.life.isWrite && verdict.lookups) {
+        lastWrite = call.outcome.catch(ignore);
+      }
       return [call.outcome] satisfies Held;
     }
     if (call.life.status === outcome.status) {
@@ -135,6 +140,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     if (repeat) {
       return repeat;
     }
+    await (isWrite && !job.verdict.confirmBy && lastWrite);
     // A call that waits for its card is checked again when it is confirmed. Any other is checked
     // now, against the present counts.
     const verdict = job.verdict.confirmBy
@@ -152,6 +158,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
 
     confirm: (job, owner, { arguments: text, preview }) =>
       inTurn(job, async (call) => {
+        await lastWrite;
         const verdict = await checker.checkEdit(job, text);
         link.expectSession(job.token);
         const repeat = await repeatOf(job, verdict);

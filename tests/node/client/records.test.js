@@ -1,6 +1,7 @@
 // Look-ups and previews in a chat, for tools that run in the page and for a call that staff send back.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "callgate";
 import {
   call,
@@ -168,4 +169,27 @@ test("a rule on history is refused where there is no server to keep it", async (
   const rules = [{ require: "size(history.refund) < 3", message: "That is enough." }];
   const { manifest, handlers } = newShop({ rules, audiences: undefined });
   await assert.rejects(createClient({ manifest, handlers }), /endpoint.*"refund" reads history/);
+});
+
+test("two page writes on one record take turns", async (t) => {
+  const shop = newShop({
+    confirm: "none",
+    rules: [{ require: "record.total > 0", message: "It has been refunded." }],
+  });
+  const handlers = {
+    get_order: () => ({ ...shop.orders.a }),
+    async refund(_, { values }) {
+      await sleep(10);
+      shop.orders.a.total -= values.amount;
+    },
+  };
+  const client = await createClient({ manifest: shop.manifest, handlers, ...MEMBER });
+  t.after(() => client.close());
+  const run = (note) => client.run({ name: "refund", arguments: { order: "a", note } });
+  const outcomes = await Promise.all([run("first"), run("second")]);
+  assert.deepEqual(
+    outcomes.map(({ status }) => status),
+    ["done", "denied"],
+  );
+  assert.equal(shop.orders.a.total, 0);
 });
