@@ -2,7 +2,7 @@
 import { digestOf } from "../server/store/digest.js";
 import lines from "../wording/lines.css";
 import { Html } from "./html.js";
-import { LIVE_SCRIPT } from "./live.js";
+import { SCRIPT_TEXT } from "./script.js";
 import chat from "./styles/chat.css";
 import content from "./styles/content.css";
 import frame from "./styles/frame.css";
@@ -19,7 +19,7 @@ export const STYLESHEET = asset(
   theme + frame + content + tables + chat + lines,
 );
 
-export const SCRIPT = asset("js", "text/javascript; charset=utf-8", LIVE_SCRIPT);
+export const SCRIPT = asset("js", "text/javascript; charset=utf-8", SCRIPT_TEXT);
 
 export const LOGO = asset(
   "svg",

@@ -1,8 +1,9 @@
 // A call as the visitor's card shows it: the same labels, choices and formats, and the same preview.
 
+import { stringifyJson } from "../core/json.js";
 import type { ResolvedTool } from "../core/manifest.js";
 import { pointerTo } from "../core/pointer.js";
-import type { Preview } from "../core/types.js";
+import type { Choices, Preview } from "../core/types.js";
 import { MASK } from "../server/journal/entry.js";
 import { type Piece, readPiece } from "../widget/form/piece.js";
 import { itemSchemas, plainText, type Shape, Shapes } from "../widget/form/shape.js";
@@ -18,6 +19,7 @@ interface Context {
   view: StaffView;
   wording: Wording;
   shapes: Shapes;
+  choices: Choices;
 }
 
 function wordingOf({ site, language }: View, tool: ResolvedTool): Wording {
@@ -51,8 +53,14 @@ function showText({ view, wording }: Context, shape: Shape, text: string): Html 
   return showValue(view, (shape.choices && wording.choice(text)) ?? text);
 }
 
-function showScalar(context: Context, shape: Shape, piece: Piece): Content {
+function showScalar(context: Context, shape: Shape, piece: Piece, pattern: string): Content {
   const { language } = context.wording;
+  const offered = context.choices[pattern] ?? context.choices[pattern.replace(/\/\*$/, "")];
+  const chosen = offered?.find(({ value }) => stringifyJson(value) === plainText(piece));
+  const label = language.choose(chosen?.label);
+  if (label) {
+    return html`${foreign(label)} <span class="muted">${showValue(context.view, chosen?.value)}</span>`;
+  }
   const title = shape.choices?.find((choice) => choice.text === plainText(piece))?.title;
   if (title !== undefined) {
     return foreign(context.wording.choice(String(JSON.parse(piece.text))) ?? title);
@@ -73,7 +81,7 @@ function showPiece(context: Context, shape: Shape, piece: Piece, pattern: string
   const { shapes, wording } = context;
   const children = [...piece.children];
   if (children.length === 0) {
-    return showScalar(context, shape, piece);
+    return showScalar(context, shape, piece, pattern);
   }
   if (piece.kind === "array") {
     const items = children.map(([, item], index) => {
@@ -95,14 +103,19 @@ function showPiece(context: Context, shape: Shape, piece: Piece, pattern: string
 }
 
 /** `text` is arguments that passed the core's check. A tool that is gone has only their names. */
-export function callFields(view: StaffView, name: string, text: string): Content {
+export function callFields(
+  view: StaffView,
+  name: string,
+  text: string,
+  choices: Choices = {},
+): Content {
   const tool = view.site.desk.gate.tool(name);
   const piece = readPiece(text);
   if (!tool || piece.kind !== "object") {
     return argumentList(view, text);
   }
   const shapes = new Shapes();
-  const context = { view, shapes, wording: wordingOf(view, tool) };
+  const context = { view, shapes, choices, wording: wordingOf(view, tool) };
   const shape = shapes.describe([view.site.desk.gate.outline(name)], piece);
   return piece.children.size > 0 && showPiece(context, shape, piece, "");
 }

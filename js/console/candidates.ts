@@ -4,6 +4,7 @@ import type { Desk } from "../server/desk.js";
 import { addressNeedle, isEmail, type Needle } from "../server/journal/needle.js";
 import type { Holding, Person, Trace } from "../server/journal/traces.js";
 import type { Kept } from "../server/plugins/kept-call.js";
+import type { AnswerRow } from "../server/store/tables.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { objectIn } from "./parts.js";
 
@@ -13,6 +14,8 @@ export interface Candidate {
   contact: Kept | undefined;
   /** Whether the address looks like their own, and not like someone else's that they came across. */
   isLikely: boolean;
+  /** The words around the address, in the first few of their records that hold it. */
+  excerpts: string[];
 }
 
 export interface Findings {
@@ -22,6 +25,8 @@ export interface Findings {
   unlisted: number;
   /** The rows, of any table, that hold an address. */
   mentions: number;
+  /** The published answers that hold one. */
+  answers: AnswerRow[];
 }
 
 export function keyOf(person: Person): string {
@@ -63,14 +68,24 @@ export async function withCompanions({ inbox }: Desk, address: string): Promise<
   return [address, ...valuesOf(own, "email"), ...valuesOf(own, "phone")];
 }
 
-/** A signed-in user who only looked an address up may be a member of staff. */
-function isGiven({ gate }: Desk, { owner, givenTo }: Trace): boolean {
-  const isLookUp = gate.tool(givenTo ?? "")?.effect === "read";
-  return givenTo !== undefined && !(isLookUp && owner && "user" in owner);
+/** The names of an argument in which people give their own address. `recipientEmail` is not one. */
+const OWN_ADDRESS = /^(customer|contact|user)?_?(e_?mail|(tele)?phone|mobile)_?(address|number)?$/i;
+
+/**
+ * Whether a visitor gave the address as their own. One who only mentions it may mean a friend, and
+ * a signed-in user who gives it to a tool may be inviting one, or be staff.
+ */
+function isGivenAsOwn({ gate }: Desk, person: Person, { call }: Trace, isSought: Needle["isIn"]) {
+  const isContact = gate.tool(call?.tool ?? "")?.builtin === "contact";
+  const members = Object.entries(objectIn(call?.arguments ?? "") ?? {});
+  return (
+    (isContact || "session" in person) &&
+    members.some(([name, value]) => OWN_ADDRESS.test(name) && isSought(String(value)))
+  );
 }
 
-async function ownersOf(desk: Desk, needles: Needle[]) {
-  const owners = new Map<string, { person: Person; gave: boolean }>();
+async function ownersOf(desk: Desk, needles: Needle[], isSought: Needle["isIn"]) {
+  const owners = new Map<string, { person: Person; gave: boolean; excerpts: Set<string> }>();
   const holders = new Map<string, Person>();
   let mentions = 0;
   for await (const trace of desk.journal.traces(needles)) {
@@ -81,8 +96,12 @@ async function ownersOf(desk: Desk, needles: Needle[]) {
         holders.get(keyOf(owner)) ??
         ("session" in owner ? await desk.journal.holder(owner.session) : owner);
       holders.set(keyOf(owner), person);
-      const gave = owners.get(keyOf(person))?.gave || isGiven(desk, trace);
-      owners.set(keyOf(person), { person, gave });
+      const found = owners.get(keyOf(person)) ?? { person, gave: false, excerpts: new Set() };
+      owners.set(keyOf(person), found);
+      found.gave ||= isGivenAsOwn(desk, person, trace, isSought);
+      if (found.excerpts.size < CONSOLE_LIMITS.excerpts) {
+        found.excerpts.add(trace.excerpt);
+      }
     }
   }
   return { owners: [...owners.values()], mentions };
@@ -90,26 +109,38 @@ async function ownersOf(desk: Desk, needles: Needle[]) {
 
 export async function candidateOf(desk: Desk, person: Person): Promise<Candidate> {
   const [contact] = await desk.inbox.contacts(person);
-  return { person, contact, holding: await desk.journal.holding(person), isLikely: true };
+  return {
+    person,
+    contact,
+    holding: await desk.journal.holding(person),
+    isLikely: true,
+    excerpts: [],
+  };
 }
 
 /** The visitors whose records hold one of the addresses. */
 export async function findCandidates(desk: Desk, addresses: string[]): Promise<Findings> {
   const needles = needlesOf(addresses);
   const isSought = (text: string) => needles.some((needle) => needle.isIn(text));
-  const { owners, mentions } = await ownersOf(desk, needles);
+  const { owners, mentions } = await ownersOf(desk, needles, isSought);
   const likely: Candidate[] = [];
   const others: Candidate[] = [];
 
-  for (const { person, gave } of owners) {
+  for (const { person, gave, excerpts } of owners) {
     const emails = gave ? valuesOf(await desk.inbox.contacts(person), "email") : [];
     const isOwn = gave && (emails.length === 0 || emails.some(isSought));
     if (isOwn || ("user" in person && isSought(person.user))) {
       likely.push(await candidateOf(desk, person));
     } else if (others.length < CONSOLE_LIMITS.pageItems) {
-      others.push({ ...(await candidateOf(desk, person)), isLikely: false });
+      others.push({
+        ...(await candidateOf(desk, person)),
+        isLikely: false,
+        excerpts: [...excerpts],
+      });
     }
   }
   const candidates = [...likely, ...others];
-  return { candidates, unlisted: owners.length - candidates.length, mentions };
+  const published = await desk.answers.list();
+  const answers = published.filter(({ question, answer }) => isSought(`${question}\n${answer}`));
+  return { candidates, unlisted: owners.length - candidates.length, mentions, answers };
 }

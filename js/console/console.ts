@@ -1,4 +1,4 @@
-// From a Request to a Response. The pages are links and forms, and only a live one has a script.
+// From a Request to a Response. The pages are links and forms, and work without a script.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { PERIODS } from "../server/config/limits.js";
@@ -10,7 +10,7 @@ import { memberOf, signIn } from "./access.js";
 import { ASSETS } from "./assets.js";
 import { cookieHeader } from "./cookies.js";
 import type { Html } from "./html.js";
-import { errorDocument, signInDocument, staffDocument } from "./layout.js";
+import { errorDocument, hasScript, signInDocument, staffDocument } from "./layout.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { type ConsoleOptions, type Site, siteOf } from "./options.js";
 import { ACTIONS, PAGES, PARTS } from "./routes.js";
@@ -44,7 +44,7 @@ const HEADERS = {
   "x-robots-tag": "noindex",
 };
 
-const LIVE_HEADERS = {
+const SCRIPT_HEADERS = {
   "content-security-policy": `${HEADERS["content-security-policy"]}; script-src 'self'; connect-src 'self'`,
 };
 
@@ -107,7 +107,14 @@ async function serveStaff(view: View, isPost: boolean): Promise<Response> {
     if (site.authenticate) {
       throw new Refusal(403, "staffOnly");
     }
-    return page(signInDocument(view, { back: isPost ? "/" : here(view) }), 401);
+    if (!isPost) {
+      return page(signInDocument(view, { back: here(view) }), 401);
+    }
+    const form = await readForm(request, site.desk.limits.bodyBytes).catch(
+      () => new URLSearchParams(),
+    );
+    const unsent = form.get("text") ?? form.get("reason") ?? form.get("answer") ?? "";
+    return page(signInDocument(view, { back: backOf(form), problem: "ended", unsent }), 401);
   }
 
   const staffView = { ...view, member };
@@ -132,7 +139,11 @@ async function serveStaff(view: View, isPost: boolean): Promise<Response> {
   }
   const waiting = await countWaiting(site.desk);
   const shown = await render(staffView, waiting);
-  return page(staffDocument(staffView, shown, waiting), 200, shown.isLive ? LIVE_HEADERS : {});
+  return page(
+    staffDocument(staffView, shown, waiting),
+    200,
+    hasScript(shown) ? SCRIPT_HEADERS : {},
+  );
 }
 
 async function dispatch(view: View, address: string | undefined): Promise<Response> {

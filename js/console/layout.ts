@@ -1,7 +1,7 @@
 // The documents: the frame around a staff page, the sign-in form and an error.
 import { icon, LOGO, SCRIPT, STYLESHEET } from "./assets.js";
 import { type Content, type Html, html } from "./html.js";
-import { hiddenFields, postForm } from "./parts.js";
+import { foreign, hiddenFields, postForm } from "./parts.js";
 import { LANGUAGES, type Notice, type Page, type StaffView, type View } from "./view.js";
 import { QUEUES, type Waiting } from "./waiting.js";
 import type { Wording } from "./wording/en.js";
@@ -23,6 +23,7 @@ const WARNINGS: string[] = [
   "erasedUnsettled",
   "unscrubbed",
   "gone",
+  "answerGone",
 ] satisfies Notice[];
 
 function documentOf(view: View, title: string, body: Html): Html {
@@ -92,6 +93,11 @@ function notice({ query, words }: View): Content {
   );
 }
 
+/** Only a page that is live, or that has a draft to keep, may run a script. */
+export function hasScript({ isLive, content }: Page): boolean {
+  return isLive === true || content.markup.includes("<textarea");
+}
+
 export function staffDocument(view: StaffView, page: Page, waiting: Waiting): Html {
   const { site, member, words } = view;
   const signOut = html`<button class="plain">${words.frame.signOut}</button>`;
@@ -109,20 +115,25 @@ export function staffDocument(view: StaffView, page: Page, waiting: Waiting): Ht
         ${notice(view)}${page.content}
       </main>
       <footer>
-        <p><strong><bdi>${member.name}</bdi></strong>${words.frame.timeZone(site.timeZone)}</p>
+        <p data-member="${member.name}"><strong><bdi>${member.name}</bdi></strong>${words.frame.timeZone(site.timeZone)}</p>
         <div class="account">${languageForm(view)}${!site.authenticate && postForm(view, "/sign-out", {}, signOut)}</div>
       </footer>
     </div>
-    ${page.isLive && html`<script type="module" src="${view.link(SCRIPT.path)}"></script>`}`,
+    ${hasScript(page) && html`<script type="module" src="${view.link(SCRIPT.path)}"></script>`}`,
   );
 }
 
 export function signInDocument(
   view: View,
-  state: { back: string; name?: string; problem?: "wrong" | "throttled" },
+  state: {
+    back: string;
+    name?: string;
+    problem?: "wrong" | "throttled" | "ended";
+    unsent?: string;
+  },
 ): Html {
   const words = view.words.signIn;
-  const { back, name, problem } = state;
+  const { back, name, problem, unsent } = state;
   return documentOf(
     view,
     words.title,
@@ -131,6 +142,7 @@ export function signInDocument(
       <form class="card" method="post" action="${view.link("/sign-in")}">
         <h1>${words.title}</h1>
         ${problem ? html`<p class="notice bad" role="alert">${words[problem]}</p>` : html`<p class="muted">${words.lead}</p>`}
+        ${unsent && html`<p class="inset">${foreign(unsent)}</p>`}
         ${hiddenFields({ back })}
         <label>${words.name}
           <input name="name" value="${name}" autocomplete="username" maxlength="100" required>

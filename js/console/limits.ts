@@ -22,6 +22,8 @@ export const CONSOLE_LIMITS = {
   searchReach: 50_000,
   /** Addresses of one person that an erasure looks for. */
   addresses: 8,
+  /** Lines that are shown of a visitor who only mentioned one of them. */
+  excerpts: 3,
   /** Work that has waited longer than this is pointed out. */
   overdueMs: 7 * PERIODS.day,
   /** Characters of an export that are sent together. */

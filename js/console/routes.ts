@@ -2,12 +2,8 @@
 import { setReveal, signOut } from "./access.js";
 import type { Html } from "./html.js";
 import { answersPage, saveAnswer } from "./pages/answers.js";
-import {
-  answerVisitor,
-  conversationPage,
-  conversationsPage,
-  liveParts,
-} from "./pages/conversation.js";
+import { answerVisitor, conversationPage, liveParts } from "./pages/conversation.js";
+import { conversationsPage } from "./pages/conversations.js";
 import { approvalsPage, decide, settle, unknownPage } from "./pages/decisions.js";
 import { entryPage } from "./pages/entry.js";
 import { erase, erasePage, erasurePage, findByAddress } from "./pages/erase.js";

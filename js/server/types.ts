@@ -1,6 +1,6 @@
 // What createEndpoint returns.
 import type { ResolvedManifest } from "../core/manifest.js";
-import type { Outcome, Preview, Problem } from "../core/types.js";
+import type { Choices, Outcome, Preview, Problem } from "../core/types.js";
 import type { Identity } from "./config/options.js";
 import type { Journal, JournalEntry } from "./journal/types.js";
 
@@ -63,6 +63,8 @@ export interface WaitingCall {
   /** JSON text. Personal values are masked unless they were asked for. */
   arguments: string;
   preview?: Preview;
+  /** What the records offered for each argument, with the labels. */
+  choices?: Choices;
   /** The `otherwise: staff` rules that sent it here, and `unsettled` if an `unknown` write did. */
   escalation?: Problem[];
   /** The ids of the `unknown` writes on its records, which must be settled before it can run. */

@@ -12,6 +12,7 @@ const PAGES = [
   "/journal/verify",
   "/journal/erase?user=4821",
   "/erasure",
+  "/conversations",
 ];
 
 let browser;
@@ -78,6 +79,32 @@ test("staff follow a link, sign in, read, approve, search and export", async (t)
   assert.match(await page.locator("tbody").innerText(), /A exporté le journal/);
   await press(page, "Se déconnecter");
   assert.equal(await page.locator("h1").innerText(), "Connexion");
+});
+
+test("a note outlasts another button and a new sign-in, until it is sent", async (t) => {
+  const { page, fill } = await open(t, "/approvals");
+  const note = page.getByLabel("Note for the journal");
+  await fill();
+  await signIn(page);
+  await note.fill("Parcel came back");
+  await press(page, "Show personal data");
+  assert.equal(await note.inputValue(), "Parcel came back");
+
+  await page.context().clearCookies();
+  await press(page, "Approve");
+  assert.match(await page.locator("main").innerText(), /nothing was sent.*Parcel came back/s);
+  await signIn(page);
+  assert.equal(await note.inputValue(), "Parcel came back");
+
+  await page.goto(page.url().replace("approvals", "conversations"));
+  await press(page, "Search");
+  await page.locator("article h2 a").click();
+  const reply = page.getByLabel("Your message");
+  await reply.fill("One moment");
+  await press(page, "Mark as handled");
+  assert.equal(await reply.inputValue(), "One moment");
+  await press(page, "Send");
+  assert.equal(await reply.inputValue(), "");
 });
 
 test("an export follows the filter as it is typed, and drops a count that no longer holds", async (t) => {

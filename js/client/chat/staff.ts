@@ -112,6 +112,8 @@ export class StaffLine {
         this.#mustSend &&= !isKept;
         this.#take(token, news, isKept && news.isKept && isSame ? transcript.length : undefined);
       });
+      // Polling stops in a chat that has gone quiet, and a new message starts it again.
+      void this.follow();
     }
   }
 

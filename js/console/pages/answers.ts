@@ -1,5 +1,8 @@
 // Staff's answers to unanswered questions, which the search of documents then finds.
+
+import { FIXED } from "../../server/config/limits.js";
 import { DOCUMENT_LIMITS } from "../../server/plugins/documents/limits.js";
+import { digestOf, randomId } from "../../server/store/digest.js";
 import { actOf } from "../acts.js";
 import { type Html, html } from "../html.js";
 import { card, cardPage, pageWindow, postForm } from "../parts.js";
@@ -39,6 +42,7 @@ export async function answersPage(view: StaffView): Promise<Page> {
   const rows = await view.site.desk.answers.list(pageWindow(view));
   const cards = rows.map(({ id, question, answer, written_by, created_at }) =>
     card({
+      id,
       title: html`<bdi>${question}</bdi>`,
       facts: [view.time(created_at), html`<bdi>${written_by}</bdi>`],
       body: [
@@ -58,10 +62,14 @@ export async function answersPage(view: StaffView): Promise<Page> {
 
 export async function saveAnswer(view: StaffView, form: URLSearchParams): Promise<Sequel> {
   const { answers, inbox } = view.site.desk;
-  const id = form.get("id") ?? "";
+  const item = form.get("item");
+  const through = readNumber(form.get("through")) ?? 0;
+  // A new answer is named after its inbox item, so that publishing it again replaces it.
+  const id =
+    form.get("id")?.slice(0, FIXED.nameLength) || (item ? digestOf(item, through) : randomId());
   if (form.has("remove")) {
-    await answers.remove(id, actOf(view.member, "unpublished"));
-    return { notice: "unpublished" };
+    const isRemoved = await answers.remove(id, actOf(view.member, "unpublished"));
+    return { notice: isRemoved ? "unpublished" : "answerGone" };
   }
   const [question = "", answer = ""] = ["question", "answer"].map((name) =>
     form.get(name)?.replaceAll("\r\n", "\n").trim(),
@@ -70,9 +78,7 @@ export async function saveAnswer(view: StaffView, form: URLSearchParams): Promis
   if (!question || !answer || question.length > questionLength || answer.length > answerLength) {
     throw new Refusal(400, "badRequest");
   }
-  const item = form.get("item");
-  const through = readNumber(form.get("through")) ?? 0;
-  await answers.save({ question, answer }, actOf(view.member, "published"), id);
+  await answers.save({ id, question, answer }, actOf(view.member, "published"));
   if (item) {
     await inbox.setHandled({ id: item, through, isHandled: true }, actOf(view.member, "handled"));
   }

@@ -1,19 +1,12 @@
-// The conversations that are kept, and the page on which staff read one and answer in it.
+// The page on which staff read a conversation and answer in it.
 import type { Standing } from "../../server/plugins/conversations/desk.js";
 import { CONVERSATION_LIMITS } from "../../server/plugins/conversations/limits.js";
 import { randomId } from "../../server/store/digest.js";
 import { actOf } from "../acts.js";
 import { chatItem } from "../chat.js";
 import { type Content, type Html, html } from "../html.js";
-import { badge, card, cardPage, emptyState, objectIn, pageWindow, postForm } from "../parts.js";
-import {
-  builtinDetails,
-  callerLink,
-  contactInset,
-  contactsOf,
-  conversationLink,
-  eraseLink,
-} from "../people.js";
+import { badge, emptyState, objectIn, postForm } from "../parts.js";
+import { builtinDetails, callerLink, contactInset, contactsOf, eraseLink } from "../people.js";
 import { type Page, Refusal, type Sequel, type StaffView } from "../view.js";
 
 function sessionIn(fields: URLSearchParams): string {
@@ -25,7 +18,9 @@ function sessionIn(fields: URLSearchParams): string {
 }
 
 async function lineList(view: StaffView, session: string): Promise<Html> {
-  const entries = await view.site.desk.conversations.entries(session, view.member.seesPersonal);
+  const { conversations } = view.site.desk;
+  await conversations.markSeen(session);
+  const entries = await conversations.entries(session, view.member.seesPersonal);
   const items = entries.map((entry) => chatItem(view, entry));
   return html`<ol id="lines">${items}</ol>`;
 }
@@ -136,24 +131,4 @@ export async function answerVisitor(view: StaffView, form: URLSearchParams): Pro
   const key = form.get("key") ?? undefined;
   await conversations.reply(session, { by, text: form.get("text") ?? "", key });
   return { path, notice: "sent" };
-}
-
-export async function conversationsPage(view: StaffView): Promise<Page> {
-  const words = view.words.conversation;
-  const kept = await view.site.desk.conversations.list(pageWindow(view));
-  const cards = kept.map((conversation) =>
-    card({
-      title: conversationLink(view, conversation, view.time(conversation.createdAt)),
-      mark: conversation.isHeld
-        ? badge("info", words.held)
-        : conversation.isHandedOver && badge("neutral", view.words.inbox.items.handover),
-      facts: [callerLink(view, conversation)],
-      body: [],
-    }),
-  );
-  return {
-    title: view.words.sections.conversations,
-    lead: words.listLead,
-    content: cardPage(view, cards, words.none),
-  };
 }

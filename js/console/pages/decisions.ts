@@ -72,10 +72,12 @@ function callCard(
       <textarea name="reason" rows="1" maxlength="250"></textarea>
     </label>${queue.buttons}`;
 
-  const reasons = call.escalation?.map(
-    (rule) =>
-      html`<div>${rule.code === "unsettled" ? words.unsettled : foreign(messageOf(view, rule))}</div>`,
-  );
+  const reasons =
+    call.escalation?.map(
+      (rule) =>
+        html`<div>${rule.code === "unsettled" ? words.unsettled : foreign(messageOf(view, rule))}</div>`,
+    ) ??
+    (view.path === "/approvals" && tool?.confirm === "staff" && words.always);
   const behind = call.behind?.map(
     (callId) =>
       html`<div><a href="${view.link("/unknown")}#${callId}">${words.settleFirst}</a></div>`,
@@ -100,7 +102,7 @@ function callCard(
       call.preview && previewLines(view, call.preview),
       reasons && fields([[words.escalation, reasons]]),
       behind && fields([[words.behind, behind]]),
-      callFields(view, call.tool, call.arguments),
+      callFields(view, call.tool, call.arguments, call.choices),
       exactText(view, call.arguments),
       contactInset(view, contact, queue.showsContacts),
       postForm(view, view.path, { callId: call.callId, ...queue.fieldsOf?.(call) }, controls),

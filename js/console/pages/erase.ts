@@ -2,6 +2,7 @@
 import { FIXED } from "../../server/config/limits.js";
 import { addressNeedle, type Needle } from "../../server/journal/needle.js";
 import type { Person } from "../../server/journal/traces.js";
+import type { AnswerRow } from "../../server/store/tables.js";
 import { actOf } from "../acts.js";
 import {
   addressesOf,
@@ -13,7 +14,7 @@ import {
   withCompanions,
 } from "../candidates.js";
 import { type Content, type Html, html } from "../html.js";
-import { badge, card, emptyState, hiddenFields } from "../parts.js";
+import { badge, card, emptyState, foreign, hiddenFields } from "../parts.js";
 import { callerLink, contactInset } from "../people.js";
 import { type Page, type Query, Refusal, type Sequel, type StaffView } from "../view.js";
 
@@ -52,7 +53,7 @@ function addressForm(view: StaffView, address?: string): Html {
 
 function candidateCard(view: StaffView, candidate: Candidate, isChoice: boolean): Html {
   const words = view.words.erase;
-  const { person, holding, contact, isLikely } = candidate;
+  const { person, holding, contact, isLikely, excerpts } = candidate;
   // The id is encoded, since a form would change any line ends in it.
   const value = Buffer.from(keyOf(person)).toString("base64url");
   const choice = html`<label class="tick">
@@ -68,18 +69,38 @@ function candidateCard(view: StaffView, candidate: Candidate, isChoice: boolean)
       words.rows(holding.rows),
       holding.lastAt !== undefined && html`${words.lastSeen} ${view.time(holding.lastAt)}`,
     ],
-    body: [contactInset(view, contact, true), isChoice && choice],
+    body: [
+      contactInset(view, contact, true),
+      excerpts.length > 0 &&
+        html`<section class="inset">
+          <h3>${words.mentioned}</h3>${excerpts.map((text) => html`<p>${foreign(text)}</p>`)}
+        </section>`,
+      isChoice && choice,
+    ],
   });
 }
 
-/** `subject` is erased whatever is ticked. `notes` say what else the form will take. */
+function answerCard(view: StaffView, { id, question, answer }: AnswerRow, isTicked: boolean): Html {
+  const words = view.words.erase;
+  return card({
+    title: html`<bdi>${question}</bdi>`,
+    mark: badge("warn", words.published),
+    facts: [html`<a href="${view.link("/answers")}#${id}">${view.words.answers.change}</a>`],
+    body: html`<p class="foreign">${answer}</p>
+      <label class="tick">
+        <input type="checkbox" name="answer" value="${id}" ${isTicked && "checked"}>${words.removeAnswer}
+      </label>`,
+  });
+}
+
+/** `subject` is erased whatever is ticked. `note` says what else the form will take. */
 async function confirmation(
   view: StaffView,
-  { candidates, unlisted }: Findings,
-  form: { subject?: Candidate; fields?: Query; note?: Content },
+  { candidates, unlisted, answers }: Findings,
+  form: { subject?: Candidate; fields?: Query; note?: Content; needle?: Needle },
 ): Promise<Html> {
   const words = view.words.erase;
-  const { subject, fields = {}, note } = form;
+  const { subject, fields = {}, note, needle } = form;
   const others = candidates.filter(
     ({ person }) => !subject || keyOf(person) !== keyOf(subject.person),
   );
@@ -91,6 +112,7 @@ async function confirmation(
     ${others.length > 0 && html`<p>${subject ? words.alike : words.found(others.length + unlisted)}</p>`}
     ${others.map((candidate) => candidateCard(view, candidate, true))}
     ${unlisted > 0 && html`<p class="muted">${words.unlisted(unlisted)}</p>`}
+    ${answers.map((row) => answerCard(view, row, needle?.isIn(`${row.question}\n${row.answer}`) ?? false))}
     <section class="card">
       <p>${words.warning}</p>${note}
       <div class="buttons">
@@ -115,11 +137,12 @@ async function findingsFor(view: StaffView, form: URLSearchParams): Promise<Html
   }
   await desk.journal.record(actOf(view.member, "sought"));
   const findings = await findCandidates(desk, await withCompanions(desk, address));
-  if (findings.mentions === 0) {
+  if (findings.mentions + findings.answers.length === 0) {
     return emptyState(words.nothing);
   }
   return confirmation(view, findings, {
     fields: { address },
+    needle,
     note: html`<p>${words.mentions}</p>`,
   });
 }
@@ -155,6 +178,11 @@ export async function erase(view: StaffView, form: URLSearchParams): Promise<Seq
   });
   const people = address ? ticked : [subjectOf(view), ...ticked];
   const removed = await view.site.desk.journal.erase({ people, address, by: view.member.name });
+  for (const id of form.getAll("answer")) {
+    removed.rows += Number(
+      await view.site.desk.answers.remove(id, actOf(view.member, "unpublished")),
+    );
+  }
   const erased = removed.unsettled ? "erasedUnsettled" : "erased";
   const notice = removed.entries + removed.rows > 0 ? erased : "gone";
   return { path: "/journal", notice: removed.scrubbed === false ? "unscrubbed" : notice };

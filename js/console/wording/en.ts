@@ -31,6 +31,7 @@ export const en = {
     password: "Password",
     submit: "Sign in",
     wrong: "The name or the password is wrong.",
+    ended: "Your sign-in has ended, so nothing was sent. Sign in, then send it again.",
     throttled: "Too many wrong passwords. Try again in a quarter of an hour.",
   },
   parts: {
@@ -177,7 +178,9 @@ export const en = {
   conversation: {
     title: "Conversation",
     lead: "What is marked “Unverified” was reported by the visitor's browser. The server did not see it.",
-    listLead: "The conversations that are kept, newest first.",
+    listLead: "The conversations that are kept, the latest active first.",
+    noMatch: "No conversation matches.",
+    unread: (count: number) => `${count} unread`,
     none: "No conversation is kept.",
     unkept: "Nothing is kept of this conversation.",
     calls: "Its calls, in the journal",
@@ -200,6 +203,7 @@ export const en = {
   decisions: {
     reason: "Note for the journal (optional)",
     changed: "Changed",
+    always: "This action always needs the approval of staff.",
     escalation: "Why it needs staff",
     unsettled: "An earlier action on the same record had no known outcome.",
     behind: "Waits behind",
@@ -319,6 +323,9 @@ export const en = {
       "The same address or number is in these visitors' records. Tick those who are this person.",
     unlisted: (count: number) => `Not listed: ${count} more, in whose records it only turned up.`,
     same: "This is the person: erase everything",
+    mentioned: "The address is in",
+    published: "Published answer",
+    removeAnswer: "Remove this answer, which any visitor may be shown",
     unlikely: "May be someone else",
     sessions: (count: number) => (count === 1 ? "1 conversation" : `${count} conversations`),
     entries: (count: number) => (count === 1 ? "1 journal entry" : `${count} journal entries`),
@@ -336,6 +343,8 @@ export const en = {
     handedBack: "The assistant has the conversation again.",
     published: "The assistant now finds this answer.",
     unpublished: "The answer was removed.",
+    answerGone:
+      "Nothing changed: that answer had already been removed or replaced. These are the current ones.",
     approved: "Approved and done.",
     running: "Approved. It is still running.",
     denied: "It did not run: it no longer passes the checks. The journal says why.",

@@ -29,6 +29,7 @@ export const fr: Wording = {
     password: "Mot de passe",
     submit: "Se connecter",
     wrong: "Le nom ou le mot de passe est incorrect.",
+    ended: "Votre connexion a expiré, et rien n’a été envoyé. Reconnectez-vous, puis renvoyez-le.",
     throttled: "Trop de mots de passe incorrects. Réessayez dans un quart d’heure.",
   },
   parts: {
@@ -177,7 +178,9 @@ export const fr: Wording = {
   conversation: {
     title: "Conversation",
     lead: "Ce qui est marqué «\u00a0Non vérifié\u00a0» vient du navigateur du visiteur. Le serveur ne l’a pas vu.",
-    listLead: "Les conversations conservées, de la plus récente à la plus ancienne.",
+    listLead: "Les conversations conservées, par dernière activité.",
+    noMatch: "Aucune conversation ne correspond.",
+    unread: (count) => `${count} ${count > 1 ? "non lus" : "non lu"}`,
     none: "Aucune conversation n’est conservée.",
     unkept: "Rien n’est conservé de cette conversation.",
     calls: "Ses appels, dans le journal",
@@ -201,6 +204,7 @@ export const fr: Wording = {
   decisions: {
     reason: "Note pour le journal (facultative)",
     changed: "Modifié",
+    always: "Cette action demande toujours l’accord de l’équipe.",
     escalation: "Motif de la validation",
     unsettled: "Le résultat d’une action antérieure sur le même dossier était incertain.",
     behind: "En attente de",
@@ -340,6 +344,9 @@ export const fr: Wording = {
     unlisted: (count) =>
       `Non listés\u00a0: ${count} de plus, chez qui elle est seulement mentionnée.`,
     same: "C’est cette personne\u00a0: tout effacer",
+    mentioned: "L’adresse figure dans",
+    published: "Réponse publiée",
+    removeAnswer: "Retirer cette réponse, que tout visiteur peut lire",
     unlikely: "Peut-être quelqu’un d’autre",
     sessions: (count) => `${count} ${count > 1 ? "conversations" : "conversation"}`,
     entries: (count) => `${count} ${count > 1 ? "entrées" : "entrée"} du journal`,
@@ -357,6 +364,8 @@ export const fr: Wording = {
     handedBack: "L’assistant a repris la conversation.",
     published: "L’assistant trouve désormais cette réponse.",
     unpublished: "La réponse a été retirée.",
+    answerGone:
+      "Rien n’a changé\u00a0: cette réponse avait déjà été retirée ou remplacée. Voici les réponses actuelles.",
     approved: "Appel approuvé et effectué.",
     running: "Appel approuvé. Il est encore en cours.",
     denied:

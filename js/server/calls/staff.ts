@@ -35,8 +35,13 @@ function readSignature(decision: StaffDecision, otherKeys: string[] = []): Staff
 }
 
 /** What staff read of a call, with its personal values hidden. */
-function masked({ mask }: CallContext, { personal, arguments: text, preview, escalation }: Work) {
-  const related = { lines: preview?.lines, escalation };
+function masked({ mask }: CallContext, work: Work) {
+  const { personal, arguments: text, preview, escalation } = work;
+  const isPersonal = (pointer: string) =>
+    personal.some((each) => each === "/*" || `${each}/`.startsWith(`/${pointer.split("/")[1]}/`));
+  const offered = Object.entries(work.choices ?? {}).filter(([pointer]) => !isPersonal(pointer));
+  const choices = offered.length > 0 ? Object.fromEntries(offered) : undefined;
+  const related = { lines: preview?.lines, escalation, choices };
   return personal.length > 0 ? mask(personal, text, related) : { arguments: text, related };
 }
 
@@ -72,7 +77,7 @@ async function list(
         const holds = status === "needs_confirmation" && work.claims?.holds;
         const behind = holds ? await unsettledHolders(context.store.db, holds) : [];
         const shown = masked(context, options.personal === true ? { ...work, personal: [] } : work);
-        const { lines = [], escalation } = shown.related;
+        const { lines = [], escalation, choices } = shown.related;
         return {
           callId: row.id,
           tool: row.tool,
@@ -81,6 +86,7 @@ async function list(
           audience: work.requester.audience,
           arguments: shown.arguments,
           ...(work.preview && { preview: { id: work.preview.id, lines } }),
+          ...(choices && { choices }),
           ...(escalation && { escalation }),
           ...(behind.length > 0 && { behind }),
           createdAt: new Date(row.created_at).toISOString(),

@@ -16,6 +16,9 @@ const EMAIL = /^[^\s@]+@[^\s@]+$/;
 /** What the digits of a phone number may have between them. */
 const SPACING = "[\\s().\\/\\p{Pd}]{0,3}";
 
+/** The most characters of an excerpt. */
+const EXCERPT_LENGTH = 160;
+
 /** What JSON escapes, and what has a case that SQLite does not know. */
 const UNCERTAIN = /(?:["\\]|[^ -~])+/g;
 
@@ -80,6 +83,18 @@ export function addressNeedle(address: string): Needle | undefined {
   const end = "(?![\\p{L}\\p{N}]|[.-][\\p{L}\\p{N}])";
   const pattern = new RegExp(start + spelling + end, "iu");
   return { narrow: (column) => like(column, pieces), isIn: (text) => pattern.test(text) };
+}
+
+/** The part of a long text around what `needle` finds, or else its start. */
+export function excerptOf(text: string, needle?: Needle): string {
+  let start = 0;
+  const isFoundFrom = (at: number) => needle?.isIn(text.slice(at, at + EXCERPT_LENGTH)) ?? true;
+  while (start + EXCERPT_LENGTH < text.length && !isFoundFrom(start)) {
+    start += EXCERPT_LENGTH / 4;
+  }
+  const end = start + EXCERPT_LENGTH;
+  const excerpt = text.slice(start, end).toWellFormed();
+  return `${start > 0 ? "…" : ""}${excerpt}${end < text.length ? "…" : ""}`;
 }
 
 export function isEmail(text: string): boolean {

@@ -74,7 +74,8 @@ function isFinished(table: OwnedTable, before: number): RawBuilder<boolean> {
       const noOpenItem = (owner: string) => sql`not exists (
         select 1 from callgate_inbox as item where item.handled_at is null
           and item.kind <> 'unanswered' and item.${sql.ref(owner)} = callgate_inbox.${sql.ref(owner)})`;
-      return sql`handled_at < ${before}
+      // Nobody waits for the answer to an unanswered question, so an open one goes too.
+      return sql`(handled_at < ${before} or (kind = 'unanswered' and handled_at is null))
         and (kind <> 'contact' or (${noOpenItem("session_id")} and ${noOpenItem("user_id")}))`;
     }
     case "callgate_lines":

@@ -7,7 +7,7 @@ import { OWNED_TABLES } from "../store/tables.js";
 import type { Payload } from "./entry.js";
 import { anyOf } from "./filter.js";
 import { JOURNAL_LIMITS } from "./limits.js";
-import type { Needle } from "./needle.js";
+import { excerptOf, type Needle } from "./needle.js";
 import { allRows } from "./search.js";
 
 /** A signed-in person by id, or an anonymous one by session. */
@@ -43,8 +43,10 @@ export interface Trace {
   key: string | number;
   /** Undefined for what is no visitor's, such as a note of staff. */
   owner: Person | undefined;
-  /** The tool that the owner gave the address to, or "" if they wrote it in the chat. Else undefined. */
-  givenTo: string | undefined;
+  /** The call that the row is about, if it is about one. `arguments` is JSON text. */
+  call: { tool: string; arguments: string } | undefined;
+  /** The words around the address. */
+  excerpt: string;
 }
 
 /** What an erasure would take. */
@@ -60,15 +62,15 @@ export interface Holding {
 type Row = Record<string, string | number | null>;
 
 /** The text of a row, but for the names of staff who acted on it, which may be addresses too. */
-function textsOf(table: PersonalTable, row: Row): { all: string; given: string } {
+function textsOf(table: PersonalTable, row: Row): { all: string; args: string | undefined } {
   if (table !== "callgate_journal") {
     const all = Object.values({ ...row, handled_by: null, written_by: null }).join("\n");
-    return { all, given: String((row.speaker === "user" ? row.text : row.arguments) ?? "") };
+    return { all, args: row.arguments?.toString() };
   }
   const payload = String(row.payload ?? "{}");
-  const { by, arguments: given = "" } = JSON.parse(payload) as Payload;
+  const { by, arguments: args } = JSON.parse(payload) as Payload;
   const unsigned = by === undefined ? payload : payload.replace(`"by":${JSON.stringify(by)}`, "");
-  return { all: [row.user_id, row.name, unsigned].join("\n"), given };
+  return { all: [row.user_id, row.name, unsigned].join("\n"), args };
 }
 
 /** A table's columns are read from one of its rows, so that none is forgotten. */
@@ -104,17 +106,20 @@ export async function* rowsLike(db: Database, table: PersonalTable, needles: Nee
 
 /** Every row of every table that holds one of the addresses. */
 export async function* tracesOf(db: Database, needles: Needle[]): AsyncGenerator<Trace> {
-  const isIn = (text: string) => needles.some((needle) => needle.isIn(text));
   for (const table of PERSONAL_TABLES) {
     for await (const row of rowsLike(db, table, needles)) {
-      const { all, given } = textsOf(table, row);
-      if (isIn(all)) {
+      const { all, args } = textsOf(table, row);
+      const needle = needles.find((each) => each.isIn(all));
+      if (needle) {
+        // A line of a chat, or one string of some JSON.
+        const piece = all.split(/\n|\\*"/).find(needle.isIn) ?? all;
         const { user_id: user, session_id: session, tool, name } = row as Record<string, string>;
         yield {
           table,
           key: row[ROW_KEYS[table]] as string | number,
           owner: user ? { user } : session ? { session } : undefined,
-          givenTo: isIn(given) ? (tool ?? name ?? "") : undefined,
+          call: args === undefined ? undefined : { tool: tool ?? name ?? "", arguments: args },
+          excerpt: excerptOf(piece, needle),
         };
       }
     }

@@ -143,6 +143,15 @@ const MIGRATIONS: ((rowNumber: string) => string[])[] = [
     "create table callgate_holds (digest text primary key, call_id text, released bigint not null)",
     `create table callgate_once (
       digest text not null, call_id text not null, primary key (digest, call_id))`,
+
+    "alter table callgate_conversations add column seen bigint not null default 0",
+    "alter table callgate_conversations add column active_at bigint not null default 0",
+    `update callgate_conversations set
+      active_at = coalesce((select max(line.created_at) from callgate_lines as line
+        where line.session_id = callgate_conversations.session_id), created_at),
+      seen = coalesce((select max(line.seq) from callgate_lines as line
+        where line.session_id = callgate_conversations.session_id and line.speaker = 'staff'), 0)`,
+    "create index callgate_conversations_active_at on callgate_conversations (active_at, session_id)",
   ],
 ];
 

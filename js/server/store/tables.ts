@@ -134,7 +134,11 @@ export interface ConversationRow extends Owned {
   held_until: number;
   /** The `seq` of the last message of staff that this session's page has. */
   heard: number;
-  /** The page's id for the conversation that it last told of. */
+  /** The `seq` of the last line that a member of staff has seen. */
+  seen: number;
+  /** When a line was last added. */
+  active_at: number;
+  /** The page's id for the conversation that it last sent. */
   page: string | null;
 }
 
@@ -196,7 +200,7 @@ export interface ModelUseRow {
   output: number;
 }
 
-/** A member of staff's answer, which the search of documents finds. It is never changed in place. */
+/** A member of staff's answer, which the search of documents finds. */
 export interface AnswerRow {
   id: string;
   question: string;

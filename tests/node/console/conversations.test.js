@@ -110,12 +110,12 @@ for (const engine of ENGINES) {
     assert.match(await live(), /The assistant is answering/);
   });
 
-  test(`an address that was only typed in the chat finds and erases its visitor (${engine})`, async (t) => {
+  test(`an address that was only typed in the chat finds its visitor, for staff to tick (${engine})`, async (t) => {
     const { site, client, session, person } = await atConsole(t, { engine });
     await client.close();
     const address = "odile@example.com";
     const found = await (await person.post("/erasure", { address })).text();
-    const [, ticked] = /name="person" value="(.*?)" checked/.exec(found);
+    const [, ticked] = /name="person" value="(.*?)"/.exec(found);
     await person.post("/journal/erase", { address, person: ticked });
     const traces = new RegExp(`odile|A person, please|Someone will|${session}`);
     assert.doesNotMatch(await dump(site.database), traces);

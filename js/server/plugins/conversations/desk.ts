@@ -14,7 +14,8 @@ import type { ConversationEntry, StaffConversations } from "../../types.js";
 import { type Kept, keptOf } from "../kept-call.js";
 import { CONVERSATION_LIMITS } from "./limits.js";
 import { addLines, storable } from "./lines.js";
-import { readThread } from "./reading.js";
+import { type ConversationSummary, type Listing, listConversations } from "./list.js";
+import { type Privacy, readThread } from "./reading.js";
 import { isOpen, isUnfinished, openHandover, type Thread, threadOf } from "./threads.js";
 
 export interface DeskNeeds extends Pick<JournalFunctions, "mask"> {
@@ -33,14 +34,6 @@ export interface Standing {
   heldUntil: number | undefined;
   /** Whether a message of staff would reach the visitor's chat, now or on their return. */
   canWrite: boolean;
-}
-
-export interface ConversationSummary {
-  session: string;
-  user: string | undefined;
-  createdAt: number;
-  isHandedOver: boolean;
-  isHeld: boolean;
 }
 
 /** As the journal has them. It never has the message itself. */
@@ -103,13 +96,9 @@ export class ConversationDesk implements StaffConversations {
 
   /** `conversation`, for a page that asks again and again, and so should take no lock. */
   async entries(session: string, isPersonal: boolean): Promise<ConversationEntry[]> {
-    const { gate, store, mask } = this.#needs;
-    const thread = await threadOf(store.db, readSession(session));
-    const privacy = {
-      mask: isPersonal ? undefined : mask,
-      isBuiltin: (tool: string | null) => gate.tool(tool ?? "")?.builtin !== undefined,
-    };
-    return thread ? readThread(store.db, thread, privacy) : [];
+    const { db } = this.#needs.store;
+    const thread = await threadOf(db, readSession(session));
+    return thread ? readThread(db, thread, this.#privacy(isPersonal)) : [];
   }
 
   async reply(session: string, message: { by: string; text: string; key?: string }): Promise<void> {
@@ -134,6 +123,7 @@ export class ConversationDesk implements StaffConversations {
         await hold(transaction, thread, by, Date.now() + limits.staffSilenceMs);
       }
     });
+    await this.markSeen(session);
   }
 
   async handBack(session: string, signature: { by: string }): Promise<void> {
@@ -184,21 +174,38 @@ export class ConversationDesk implements StaffConversations {
     return new Set(rows.map((row) => row.session_id));
   }
 
-  /** The newest first. */
-  async list({ offset, limit }: { offset: number; limit: number }): Promise<ConversationSummary[]> {
-    const rows = await this.#needs.store.db
-      .selectFrom("callgate_conversations")
-      .selectAll()
-      .orderBy("created_at", "desc")
-      .limit(limit)
-      .offset(offset)
-      .execute();
-    return rows.map((row) => ({
-      session: row.session_id,
-      user: row.user_id ?? undefined,
-      createdAt: row.created_at,
-      isHandedOver: row.handed_over === 1,
-      isHeld: row.held_until > Date.now(),
-    }));
+  list(listing: Listing, isPersonal: boolean): Promise<ConversationSummary[]> {
+    return listConversations(this.#needs.store.db, listing, this.#privacy(isPersonal));
+  }
+
+  /** Notes that staff have seen all that was said so far. It writes only if something was new. */
+  async markSeen(session: string): Promise<void> {
+    const { store } = this.#needs;
+    const thread = await threadOf(store.db, session);
+    const unseen =
+      thread &&
+      (await store.db
+        .selectFrom("callgate_lines")
+        .select(({ fn }) => fn.max("seq").as("seq"))
+        .where("session_id", "in", thread.sessions)
+        .where("seq", ">", thread.seen)
+        .executeTakeFirst());
+    if (unseen?.seq) {
+      await store.write(({ db }) =>
+        db
+          .updateTable("callgate_conversations")
+          .set({ seen: unseen.seq })
+          .where("session_id", "=", session)
+          .execute(),
+      );
+    }
+  }
+
+  #privacy(isPersonal: boolean): Privacy {
+    const { gate, mask } = this.#needs;
+    return {
+      mask: isPersonal ? undefined : mask,
+      isBuiltin: (tool) => gate.tool(tool ?? "")?.builtin !== undefined,
+    };
   }
 }

@@ -9,6 +9,10 @@ export const CONVERSATION_LIMITS = {
   lineLength: 8000,
   /** What a line counts for in a budget, beside its text. */
   rowBytes: 200,
+  /** Conversations that one query of a list looks at. */
+  scanRows: 100,
+  /** How long after the last message a page goes on polling for staff who owe it no answer. */
+  lingerMs: 3_600_000,
   /** A user's latest conversations that a new session of theirs may continue. */
   earlierThreads: 5,
 };

@@ -14,10 +14,13 @@ export function storable(text: string): string {
   return cut.replaceAll("\0", "\uFFFD").toWellFormed();
 }
 
-/** Adds lines at the end of a thread, and drops the session's oldest once it has too many. */
-export async function addLines(db: Database, thread: Thread, lines: Line[]): Promise<void> {
+/**
+ * Adds lines at the end of a thread, and drops the session's oldest once it has too many. Gives the
+ * lines that were not stored already.
+ */
+export async function addLines(db: Database, thread: Thread, lines: Line[]) {
   if (lines.length === 0) {
-    return;
+    return [];
   }
   const { session_id, user_id } = thread.own;
   const { last } = await db
@@ -28,12 +31,18 @@ export async function addLines(db: Database, thread: Thread, lines: Line[]): Pro
   const created_at = Date.now();
   // Numbers follow the clock, so that the lines of two sessions are in order when their threads join.
   const first = Math.max(created_at, (last ?? 0) + 1);
-  await db
+  const added = await db
     .insertInto("callgate_lines")
     .values(
       lines.map((line, at) => ({ ...line, session_id, user_id, created_at, seq: first + at })),
     )
     .onConflict((conflict) => conflict.doNothing())
+    .returning(["speaker", "seq"])
+    .execute();
+  await db
+    .updateTable("callgate_conversations")
+    .set({ active_at: created_at })
+    .where("session_id", "=", session_id)
     .execute();
 
   const newestSurplus = db
@@ -48,4 +57,5 @@ export async function addLines(db: Database, thread: Thread, lines: Line[]): Pro
     .where("session_id", "=", session_id)
     .where("seq", "<=", newestSurplus)
     .execute();
+  return added;
 }

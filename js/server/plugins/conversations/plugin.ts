@@ -18,7 +18,16 @@ import type { ModelRequest, Plugin } from "../plugin.js";
 import { CONVERSATION_LIMITS } from "./limits.js";
 import { addLines, type Line, storable } from "./lines.js";
 import { latestWords, readTelling, type Telling } from "./said.js";
-import { isOpen, keep, messagesAfter, resumeThread, type Thread, threadOf } from "./threads.js";
+import {
+  expectsStaff,
+  isForStaff,
+  keep,
+  messagesAfter,
+  reopenHandover,
+  resumeThread,
+  type Thread,
+  threadOf,
+} from "./threads.js";
 
 interface Needs {
   store: Store;
@@ -55,7 +64,13 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
     if (isHeld || (await isWithinBudget(db, requester, lines))) {
       await keep(db, requester.sessionId, page ? { page } : {});
       const thread = await threadOf(db, requester.sessionId);
-      await (thread && addLines(db, thread, lines));
+      if (thread) {
+        const concernsStaff = await isForStaff(db, thread);
+        const added = await addLines(db, thread, lines);
+        if (concernsStaff && added.some(({ speaker }) => speaker === "user")) {
+          await reopenHandover(db, thread);
+        }
+      }
     }
   }
 
@@ -89,14 +104,15 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
     const requester = await requesterOf(sessions, exchange);
     const { sessionId } = requester;
     const telling = readTelling(sessionId, await readJson(exchange.request, limits.bodyBytes));
-    const thread = await threadOf(store.db, sessionId);
+    let thread = await threadOf(store.db, sessionId);
     const isKept = keepsAll || thread !== undefined;
     if (isKept && telling.lines.length > 0) {
       await recordTelling(requester, telling);
+      thread = await threadOf(store.db, sessionId);
     }
     return json({
       isKept,
-      isOpen: thread !== undefined && (await isOpen(store.db, thread)),
+      isOpen: thread !== undefined && (await expectsStaff(store.db, thread)),
       isHeld: thread?.heldUntil !== undefined,
       messages: thread ? await deliver(thread, telling) : [],
     });
@@ -112,7 +128,7 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
     async describe(requester, previousId) {
       const thread = await resumeThread(store, requester, previousId);
       return {
-        conversation: { keepsAll, isOpen: thread ? await isOpen(store.db, thread) : false },
+        conversation: { keepsAll, isOpen: thread ? await expectsStaff(store.db, thread) : false },
       };
     },
 

@@ -10,7 +10,11 @@ import type { ConversationEntry } from "../../types.js";
 import { CONVERSATION_LIMITS } from "./limits.js";
 import type { Thread } from "./threads.js";
 
-type Mask = JournalFunctions["mask"];
+export interface Privacy {
+  /** Hides personal values. Undefined for a reader who may see them. */
+  mask: JournalFunctions["mask"] | undefined;
+  isBuiltin(tool: string | null): boolean;
+}
 
 /** A call's latest entry, and when it began. */
 interface Call {
@@ -65,7 +69,10 @@ function argumentsOf({ arguments: text = "" }: Payload): unknown {
  * Hides email addresses, phone numbers, and whatever the calls hold as personal. The core masks the
  * echoes of one call, so all of them are given to it as one, under their numbers.
  */
-function masked(mask: Mask, entries: Call[], texts: string[], isBuiltin: IsBuiltin): string[] {
+function masked({ mask, isBuiltin }: Privacy, entries: Call[], texts: string[]): string[] {
+  if (!mask) {
+    return texts;
+  }
   const pointers: string[] = [];
   const args: Record<number, unknown> = {};
   const result: Record<string, unknown> = {};
@@ -91,13 +98,15 @@ function lineEntry(line: LineRow, text: string, heard: number): ConversationEntr
     : { type: line.speaker as "user" | "assistant", ...said };
 }
 
-export type IsBuiltin = (tool: string | null) => boolean;
+/** `texts` of the thread, as `privacy` lets them be read. */
+export async function shownTexts(db: Database, thread: Thread, texts: string[], privacy: Privacy) {
+  return privacy.mask ? masked(privacy, await entriesOf(db, thread), texts) : texts;
+}
 
-/** Personal values are hidden by `mask`, if it is given. */
 export async function readThread(
   db: Database,
   thread: Thread,
-  { mask, isBuiltin }: { mask: Mask | undefined; isBuiltin: IsBuiltin },
+  privacy: Privacy,
 ): Promise<ConversationEntry[]> {
   const newest = await db
     .selectFrom("callgate_lines")
@@ -108,8 +117,11 @@ export async function readThread(
     .execute();
   const lines = newest.reverse();
   const entries = await entriesOf(db, thread);
-  const texts = lines.map(({ text }) => text);
-  const shown = mask ? masked(mask, entries, texts, isBuiltin) : texts;
+  const shown = masked(
+    privacy,
+    entries,
+    lines.map(({ text }) => text),
+  );
 
   // The page says where each of its calls stood. Any other call goes by its time.
   const places = new Map(
@@ -121,7 +133,11 @@ export async function readThread(
     place:
       places.get(`${row.session_id} ${payload.key}`) ??
       lines.findLastIndex((line) => line.created_at <= at) + 0.5,
-    entry: { ...showEntry(row, mask), type: "call", at: new Date(at).toISOString() } as const,
+    entry: {
+      ...showEntry(row, privacy.mask),
+      type: "call",
+      at: new Date(at).toISOString(),
+    } as const,
   }));
   const said = lines.flatMap((line, place) =>
     line.speaker === "call"

@@ -18,6 +18,9 @@ export interface Thread {
   heldUntil: number | undefined;
   /** The `seq` of the last message of staff that has reached a page. */
   heard: number;
+  /** The `seq` of the last line that a member of staff has seen. */
+  seen: number;
+  activeAt: number;
 }
 
 export async function threadOf(db: Database, session: string): Promise<Thread | undefined> {
@@ -27,14 +30,18 @@ export async function threadOf(db: Database, session: string): Promise<Thread | 
     .where("thread", "in", conversations.select("thread").where("session_id", "=", session))
     .execute();
   const own = rows.find((row) => row.session_id === session);
-  const heldUntil = Math.max(...rows.map((row) => row.held_until));
+  const latest = (column: "held_until" | "heard" | "seen" | "active_at") =>
+    Math.max(...rows.map((row) => row[column]));
+  const heldUntil = latest("held_until");
   return (
     own && {
       own,
       sessions: rows.map((row) => row.session_id),
       isHandedOver: rows.some((row) => row.handed_over === 1),
       heldUntil: heldUntil > Date.now() ? heldUntil : undefined,
-      heard: Math.max(...rows.map((row) => row.heard)),
+      heard: latest("heard"),
+      seen: latest("seen"),
+      activeAt: latest("active_at"),
     }
   );
 }
@@ -54,10 +61,18 @@ export async function keep(
     .where("session_id", "=", sessionId)
     .executeTakeFirst();
   if (session) {
-    const fresh = { thread: randomId(), handed_over: 0, held_until: 0, heard: 0, page: null };
+    const fresh = {
+      thread: randomId(),
+      handed_over: 0,
+      held_until: 0,
+      heard: 0,
+      seen: 0,
+      page: null,
+    };
+    const times = { created_at: Date.now(), active_at: Date.now() };
     await db
       .insertInto("callgate_conversations")
-      .values({ ...session, created_at: Date.now(), ...fresh, ...change })
+      .values({ ...session, ...times, ...fresh, ...change })
       .onConflict((conflict) =>
         conflict.column("session_id").doUpdateSet({ ...session, ...change }),
       )
@@ -77,17 +92,43 @@ async function awaitsApproval(db: Database, { sessions }: Thread): Promise<boole
   return call !== undefined;
 }
 
-/** The latest handover that staff have not marked as handled. */
-export function openHandover(db: Database, { sessions }: Thread) {
+function latestHandover(db: Database, { sessions }: Thread) {
   return db
     .selectFrom("callgate_inbox")
-    .selectAll()
     .where("session_id", "in", sessions)
     .where(sql`kind || ''`, "=", "handover")
-    .where("handled_at", "is", null)
     .orderBy("call_id", "desc")
+    .limit(1);
+}
+
+/** The latest handover that staff have not marked as handled. */
+export function openHandover(db: Database, thread: Thread) {
+  return latestHandover(db, thread).selectAll().where("handled_at", "is", null).executeTakeFirst();
+}
+
+/** Puts the thread's handover back in the inbox. */
+export async function reopenHandover(db: Database, thread: Thread): Promise<void> {
+  await db
+    .updateTable("callgate_inbox")
+    .set({ handled_at: null, handled_by: null })
+    .where("call_id", "in", latestHandover(db, thread).select("call_id"))
+    .execute();
+}
+
+/** Whether the visitor's next message is for staff: they hold the thread, or theirs was the last word. */
+export async function isForStaff(db: Database, thread: Thread): Promise<boolean> {
+  // Handing back sets `held_until` to 0, while a hold that lapsed keeps its time.
+  if (thread.heldUntil !== undefined || thread.own.held_until === 0) {
+    return thread.heldUntil !== undefined;
+  }
+  const last = await db
+    .selectFrom("callgate_lines")
+    .select("speaker")
+    .where("session_id", "in", thread.sessions)
+    .orderBy("seq", "desc")
     .limit(1)
     .executeTakeFirst();
+  return last?.speaker === "staff";
 }
 
 /** Staff's messages after the one numbered `heard`, oldest first. */
@@ -102,12 +143,28 @@ export function messagesAfter(db: Database, { sessions }: Thread, heard: number)
     .execute();
 }
 
-/** Whether staff may be writing to the visitor, whose page should then keep asking. */
+/** Whether staff may write to the visitor. */
 export async function isOpen(db: Database, thread: Thread): Promise<boolean> {
   return thread.isHandedOver || awaitsApproval(db, thread);
 }
 
-/** Whether the visitor is still owed something, so that their next session joins the thread. */
+/** Whether a message of staff is likely, so that the visitor's page should poll for it. */
+export async function expectsStaff(db: Database, thread: Thread): Promise<boolean> {
+  if (thread.isHandedOver) {
+    const isRecent = Date.now() - thread.activeAt < CONVERSATION_LIMITS.lingerMs;
+    if (isRecent || thread.heldUntil || (await messagesAfter(db, thread, thread.heard))[0]) {
+      return true;
+    }
+    // A line's `seq` follows the clock, so this asks whether staff have answered the handover.
+    const handover = await openHandover(db, thread);
+    if (handover && !(await messagesAfter(db, thread, handover.created_at - 1))[0]) {
+      return true;
+    }
+  }
+  return awaitsApproval(db, thread);
+}
+
+/** Whether the visitor still waits for something, so that their next session joins the thread. */
 export async function isUnfinished(db: Database, thread: Thread): Promise<boolean> {
   const awaitsPerson =
     thread.isHandedOver &&
@@ -149,7 +206,8 @@ export async function resumeThread(
   for (const session of others.filter((other) => !present?.sessions.includes(other))) {
     const earlier = await threadOf(db, session);
     if (earlier && (await isUnfinished(db, earlier))) {
-      const joined = { thread: earlier.own.thread, heard: earlier.heard };
+      const { thread, held_until, active_at } = earlier.own;
+      const joined = { thread, held_until, active_at, heard: earlier.heard };
       await store.write((transaction) => keep(transaction.db, owner.sessionId, joined));
       return threadOf(db, owner.sessionId);
     }

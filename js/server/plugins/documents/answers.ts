@@ -1,7 +1,6 @@
 // Answers that staff wrote, which the search finds beside the documents. They are the company's own
 // text, so no visitor owns them and retention leaves them alone.
 import { type StaffAct, staffEntry } from "../../journal/entry.js";
-import { randomId } from "../../store/digest.js";
 import type { Store } from "../../store/store.js";
 import type { AnswerRow } from "../../store/tables.js";
 
@@ -21,24 +20,30 @@ export class Answers {
     return (window ? rows.limit(window.limit).offset(window.offset) : rows).execute();
   }
 
-  /** Adds an answer or, given the id of one, puts this in its place. */
-  save(
-    answer: Pick<AnswerRow, "question" | "answer">,
-    act: StaffAct,
-    replaced = "",
-  ): Promise<void> {
+  /** Stores an answer in the place of any that has its id or its question. */
+  save(answer: Pick<AnswerRow, "id" | "question" | "answer">, act: StaffAct): Promise<void> {
     return this.#store.write(async (transaction) => {
-      const row = { ...answer, id: randomId(), written_by: act.by, created_at: Date.now() };
-      await transaction.db.deleteFrom("callgate_answers").where("id", "=", replaced).execute();
-      await transaction.db.insertInto("callgate_answers").values(row).execute();
+      const { db } = transaction;
+      const { id, question } = answer;
+      await db
+        .deleteFrom("callgate_answers")
+        .where((row) => row.or({ id, question }))
+        .execute();
+      const row = { ...answer, written_by: act.by, created_at: Date.now() };
+      await db.insertInto("callgate_answers").values(row).execute();
       transaction.append(staffEntry(act));
     });
   }
 
-  remove(id: string, act: StaffAct): Promise<void> {
+  /** False if there was no such answer. */
+  remove(id: string, act: StaffAct): Promise<boolean> {
     return this.#store.write(async (transaction) => {
-      await transaction.db.deleteFrom("callgate_answers").where("id", "=", id).execute();
-      transaction.append(staffEntry(act));
+      const rows = transaction.db.deleteFrom("callgate_answers").where("id", "=", id);
+      const isRemoved = (await rows.executeTakeFirstOrThrow()).numDeletedRows > 0;
+      if (isRemoved) {
+        transaction.append(staffEntry(act));
+      }
+      return isRemoved;
     });
   }
 }

@@ -77,17 +77,18 @@ export class Library {
 
   /** It never yields between reading the rows and indexing them, so searches need not take turns. */
   async #readAnswers(): Promise<void> {
-    const rows = await this.answers.list();
-    for (const passage of takeStale(
-      this.#answered,
-      rows.map(({ id }) => id),
-    )) {
+    const rows = new Map(
+      (await this.answers.list()).map((row) => [`${row.question}\n${row.answer}`, row]),
+    );
+    for (const passage of takeStale(this.#answered, [...rows.keys()])) {
       this.#index.remove(passage);
     }
-    for (const { id, question, answer } of rows.filter((row) => !this.#answered.has(row.id))) {
-      const passage = { title: question, subject: question, text: answer, url: "" };
-      this.#answered.set(id, [passage]);
-      this.#index.add(passage);
+    for (const [version, { question, answer }] of rows) {
+      if (!this.#answered.has(version)) {
+        const passage = { title: question, subject: question, text: answer, url: "" };
+        this.#answered.set(version, [passage]);
+        this.#index.add(passage);
+      }
     }
   }
 
