@@ -6,6 +6,7 @@ import { ToolError } from "callgate";
 import { seeded } from "./random.js";
 
 const PRICES = { A: 50, B: 30, C: 20, D: 15 };
+const PLAYS_PER_RECORD = 6;
 const TOTAL = 115;
 const TIMEOUT_MS = 120;
 /** How a handler ends, by the `luck` among its arguments. */
@@ -161,7 +162,7 @@ export function handlersOf(handle) {
 }
 
 /** One caller's call, from its proposal to their last answer. */
-async function play(visitor, random, round) {
+async function play(visitor, random, record) {
   const name = random.pick([
     "return_items",
     "return_items",
@@ -171,7 +172,7 @@ async function play(visitor, random, round) {
   ]);
   const someSkus = () => [...new Set([0, 1].map(() => random.pick(Object.keys(PRICES))))];
   const zero = name !== "book_slot" && random.chance(0.3) ? "0" : "";
-  const args = { key: `${zero}${round * 3 + random.below(3)}`, luck: random.pick(LUCK) };
+  const args = { key: `${zero}${record}`, luck: random.pick(LUCK) };
   const skus = name === "return_items" ? someSkus() : undefined;
   let outcome = await visitor.call(name, { ...args, skus });
   let edit = skus && random.chance(0.3) ? JSON.stringify({ ...args, skus: someSkus() }) : undefined;
@@ -219,7 +220,8 @@ export async function race({ shop, visitors, staff, seed, writes, tolerate }) {
   async function call(visitor, index) {
     const random = seeded(seed * 1000 + index);
     while (shop.started < writes) {
-      await play(visitor, random, Math.floor(plays++ / (3 * visitors.length))).catch(tolerate);
+      const record = Math.floor(plays++ / PLAYS_PER_RECORD) + random.below(3);
+      await play(visitor, random, record).catch(tolerate);
     }
   }
   async function attend() {
