@@ -75,7 +75,6 @@ write_manifest_keys(${PROJECT_BINARY_DIR}/generated/manifest/keys.hpp)
 target_include_directories(callgate_manifest PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS manifest.schema.json package.json)
 
-target_include_directories(callgate_schema PRIVATE src/schema/judge/silent)
 target_include_directories(callgate_schema SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
 target_compile_definitions(callgate_schema PRIVATE VALIJSON_USE_EXCEPTIONS=1)
 

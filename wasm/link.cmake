@@ -5,11 +5,10 @@ add_executable(module ${bindings})
 set_target_properties(module PROPERTIES OUTPUT_NAME callgate SUFFIX .js)
 target_link_libraries(module PRIVATE callgate_api embind)
 
-# Each pass saves bytes after Brotli. The last puts functions that are alike side by side.
-string(JOIN , passes --low-memory-unused --skip-pass=merge-similar-functions
-  --one-caller-inline-max-function-size=20 --always-inline-max-function-size=5
-  --generate-global-effects --gufa --flatten --rereloop -Oz --flatten --rereloop -Oz -Oz
-  --reorder-functions-by-name)
+# Options for wasm-opt, which `wasm-opt --help` explains. Functions that are alike compress better
+# side by side than merged.
+string(JOIN , passes --one-caller-inline-max-function-size=20 --skip-pass=merge-similar-functions
+  --low-memory-unused --converge -Oz --reorder-functions-by-name)
 
 target_link_options(module PRIVATE
   -Oz -flto -msimd128 -fno-rtti --no-entry --emit-symbol-map
@@ -23,17 +22,12 @@ target_link_options(module PRIVATE
   # data below 1 MiB, where addresses are a byte shorter.
   -sSTACK_SIZE=960KB -sSTACK_OVERFLOW_CHECK=0 -Wl,--stack-first
 
-  # See strtod.cpp and unused.cpp.
-  -Wl,--wrap=strtod -Wl,--allow-multiple-definition
+  # See strtod.cpp.
+  -Wl,--wrap=strtod
 
-  # Inlining every function that has one caller makes giants, which compress worse (by 4 KB) and
-  # are slower to start. LLVM gives such a call a bonus of 15,000.
+  # Both optimisers inline every function that has one caller. The giants that this makes compress
+  # worse and are slower to start. LLVM's threshold has to outweigh its bonus of 15,000 for them.
   -Wl,-mllvm,-inline-threshold=-16000
-
-  # These copy code to save a branch or a load.
-  -Wl,-mllvm,-jump-threading-threshold=0 -Wl,-mllvm,-enable-pre=false
-  -Wl,-mllvm,-enable-load-pre=false
-
   -sBINARYEN_EXTRA_PASSES=${passes})
 
 # Reading nlohmann's header would otherwise be most of the time that each file takes.

@@ -33,6 +33,9 @@ export function launchBrowser(extraArguments = []) {
       "--disable-component-update",
       "--disable-sync",
       "--disable-quic",
+      // With no graphics card, Chromium would emulate one.
+      "--disable-gpu",
+      "--disable-software-rasterizer",
       ...extraArguments,
     ],
   });

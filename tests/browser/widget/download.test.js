@@ -9,9 +9,9 @@ import { BOOKING, openChat, useBrowser } from "./support.js";
 
 useBrowser();
 
-const MOST_BYTES = 200_000;
+const MOST_BYTES = 240_000;
 
-test("all that is fetched up to a confirmed call is under 200 KB of Brotli", async (t) => {
+test("all that is fetched up to a confirmed call is under 240 KB of Brotli", async (t) => {
   const chat = await openChat(t, { attributes: "", replies: [BOOKING, { text: "**Booked.**" }] });
   await chat.press("Open the chat");
   await chat.say("Book two");

@@ -23,7 +23,7 @@ async function book(chat) {
   assert.equal(chat.runs.length, 1);
 }
 
-test("at most 20 KB loads before the chat is opened, and nothing ever from a third party", async (t) => {
+test("at most 15 KB loads before the chat is opened, and nothing ever from a third party", async (t) => {
   const chat = await openChat(t, { attributes: "", replies });
   await chat.page.waitForLoadState("networkidle");
 
@@ -37,7 +37,7 @@ test("at most 20 KB loads before the chat is opened, and nothing ever from a thi
   const sizes = others.map((path) => brotliCompressSync(readFileSync(join(root, path))).length);
   const total = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${total} bytes of Brotli in ${sizes.length} files`);
-  assert.ok(total <= 20_000, `${total} bytes`);
+  assert.ok(total <= 15_000, `${total} bytes`);
 
   await chat.press("Open the chat");
   await book(chat);
