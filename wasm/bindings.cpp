@@ -62,6 +62,7 @@ EMSCRIPTEN_BINDINGS(callgate) {
       .function("checkInWindow", &checkInWindow)
       .function("checkWithContextInWindow", &checkWithContextInWindow)
       .function("reads", &Gate::reads)
+      .function("conditions", &Gate::conditions)
       .function("zones", &Gate::zones)
       .function("trim", &Gate::trim)
       .function("conceal", &Gate::conceal)

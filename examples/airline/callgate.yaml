@@ -26,6 +26,7 @@ tools:
   - name: get_flight
     description: A flight's route, status, free seats and prices on one day.
     effect: read
+    audiences: [public, customer]
     inputSchema: &flight
       type: object
       properties:

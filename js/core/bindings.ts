@@ -19,6 +19,7 @@ export interface BoundGate extends Bound {
   checkInWindow(position: number, length: number, isConfirmed: boolean, isStrict: boolean): number;
   checkWithContextInWindow(position: number, length: number, end: number, now: number): number;
   reads(tool: Text): string;
+  conditions(): string;
   zones(): string;
   trim(tool: Text, value: Text, args: Text): string;
   conceal(tool: Text, text: Text, args: Text): string;

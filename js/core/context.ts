@@ -1,6 +1,8 @@
 // The context of a check comes from the developer, not the model, so a mistake in it throws.
+import { dataText } from "./data.js";
 import { parseJson, stringifySmall } from "./json.js";
 import { isOptional, refuseUnknownKeys } from "./options.js";
+import { MAX_DATA_LENGTH } from "./records.js";
 import type { CheckContext, Known } from "./types.js";
 
 const KEYS = [
@@ -18,6 +20,7 @@ const KEYS = [
   "history",
   "once",
   "holds",
+  "coverage",
   "proposed",
   "reveal",
 ];
@@ -81,7 +84,9 @@ export function nowOf(context: CheckContext | undefined, known: Known | undefine
 /** A context that passed `checkContext`, as the one line of JSON that `gate::readContext` takes. */
 export function contextText(context: CheckContext = {}, known?: Known): string {
   const rest = otherMembers(context, known);
-  return `{"now":${nowOf(context, known)},"user":${stringifySmall(context.user)}${rest}}`;
+  const user = dataText(context.user, MAX_DATA_LENGTH);
+  expect(user !== undefined, "user", "neither circular nor far too large");
+  return `{"now":${nowOf(context, known)},"user":${user}${rest}}`;
 }
 
 /** All of that but `now` and `user`, each member after a comma. It checks the rest of the context. */
@@ -105,7 +110,7 @@ export function otherMembers(context: CheckContext = {}, known?: Known): string 
   text += stage === "confirmed" ? ',"stage":"confirmed"' : "";
   text += flagText("strict", context.strict) + flagText("defer", context.defer);
   text += flagText("explain", context.explain) + flagText("reveal", context.reveal);
-  text += flagText("holds", context.holds);
+  text += flagText("holds", context.holds) + flagText("coverage", context.coverage);
   text += proposed === undefined ? "" : proposedText(proposed);
 
   expect(isOptional(lookup, "function"), "lookup", "a function");

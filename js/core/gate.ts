@@ -24,6 +24,7 @@ import type {
   AsyncSources,
   Call,
   CheckContext,
+  ExpressionPlace,
   FilledRequest,
   Known,
   Outcome,
@@ -126,6 +127,11 @@ export class Gate {
       freezeDeeply(this.#handle.ask<ToolReads>((gate) => gate.reads(this.#declared(name))));
     this.#reads.set(name, reads);
     return reads;
+  }
+
+  /** Each part of the manifest's expressions that is true or false, as `coverage` numbers them. */
+  conditions(): ExpressionPlace[] {
+    return this.#handle.ask((gate) => gate.conditions());
   }
 
   /**

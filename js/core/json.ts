@@ -62,7 +62,7 @@ export function parseJson(text: string): unknown {
 }
 
 /** What JSON makes of a value: undefined if it is left out. */
-function jsonView(value: unknown, key: string): unknown {
+export function jsonView(value: unknown, key: string): unknown {
   if (typeof value !== "object" || value === null) {
     return typeof value === "function" || typeof value === "symbol" ? undefined : value;
   }
@@ -79,7 +79,7 @@ function jsonView(value: unknown, key: string): unknown {
 }
 
 /** Writes until the text is longer than `maxLength` or nested deeper than `maxDepth`. */
-class Writer {
+export class Writer {
   text = "";
   stopped = false;
   /** The containers around the value being written, by depth. */
@@ -89,6 +89,7 @@ class Writer {
     private readonly maxLength: number,
     private readonly maxDepth: number,
     private readonly writeNumber: (value: number) => string,
+    private readonly viewOf = jsonView,
   ) {}
 
   write(view: unknown, depth: number): void {
@@ -118,7 +119,7 @@ class Writer {
   private writeItems(items: unknown[], depth: number): void {
     for (let index = 0; index < items.length && !this.stopped; index++) {
       this.text += index > 0 ? "," : "";
-      this.write(jsonView(items[index], String(index)), depth);
+      this.write(this.viewOf(items[index], String(index)), depth);
     }
     this.text += this.stopped ? "" : "]";
   }
@@ -126,7 +127,7 @@ class Writer {
   private writeMembers(members: Container, depth: number): void {
     let separator = "";
     for (const key of Object.keys(members)) {
-      const view = this.stopped ? undefined : jsonView(members[key], key);
+      const view = this.stopped ? undefined : this.viewOf(members[key], key);
       if (view !== undefined) {
         this.text += `${separator}${JSON.stringify(key)}:`;
         separator = ",";

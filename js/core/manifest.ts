@@ -66,6 +66,12 @@ export interface Reads {
   /** The top-level arguments that they name, and whether they use `args` in any other way. */
   arguments: string[];
   allArguments: boolean;
+  /** The arguments whose absence they provide for, as with `has`. */
+  tested: string[];
+  /** `"tool/argument"` for each argument that chooses a record, with no help from `user`. */
+  choosers: string[];
+  /** The arguments that they match with `user`, themselves or by a record that they chose. */
+  related: string[];
   /** The names of tools. */
   lookups: string[];
   history: string[];

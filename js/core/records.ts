@@ -1,6 +1,6 @@
 // The host's side of records. The core does no I/O: a step of a check gives a verdict, or says what
 // it needs (see src/gate/records.hpp). This gets those things, and asks again.
-import { stringifySmall } from "./json.js";
+import { dataText, faultText } from "./data.js";
 import type { HistoryEntry, Known, Need, RecordSources, Verdict } from "./types.js";
 import { zoneOffset } from "./zones.js";
 
@@ -8,7 +8,7 @@ import { zoneOffset } from "./zones.js";
 export const HISTORY_DAYS = 30;
 
 /** The most JSON text that one check's records may hold. A record that would pass it has failed. */
-const MAX_ANSWERS_LENGTH = 2 ** 24;
+export const MAX_DATA_LENGTH = 2 ** 24;
 
 const FAILED = "[]";
 
@@ -57,9 +57,15 @@ function fetchNeed(need: Need, { lookup, history, once }: RecordSources): unknow
   if ("once" in need) {
     return typeof once === "function" ? once(need.once, need.values) : listOf(once, need.once);
   }
-  const { history: tool, ...range } = need;
-  const entries = typeof history === "function" ? history(tool, range) : listOf(history, tool);
+  const { history: tool, parts, ...range } = need;
+  const entries =
+    typeof history === "function" ? history(tool, range, parts) : listOf(history, tool);
   return whenReady(entries, (list) => list.map(plainEntry));
+}
+
+function tooLarge(need: Need): string {
+  const what = "tool" in need ? `A record of "${need.tool}"` : "The history";
+  return `${what} contains itself, or takes this check's data past 16 MB. Return only what rules read.`;
 }
 
 /**
@@ -69,10 +75,10 @@ function answer(key: string, need: Need, sources: RecordSources, known: Known): 
   known.answers[key] = FAILED;
   try {
     const kept = whenReady(fetchNeed(need, sources), (value) => {
-      const text = `[${stringifySmall(value)}]`;
-      if (!(value instanceof Error) && known.length + text.length <= MAX_ANSWERS_LENGTH) {
-        known.answers[key] = text;
-        known.length += text.length;
+      if (!(value instanceof Error)) {
+        const text = dataText(value, MAX_DATA_LENGTH - known.length);
+        known.answers[key] = `[${text ?? faultText(tooLarge(need))}]`;
+        known.length += (known.answers[key] as string).length;
       }
     });
     return kept?.catch(() => undefined);

@@ -130,10 +130,11 @@ type Taken = readonly unknown[];
 export interface RecordSources {
   /** The whole result of a read; null or undefined if there is no such record. A throw fails. */
   lookup?: ((tool: string, args: Arguments) => unknown) | undefined;
-  /** This caller's earlier calls, by tool name. */
+  /** This caller's earlier calls, by tool name. A function may leave out what `parts` does not name:
+   * `"result"` is all of a call's result, and `"result/id"` one field of it. */
   history?:
     | Readonly<Record<string, History>>
-    | ((tool: string, range: HistoryRange) => History | PromiseLike<History>)
+    | ((tool: string, range: HistoryRange, parts: string[]) => History | PromiseLike<History>)
     | undefined;
   /** The values of `once` rules that a tool has run for, by its name; or which of `values` it has. */
   once?:
@@ -150,7 +151,7 @@ export type AsyncSources =
 /** A record, a tool's history, which `once` values are taken, or a time zone's offset at an instant. */
 export type Need =
   | { tool: string; arguments: Arguments }
-  | ({ history: string } & HistoryRange)
+  | ({ history: string; parts: string[] } & HistoryRange)
   | { once: string; values: OnceValue[] }
   | { zone: string; at: number };
 

@@ -53,6 +53,9 @@ class Gate {
   /// What the tool's expressions read.
   std::string reads(std::string_view tool) const;
 
+  /// The place of each condition of the manifest, in the order of their numbers in `coverage`.
+  std::string conditions() const;
+
   /// The time zones that the manifest names, each with its place; or null. The core cannot tell
   /// whether they exist.
   std::string zones() const;

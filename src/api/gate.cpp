@@ -10,6 +10,7 @@
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "manifest/describe.hpp"
+#include "manifest/places.hpp"
 #include "privacy/mask.hpp"
 #include "privacy/trim.hpp"
 #include "rules/data.hpp"
@@ -109,6 +110,10 @@ std::string Gate::checkTool(std::size_t position, std::string_view arguments, st
 
 std::string Gate::reads(std::string_view tool) const {
   return json::write(manifest::describeReads(*gate_->manifest().find(tool)));
+}
+
+std::string Gate::conditions() const {
+  return json::write(manifest::describeConditions(gate_->manifest()));
 }
 
 std::string Gate::zones() const {

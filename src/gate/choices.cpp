@@ -127,7 +127,9 @@ json::Value offerChoices(Scope& scope, const manifest::Clause& choices, json::Pr
   const Value list = scope.evaluate(*choices.program);
   json::Value offered = describe(list, work);
   if (offered.is_null()) {
-    const Value cause = Value::error("Choices are a list of values, or of {value, label} maps.");
+    const Value cause =
+        list.isNull() ? Value::absent()
+                      : Value::error("Choices are a list of values, or of {value, label} maps.");
     if (!list.isPending()) {
       scope.report(problems, choices.name, "The choices for this value could not be worked out.",
                    list.isError() ? list : cause);

@@ -43,6 +43,7 @@ void readMember(Context& context, std::string_view key, const rules::Value& valu
     context.defer |= key == "defer";
     context.explain |= key == "explain";
     context.reveal |= key == "reveal";
+    context.coverage |= key == "coverage";
     context.holds |= key == "holds";
   }
 }

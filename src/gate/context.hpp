@@ -48,6 +48,8 @@ struct Context {
   bool reveal = false;
   /// Name the records that a write holds, for a host that makes writes take turns.
   bool holds = false;
+  /// Say which rules were skipped, and which rules and conditions were true or false.
+  bool coverage = false;
   /// It could not be read, so every call is refused.
   bool isUnreadable = false;
 

@@ -8,10 +8,11 @@
 #include "gate/arguments.hpp"
 #include "gate/card.hpp"
 #include "gate/http_request.hpp"
+#include "gate/message.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
-#include "privacy/echoes.hpp"
+#include "manifest/node.hpp"
 #include "rules/data.hpp"
 
 namespace callgate::gate {
@@ -20,33 +21,9 @@ namespace {
 using manifest::Clause;
 using rules::Value;
 
-/// What stands for `{name}` in a message, or nothing if the braces stay text.
-std::optional<std::string> placeholderText(Scope& scope, std::string_view name) {
-  const Check& check = scope.check;
-  std::size_t position = 0;
-  const Clause* let = check.gate.manifest().findLet(&check.tool, name, position);
-  if (let == nullptr) {
-    return std::nullopt;
-  }
-  if (scope.mustHide(let->reads)) {
-    return std::string(privacy::kHidden);
-  }
-  return rules::textOf(*scope.named(name), check.work);
-}
-
-std::string fillMessage(Scope& scope, std::string_view text) {
-  std::string filled;
-  for (std::size_t close = text.find('}'); close != std::string_view::npos;
-       close = text.find('}')) {
-    const std::size_t open = text.rfind('{', close);
-    const auto value = open == std::string_view::npos
-                           ? std::nullopt
-                           : placeholderText(scope, text.substr(open + 1, close - open - 1));
-    filled += text.substr(0, value ? open : close + 1);
-    filled += json::shorten(value.value_or(""), json::kMaxMessageBytes / 2);
-    text.remove_prefix(close + 1);
-  }
-  return filled += text;
+/// What a rule gave, for coverage.
+std::string_view resultOf(const Value& value) {
+  return value.is(true) ? "true" : value.isFault() ? "fault" : "false";
 }
 
 class Judgement {
@@ -58,7 +35,11 @@ class Judgement {
         scope_(check, check.context.now),
         deferred_(deferredProperties(check.tool, check.context.stage)),
         isLeftToServer_(check.context.defer && check.tool.run != Run::kPage),
-        isPastLimit_(isPastLimit) {}
+        isPastLimit_(isPastLimit) {
+    if (check.context.coverage) {
+      scope_.coverage = check.work.makeMany<char>(check.gate.manifest().conditionCount + 1);
+    }
+  }
 
   void run() {
     if (!check_.context.proposed.isNull()) {
@@ -74,6 +55,17 @@ class Judgement {
                          !policy_.preview.empty() || check_.tool.run == Run::kHttp;
     if (hasMore && !isLeftToServer_ && !check_.records.isWaiting()) {
       present();
+    }
+    if (check_.records.isWaiting()) {
+      json::erase(verdict_.findings, "faults");
+    } else {
+      scope_.noteFault(check_.records.complaint());
+      if (!logged_.empty()) {
+        verdict_.finding("logged") = json::toValue(logged_);
+      }
+      if (check_.context.coverage) {
+        describeCoverage();
+      }
     }
     check_.records.conclude(verdict_);
     if (check_.context.explain) {
@@ -97,39 +89,122 @@ class Judgement {
 
   void applyRule(const Clause& rule) {
     const rules::Reads& reads = rule.reads;
-    if (isLeftToServer_ && (reads.user || reads.calls || reads.now || rule.needsRecords())) {
+    if (isLeftToServer_ &&
+        (rule.isLogged || reads.user || reads.calls || reads.now || rule.needsRecords())) {
       return;
     }
     if (!mayRead(rule)) {
-      awaitsVisitor_ = true;
-      return;
+      awaitsVisitor_ |= !rule.isLogged;
+    } else if (rule.isLogged) {
+      tryRule(rule);
+    } else if (const Value value = judge(scope_, rule); !check_.records.hasFailed()) {
+      // Staff cannot stand in for a value that the handler needs, nor for one that `once` must
+      // keep.
+      const bool isOwn =
+          !value.isError() || (!rule.isOnce && (value.cause() == nullptr ||
+                                                value.cause()->program == rule.program.get()));
+      report(scope_, rule, value,
+             rule.escalates && isOwn ? verdict_.escalation : verdict_.problems);
     }
-    Value value = scope_.evaluate(*rule.program);
+  }
+
+  /// A rule that only logs must change nothing, so it has `let` values and work of its own, and a
+  /// record that it cannot get is only its own fault.
+  void tryRule(const Clause& rule) {
+    json::Budget& budget = check_.work;
+    const json::Budget before = budget;
+    Scope trial(check_, check_.context.now);
+    trial.coverage = scope_.coverage;
+    const Value value = judge(trial, rule);
+    const bool isExhausted = budget.exhausted();
+    budget = before;
+    trial.noteFault(check_.records.complaint());
+    report(trial, rule, isExhausted ? Value::error("The rule takes too much work.") : value,
+           logged_);
+    budget = before;
+    check_.records.forgive();
+  }
+
+  /// True, false or an error.
+  Value judge(Scope& scope, const Clause& rule) const {
+    Value value = scope.evaluate(*rule.program);
     if (rule.isOnce && !value.isError()) {
-      value = check_.records.isFirstTime(check_.tool.name, value);
+      value =
+          value.isNull() ? Value::absent() : check_.records.isFirstTime(check_.tool.name, value);
       if (value.isPending()) {
         check_.records.wait();
       }
     }
-    if (!value.is(true) && !value.isPending() && !check_.records.hasFailed()) {
-      reportRule(rule, value);
+    if (value.type() == rules::Type::kBoolean || value.isError()) {
+      return value;
+    }
+    return value.isNull() || rule.program->shape->isMixed()
+               ? Value::absent()
+               : rules::fault(
+                     {"The rule gives neither true nor false. Got ", rules::quote(value), "."},
+                     check_.work);
+  }
+
+  void report(Scope& scope, const Clause& rule, const Value& value, json::Problems& problems) {
+    const auto position = static_cast<std::size_t>(&rule - policy_.rules.data());
+    if (check_.context.coverage) {
+      results_.resize(policy_.rules.size());
+      results_[position] = resultOf(value);
+    }
+    if (value.is(true) || value.isPending()) {
+      return;
+    }
+    json::Problem& problem = scope.report(problems, "", "", value);
+    problem.rule = static_cast<int>(position);
+    if (!value.isFault()) {
+      wordProblem(scope, rule.text, problem);
     }
   }
 
-  void reportRule(const Clause& rule, const Value& value) {
-    const bool isFalse = value.is(false);
-    json::Problem& problem = scope_.report(
-        isFalse && rule.escalates ? verdict_.escalation : verdict_.problems, "",
-        fillMessage(scope_, manifest::inEnglish(rule.text)),
-        isFalse || value.isError() ? value
-                                   : Value::error("The rule gives neither true nor false."));
-    problem.rule = static_cast<int>(&rule - policy_.rules.data());
-    if (json::members(rule.text).size() > 1) {
-      json::Value messages;
-      for (const auto& [language, text] : json::members(rule.text)) {
-        json::set(messages, language, json::string(fillMessage(scope_, json::textOf(text))));
+  void describeCoverage() {
+    json::Value described =
+        json::object({{"rules", json::array()}, {"true", json::array()}, {"false", json::array()}});
+    const std::span<json::Member> lists = json::editMembers(described);
+    results_.resize(policy_.rules.size());
+    for (const std::string_view result : results_) {
+      json::push(lists[0].second, json::string(result.empty() ? "skipped" : result));
+    }
+    for (std::size_t at = 0; at < check_.gate.manifest().conditionCount; ++at) {
+      for (const char bit : {Scope::kWasTrue, Scope::kWasFalse}) {
+        if ((scope_.coverage[at] & bit) != 0) {
+          json::push(lists[bit == Scope::kWasTrue ? 1 : 2].second,
+                     json::integer(static_cast<std::int64_t>(at)));
+        }
       }
-      problem.messages = json::write(messages);
+    }
+    verdict_.finding("coverage") = std::move(described);
+  }
+
+  /// Whether a rule that only logs reads this `let`, and no other clause does.
+  bool isOnTrial(const Clause& let) const {
+    bool isRead = false;
+    for (const manifest::Clauses* clauses : {&policy_.rules, &policy_.choices, &policy_.preview}) {
+      for (const Clause& clause : *clauses) {
+        if (manifest::contains(clause.reads.lets, let.name)) {
+          if (!clause.isLogged) {
+            return false;
+          }
+          isRead = true;
+        }
+      }
+    }
+    return isRead;
+  }
+
+  /// A handler must not run without a value that its owner meant it to have, so a fault denies.
+  void addValue(Scope& scope, const Clause& let, json::Value& values) {
+    const Value value = *scope.named(let.name);
+    if (!value.isError()) {
+      json::set(values, let.name, rules::toJson(value, check_.work));
+    } else if (value.isFault() && isOnTrial(let)) {
+      check_.records.forgive();
+    } else if (value.isFault() && !check_.records.hasFailed()) {
+      scope.report(verdict_.problems, "", "", value);
     }
   }
 
@@ -149,6 +224,7 @@ class Judgement {
     const bool showsTime =
         std::ranges::any_of(policy_.preview, [](const Clause& line) { return line.reads.now; });
     Scope proposal(check_, context.proposedAt.value_or(context.now));
+    proposal.coverage = scope_.coverage;
     Scope& shown = showsTime && context.proposedAt ? proposal : scope_;
 
     json::Value lines = json::array();
@@ -161,10 +237,11 @@ class Judgement {
     json::Value values = json::object();
     std::vector<std::string> withheld(deferred_.begin(), deferred_.end());
     for (const Clause& let : policy_.lets) {
+      if (!isRefused() && mayRead(let)) {
+        addValue(shown, let, values);
+      }
       if (isRefused() || !mayRead(let)) {
         withheld.push_back(let.name);
-      } else if (const Value value = *shown.named(let.name); !value.isError()) {
-        json::set(values, let.name, rules::toJson(value, check_.work));
       }
     }
     if (check_.records.isWaiting()) {
@@ -192,6 +269,9 @@ class Judgement {
   bool isLeftToServer_;
   bool isPastLimit_;
   bool awaitsVisitor_ = false;
+  json::Problems logged_;
+  /// For coverage, by rule. It is empty for one that was skipped.
+  std::vector<std::string_view> results_;
 };
 
 }  // namespace
@@ -200,7 +280,8 @@ void applyPolicy(const Gate& gate, Verdict& verdict, const Context& context, boo
                  rules::Work& work) {
   const Tool& tool = *verdict.tool;
   Records records(gate.manifest(), context, work);
-  const Check check{gate, tool, context, rules::read(verdict.arguments, work), work, records};
+  const Check check{gate, tool,    context, rules::read(verdict.arguments, work),
+                    work, records, &verdict};
   Judgement(check, verdict, isPastLimit).run();
   verdict.awaitsStaff = !verdict.escalation.empty() &&
                         (tool.confirm != Confirm::kVisitor || context.stage == Stage::kConfirmed);

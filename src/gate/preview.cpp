@@ -1,4 +1,5 @@
 #include "gate/card.hpp"
+#include "gate/money.hpp"
 #include "json/writer.hpp"
 #include "rules/data.hpp"
 #include "text/digest.hpp"
@@ -12,45 +13,20 @@ using rules::Value;
 /// 128 bits.
 constexpr std::size_t kIdLength = 32;
 
-/// The currencies of ISO 4217 whose smallest unit is not a hundredth.
-constexpr std::pair<std::string_view, int> kMinorUnits[] = {
-    {"BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF", 0},
-    {"BHD IQD JOD KWD LYD OMR TND", 3},
-    {"CLF UYW", 4},
-};
-
-/// In capitals, or "" if it is not three letters.
-std::string currencyCode(const Value& value) {
-  std::string code(value.isError() ? "" : value.text());
-  for (char& c : code) {
-    c = static_cast<char>(c & ~0x20);
-    if (c < 'A' || c > 'Z') {
-      return "";
-    }
+/// One value, or one item of a list, as it is shown; or why it cannot be.
+Value shownAs(const Value& value, std::string_view currency, rules::Work& work) {
+  if (!currency.empty()) {
+    return amountOf(value, currency, work);
   }
-  return code.size() == 3 ? code : "";
-}
-
-bool isAmount(const Value& value, std::string_view currency, json::Budget& budget) {
-  int places = 2;
-  for (const auto& [codes, digits] : kMinorUnits) {
-    places = codes.find(currency) != std::string_view::npos ? digits : places;
+  if (value.isError() || value.isNumeric() || value.type() == Type::kString ||
+      value.type() == Type::kTimestamp) {
+    return value.isDate() ? Value::string(rules::dateText(value), work) : value;
   }
-  return value.isNumeric() && value.number().shifted(places).toInteger(budget).has_value();
-}
-
-/// Why one value, or one item of a list, cannot be shown; or null.
-Value faultOf(const Value& value, std::string_view currency, json::Budget& budget) {
-  if (value.isError()) {
-    return value;
-  }
-  if (!currency.empty() && !isAmount(value, currency, budget)) {
-    return Value::error("An amount is a whole number of its currency's smallest unit. Use round.");
-  }
-  if (!value.isNumeric() && value.type() != Type::kString && value.type() != Type::kTimestamp) {
-    return Value::error("A preview shows text, a number, a timestamp or a list of them.");
-  }
-  return {};
+  return value.isNull() ? Value::absent()
+                        : rules::fault({"A preview shows text, a number, a timestamp or a list of "
+                                        "them. Got ",
+                                        rules::quote(value), "."},
+                                       work);
 }
 
 }  // namespace
@@ -61,19 +37,27 @@ void addLine(Scope& scope, const manifest::Clause& line, json::Value& lines,
   const Value value = scope.evaluate(*line.program);
   const Value currency =
       line.currency && !value.isNull() ? scope.evaluate(*line.currency) : Value();
+  scope.blame(*line.program);
   if (value.isNull() || value.isPending() || currency.isPending()) {
     return;
   }
 
   const std::string code = currencyCode(currency);
-  Value fault =
-      line.currency && code.empty() ? Value::error("A currency is a code such as EUR.") : Value();
+  Value fault;
+  if (value.isError() || currency.isError()) {
+    fault = value.isError() ? value : currency;
+  } else if (line.currency && code.empty()) {
+    fault = currency.isNull() ? Value::absent() : Value::error("A currency is a code such as EUR.");
+  }
   const bool isList = value.type() == Type::kList;
   const std::size_t count = isList ? value.size() : 1;
   bool isTime = count > 0;
+  json::Value items = json::array();
   for (std::size_t position = 0; position < count && fault.isNull(); ++position) {
     const Value& item = isList ? value.item(position) : value;
-    fault = faultOf(item, code, work);
+    const Value one = shownAs(item, code, work);
+    fault = one.isError() ? one : fault;
+    json::push(items, rules::toJson(one, work));
     isTime = isTime && item.type() == Type::kTimestamp;
   }
   if (fault.isError()) {
@@ -83,7 +67,8 @@ void addLine(Scope& scope, const manifest::Clause& line, json::Value& lines,
   }
 
   json::Value& shown = json::push(
-      lines, json::object({{"label", line.text}, {"value", rules::toJson(value, work)}}));
+      lines, json::object({{"label", line.text},
+                           {"value", std::move(isList ? items : json::editItems(items)[0])}}));
   if (line.currency) {
     json::set(shown, "currency", json::string(code));
   } else if (isTime) {

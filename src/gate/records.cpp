@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gate/conformity.hpp"
 #include "gate/turns.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
@@ -45,7 +46,11 @@ Value Records::answerTo(std::string_view key) {
   if (answer.isNull()) {
     return Value::pending();
   }
-  return answer.size() == 1 ? answer.item(0) : fail(Failure::kUnanswered);
+  if (answer.size() == 1 && !answer.item(0).isError()) {
+    return answer.item(0);
+  }
+  complaint_ = answer.size() == 1 ? answer.item(0) : complaint_;
+  return fail(Failure::kUnanswered);
 }
 
 Value Records::need(std::string_view key, json::Value description) {
@@ -58,20 +63,26 @@ Value Records::lookUp(std::string_view tool, const Value& arguments) {
   const std::string key = json::concat({"lookup ", tool, json::canonical(given)});
   const Value record = answerTo(key);
   if (json::find(lookups_, key) != nullptr) {
-    return record;
+    const Value* fitted = records_.find(Value::view(key), work_);
+    return fitted != nullptr ? *fitted : record;
   }
-  if (record.isPending()) {
-    const schema::Schema& schema = *manifest_.find(tool)->schema;
-    json::Problems unused;
-    if (!given.is_object() || !(schema.accepts(json::write(given), manifest_.limits) ||
-                                schema.judge(given, work_, unused, {.maxProblems = 1}))) {
-      return Value::error("The schema of the tool that is looked up refuses these arguments.");
+  const Tool& read = *manifest_.find(tool);
+  json::Problems problems;
+  if (record.isPending() && !read.schema->accepts(json::write(given), manifest_.limits) &&
+      !read.schema->judge(given, work_, problems, {.maxProblems = 1})) {
+    const json::Problem& problem = problems.front();
+    if (std::ranges::any_of(json::members(given),
+                            [](const auto& one) { return one.second.is_null(); })) {
+      return Value::absent();
     }
+    return rules::fault({"The inputSchema of \"", tool, "\" refuses these arguments",
+                         problem.path.empty() ? "" : " at ", problem.path, ": ", problem.message},
+                        work_);
   }
   if (lookups_.size() == json::kMaxRecords) {
     return fail(Failure::kTooMany);
   }
-  if (context_.holds && !record.isError() && manifest_.find(tool)->isHeld) {
+  if (context_.holds && !record.isError() && read.isHeld) {
     nameRecord(holds_, tool, given, record, work_);
   }
   json::Value& made =
@@ -80,10 +91,16 @@ Value Records::lookUp(std::string_view tool, const Value& arguments) {
     return need(key, made);
   }
   json::set(made, record.isError() ? "failed" : "found", json::boolean(!record.isNull()));
-  return record;
+  if (record.isError() || !read.output) {
+    return record;
+  }
+  const Value fitted = conform(record, *read.output, tool, work_);
+  records_.push(Value::string(key, work_), work_);
+  records_.push(fitted, work_);
+  return fitted;
 }
 
-Value Records::history(std::string_view tool) {
+Value Records::history(std::string_view tool, const rules::Names& parts) {
   if (const Value* known = histories_.find(Value::view(tool), work_)) {
     return *known;
   }
@@ -91,10 +108,15 @@ Value Records::history(std::string_view tool) {
   const std::int64_t since = std::max<std::int64_t>(context_.now, 0) - json::kHistoryMs;
   const Value entries = answerTo(key);
   if (entries.isPending()) {
+    json::Value read = json::array();
+    for (const std::string& part : parts) {
+      json::push(read, json::string(part));
+    }
     // One call more than the cap shows that it is passed.
     return need(key, json::object({{"history", tool},
                                    {"since", json::integer(since)},
-                                   {"limit", json::integer(json::kMaxHistory + 1)}}));
+                                   {"limit", json::integer(json::kMaxHistory + 1)},
+                                   {"parts", std::move(read)}}));
   }
   if (entries.type() != Type::kList) {
     return fail(Failure::kUnanswered);

@@ -17,7 +17,8 @@ class Records {
       : manifest_(manifest), context_(context), work_(work) {}
 
   rules::Value lookUp(std::string_view tool, const rules::Value& arguments);
-  rules::Value history(std::string_view tool);
+  /// `parts` are those of each call that may be read, as rules::Reads names them.
+  rules::Value history(std::string_view tool, const rules::Names& parts);
   /// Whether `tool` has run for none of the values that its `once` rule gave.
   rules::Value isFirstTime(std::string_view tool, const rules::Value& given);
   rules::Value zoneOffset(std::string_view zone, std::int64_t seconds);
@@ -28,6 +29,15 @@ class Records {
 
   /// Whether this round can give no verdict but a refusal, whatever else it finds.
   bool hasFailed() const { return failure_ != Failure::kNone || work_.exhausted(); }
+
+  /// Why the host could not give a record, if it said; or null.
+  const rules::Value& complaint() const { return complaint_; }
+
+  /// Makes a failure to get a record count for nothing, after a rule that only logs.
+  void forgive() {
+    failure_ = Failure::kNone;
+    complaint_ = {};
+  }
 
   /// Gives the verdict its look-ups, holds and `once` values. If it waits or has failed, that
   /// replaces its problems.
@@ -51,7 +61,9 @@ class Records {
   json::Value lookups_;
   json::Value holds_;
   json::Value once_;
-  /// By tool.
+  rules::Value complaint_;
+  /// The records that fit their schemas, or their faults, by key; and histories by tool.
+  rules::Value records_ = rules::Value::collection(rules::Type::kMap);
   rules::Value histories_ = rules::Value::collection(rules::Type::kMap);
 };
 

@@ -1,15 +1,25 @@
 #include "gate/scope.hpp"
 
-#include <memory>
+#include <algorithm>
 
+#include "gate/conformity.hpp"
 #include "json/strings.hpp"
 #include "manifest/node.hpp"
+#include "manifest/places.hpp"
 #include "rules/data.hpp"
 
 namespace callgate::gate {
 namespace {
 
 using rules::Value;
+
+constexpr std::string_view kFaultMessage =
+    "This request could not be checked, because of a fault on the site. The visitor did nothing "
+    "wrong.";
+
+std::string reasonOf(const Value& error) {
+  return error.cause() != nullptr ? rules::explain(*error.cause()) : std::string(error.text());
+}
 
 /// Every declared tool, from 0.
 Value countCalls(const Manifest& manifest, const Value& given, rules::Work& work) {
@@ -35,8 +45,9 @@ bool holdsTyped(const Tool& tool, std::string_view field) {
 
 Scope::Scope(const Check& given, std::int64_t now) : check(given), now_(now) {
   const std::size_t count = check.gate.manifest().lets.size() + check.tool.policy.lets.size();
-  lets_ = {check.work.allocate<Memo>(count), count};
-  std::uninitialized_default_construct(lets_.begin(), lets_.end());
+  if (count > 0) {
+    lets_ = {check.work.makeMany<Memo>(count), count};
+  }
 }
 
 Value Scope::settled(const Value& value) const {
@@ -47,6 +58,7 @@ Value Scope::settled(const Value& value) const {
 }
 
 Value Scope::evaluate(const rules::Program& program) {
+  last_ = &program;
   return settled(program.evaluate(*this, check.work));
 }
 
@@ -55,6 +67,7 @@ std::optional<Value> Scope::named(std::string_view name) {
   if (check.gate.manifest().findLet(&check.tool, name, position) == nullptr) {
     return std::nullopt;
   }
+  last_ = letAt(position).program.get();
   return settled(let(position));
 }
 
@@ -76,7 +89,7 @@ void Scope::describe(json::Value& trace) const {
     if (isKnown && !value.isPending()) {
       json::set(json::push(trace, json::object({{"name", letAt(position).name}})),
                 value.isError() ? "error" : "value",
-                value.isError() ? json::string(value.text()) : rules::toJson(value, budget));
+                value.isError() ? json::string(reasonOf(value)) : rules::toJson(value, budget));
     }
   }
 }
@@ -93,11 +106,36 @@ bool Scope::mustHide(const rules::Reads& reads) const {
 
 json::Problem& Scope::report(json::Problems& problems, std::string_view path,
                              std::string_view message, const Value& cause) const {
-  json::Problem& problem = json::report(problems, "rule", path, message);
+  json::Problem& problem = cause.isFault()
+                               ? json::report(problems, "rule_error", path, kFaultMessage)
+                               : json::report(problems, "rule", path, message);
+  noteFault(cause);
   if (check.context.explain && cause.isError()) {
-    problem.message += json::concat({" [Rule error: ", cause.text(), "]"});
+    const rules::Cause* place = cause.cause();
+    const json::Value part =
+        place != nullptr ? manifest::describePlace(*place->program, *place->node) : json::Value();
+    problem.message +=
+        json::concat({" [Rule error: ",
+                      json::shorten(json::textOf(json::member(part, "text")), json::kMaxQuoteBytes),
+                      place != nullptr ? ": " : "", reasonOf(cause), "]"});
   }
   return problem;
+}
+
+void Scope::noteFault(const Value& fault) const {
+  if (!fault.isFault() || check.verdict == nullptr || last_ == nullptr) {
+    return;
+  }
+  const rules::Cause* cause = fault.cause();
+  json::Value noted = cause != nullptr ? manifest::describePlace(*cause->program, *cause->node)
+                                       : manifest::describePlace(*last_, *last_->tree.root);
+  json::set(noted, "message", json::string(json::shorten(reasonOf(fault), json::kMaxMessageBytes)));
+  json::Value& faults = check.verdict->finding("faults");
+  const auto isSame = [&](const json::Value& other) { return json::equal(other, noted); };
+  if (json::items(faults).size() < check.gate.limits().problems &&
+      std::ranges::none_of(json::items(faults), isSame)) {
+    json::push(faults, std::move(noted));
+  }
 }
 
 Value Scope::variable(rules::Variable variable) {
@@ -105,7 +143,11 @@ Value Scope::variable(rules::Variable variable) {
     case rules::Variable::kArguments:
       return check.arguments;
     case rules::Variable::kUser:
-      return check.context.user;
+      if (const schema::Schema* schema = check.gate.manifest().user.get(); !user_.isKnown) {
+        const Value& user = check.context.user;
+        user_ = {schema != nullptr ? conform(user, *schema, "", check.work) : user, true};
+      }
+      return user_.value;
     case rules::Variable::kAudience:
       return Value::view(check.gate.audienceOf(check.context));
     case rules::Variable::kSubject:
@@ -135,7 +177,7 @@ Value Scope::let(std::size_t position) {
 }
 
 Value Scope::history(std::string_view tool) {
-  return check.records.history(tool);
+  return check.records.history(tool, check.tool.policy.reads.parts);
 }
 
 Value Scope::lookUp(std::string_view tool, const Value& arguments) {

@@ -18,6 +18,8 @@ struct Check {
   rules::Value arguments;
   rules::Work& work;
   Records& records;
+  /// Where faults are noted for the owner, if anywhere.
+  Verdict* verdict = nullptr;
 };
 
 class Scope final : public rules::Inputs {
@@ -40,9 +42,17 @@ class Scope final : public rules::Inputs {
   /// Whether text made from what `reads` names must be kept from this check's problems.
   bool mustHide(const rules::Reads& reads) const;
 
-  /// Adds a problem, with the reason for an error if the context asks to have it explained.
+  /// Adds a problem with the code `rule`. If `cause` is a fault, it is a `rule_error` instead, with
+  /// a message that says nothing of it, and the fault is noted.
   json::Problem& report(json::Problems& problems, std::string_view path, std::string_view message,
                         const rules::Value& cause) const;
+
+  /// Adds a fault to the verdict's `faults`. One that has no place yet is put at the whole of the
+  /// last expression that was evaluated. Any other value is ignored.
+  void noteFault(const rules::Value& fault) const;
+
+  /// Puts such faults at `program` instead.
+  void blame(const rules::Program& program) { last_ = &program; }
 
   const Check& check;
   /// What `response` or `result` is, for an expression that was compiled with one.
@@ -65,6 +75,8 @@ class Scope final : public rules::Inputs {
 
   std::int64_t now_;
   rules::Value calls_;
+  Memo user_;
+  const rules::Program* last_ = nullptr;
   std::span<Memo> lets_;
 };
 

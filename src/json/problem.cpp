@@ -38,6 +38,9 @@ void appendProblems(std::string& out, const Problems& problems) {
       out += R"(,"rule":)";
       out += digits(problem.rule);
     }
+    if (problem.start >= 0) {
+      out += concat({R"(,"start":)", digits(problem.start), R"(,"end":)", digits(problem.end)});
+    }
     out += '}';
   }
   out += ']';

@@ -20,6 +20,9 @@ struct Problem {
   /// For a rule: JSON text of its message by language, if it has several, and its position.
   std::string messages;
   int rule = -1;
+  /// For a mistake within a text: the part of it, in UTF-16 units.
+  int start = -1;
+  int end = -1;
 };
 
 using Problems = std::vector<Problem>;
@@ -28,7 +31,8 @@ using Problems = std::vector<Problem>;
 Problem& report(Problems& problems, std::string_view code, std::string_view path,
                 std::string_view message);
 
-/// Appends `[{"code", "path", "message", "expected"?, "messages"?, "rule"?}, ...]`.
+/// Appends `[{"code", "path", "message", "expected"?, "messages"?, "rule"?, "start"?, "end"?},
+/// ...]`.
 void appendProblems(std::string& out, const Problems& problems);
 
 /// The same list as a value.

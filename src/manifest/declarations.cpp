@@ -1,19 +1,13 @@
 #include "manifest/declarations.hpp"
 
-#include <algorithm>
+#include "manifest/shapes.hpp"
 
 namespace callgate::manifest {
 namespace {
 
-constexpr std::string_view kHistoryFields[] = {"args", "values", "result", "at", "status"};
-
-/// The lengths of the paths `history.tool` and `history.tool[0]`.
-constexpr std::size_t kHistoryList = 2;
-constexpr std::size_t kHistoryEntry = 3;
-
-bool isInHistory(const rules::Path& place, std::string_view field) {
-  return place[0] == "history" && place.size() > kHistoryEntry && place[kHistoryEntry] == field;
-}
+using rules::Built;
+using rules::Origin;
+using rules::Value;
 
 void addNames(std::vector<std::string_view>& names, const Clauses& lets) {
   for (const Clause& let : lets) {
@@ -21,72 +15,44 @@ void addNames(std::vector<std::string_view>& names, const Clauses& lets) {
   }
 }
 
+const rules::Shape& responseShape(rules::Work& memory) {
+  auto& response = memory.make<Built>(rules::kMaps, rules::nothing());
+  response.add(plainShape(rules::kNumbers, memory), memory, Value::view("status"));
+  response.add(memory.make<Built>(rules::kMaps, plainShape(rules::kTexts, memory), true), memory,
+               Value::view("headers"));
+  response.add(rules::anything(), memory, Value::view("body"));
+  return response;
+}
+
 }  // namespace
 
-const schema::Schema* Declarations::schemaOf(const rules::Path& place,
-                                             std::span<const std::string>& inner) const {
-  std::size_t start = 1;
-  const Tool* owner = place[0] == "args" ? tool_ : nullptr;
-  if (place.size() > 1 && (place[0] == "lookup" || isInHistory(place, "args"))) {
-    start = place[0] == "lookup" ? 2 : kHistoryEntry + 1;
-    owner = manifest_.find(place[1]);
+const rules::Shape& Declarations::shapeOf(rules::Variable variable, rules::Work& memory) {
+  if (variable == rules::Variable::kUser) {
+    return manifest::shapeOf(manifest_.user.get(), Origin::kRecord, memory);
   }
-  inner = std::span(place).subspan(start);
-  return owner != nullptr ? owner->schema.get() : nullptr;
+  if (tool_ == nullptr) {
+    return rules::anything();
+  }
+  if (variable == rules::Variable::kArguments) {
+    return manifest::shapeOf(tool_->schema.get(), Origin::kArgument, memory);
+  }
+  return subject == "response" ? responseShape(memory)
+                               : manifest::shapeOf(tool_->output.get(), Origin::kRecord, memory);
 }
 
-rules::Kinds Declarations::kindsAt(const rules::Path& place) {
-  std::span<const std::string> inner;
-  if (const schema::Schema* schema = schemaOf(place, inner)) {
-    return schema->outline(inner).kinds;
+Declarations::Shapes Declarations::shapesOf(std::string_view name, rules::Work& memory) {
+  const Tool& tool = *manifest_.find(name);
+  // An earlier call may have run under another manifest, so only the names are known.
+  auto& values = memory.make<Built>(rules::kMaps, rules::nothing());
+  for (const Clause& let : tool.policy.lets) {
+    values.add(rules::anything(), memory, Value::view(let.name));
   }
-  const bool isList = place[0] == "history" && place.size() == kHistoryList;
-  return isList ? rules::bitOf(json::Kind::kArray) : rules::kAnyKind;
+  return {&manifest::shapeOf(tool.schema.get(), Origin::kArgument, memory),
+          &manifest::shapeOf(tool.output.get(), Origin::kRecord, memory), &values};
 }
 
-bool Declarations::hasField(const rules::Path& owner, std::string_view name) {
-  std::span<const std::string> inner;
-  if (const schema::Schema* schema = schemaOf(owner, inner)) {
-    const schema::Outline outline = schema->outline(inner);
-    rules::Path field(inner.begin(), inner.end());
-    field.emplace_back(name);
-    // An object that declares no field at all is free-form, unless it also forbids them.
-    return outline.declares(name) || (outline.isOpen && schema->outline(field).kinds != 0);
-  }
-  if (owner.size() == 1) {
-    return owner[0] == "args" || manifest_.find(name) != nullptr;
-  }
-  const bool isValues = isInHistory(owner, "values") && owner.size() == kHistoryEntry + 1;
-  if (owner[0] != "history" || (owner.size() > kHistoryEntry && !isValues)) {
-    return true;
-  }
-  const std::vector<std::string_view> fields = fieldsAt(owner);
-  return std::ranges::find(fields, name) != fields.end();
-}
-
-std::vector<std::string_view> Declarations::fieldsAt(const rules::Path& owner) {
-  std::span<const std::string> inner;
-  if (const schema::Schema* schema = schemaOf(owner, inner)) {
-    return schema->outline(inner).properties();
-  }
-  std::vector<std::string_view> names;
-  if (owner[0] == "let") {
-    addNames(names, manifest_.lets);
-    if (tool_ != nullptr) {
-      addNames(names, tool_->policy.lets);
-    }
-  } else if (owner.size() == 1) {
-    for (const Tool& tool : manifest_.tools) {
-      names.emplace_back(tool.name);
-    }
-  } else if (isInHistory(owner, "values")) {
-    addNames(names, manifest_.find(owner[1])->policy.lets);
-  } else if (owner.size() == kHistoryEntry) {
-    for (const std::string_view field : kHistoryFields) {
-      names.push_back(field);
-    }
-  }
-  return names;
+bool Declarations::hasTool(std::string_view name) {
+  return manifest_.find(name) != nullptr;
 }
 
 std::optional<Declarations::Let> Declarations::findLet(std::string_view name) {
@@ -95,6 +61,24 @@ std::optional<Declarations::Let> Declarations::findLet(std::string_view name) {
     return Let{position, let->program.get()};
   }
   return std::nullopt;
+}
+
+std::vector<std::string_view> Declarations::toolNames() {
+  std::vector<std::string_view> names;
+  names.reserve(manifest_.tools.size());
+  for (const Tool& tool : manifest_.tools) {
+    names.emplace_back(tool.name);
+  }
+  return names;
+}
+
+std::vector<std::string_view> Declarations::letNames() {
+  std::vector<std::string_view> names;
+  addNames(names, manifest_.lets);
+  if (tool_ != nullptr) {
+    addNames(names, tool_->policy.lets);
+  }
+  return names;
 }
 
 }  // namespace callgate::manifest

@@ -11,16 +11,14 @@ class Declarations final : public rules::Declarations {
   /// `tool` is null for the manifest's own `let`.
   Declarations(const Manifest& manifest, const Tool* tool) : manifest_(manifest), tool_(tool) {}
 
-  rules::Kinds kindsAt(const rules::Path& place) override;
-  bool hasField(const rules::Path& owner, std::string_view name) override;
-  std::vector<std::string_view> fieldsAt(const rules::Path& owner) override;
+  const rules::Shape& shapeOf(rules::Variable variable, rules::Work& memory) override;
+  Shapes shapesOf(std::string_view name, rules::Work& memory) override;
+  bool hasTool(std::string_view name) override;
   std::optional<Let> findLet(std::string_view name) override;
+  std::vector<std::string_view> toolNames() override;
+  std::vector<std::string_view> letNames() override;
 
  private:
-  /// The schema that `place` lies in, or nullptr. Leaves the way from its top in `inner`.
-  const schema::Schema* schemaOf(const rules::Path& place,
-                                 std::span<const std::string>& inner) const;
-
   const Manifest& manifest_;
   const Tool* tool_;
 };

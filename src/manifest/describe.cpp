@@ -91,7 +91,7 @@ void keepPublicPolicy(const Manifest& manifest, const Tool& tool, std::string_vi
   rules::Reads own;
   for (std::size_t position = 0; position < sources.size(); ++position) {
     const Clause& rule = tool.policy.rules[position];
-    if (tool.isOpenTo(audience) && !rule.isPrivate && !rule.needsRecords() &&
+    if (tool.isOpenTo(audience) && !rule.isPrivate && !rule.isLogged && !rule.needsRecords() &&
         std::ranges::all_of(rule.reads.tools, isSeen)) {
       copyKeys(sources[position], kPageRuleKeys, json::push(kept, {}));
       own.add(rule.reads, budget);
@@ -114,6 +114,9 @@ json::Value describe(const rules::Reads& reads) {
                        {"now", json::boolean(reads.now)},
                        {"allArguments", json::boolean(reads.allArguments)},
                        {"arguments", list(reads.arguments)},
+                       {"tested", list(reads.tested)},
+                       {"choosers", list(reads.choosers)},
+                       {"related", list(reads.related)},
                        {"lookups", list(reads.lookups)},
                        {"history", list(reads.history)},
                        {"zones", list(reads.zones)}});

@@ -5,27 +5,22 @@
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "manifest/check_reads.hpp"
 #include "manifest/declarations.hpp"
 #include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
+#include "manifest/message.hpp"
+#include "manifest/places.hpp"
 
 namespace callgate::manifest {
 namespace {
 
-constexpr std::string_view kOtherwise[] = {"deny", "staff"};
+constexpr std::string_view kOtherwise[] = {"deny", "staff", "log"};
 constexpr std::string_view kKeywords[] = {"true", "false", "null", "in"};
 
 using ProgramPointer = std::unique_ptr<rules::Program>;
 
-/// Whether everyone who may call `tool` may also know of `other`.
-bool isAlwaysSeenWith(const Tool& other, const Tool& tool) {
-  const auto seesOther = [&](const std::string& audience) { return other.isOpenTo(audience); };
-  return tool.isForEveryone ? other.isForEveryone : std::ranges::all_of(tool.audiences, seesOther);
-}
-
-bool isCurrencyCode(std::string_view text) {
-  return text.size() == 3 && std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
-}
+constexpr rules::Kinds kShown = rules::kNumbers | rules::kTexts | rules::kTimestamps;
 
 class PolicyLoader {
  public:
@@ -63,8 +58,9 @@ class PolicyLoader {
       }
     }
     const Node http = source_["run"]["http"];
-    tool_->response = {loadResponse(http["failedIf"]), loadResponse(http["doneIf"]),
-                       loadResponse(http["value"])};
+    tool_->response = {loadResponse(http["failedIf"], rules::kBooleans),
+                       loadResponse(http["doneIf"], rules::kBooleans),
+                       loadResponse(http["value"], rules::kAnyKind)};
     for (const char* key : {"let", "choices", "preview"}) {
       if (!source_[key].value().empty()) {
         json::set(tool_->resolved, key, source_[key].value());
@@ -78,30 +74,44 @@ class PolicyLoader {
   static constexpr char kLoading = 'l';
   static constexpr char kLoaded = 'd';
 
-  ProgramPointer compile(const Node& place, std::string_view text) {
-    std::string error;
+  /// Reports a mistake in this part of the text at `place`.
+  static void failAt(const Node& place, std::string_view text, rules::Range range,
+                     std::initializer_list<std::string_view> message) {
+    const std::size_t earlier = place.problems().size();
+    place.fail("rule", message);
+    if (place.problems().size() > earlier) {
+      pointAt(place.problems().back(), text, range);
+    }
+  }
+
+  /// `expected` is what it must be able to give. With kBooleans alone, it is a condition.
+  ProgramPointer compile(const Node& place, std::string_view text, rules::Kinds expected) {
+    rules::Mistake mistake;
     ProgramPointer program =
-        rules::Program::compile(text, declarations_, manifest_.patternWork, error);
-    if (!program) {
-      place.fail("rule", {error});
+        rules::Program::compile(text, declarations_, manifest_.patternWork, mistake, expected);
+    if (program) {
+      program->path = place.path();
+    } else {
+      failAt(place, text, mistake.range, {mistake.message});
     }
     return program;
   }
 
   /// A number, a boolean or null stands for itself, since YAML gives `limit: 200` as a number.
-  ProgramPointer compile(const Node& place) {
+  ProgramPointer compile(const Node& place, rules::Kinds expected = rules::kAnyKind) {
     const json::Value& value = place.value();
     if (!place.isPresent() || value.is_structured()) {
       place.expected("an expression, as text");
       return nullptr;
     }
-    return compile(place, value.is_string() ? std::string(place.text()) : json::write(value));
+    return compile(place, value.is_string() ? std::string(place.text()) : json::write(value),
+                   expected);
   }
 
   /// Adds what was read at `place` to `clause`, unless it cannot be had where the tool runs.
   bool admit(const Node& place, const rules::Reads& reads, Clause& clause) {
     const std::size_t earlier = place.problems().size();
-    checkReads(place, reads);
+    checkReads(place, reads, manifest_, tool_);
     if (place.problems().size() > earlier) {
       return false;
     }
@@ -122,43 +132,15 @@ class PolicyLoader {
 
   /// Keeps only a program that is admitted, so that a faulty `let` is reported once.
   ProgramPointer admit(const Node& place, ProgramPointer program, Clause& clause) {
-    return program && admit(place, program->reads(), clause) ? std::move(program) : nullptr;
-  }
-
-  void checkReads(const Node& place, const rules::Reads& reads) const {
-    const auto refuse = [&](std::string_view name, std::string_view why) {
-      place.fail("conflict", {"This cannot read \"", name, "\"", why});
-    };
-    const bool isInPage = tool_ != nullptr && tool_->run == Run::kPage;
-    for (const std::string& name : reads.lookups) {
-      const Tool& target = *manifest_.find(name);
-      if (target.effect != Effect::kRead) {
-        refuse(name, R"(: only a tool with "effect": "read" can be looked up.)");
-      } else if (tool_ != nullptr && (target.run == Run::kPage) != isInPage) {
-        refuse(name, ": one runs in the page, and the other on the server.");
-      } else if (target.requestNeedsValues) {
-        refuse(name, R"(, whose request needs its "let" values: a look-up computes none.)");
-      }
+    if (!program || !admit(place, program->reads(), clause)) {
+      return nullptr;
     }
-    if (tool_ == nullptr && (reads.allArguments || !reads.arguments.empty())) {
-      refuse("args", R"(, since it is for every tool. Move it to a tool's own "let".)");
+    if (!program->conditions.empty()) {
+      program->firstCondition = manifest_.conditionCount;
+      manifest_.conditionCount += program->conditions.size();
+      manifest_.programs.push_back(program.get());
     }
-    if (isInPage && !reads.history.empty()) {
-      refuse("history", ", which only the server has, for a tool that runs in the page.");
-    }
-    for (const rules::Names* names : {&reads.tools, &reads.history}) {
-      for (const std::string& name : *names) {
-        const Tool* named = manifest_.find(name);
-        if (named == nullptr || tool_ == nullptr) {
-          continue;
-        }
-        if (!isInPage && named->run == Run::kPage) {
-          refuse(name, ": it runs in the page, and the server does not count what a page reports.");
-        } else if (isInPage && !isAlwaysSeenWith(*named, *tool_)) {
-          refuse(name, ": it goes to the page, and not all of its callers see that tool.");
-        }
-      }
-    }
+    return program;
   }
 
   /// The first compilation only finds the values that it reads. They are loaded before the second.
@@ -189,13 +171,43 @@ class PolicyLoader {
 
   /// A rule reads whatever its message names.
   void readMessage(const Node& message, Clause& rule) {
-    const std::string text = json::write(message.value());
-    for (const std::string_view name : declarations_.fieldsAt({"let"})) {
-      if (text.find(json::concat({"{", name, "}"})) != std::string::npos) {
-        if (const auto named = admit(message, compile(message, name), rule)) {
-          show(named->reads());
-        }
+    for (const json::Member& member : json::members(message.value())) {
+      if (member.second.is_string()) {
+        readMessage(message[member.first], rule);
       }
+    }
+    const std::string_view text = json::textOf(message.value());
+    for (auto found = findPlaceholder(text, 0); found;
+         found = findPlaceholder(text, found->range.end)) {
+      const bool isMoney = !found->currency.empty();
+      readPlaceholder(message, found->range, found->name,
+                      isMoney ? rules::kNumbers : rules::kScalars, rule);
+      if (isMoney && !isCurrencyCode(found->currency)) {
+        readPlaceholder(message, found->range, found->currency, rules::kTexts, rule);
+      }
+    }
+  }
+
+  void readPlaceholder(const Node& message, rules::Range range, std::string_view name,
+                       rules::Kinds expected, Clause& rule) {
+    const std::string_view text = json::textOf(message.value());
+    const auto let = declarations_.findLet(name);
+    if (!let) {
+      failAt(
+          message, text, range,
+          {"There is no \"let\" named ", json::quoteText(name), ".",
+           suggest(name, declarations_.letNames()),
+           R"( To show a value, name it under "let", and write {name} or, for money, {name:EUR}.)"});
+    } else if (let->program != nullptr && !let->program->shape->mayBe(expected)) {
+      failAt(message, text, range,
+             {"A message shows only what is named under \"let\", and ", json::quoteText(name),
+              " is not.", suggest(name, declarations_.letNames())});
+    } else if (let->program != nullptr && !let->program->shape->mayBe(expected)) {
+      failAt(message, text, range,
+             {"This cannot show \"", name, "\", which is ",
+              rules::describe(let->program->shape->kinds), "."});
+    } else if (const auto named = admit(message, compile(message, name, rules::kAnyKind), rule)) {
+      show(named->reads());
     }
   }
 
@@ -220,7 +232,9 @@ class PolicyLoader {
     const Node message = source.required("message");
     rule.text = loadText(message, "a sentence that tells the model what is wrong");
     rule.isPrivate = source["private"].flag();
-    rule.escalates = source["otherwise"].choice(kOtherwise, 0) == 1;
+    const std::string_view otherwise = kOtherwise[source["otherwise"].choice(kOtherwise, 0)];
+    rule.escalates = otherwise == "staff";
+    rule.isLogged = otherwise == "log";
     if (tool_->run == Run::kPage && rule.isPrivate) {
       source["private"].fail("conflict", {"A private rule never reaches the page, so nothing would "
                                           "enforce it on a tool that runs there."});
@@ -229,11 +243,16 @@ class PolicyLoader {
       source["otherwise"].fail("conflict",
                                {"Staff cannot hold back a tool that runs in the page."});
     }
+    if (tool_->run == Run::kPage && rule.isLogged) {
+      source["otherwise"].fail("conflict", {"A rule that only logs never reaches the page, so "
+                                            "nothing would try it on a tool that runs there."});
+    }
     if (rule.isOnce) {
       checkOnce(source);
     }
     if (require.is(json::Kind::kString)) {
-      rule.program = admit(require, compile(require), rule);
+      rule.program = admit(
+          require, compile(require, rule.isOnce ? kShown | rules::kLists : rules::kBooleans), rule);
     }
     readMessage(message, rule);
 
@@ -241,8 +260,8 @@ class PolicyLoader {
                                        json::object({{key, require.value()},
                                                      {"message", rule.text},
                                                      {"private", json::boolean(rule.isPrivate)}}));
-    if (rule.escalates) {
-      json::set(resolved, "otherwise", json::string("staff"));
+    if (otherwise != "deny") {
+      json::set(resolved, "otherwise", json::string(otherwise));
     }
   }
 
@@ -255,18 +274,18 @@ class PolicyLoader {
     } else if (const std::string why = whyMissing(*tool_, *tokens); !why.empty()) {
       source.fail("invalid", {why});
     }
-    choices.program = admit(source, compile(source), choices);
+    choices.program = admit(source, compile(source, rules::kLists), choices);
     show(choices.reads);
   }
 
   /// An expression of `run.http`. It is evaluated after the request, when no record is fetched, so
   /// it has records only as the values of the tool's own `let`.
-  ProgramPointer loadResponse(const Node& source) {
+  ProgramPointer loadResponse(const Node& source, rules::Kinds expected) {
     if (!source.is(json::Kind::kString)) {
       return nullptr;
     }
     declarations_.subject = "response";
-    ProgramPointer program = compile(source);
+    ProgramPointer program = compile(source, expected);
     declarations_.subject = {};
     if (!program) {
       return nullptr;
@@ -287,12 +306,15 @@ class PolicyLoader {
     Clause& line = tool_->policy.preview.emplace_back();
     line.text = loadText(source.required("label"), "text, or text by language");
     const Node value = source.required("value");
-    line.program = admit(value, compile(value), line);
+    line.program = admit(
+        value,
+        compile(value, (source["currency"].isPresent() ? rules::kNumbers : kShown) | rules::kLists),
+        line);
     if (const Node currency = source["currency"]; currency.is(json::Kind::kString)) {
       const std::string_view text = currency.text();
       const std::string expression =
           isCurrencyCode(text) ? json::quoteText(text) : std::string(text);
-      line.currency = admit(currency, compile(currency, expression), line);
+      line.currency = admit(currency, compile(currency, expression, rules::kTexts), line);
     }
     show(line.reads);
   }
@@ -336,6 +358,7 @@ void loadPolicies(const Node& top, std::span<const Node> tools, Manifest& manife
   for (std::size_t position = 0; position < tools.size(); ++position) {
     PolicyLoader(tools[position], manifest, &manifest.tools[position]).loadTool();
   }
+  requireAudiences(tools, manifest);
 }
 
 }  // namespace callgate::manifest

@@ -91,6 +91,9 @@ struct Manifest {
   json::Value resolvedLets;
   /// The time zones that it names, each with a place that does. Only a host can check them.
   json::Value zones;
+  /// The expressions of checks that have conditions, which are numbered in this order.
+  std::vector<const rules::Program*> programs;
+  std::size_t conditionCount = 0;
   /// Each tool's position, by name.
   json::Value positions;
   /// Spent while loading, by all of its schemas and rules.

@@ -6,7 +6,6 @@
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
-#include "text/nearest.hpp"
 
 namespace callgate::manifest {
 
@@ -103,21 +102,6 @@ std::size_t Node::choice(Words choices, std::size_t otherwise) const {
     fail("invalid", {"Unknown value ", json::quote(*value_), ".", suggest(word, choices)});
   }
   return otherwise;
-}
-
-std::string suggest(std::string_view word, Words known) {
-  std::string sentence = text::didYouMean(word, known);
-  if (!sentence.empty() || known.empty()) {
-    return sentence;
-  }
-  for (const std::string_view choice : known) {
-    sentence += sentence.empty() ? " Expected one of: " : ", ";
-    sentence += choice;
-    if (sentence.size() > json::kMaxMessageBytes) {
-      break;
-    }
-  }
-  return sentence + '.';
 }
 
 bool contains(std::span<const std::string> list, std::string_view word) {

@@ -11,6 +11,7 @@
 
 #include "json/problem.hpp"
 #include "json/value.hpp"
+#include "text/nearest.hpp"
 
 namespace callgate::manifest {
 
@@ -58,8 +59,7 @@ class Node {
   json::Problems* problems_;
 };
 
-/// A sentence to end a message with: the nearest of `known`, or else all of them.
-std::string suggest(std::string_view word, Words known);
+using text::suggest;
 
 bool contains(std::span<const std::string> list, std::string_view word);
 

@@ -34,8 +34,9 @@ struct Clause {
   bool isPrivate = false;
   /// A rule whose program gives the value of `once`, and not a condition.
   bool isOnce = false;
-  /// `otherwise: staff`.
+  /// `otherwise: staff`, and `otherwise: log`.
   bool escalates = false;
+  bool isLogged = false;
 };
 
 using Clauses = std::vector<Clause>;

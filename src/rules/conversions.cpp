@@ -1,65 +1,70 @@
-// bool(), int(), double(), string(), timestamp(), duration() and dyn().
+// bool(), int(), double(), string() and dyn().
 #include "rules/functions.hpp"
 
 namespace callgate::rules {
 namespace {
 
-Value toBoolean(const Value& value) {
+Value toBoolean(const Call& call) {
   static constexpr const char* kSpellings[][2] = {
       {"false", "true"}, {"False", "True"}, {"FALSE", "TRUE"}, {"f", "t"}, {"0", "1"}};
+  const Value& value = call[0];
   for (const auto& [no, yes] : kSpellings) {
     if (value.text() == no || value.text() == yes) {
       return Value::boolean(value.text() == yes);
     }
   }
-  return value.type() == Type::kBoolean ? value : Value::wrongType();
+  return value.type() == Type::kBoolean ? value : Value::error("This is neither true nor false.");
 }
 
-Value toNumeric(Type type, const Value& value, Work& work) {
-  if (value.isNumeric()) {
-    return {type, type == Type::kInteger ? value.number().truncated(work) : value.number(), work};
-  }
-  if (value.type() == Type::kTimestamp && type == Type::kInteger) {
-    return Value::integer(secondsSince1970(value, work));
-  }
-  work.spend(value.text().size());
-  std::optional<Number> number = Number::read(value.text());
-  if (!number ||
-      (type == Type::kInteger && value.text().find_first_of(".eE") != std::string::npos)) {
-    return Value::error("The value cannot be read as that kind of number.");
-  }
-  return {type, std::move(*number), work};
+Value toNumber(const Call& call) {
+  const Value& value = call[0];
+  call.work.spend(value.text().size());
+  std::optional<Number> number = value.isNumeric() ? value.number() : Number::read(value.text());
+  return number ? Value(Type::kNumber, std::move(*number), call.work)
+                : Value::error("This text is not a number.");
 }
 
-Value toString(const Value& value, Work& work) {
-  if (value.type() == Type::kString) {
-    return value;
+/// It has the range of CEL's int, but divides exactly, as the data that it came from does.
+Value toInteger(const Call& call) {
+  Work& work = call.work;
+  if (call[0].type() == Type::kTimestamp) {
+    return {Type::kNumber, Fixed{secondsSince1970(call[0], work), 0}, work};
   }
-  const std::optional<std::string> text = textOf(value, work);
-  return text ? Value::string(*text, work) : Value::wrongType();
+  if (call[0].text().find_first_of(".eE") != std::string_view::npos) {
+    return Value::error("This text is not a whole number. Use double().");
+  }
+  const Value number = toNumber(call);
+  const Value whole =
+      number.isError() ? number : Value(Type::kInteger, number.number().truncated(work), work);
+  return whole.isError() ? whole : Value(Type::kNumber, whole.number(), work);
 }
+
+Value toString(const Call& call) {
+  return call[0].type() == Type::kString
+             ? call[0]
+             : Value::string(textOf(call[0], call.work).value_or(""), call.work);
+}
+
+Value same(const Call& call) {
+  return call[0];
+}
+
+const Shape* typeUnknown(Typing& /*typing*/) {
+  return &anything();
+}
+
+constexpr Function kFunctions[] = {
+    {"bool", Form::kFunction, "value", {kBooleans | kTexts}, 1, kBooleans, toBoolean},
+    {"int", Form::kFunction, "value", {kNumbers | kTexts | kTimestamps}, 1, kNumbers, toInteger},
+    {"double", Form::kFunction, "value", {kNumbers | kTexts}, 1, kNumbers, toNumber},
+    {"string", Form::kFunction, "value", {kScalars}, 1, kTexts, toString},
+    {"dyn", Form::kFunction, "value", {kAnyKind}, 1, kAnyKind, same, 0, typeUnknown},
+};
 
 }  // namespace
 
-Value applyConversion(const Application& application) {
-  const auto& [expression, operands, inputs, work] = application;
-  const Value& value = operands.front();
-  switch (expression.operation) {
-    case Operation::kToBoolean:
-      return toBoolean(value);
-    case Operation::kToInteger:
-      return toNumeric(Type::kInteger, value, work);
-    case Operation::kToNumber:
-      return toNumeric(Type::kNumber, value, work);
-    case Operation::kToString:
-      return toString(value, work);
-    case Operation::kToTimestamp:
-      return toTimestamp(value, work);
-    case Operation::kToDuration:
-      return value.type() == Type::kDuration ? value : readDuration(value.text(), work);
-    default:
-      return value;
-  }
+Functions conversionFunctions() {
+  return kFunctions;
 }
 
 }  // namespace callgate::rules

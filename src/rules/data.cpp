@@ -1,6 +1,8 @@
 #include "rules/data.hpp"
 
 #include "json/strings.hpp"
+#include "json/tokens.hpp"
+#include "json/writer.hpp"
 #include "rules/functions.hpp"
 
 namespace callgate::rules {
@@ -35,6 +37,37 @@ std::optional<std::string> textOf(const Value& value, json::Budget& budget) {
     default:
       return std::nullopt;
   }
+}
+
+std::string quote(const Value& value) {
+  json::Budget budget(json::Limits().work);
+  return value.isCollection() ? describe(bitOf(value.type())) : json::quote(toJson(value, budget));
+}
+
+Value fault(std::initializer_list<std::string_view> reason, Work& work) {
+  return Value::error(Value::string(json::concat(reason), work).text());
+}
+
+bool isDecimal(const Value& value) {
+  if (value.type() != Type::kString) {
+    return false;
+  }
+  // It is a JSON number with no exponent.
+  const std::string_view text = value.text();
+  const char* at = std::to_address(text.begin());
+  const char* end = at + std::min(text.size(), json::kMaxNumberDigits);
+  bool isPlain = true;
+  return json::scanNumber(at, end, isPlain) == json::Token::kComplete &&
+         at == std::to_address(text.end()) &&
+         (isPlain || text.find_first_of("eE") == std::string_view::npos);
+}
+
+Value asNumber(const Value& value, Work& work) {
+  if (!isDecimal(value)) {
+    return value;
+  }
+  work.spend(value.text().size());
+  return read(value.text(), work);
 }
 
 json::Value toJson(const Value& value, json::Budget& budget) {

@@ -1,31 +1,37 @@
-// CEL's grammar (cel-spec, doc/langdef.md) by recursive descent, without messages and optionals.
+// CEL's grammar (cel-spec, doc/langdef.md) by recursive descent, without messages.
 // After a failure the tokens end, so every loop stops and no function needs to check for one.
 #include <algorithm>
+#include <bit>
 
 #include "json/strings.hpp"
 #include "json/writer.hpp"
-#include "rules/expression.hpp"
+#include "rules/passes.hpp"
 
 namespace callgate::rules {
 namespace {
 
-using Pointer = Expression::Pointer;
-
 struct Infix {
   const char* symbol;
-  Operation operation;
   /// Higher binds tighter.
   std::uint8_t precedence;
+  Syntax syntax = Syntax::kOperator;
 };
 
 constexpr Infix kInfixes[] = {
-    {"||", Operation::kOr, 1},      {"&&", Operation::kAnd, 2},
-    {"==", Operation::kEqual, 3},   {"!=", Operation::kNotEqual, 3},
-    {"<", Operation::kLess, 3},     {"<=", Operation::kLessOrEqual, 3},
-    {">", Operation::kGreater, 3},  {">=", Operation::kGreaterOrEqual, 3},
-    {"in", Operation::kIn, 3},      {"+", Operation::kAdd, 4},
-    {"-", Operation::kSubtract, 4}, {"*", Operation::kMultiply, 5},
-    {"/", Operation::kDivide, 5},   {"%", Operation::kRemainder, 5},
+    {"||", 1, Syntax::kOr},
+    {"&&", 2, Syntax::kAnd},
+    {"==", 3},
+    {"!=", 3},
+    {"<", 3},
+    {"<=", 3},
+    {">", 3},
+    {">=", 3},
+    {"in", 3},
+    {"+", 4},
+    {"-", 4},
+    {"*", 5},
+    {"/", 5},
+    {"%", 5},
 };
 
 /// For what people bring from other languages.
@@ -36,23 +42,26 @@ std::string_view hintFor(std::string_view found) {
   if (found == "&" || found == "|" || found == "and" || found == "or") {
     return R"( Join conditions with "&&" or "||".)";
   }
-  return "";
+  return found == "." ? " An optional field is written value.?name." : "";
 }
 
 class Parser {
  public:
-  Parser(Source& source, Work& work) : source_(source), work_(work), token_(source.next()) {}
+  Parser(Source& source, Work& memory) : source_(source), memory_(memory), token_(source.next()) {}
 
-  Pointer whole() {
-    Pointer root = expression();
+  Tree whole() {
+    const Node* root = expression();
     if (token_.kind != Token::Kind::kEnd) {
       expected("an operator or the end of the rule");
     }
-    return root;
+    return {root, nodes_};
   }
 
  private:
-  void advance() { token_ = source_.next(); }
+  void advance() {
+    end_ = token_.range().end;
+    token_ = source_.next();
+  }
 
   bool accept(std::string_view symbol) {
     const bool isThere = token_.text == symbol;
@@ -68,52 +77,65 @@ class Parser {
     }
   }
 
+  /// Takes the symbol that ends `node`.
+  void close(Node& node, std::string_view symbol) {
+    expect(symbol);
+    node.range.end = end_;
+  }
+
   void expected(std::string_view what) {
     const bool isEnd = token_.kind == Token::Kind::kEnd;
-    source_.fail(token_.offset, {"expected ", what, ", but found ",
-                                 isEnd ? "the end of the rule" : json::quoteText(token_.text), ".",
-                                 hintFor(token_.text)});
+    source_.fail(token_.range(), {"expected ", what, ", but found ",
+                                  isEnd ? "the end of the rule" : json::quoteText(token_.text), ".",
+                                  hintFor(token_.text)});
     advance();
   }
 
   void checkNesting(std::size_t nesting) {
     if (nesting > json::kMaxRuleNesting) {
-      source_.fail(token_.offset, {"operations are nested more than ",
-                                   json::count(json::kMaxRuleNesting), " deep."});
+      source_.fail(token_.range(), {"operations are nested more than ",
+                                    json::count(json::kMaxRuleNesting), " deep."});
       advance();
     }
   }
 
   /// A node that starts at the current token, which it takes.
-  Pointer take(Operation operation) {
-    auto node = std::make_unique<Expression>();
-    node->operation = operation;
-    node->offset = token_.offset;
-    if (token_.kind != Token::Kind::kSymbol) {
-      node->value = Value::string(token_.content, work_);
-    }
+  Node* take(Syntax syntax) {
+    Node& node = memory_.make<Node>();
+    node.syntax = syntax;
+    node.id = nodes_++;
+    node.range = node.mark = token_.range();
+    node.value = token_.kind == Token::Kind::kSymbol ? Value::view(token_.text)
+                                                     : Value::string(token_.content, memory_);
     advance();
-    return node;
+    return &node;
   }
 
-  void attach(Expression& parent, Pointer operand) {
+  void attach(Node& parent, const Node* operand) {
+    // The room doubles whenever it is full.
+    if (parent.count == 0 || (parent.count > 1 && std::has_single_bit(parent.count))) {
+      auto* larger = memory_.allocate<const Node*>(2 * std::max<std::size_t>(parent.count, 1));
+      std::copy_n(parent.children, parent.count, larger);
+      parent.children = larger;
+    }
+    parent.children[parent.count++] = operand;
+    parent.range = {std::min(parent.range.start, operand->range.start), end_};
     parent.height = std::max(parent.height, operand->height + 1);
-    parent.operands.push_back(std::move(operand));
     checkNesting(parent.height);
   }
 
-  /// Takes the current token as an operation whose first operand is `node`, and puts it there.
-  void wrap(Pointer& node, Operation operation) {
-    Pointer parent = take(operation);
-    attach(*parent, std::move(node));
-    node = std::move(parent);
+  /// Takes the current token as a node whose first operand is `operand`.
+  Node* wrap(const Node* operand, Syntax syntax) {
+    Node* parent = take(syntax);
+    attach(*parent, operand);
+    return parent;
   }
 
-  Pointer expression() {
+  Node* expression() {
     checkNesting(++nesting_);
-    Pointer node = binary(1);
+    Node* node = binary(1);
     if (token_.text == "?") {
-      wrap(node, Operation::kConditional);
+      node = wrap(node, Syntax::kConditional);
       attach(*node, binary(1));
       expect(":");
       attach(*node, expression());
@@ -122,8 +144,8 @@ class Parser {
     return node;
   }
 
-  Pointer binary(int precedence) {
-    Pointer node = unary();
+  Node* binary(int precedence) {
+    Node* node = unary();
     while (true) {
       const Infix* infix = std::ranges::find_if(
           kInfixes, [&](const Infix& one) { return token_.text == one.symbol; });
@@ -131,24 +153,25 @@ class Parser {
         return node;
       }
       // A chain of && or of || is one node, so that its length does not count as nesting.
-      const bool isLogical = infix->precedence <= 2;
-      if (isLogical && node->operation == infix->operation) {
+      if (infix->syntax != Syntax::kOperator && node->syntax == infix->syntax) {
         advance();
       } else {
-        wrap(node, infix->operation);
+        node = wrap(node, infix->syntax);
       }
       attach(*node, binary(infix->precedence + 1));
     }
   }
 
-  Pointer unary() {
+  Node* unary() {
     if (token_.text != "!" && token_.text != "-") {
       return postfix(primary());
     }
-    Pointer node = take(token_.text == "!" ? Operation::kNot : Operation::kNegate);
-    if (node->operation == Operation::kNegate && token_.kind == Token::Kind::kNumber) {
+    Node* node = take(Syntax::kOperator);
+    if (node->value.text() == "-" && token_.kind == Token::Kind::kNumber) {
       // The sign is part of the literal, or the lowest integer could not be written.
-      return postfix(number("-"));
+      Node* literal = number("-");
+      literal->range.start = literal->mark.start = node->range.start;
+      return postfix(literal);
     }
     checkNesting(++nesting_);
     attach(*node, unary());
@@ -156,43 +179,39 @@ class Parser {
     return node;
   }
 
-  Pointer postfix(Pointer node) {
+  Node* postfix(Node* node) {
     while (true) {
       if (token_.text == "[") {
-        wrap(node, Operation::kIndex);
+        node = wrap(node, Syntax::kIndex);
+        node->isOptional = accept("?");
         attach(*node, expression());
-        expect("]");
+        close(*node, "]");
       } else if (accept(".")) {
-        node = member(std::move(node));
+        node = member(node);
       } else {
         return node;
       }
     }
   }
 
-  Pointer member(Pointer receiver) {
+  Node* member(const Node* receiver) {
+    const bool isOptional = accept("?");
     if (token_.kind != Token::Kind::kName && token_.kind != Token::Kind::kQuotedName) {
       expected("the name of a field or function");
     }
-    Pointer name = take(Operation::kLiteral);
-    if (accept("(")) {
-      name->operation = Operation::kMethod;
-      attach(*name, std::move(receiver));
-      operands(*name, ")");
-      return name;
+    Node* node = wrap(receiver, Syntax::kField);
+    node->isOptional = isOptional;
+    if (!isOptional && accept("(")) {
+      node->syntax = Syntax::kMethod;
+      operands(*node, ")");
     }
-    auto field = std::make_unique<Expression>();
-    field->operation = Operation::kField;
-    field->offset = name->offset;
-    attach(*field, std::move(receiver));
-    attach(*field, std::move(name));
-    return field;
+    return node;
   }
 
-  void operands(Expression& parent, std::string_view closing) {
+  void operands(Node& parent, std::string_view closing) {
     while (token_.text != closing) {
       attach(parent, expression());
-      if (parent.operation == Operation::kMap) {
+      if (parent.syntax == Syntax::kMap) {
         expect(":");
         attach(parent, expression());
       }
@@ -200,24 +219,24 @@ class Parser {
         break;
       }
     }
-    expect(closing);
+    close(parent, closing);
   }
 
   /// An integer too large for 64 bits is kept as an exact number, as one in JSON is.
-  Pointer number(std::string_view sign) {
+  Node* number(std::string_view sign) {
     const Number read(json::Decimal(json::concat({sign, token_.content})));
     const bool isInteger = token_.content.find_first_of(".eE") == std::string::npos &&
-                           read.toInteger(work_).has_value();
-    return literal(Value(isInteger ? Type::kInteger : Type::kNumber, read, work_));
+                           read.toInteger(memory_).has_value();
+    return literal(Value(isInteger ? Type::kInteger : Type::kNumber, read, memory_));
   }
 
-  Pointer literal(const Value& value) {
-    Pointer node = take(Operation::kLiteral);
+  Node* literal(const Value& value) {
+    Node* node = take(Syntax::kLiteral);
     node->value = value;
     return node;
   }
 
-  Pointer primary() {
+  Node* primary() {
     const std::string_view text = token_.text;
     if (token_.kind == Token::Kind::kNumber) {
       return number("");
@@ -226,39 +245,48 @@ class Parser {
       return literal(text == "null" ? Value() : Value::boolean(text == "true"));
     }
     if (token_.kind == Token::Kind::kName && text != "in") {
-      Pointer node = take(Operation::kVariable);
+      Node* node = take(Syntax::kName);
       if (accept("(")) {
-        node->operation = Operation::kFunction;
+        node->syntax = Syntax::kFunction;
         operands(*node, ")");
       }
       return node;
     }
     if (text == "[" || text == "{") {
-      Pointer node = take(text == "[" ? Operation::kList : Operation::kMap);
+      Node* node = take(text == "[" ? Syntax::kList : Syntax::kMap);
       operands(*node, text == "[" ? "]" : "}");
       return node;
     }
-    if (accept("(")) {
-      Pointer node = expression();
-      expect(")");
+    if (const std::size_t start = token_.offset; accept("(")) {
+      Node* node = expression();
+      node->range.start = start;
+      close(*node, ")");
       return node;
     }
     if (token_.kind != Token::Kind::kString) {
       expected("a value");
     }
-    return take(Operation::kLiteral);
+    return take(Syntax::kLiteral);
   }
 
   Source& source_;
-  Work& work_;
+  Work& memory_;
   Token token_;
+  /// Where the last token that was taken ends.
+  std::size_t end_ = 0;
+  std::size_t nodes_ = 0;
   std::size_t nesting_ = 0;
 };
 
 }  // namespace
 
-Expression::Pointer parse(Source& source, Work& work) {
-  return Parser(source, work).whole();
+Tree parse(Source& source, Work& memory) {
+  return Parser(source, memory).whole();
+}
+
+bool isOptionalChain(const Node& node) {
+  const bool isLink = node.syntax == Syntax::kField || node.syntax == Syntax::kIndex;
+  return isLink && (node.isOptional || isOptionalChain(node[0]));
 }
 
 }  // namespace callgate::rules

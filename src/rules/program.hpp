@@ -1,86 +1,23 @@
-// A compiled expression, in the subset of CEL that docs/rules.md describes: a rule's condition, a
-// `let` value, a list of choices or a line of a preview.
+// A compiled expression, in the subset of CEL that docs/reference/rules.md describes: a rule's
+// condition, a `let` value, a list of choices or a line of a preview.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "json/value.hpp"
-#include "rules/value.hpp"
+#include "rules/reads.hpp"
+#include "rules/shape.hpp"
+#include "rules/tree.hpp"
+#include "text/pattern.hpp"
 
 namespace callgate::rules {
 
-struct Expression;
-class Program;
-
-using Names = std::vector<std::string>;
-
-/// A place in what an expression can name, through field names; "*" is any item. It starts with
-/// "args", "calls", "history", "lookup" (then a tool, then its arguments) or "let".
-using Path = std::vector<std::string>;
-
-/// One bit for each json::Kind, and then for what JSON cannot hold.
-using Kinds = std::uint8_t;
-inline constexpr Kinds kAnyKind = 0xFF;
-
-constexpr Kinds bitOf(json::Kind kind) {
-  return static_cast<Kinds>(1U << static_cast<unsigned>(kind));
-}
-
-/// What an expression may name. Nothing of it is kept after compiling.
-class Declarations {
- public:
-  struct Let {
-    /// What Inputs::let() will be asked for.
-    std::size_t position;
-    /// Null if it has not been compiled.
-    const Program* program;
-  };
-
-  virtual Kinds kindsAt(const Path& place) = 0;
-  virtual bool hasField(const Path& owner, std::string_view name) = 0;
-  /// To suggest one.
-  virtual std::vector<std::string_view> fieldsAt(const Path& owner) = 0;
-  virtual std::optional<Let> findLet(std::string_view name) = 0;
-
-  /// The name of the variable that only some expressions have, "response" or "result"; or empty.
-  /// It hides a `let` of that name.
-  std::string_view subject;
-
- protected:
-  ~Declarations() = default;
-};
-
-/// What an expression's value can depend on, directly or through `let`, besides `audience`.
-struct Reads {
-  /// Whether it takes more than a page or a caller may know.
-  bool hasRecords() const { return !lookups.empty() || !history.empty(); }
-
-  void add(const Reads& other, json::Budget& budget);
-
-  bool user = false;
-  bool calls = false;
-  bool now = false;
-  /// It uses `args` other than through a field that it names.
-  bool allArguments = false;
-  /// The top-level fields of `args` that it names.
-  Names arguments;
-  /// The fields of `calls` that it names, and if it uses `calls` otherwise, every string in it.
-  Names tools;
-  /// Tools, by how they are read.
-  Names lookups;
-  Names history;
-  /// If it reads `history`: every field that it names, of anything.
-  Names fields;
-  Names lets;
-  /// The time zones that it names with a literal.
-  Names zones;
-};
+struct Binding;
+struct Program;
 
 enum class Variable : std::uint8_t {
   kArguments,
@@ -96,6 +33,41 @@ enum class Variable : std::uint8_t {
 inline constexpr std::string_view kVariables[] = {"args",     "user", "calls",
                                                   "audience", "now",  "history"};
 
+/// What an expression may name. Only the shapes are kept after compiling.
+class Declarations {
+ public:
+  struct Let {
+    /// What Inputs::let() will be asked for.
+    std::size_t position;
+    /// Null if it has not been compiled.
+    const Program* program;
+  };
+
+  /// Of a tool.
+  struct Shapes {
+    const Shape* arguments;
+    const Shape* result;
+    /// Its `let` values, as its history keeps them.
+    const Shape* values;
+  };
+
+  /// For kArguments, kUser or kSubject.
+  virtual const Shape& shapeOf(Variable variable, Work& memory) = 0;
+  virtual Shapes shapesOf(std::string_view tool, Work& memory) = 0;
+  virtual bool hasTool(std::string_view name) = 0;
+  virtual std::optional<Let> findLet(std::string_view name) = 0;
+  /// These two are for suggesting a name.
+  virtual std::vector<std::string_view> toolNames() = 0;
+  virtual std::vector<std::string_view> letNames() = 0;
+
+  /// The name of the variable that only some expressions have, "response" or "result"; or empty.
+  /// It hides a `let` of that name.
+  std::string_view subject;
+
+ protected:
+  ~Declarations() = default;
+};
+
 /// What an expression reads. Any answer may be an error, and all but the first may be pending.
 class Inputs {
  public:
@@ -107,38 +79,79 @@ class Inputs {
   /// The seconds that a named zone is ahead of UTC, at so many seconds since 1970.
   virtual Value zoneOffset(std::string_view zone, std::int64_t seconds) = 0;
 
+  static constexpr char kWasTrue = 1;
+  static constexpr char kWasFalse = 2;
+
+  /// If this is set, each condition adds one of those bits at its number: its position in its
+  /// program's `conditions`, after `firstCondition`. One that meets an absent value is false.
+  char* coverage = nullptr;
+
  protected:
   ~Inputs() = default;
 };
 
-class Program {
- public:
-  /// The program, or nullptr and a sentence in `error` that says what is wrong and at which column.
-  /// `loadWork` is charged for the patterns and names that it holds.
+/// What is wrong with an expression: a sentence that gives the column, and the bytes that it means.
+struct Mistake {
+  std::string message;
+  Range range;
+};
+
+struct Program {
+  /// The program, or nullptr and the first mistake. `loadWork` is charged for the patterns, names
+  /// and shapes that it holds. It must be able to give one of the `expected` kinds, and with
+  /// kBooleans alone it is a condition.
   static std::unique_ptr<Program> compile(std::string_view source, Declarations& declarations,
-                                          json::Budget& loadWork, std::string& error);
+                                          json::Budget& loadWork, Mistake& mistake,
+                                          Kinds expected = kAnyKind);
 
   Program();
   ~Program();
 
-  const Reads& reads() const { return reads_; }
+  const Reads& reads() const { return read; }
 
   /// The value may refer to this program, and means nothing once `work` is exhausted.
   Value evaluate(Inputs& inputs, Work& work) const;
 
- private:
-  friend class Resolver;
+  /// For its owner to set: where it stands, and how many conditions other programs have before it.
+  std::string path;
+  std::size_t firstCondition = 0;
 
-  /// The memory of its literals.
-  Work constants_;
-  std::unique_ptr<Expression> root_;
-  Reads reads_;
-  /// Where its value comes from, if that is known.
-  std::optional<Path> place_;
-  /// The most macros within one another.
-  std::size_t locals_ = 0;
+  /// Holds the text, the tree, and the tables and shapes below.
+  Work memory;
+  std::string_view text;
+  Tree tree;
+
+  // What the binder found.
+  Binding* bindings = nullptr;
+  std::vector<std::unique_ptr<text::Pattern>> patterns;
+  /// Each part that is true or false: the whole of a condition, an operand of `&&` or `||`, and the
+  /// test of a `?:` or a macro.
+  std::vector<const Node*> conditions;
+  /// The most variables of macros within one another.
+  std::size_t locals = 0;
   /// The nesting of its operations and of those in the `let` values that it reads.
-  std::size_t height_ = 0;
+  std::size_t height = 0;
+
+  // What the checker found.
+  const Shape* shape = nullptr;
+  /// By node: schemas allow that a field is missing here, or that an operand is of another kind. So
+  /// that is an absence, and no fault.
+  bool* isTolerant = nullptr;
+
+  Reads read;
+  Lineage lineage;
 };
+
+/// Where an error arose, and the first values that the operation was given.
+struct Cause {
+  std::string_view reason;
+  const Program* program;
+  const Node* node;
+  Value given[2];
+  std::size_t count;
+};
+
+/// For an error's owner: its reason, with the values that led to it. It quotes no list or map.
+std::string explain(const Cause& cause);
 
 }  // namespace callgate::rules

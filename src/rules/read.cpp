@@ -54,11 +54,18 @@ class Reader {
     }
     out = Value::view({first, at_++});
     if (escaped) {
-      std::string text;
-      json::unescape(out.text(), text);
-      out = Value::string(text, work_);
+      out = unescaped(out.text());
     }
     return true;
+  }
+
+  [[gnu::cold]] Value unescaped(std::string_view content) {
+    constexpr std::string_view kFaultMark = R"(\udead)";
+    const bool isFault = content.starts_with(kFaultMark);
+    std::string text;
+    json::unescape(content.substr(isFault ? kFaultMark.size() : 0), text);
+    const Value kept = Value::string(text, work_);
+    return isFault ? Value::error(kept.text()) : kept;
   }
 
   bool number(Value& out) {

@@ -22,15 +22,17 @@ bool isQuote(char c) {
 
 }  // namespace
 
-void Source::fail(std::size_t offset, std::initializer_list<std::string_view> message) {
+void Source::fail(Range range, std::initializer_list<std::string_view> message) {
   if (hasFailed()) {
     return;
   }
-  const std::string_view before = text_.substr(0, offset);
+  const std::string_view before = text_.substr(0, range.start);
   const auto line = std::ranges::count(before, '\n') + 1;
   const std::size_t column = json::countCodePoints(before.substr(before.rfind('\n') + 1)) + 1;
-  error_ = json::concat({"At ", line > 1 ? json::concat({"line ", json::digits(line), ", "}) : "",
-                         "column ", json::count(column), ": ", json::concat(message)});
+  mistake_.range = range;
+  mistake_.message =
+      json::concat({"At ", line > 1 ? json::concat({"line ", json::digits(line), ", "}) : "",
+                    "column ", json::count(column), ": ", json::concat(message)});
 }
 
 Token Source::next() {
@@ -77,7 +79,7 @@ Token::Kind Source::read(std::string& content) {
   }
   if (!content.empty()) {
     if (isQuote(peek()) && content.size() <= 2 && content.find_first_not_of("bBrR") == kNowhere) {
-      fail(start, {"rules have no bytes. Use a string."});
+      fail({start, at_}, {"rules have no bytes. Use a string."});
     }
     return Token::Kind::kName;
   }
@@ -108,9 +110,9 @@ void Source::readNumber(std::string& content) {
     at_ += content.size();
   }
   if (peek() == 'u' || peek() == 'U') {
-    fail(start, {"rules have no unsigned integers. Leave out the \"u\"."});
+    fail({start, at_}, {"rules have no unsigned integers. Leave out the \"u\"."});
   } else if (json::isDigit(peek()) || !Number::read(content)) {
-    fail(start, {"this number is malformed or out of range."});
+    fail({start, at_}, {"this number is malformed or out of range."});
   }
 }
 
@@ -121,7 +123,7 @@ void Source::readString(bool isRaw, std::string& content) {
   const std::string_view quote = text_.substr(start, at_ - start);
   while (!hasFailed() && !skip(quote)) {
     if (at_ == text_.size() || (!isLong && (peek() == '\n' || peek() == '\r'))) {
-      fail(start, {"this quote is not closed."});
+      fail({start, at_}, {"this quote is not closed."});
     } else if (!isRaw && skip("\\")) {
       readEscape(content);
     } else {
@@ -156,7 +158,8 @@ void Source::readEscape(std::string& content) {
   }
   if (digits > 0 || codePoint > (base == 8 ? 0xFF : 0x10FFFF) ||
       (codePoint >= 0xD800 && codePoint <= 0xDFFF)) {
-    fail(start, {R"(this escape is not valid. For a pattern, use a raw string such as r'\d+'.)"});
+    fail({start, at_},
+         {R"(this escape is not valid. For a pattern, use a raw string such as r'\d+'.)"});
     return;
   }
   json::appendCodePoint(content, codePoint);

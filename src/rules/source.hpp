@@ -6,12 +6,14 @@
 #include <string>
 #include <string_view>
 
-#include "rules/value.hpp"
+#include "rules/program.hpp"
 
 namespace callgate::rules {
 
 struct Token {
   enum class Kind : std::uint8_t { kEnd, kSymbol, kName, kQuotedName, kNumber, kString };
+
+  Range range() const { return {offset, offset + text.size()}; }
 
   Kind kind = Kind::kEnd;
   std::size_t offset = 0;
@@ -23,16 +25,15 @@ struct Token {
 
 class Source {
  public:
-  explicit Source(std::string_view text) : text_(text) {}
+  Source(std::string_view text, Mistake& mistake) : text_(text), mistake_(mistake) {}
 
   /// The next token. After a failure there is only kEnd.
   Token next();
 
-  /// Keeps the first message, with the column of `offset`.
-  void fail(std::size_t offset, std::initializer_list<std::string_view> message);
+  /// Keeps the first message, with the column at which `range` starts.
+  void fail(Range range, std::initializer_list<std::string_view> message);
 
-  bool hasFailed() const { return !error_.empty(); }
-  const std::string& error() const { return error_; }
+  bool hasFailed() const { return !mistake_.message.empty(); }
 
  private:
   /// A NUL past the end.
@@ -46,7 +47,7 @@ class Source {
 
   std::string_view text_;
   std::size_t at_ = 0;
-  std::string error_;
+  Mistake& mistake_;
 };
 
 }  // namespace callgate::rules

@@ -25,27 +25,44 @@ std::size_t search(std::string_view text, std::string_view sought, std::size_t f
   return kNowhere;
 }
 
-Value matches(const Application& application) {
-  const auto& [expression, operands, inputs, work] = application;
-  std::optional<text::Pattern> computed;
-  if (!expression.pattern && work.spend(kMatcherCost)) {
-    std::string error;
-    computed = text::Pattern::compile(operands[1].text(), error, work);
-  }
-  const std::optional<text::Pattern>& pattern = computed ? computed : expression.pattern;
-  return pattern ? Value::boolean(pattern->search(operands[0].text(), work))
-                 : Value::error("The pattern is not valid.");
+/// The first operand, charged for a pass over it.
+std::string_view textIn(const Call& call) {
+  call.work.spend(call[0].text().size() / 16);
+  return call[0].text();
 }
 
-/// Changes the case of the 26 letters from `first`.
-Value changeCase(std::string_view text, char first, Work& work) {
-  std::string changed(text);
+Value contains(const Call& call) {
+  return Value::boolean(search(textIn(call), call[1].text(), 0, call.work) != kNowhere);
+}
+
+Value startsWith(const Call& call) {
+  return Value::boolean(textIn(call).starts_with(call[1].text()));
+}
+
+Value endsWith(const Call& call) {
+  return Value::boolean(textIn(call).ends_with(call[1].text()));
+}
+
+Value matches(const Call& call) {
+  std::optional<text::Pattern> computed;
+  if (call.pattern == nullptr && call.work.spend(kMatcherCost)) {
+    std::string error;
+    computed = text::Pattern::compile(call[1].text(), error, call.work);
+  }
+  const text::Pattern* pattern = computed ? &*computed : call.pattern;
+  return pattern != nullptr ? Value::boolean(pattern->search(textIn(call), call.work))
+                            : Value::error("The pattern is not valid.");
+}
+
+/// Changes the case of the 26 letters from the one that is its variant.
+Value changeCase(const Call& call) {
+  std::string changed(textIn(call));
   for (char& c : changed) {
-    if (c >= first && c < first + 26) {
+    if (c >= call.variant && c < call.variant + 26) {
       c ^= 0x20;
     }
   }
-  return Value::string(changed, work);
+  return Value::string(changed, call.work);
 }
 
 /// Unicode's White_Space.
@@ -55,7 +72,9 @@ bool isSpace(char32_t c) {
          c == 0x3000;
 }
 
-std::string_view trim(std::string_view text) {
+Value trim(const Call& call) {
+  const std::string_view text = call[0].text();
+  call.work.spend(text.size());
   std::size_t start = 0;
   std::size_t end = 0;
   for (std::size_t at = 0; at < text.size();) {
@@ -65,7 +84,7 @@ std::string_view trim(std::string_view text) {
       end = at;
     }
   }
-  return text.substr(start, end - start);
+  return Value::view(text.substr(start, end - start));
 }
 
 /// The byte at which code point `position` starts, or kNowhere. The end counts as one.
@@ -79,19 +98,56 @@ std::size_t offsetOf(std::string_view text, const Value& position, Work& work) {
   return left == 0 ? at : kNowhere;
 }
 
-Value substring(std::span<const Value> operands, Work& work) {
-  const std::string_view text = operands[0].text();
-  const std::size_t start = offsetOf(text, operands[1], work);
-  const std::size_t end = operands.size() > 2 ? offsetOf(text, operands[2], work) : text.size();
-  if (end == kNowhere || start > end) {
-    return Value::error("The positions are not within the string.");
+Value outsideText() {
+  return Value::error("A position is not within the text.");
+}
+
+Value substring(const Call& call) {
+  const std::string_view text = textIn(call);
+  const std::size_t start = offsetOf(text, call[1], call.work);
+  const std::size_t end = call.count > 2 ? offsetOf(text, call[2], call.work) : text.size();
+  return end == kNowhere || start > end ? outsideText()
+                                        : Value::view(text.substr(start, end - start));
+}
+
+/// Of a text within a text, or of an item in a list.
+Value indexOf(const Call& call) {
+  if (call[0].type() == Type::kList) {
+    return call.count == 2 ? positionIn(call[0], call[1], call) : Value::mismatch();
   }
-  return Value::view(text.substr(start, end - start));
+  if (call[1].type() != Type::kString) {
+    return refusal(call[1]);
+  }
+  const std::string_view text = textIn(call);
+  const std::size_t start = call.count > 2 ? offsetOf(text, call[2], call.work) : 0;
+  if (start == kNowhere) {
+    return outsideText();
+  }
+  const std::size_t found = search(text, call[1].text(), start, call.work);
+  return Value::integer(
+      found == kNowhere ? -1
+                        : static_cast<std::int64_t>(json::countCodePoints(text.substr(0, found))));
+}
+
+const Shape* typeIndexOf(Typing& typing) {
+  if ((typing[0].kinds & kLists) == 0) {
+    if (typing[0].usable() != 0 && !typing[1].mayBe(kTexts)) {
+      return typing.refuse({"expected text, but this is ", describe(typing[1].kinds), "."}, 1);
+    }
+  } else if ((typing[0].kinds & kTexts) == 0) {
+    if (typing.node.count > 2) {
+      return typing.refuse({"a list is searched from its start."}, 2);
+    }
+    typeEquality(typing, typing[0].content(Type::kList, typing.memory), typing[1]);
+  }
+  return &plainShape(kNumbers, typing.memory);
 }
 
 /// An empty separator gives each code point.
-Value split(const Value& whole, std::string_view separator, Work& work) {
-  const std::string_view text = whole.text();
+Value split(const Call& call) {
+  const std::string_view text = textIn(call);
+  const std::string_view separator = call[1].text();
+  Work& work = call.work;
   Value parts = Value::collection(Type::kList);
   std::size_t start = 0;
   while (separator.empty() ? start < text.size() : start <= text.size()) {
@@ -107,62 +163,77 @@ Value split(const Value& whole, std::string_view separator, Work& work) {
   return parts;
 }
 
-Value join(const Value& list, std::string_view separator, Work& work) {
-  if (list.type() != Type::kList) {
-    return Value::wrongType();
-  }
-  std::string joined;
+const Shape* typeSplit(Typing& typing) {
+  return &typing.memory.make<Built>(kLists, plainShape(kTexts, typing.memory));
+}
+
+Value joined(const Value& list, std::string_view separator, Work& work) {
+  std::string text;
   for (std::size_t position = 0; position < list.size(); ++position) {
     const Value& part = list.item(position);
     if (part.type() != Type::kString || !work.spend(4 + part.text().size() + separator.size())) {
-      return Value::wrongType();
+      return refusal(part);
     }
-    joined += position > 0 ? separator : "";
-    joined += part.text();
+    text += position > 0 ? separator : "";
+    text += part.text();
   }
-  return Value::string(joined, work);
+  return list.isError() ? list : Value::string(text, work);
 }
+
+Value join(const Call& call) {
+  return joined(call[0], call.count > 1 ? call[1].text() : "", call.work);
+}
+
+const Shape* typeJoin(Typing& typing) {
+  return typing.items(kTexts) != nullptr ? &plainShape(kTexts, typing.memory) : nullptr;
+}
+
+Value replace(const Call& call) {
+  return call[1].text().empty() ? Value::error("The text to replace is empty.")
+                                : joined(split(call), call[2].text(), call.work);
+}
+
+constexpr Function test(const char* name, Value (*run)(const Call&)) {
+  return {name,      Form::kMethod, "text", {kTexts, kTexts}, 2,
+          kBooleans, run,           0,      nullptr,          Trait::kMatching};
+}
+
+constexpr Function kFunctions[] = {
+    test("contains", contains),
+    test("startsWith", startsWith),
+    test("endsWith", endsWith),
+    {"matches",
+     Form::kEither,
+     "pattern",
+     {kTexts, kTexts},
+     2,
+     kBooleans,
+     matches,
+     0,
+     nullptr,
+     Trait::kPattern},
+    {"lowerAscii", Form::kMethod, "", {kTexts}, 1, kTexts, changeCase, 'A'},
+    {"upperAscii", Form::kMethod, "", {kTexts}, 1, kTexts, changeCase, 'a'},
+    {"trim", Form::kMethod, "", {kTexts}, 1, kTexts, trim},
+    {"substring", Form::kMethod, "start, end", {kTexts, kNumbers, kNumbers}, 2, kTexts, substring},
+    {"indexOf",
+     Form::kMethod,
+     "part",
+     {kTexts | kLists, kAnyKind, kNumbers},
+     2,
+     kNumbers,
+     indexOf,
+     0,
+     typeIndexOf},
+    {"split", Form::kMethod, "separator", {kTexts, kTexts}, 2, kLists, split, 0, typeSplit},
+    {"replace", Form::kMethod, "old, new", {kTexts, kTexts, kTexts}, 3, kTexts, replace},
+    {"join", Form::kMethod, "separator", {kLists, kTexts}, 1, kTexts, join, 0, typeJoin},
+};
 
 }  // namespace
 
-Value applyStringFunction(const Application& application) {
-  const auto& [expression, operands, inputs, work] = application;
-  const Operation operation = expression.operation;
-  for (std::size_t position = 0; position < operands.size(); ++position) {
-    const bool takesOther = operation == (position == 0 ? Operation::kJoin : Operation::kSubstring);
-    if (operands[position].type() != Type::kString && !takesOther) {
-      return Value::wrongType();
-    }
-  }
-  const std::string_view text = operands[0].text();
-  const std::string_view other = operands.size() > 1 ? operands[1].text() : "";
-  work.spend(text.size() / 16);
-
-  switch (operation) {
-    case Operation::kContains:
-      return Value::boolean(search(text, other, 0, work) != kNowhere);
-    case Operation::kStartsWith:
-      return Value::boolean(text.starts_with(other));
-    case Operation::kEndsWith:
-      return Value::boolean(text.ends_with(other));
-    case Operation::kMatches:
-      return matches(application);
-    case Operation::kLowerAscii:
-    case Operation::kUpperAscii:
-      return changeCase(text, operation == Operation::kLowerAscii ? 'A' : 'a', work);
-    case Operation::kTrim:
-      work.spend(text.size());
-      return Value::view(trim(text));
-    case Operation::kSubstring:
-      return substring(operands, work);
-    case Operation::kSplit:
-      return split(operands[0], other, work);
-    case Operation::kReplace:
-      return other.empty() ? Value::error("The text to replace is empty.")
-                           : join(split(operands[0], other, work), operands[2].text(), work);
-    default:
-      return join(operands[0], other, work);
-  }
+Functions stringFunctions() {
+  return kFunctions;
 }
 
 }  // namespace callgate::rules

@@ -19,6 +19,19 @@ constexpr int kMillisecondPlaces = 6;
 constexpr std::size_t kMaxZoneBytes = 64;
 constexpr std::size_t kCalendarCost = 100;
 
+enum Part : std::uint8_t {
+  kFullYear,
+  kMonth,
+  kDate,
+  kDayOfMonth,
+  kDayOfWeek,
+  kDayOfYear,
+  kHours,
+  kMinutes,
+  kSeconds,
+  kMilliseconds,
+};
+
 struct Unit {
   const char* name;
   std::int64_t nanoseconds;
@@ -52,75 +65,137 @@ std::string padded(std::int64_t number, std::size_t width) {
   return digits.substr(digits.size() - width);
 }
 
-Value durationPart(Operation operation, std::int64_t milliseconds) {
-  switch (operation) {
-    case Operation::kGetHours:
+Value durationPart(int part, std::int64_t milliseconds) {
+  switch (part) {
+    case kHours:
       return Value::integer(milliseconds / 3'600'000);
-    case Operation::kGetMinutes:
+    case kMinutes:
       return Value::integer(milliseconds / 60'000);
-    case Operation::kGetSeconds:
+    case kSeconds:
       return Value::integer(milliseconds / 1000);
-    case Operation::kGetMilliseconds:
-      return Value::integer(milliseconds % 1000);
     default:
-      return Value::wrongType();
+      return Value::integer(milliseconds % 1000);
   }
 }
 
-std::int64_t timestampPart(Operation operation, std::int64_t milliseconds) {
+std::int64_t timestampPart(int part, std::int64_t milliseconds) {
   // A week is added because an offset can reach back before the year 1, which began on a Monday.
   const std::int64_t shifted = milliseconds + (7 * kDay * 1000);
   const std::int64_t seconds = shifted / 1000;
   const std::int64_t days = (seconds / kDay) - 7 - kDaysTo1970;
   const text::Date date = text::dateOf(days);
-  switch (operation) {
-    case Operation::kGetFullYear:
+  switch (part) {
+    case kFullYear:
       return date.year;
-    case Operation::kGetMonth:
+    case kMonth:
       return date.month - 1;
-    case Operation::kGetDate:
+    case kDate:
       return date.day;
-    case Operation::kGetDayOfMonth:
+    case kDayOfMonth:
       return date.day - 1;
-    case Operation::kGetDayOfWeek:
+    case kDayOfWeek:
       return ((seconds / kDay) + 1) % 7;
-    case Operation::kGetDayOfYear:
+    case kDayOfYear:
       return days - text::daysOf({date.year, 1, 1});
-    case Operation::kGetHours:
+    case kHours:
       return seconds / 3600 % 24;
-    case Operation::kGetMinutes:
+    case kMinutes:
       return seconds / 60 % 60;
-    case Operation::kGetSeconds:
+    case kSeconds:
       return seconds % 60;
     default:
       return shifted % 1000;
   }
 }
 
-}  // namespace
-
-Value toTimestamp(const Value& value, Work& work) {
-  if (value.type() == Type::kTimestamp) {
-    return value;
-  }
-  if (value.isNumeric()) {
-    return timestampOf(value.number(), work);
-  }
-  work.spend(kCalendarCost + value.text().size());
-  if (const auto date = text::readDate(value.text())) {
-    return timestampAt(text::daysOf(*date) * kDay * 1000, work);
-  }
-  if (const auto instant = text::readDateTime(value.text())) {
-    if (instant->nanoseconds % 1'000'000 == 0) {
-      return timestampAt((instant->seconds * 1000) + (instant->nanoseconds / 1'000'000), work);
-    }
-    const Number fraction = Number(instant->nanoseconds).shifted(-kNanosecondPlaces);
-    return timestampOf(Number(instant->seconds).plus(fraction, work), work);
-  }
-  return Value::error("A timestamp is written as '2026-03-14T09:30:00+01:00' or '2026-03-14'.");
+/// For so many days since 0001-01-01.
+std::string dayText(std::int64_t days) {
+  const text::Date date = text::dateOf(days - kDaysTo1970);
+  return json::concat({padded(date.year, 4), "-", padded(date.month, 2), "-", padded(date.day, 2)});
 }
 
-Value readDuration(std::string_view text, Work& work) {
+/// The seconds that the zone in the call's second operand is ahead of UTC at an instant; or an
+/// error.
+Value offsetAt(const Call& call, std::int64_t secondsSince1970) {
+  const std::string_view zone = call.count > 1 ? call[1].text() : "UTC";
+  std::optional<std::int64_t> offset = readZone(zone);
+  if (!offset && isZoneName(zone)) {
+    const Value answer = call.inputs->zoneOffset(zone, secondsSince1970);
+    if (answer.isError()) {
+      return answer;
+    }
+    offset = answer.toInteger(call.work);
+  }
+  return offset && *offset >= -kDay && *offset <= kDay
+             ? Value::integer(*offset)
+             : Value::error("There is no such time zone.");
+}
+
+/// The offset of a time on the zone's clocks. One that they skip or repeat has the offset from
+/// before the change, as in JavaScript.
+Value offsetOfLocal(const Call& call, std::int64_t seconds) {
+  const Value before = offsetAt(call, seconds - kDay);
+  const Value after = offsetAt(call, seconds + kDay);
+  if (before.isError() || equal(before, after, call.work)) {
+    return before;
+  }
+  for (const Value& offset : {before, after}) {
+    const Value actual = offset.isError() ? offset : offsetAt(call, seconds - offset.fixed().units);
+    if (actual.isError() || equal(actual, offset, call.work)) {
+      return actual;
+    }
+  }
+  return before;
+}
+
+Value timestampOf(const text::Instant& instant, Work& work) {
+  if (instant.nanoseconds % 1'000'000 == 0) {
+    return timestampAt((instant.seconds * 1000) + (instant.nanoseconds / 1'000'000), work);
+  }
+  const Number fraction = Number(instant.nanoseconds).shifted(-kNanosecondPlaces);
+  return timestampOf(Number(instant.seconds).plus(fraction, work), work);
+}
+
+/// A time as RFC 3339 or a database writes it, which is with a space for the T. Each of `endings`
+/// is tried in turn.
+std::optional<text::Instant> readTime(std::string_view written,
+                                      std::initializer_list<std::string_view> endings) {
+  constexpr std::size_t kDateLength = 10;
+  for (const std::string_view ending : endings) {
+    std::string whole = json::concat({written, ending});
+    if (whole.size() > kDateLength && whole[kDateLength] == ' ') {
+      whole[kDateLength] = 'T';
+    }
+    if (const auto instant = text::readDateTime(whole)) {
+      return instant;
+    }
+  }
+  return std::nullopt;
+}
+
+Value timestamp(const Call& call) {
+  const Value value = toTimestamp(call[0], call.work);
+  if (call.count == 1 || call[0].type() != Type::kString) {
+    return value;
+  }
+  std::optional<text::Instant> local = readTime(call[0].text(), {"Z", ":00Z", "T00:00:00Z"});
+  if (!local || !(value.isError() || value.isDate())) {
+    return value;
+  }
+  const Value offset = offsetOfLocal(call, local->seconds);
+  if (offset.isError()) {
+    return offset;
+  }
+  local->seconds -= offset.fixed().units;
+  return timestampOf(*local, call.work).onDay(value.isDate() ? value.day() : 0);
+}
+
+Value duration(const Call& call) {
+  if (call[0].type() == Type::kDuration) {
+    return call[0];
+  }
+  Work& work = call.work;
+  std::string_view text = call[0].text();
   const bool isNegative = !text::take(text, '+') && text::take(text, '-');
   // Zero alone needs no unit.
   text = text == "0" ? "0s" : text;
@@ -140,6 +215,80 @@ Value readDuration(std::string_view text, Work& work) {
   return {Type::kDuration, (isNegative ? total.negated() : total).truncated(work), work};
 }
 
+Value accessor(const Call& call) {
+  const Value& time = call[0];
+  const std::int64_t milliseconds = millisecondsOf(time, call.work);
+  if (time.type() == Type::kDuration) {
+    return call.count == 1 ? durationPart(call.variant, milliseconds)
+                           : Value::error("A duration has no time zone.");
+  }
+  const Value offset = offsetAt(call, secondsSince1970(time, call.work));
+  return offset.isError() ? offset
+                          : Value::integer(timestampPart(
+                                call.variant, milliseconds + (offset.fixed().units * 1000)));
+}
+
+constexpr Function getter(const char* name, Part part, Kinds of = kTimestamps) {
+  return {name,     Form::kMethod, "",   {of, kTexts}, 1,
+          kNumbers, accessor,      part, nullptr,      Trait::kZone};
+}
+
+constexpr Function kFunctions[] = {
+    {"timestamp",
+     Form::kFunction,
+     "text",
+     {kTexts | kNumbers | kTimestamps, kTexts},
+     1,
+     kTimestamps,
+     timestamp,
+     0,
+     nullptr,
+     Trait::kZone},
+    {"duration",
+     Form::kFunction,
+     "text",
+     {kTexts | kDurations},
+     1,
+     kDurations,
+     duration,
+     0,
+     nullptr,
+     Trait::kFolded},
+    getter("getFullYear", kFullYear),
+    getter("getMonth", kMonth),
+    getter("getDate", kDate),
+    getter("getDayOfMonth", kDayOfMonth),
+    getter("getDayOfWeek", kDayOfWeek),
+    getter("getDayOfYear", kDayOfYear),
+    getter("getHours", kHours, kTimes),
+    getter("getMinutes", kMinutes, kTimes),
+    getter("getSeconds", kSeconds, kTimes),
+    getter("getMilliseconds", kMilliseconds, kTimes),
+};
+
+}  // namespace
+
+Value toTimestamp(const Value& value, Work& work) {
+  if (value.type() == Type::kTimestamp) {
+    return value;
+  }
+  if (value.isNumeric()) {
+    return timestampOf(value.number(), work);
+  }
+  work.spend(kCalendarCost + value.text().size());
+  if (const auto date = text::readDate(value.text())) {
+    const std::int64_t days = text::daysOf(*date);
+    return timestampAt(days * kDay * 1000, work).onDay(days + kDaysTo1970 + 1);
+  }
+  // PostgreSQL leaves out an offset's minutes.
+  if (const auto instant = readTime(value.text(), {"", ":00"})) {
+    return timestampOf(*instant, work);
+  }
+  return Value::error(
+      "A timestamp is written as '2026-03-14T09:30:00+01:00' or '2026-03-14'. For a time with no "
+      "offset, give its zone: timestamp(text, 'Europe/Paris').");
+}
+
 Value timestampAt(std::int64_t millisecondsSince1970, Work& work) {
   const std::int64_t bounded = std::min(millisecondsSince1970, Fixed::kMaxUnits);
   return {Type::kTimestamp, Fixed{bounded + (kSecondsTo1970 * 1000), kMillisecondPlaces}, work};
@@ -151,11 +300,9 @@ std::int64_t secondsSince1970(const Value& timestamp, json::Budget& budget) {
 
 std::string timestampText(const Value& timestamp, json::Budget& budget) {
   const std::int64_t seconds = millisecondsOf(timestamp, budget) / 1000;
-  const text::Date date = text::dateOf((seconds / kDay) - kDaysTo1970);
   const std::string exact = timestamp.number().shifted(-kNanosecondPlaces).text(budget);
-  return json::concat({padded(date.year, 4), "-", padded(date.month, 2), "-", padded(date.day, 2),
-                       "T", padded(seconds / 3600 % 24, 2), ":", padded(seconds / 60 % 60, 2), ":",
-                       padded(seconds % 60, 2),
+  return json::concat({dayText(seconds / kDay), "T", padded(seconds / 3600 % 24, 2), ":",
+                       padded(seconds / 60 % 60, 2), ":", padded(seconds % 60, 2),
                        exact.substr(std::min(exact.find('.'), exact.size())), "Z"});
 }
 
@@ -175,29 +322,21 @@ bool isZoneName(std::string_view zone) {
          std::ranges::all_of(zone, [](char c) { return c >= '+' && c <= 'z'; });
 }
 
-Value applyTimeFunction(const Application& application) {
-  const auto& [expression, operands, inputs, work] = application;
-  const Value& time = operands[0];
-  if (time.type() == Type::kDuration && operands.size() == 1) {
-    return durationPart(expression.operation, millisecondsOf(time, work));
+Value keepingDate(const Value& timestamp, const Value& result, Work& work) {
+  if (result.type() != Type::kTimestamp) {
+    return result;
   }
-  if (time.type() != Type::kTimestamp) {
-    return Value::wrongType();
-  }
-  const std::string_view zone = operands.size() > 1 ? operands[1].text() : "UTC";
-  std::optional<std::int64_t> offset = readZone(zone);
-  if (!offset && isZoneName(zone)) {
-    const Value answer = inputs->zoneOffset(zone, secondsSince1970(time, work));
-    if (answer.isError()) {
-      return answer;
-    }
-    offset = answer.toInteger(work);
-  }
-  if (!offset || *offset < -kDay || *offset > kDay) {
-    return Value::error("There is no such time zone.");
-  }
-  return Value::integer(
-      timestampPart(expression.operation, millisecondsOf(time, work) + (*offset * 1000)));
+  const std::int64_t moved = millisecondsOf(result, work) - millisecondsOf(timestamp, work);
+  return moved % (kDay * 1000) == 0 ? result.onDay(timestamp.day() + (moved / (kDay * 1000)))
+                                    : result;
+}
+
+std::string dateText(const Value& date) {
+  return dayText(date.day() - 1);
+}
+
+Functions timeFunctions() {
+  return kFunctions;
 }
 
 }  // namespace callgate::rules

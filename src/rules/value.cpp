@@ -4,6 +4,8 @@
 #include <bit>
 #include <memory>
 
+#include "rules/program.hpp"
+
 namespace callgate::rules {
 namespace {
 
@@ -82,20 +84,43 @@ Value::Value(Type type, Fixed number, Work& work)
   }
 }
 
-Value Value::error(const char* reason) {
-  Value value = view(reason);
-  value.type_ = Type::kError;
-  return value;
+Value::Value(Failure failure, std::string_view reason) : Value(view(reason)) {
+  type_ = Type::kError;
+  exponent_ = static_cast<std::int8_t>(failure);
 }
 
-Value Value::wrongType() {
-  return error("An operator or function was given a value of the wrong type.");
+Value Value::mismatch() {
+  return {Failure::kMismatch, "A value is of the wrong kind for this."};
+}
+
+Value Value::absent() {
+  return {Failure::kAbsent, "There is no such field or key, or it is null."};
 }
 
 Value Value::pending() {
-  Value value = error("It waits for a record.");
-  value.flag_ = true;
-  return value;
+  return {Failure::kPending, "It waits for a record."};
+}
+
+std::string_view Value::reason() const {
+  if (!isError()) {
+    return "";
+  }
+  return flag_ ? cause_->reason : std::string_view(text_, size_);
+}
+
+Value Value::causedBy(const Cause& cause) const {
+  Value error = *this;
+  error.flag_ = true;
+  error.cause_ = &cause;
+  return error;
+}
+
+Value Value::onDay(std::int64_t day) const {
+  Value date = *this;
+  if (type_ == Type::kTimestamp) {
+    date.size_ = static_cast<std::uint32_t>(day);
+  }
+  return date;
 }
 
 Value Value::integer(std::int64_t number) {

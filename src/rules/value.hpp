@@ -14,6 +14,8 @@
 
 namespace callgate::rules {
 
+struct Cause;
+
 enum class Type : std::uint8_t {
   kError,
   kNull,
@@ -39,9 +41,12 @@ class Value {
   Value(Type type, Number number, Work& work);
   Value(Type type, Fixed number, Work& work);
 
-  /// `reason` must be a literal.
-  static Value error(const char* reason);
-  static Value wrongType();
+  /// A fault: an error that the manifest's owner must hear of. `reason` must outlive the value.
+  static Value error(std::string_view reason) { return {Failure::kFault, reason}; }
+  /// The fault of an operand that is of the wrong kind.
+  static Value mismatch();
+  /// The error of reading what may rightly be missing. It makes a rule false, and is no fault.
+  static Value absent();
   /// The error of what waits for an answer from the host. Evaluation goes on past it where it can,
   /// to find what else must be asked.
   static Value pending();
@@ -63,7 +68,10 @@ class Value {
 
   Type type() const { return type_; }
   bool isError() const { return type_ == Type::kError; }
-  bool isPending() const { return isError() && flag_; }
+  bool isPending() const { return isError() && failure() == Failure::kPending; }
+  bool isAbsent() const { return isError() && failure() == Failure::kAbsent; }
+  bool isMismatch() const { return isError() && failure() == Failure::kMismatch; }
+  bool isFault() const { return isError() && !isPending() && !isAbsent(); }
   bool isNull() const { return type_ == Type::kNull; }
   bool isNumeric() const { return type_ == Type::kInteger || type_ == Type::kNumber; }
   bool isCollection() const { return type_ == Type::kList || type_ == Type::kMap; }
@@ -79,14 +87,28 @@ class Value {
 
   /// A string's content, an error's reason, or "".
   std::string_view text() const {
-    return type_ == Type::kString || isError() ? std::string_view(text_, size_) : "";
+    return type_ == Type::kString ? std::string_view(text_, size_) : reason();
   }
+
+  /// Where an error arose, once the evaluator has said; or nullptr.
+  const Cause* cause() const { return isError() && flag_ ? cause_ : nullptr; }
+  /// The same error. `cause` must outlive it.
+  Value causedBy(const Cause& cause) const;
+
+  /// Whether it is a timestamp that was read from a date alone, and so is shown as one.
+  bool isDate() const { return type_ == Type::kTimestamp && size_ > 0; }
+  /// That date, in days from 1 for 0001-01-01; and this timestamp as one.
+  std::uint32_t day() const { return size_; }
+  Value onDay(std::int64_t day) const;
 
   /// The number of a list's items or a map's keys. Anything else has none.
   std::size_t size() const { return isCollection() ? size_ >> isMap() : 0; }
   const Value& item(std::size_t position) const { return items_[position << isMap()]; }
   /// What a map has under the key at `position`.
   const Value& content(std::size_t position) const { return items_[(2 * position) + 1]; }
+
+  /// An item of a list, or a value of a map, for mending data before any expression reads it.
+  Value& edit(std::size_t position) { return items_[(position << isMap()) + isMap()]; }
 
   /// What a map has under `key`, or nullptr.
   const Value* find(const Value& key, json::Budget& budget) const;
@@ -110,15 +132,22 @@ class Value {
   /// A collection has room for this many values, or else for the next power of two.
   static constexpr std::uint32_t kLeastRoom = 8;
 
+  enum class Failure : std::uint8_t { kFault, kMismatch, kAbsent, kPending };
+
   Value(Type type, bool flag) : type_(type), flag_(flag) {}
+  Value(Failure failure, std::string_view reason);
+
+  Failure failure() const { return static_cast<Failure>(exponent_); }
+  std::string_view reason() const;
 
   void makeRoom(Work& work);
 
   unsigned isMap() const { return type_ == Type::kMap ? 1 : 0; }
 
   Type type_ = Type::kNull;
-  /// That a boolean is true, an error pending, a number not Fixed, or a map indexed.
+  /// That a boolean is true, an error has its cause, a number not Fixed, or a map indexed.
   bool flag_ = false;
+  /// Of a number. For an error, its Failure.
   std::int8_t exponent_ = 0;
   /// Lists and maps that the rule built within one another.
   std::uint8_t depth_ = 0;
@@ -127,6 +156,7 @@ class Value {
     std::int64_t units_ = 0;
     const Number* number_;
     const char* text_;
+    const Cause* cause_;
     /// In a map, each key is followed by its value, and the last value by any index.
     Value* items_;
   };
@@ -135,7 +165,7 @@ class Value {
 /// Negative, zero or positive, or nothing if the two have no order.
 std::optional<int> compare(const Value& left, const Value& right, json::Budget& budget);
 
-/// Values of different types are unequal. All numbers are of one type for this.
+/// Values of different types are unequal, so 7 is not "7". All numbers are of one type for this.
 bool equal(const Value& left, const Value& right, json::Budget& budget);
 
 }  // namespace callgate::rules

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "json/limits.hpp"
@@ -32,6 +33,18 @@ class Work : public json::Budget {
   template <class Thing>
   Thing* allocate(std::size_t count) {
     return static_cast<Thing*>(allocateBytes(count * sizeof(Thing)));
+  }
+
+  template <class Thing, class... Parts>
+  Thing& make(Parts&&... parts) {
+    return *new (allocate<Thing>(1)) Thing(std::forward<Parts>(parts)...);
+  }
+
+  template <class Thing>
+  Thing* makeMany(std::size_t count) {
+    Thing* things = allocate<Thing>(count);
+    std::uninitialized_value_construct_n(things, count);
+    return things;
   }
 
   const Number* keep(Number number);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 
+#include "json/limits.hpp"
 #include "text/ascii.hpp"
 
 namespace callgate::text {
@@ -79,6 +80,21 @@ std::string didYouMean(std::string_view word, std::span<const std::string_view> 
     }
   }
   return nearest.empty() ? std::string() : json::concat({" Did you mean \"", nearest, "\"?"});
+}
+
+std::string suggest(std::string_view word, std::span<const std::string_view> known) {
+  std::string sentence = didYouMean(word, known);
+  if (!sentence.empty() || known.empty()) {
+    return sentence;
+  }
+  for (const std::string_view choice : known) {
+    sentence += sentence.empty() ? " Expected one of: " : ", ";
+    sentence += choice;
+    if (sentence.size() > json::kMaxMessageBytes) {
+      break;
+    }
+  }
+  return sentence + '.';
 }
 
 }  // namespace callgate::text

@@ -52,6 +52,7 @@ async function ourCheck({ rules, lets, lookup }) {
     name,
     description: "A read.",
     effect: "read",
+    audiences: [],
     inputSchema: { properties: { id: { type: "string" } } },
   }));
   const tool = {

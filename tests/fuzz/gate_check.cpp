@@ -25,10 +25,11 @@ constexpr std::string_view kManifest = R"json({
                                     "c": {"type": "array", "items": {"type": "boolean"}}},
                      "required": ["a", "b"], "additionalProperties": false},
      "rules": [{"require": "args.a < 10", "message": "m"}], "result": {"maxBytes": 48}},
-    {"name": "g", "description": "", "effect": "read", "inputSchema": {"required": ["i"]}},
+    {"name": "g", "description": "", "effect": "read", "audiences": ["public"],
+     "inputSchema": {"required": ["i"]}},
     {"name": "r", "description": "", "inputSchema": {"additionalProperties": {"readOnly": true}},
      "let": {"n": "args.a.sum()", "all": "args"}, "choices": {"/b": "args.c", "/a/*": "[1, 2]"},
-     "rules": [{"require": "n < 9", "message": {"en": "{n}", "fr": "{all}"}, "otherwise": "staff"},
+     "rules": [{"require": "n < 9", "message": {"en": "{n}", "fr": "{n:EUR}"}, "otherwise": "staff"},
                {"require": "!has(args.d) || args.d.all(i, lookup('g', i).a)", "message": "m"}],
      "preview": [{"label": "l", "value": "n", "currency": "args.e"}]}
   ]})json";

@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view kManifest = R"json({"tools": [
   {"name": "get_order", "description": "Reads.", "effect": "read", "run": "page",
    "inputSchema": {"properties": {"id": {"type": "string"}}}},
-  {"name": "get_item", "description": "Reads.", "effect": "read",
+  {"name": "get_item", "description": "Reads.", "effect": "read", "audiences": ["public"],
    "inputSchema": {"properties": {"id": {"type": "string"}}}},
   {"name": "refund", "description": "Refunds.", "limit": {"perDay": 2},
    "inputSchema": {"properties": {"id": {"type": "string"}}},

@@ -188,12 +188,14 @@ TEST_CASE("history holds recent calls that may have run, and denies past its cap
 }
 
 TEST_CASE("a message takes scalar values, in each of its languages") {
-  const auto gate = shopWithItem(R"("rules": [{"require": "false",
-    "message": {"fr": "{price} {{price}}", "en": "{price} {item} {absent} {other} }{"}}])",
-                                 R"(, "price": "item.price", "absent": "item.nothing")");
+  const auto gate =
+      shopWithItem(R"("rules": [{"require": "false",
+    "message": {"fr": "{price:EUR} {{price}}", "en": "{price} {big:USD} {absent} {1, 2} }{"}}])",
+                   R"(, "price": "item.price", "big": "-1234.5", "absent": "item.?nothing")");
   const Run run(gate, R"({"sku": "A"})");
-  CHECK(run.said() == "19.99 {item} {absent} {other} }{");
-  CHECK_THAT(run.verdict.problems[0].messages, ContainsSubstring(R"({"fr":"19.99 {19.99}","en":)"));
+  CHECK(run.said() == "19.99 -$1,234.50 … {1, 2} }{");
+  CHECK_THAT(run.verdict.problems[0].messages,
+             ContainsSubstring("{\"fr\":\"19,99\u00A0€ {19.99}\",\"en\":"));
 }
 
 TEST_CASE("a false rule can send a call to staff, after the visitor, unless another denies") {
@@ -208,7 +210,7 @@ TEST_CASE("a false rule can send a call to staff, after the visitor, unless anot
                  ContainsSubstring(R"("escalation":[{"code":"rule","path":"","message":"Many.")"));
   CHECK(Run(gate, R"({"count": 4})", confirmed).verdict.confirmBy() == gate::Confirm::kVisitor);
   CHECK(Run(gate, R"({"count": 9})").said() == "Too many.");
-  CHECK(Run(gate, "{}").said() == "Many.Too many.");
+  CHECK(Run(gate, "{}").said() == "Too many.");
 
   const auto unasked = shop(rules + R"(, "confirm": "none")");
   CHECK(Run(unasked, R"({"count": 4})").verdict.decision() == Decision::kAllow);
@@ -262,11 +264,11 @@ TEST_CASE("a value outside the choices is refused with the list") {
   CHECK(problem.message == R"(This value is not on offer. Expected one of: "A" (Tent), "B".)");
   CHECK(problem.expected == R"(["A","B"])");
 
-  for (const char* list : {"null", "[item]", "[[1]]", "[{'value': 1, 'label': item}]"}) {
+  for (const char* list : {"[item]", "[[1]]", "[{'value': 1, 'label': item}]"}) {
     CAPTURE(list);
     const Run run(shopWithItem(json::concat({R"("choices": {"/count": ")", list, "\"}"})),
                   R"({"sku": "A"})");
-    CHECK(places(run.verdict.problems) == "rule /count");
+    CHECK(places(run.verdict.problems) == "rule_error /count");
     CHECK(run.text.find("u1") == std::string::npos);
   }
 }
@@ -283,9 +285,9 @@ TEST_CASE("a preview shows only what a card can, and no fraction of a currency's
         R"([{"label":"l","value":3.333,"currency":"KWD"}])");
   for (const char* line :
        {R"("value": "10.0 / 3", "currency": "EUR")", R"("value": "[1, 0.001]", "currency": "EUR")",
-        R"("value": 1.5, "currency": "JPY")", R"("value": "'1'", "currency": "EUR")",
-        R"("value": 1, "currency": "'euro'")", R"("value": "{'a': 1}")", R"("value": "[[1]]")",
-        R"("value": "args.count")", R"("value": true)"}) {
+        R"("value": 1.5, "currency": "JPY")", R"json("value": "dyn('1 ')", "currency": "EUR")json",
+        R"("value": 1, "currency": "'euro'")", R"json("value": "dyn({'a': 1})")json",
+        R"("value": "[[1]]")", R"("value": "args.count")", R"json("value": "dyn(true)")json"}) {
     CAPTURE(line);
     CHECK(shown(line) == "denied");
   }

@@ -11,23 +11,27 @@ namespace callgate::test {
 /// Two tools, and arguments of any shape.
 class OpenDeclarations final : public rules::Declarations {
  public:
-  rules::Kinds kindsAt(const rules::Path& /*place*/) override { return rules::kAnyKind; }
-
-  bool hasField(const rules::Path& owner, std::string_view name) override {
-    return owner.size() > 1 || owner[0] == "args" || std::ranges::count(fieldsAt(owner), name) > 0;
+  const rules::Shape& shapeOf(rules::Variable /*variable*/, rules::Work& /*memory*/) override {
+    return rules::anything();
   }
 
-  std::vector<std::string_view> fieldsAt(const rules::Path& /*owner*/) override {
-    return {"contact", "book-repair"};
+  Shapes shapesOf(std::string_view /*tool*/, rules::Work& /*memory*/) override {
+    return {&rules::anything(), &rules::anything(), &rules::anything()};
   }
 
+  bool hasTool(std::string_view name) override { return std::ranges::count(toolNames(), name) > 0; }
   std::optional<Let> findLet(std::string_view /*name*/) override { return std::nullopt; }
+  std::vector<std::string_view> toolNames() override { return {"contact", "book-repair"}; }
+  std::vector<std::string_view> letNames() override { return {}; }
 };
 
 inline std::unique_ptr<rules::Program> compileOpen(std::string_view source, std::string& error) {
   OpenDeclarations declarations;
   json::Budget loadWork(json::kPatternLoadWork);
-  return rules::Program::compile(source, declarations, loadWork, error);
+  rules::Mistake mistake;
+  auto program = rules::Program::compile(source, declarations, loadWork, mistake);
+  error = mistake.message;
+  return program;
 }
 
 /// Every record and history is pending. The one zone is Europe/Paris, always in winter.

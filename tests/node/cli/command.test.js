@@ -63,7 +63,10 @@ test("check gives a call's verdict in its context, and exits with 1 on a denial"
     errors: "",
   });
   const planless = order.replace(/--user.*/, '--user {} --calls {"check_stock":1}');
-  assert.match((await site.run(planless)).out, /Upgrade\. \[Rule error: .*no such field/);
+  assert.match(
+    (await site.run(planless)).out,
+    /rule_error: .* \[Rule error: user\.plan: .*no such field/,
+  );
   const { code, value } = await site.json(`${order} --calls {"check_stock":1}`);
   assert.deepEqual([code, value.decision, value.confirmBy], [0, "confirm", "visitor"]);
 });

@@ -33,7 +33,7 @@ test("errors and warnings have their file, line and column, and only errors fail
   assert.equal(code, 1);
   assert.match(
     out,
-    /^weak\.yaml:2:5: warning: .* \[unlimited_write\]\nbad\.yaml:4:11: error: .*nom/,
+    /^weak\.yaml:2:5: warning: .* \[unlimited_write\]\nbad\.yaml:4:25: error: .*nom/,
   );
 
   assert.equal((await site.run("lint weak.yaml")).code, 0);

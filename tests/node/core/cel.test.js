@@ -7,7 +7,7 @@ import { createGate, ManifestError } from "callgate";
 
 const FILES_OUTSIDE = {
   "protocol buffers": ["dynamic", "enums", "proto2", "proto2_ext", "proto3", "wrappers"],
-  extensions: ["bindings_ext", "block_ext", "encoders_ext", "macros2", "math_ext", "optionals"],
+  extensions: ["bindings_ext", "block_ext", "encoders_ext", "math_ext"],
   "a type checker": ["type_deductions"],
   "qualified variable names": ["namespace"],
 };
@@ -18,7 +18,9 @@ const FEATURES_OUTSIDE = {
   "unsigned integers": /\b(0x[\da-f]+|\d+)u\b|\buint\(/i,
   bytes: /\b(b|br|rb)''|\bbytes\(/i,
   "types as values": /\btype\(|^(bool|int|uint|double|null_type|string|bytes|list|map|type)$/,
-  "other functions of the strings extension": /\.(charAt|indexOf|lastIndexOf|quote|format)\(/,
+  "other functions of the strings extension": /\.(charAt|lastIndexOf|quote|format)\(/,
+  "other macros of two variables": /\.(existsOne|transformMap)\(/,
+  "optionals as values": /\boptional\.|\.(hasValue|value|or|optMap|optFlatMap)\(|[[{,] ?\?\w*[[.{]/,
   "a count in split or replace": /\.split\('', [^)]|\.replace\('', '', [^)]/,
   "qualified variable names": /^a\.b\./,
 };
@@ -32,6 +34,16 @@ const DIFFERENCES = {
   "variables/unbound_is_runtime_error": ERROR,
   "functions/unbound_is_runtime_error": ERROR,
   receiver_function_names: ERROR,
+
+  // So is an operand of the wrong type, as with CEL's own checker.
+  "AND/short_circuit_type_left": ERROR,
+  "AND/short_circuit_type_right": ERROR,
+  "OR/short_circuit_type_left": ERROR,
+  "OR/short_circuit_type_right": ERROR,
+  "eq_literal/not_eq_list_length": ERROR,
+
+  // Decimal text counts as its number.
+  "type_errors/indexof_binary_both_invalid_arguments": "true",
 
   // Division by zero is an error, so there is no NaN or infinity.
   "eq_literal/not_eq_double_nan": ERROR,
@@ -100,7 +112,7 @@ async function decide(require, args) {
   }
   const { problems } = gate.check({ name: "probe", arguments: args });
   gate.dispose();
-  assert.ok(problems.every((problem) => problem.code === "rule"));
+  assert.ok(problems.every((problem) => /^rule(_error)?$/.test(problem.code)));
   return problems.length === 0;
 }
 

@@ -59,8 +59,8 @@ test("each example in the manual allows and denies what it says", async () => {
   }
 });
 
-test("every rule that is false, errors or gives no boolean is listed", async () => {
-  const failing = ["args.n > 2", "args.absent != 1", "args.n", "user.limit > 0"];
+test("every rule that is false or meets an absent value is listed", async () => {
+  const failing = ["args.n > 2", "args.absent != 1", "user.limit > 0"];
   const gate = await gateWith(["args.n == 2", ...failing, "calls.order == 0"]);
   assert.deepEqual(broken(gate, '{"n": 2.0}'), failing);
 });
@@ -120,7 +120,7 @@ test("an argument compared with a type that its schema rules out is a load probl
       "args.quantity != 2.5 && args.quantity in ['3', 3] && !(args.quantity in [])",
       "args.quantity != null && args.note == null",
       "args.id != 1 && args.id == 'a' && args.free != args.id",
-      "timestamp(args.at) > now && args.at > '2026' && string(args.quantity) == '3'",
+      "timestamp(args.at) > now && args.at > '2026-01' && string(args.quantity) == '3'",
       "args.quantity > now.getMonth() && args.quantity in user.sizes && 'at' in args",
     ],
     schema,
