@@ -8,6 +8,9 @@ import type { AnswerRow } from "../server/store/tables.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { objectIn } from "./parts.js";
 
+/** The names of an argument in which people give their own address. `recipientEmail` is not one. */
+const OWN_ADDRESS = /^(customer|contact|user)?_?(e_?mail|(tele)?phone|mobile)_?(address|number)?$/i;
+
 export interface Candidate {
   person: Person;
   holding: Holding;
@@ -38,6 +41,11 @@ function valuesOf(contacts: Kept[], name: "email" | "phone"): string[] {
   return values.filter((value) => typeof value === "string").map((value) => value.trim());
 }
 
+function ownAddressesIn(args = ""): string[] {
+  const members = Object.entries(objectIn(args) ?? {});
+  return members.flatMap(([name, value]) => (OWN_ADDRESS.test(name) ? String(value) : []));
+}
+
 function needlesOf(addresses: string[]): Needle[] {
   const distinct = [...new Set(addresses.map((address) => address.toLowerCase()))];
   return distinct.slice(0, CONSOLE_LIMITS.addresses).flatMap((text) => addressNeedle(text) ?? []);
@@ -52,8 +60,7 @@ export async function addressesOf({ inbox, journal }: Desk, person: Person): Pro
     return left;
   }
   const { entries } = await journal.page({ ...person, personal: true });
-  const values = entries.flatMap((entry) => Object.values(objectIn(entry.arguments ?? "") ?? {}));
-  const texts = values.filter((value) => typeof value === "string");
+  const texts = entries.flatMap((entry) => ownAddressesIn(entry.arguments));
   const emails = new Set(texts.filter(isEmail).map((text) => text.toLowerCase()));
   return emails.size === 1 ? [...emails] : [];
 }
@@ -68,20 +75,14 @@ export async function withCompanions({ inbox }: Desk, address: string): Promise<
   return [address, ...valuesOf(own, "email"), ...valuesOf(own, "phone")];
 }
 
-/** The names of an argument in which people give their own address. `recipientEmail` is not one. */
-const OWN_ADDRESS = /^(customer|contact|user)?_?(e_?mail|(tele)?phone|mobile)_?(address|number)?$/i;
-
 /**
  * Whether a visitor gave the address as their own. One who only mentions it may mean a friend, and
  * a signed-in user who gives it to a tool may be inviting one, or be staff.
  */
 function isGivenAsOwn({ gate }: Desk, person: Person, { call }: Trace, isSought: Needle["isIn"]) {
-  const isContact = gate.tool(call?.tool ?? "")?.builtin === "contact";
-  const members = Object.entries(objectIn(call?.arguments ?? "") ?? {});
-  return (
-    (isContact || "session" in person) &&
-    members.some(([name, value]) => OWN_ADDRESS.test(name) && isSought(String(value)))
-  );
+  const builtin = gate.tool(call?.tool ?? "")?.builtin;
+  const isOwn = builtin === "verify" ? call?.isDone : builtin === "contact" || "session" in person;
+  return isOwn === true && ownAddressesIn(call?.arguments).some(isSought);
 }
 
 async function ownersOf(desk: Desk, needles: Needle[], isSought: Needle["isIn"]) {

@@ -31,7 +31,7 @@ export async function conversationsPage(view: StaffView): Promise<Page> {
       facts: [html`${erase.lastSeen} ${view.time(activeAt)}`, callerLink(view, conversation)],
       body:
         match &&
-        match !== opening &&
+        match !== excerptOf(opening ?? "") &&
         html`<p class="inset">${foreign(excerptOf(match, search))}</p>`,
     });
   });

@@ -17,7 +17,7 @@ const EMAIL = /^[^\s@]+@[^\s@]+$/;
 const SPACING = "[\\s().\\/\\p{Pd}]{0,3}";
 
 /** The most characters of an excerpt. */
-const EXCERPT_LENGTH = 160;
+const EXCERPT_LENGTH = 100;
 
 /** What JSON escapes, and what has a case that SQLite does not know. */
 const UNCERTAIN = /(?:["\\]|[^ -~])+/g;

@@ -44,7 +44,7 @@ export interface Trace {
   /** Undefined for what is no visitor's, such as a note of staff. */
   owner: Person | undefined;
   /** The call that the row is about, if it is about one. `arguments` is JSON text. */
-  call: { tool: string; arguments: string } | undefined;
+  call: { tool: string; arguments: string; isDone: boolean } | undefined;
   /** The words around the address. */
   excerpt: string;
 }
@@ -118,7 +118,10 @@ export async function* tracesOf(db: Database, needles: Needle[]): AsyncGenerator
           table,
           key: row[ROW_KEYS[table]] as string | number,
           owner: user ? { user } : session ? { session } : undefined,
-          call: args === undefined ? undefined : { tool: tool ?? name ?? "", arguments: args },
+          call:
+            args === undefined
+              ? undefined
+              : { tool: tool ?? name ?? "", arguments: args, isDone: row.status === "done" },
           excerpt: excerptOf(piece, needle),
         };
       }

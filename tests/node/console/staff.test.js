@@ -98,7 +98,7 @@ test("a page stops polling an hour after staff hand back, until someone writes",
   let heard = 0;
   const isPolling = async (...said) => {
     const sent = { conversation: "c", said, heard };
-    const { body: news } = await visitor.request("POST", "/conversation", sent);
+    const news = await (await visitor.request("POST", "/conversation", sent)).json();
     heard = news.messages.at(-1)?.seq ?? heard;
     return news.messages.length > 0 ? isPolling() : news.isOpen;
   };
@@ -111,6 +111,25 @@ test("a page stops polling an hour after staff hand back, until someone writes",
   advance(20 * HOUR);
   assert.equal(await isPolling(), false);
   assert.ok(await isPolling({ type: "user", text: "Hello again" }));
+});
+
+test("a guest is ticked for the address that they proved, and not for one that they tried", async (t) => {
+  const sent = [];
+  const site = await startEndpoint(t, {
+    tools: [{ builtin: "verify" }],
+    handlers: { verify: ({ code }) => sent.push(code) },
+  });
+  const email = "tom@example.com";
+  const [stranger, tom] = [await site.visit(), await site.visit()];
+  await stranger.call("verify", { email });
+  await tom.call("verify", { email }, "key");
+  await tom.confirm("key");
+  await tom.confirm("key", { email, code: sent[0] });
+
+  const page = await (await (await signedIn(site)).post("/erasure", { address: email })).text();
+  const ticked = [...page.matchAll(/name="person" value="([^"]*)" checked/g)];
+  assert.match(ticked.map(([, key]) => atob(key)).join(), /^user:guest_[\w-]+$/);
+  assert.match(page, /2 visitors were found/);
 });
 
 testAtConsole("an answer is published once, and a stale page is told the truth", async (at) => {
