@@ -2,7 +2,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { expectOption } from "../server/config/check.js";
 import { clientAddress, networkOf } from "../server/sessions/caller.js";
-import type { Admission } from "../server/sessions/staff-sessions.js";
+import type { SignInResult } from "../server/sessions/staff-sessions.js";
 import { digestOf } from "../server/store/digest.js";
 import { actOf } from "./acts.js";
 import { cookieHeader, readCookie } from "./cookies.js";
@@ -69,7 +69,7 @@ export async function signIn(
   site: Site,
   request: Request,
   given: { name: string; password: string; address: string | undefined },
-): Promise<Admission & { headers: Record<string, string> }> {
+): Promise<SignInResult & { headers: Record<string, string> }> {
   const { signIns, trustProxy } = site.desk;
   const { signInFailures: limit, signInPeriodMs: periodMs, sessionMs: lifeMs } = CONSOLE_LIMITS;
   const network = networkOf(clientAddress(request, given.address, trustProxy));

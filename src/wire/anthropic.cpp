@@ -11,7 +11,7 @@ void startBlock(Draft& draft, std::int64_t slot, Value& block, bool done) {
   part.done = done;
   const std::string_view type = textAt(part.native, "type");
   if (type == "text") {
-    draft.say(textAt(part.native, "text"));
+    draft.addText(textAt(part.native, "text"));
   }
   // Only `tool_use` is ours to run: `server_tool_use` and `mcp_tool_use` are the provider's.
   if (type == "tool_use") {
@@ -32,7 +32,7 @@ void readDelta(Draft& draft, Part& part, Value& delta) {
   } else if (has(delta, "citation")) {
     json::push(slotAt(part.native, "citations"), take(delta, "citation"));
   } else {
-    draft.say(textAt(delta, "text"));
+    draft.addText(textAt(delta, "text"));
     for (const auto& [key, value] : json::members(delta)) {
       if (key != "type" && value.is_string()) {
         appendText(slotAt(part.native, key), json::textOf(value));
@@ -62,7 +62,8 @@ void read(Draft& draft, Value& event) {
   if (type == "content_block_delta" || type == "content_block_stop") {
     Part* part = draft.find(slot);
     if (part == nullptr) {
-      draft.spoil(Status::kFailed, "The provider continued a block that it had not started.");
+      draft.markIncomplete(Status::kFailed,
+                           "The provider continued a block that it had not started.");
     } else if (type == "content_block_delta") {
       readDelta(draft, *part, slotAt(event, "delta"));
     } else {
@@ -73,7 +74,8 @@ void read(Draft& draft, Value& event) {
     startBlock(draft, slot, slotAt(event, "content_block"), false);
   } else if (type == "message_start") {
     if (!draft.parts.empty()) {
-      draft.spoil(Status::kFailed, "The provider started a second message inside the first.");
+      draft.markIncomplete(Status::kFailed,
+                           "The provider started a second message inside the first.");
     }
     readMessage(draft, slotAt(event, "message"));
   } else if (type == "message_delta") {
@@ -89,7 +91,7 @@ void read(Draft& draft, Value& event) {
 }
 
 /// The provider refuses blank text, and anything that was cut off before it was signed or whole.
-bool goesBack(const Part& part) {
+bool canBeSentBack(const Part& part) {
   const std::string_view type = textAt(part.native, "type");
   if (type == "text") {
     return textAt(part.native, "text").find_first_not_of(" \t\r\n") != std::string_view::npos;
@@ -102,7 +104,7 @@ Value write(Draft& draft) {
   Value blocks;
   bool spoke = false;
   for (const auto& part : draft.parts) {
-    if (!goesBack(*part)) {
+    if (!canBeSentBack(*part)) {
       continue;
     }
     Value& block = json::push(blocks, std::move(part->native));
@@ -119,7 +121,7 @@ Value write(Draft& draft) {
                : json::array();
 }
 
-Link link(Value& node) {
+CallRef callRefOf(Value& node) {
   const std::string_view type = textAt(node, "type");
   if (type == "tool_result") {
     return {&node, "tool_use_id", true};
@@ -127,7 +129,7 @@ Link link(Value& node) {
   return {type == "tool_use" ? &node : nullptr};
 }
 
-Value result(Reply& reply) {
+Value result(CallResult& reply) {
   Value block =
       json::object({{"type", "tool_result"}, {"tool_use_id", reply.id}, {"content", reply.text()}});
   if (reply.isError) {
@@ -136,26 +138,26 @@ Value result(Reply& reply) {
   return block;
 }
 
-std::string objection(const Value& message) {
+std::string forbiddenIn(const Value& message) {
   const Value& content = json::member(message, "content");
-  std::string found = objectToValue(message, "role", "user assistant");
+  std::string found = forbiddenValue(message, "role", "user assistant");
   if (found.empty()) {
-    found = objectToKeys(message, "role content");
+    found = forbiddenKey(message, "role content");
   }
   if (!found.empty()) {
     return found;
   }
   if (textAt(message, "role") == "assistant") {
-    return objectToContent(content,
-                           "text thinking redacted_thinking tool_use server_tool_use "
-                           "tool_search_tool_result web_search_tool_result",
-                           "type text citations thinking signature data id name input caller "
-                           "toolset_name tool_use_id content");
+    return forbiddenContent(content,
+                            "text thinking redacted_thinking tool_use server_tool_use "
+                            "tool_search_tool_result web_search_tool_result",
+                            "type text citations thinking signature data id name input caller "
+                            "toolset_name tool_use_id content");
   }
-  found = objectToContent(content, "text tool_result", "type text tool_use_id content is_error");
+  found = forbiddenContent(content, "text tool_result", "type text tool_use_id content is_error");
   for (const Value& block : json::items(content)) {
     if (found.empty()) {
-      found = objectToContent(json::member(block, "content"), "text", "type text");
+      found = forbiddenContent(json::member(block, "content"), "text", "type text");
     }
   }
   return found;
@@ -196,10 +198,10 @@ constinit const Format kAnthropic{
     .partsKey = "content",
     .groupsResults = true,
     .boundParts = "thinking redacted_thinking",
-    .link = link,
+    .callRefOf = callRefOf,
     .result = result,
     .textMessage = plainMessage,
-    .objection = objection,
+    .forbiddenIn = forbiddenIn,
     .loose = &kAnthropicLoose,
     .strict = &kAnthropicStrict,
     .declare = declare,

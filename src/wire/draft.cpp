@@ -17,8 +17,9 @@ Part* Draft::find(std::int64_t slot) {
 
 Part& Draft::add(std::int64_t slot, Value native) {
   if (parts.size() == json::kMaxTurnParts) {
-    spoil(Status::kFailed, json::concat({"Expected at most ", json::count(json::kMaxTurnParts),
-                                         " calls and other parts in one turn, got more."}));
+    markIncomplete(Status::kFailed,
+                   json::concat({"Expected at most ", json::count(json::kMaxTurnParts),
+                                 " calls and other parts in one turn, got more."}));
     return spare_;
   }
   Part& part = *parts.emplace_back(std::make_unique<Part>());
@@ -38,7 +39,7 @@ void Draft::startCall(Part& part) {
 
 void Draft::setName(Part& part, std::string_view name) {
   if (part.isCall && !name.empty() && name != part.name) {
-    // Watching it again from the start under each new name would take quadratic time.
+    // Checking the arguments again under each new name would take quadratic time.
     part.rewritten = part.rewritten || (!part.name.empty() && !part.arguments.empty());
     part.name = json::prefix(name, json::kMaxMessageBytes);
     touched.push_back(&part);
@@ -78,17 +79,18 @@ void Draft::stopFor(std::string_view reason, std::string_view finished, std::str
     return;
   }
   stopped = true;
-  speech.finish(text);
+  filter.finish(text);
   if (!listed(finished, reason)) {
     const bool cut = listed(cutOff, reason);
-    spoil(cut ? Status::kTruncated : Status::kFailed,
-          json::concat({cut ? "The reply was cut off" : "The model did not finish its reply",
-                        ", for the reason ", json::quoteText(reason), "."}),
-          codeOfStop(reason));
+    markIncomplete(
+        cut ? Status::kTruncated : Status::kFailed,
+        json::concat({cut ? "The reply was cut off" : "The model did not finish its reply",
+                      ", for the reason ", json::quoteText(reason), "."}),
+        codeOfStop(reason));
   }
 }
 
-void Draft::spoil(Status worse, std::string_view explanation, std::string_view cause) {
+void Draft::markIncomplete(Status worse, std::string_view explanation, std::string_view cause) {
   if (worse > status) {
     status = worse;
     code = cause;
@@ -102,9 +104,9 @@ void Draft::failWith(const Value& report) {
   const Value& detail = has(report, "message") ? json::member(report, "message") : report;
   const std::string said =
       detail.is_string() ? std::string(json::textOf(detail)) : json::write(detail);
-  spoil(Status::kFailed, json::concat({"The provider reported an error: ", said}),
-        codeOfError(json::write(report)));
-  hasReport = true;
+  markIncomplete(Status::kFailed, json::concat({"The provider reported an error: ", said}),
+                 codeOfError(json::write(report)));
+  hasProviderError = true;
 }
 
 std::int64_t slotOf(const Value& event, std::string_view key) {

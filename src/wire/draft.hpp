@@ -1,5 +1,6 @@
-// A model's turn as far as it has come, in terms that every format shares. A format's reader fills
-// it from events; Turn watches it, judges its calls and has the format write it back.
+// The part of a model's turn that has arrived so far, in one form for all providers. A format's
+// reader fills it from events. Turn checks its calls, and has the format write it as messages for
+// the history.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 #include "json/limits.hpp"
 #include "wire/framing.hpp"
 #include "wire/path_writer.hpp"
-#include "wire/speech.hpp"
+#include "wire/tag_filter.hpp"
 #include "wire/values.hpp"
 
 namespace callgate::wire {
@@ -40,9 +41,9 @@ struct Part {
   /// Arguments as text. Past the limit, only enough is kept to show that they are too large.
   std::string arguments;
   Nesting nesting;
-  /// Set if its name or arguments were replaced, so that it is no longer what was being watched.
+  /// The provider replaced its name or arguments, so the check that ran while it streamed is void.
   bool rewritten = false;
-  /// Once the turn has ended: arguments that the provider will take back.
+  /// Once the turn has ended: the arguments in a form that the provider accepts in a history.
   Value input;
   std::string inputText;
 };
@@ -54,7 +55,7 @@ class Draft {
   /// The latest part in `slot`, or nullptr.
   Part* find(std::int64_t slot);
 
-  /// Past kMaxTurnParts the turn fails, and the answer is a part that belongs to nothing.
+  /// Past kMaxTurnParts the turn fails, and this returns a spare part that is in no list.
   Part& add(std::int64_t slot, Value native);
 
   void startCall(Part& part);
@@ -64,14 +65,14 @@ class Draft {
   /// For arguments given whole, as text or as a value, perhaps after the same in fragments.
   void setArguments(Part& part, const Value& whole);
 
-  void say(std::string_view fragment) { speech.add(fragment, text); }
+  void addText(std::string_view fragment) { filter.add(fragment, text); }
 
   /// Records why the model stopped, given the reasons that mean it finished and that it ran out of
   /// room. Any other is a failure.
   void stopFor(std::string_view reason, std::string_view finished, std::string_view cutOff);
 
-  /// Lowers the status. The first explanation of the worst status stands. `cause` is a literal.
-  void spoil(Status worse, std::string_view explanation, std::string_view cause = {});
+  /// Makes the status `worse`, unless it is as bad already. `cause` must be a string literal.
+  void markIncomplete(Status worse, std::string_view explanation, std::string_view cause = {});
 
   /// Fails the turn with an error that the provider sent, in any of its usual shapes.
   void failWith(const Value& report);
@@ -80,10 +81,10 @@ class Draft {
   std::vector<Part*> calls;
   /// The calls that have changed since Turn last looked.
   std::vector<Part*> touched;
-  /// What the visitor is shown, and what decides that.
+  /// The text that the visitor is shown, after `filter`.
   std::string text;
-  Speech speech;
-  /// What belongs to the turn as a whole, where a format has such a thing.
+  TagFilter filter;
+  /// The provider's fields for the whole message, in a format that has any.
   Value message;
   /// For a call that arrives as paths and values.
   PathWriter paths;
@@ -99,8 +100,8 @@ class Draft {
   Status status = Status::kComplete;
   std::string error;
   std::string_view code;
-  /// Whether the provider sent an error, whose words are for the owner alone.
-  bool hasReport = false;
+  /// The provider sent an error. Its text may hold secrets, so it must not reach the page.
+  bool hasProviderError = false;
 
  private:
   std::size_t argumentBytes_;

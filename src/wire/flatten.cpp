@@ -21,12 +21,12 @@ void Flattener::combine(Value& schema, std::string_view path) {
   }
   for (Value& part : json::editItems(parts)) {
     if (!budget_.spend(1)) {
-      lose(path, "allOf");
+      reportDropped(path, "allOf");
       return;
     }
     combine(part, path);
     if (has(part, "anyOf") ? has(schema, "anyOf") : has(part, "oneOf") && has(schema, "oneOf")) {
-      unite(schema, path);
+      flattenUnion(schema, path);
     }
     merge(schema, part, path);
   }
@@ -37,7 +37,7 @@ void Flattener::merge(Value& into, Value& from, std::string_view path) {
     Value* present = json::find(into, key);
     if (listed("if then else", key)) {
       // Two conditions cannot share one set of keywords.
-      lose(path, key);
+      reportDropped(path, key);
       for (auto& [name, property] : json::editMembers(slotAt(value, "properties"))) {
         if (key != "if" && !has(json::member(from, "properties"), name)) {
           lift(into, name, std::move(property));
@@ -55,7 +55,7 @@ void Flattener::merge(Value& into, Value& from, std::string_view path) {
         pushOnce(*present, std::move(name));
       }
     } else if (!listed("title description", key) && !json::equal(*present, value)) {
-      lose(path, key);
+      reportDropped(path, key);
     }
   }
   if (into.is_null()) {
@@ -63,17 +63,17 @@ void Flattener::merge(Value& into, Value& from, std::string_view path) {
   }
 }
 
-void Flattener::unite(Value& schema, std::string_view path) {
+void Flattener::flattenUnion(Value& schema, std::string_view path) {
   for (const std::string_view keyword : {"anyOf", "oneOf"}) {
     Value branches = take(schema, keyword);
     if (!branches.empty()) {
-      lose(path, keyword);
-      uniteBranches(schema, branches, path);
+      reportDropped(path, keyword);
+      flattenBranches(schema, branches, path);
     }
   }
 }
 
-void Flattener::uniteBranches(Value& schema, Value& branches, std::string_view path) {
+void Flattener::flattenBranches(Value& schema, Value& branches, std::string_view path) {
   // For each property: its schemas in the branches, and how many of them require it.
   Value choices;
   Value votes;
@@ -86,7 +86,7 @@ void Flattener::uniteBranches(Value& schema, Value& branches, std::string_view p
       return;
     }
     combine(branch, path);
-    unite(branch, path);
+    flattenUnion(branch, path);
     if (has(branch, "type") && !hasType(branch, "object")) {
       continue;
     }
@@ -146,7 +146,7 @@ void Flattener::flattenRoot(Value& schema) {
     schema = json::object();
   }
   combine(schema, "");
-  unite(schema, "");
+  flattenUnion(schema, "");
 
   bool dropsCondition = false;
   for (const std::string_view keyword : {"if", "then", "else"}) {
@@ -168,7 +168,7 @@ void Flattener::flattenRoot(Value& schema) {
       continue;
     } else if (listed("enum const not", key) || (key != "properties" && mayMentionHidden(value)) ||
                (key == "minProperties" && !hidden_.empty())) {
-      lose("", key);
+      reportDropped("", key);
       continue;
     }
     if (key != "type") {
@@ -184,7 +184,7 @@ void Flattener::flattenRoot(Value& schema) {
   schema = std::move(flat);
 }
 
-void Flattener::lose(std::string_view path, std::string_view keyword) {
+void Flattener::reportDropped(std::string_view path, std::string_view keyword) {
   if (listed("default examples deprecated readOnly writeOnly title description", keyword)) {
     return;  // These hold nobody to anything.
   }

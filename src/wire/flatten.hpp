@@ -1,5 +1,5 @@
-// Rewrites combinations of schemas as one object, for the places where providers want nothing else.
-// What is lost is only ever a constraint, which the gate still enforces.
+// Rewrites combinations of schemas as one object, where a provider accepts no `allOf`, `anyOf` or
+// `oneOf`. The model may then not see some constraints, but the gate still enforces them.
 #pragma once
 
 #include <span>
@@ -22,16 +22,17 @@ class Flattener {
   /// Merges a schema's `$ref` and `allOf` into it.
   void combine(Value& schema, std::string_view path);
 
-  /// Replaces `anyOf` and `oneOf` with the properties of all their branches, and a sentence.
-  void unite(Value& schema, std::string_view path);
+  /// Replaces `anyOf` and `oneOf` with the properties of all their branches, and says in the
+  /// description which go together.
+  void flattenUnion(Value& schema, std::string_view path);
 
   /// Makes the top of a schema a plain object, with no mention of a hidden property.
   void flattenRoot(Value& schema);
 
-  /// Reports a keyword that the model will not be held to.
-  void lose(std::string_view path, std::string_view keyword);
+  /// Reports a keyword that is left out of the model's copy.
+  void reportDropped(std::string_view path, std::string_view keyword);
 
-  /// Whether a property that only some branches declare was taken up by their parent.
+  /// Whether a property that only some branches declare was moved to the parent schema.
   bool hasLifted() const { return lifted_; }
 
   /// Whether there was more to merge than kMaxSchemaMerges.
@@ -39,7 +40,7 @@ class Flattener {
 
  private:
   void merge(Value& into, Value& from, std::string_view path);
-  void uniteBranches(Value& schema, Value& branches, std::string_view path);
+  void flattenBranches(Value& schema, Value& branches, std::string_view path);
   void lift(Value& schema, std::string_view name, Value property);
   bool isHidden(std::string_view name) const;
   bool mayMentionHidden(const Value& value) const;

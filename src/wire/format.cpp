@@ -30,29 +30,29 @@ Value startRequest(const RequestOptions& options, std::string_view capKey) {
   return body;
 }
 
-std::string objectToValue(const Value& object, std::string_view key, std::string_view allowed) {
+std::string forbiddenValue(const Value& object, std::string_view key, std::string_view allowed) {
   if (listed(allowed, textAt(object, key))) {
     return {};
   }
   return json::concat({"the ", key, " ", json::quote(json::member(object, key))});
 }
 
-std::string objectToKeys(const Value& object, std::string_view keys) {
+std::string forbiddenKey(const Value& object, std::string_view keys) {
   const auto key = otherKey(object, keys);
   return key ? json::concat({"the key ", json::quoteText(*key)}) : std::string();
 }
 
-std::string objectToContent(const Value& content, std::string_view types, std::string_view keys) {
+std::string forbiddenContent(const Value& content, std::string_view types, std::string_view keys) {
   if (content.is_object()) {
     return "content that is an object";
   }
   for (const Value& part : json::items(content)) {
-    std::string objection = objectToValue(part, "type", types);
-    if (objection.empty()) {
-      objection = objectToKeys(part, keys);
+    std::string forbiddenIn = forbiddenValue(part, "type", types);
+    if (forbiddenIn.empty()) {
+      forbiddenIn = forbiddenKey(part, keys);
     }
-    if (!objection.empty()) {
-      return objection;
+    if (!forbiddenIn.empty()) {
+      return forbiddenIn;
     }
   }
   return {};

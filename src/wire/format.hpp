@@ -28,7 +28,7 @@ struct RequestOptions {
   Vendor vendor = Vendor::kByModelName;
 };
 
-/// The call ids that a provider takes back.
+/// The call ids that a provider accepts in a history.
 struct IdRule {
   std::size_t shortest = 1;
   std::size_t longest = std::string::npos;
@@ -37,7 +37,7 @@ struct IdRule {
 };
 
 /// A call or a result in a history.
-struct Link {
+struct CallRef {
   /// The object with the id and the name; nullptr if this is neither a call nor a result.
   Value* holder = nullptr;
   const char* idKey = "id";
@@ -45,7 +45,7 @@ struct Link {
 };
 
 /// The answer to one call.
-struct Reply : dispatch::Told {
+struct CallResult : dispatch::Told {
   std::string_view id;
   std::string_view name;
 };
@@ -67,15 +67,15 @@ struct Format {
   /// Whether a turn is a run of messages, rather than one.
   bool splitsTurns = false;
   /// Whether the model must speak between a result and the visitor's next message.
-  bool needsBridge = false;
-  /// The types of part that the provider binds to the tool list.
+  bool needsReplyAfterResult = false;
+  /// The types of part that the provider refuses once the list of tools has changed.
   std::string_view boundParts;
-  /// What a message, or one of its parts, is.
-  Link (*link)(Value& node);
-  Value (*result)(Reply& reply);
+  /// The call or result that a message, or one of its parts, stands for.
+  CallRef (*callRefOf)(Value& node);
+  Value (*result)(CallResult& reply);
   Value (*textMessage)(bool fromUser, std::string_view text);
-  /// What a page may not send in this message, or "".
-  std::string (*objection)(const Value& message);
+  /// Describes the first thing in a message that a page may not send, or is "".
+  std::string (*forbiddenIn)(const Value& message);
 
   /// The schemas that it accepts. `strict` is nullptr if it has no strict mode.
   const Subset* loose;
@@ -108,13 +108,14 @@ Value plainMessage(bool fromUser, std::string_view text);
 /// A body with `model` and `stream`, and the token cap under `capKey`.
 Value startRequest(const RequestOptions& options, std::string_view capKey);
 
-/// Names a member's value, such as `the role "system"`, unless it is one of `allowed`.
-std::string objectToValue(const Value& object, std::string_view key, std::string_view allowed);
+/// Describes a member's value, such as `the role "system"`, unless it is one of `allowed`.
+std::string forbiddenValue(const Value& object, std::string_view key, std::string_view allowed);
 
-/// Names the first key of `object` that is not among `keys`.
-std::string objectToKeys(const Value& object, std::string_view keys);
+/// Describes the first key of `object` that is not among `keys`.
+std::string forbiddenKey(const Value& object, std::string_view keys);
 
-/// Names what is neither text nor a list of parts of these `types` with only these `keys`.
-std::string objectToContent(const Value& content, std::string_view types, std::string_view keys);
+/// Describes `content`, unless it is text or a list of parts of these `types` with only these
+/// `keys`.
+std::string forbiddenContent(const Value& content, std::string_view types, std::string_view keys);
 
 }  // namespace callgate::wire

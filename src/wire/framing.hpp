@@ -42,12 +42,12 @@ class Framer {
   /// After last(): whether the body stopped inside an event or an array.
   bool wasCut() const { return inArray_ || !pending_.data.empty(); }
 
-  /// Whether all that has been read belongs to no event, or to those that were given.
+  /// Whether no event is partly read.
   bool isBetweenEvents() const {
     return state_ == State::kLineStart && pending_.data.empty() && pending_.name.empty();
   }
 
-  /// The start of the first line that meant nothing, such as a proxy's error page.
+  /// The start of the first line that was no part of an event, such as a proxy's error page.
   const std::string& stray() const { return stray_; }
 
  private:

@@ -22,7 +22,7 @@ void closeCall(Draft& draft, Part& part) {
 /// The closing piece may be missing. A call that stops inside a value stays cut off.
 void leaveCall(Draft& draft) {
   Part* part = openCall(draft);
-  if (part != nullptr && draft.paths.atRest()) {
+  if (part != nullptr && draft.paths.isBetweenValues()) {
     closeCall(draft, *part);
   }
 }
@@ -52,14 +52,14 @@ void readCall(Draft& draft, Value& given) {
   for (const Value& piece : json::items(pieces)) {
     std::string text;
     if (part == nullptr || part->done || !draft.paths.write(piece, text)) {
-      draft.spoil(
+      draft.markIncomplete(
           Status::kFailed,
           json::concat({"The provider sent an argument out of place: ", json::quote(piece), "."}));
       return;
     }
     draft.addArguments(*part, text);
   }
-  continues = continues || (!pieces.empty() && !draft.paths.atRest());
+  continues = continues || (!pieces.empty() && !draft.paths.isBetweenValues());
   if (part != nullptr && !part->done && !continues) {
     closeCall(draft, *part);
   }
@@ -80,7 +80,7 @@ void readPart(Draft& draft, Value& given, bool startsEvent) {
   }
   const std::string_view text = textAt(given, "text");
   if (!isThought(given)) {
-    draft.say(text);
+    draft.addText(text);
   }
   if (isUnsignedText(given)) {
     if (text.empty()) {
@@ -143,13 +143,13 @@ Value write(Draft& draft) {
                        : arrayOf(json::object({{"role", "model"}, {"parts", std::move(parts)}}));
 }
 
-Link link(Value& node) {
+CallRef callRefOf(Value& node) {
   Value* response = json::find(node, "functionResponse");
   return {response != nullptr ? response : json::find(node, "functionCall"), "id",
           response != nullptr};
 }
 
-Value result(Reply& reply) {
+Value result(CallResult& reply) {
   // Always wrapped, or a result with an `error` key of its own would be read as a failure.
   Value response = json::object({{reply.isError ? "error" : "output", std::move(reply.content)}});
   Value answer = json::object({{"name", reply.name}, {"response", std::move(response)}});
@@ -167,22 +167,22 @@ Value textMessage(bool fromUser, std::string_view text) {
   return json::object({{"role", fromUser ? "user" : "model"}, {"parts", textParts(text)}});
 }
 
-std::string objection(const Value& content) {
+std::string forbiddenIn(const Value& content) {
   const Value& parts = json::member(content, "parts");
-  std::string found = objectToValue(content, "role", "user model");
+  std::string found = forbiddenValue(content, "role", "user model");
   if (found.empty()) {
     // The provider would read a lone object as a list of one.
-    found = parts.is_array() ? objectToKeys(content, "role parts") : "parts that are not a list";
+    found = parts.is_array() ? forbiddenKey(content, "role parts") : "parts that are not a list";
   }
   const std::string_view keys = textAt(content, "role") == "user"
                                     ? "text functionResponse"
                                     : "text thought thoughtSignature functionCall";
   for (const Value& part : json::items(parts)) {
     if (found.empty()) {
-      found = part.is_object() ? objectToKeys(part, keys) : "a part that is not an object";
+      found = part.is_object() ? forbiddenKey(part, keys) : "a part that is not an object";
     }
     if (found.empty()) {
-      found = objectToKeys(json::member(part, "functionResponse"), "id name response");
+      found = forbiddenKey(json::member(part, "functionResponse"), "id name response");
     }
   }
   return found;
@@ -220,11 +220,11 @@ constinit const Format kGemini{
     .idsAreOptional = true,
     .partsKey = "parts",
     .groupsResults = true,
-    .needsBridge = true,
-    .link = link,
+    .needsReplyAfterResult = true,
+    .callRefOf = callRefOf,
     .result = result,
     .textMessage = textMessage,
-    .objection = objection,
+    .forbiddenIn = forbiddenIn,
     .loose = &kGeminiLoose,
     .strict = nullptr,
     .declare = declare,

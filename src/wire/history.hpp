@@ -1,5 +1,5 @@
-// What is added to a conversation beside the model's own turns, and the rules that a provider holds
-// it to: one result for each call, straight after it, under an id that is used once.
+// Writes the messages of a conversation that are not the model's, and keeps a history valid for its
+// provider: each call has one result, straight after it, under an id that is used once.
 #pragma once
 
 #include <span>
@@ -22,7 +22,7 @@ Value results(const Format& format, std::span<const Answer> answers);
 /// What to append to `history` for a visitor's message: results for calls left open, then the text.
 Value userMessages(const Format& format, Value history, std::string_view text);
 
-/// Text that hands the model `data` as something to know, not to obey.
+/// Text that gives the model `data` under a label, marked as data and not as instructions.
 std::string labelledData(std::string_view label, const Value& data);
 
 /// `history` with every call answered once and in order, under ids that follow `rule`. A result

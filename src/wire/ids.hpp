@@ -1,4 +1,4 @@
-// Call ids that a provider will take back: each used once, and in the shape that it wants.
+// Call ids that a provider accepts in a history: each used once, and in the shape that it wants.
 #pragma once
 
 #include <string>
@@ -8,12 +8,14 @@
 
 namespace callgate::wire {
 
-/// An answer depends only on the ids before it, so a history that grows keeps its earlier ids.
+/// Each id that it gives depends only on the earlier ones, so a history that grows keeps its
+/// earlier ids.
 class Ids {
  public:
   explicit Ids(IdRule rule = {}) : rule_(rule) {}
 
-  /// `id` itself if it is fit and new; else nine letters and digits, made from it and `seed`.
+  /// `id` itself if it follows the rule and is unused; else nine letters and digits, made from it
+  /// and `seed`.
   std::string claim(std::string_view id, std::string_view seed = {});
 
  private:

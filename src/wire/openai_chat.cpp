@@ -20,14 +20,14 @@ void makeChunks(Value& content) {
   }
 }
 
-/// Whether a streamed item of a list is more of the one before it.
+/// Whether a streamed item of a list continues the one before it.
 bool continues(const Value& previous, const Value& item) {
   const std::string_view type = textAt(item, "type");
   return listed("text thinking reasoning.text reasoning.summary", type) &&
          type == textAt(previous, "type") && slotOf(item, "index") == slotOf(previous, "index");
 }
 
-/// Adds a delta to what has come, whatever its fields are: providers need their extensions back.
+/// Merges a delta into the message. Unknown fields are kept, since providers want them sent back.
 void accumulate(Value& whole, Value& delta, bool isText) {
   if (whole.is_array() || delta.is_array()) {
     makeChunks(whole);
@@ -64,7 +64,7 @@ struct CallDelta {
   std::size_t earlierParts;
 };
 
-/// The call that a delta is more of, or nullptr if it starts one. Servers leave out the index, give
+/// The call that a delta continues, or nullptr if it starts one. Servers leave out the index, give
 /// every call the same one or every delta another, change or repeat the id, and repeat the name.
 Part* continued(Draft& draft, const CallDelta& delta) {
   const std::size_t none = draft.parts.size();
@@ -81,7 +81,7 @@ Part* continued(Draft& draft, const CallDelta& delta) {
     }
   }
   if (found == none) {
-    // With neither id nor name it starts nothing, and the latest call must not run without it.
+    // A delta with no id and no name goes to the latest call, which must not run without it.
     return none > 0 && delta.id.empty() && delta.name.empty() ? draft.parts.back().get() : nullptr;
   }
   Part& part = *draft.parts[found];
@@ -92,7 +92,7 @@ Part* continued(Draft& draft, const CallDelta& delta) {
     return nullptr;
   }
   if (delta.name != part.name) {
-    // Before any argument it is the rest of the name, which must not be taken for a name itself.
+    // Before any arguments have come, a delta's name is the rest of the call's name.
     return part.arguments.empty() ? &part : nullptr;
   }
   const bool identified =
@@ -146,9 +146,9 @@ void readDelta(Draft& draft, Value& delta, bool whole) {
       }
     } else if (!listed("role index channel token_id parsed", key)) {
       if (key == "content" || key == "refusal") {
-        draft.say(json::textOf(value));
+        draft.addText(json::textOf(value));
         for (const Value& chunk : json::items(value)) {
-          draft.say(textAt(chunk, "text"));
+          draft.addText(textAt(chunk, "text"));
         }
       }
       if (whole || !value.is_null()) {
@@ -212,26 +212,26 @@ Value write(Draft& draft) {
   return arrayOf(std::move(message));
 }
 
-Link link(Value& node) {
+CallRef callRefOf(Value& node) {
   if (textAt(node, "role") == "tool") {
     return {&node, "tool_call_id", true};
   }
   return {!has(node, "role") && (has(node, "function") || has(node, "custom")) ? &node : nullptr};
 }
 
-Value result(Reply& reply) {
+Value result(CallResult& reply) {
   return json::object({{"role", "tool"}, {"tool_call_id", reply.id}, {"content", reply.text()}});
 }
 
-std::string objection(const Value& message) {
-  std::string found = objectToValue(message, "role", "user assistant tool");
+std::string forbiddenIn(const Value& message) {
+  std::string found = forbiddenValue(message, "role", "user assistant tool");
   if (!found.empty()) {
     return found;
   }
   const Value& content = json::member(message, "content");
   if (textAt(message, "role") != "assistant") {
-    found = objectToKeys(message, "role content tool_call_id name");
-    return found.empty() ? objectToContent(content, "text", "type text") : found;
+    found = forbiddenKey(message, "role content tool_call_id name");
+    return found.empty() ? forbiddenContent(content, "text", "type text") : found;
   }
   // A provider's extensions have to go back, whatever they are called, unless they carry media.
   for (const auto& [key, value] : json::members(message)) {
@@ -239,8 +239,8 @@ std::string objection(const Value& message) {
       return json::concat({"the key ", json::quoteText(key)});
     }
   }
-  return objectToContent(content, "text refusal thinking",
-                         "type text refusal thinking signature closed");
+  return forbiddenContent(content, "text refusal thinking",
+                          "type text refusal thinking signature closed");
 }
 
 void declare(Value& tools, Value tool, Value schema, const Value& strict) {
@@ -297,11 +297,11 @@ constinit const Format kOpenAiChat{
     .read = read,
     .write = write,
     .partsKey = "tool_calls",
-    .needsBridge = true,
-    .link = link,
+    .needsReplyAfterResult = true,
+    .callRefOf = callRefOf,
     .result = result,
     .textMessage = plainMessage,
-    .objection = objection,
+    .forbiddenIn = forbiddenIn,
     .loose = &kOpenAiLoose,
     .strict = &kOpenAiStrict,
     .declare = declare,

@@ -1,4 +1,4 @@
-// OpenAI's Responses. A turn is a run of output items, which all go back, in order.
+// OpenAI's Responses. A turn is a run of output items, which must all be sent back in order.
 #include "json/strings.hpp"
 #include "wire/format.hpp"
 
@@ -9,7 +9,8 @@ bool isA(const Value& item, std::string_view type) {
   return textAt(item, "type") == type;
 }
 
-/// By index where there is one, because a proxy may change an item's id between events.
+/// Finds the part by its index if it has one, because a proxy may change an item's id between
+/// events.
 Part& partFor(Draft& draft, std::int64_t slot, std::string_view itemId) {
   Part* found = slot == Part::kNoSlot ? nullptr : draft.find(slot);
   for (std::size_t at = draft.parts.size(); slot == Part::kNoSlot && !found && at-- > 0;) {
@@ -24,7 +25,7 @@ void readItem(Draft& draft, Part& part, Value& item, bool done) {
   const bool isCall = isA(item, "function_call");
   const std::string_view callId = textAt(item, "call_id");
   if (part.isCall && (!isCall || (part.done && callId != part.id))) {
-    draft.spoil(Status::kFailed, "The provider put another item in the place of a call.");
+    draft.markIncomplete(Status::kFailed, "The provider put another item in the place of a call.");
     return;
   }
   if (isCall) {
@@ -39,14 +40,14 @@ void readItem(Draft& draft, Part& part, Value& item, bool done) {
     }
   } else if (done && !part.done && part.text.empty() && isA(item, "message")) {
     for (const Value& content : json::items(json::member(item, "content"))) {
-      draft.say(textAt(content, isA(content, "refusal") ? "refusal" : "text"));
+      draft.addText(textAt(content, isA(content, "refusal") ? "refusal" : "text"));
     }
   }
   part.native = std::move(item);
   part.done = done;
 }
 
-/// Whether a streamed item already stands for this one of the final list, which may be shorter.
+/// The streamed part for an item of the final list, or nullptr. The indexes may differ.
 Part* streamed(Draft& draft, std::int64_t slot, const Value& item) {
   const std::string_view key = isA(item, "function_call") ? "call_id" : "id";
   Part* inSlot = draft.find(slot);
@@ -82,7 +83,8 @@ void readResponse(Draft& draft, Value& response, std::string_view status) {
   for (const Part* call : draft.calls) {
     // Its empty arguments were never sent, so they must not be repaired to {}.
     if (!call->done && call->arguments.empty()) {
-      draft.spoil(Status::kTruncated, "The reply stopped in the middle of a call's arguments.");
+      draft.markIncomplete(Status::kTruncated,
+                           "The reply stopped in the middle of a call's arguments.");
     }
   }
   draft.recognised = draft.closed = true;
@@ -108,7 +110,7 @@ void read(Draft& draft, Value& event) {
     // Kept in case the stream stops before the item's final form.
     json::appendFragment(partFor(draft, slot, textAt(event, "item_id")).text,
                          textAt(event, "delta"));
-    draft.say(textAt(event, "delta"));
+    draft.addText(textAt(event, "delta"));
   } else if (kind == "function_call_arguments.done") {
     draft.setArguments(partFor(draft, slot, textAt(event, "item_id")),
                        json::member(event, "arguments"));
@@ -156,28 +158,28 @@ Value write(Draft& draft) {
   return items;
 }
 
-Link link(Value& node) {
+CallRef callRefOf(Value& node) {
   const bool isResult = isA(node, "function_call_output");
   return {isResult || isA(node, "function_call") ? &node : nullptr, "call_id", isResult};
 }
 
-Value result(Reply& reply) {
+Value result(CallResult& reply) {
   return json::object(
       {{"type", "function_call_output"}, {"call_id", reply.id}, {"output", reply.text()}});
 }
 
-std::string objection(const Value& item) {
+std::string forbiddenIn(const Value& item) {
   const bool isMessage = !has(item, "type") || isA(item, "message") || has(item, "role");
   std::string found =
-      isMessage ? objectToValue(item, "role", "user assistant")
-                : objectToValue(item, "type", "reasoning function_call function_call_output");
+      isMessage ? forbiddenValue(item, "role", "user assistant")
+                : forbiddenValue(item, "type", "reasoning function_call function_call_output");
   if (found.empty() && isMessage && has(item, "type")) {
-    found = objectToValue(item, "type", "message");
+    found = forbiddenValue(item, "type", "message");
   }
   if (!found.empty()) {
     return found;
   }
-  return objectToContent(
+  return forbiddenContent(
       json::member(item, isA(item, "function_call_output") ? "output" : "content"),
       "input_text output_text refusal reasoning_text text",
       "type text refusal annotations logprobs");
@@ -186,7 +188,8 @@ std::string objection(const Value& item) {
 void declare(Value& tools, Value tool, Value schema, const Value& strict) {
   setText(tool, "type", "function");
   json::set(tool, "parameters", std::move(schema));
-  // Left out, it means strict wherever possible, and the model fills optional fields with "" or 0.
+  // Without `strict`, the provider is strict wherever it can be, and the model fills optional
+  // fields with "" or 0.
   json::set(tool, "strict", json::boolean(json::isTrue(strict)));
   json::push(tools, std::move(tool));
 }
@@ -218,10 +221,10 @@ constinit const Format kOpenAiResponses{
     .read = read,
     .write = write,
     .splitsTurns = true,
-    .link = link,
+    .callRefOf = callRefOf,
     .result = result,
     .textMessage = plainMessage,
-    .objection = objection,
+    .forbiddenIn = forbiddenIn,
     .loose = &kOpenAiLoose,
     .strict = &kOpenAiStrict,
     .declare = declare,

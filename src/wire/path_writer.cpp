@@ -100,7 +100,7 @@ bool PathWriter::write(const Value& piece, std::string& out) {
   }
 
   inString_ = isString;
-  atRest_ = !json::isTrue(json::member(piece, "willContinue"));
+  isBetweenValues_ = !json::isTrue(json::member(piece, "willContinue"));
   if (isString) {
     std::string quoted;
     json::appendString(quoted, textAt(piece, "stringValue"));
@@ -116,7 +116,7 @@ void PathWriter::close(std::string& out) {
   closeTo(1, out);
   out += '}';
   path_.clear();
-  atRest_ = false;
+  isBetweenValues_ = false;
 }
 
 void PathWriter::closeTo(std::size_t depth, std::string& out) {

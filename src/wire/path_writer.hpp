@@ -21,8 +21,8 @@ class PathWriter {
   /// Appends what closes the arguments, and is then ready for the next call.
   void close(std::string& out);
 
-  /// Whether there has been a piece, and the last did not promise more of its value.
-  bool atRest() const { return atRest_; }
+  /// Whether a piece has been written, and its value is complete.
+  bool isBetweenValues() const { return isBetweenValues_; }
 
  private:
   void closeTo(std::size_t depth, std::string& out);
@@ -30,7 +30,7 @@ class PathWriter {
   /// The latest piece's path: `"key":` for a member, and digits for an item.
   std::vector<std::string> path_;
   bool inString_ = false;
-  bool atRest_ = false;
+  bool isBetweenValues_ = false;
 };
 
 }  // namespace callgate::wire

@@ -102,16 +102,16 @@ class Converter {
       return;
     }
 
-    const Holds held = holds(key);
-    if (held == Holds::kNothing && value.is_structured() &&
+    const Subschemas nested = subschemasOf(key);
+    if (nested == Subschemas::kNothing && value.is_structured() &&
         !listed("type enum const default examples required dependentRequired", key)) {
       return;  // An unknown keyword, which may hold references that lead nowhere in the copy.
     }
-    if (held == Holds::kNothing || held == Holds::kOne) {
-      json::set(out, key, held == Holds::kOne ? convert(value) : value);
+    if (nested == Subschemas::kNothing || nested == Subschemas::kOne) {
+      json::set(out, key, nested == Subschemas::kOne ? convert(value) : value);
       return;
     }
-    Value& copy = json::set(out, key, held == Holds::kList ? json::array() : json::object());
+    Value& copy = json::set(out, key, nested == Subschemas::kList ? json::array() : json::object());
     for (const Value& item : json::items(value)) {
       json::push(copy, convert(item));
     }
@@ -135,19 +135,19 @@ PlainSchema plainSchema(const schema::Schema& source) {
   return Converter(source.graph()).run();
 }
 
-Holds holds(std::string_view keyword) {
+Subschemas subschemasOf(std::string_view keyword) {
   if (listed("properties patternProperties dependentSchemas", keyword)) {
-    return Holds::kMap;
+    return Subschemas::kMap;
   }
   if (listed("allOf anyOf oneOf prefixItems", keyword)) {
-    return Holds::kList;
+    return Subschemas::kList;
   }
   return listed(
              "items additionalProperties contains not if then else propertyNames "
              "unevaluatedItems unevaluatedProperties contentSchema",
              keyword)
-             ? Holds::kOne
-             : Holds::kNothing;
+             ? Subschemas::kOne
+             : Subschemas::kNothing;
 }
 
 bool hasType(const Value& schema, std::string_view name) {

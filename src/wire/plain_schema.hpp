@@ -1,5 +1,5 @@
-// The first step from an owner's schema to a provider's copy: one dialect, and one kind of
-// reference.
+// Rewrites an owner's schema in one dialect, with one kind of reference. Each provider's copy is
+// made from the result.
 #pragma once
 
 #include <cstdint>
@@ -23,9 +23,9 @@ struct PlainSchema {
 PlainSchema plainSchema(const schema::Schema& source);
 
 /// How a keyword of 2020-12 holds other schemas.
-enum class Holds : std::uint8_t { kNothing, kOne, kList, kMap };
+enum class Subschemas : std::uint8_t { kNothing, kOne, kList, kMap };
 
-Holds holds(std::string_view keyword);
+Subschemas subschemasOf(std::string_view keyword);
 
 /// Whether `type` is, or lists, this name.
 bool hasType(const Value& schema, std::string_view name);

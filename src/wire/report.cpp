@@ -18,8 +18,8 @@ struct Cause {
 };
 
 // Few providers have a code for these, so their wording is all that there is to go by. Each code is
-// among its own phrases, since the relay passes on nothing else of an error.
-// The first cause that matches wins.
+// also one of its own phrases, because the page reads the relay's errors with this table too. The
+// first cause that matches wins.
 constexpr Cause kCauses[] = {
     {"too_large", "request too large|entity too large|payload size|above max length|\"too large\"",
      ""},

@@ -1,5 +1,5 @@
-// What a provider says about a turn, as opposed to in it: why it failed, and what it cost. Servers
-// borrow each other's words whatever their format, so these are read alike in all four.
+// Reads why a turn failed and how many tokens it used. Servers copy each other's error texts and
+// usage fields whatever their format, so one reader serves all four formats.
 #pragma once
 
 #include <cstdint>

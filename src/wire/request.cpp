@@ -50,11 +50,11 @@ Value buildRequest(const gate::Gate& gate, const Format& format, const RequestOp
                    Value messages, json::Problems& problems) {
   std::size_t position = 0;
   for (const Value& message : json::items(messages)) {
-    const std::string objection = format.objection(message);
-    if (!objection.empty()) {
+    const std::string forbidden = format.forbiddenIn(message);
+    if (!forbidden.empty()) {
       json::report(problems, "history", json::childPointer("/messages", position),
                    json::concat({"Expected the text, calls or results of a conversation in ",
-                                 format.name, ", got ", objection, "."}));
+                                 format.name, ", got ", forbidden, "."}));
       return {};
     }
     ++position;

@@ -118,7 +118,8 @@ class Copier {
                  json::concat({"it would pass the limit of ", json::count(allowed), " ", name}));
       }
     }
-    // The model would write null for another branch's properties, and nothing says it may not be.
+    // The model would write null for another branch's properties, and those nulls could not be
+    // removed.
     if (subset_.nullsForOptional && flattener_.hasLifted()) {
       obstruct("", "its alternatives have different properties");
     }
@@ -152,8 +153,8 @@ class Copier {
         json::set(kept, key, std::move(value));
         continue;
       }
-      flattener_.lose(path, key);
-      if (holds(key) == Holds::kNothing && !value.is_null()) {
+      flattener_.reportDropped(path, key);
+      if (subschemasOf(key) == Subschemas::kNothing && !value.is_null()) {
         json::set(told, key, std::move(value));
       }
     }
@@ -176,7 +177,7 @@ class Copier {
       flattener_.combine(schema, path);
     }
     if (has(schema, "properties")) {
-      flattener_.unite(schema, path);
+      flattener_.flattenUnion(schema, path);
     } else if (has(schema, "oneOf") && !has(schema, "anyOf")) {
       json::set(schema, "anyOf", take(schema, "oneOf"));
     }
@@ -290,15 +291,15 @@ class Copier {
 
     for (auto& [key, value] : json::editMembers(schema)) {
       const std::string place = json::childPointer(path, key);
-      const Holds held = holds(key);
-      if (held == Holds::kOne && (value.is_object() || key == "items")) {
+      const Subschemas nested = subschemasOf(key);
+      if (nested == Subschemas::kOne && (value.is_object() || key == "items")) {
         fit(value, place, depth + 1, level);
-      } else if (held == Holds::kList) {
+      } else if (nested == Subschemas::kList) {
         std::size_t index = 0;
         for (Value& item : json::editItems(value)) {
           fit(item, json::childPointer(place, index++), depth + 1, level);
         }
-      } else if (held == Holds::kMap) {
+      } else if (nested == Subschemas::kMap) {
         for (auto& [name, content] : json::editMembers(value)) {
           fit(content, json::childPointer(place, name), depth + 1, level);
         }

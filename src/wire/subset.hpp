@@ -1,5 +1,5 @@
 // The part of JSON Schema that a provider accepts, and the copy of a schema that keeps within it.
-// docs/providers.md has the table.
+// docs/reference/providers.md has the table.
 #pragma once
 
 #include <cstddef>
@@ -50,7 +50,7 @@ extern const Subset kGeminiLoose;
 
 struct SchemaCopy {
   Value schema;
-  /// Each message follows the format's name, and each path starts at the schema.
+  /// Each message is worded to follow the format's name. Each path is relative to the schema.
   json::Problems warnings;
   /// Why a strict subset cannot express the schema, if it cannot; the copy is then of no use.
   json::Problems obstacles;

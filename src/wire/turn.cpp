@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kEnvelopeDepth = 8;
 
 /// `text` less a final half of a surrogate pair, whose other half may be in the next fragment.
-std::string_view settled(std::string_view text) {
+std::string_view withoutHalfPair(std::string_view text) {
   const std::size_t size = text.size();
   const bool halved = size >= 3 && text[size - 3] == '\xED' &&
                       (static_cast<unsigned char>(text[size - 2]) & 0xF0U) == 0xA0;
@@ -94,7 +94,8 @@ std::string Turn::relay(std::string_view bytes) {
   while (nextFrame(bytes)) {
     pass(readFrame(frame_.data, frame_.name, false));
   }
-  // Blank lines and comments go at once, but a page of some other kind, such as an error's, never.
+  // Blank lines and comments are passed on at once. A body that is no stream, such as an error
+  // page, never is.
   const bool isForeign = opening_.empty() && !framer_.stray().empty();
   if (!withheld_ && !isForeign && framer_.isBetweenEvents()) {
     passed_ += std::exchange(held_, {});
@@ -108,7 +109,7 @@ void Turn::pass(std::optional<Value> event) {
   if (withheld_) {
     return;
   }
-  // Responses says the system prompt back in several of its events.
+  // Responses repeats the system prompt in several of its events.
   Value* response = event ? json::find(*event, "response") : nullptr;
   Value* prompt =
       event ? json::find(response != nullptr ? *response : *event, "instructions") : nullptr;
@@ -151,11 +152,12 @@ void Turn::failAsTooLarge() {
   withheld_ = true;
   if (isReading()) {
     const bool isTotal = room_ == 0;
-    draft_.spoil(Status::kFailed,
-                 json::concat({"Expected at most ",
-                               json::count(isTotal ? gate_.limits().turnBytes : eventBytes_),
-                               isTotal ? " bytes in one response (limits.turnBytes), got more."
-                                       : " bytes in one event of a response, got more."}));
+    draft_.markIncomplete(
+        Status::kFailed,
+        json::concat({"Expected at most ",
+                      json::count(isTotal ? gate_.limits().turnBytes : eventBytes_),
+                      isTotal ? " bytes in one response (limits.turnBytes), got more."
+                              : " bytes in one event of a response, got more."}));
   }
 }
 
@@ -185,7 +187,8 @@ std::optional<Value> Turn::readFrame(std::string_view data, std::string_view nam
     withheld_ = true;
   } else if (event && isReading()) {
     if (relaying_) {
-      // The reader may take the event apart, and nobody here watches the calls.
+      // The reader may modify its event, so it gets a copy. A relay does not check calls as they
+      // stream.
       Value copy = *event;
       format_.read(draft_, copy);
       draft_.touched.clear();
@@ -194,11 +197,12 @@ std::optional<Value> Turn::readFrame(std::string_view data, std::string_view nam
       format_.read(draft_, *event);
       report();
     }
-    withheld_ = draft_.hasReport;
+    withheld_ = draft_.hasProviderError;
   } else if (!mayBeCut && isReading()) {
-    // Skipping it could take a fragment out of the middle of a call.
-    draft_.spoil(Status::kFailed, json::concat({"The provider sent an event that cannot be read. ",
-                                                problems.front().message}));
+    // Skipping an unreadable event could take a fragment out of the middle of a call.
+    draft_.markIncomplete(Status::kFailed,
+                          json::concat({"The provider sent an event that cannot be read. ",
+                                        problems.front().message}));
   }
   return event;
 }
@@ -235,7 +239,7 @@ void Turn::startEvent(std::string_view type, const Part* call) {
 }
 
 void Turn::report() {
-  const std::string_view text = settled(draft_.text);
+  const std::string_view text = withoutHalfPair(draft_.text);
   if (text.size() > textReported_) {
     startEvent("text", nullptr);
     events_ += R"(,"text":)";
@@ -274,7 +278,7 @@ void Turn::follow(const Part& call) {
       watched.watch = std::make_unique<gate::Watch>(gate_, call.name, context_);
     }
     progress_.clear();
-    watched.watch->advance(settled(call.arguments), progress_);
+    watched.watch->advance(withoutHalfPair(call.arguments), progress_);
     for (const schema::Progress& step : progress_) {
       startEvent("call_progress", &call);
       events_ += R"(,"path":)";
@@ -300,23 +304,25 @@ void Turn::follow(const Part& call) {
 
 void Turn::checkEnding() {
   readLastFrame();
-  draft_.speech.finish(draft_.text);
+  draft_.filter.finish(draft_.text);
   const std::string& sample = opening_.empty() ? framer_.stray() : opening_;
   // A body that stops inside its first event was cut off; anything else is not a response at all.
   if (!draft_.recognised && (!opening_.empty() || !framer_.wasCut())) {
-    draft_.spoil(Status::kFailed,
-                 json::concat({"Expected a response in the ", format_.name, " format, got ",
-                               sample.empty() ? "nothing." : sample}),
-                 codeOfError(sample));
+    draft_.markIncomplete(Status::kFailed,
+                          json::concat({"Expected a response in the ", format_.name,
+                                        " format, got ", sample.empty() ? "nothing." : sample}),
+                          codeOfError(sample));
   }
   if (!draft_.mayEnd || (!draft_.closed && framer_.wasCut())) {
-    draft_.spoil(Status::kTruncated, "The response stopped before the model had finished.");
+    draft_.markIncomplete(Status::kTruncated,
+                          "The response stopped before the model had finished.");
   }
-  if (draft_.speech.hadCall() && draft_.calls.empty()) {
-    draft_.spoil(Status::kFailed,
-                 "The model wrote a call as text, which is never run. Its server does not parse "
-                 "tool calls: turn that on, with a parser or chat template that fits the model.",
-                 "unparsed_call");
+  if (draft_.filter.hadCall() && draft_.calls.empty()) {
+    draft_.markIncomplete(
+        Status::kFailed,
+        "The model wrote a call as text, which is never run. Its server does not parse "
+        "tool calls: turn that on, with a parser or chat template that fits the model.",
+        "unparsed_call");
   }
 }
 
@@ -352,7 +358,8 @@ Ending Turn::end() {
   }
   if (lastWasCut) {
     // Some servers report a normal end after running into the token cap.
-    draft_.spoil(Status::kTruncated, "The reply stopped in the middle of a call's arguments.");
+    draft_.markIncomplete(Status::kTruncated,
+                          "The reply stopped in the middle of a call's arguments.");
   }
 
   Ending ending{.status = draft_.status,

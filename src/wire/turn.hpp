@@ -1,5 +1,5 @@
-// One response of a model, read as it arrives. Nothing is released until end(), and then only if
-// the provider says that the turn is whole and its last call's JSON agrees.
+// One response of a model, read as it arrives. No call may run before end(), and then only if the
+// provider says that the turn is complete and the last call's JSON is not cut off.
 #pragma once
 
 #include <memory>
@@ -50,7 +50,7 @@ class Turn {
   /// none from the provider's first error on. No bytes mean the end of the body.
   std::string relay(std::string_view bytes);
 
-  /// Whether relay() has met what it does not pass on, so that the rest of the body is of no use.
+  /// Whether relay() has met an error, after which it passes nothing more on.
   bool isWithheld() const { return withheld_; }
 
   /// Reads the JSON text of one event, or of a whole response, that an SDK has taken out of a body.
@@ -60,7 +60,7 @@ class Turn {
   /// "" if there were none.
   std::string takeEvents();
 
-  /// Judges the calls. The turn is then spent.
+  /// Checks the calls. The turn cannot be used afterwards.
   Ending end();
 
  private:
@@ -90,7 +90,7 @@ class Turn {
   Frame frame_;
   Draft draft_;
   Usage usage_;
-  /// The most that an event may take, and what is left to this one and to the whole response.
+  /// The most bytes in one event, and the bytes left for this event and for the whole response.
   std::size_t eventBytes_;
   std::size_t eventRoom_;
   std::size_t room_;
@@ -99,7 +99,7 @@ class Turn {
 
   bool relaying_ = false;
   bool withheld_ = false;
-  /// What relay() has read and not yet passed on, and what it is about to.
+  /// What relay() has read of an unfinished event, and what it is about to return.
   std::string held_;
   std::string passed_;
 

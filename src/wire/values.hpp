@@ -1,4 +1,5 @@
-// Short ways to read and change a provider's JSON. Like json/value.hpp they are total.
+// Short ways to read and change a provider's JSON. As in json/value.hpp, none fails on a value of
+// the wrong type.
 #pragma once
 
 #include <optional>

@@ -14,14 +14,15 @@ void checkHistory(const wire::Format& format, const json::Value& history) {
   wire::userMessages(format, history, "Hello");
   wire::portableHistory(format, history);
   for (const json::Value& message : json::items(history)) {
-    if (!format.objection(message).empty()) {
+    if (!format.forbiddenIn(message).empty()) {
       return;
     }
   }
   const wire::IdRule rule = format.idRule({.vendor = wire::Vendor::kMistral});
   const json::Value mended = wire::mendHistory(format, history, rule);
   for (const json::Value& message : json::items(mended)) {
-    require(format.objection(message).empty(), "mending lets in nothing that a page may not send");
+    require(format.forbiddenIn(message).empty(),
+            "mending lets in nothing that a page may not send");
   }
   require(json::write(wire::mendHistory(format, mended, rule)) == json::write(mended),
           "a mended history needs no mending");

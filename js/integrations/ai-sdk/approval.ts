@@ -3,16 +3,18 @@ import type { ModelMessage, ToolSet } from "ai";
 import type { Outcome } from "../../core/types.js";
 import { previewText, type Reader } from "../../wording/preview.js";
 
-export interface CallPlace {
+export interface CallOptions {
   toolCallId: string;
   messages: ModelMessage[];
 }
 
-/** Whether the visitor must be asked, with the waiting call if they have yet to answer. */
-export type Ask = (input: unknown, place: CallPlace) => Promise<Outcome | boolean>;
+/**
+ * False if the call needs no approval, its outcome if it waits for one, and true once it has one.
+ */
+export type ApprovalCheck = (input: unknown, place: CallOptions) => Promise<Outcome | boolean>;
 
-/** How each tool that `createToolSet` made asks. */
-export const ASKERS = new WeakMap<object, Ask>();
+/** The approval check of each tool that `createToolSet` made. */
+export const APPROVAL_CHECKS = new WeakMap<object, ApprovalCheck>();
 
 type Status = "not-applicable" | { type: "user-approval"; reason?: string };
 
@@ -26,7 +28,7 @@ type Status = "not-applicable" | { type: "user-approval"; reason?: string };
 export function toolApproval(
   tools: ToolSet,
   reader: Reader = { language: "en" },
-): Record<string, (input: unknown, place: CallPlace) => Promise<Status>> {
+): Record<string, (input: unknown, place: CallOptions) => Promise<Status>> {
   const statusOf = (asked: Outcome | boolean): Status => {
     const preview = typeof asked === "object" && asked.preview;
     const reason = preview && { reason: previewText(preview, reader) };
@@ -34,7 +36,7 @@ export function toolApproval(
   };
   return Object.fromEntries(
     Object.entries(tools).flatMap(([name, tool]) => {
-      const ask = ASKERS.get(tool);
+      const ask = APPROVAL_CHECKS.get(tool);
       return ask ? [[name, async (input, place) => statusOf(await ask(input, place))]] : [];
     }),
   );

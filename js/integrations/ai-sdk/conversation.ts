@@ -3,6 +3,7 @@ import type { ModelMessage, ToolSet } from "ai";
 import { stringifyJson } from "../../core/json.js";
 import type { Outcome, Problem } from "../../core/types.js";
 import type { EndpointError } from "../../server/errors.js";
+import { mayBeRounded } from "../../server/http/body.js";
 import { publicError } from "../../server/http/problems.js";
 import type { CarrierParts } from "../../server/internals.js";
 import type { Requester } from "../../server/sessions/caller.js";
@@ -29,16 +30,16 @@ const ROUNDED: Problem = {
   message: "A whole number above 9007199254740991 may have lost digits on its way here.",
 };
 
-/** The SDK reads arguments with JSON.parse. From 1e21 on, a number is taken for a float. */
-function mayBeRounded(value: unknown): boolean {
-  if (typeof value === "number") {
-    return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21;
-  }
-  return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
+/** The SDK reads arguments with `JSON.parse`. */
+function holdsRounded(value: unknown): boolean {
+  const isNested = typeof value === "object" && value !== null;
+  return isNested ? Object.values(value).some(holdsRounded) : mayBeRounded(value);
 }
 
-/** Version 6 tells the model an error's `message`, and version 7 its `toString()`. */
-export function unnamed(error: Error): Error {
+/**
+ * AI SDK 6 tells the model an error's `message`, and 7 its `toString()`. This makes them the same.
+ */
+export function withBareMessage(error: Error): Error {
   return Object.defineProperty(error, "toString", { value: () => error.message });
 }
 
@@ -50,7 +51,7 @@ export class Conversation {
 
   /** Checks a call and runs it, asks for its confirmation, or gives its stored outcome. */
   submit(call: ToolCall, before: readonly ModelMessage[]): Promise<Outcome> {
-    return this.#guard(() => {
+    return this.#withPublicErrors(() => {
       const { parts, requester } = this;
       const body = {
         key: keyOf(parts, call, before),
@@ -58,7 +59,7 @@ export class Conversation {
         arguments: stringifyJson(call.input),
       };
       return parts.calls.submit(requester, body, () =>
-        mayBeRounded(call.input) ? ROUNDED : undefined,
+        holdsRounded(call.input) ? ROUNDED : undefined,
       );
     });
   }
@@ -66,7 +67,9 @@ export class Conversation {
   /** Journals a call that must not run. Its own problems, if it has any, come before `problem`. */
   refuse(name: string, text: string, problem: Problem): Promise<Outcome> {
     const body = { key: randomId(), name, arguments: text };
-    return this.#guard(() => this.parts.calls.submit(this.requester, body, () => problem));
+    return this.#withPublicErrors(() =>
+      this.parts.calls.submit(this.requester, body, () => problem),
+    );
   }
 
   async confirm({ call, before }: Approval, typed?: object, preview?: string): Promise<Outcome> {
@@ -88,7 +91,9 @@ export class Conversation {
    * each call, so the model must make a new one.
    */
   async withdraw({ key, tool }: Outcome): Promise<Outcome> {
-    const outcome = await this.#guard(() => this.parts.calls.decline(this.requester, key));
+    const outcome = await this.#withPublicErrors(() =>
+      this.parts.calls.decline(this.requester, key),
+    );
     return outcome.status === "declined"
       ? { key, tool, status: "denied", problems: [PREVIEW_CHANGED] }
       : outcome;
@@ -98,17 +103,20 @@ export class Conversation {
     return this.#ifKnown(() => this.parts.calls.outcome(this.requester, key));
   }
 
-  /** The SDK gives an exception's message to the model and the page. */
-  async #guard<T>(action: () => Promise<T>): Promise<T> {
+  /**
+   * Replaces an exception with a public one, since the SDK gives its message to the model and the
+   * page.
+   */
+  async #withPublicErrors<T>(action: () => Promise<T>): Promise<T> {
     try {
       return await action();
     } catch (error) {
-      throw unnamed(publicError(this.parts, error));
+      throw withBareMessage(publicError(this.parts, error));
     }
   }
 
   #ifKnown(action: () => Promise<Outcome>): Promise<Outcome | undefined> {
-    return this.#guard(action).catch((error: EndpointError) =>
+    return this.#withPublicErrors(action).catch((error: EndpointError) =>
       error.code === "unknown_call" ? undefined : Promise.reject(error),
     );
   }

@@ -24,7 +24,7 @@ function userText(messages: readonly ModelMessage[]): string {
 
 /**
  * Messages to append to `messages`: as labelled data, the outcomes of background and staff calls
- * that have ended, and that `messages` does not tell of yet.
+ * that have ended, and that `messages` does not have yet.
  */
 export async function lateOutcomes(
   tools: ToolSet,
@@ -36,11 +36,11 @@ export async function lateOutcomes(
     return [];
   }
 
-  const told = userText(messages);
+  const known = userText(messages);
   const late: ModelMessage[] = [];
   for (const key of pendingKeys(messages)) {
     const label = `outcome of the pending call ${key}`;
-    const found = told.includes(label) ? undefined : await conversation.outcome(key);
+    const found = known.includes(label) ? undefined : await conversation.outcome(key);
     const outcome = found && waitsForVisitor(found) ? await conversation.withdraw(found) : found;
     if (outcome && outcome.status !== "running" && outcome.status !== "needs_confirmation") {
       const { tool, status, result, problems } = outcome;

@@ -10,8 +10,8 @@ import { type CarrierParts, internalsOf } from "../../server/internals.js";
 import { type Offer, offersTo } from "../../server/offers.js";
 import { callerOf } from "../../server/sessions/caller.js";
 import type { Endpoint } from "../../server/types.js";
-import { ASKERS, type Ask } from "./approval.js";
-import { CONVERSATIONS, Conversation, unnamed } from "./conversation.js";
+import { APPROVAL_CHECKS, type ApprovalCheck } from "./approval.js";
+import { CONVERSATIONS, Conversation, withBareMessage } from "./conversation.js";
 import { openApprovals } from "./history.js";
 
 /** `audience` and `user` are the caller, for whom your code vouches. */
@@ -20,7 +20,10 @@ export interface ToolSetOptions extends Identity {
   conversation: string;
   /** The client's address, by which anonymous callers' limits are counted. */
   address?: string;
-  /** The messages for this request. The SDK tells no tool of a refused approval, but these do. */
+  /**
+   * The messages for this request. Refused approvals are read from them, since the SDK runs no tool
+   * for one.
+   */
   messages?: readonly ModelMessage[];
   /** By tool call id, the `askVisitor` values and the choices that came with an approval. */
   visitorInput?: Readonly<Record<string, object>>;
@@ -46,7 +49,7 @@ const OPTION_KEYS = [
 
 const NOT_ASKED = "Nothing was done: the visitor could not be asked to confirm this.";
 
-const OVERRULED =
+const APPROVAL_SKIPPED =
   "`toolApproval` kept the visitor from being asked about a call that only they can confirm. " +
   "Use `toolApproval(tools)` from callgate/ai-sdk for these tools.";
 
@@ -63,7 +66,7 @@ function outputOf(parts: CarrierParts, outcome: Outcome): unknown {
   }
   const { text, isError } = parts.gate.tell(outcome);
   if (isError) {
-    throw unnamed(new ToolError(text));
+    throw withBareMessage(new ToolError(text));
   }
   return { ...JSON.parse(text), key: outcome.key };
 }
@@ -83,7 +86,7 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
   }
 
   return ({ tool: { name: toolName, description, confirm, effect }, schema }) => {
-    const ask: Ask = async (input, { toolCallId, messages }) => {
+    const ask: ApprovalCheck = async (input, { toolCallId, messages }) => {
       if (confirm !== "visitor") {
         return false;
       }
@@ -102,7 +105,7 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
 
       // Unlike `needsApproval`, this is called whatever the application's `toolApproval` says.
       async onInputAvailable({ input, ...place }) {
-        // A failure is met again, and told, when the call is approved or executed.
+        // An error here is ignored, since it comes again when the call is approved or executed.
         const asked = await ask(input, place).catch(() => false);
         if (typeof asked === "object") {
           notify("onApproval", asked, place.toolCallId);
@@ -125,8 +128,8 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
         const outcome = await (effect === "read" ? run() : inOrder(run));
         notify("onOutcome", outcome, toolCallId);
         if (waitsForVisitor(outcome) && !approval) {
-          parts.report(new Error(OVERRULED), { during: "toolApproval", tool: toolName });
-          throw unnamed(new ToolError(NOT_ASKED));
+          parts.report(new Error(APPROVAL_SKIPPED), { during: "toolApproval", tool: toolName });
+          throw withBareMessage(new ToolError(NOT_ASKED));
         }
         return outputOf(
           parts,
@@ -134,7 +137,7 @@ function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer:
         );
       },
     };
-    ASKERS.set(tool, ask);
+    APPROVAL_CHECKS.set(tool, ask);
     return tool;
   };
 }

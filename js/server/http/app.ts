@@ -6,7 +6,7 @@ import type { Report } from "../config/report.js";
 import { EndpointError, unavailable } from "../errors.js";
 import type { Caller } from "../sessions/caller.js";
 import type { Endpoint } from "../types.js";
-import { WRITERS } from "./node.js";
+import { SOCKET_WRITERS } from "./node.js";
 import { crossOrigin, foreignOrigin } from "./origins.js";
 import { problem, publicError } from "./problems.js";
 import type { Answer, Route } from "./route.js";
@@ -51,7 +51,7 @@ function createApp(needs: Needs): Hono<Env> {
   }
 
   async function serve(route: Route, { req, env }: Context<Env>): Promise<Response> {
-    // Hono's own catch passes over whatever is thrown that is not an Error.
+    // Hono's `onError` is not called for a thrown value that is not an Error.
     try {
       if (closing.aborted) {
         throw unavailable("The endpoint is closing.");
@@ -97,6 +97,6 @@ export function createFetch(needs: Needs): Endpoint["fetch"] {
   const app = createApp(needs);
   const fetch: Endpoint["fetch"] = async (request, connection) =>
     app.fetch(request, { address: connection?.address });
-  WRITERS.set(fetch, (request, connection) => app.fetch(request, connection));
+  SOCKET_WRITERS.set(fetch, (request, connection) => app.fetch(request, connection));
   return fetch;
 }

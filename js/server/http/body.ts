@@ -47,6 +47,15 @@ export async function readBytes(
   }
 }
 
+/**
+ * Whether `JSON.parse` may have lost digits of this value. From 1e21 on, a number is a float
+ * anyway.
+ */
+export function mayBeRounded(value: unknown): boolean {
+  const size = typeof value === "number" ? Math.abs(value) : 0;
+  return size > Number.MAX_SAFE_INTEGER && size < 1e21;
+}
+
 function isTooDeep(value: unknown, depth: number): boolean {
   if (typeof value !== "object" || value === null) {
     return false;

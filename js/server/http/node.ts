@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { type ParsedUrlQueryInput, stringify } from "node:querystring";
 import { getRequestListener } from "@hono/node-server";
 import { badRequest } from "../errors.js";
+import { mayBeRounded } from "./body.js";
 import { problem } from "./problems.js";
 
 /** An endpoint, a console, or anything else that answers requests. */
@@ -10,19 +11,19 @@ export interface Fetcher {
   readonly basePath?: string;
 }
 
-type Writer = (
+type SocketWriter = (
   request: Request,
   connection: { address?: string; outgoing: ServerResponse },
 ) => Response | Promise<Response>;
 
 /**
- * For an endpoint's own `fetch`, a twin that may write its answer to the socket. Making a Response
- * and reading it back is a notable part of a call's cost. Whatever wraps `fetch` still gets one.
+ * Maps an endpoint's `fetch` to a version that can write straight to the socket, which saves making
+ * a Response and reading it back. Code that wraps `fetch` is not in this map, and gets a Response.
  */
-export const WRITERS = new WeakMap<object, Writer>();
+export const SOCKET_WRITERS = new WeakMap<object, SocketWriter>();
 
 /** What Express adds to a request. */
-interface Mounted extends IncomingMessage {
+interface ExpressRequest extends IncomingMessage {
   originalUrl?: string;
   body?: unknown;
   rawBody?: Buffer;
@@ -34,14 +35,13 @@ const ROUNDED =
 
 /** Only MCP has arguments as JSON values. The other routes carry them in a string. */
 function refuseRounded(_key: string, value: unknown): unknown {
-  // From 10^21 on, a number is written with an exponent, and nothing takes it for an exact one.
-  if (typeof value === "number" && Math.abs(value) >= 2 ** 53 && Math.abs(value) < 1e21) {
+  if (mayBeRounded(value)) {
     throw new RangeError(ROUNDED);
   }
   return value;
 }
 
-function unparse({ body, headers, url = "" }: Mounted): string | Buffer {
+function serializedBody({ body, headers, url = "" }: ExpressRequest): string | Buffer {
   if (typeof body === "string" || Buffer.isBuffer(body)) {
     return body;
   }
@@ -69,14 +69,16 @@ export function toNodeListener(
     (request, { incoming, outgoing }) => {
       const address = incoming.socket.remoteAddress;
       return (
-        WRITERS.get(target.fetch)?.(request, { address, outgoing: outgoing as ServerResponse }) ??
-        target.fetch(request, { address })
+        SOCKET_WRITERS.get(target.fetch)?.(request, {
+          address,
+          outgoing: outgoing as ServerResponse,
+        }) ?? target.fetch(request, { address })
       );
     },
     { overrideGlobalObjects: false },
   );
 
-  return async (request: Mounted, response) => {
+  return async (request: ExpressRequest, response) => {
     // Express strips the path that it mounted at, which `basePath` expects to find.
     if (target.basePath && request.originalUrl?.startsWith(target.basePath)) {
       request.url = request.originalUrl;
@@ -84,7 +86,7 @@ export function toNodeListener(
     // A body parser ahead of the listener has drained the stream.
     if (request.readableEnded && request.body !== undefined) {
       try {
-        request.rawBody ??= Buffer.from(unparse(request));
+        request.rawBody ??= Buffer.from(serializedBody(request));
       } catch (error) {
         const { status = 400, type, body } = problem(badRequest((error as Error).message));
         response.writeHead(status, { "content-type": type }).end(body);

@@ -3,7 +3,7 @@ import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { EndpointError } from "../errors.js";
 
-/** Behind a proxy the URL may have another scheme or host, and then the browser's word decides. */
+/** `Sec-Fetch-Site` decides where it is sent, since a proxy may change the URL's scheme or host. */
 export function isOwnOrigin(request: Request, origin: string): boolean {
   const site = request.headers.get("sec-fetch-site");
   if (site !== null) {
@@ -18,6 +18,11 @@ export function foreignOrigin(request: Request): string | null {
   return origin === null || isOwnOrigin(request, origin) ? null : origin;
 }
 
+export function originNotAllowed(origin: string): EndpointError {
+  const message = `The origin ${origin.slice(0, 200)} is not in the endpoint's allowedOrigins.`;
+  return new EndpointError(403, "origin_not_allowed", message);
+}
+
 /** With no `allowHeaders`, any are allowed: the site's own credentials may travel in any header. */
 const CORS = {
   allowMethods: ["GET", "POST"],
@@ -25,7 +30,7 @@ const CORS = {
   maxAge: 7200,
 };
 
-/** Throws 403 for a page that is not allowed. CORS alone would run its request, unread. */
+/** Throws 403 for a page that is not allowed. With CORS alone its request would still run. */
 export function crossOrigin(allowedOrigins: readonly string[]): MiddlewareHandler {
   const forListed = cors({ ...CORS, origin: [...allowedOrigins], credentials: true });
   const forAny = cors({ ...CORS, origin: "*" });
@@ -40,8 +45,7 @@ export function crossOrigin(allowedOrigins: readonly string[]): MiddlewareHandle
       return forListed(context, next);
     }
     if (!allowedOrigins.includes("*")) {
-      const message = `The origin ${origin.slice(0, 200)} is not in the endpoint's allowedOrigins.`;
-      throw new EndpointError(403, "origin_not_allowed", message);
+      throw originNotAllowed(origin);
     }
     if (request.headers.has("cookie")) {
       // Otherwise any site could act as a signed-in visitor, though unable to read the answer.

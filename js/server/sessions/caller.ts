@@ -13,7 +13,7 @@ export interface Caller {
   userId: string | null;
   /** Names the caller's counters: a digest of the user's id, or else of the client's network. */
   bucket: string;
-  /** Names the counters of the proxy that gave the client's address, if nothing vouches for it. */
+  /** Names the counters of the proxy that gave the client's address, unless `trustProxy` is set. */
   proxy?: string;
   /** For a verified guest: the `bucket` of their client's network. */
   network?: string;
@@ -32,7 +32,9 @@ export interface Requester extends Caller, Owner {
   sessionEnd: number;
 }
 
-/** Whose calls, facts and conversations belong together: a user's, or else a session's. */
+/**
+ * The name under which a person's calls and facts are kept: their user's, or else their session's.
+ */
 export function ownerName(owner: Owner & Pick<Caller, "bucket">): string {
   return owner.userId === null ? owner.sessionId : owner.bucket;
 }

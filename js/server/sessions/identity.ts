@@ -10,7 +10,9 @@ import { callerOf, userIdOf } from "./caller.js";
 
 type Identify = NonNullable<EndpointOptions["identify"]>;
 
-/** RFC 7518 asks for a key as long as the hash. Any visitor could test guesses on their own token. */
+/**
+ * RFC 7518 asks for a key as long as the hash. Any visitor could test guesses on their own token.
+ */
 const MIN_SECRET_BYTES = 32;
 
 /** The year 5138 in seconds. A later `exp` was counted in milliseconds, and would never come. */

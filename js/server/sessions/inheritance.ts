@@ -1,5 +1,6 @@
 // Staff may approve or reject a call after the session that made it has ended. The call is marked
-// `unheard` until a page fetches its outcome, and until then the same person's next session inherits it.
+// `unheard` until a page fetches its outcome, and until then the same person's next session
+// inherits it.
 import type { Outcome } from "../../core/types.js";
 import type { Database } from "../store/connection.js";
 import type { Store } from "../store/store.js";

@@ -1,6 +1,6 @@
-// Visitors behind a proxy that `trustProxy` does not describe. Counted as the proxy, they would all
-// share one caller's limits. But a neighbour can forge the header that tells them apart, so
-// together they keep a ceiling.
+// Visitors behind a proxy, when `trustProxy` is not set. Each is counted by the address in
+// `X-Forwarded-For`, or all would share the proxy's limits. That header can be forged, so together
+// they also have a ceiling of `callersPerProxy` callers' limits.
 import { BlockList, isIP } from "node:net";
 import type { ServerLimits } from "../config/limits.js";
 import type { Identity } from "../config/options.js";

@@ -18,7 +18,9 @@ import { passToUser } from "./sign-in.js";
 interface Needs {
   store: Store;
   limits: ServerLimits;
-  /** Expires the cards of a session, in the transaction that ends it or finds its caller changed. */
+  /**
+   * Expires the cards of a session, in the transaction that ends it or finds its caller changed.
+   */
   onEnd(transaction: Transaction, sessionId: string): Promise<void>;
 }
 
@@ -113,7 +115,9 @@ export class Sessions {
     });
   }
 
-  /** What only the session's own caller is told: its secret, and the calls that it inherited. */
+  /**
+   * The private part of what a page is told of its session: its secret, and the calls it inherited.
+   */
   async describe(requester: Requester): Promise<object> {
     const calls = await inheritedCalls(this.#needs.store.db, requester.sessionId);
     const isAnonymous = identityDigest(requester) === ANONYMOUS;

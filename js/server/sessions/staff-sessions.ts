@@ -3,7 +3,7 @@ import { type StaffAct, staffEntry } from "../journal/entry.js";
 import { countOne, increment, type Quota, readCounters } from "../store/counters.js";
 import type { Store } from "../store/store.js";
 
-export type Admission =
+export type SignInResult =
   { status: "signedIn" } | { status: "wrong" } | { status: "throttled"; retryAfterMs: number };
 
 function revealCounter(id: string): string {
@@ -35,7 +35,7 @@ export class StaffSessions {
   admit(
     failures: Quota,
     session: { id: string; lifeMs: number; act: StaffAct } | undefined,
-  ): Promise<Admission> {
+  ): Promise<SignInResult> {
     return this.#store.write(async (transaction) => {
       const { db } = transaction;
       const counters = await readCounters(db, [failures]);

@@ -16,7 +16,7 @@ import { callResult } from "./tools.js";
 export interface Client {
   requester: Requester;
   /** Whether it can put a form before its user. */
-  canAsk: boolean;
+  canElicit: boolean;
 }
 
 export interface ToolCall {
@@ -24,15 +24,15 @@ export interface ToolCall {
   arguments: string;
 }
 
-export interface Telling {
+export interface ReplyContext {
   id: RequestId;
   /** Members that the revision adds to a result. */
   envelope?: object;
-  /** Hears each state of a call that is waited for, and gives the messages to send of it. */
+  /** Gives the messages to send for each state of a call that the stream waits for. */
   onState?(outcome: Outcome): object[];
 }
 
-export const CANNOT_ASK: Problem = {
+export const CANNOT_ELICIT: Problem = {
   code: "confirmation",
   path: "",
   message: "This tool needs its user's confirmation, and this MCP client cannot ask for one.",
@@ -62,7 +62,7 @@ export function submit(needs: McpNeeds, client: Client, key: string, call: ToolC
     if (tool.builtin === "verify") {
       return NOT_OFFERED;
     }
-    return tool.confirm === "visitor" && !client.canAsk ? CANNOT_ASK : undefined;
+    return tool.confirm === "visitor" && !client.canElicit ? CANNOT_ELICIT : undefined;
   });
 }
 
@@ -71,7 +71,7 @@ function isWaiting(outcome: Outcome): boolean {
   return outcome.status === "running" || waitsForVisitor(outcome);
 }
 
-function lastMessage({ gate }: McpNeeds, { id, envelope }: Telling, outcome: Outcome): object {
+function lastMessage({ gate }: McpNeeds, { id, envelope }: ReplyContext, outcome: Outcome): object {
   const unknown = outcome.problems?.find(({ code }) => code === "unknown_tool");
   return unknown
     ? errorMessage(id, ERRORS.invalidParams, unknown.message)
@@ -85,10 +85,10 @@ function event(message: object): string {
 async function* follow(
   needs: McpNeeds,
   requester: Requester,
-  telling: Telling,
+  context: ReplyContext,
   first: Outcome,
 ): AsyncGenerator<string> {
-  const eventsOf = (outcome: Outcome) => (telling.onState?.(outcome) ?? []).map(event).join("");
+  const eventsOf = (outcome: Outcome) => (context.onState?.(outcome) ?? []).map(event).join("");
   try {
     let outcome = first;
     for (let pause = FIXED.firstPollMs; isWaiting(outcome); pause *= 1.5) {
@@ -97,25 +97,28 @@ async function* follow(
       await sleep(Math.min(pause, FIXED.longestPollMs), undefined, { signal: needs.closing });
       outcome = await needs.calls.outcome(requester, first.key);
     }
-    yield eventsOf(outcome) + event(lastMessage(needs, telling, outcome));
+    yield eventsOf(outcome) + event(lastMessage(needs, context, outcome));
   } catch (error) {
     publicError(needs, error);
     const message = "The endpoint lost sight of this call, which may still run. Do not repeat it.";
-    yield event(errorMessage(telling.id, ERRORS.internal, message));
+    yield event(errorMessage(context.id, ERRORS.internal, message));
   }
 }
 
-/** Answers with the end of a call, at once or when it comes. A broken stream changes nothing. */
-export function tellEnd(
+/**
+ * Answers with a call's final outcome, at once or on a stream. A broken stream does not stop the
+ * call.
+ */
+export function replyWithOutcome(
   needs: McpNeeds,
   requester: Requester,
-  telling: Telling,
+  context: ReplyContext,
   outcome: Outcome,
 ): Answer {
   if (!isWaiting(outcome)) {
-    return json(lastMessage(needs, telling, outcome));
+    return json(lastMessage(needs, context, outcome));
   }
-  const events = follow(needs, requester, telling, outcome);
+  const events = follow(needs, requester, context, outcome);
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       const { done, value } = await events.next();

@@ -122,7 +122,9 @@ export function fieldsOf(gate: Gate, card: Outcome): Field[] {
   });
 }
 
-/** The arguments that a form's answer stands for. An optional field that was left empty has none. */
+/**
+ * The arguments that a form's answer stands for. An optional field that was left empty has none.
+ */
 export function valuesOf(fields: Field[], content: Record<string, unknown>): object {
   const values = fields.flatMap(({ name, options, isRequired }) => {
     const given = content[name];

@@ -43,7 +43,7 @@ export function elicitation({ gate }: McpNeeds, card: Outcome, isAgain: boolean)
 }
 
 /** The card that a form showed. */
-export interface Shown {
+interface ShownCard {
   key: string;
   /** The id of its preview. */
   preview: string | undefined;
@@ -53,7 +53,7 @@ export interface Shown {
 export async function answerForm(
   { calls, gate }: McpNeeds,
   requester: Requester,
-  { key, preview = "" }: Shown,
+  { key, preview = "" }: ShownCard,
   answer: unknown,
 ): Promise<Outcome> {
   const { action, content } = Object(answer);

@@ -1,11 +1,11 @@
-// POST /mcp: reads one message, and gives it to its revision.
+// POST /mcp: reads one message, and passes it to the code for its revision of the protocol.
 //
-// The official SDK (2.6) does not serve this route. It could be handed exact arguments, but it keeps
-// a session and its open forms in one process's memory: a client from before 2026-07-28 could not
-// confirm through another instance, nor at all in the SDK's stateless mode. It also cannot write a
-// result that has an integer past 2^53. The tests use its clients.
-import { EndpointError } from "../../errors.js";
+// The official SDK (2.6) does not serve this route. It could be handed exact arguments, but it
+// keeps a session and its open forms in one process's memory: a client from before 2026-07-28 could
+// not confirm through another instance, nor at all in the SDK's stateless mode. It also cannot
+// write a result that has an integer past 2^53. The tests use its clients.
 import { readText } from "../../http/body.js";
+import { originNotAllowed } from "../../http/origins.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
 import type { Plugin } from "../plugin.js";
 import { ERRORS, errorMessage, type Incoming, messageSchema, readMessage } from "./messages.js";
@@ -18,7 +18,8 @@ const OWN_HOST = /^((.+\.)?localhost|[\d.]+|\[.*\])$/;
 
 /**
  * A page can reach a private address under a name of its own, and then passes for the endpoint's
- * origin (DNS rebinding). It cannot do so over TLS, for which this server would need its certificate.
+ * origin (DNS rebinding). It cannot do so over TLS, for which this server would need its
+ * certificate.
  */
 function refuseRebinding({ url, headers }: Request, allowedOrigins: readonly string[]): void {
   const origin = headers.get("origin");
@@ -28,8 +29,7 @@ function refuseRebinding({ url, headers }: Request, allowedOrigins: readonly str
   const page = URL.canParse(origin) ? new URL(origin) : undefined;
   const cameOverTls = url.startsWith("https:") || headers.get("x-forwarded-proto") === "https";
   if (!(page?.protocol === "https:" && cameOverTls) && !OWN_HOST.test(page?.hostname ?? "")) {
-    const message = `The origin ${origin.slice(0, 200)} is not in the endpoint's allowedOrigins.`;
-    throw new EndpointError(403, "origin_not_allowed", message);
+    throw originNotAllowed(origin);
   }
 }
 

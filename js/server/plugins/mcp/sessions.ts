@@ -7,7 +7,14 @@ import { readKey } from "../../calls/requests.js";
 import { EndpointError } from "../../errors.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
 import { digestOf, randomId } from "../../store/digest.js";
-import { type Client, callIn, invalidParams, NOT_A_CALL, submit, tellEnd } from "./call.js";
+import {
+  type Client,
+  callIn,
+  invalidParams,
+  NOT_A_CALL,
+  replyWithOutcome,
+  submit,
+} from "./call.js";
 import { answerForm, elicitation, showsForms } from "./form.js";
 import { ERRORS, errorMessage, type Incoming, type RequestId, resultMessage } from "./messages.js";
 import type { McpNeeds } from "./needs.js";
@@ -17,27 +24,27 @@ import { listTools } from "./tools.js";
 export const SESSION_VERSIONS = ["2025-11-25", "2025-06-18", "2025-03-26"];
 
 /** This is appended to the session id of a client that can show a form. */
-const CAN_ASK = ".form";
+const ELICITS_SUFFIX = ".form";
 
 /**
  * In a form's id, this separates the call's key, which cannot contain it, from the preview's id.
  */
-const THEN_PREVIEW = "/";
+const PREVIEW_SEPARATOR = "/";
 
 /**
- * Clients start their ids again, and retry under new ones, so an id cannot be a call's key. It is
- * the start of the key, by which a cancellation finds the call on any instance.
+ * Clients reuse request ids, and retry under new ones, so an id cannot be a call's key. Its digest
+ * starts the key, so that a cancellation can find the call on any instance.
  */
-function keyStart(id: unknown): string {
+function keyPrefix(id: unknown): string {
   return digestOf(String(id)).slice(0, 12);
 }
 
-/** Asks once for each preview, and withdraws a form that can no longer be answered. */
-function asker(needs: McpNeeds): (outcome: Outcome) => object[] {
+/** Sends one form for each preview, and cancels a form that can no longer be answered. */
+function formSender(needs: McpNeeds): (outcome: Outcome) => object[] {
   let asked: string | undefined;
   return (outcome) => {
     const { key, preview, status } = outcome;
-    const id = preview ? key + THEN_PREVIEW + preview.id : key;
+    const id = preview ? key + PREVIEW_SEPARATOR + preview.id : key;
     if (waitsForVisitor(outcome) && id !== asked) {
       const request = elicitation(needs, outcome, asked !== undefined);
       asked = id;
@@ -83,8 +90,8 @@ export class SessionProtocol {
     const { requester } = await this.#clientOf(exchange);
     switch (method) {
       case undefined: {
-        const [key, ...rest] = String(id).split(THEN_PREVIEW);
-        const shown = { key: readKey(key, "id"), preview: rest.join(THEN_PREVIEW) };
+        const [key, ...rest] = String(id).split(PREVIEW_SEPARATOR);
+        const shown = { key: readKey(key, "id"), preview: rest.join(PREVIEW_SEPARATOR) };
         const { status } = await answerForm(this.#needs, requester, shown, message.result);
         if (status === "denied") {
           // After a failed look-up the call still waits, but its form has been used.
@@ -113,7 +120,7 @@ export class SessionProtocol {
       capabilities: { tools: {} },
       serverInfo: { name: "callgate", version: this.#needs.revision },
     };
-    const headers = { "mcp-session-id": showsForms(capabilities) ? token + CAN_ASK : token };
+    const headers = { "mcp-session-id": showsForms(capabilities) ? token + ELICITS_SUFFIX : token };
     return { ...json(resultMessage(id, result)), headers };
   }
 
@@ -121,12 +128,12 @@ export class SessionProtocol {
     const { sessions } = this.#needs;
     const given = request.headers.get("mcp-session-id");
     if (given === null) {
-      return { requester: await sessions.named(caller, `mcp ${caller.bucket}`), canAsk: false };
+      return { requester: await sessions.named(caller, `mcp ${caller.bucket}`), canElicit: false };
     }
-    const canAsk = given.endsWith(CAN_ASK);
-    const token = canAsk ? given.slice(0, -CAN_ASK.length) : given;
+    const canElicit = given.endsWith(ELICITS_SUFFIX);
+    const token = canElicit ? given.slice(0, -ELICITS_SUFFIX.length) : given;
     try {
-      return { requester: await sessions.authenticate(token, caller), canAsk };
+      return { requester: await sessions.authenticate(token, caller), canElicit };
     } catch (error) {
       // In MCP, 404 tells a client to initialize again, where 401 would start a sign-in.
       throw error instanceof EndpointError
@@ -142,8 +149,8 @@ export class SessionProtocol {
     if (!call) {
       return invalidParams(id, NOT_A_CALL);
     }
-    const outcome = await submit(needs, client, keyStart(id) + randomId(), call);
-    return tellEnd(needs, client.requester, { id, onState: asker(needs) }, outcome);
+    const outcome = await submit(needs, client, keyPrefix(id) + randomId(), call);
+    return replyWithOutcome(needs, client.requester, { id, onState: formSender(needs) }, outcome);
   }
 
   /** Declines the request's call if its user has yet to confirm. A write that has begun goes on. */
@@ -154,7 +161,7 @@ export class SessionProtocol {
     await Promise.allSettled(early.map(({ stored }) => stored));
 
     const { requester } = await this.#clientOf(exchange);
-    const start = keyStart(id);
+    const start = keyPrefix(id);
     const rows = await store.db
       .selectFrom("callgate_calls")
       .select("key")

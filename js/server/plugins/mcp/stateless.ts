@@ -8,7 +8,14 @@ import { EndpointError } from "../../errors.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
 import type { Caller, Requester } from "../../sessions/caller.js";
 import { digestOf, randomId } from "../../store/digest.js";
-import { CANNOT_ASK, callIn, invalidParams, NOT_A_CALL, submit, tellEnd } from "./call.js";
+import {
+  CANNOT_ELICIT,
+  callIn,
+  invalidParams,
+  NOT_A_CALL,
+  replyWithOutcome,
+  submit,
+} from "./call.js";
 import { answerForm, elicitation, showsForms } from "./form.js";
 import { ERRORS, errorMessage, type Incoming, type RequestId, resultMessage } from "./messages.js";
 import type { McpNeeds } from "./needs.js";
@@ -20,7 +27,7 @@ export const VERSIONS = [STATELESS_VERSION, ...SESSION_VERSIONS];
 
 const META = "io.modelcontextprotocol/";
 
-/** What is listed depends on who asks, and changes with a deploy. */
+/** The list of tools depends on the caller and changes with a deploy, so it must not be cached. */
 const NOT_CACHED = { ttlMs: 0, cacheScope: "private" };
 
 /**
@@ -71,9 +78,9 @@ async function callTool(
   }
   const digest = digestOf(call.name, call.arguments).slice(0, 16);
 
-  function tell(requester: Requester, suffix: string, outcome: Outcome, isAgain = false): Answer {
+  function reply(requester: Requester, suffix: string, outcome: Outcome, isAgain = false): Answer {
     if (!waitsForVisitor(outcome)) {
-      return tellEnd(needs, requester, { id, envelope: envelopeOf(needs) }, outcome);
+      return replyWithOutcome(needs, requester, { id, envelope: envelopeOf(needs) }, outcome);
     }
     const result = {
       ...envelopeOf(needs, "input_required"),
@@ -88,15 +95,18 @@ async function callTool(
     const isPersonal = caller.userId === null && needs.gate.tool(call.name)?.askVisitor.length;
     const suffix = isPersonal ? randomId() : "";
     const requester = await sessionOf(needs, caller, suffix);
-    const canAsk = showsForms(Object(params._meta)[`${META}clientCapabilities`]);
-    const outcome = await submit(needs, { requester, canAsk }, randomId(), call);
+    const canElicit = showsForms(Object(params._meta)[`${META}clientCapabilities`]);
+    const outcome = await submit(needs, { requester, canElicit }, randomId(), call);
     // A client with no forms can also meet a waiting call, by repeating another client's.
-    if (!canAsk && (waitsForVisitor(outcome) || outcome.problems?.[0]?.code === CANNOT_ASK.code)) {
+    if (
+      !canElicit &&
+      (waitsForVisitor(outcome) || outcome.problems?.[0]?.code === CANNOT_ELICIT.code)
+    ) {
       const data = { requiredCapabilities: { elicitation: { form: {} } } };
-      const refusal = errorMessage(id, ERRORS.missingCapability, CANNOT_ASK.message, data);
+      const refusal = errorMessage(id, ERRORS.missingCapability, CANNOT_ELICIT.message, data);
       return { ...json(refusal), status: 400 };
     }
-    return tell(requester, suffix, outcome);
+    return reply(requester, suffix, outcome);
   }
 
   const stale = () => invalidParams(id, 'This "requestState" was not given for this call.');
@@ -110,7 +120,7 @@ async function callTool(
     const outcome = await (answer === undefined
       ? needs.calls.outcome(requester, key)
       : answerForm(needs, requester, { key, preview }, answer));
-    return tell(requester, suffix, outcome, answer !== undefined);
+    return reply(requester, suffix, outcome, answer !== undefined);
   } catch (error) {
     if (error instanceof EndpointError && error.code === "unknown_call") {
       return stale();

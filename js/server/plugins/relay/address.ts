@@ -70,8 +70,8 @@ export function needsKey({ url, fetch, headers }: Partial<ModelOptions>): boolea
 }
 
 /**
- * The format to use where none is named: that of the route in `url`, if it has one. OpenAI's current
- * models take tools only in Responses.
+ * The format to use where none is named: that of the route in `url`, if it has one. OpenAI's
+ * current models take tools only in Responses.
  */
 export function usualFormat(url: string | undefined): Format {
   const path = url && URL.canParse(url) ? new URL(url).pathname.replace(/\/+$/, "") : "";

@@ -19,16 +19,16 @@ const ADVICE = {
 };
 
 /** What the owner can change to mend a failure. */
-export type Fault = keyof typeof ADVICE;
+export type SetupMistake = keyof typeof ADVICE;
 
 interface Details extends ErrorOptions {
   status?: number;
   code?: TurnCode | undefined;
-  fault?: Fault | undefined;
+  fault?: SetupMistake | undefined;
   /** The provider's own words. */
   said?: string;
   retryAfterMs?: number | undefined;
-  isPassing?: boolean;
+  isTransient?: boolean;
 }
 
 export class ProviderError extends Error {
@@ -53,8 +53,8 @@ function withoutKey(text: string, { apiKey = "" }: ModelOptions): string {
   return prefixOf(apiKey.trim() ? text.replaceAll(apiKey.trim(), "[key]") : text, FIXED.errorBytes);
 }
 
-function faultOf(status: number, said: string): Fault | undefined {
-  const faults: [Fault, boolean][] = [
+function faultOf(status: number, said: string): SetupMistake | undefined {
+  const faults: [SetupMistake, boolean][] = [
     ["credit", status === 402 || /insufficient_quota|credit balance/i.test(said)],
     ["key", status === 401 || /API_KEY_INVALID|(incorrect|invalid) api.key/i.test(said)],
     ["responses", status < 500 && said.includes("/v1/responses") && /support/i.test(said)],
@@ -81,7 +81,9 @@ function retryAfterOf(headers: Headers): number | undefined {
   ].find((waitMs) => Number.isFinite(waitMs) && waitMs >= 0);
 }
 
-/** An answer that is no turn. `found` is what the core made of its body. */
+/**
+ * The error for a response that is not a 2xx with a body. `found` is the core's code for its body.
+ */
 export function refusal(
   model: ModelOptions,
   { status, headers }: Response,
@@ -93,40 +95,43 @@ export function refusal(
   const isRateLimit = status === 429 && found !== "too_large";
   const code = isRateLimit ? undefined : (found ?? (status === 413 ? "too_large" : undefined));
   const fault = code ? undefined : faultOf(status, said);
-  const isPassing = (status === 408 || status === 429 || status >= 500) && !code && !fault;
+  const isTransient = (status === 408 || status === 429 || status >= 500) && !code && !fault;
   const note = fault === "credit" ? ", since its account has no credit left" : "";
   return new ProviderError(`The provider answered ${status}${note}: ${said}`, {
     status,
     code,
     fault,
     said,
-    isPassing,
+    isTransient,
     retryAfterMs: retryAfterOf(headers),
   });
 }
 
 /** Why a turn that the provider began is not complete. */
 export function unfinished(model: ModelOptions, { error = "", code }: TurnResult): ProviderError {
-  const faults: Partial<Record<TurnCode, Fault>> = { token_cap: "cap", unparsed_call: "tools" };
+  const faults: Partial<Record<TurnCode, SetupMistake>> = {
+    token_cap: "cap",
+    unparsed_call: "tools",
+  };
   const isForeign = error.startsWith("Expected a response in");
   const fault = code ? faults[code] : isForeign ? "format" : faultOf(500, error);
   return new ProviderError(withoutKey(error, model), { code, fault });
 }
 
-const TOLD: Partial<Record<TurnCode, [status: number, message: string]>> = {
+const PUBLIC_ERRORS: Partial<Record<TurnCode, [status: number, message: string]>> = {
   context_full: [400, "The conversation is longer than the model can read."],
   too_large: [413, "The conversation is larger than the model's provider accepts."],
   filtered: [400, "The model's provider filtered the message."],
 };
 
-/** What the page is told. */
+/** The error that the page gets, with none of the provider's words. */
 export function publicFailure({ details }: ProviderError): EndpointError {
-  const { status, code, isPassing, retryAfterMs = 5000 } = details;
-  const told = code && TOLD[code];
-  if (told) {
-    return new EndpointError(told[0], code, told[1]);
+  const { status, code, isTransient, retryAfterMs = 5000 } = details;
+  const known = code && PUBLIC_ERRORS[code];
+  if (known) {
+    return new EndpointError(known[0], code, known[1]);
   }
-  if (isPassing && (status === 429 || status === 529)) {
+  if (isTransient && (status === 429 || status === 529)) {
     return new EndpointError(429, "busy", "The model's provider is busy.", retryAfterMs);
   }
   const did = status ? `answered ${status}` : "gave no whole answer";

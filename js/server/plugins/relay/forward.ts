@@ -12,13 +12,16 @@ export interface Ending {
   /** Undefined if the provider never began. */
   reply: TurnResult | undefined;
   /** Whether the model may have been at work when the request was broken off. */
-  isCut: boolean;
+  wasAborted: boolean;
 }
 
 interface Forwarding {
   provider: Provider;
   prompt: Prompt;
-  /** The page's request. It is held, since its signal stops following once it is collected. */
+  /**
+   * The page's request. It is kept here, since its signal stops working once it is
+   * garbage-collected.
+   */
   page: Request;
   /** Called once, when the request is over and before the page knows it. */
   onEnd(ending: Ending): void;
@@ -27,8 +30,8 @@ interface Forwarding {
 interface Deadline {
   /** Its reason is a `ProviderError` if the provider was too slow. */
   signal: AbortSignal;
-  /** Starts the wait for the provider's next bytes. */
-  heard(): void;
+  /** Restarts the `modelSilenceMs` timer. */
+  restartSilence(): void;
   stop(): void;
 }
 
@@ -53,10 +56,10 @@ function deadlineOf({ limits, closing }: RelayNeeds, page: Request): Deadline {
   if (page.signal.aborted || closing.aborted) {
     stop();
   }
-  return { signal: controller.signal, heard: () => silence.refresh(), stop };
+  return { signal: controller.signal, restartSilence: () => silence.refresh(), stop };
 }
 
-/** An error as every format's reader takes it, with nothing of the provider's own words. */
+/** An error event that every format's reader understands, with none of the provider's words. */
 function errorEvent({ code, message }: EndpointError, isJson: boolean): string {
   const data = JSON.stringify({ type: "error", error: { type: code, code, message } });
   return isJson ? data : `\nevent: error\ndata: ${data}\n\n`;
@@ -70,7 +73,7 @@ async function pass(
   send: (text: string) => void,
 ): Promise<boolean> {
   for await (const chunk of chunksOf(response, deadline.signal)) {
-    deadline.heard();
+    deadline.restartSilence();
     const { text, isWithheld } = turn.relay(chunk);
     send(text);
     if (isWithheld) {
@@ -93,7 +96,8 @@ function streamOf(
   const { signal } = deadline;
   let isCancelled = false;
 
-  // It does not wait for the page to read, so a slow page is never taken for a silent provider.
+  // The stream does not wait for the page to read, so a slow page is never taken for a silent
+  // provider.
   async function start(page: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
     function send(text: string): void {
       if (text && !isCancelled) {
@@ -109,8 +113,8 @@ function streamOf(
     });
     deadline.stop();
     const reply = turn.end();
-    const isCut = broken !== undefined && reply.status !== "complete";
-    onEnd({ reply, isCut });
+    const wasAborted = broken !== undefined && reply.status !== "complete";
+    onEnd({ reply, wasAborted });
 
     if (reply.status !== "complete") {
       const failure = broken instanceof ProviderError ? broken : unfinished(model, reply);
@@ -145,17 +149,17 @@ export async function forward(needs: RelayNeeds, forwarding: Forwarding): Promis
   const { signal } = deadline;
   try {
     const response = await provider.send(prompt, signal);
-    deadline.heard();
+    deadline.restartSilence();
     return streamOf(needs, forwarding, response, deadline);
   } catch (error) {
-    const isCut = signal.aborted;
-    const failure = isCut ? signal.reason : error;
+    const wasAborted = signal.aborted;
+    const failure = wasAborted ? signal.reason : error;
     deadline.stop();
-    onEnd({ reply: undefined, isCut });
+    onEnd({ reply: undefined, wasAborted });
     if (failure instanceof ProviderError) {
       needs.report(failure, "model");
     }
-    if (isCut) {
+    if (wasAborted) {
       const status = failure instanceof ProviderError ? 504 : 502;
       throw new EndpointError(status, "model_error", "The model's provider gave no answer.");
     }

@@ -1,4 +1,5 @@
-// Asks a provider for one turn, until it begins to answer or is sure not to.
+// Sends one request to the provider, with retries, until a response begins or the request has
+// failed.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Gate } from "../../../core/gate.js";
 import { parseJson, stringifyJson } from "../../../core/json.js";
@@ -54,7 +55,7 @@ export async function* chunksOf(response: Response, signal: AbortSignal) {
   signal.throwIfAborted();
 }
 
-async function openingOf(response: Response, signal: AbortSignal): Promise<string> {
+async function startOfBody(response: Response, signal: AbortSignal): Promise<string> {
   let opening = Buffer.alloc(0);
   for await (const chunk of chunksOf(response, signal)) {
     opening = Buffer.concat([opening, chunk.subarray(0, FIXED.errorBytes)]);
@@ -79,7 +80,7 @@ export class Provider {
     this.#quirks = { route: 0, isCapRenamed: false, cap, omitted: [] };
   }
 
-  /** The most that one reply can cost. */
+  /** The most tokens that one reply can have. */
   get maxTokens(): number {
     return this.#quirks.cap;
   }
@@ -124,9 +125,9 @@ export class Provider {
         quirks = next;
         continue;
       }
-      const { isPassing, retryAfterMs = 0 } = answer.details;
+      const { isTransient, retryAfterMs = 0 } = answer.details;
       const pause = pauses.shift();
-      if (!isPassing || pause === undefined || retryAfterMs > MODEL.longestRetryMs) {
+      if (!isTransient || pause === undefined || retryAfterMs > MODEL.longestRetryMs) {
         throw answer;
       }
       await sleep(Math.max(retryAfterMs, pause * (1 + Math.random() / 2)), undefined, { signal });
@@ -164,13 +165,14 @@ export class Provider {
       if (response.ok && response.body) {
         return response;
       }
-      const said = await openingOf(response, signal);
+      const said = await startOfBody(response, signal);
       const turn = this.#gate.turn(model.format);
       turn.push(said);
       return refusal(model, response, said, turn.end().code);
     } catch (cause) {
       signal.throwIfAborted();
-      // Reading `request` here also keeps it alive: Node stops following a collected one's signal.
+      // Reading `request` here also keeps it alive: once it is garbage-collected, its signal stops
+      // working.
       const { origin } = new URL(request.url);
       const { code = "", message } = Object(Object(cause).cause ?? cause);
       // It is not tried again, since a request whose connection broke may be billed all the same.

@@ -1,5 +1,6 @@
-// What a server refuses that others take. Neither its address nor a deployment's name tells, so it
-// is learnt from the refusal, which costs no tokens.
+// Some servers refuse parts of a request that others accept, and neither the URL nor the model's
+// name says which. The relay learns it from the refusal, which costs no tokens, and sends the
+// request again.
 import type { Format } from "../../../core/wire-types.js";
 import { MODEL } from "../../config/limits.js";
 import type { ProviderError } from "./failure.js";
@@ -11,11 +12,13 @@ export interface Quirks {
   route: number;
   /** Whether Chat's token cap goes under its other name. */
   isCapRenamed: boolean;
-  /** The token cap, which only comes down if it is not the owner's own. */
+  /** The token cap. It is lowered only if the owner has not set `maxTokens`. */
   cap: number;
   /** Members to leave out. */
   omitted: string[];
-  /** What holds for one conversation only: a cap that fits beside it, and no old thinking. */
+  /**
+   * Changes for this request alone: a cap that fits beside its history, and no earlier reasoning.
+   */
   once?: { cap?: number; isPortable?: true };
 }
 
@@ -45,7 +48,7 @@ export function withQuirks(body: Body, { isCapRenamed, omitted }: Quirks): Body 
   return { ...rest, max_tokens: newer, max_completion_tokens: older };
 }
 
-export interface Refused {
+export interface RefusedRequest {
   format: Format;
   body: Body;
   /** How many URLs the address has. */
@@ -53,10 +56,12 @@ export interface Refused {
   hasOwnCap: boolean;
 }
 
-/** The quirks under which a refused request may pass. No change is ever undone, so tries end. */
+/**
+ * The quirks under which a refused request may pass. No change is undone, so the tries are finite.
+ */
 export function nextQuirks(
   quirks: Quirks,
-  { format, body, routes, hasOwnCap }: Refused,
+  { format, body, routes, hasOwnCap }: RefusedRequest,
   { details: { status = 0, said = "", code, fault } }: ProviderError,
 ): Quirks | undefined {
   if (fault === "url" && status >= 404 && quirks.route + 1 < routes) {

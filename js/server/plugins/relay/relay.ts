@@ -8,7 +8,7 @@ import { readJson } from "../../http/body.js";
 import { type Answer, type Exchange, requesterOf } from "../../http/route.js";
 import { traceModel } from "../../telemetry.js";
 import type { ModelRequest, Plugin } from "../plugin.js";
-import { Admission } from "./admission.js";
+import { ModelBudget } from "./budget.js";
 import { type Ending, forward } from "./forward.js";
 import { memoryMessages } from "./memory.js";
 import type { RelayNeeds } from "./needs.js";
@@ -32,41 +32,41 @@ export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
   const { gate, sessions, limits, peers, report, closing } = needs;
   const provider = new Provider(options, gate);
   const { model } = provider;
-  const admission = new Admission(needs);
-  /** The requests whose cost is not yet written down, or whose turn is not yet heard. */
-  const unsettled = new Set<Promise<unknown>>();
+  const budget = new ModelBudget(needs);
+  /** The requests whose cost is not yet stored, or whose turn a plugin is still handling. */
+  const unfinished = new Set<Promise<unknown>>();
 
   async function isSilenced(asked: ModelRequest): Promise<boolean> {
     const answers = await Promise.all(peers().map((plugin) => plugin.silences?.(asked)));
     return answers.includes(true);
   }
 
-  /** Admits a request, and gives what to call when it is over. */
+  /** Reserves a request's share of the budget, and gives the function to call when it is over. */
   async function begin(asked: ModelRequest, input: number): Promise<(ending: Ending) => void> {
-    const pay = await admission.admit(asked.requester, input);
+    const pay = await budget.reserve(asked.requester, input);
     const began = performance.now();
     const endSpan = traceModel(model, asked.requester.sessionId);
     let settle: (work: Promise<unknown>) => void;
     const settled: Promise<void> = new Promise((resolve) => {
       settle = resolve;
     }).then(() => {
-      unsettled.delete(settled);
+      unfinished.delete(settled);
     });
-    unsettled.add(settled);
+    unfinished.add(settled);
     try {
       needs.waitUntil?.(settled);
     } catch (error) {
       report(error, "waitUntil");
     }
 
-    return ({ reply, isCut }) => {
+    return ({ reply, wasAborted }) => {
       endSpan(reply);
-      const cutAfterMs = isCut ? performance.now() - began : undefined;
-      const paid = pay(costOf(reply, { input, maxTokens: provider.maxTokens, cutAfterMs }));
-      const hearings = peers()
+      const abortedAfterMs = wasAborted ? performance.now() - began : undefined;
+      const paid = pay(costOf(reply, { input, maxTokens: provider.maxTokens, abortedAfterMs }));
+      const listeners = peers()
         .map(async (plugin) => reply && plugin.hear?.({ ...asked, reply }))
-        .map((hearing) => hearing.catch((error) => report(error, "model")));
-      settle(Promise.all([paid, ...hearings]));
+        .map((listener) => listener.catch((error) => report(error, "model")));
+      settle(Promise.all([paid, ...listeners]));
     };
   }
 
@@ -94,7 +94,7 @@ export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
         throw unavailable("The endpoint is closing.");
       }
     } catch (error) {
-      onEnd({ reply: undefined, isCut: false });
+      onEnd({ reply: undefined, wasAborted: false });
       throw error;
     }
     return forward(needs, { provider, prompt, page: exchange.request, onEnd });
@@ -104,9 +104,9 @@ export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
     routes: [{ method: "POST", path: "/model", serve }],
     describe: () => ({ model: { format: model.format, strict: model.strict ?? false } }),
     start: () => warnOfTools(needs, model.format),
-    tidy: () => admission.deleteLapsed(),
+    tidy: () => budget.deleteLapsed(),
     async close() {
-      await Promise.all(unsettled);
+      await Promise.all(unfinished);
     },
   };
 }

@@ -12,7 +12,7 @@ function zoneOf(given: unknown): string {
   }
 }
 
-/** Without its variants and extensions, which can spell anything. */
+/** The language tag without its variants and extensions, in which a page could hide any text. */
 function languageOf(given: unknown): string | undefined {
   try {
     const { language, script, region } = new Intl.Locale(given as string);

@@ -11,28 +11,28 @@ export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / MODEL.bytesPerToken);
 }
 
-interface Asked {
+interface RequestSize {
   /** The estimate for the request. */
   input: number;
   maxTokens: number;
   /** How long the model had been at work, if it was broken off. */
-  cutAfterMs?: number | undefined;
+  abortedAfterMs?: number | undefined;
 }
 
 /** `reply` is undefined if the provider never began one. A refusal costs nothing. */
-export function costOf(reply: TurnResult | undefined, asked: Asked): Cost {
-  const { input, maxTokens, cutAfterMs } = asked;
-  if (!reply && cutAfterMs === undefined) {
+export function costOf(reply: TurnResult | undefined, asked: RequestSize): Cost {
+  const { input, maxTokens, abortedAfterMs } = asked;
+  if (!reply && abortedAfterMs === undefined) {
     return { input: 0, output: 0, isEstimate: false };
   }
   const { usage, status, code, messages = [] } = reply ?? {};
-  // Without a known ending, the count is only the one that the stream began with.
+  // A stream that broke off has only the provider's opening count, which is too low.
   if (usage && (status === "complete" || code)) {
     return { ...usage, isEstimate: false };
   }
   const written = code === "token_cap" ? maxTokens : estimateTokens(stringifyJson(messages));
   // Reasoning is paid for, and most providers send none of it.
-  const unseen = Math.ceil(((cutAfterMs ?? 0) / 1000) * MODEL.tokensPerSecond);
+  const unseen = Math.ceil(((abortedAfterMs ?? 0) / 1000) * MODEL.tokensPerSecond);
   const output = Math.max(usage?.output ?? 0, Math.min(maxTokens, Math.max(written, unseen)));
   return { input: usage?.input || input, output, isEstimate: true };
 }

@@ -37,7 +37,7 @@ const WORDS = {
 
 export const NOTICE_PARTS = ["title", "details", "contact", "link"] as const;
 
-/** The title and the link hold nothing that a visitor or a model wrote. */
+/** `title` and `link` never hold text from a visitor or a model, so they need no quoting. */
 export type Notice = Record<(typeof NOTICE_PARTS)[number], string> & {
   /** The visitor's email address, to which the team can reply. */
   email: unknown;

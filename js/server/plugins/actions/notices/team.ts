@@ -1,4 +1,4 @@
-// The receivers in the option `notify`, and which calls each hears of.
+// The receivers in the option `notify`, and the tools whose calls each is told of.
 import type { Gate } from "../../../../core/gate.js";
 import type { ResolvedTool } from "../../../../core/manifest.js";
 import { refuseUnknownKeys } from "../../../../core/options.js";
@@ -37,7 +37,7 @@ function entriesOf<Entry extends object>(
 }
 
 /** Any write of the owner's own may end as `unknown`, or come behind one that did. */
-function mayWait({ confirm, rules, effect, run, builtin }: ResolvedTool): boolean {
+function mayWaitForStaff({ confirm, rules, effect, run, builtin }: ResolvedTool): boolean {
   const isOwnWrite = effect !== "read" && run !== "page" && !builtin;
   return isOwnWrite || confirm === "staff" || rules.some(({ otherwise }) => otherwise === "staff");
 }
@@ -46,9 +46,11 @@ export function isStored({ builtin }: ResolvedTool): boolean {
   return builtin !== undefined && builtin !== "documents" && builtin !== "verify";
 }
 
-function followed(gate: Gate, given: readonly string[] | undefined, place: string): string[] {
+function followedTools(gate: Gate, given: readonly string[] | undefined, place: string): string[] {
   const namesOf = (holds: (tool: ResolvedTool) => boolean) =>
-    gate.manifest.tools.filter((tool) => mayWait(tool) || holds(tool)).map(({ name }) => name);
+    gate.manifest.tools
+      .filter((tool) => mayWaitForStaff(tool) || holds(tool))
+      .map(({ name }) => name);
   const tools = given ?? namesOf(({ builtin = "" }) => USUAL_BUILTINS.includes(builtin));
   const possible = namesOf(isStored);
   expectOption(
@@ -70,7 +72,7 @@ export async function listenersOf(
       import("../../smtp.js"),
       import("./mail.js"),
     ]);
-    const tools = followed(gate, options.tools, name);
+    const tools = followedTools(gate, options.tools, name);
     const mailer = createMailer(options, name);
     // A mail server with no recipient may be there for guests' codes alone.
     const isForCodes = gate.manifest.tools.some(({ builtin }) => builtin === "verify");
@@ -87,7 +89,7 @@ export async function listenersOf(
       "an http or https URL",
     );
     expectOption(isObject(body), `${name}.body`, "a JSON object");
-    const tools = followed(gate, options.tools, name);
+    const tools = followedTools(gate, options.tools, name);
     const receiver = webhookReceiver({
       url,
       // This address comes from the owner's options and not the manifest, so it may be a private

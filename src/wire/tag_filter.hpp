@@ -1,7 +1,6 @@
-// Separates what a model says to the visitor from what a server should have taken out of its text:
-// reasoning at the start, and calls anywhere. Text that may begin such a tag is held until it is
-// known not to, so the result does not depend on the cuts; tests/core/wire/speech_test.cpp shows
-// it.
+// Removes from a model's text the tags that its server should have parsed: reasoning at the start,
+// and calls anywhere. Text that may begin a tag is held back until that is known, so the result
+// does not depend on how the stream is split. tests/core/wire/tag_filter_test.cpp shows it.
 #pragma once
 
 #include <string>
@@ -9,7 +8,7 @@
 
 namespace callgate::wire {
 
-class Speech {
+class TagFilter {
  public:
   /// Adds to `text` as much of the fragment, and of what was held, as is for the visitor.
   void add(std::string_view fragment, std::string& text);
@@ -30,8 +29,8 @@ class Speech {
   const Tag* inside_ = nullptr;
   /// The end of the input, which may begin a tag.
   std::string held_;
-  /// What comes before that and may yet be shown: opening blanks, or JSON that may be a call.
-  std::string aside_;
+  /// Text before `held_` that may yet be shown: opening blanks, or JSON that may be a call.
+  std::string undecided_;
   /// Whether the reply opened with a tag, so that the blanks after it belong to the tag.
   bool openedWithTag_ = false;
   bool hadCall_ = false;

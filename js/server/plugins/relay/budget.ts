@@ -42,9 +42,12 @@ async function addTokens(db: Database, quotas: Quota[], tokens: number): Promise
   }
 }
 
-export class Admission {
+export class ModelBudget {
   readonly #needs: Needs;
-  /** This instance's leases. They are short and renewed, so those of one that died soon lapse. */
+  /**
+   * One lease for each request under way here. They are renewed often, so a dead instance's soon
+   * lapse.
+   */
   readonly #leases = new Set<string>();
   #renewal: NodeJS.Timeout | undefined;
   /** For each warning that a budget of the site's is spent, the day on which it was last given. */
@@ -55,10 +58,11 @@ export class Admission {
   }
 
   /**
-   * Takes a place for one model request, or throws 429. `input` is charged at once, so that a burst
-   * or a crash is counted too. Call what it returns with the true cost, to give the place back.
+   * Counts one model request against every limit, or throws 429. `input` is charged at once, so
+   * that a burst or a crash is counted too. Call the returned function with the true cost when it
+   * ends.
    */
-  async admit(caller: Caller, input: number): Promise<(cost: Cost) => Promise<void>> {
+  async reserve(caller: Caller, input: number): Promise<(cost: Cost) => Promise<void>> {
     const { store, limits } = this.#needs;
     const { bucket } = caller;
     const quotas = tokenQuotas(caller, limits);
@@ -86,7 +90,7 @@ export class Admission {
     };
   }
 
-  /** Deletes the places that instances which died never gave back. */
+  /** Deletes the leases that dead instances left behind. */
   deleteLapsed(): Promise<void> {
     return this.#write((db) =>
       db.deleteFrom("callgate_leases").where("expires_at", "<=", Date.now()).execute(),

@@ -1,4 +1,4 @@
-#include "wire/speech.hpp"
+#include "wire/tag_filter.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
@@ -10,13 +10,13 @@ namespace {
 std::string shown(std::string_view content) {
   std::string first;
   for (std::size_t step = 1; step <= content.size(); ++step) {
-    wire::Speech speech;
+    wire::TagFilter filter;
     std::string text;
     for (std::size_t at = 0; at < content.size(); at += step) {
-      speech.add(content.substr(at, step), text);
+      filter.add(content.substr(at, step), text);
     }
-    speech.finish(text);
-    text += speech.hadCall() ? "!" : "";
+    filter.finish(text);
+    text += filter.hadCall() ? "!" : "";
     first = step == 1 ? text : first;
     REQUIRE(text == first);
   }

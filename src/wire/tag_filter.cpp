@@ -1,4 +1,4 @@
-#include "wire/speech.hpp"
+#include "wire/tag_filter.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace callgate::wire {
 
-struct Speech::Tag {
+struct TagFilter::Tag {
   enum class Kind : std::uint8_t { kReasoning, kCall, kPerhapsCall };
 
   std::string_view opener;
@@ -17,7 +17,7 @@ struct Speech::Tag {
   Kind kind;
 };
 
-void Speech::add(std::string_view fragment, std::string& text) {
+void TagFilter::add(std::string_view fragment, std::string& text) {
   json::appendFragment(held_, fragment);
   std::string_view rest = held_;
   while (!rest.empty() && (inside_ != nullptr ? skipHidden(rest, text) : step(rest, text))) {
@@ -26,7 +26,7 @@ void Speech::add(std::string_view fragment, std::string& text) {
 }
 
 /// Takes blanks, a tag's opener or plain text off `rest`. False if it needs more input to tell.
-bool Speech::step(std::string_view& rest, std::string& text) {
+bool TagFilter::step(std::string_view& rest, std::string& text) {
   using enum Tag::Kind;
   static constexpr Tag kTags[] = {
       {"<think>", "</think>", kReasoning},
@@ -42,7 +42,7 @@ bool Speech::step(std::string_view& rest, std::string& text) {
   };
 
   if (text.empty() && text::isOneOf(rest.front(), " \t\r\n")) {
-    aside_ += text::takeFirst(rest, 1).substr(openedWithTag_ ? 1 : 0);
+    undecided_ += text::takeFirst(rest, 1).substr(openedWithTag_ ? 1 : 0);
     return true;
   }
   for (const Tag& tag : kTags) {
@@ -53,24 +53,24 @@ bool Speech::step(std::string_view& rest, std::string& text) {
     if (rest.starts_with(tag.opener)) {
       inside_ = &tag;
       hadCall_ = hadCall_ || tag.kind == kCall;
-      aside_.clear();
+      undecided_.clear();
       return true;
     }
     if (tag.opener.starts_with(rest)) {
       return false;
     }
   }
-  text += aside_;
-  aside_.clear();
+  text += undecided_;
+  undecided_.clear();
   json::appendFragment(text, text::takeFirst(rest, rest.find_first_of("<[", 1)));
   return true;
 }
 
 /// Takes a tag's content off `rest`, but for what may begin its closer. True if the tag has ended.
-bool Speech::skipHidden(std::string_view& rest, const std::string& text) {
+bool TagFilter::skipHidden(std::string_view& rest, const std::string& text) {
   const std::string_view closer = inside_->closer;
   if (closer.empty()) {
-    json::appendFragment(aside_, text::takeFirst(rest, rest.size()));
+    json::appendFragment(undecided_, text::takeFirst(rest, rest.size()));
     return false;
   }
   const std::size_t at = rest.find(closer);
@@ -84,19 +84,19 @@ bool Speech::skipHidden(std::string_view& rest, const std::string& text) {
   return true;
 }
 
-void Speech::finish(std::string& text) {
+void TagFilter::finish(std::string& text) {
   if (inside_ != nullptr && inside_->kind == Tag::Kind::kPerhapsCall) {
-    if (aside_.find(R"("arguments")") != std::string::npos ||
-        aside_.find(R"("parameters")") != std::string::npos) {
+    if (undecided_.find(R"("arguments")") != std::string::npos ||
+        undecided_.find(R"("parameters")") != std::string::npos) {
       hadCall_ = true;
     } else {
       inside_ = nullptr;
     }
   }
   if (inside_ == nullptr) {
-    text += aside_;
+    text += undecided_;
     text += held_;
-    aside_.clear();
+    undecided_.clear();
     held_.clear();
   }
 }
