@@ -68,6 +68,7 @@ EMSCRIPTEN_BINDINGS(callgate) {
       .function("conceal", &Gate::conceal)
       .function("httpRequest", &Gate::httpRequest)
       .function("httpResponse", &Gate::httpResponse)
+      .function("view", &Gate::view)
       .function("advance", &Gate::advance)
       .function("identity", &Gate::identity)
       .function("offers", &Gate::offers)

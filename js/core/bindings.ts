@@ -25,6 +25,7 @@ export interface BoundGate extends Bound {
   conceal(tool: Text, text: Text, args: Text): string;
   httpRequest(tool: Text, args: Text, user: Text, values: Text): string;
   httpResponse(tool: Text, args: Text, context: Text, details: Text, body: Text): string;
+  view(tool: Text, args: Text, result: Text, context: Text): string;
   advance(call: Text, event: Text, returned: Text): string;
   identity(name: Text, args: Text): string;
   offers(context: Text): string;

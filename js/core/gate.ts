@@ -32,7 +32,9 @@ import type {
   Trimmed,
   TrimOptions,
   Verdict,
+  View,
 } from "./types.js";
+import { toVerdict } from "./verdict.js";
 import * as wire from "./wire.js";
 import type {
   Answer,
@@ -185,9 +187,21 @@ export class Gate {
     );
   }
 
+  /** For a host of calls: one round of the view of a call that ran, given its result's JSON text. */
+  view(
+    call: Pick<Verdict, "tool" | "arguments">,
+    result: string,
+    context: CheckContext,
+    known: Known,
+  ): Verdict {
+    const tool = this.#declared(call.tool);
+    const texts = [exact(call.arguments), exact(result), contextText(context, known)] as const;
+    return toVerdict(this.#handle.ask((gate) => gate.view(tool, ...texts)));
+  }
+
   /** For a host of calls: what an event means for one. It changes nothing itself. */
   advance(call: Life, event: CallEvent): Step {
-    const { value = "", ...rest } = event as { value?: string };
+    const { value = "", view, ...rest } = event as { value?: string; view?: View };
     const step = this.#handle.ask<Step>((gate) =>
       gate.advance(stringifySmall(call), stringifySmall(rest), value),
     );
@@ -195,6 +209,9 @@ export class Gate {
       if (step.entry?.[key]) {
         step.entry[key] = parseJson(step.entry[key] as string);
       }
+    }
+    if (view && step.entry?.status === "done") {
+      step.entry.view = view;
     }
     return step;
   }

@@ -2,7 +2,15 @@
 // happened, and does what the `Step` says.
 import { ToolError } from "./errors.js";
 import { stringifyJson } from "./json.js";
-import type { Arguments, Choices, Outcome, OutcomeStatus, Preview, Problem } from "./types.js";
+import type {
+  Arguments,
+  Choices,
+  Outcome,
+  OutcomeStatus,
+  Preview,
+  Problem,
+  View,
+} from "./types.js";
 
 export interface Life {
   tool: string;
@@ -35,7 +43,7 @@ export interface Finding
 
 export type Ending =
   /** `value` is JSON text, unless the result has none. With `isError`, it tells of a failure. */
-  | { type: "returned"; value?: string; isError?: boolean }
+  | { type: "returned"; value?: string; isError?: boolean; view?: View | undefined }
   | { type: "refused"; message: string }
   | { type: "threw"; didNothing?: boolean };
 
@@ -73,6 +81,9 @@ export interface Entry {
   problems?: Problem[];
   result?: unknown;
   display?: unknown;
+  /** For the caller alone. It is not journaled. */
+  view?: View | undefined;
+  endedAt?: string;
 }
 
 export interface Step {
@@ -145,10 +156,21 @@ export function waitsForVisitor(outcome: Outcome | undefined): boolean {
 /** What a call's caller may know of it. */
 export function outcomeOf(key: string, call: Life, entry: Entry): Outcome {
   const { tool, confirmBy, preview, choices, escalation, edited } = call;
-  const { status, result, display, problems } = entry;
+  const { status, result, display, view, problems, endedAt } = entry;
   const card = { confirmBy, arguments: call.shown ?? call.arguments, preview, choices, escalation };
   const members = Object.entries({
-    ...{ key, tool, status, result, display, problems, edited, arguments: edited && call.shown },
+    ...{
+      key,
+      tool,
+      status,
+      result,
+      display,
+      view,
+      problems,
+      endedAt,
+      edited,
+      arguments: edited && call.shown,
+    },
     ...(status === "needs_confirmation" && card),
   });
   return Object.fromEntries(

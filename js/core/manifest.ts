@@ -54,7 +54,6 @@ export interface ResolvedManifest extends Keys.Manifest {
   defaultAudience: string;
   limits: Limits;
   egress: Egress;
-  links?: readonly string[];
   tools: readonly ResolvedTool[];
 }
 

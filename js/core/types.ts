@@ -67,7 +67,7 @@ export interface PreviewLine {
   value: string | number | Item | (string | number | Item)[];
   /** An ISO 4217 code, for an amount. */
   currency?: string;
-  type?: "timestamp" | "date";
+  type?: "timestamp";
 }
 
 /** What a person is agreeing to. A call runs only if its preview still has the `id` they saw. */
@@ -75,6 +75,9 @@ export interface Preview {
   id: string;
   lines: PreviewLine[];
 }
+
+/** What the chat shows of a call that is done. */
+export type View = Pick<Preview, "lines">;
 
 /** The values that an argument may take, by JSON Pointer. */
 export type Choices = Record<string, { value: unknown; label?: Title }[]>;
@@ -200,6 +203,8 @@ export interface Findings {
   /** The tool's own `let` values, for its handler. They may hold whole records. */
   readonly values?: Record<string, unknown> | undefined;
   readonly preview?: Preview | undefined;
+  /** Only from `gate.view`. */
+  readonly view?: View | undefined;
   readonly choices?: Choices | undefined;
   /** The `otherwise: staff` rules that are false. */
   readonly escalation?: Problem[] | undefined;
@@ -266,7 +271,7 @@ interface OutcomeBase {
   /** The page's view of the result. It never enters the conversation. */
   display?: unknown;
   /** The lines of the tool's `view`, which are for the visitor and never for the model. */
-  view?: Pick<Preview, "lines">;
+  view?: View;
   /** When a call that waited for staff ended, as RFC 3339 text. */
   endedAt?: string;
   problems?: Problem[];

@@ -17,6 +17,7 @@ export interface VerdictData extends Findings {
 const FINDINGS = [
   "values",
   "preview",
+  "view",
   "choices",
   "escalation",
   "logged",

@@ -83,6 +83,8 @@ export interface ModelOutcome {
   problems?: readonly Problem[] | undefined;
   /** What the visitor changed before confirming. */
   edited?: object | undefined;
+  /** The model is told only that there was one. */
+  view?: unknown;
 }
 
 export interface Answer {

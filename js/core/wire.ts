@@ -85,8 +85,8 @@ export function results(
   const told = answers.map(({ call, outcome }) => {
     const isWhole = [call?.id, call?.name, outcome?.status].every((key) => typeof key === "string");
     expect(isWhole, "each answer to be { call: { id, name }, outcome: { status } }");
-    const { status, result, problems, edited } = outcome;
-    return { id: call.id, name: call.name, status, result, problems, edited };
+    const { status, result, problems, edited, view } = outcome;
+    return { id: call.id, name: call.name, status, result, problems, edited, view: view && true };
   });
   return askForMessages(gate, "results", format, told);
 }

@@ -76,6 +76,10 @@ class Gate {
                            std::string_view context, std::string_view details,
                            std::string_view body) const;
 
+  /// One round of a tool's view, as a verdict that has `view`, `faults` or `needs`.
+  std::string view(std::string_view tool, std::string_view arguments, std::string_view result,
+                   std::string_view context) const;
+
   /// The next step in a call's life. See dispatch/life.hpp.
   std::string advance(std::string_view call, std::string_view event,
                       std::string_view returned) const;

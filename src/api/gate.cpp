@@ -6,6 +6,7 @@
 #include "gate/arguments.hpp"
 #include "gate/http_request.hpp"
 #include "gate/http_response.hpp"
+#include "gate/view.hpp"
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
@@ -161,6 +162,13 @@ std::string Gate::httpResponse(std::string_view tool, std::string_view arguments
     json::appendString(text += R"(,"fault":)", fault);
   }
   return text += '}';
+}
+
+std::string Gate::view(std::string_view tool, std::string_view arguments, std::string_view result,
+                       std::string_view context) const {
+  return verdictText(gate::makeView(*gate_, *gate_->manifest().find(tool), arguments, result,
+                                    gate::readContext(context)),
+                     arguments);
 }
 
 std::string mask(std::string_view personal, std::string_view arguments, std::string_view related) {

@@ -20,6 +20,9 @@ constexpr std::string_view kPending =
 constexpr std::string_view kEdited =
     "The visitor changed these arguments before the call ran. Tell them the new values.";
 
+constexpr std::string_view kShown =
+    "The visitor has been shown the details of this result. Do not list them again.";
+
 constexpr Telling kErrors[] = {
     {"denied", "This call was refused, and did not run."},
     {"failed", "This call failed."},
@@ -60,8 +63,9 @@ Told tell(const Value& outcome) {
   const std::string_view status = textAt(outcome, "status");
   const Value* result = json::find(outcome, "result");
   const Value* edited = json::find(outcome, "edited");
+  const bool hasView = json::find(outcome, "view") != nullptr;
   Told told;
-  if (status == "done" && result != nullptr && edited == nullptr) {
+  if (status == "done" && result != nullptr && edited == nullptr && !hasView) {
     told.content = *result;
     return told;
   }
@@ -76,6 +80,9 @@ Told tell(const Value& outcome) {
   }
   if (result != nullptr) {
     json::set(told.content, "result", *result);
+  }
+  if (hasView) {
+    json::set(told.content, "shown", json::string(kShown));
   }
   if (edited != nullptr) {
     json::set(told.content, "argumentsChangedByVisitor", *edited);

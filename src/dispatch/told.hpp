@@ -15,8 +15,8 @@ struct Told {
   bool isError = false;
 };
 
-/// Reads the outcome's `status`, `result`, `problems` and `edited`, and nothing else. A status
-/// that is not known is told as `unknown`.
+/// Reads the outcome's `status`, `result`, `problems` and `edited`, and whether it has a `view`. A
+/// status that is not known is told as `unknown`.
 Told tell(const json::Value& outcome);
 
 }  // namespace callgate::dispatch

@@ -6,11 +6,14 @@
 
 namespace callgate::gate {
 
+/// Whether it is a scalar, or text by language. Anything larger could be a whole record.
+bool isLabel(const rules::Value& label);
+
 /// The list of `{value, label?}`. Adds a problem if it cannot be had, or if an argument is not in
 /// it.
 json::Value offerChoices(Scope& scope, const manifest::Clause& choices, json::Problems& problems);
 
-/// Adds the line to `lines`, unless its value is null; or else a problem.
+/// Adds the line to `lines`, unless its value is null or an empty list; or else a problem.
 void addLine(Scope& scope, const manifest::Clause& line, json::Value& lines,
              json::Problems& problems);
 

@@ -14,17 +14,6 @@ Value valueOf(const Value& choice) {
   return choice.type() == Type::kMap ? rules::member(choice, "value") : choice;
 }
 
-/// Anything larger than a label could be a whole record.
-bool isLabel(const Value& label) {
-  bool isText = label.type() != Type::kList && !label.isError();
-  for (std::size_t position = 0; isText && position < label.size(); ++position) {
-    const std::string_view language = label.item(position).text();
-    isText = label.content(position).type() == Type::kString &&
-             language.substr(0, language.find('-')).size() <= 3;
-  }
-  return isText;
-}
-
 /// A choice may be a map with other keys, which are left behind. Null if the list is not usable.
 json::Value describe(const Value& list, json::Budget& budget) {
   if (list.type() != Type::kList || list.size() > json::kMaxChoices) {
@@ -121,6 +110,16 @@ void refuse(const json::Value& offered, Stage stage, bool hidesList, std::string
 }
 
 }  // namespace
+
+bool isLabel(const Value& label) {
+  bool isText = label.type() != Type::kList && !label.isError();
+  for (std::size_t position = 0; isText && position < label.size(); ++position) {
+    const std::string_view language = label.item(position).text();
+    isText = label.content(position).type() == Type::kString &&
+             language.substr(0, language.find('-')).size() <= 3;
+  }
+  return isText;
+}
 
 json::Value offerChoices(Scope& scope, const manifest::Clause& choices, json::Problems& problems) {
   rules::Work& work = scope.check.work;

@@ -10,7 +10,8 @@ namespace {
 
 // A page is sent only the keys in these lists, so a key that is added to the manifest stays on the
 // server until it is named here.
-constexpr std::string_view kPageManifestKeys[] = {"version", "limits", "let", "userSchema"};
+constexpr std::string_view kPageManifestKeys[] = {"version", "limits", "let", "userSchema",
+                                                  "links"};
 constexpr std::string_view kPageToolKeys[] = {"builtin",     "name",
                                               "description", "inputSchema",
                                               "effect",      "confirm",
@@ -24,7 +25,7 @@ constexpr std::string_view kPageRuleKeys[] = {"require", "message", "private", "
 constexpr std::string_view kPageRunKeys[] = {"run", "result", "outputSchema"};
 
 /// What it needs to check such a tool, when the tool is open to the page's audience.
-constexpr std::string_view kPageCheckKeys[] = {"rules", "choices", "preview"};
+constexpr std::string_view kPageCheckKeys[] = {"rules", "choices", "preview", "view"};
 
 void copyKeys(const json::Value& from, Words keys, json::Value& to) {
   for (const std::string_view key : keys) {
@@ -51,6 +52,9 @@ json::Value describeTop(const Manifest& manifest) {
                                   {"egress", manifest.egress}});
   if (!manifest.lets.empty()) {
     json::set(top, "let", manifest.resolvedLets);
+  }
+  if (!manifest.links.empty()) {
+    json::set(top, "links", manifest.links);
   }
   if (manifest.user) {
     json::set(top, "userSchema", manifest.user->source());

@@ -76,20 +76,25 @@ std::size_t originLength(std::string_view url) {
              : std::min(url.find_first_of("/?", slashes + 3), url.size());
 }
 
+json::Value loadOrigins(const Node& source) {
+  json::Value origins = json::array();
+  for (const Node& item : source.items()) {
+    std::string_view text = json::textOf(item.value());
+    text.remove_suffix(text.ends_with('/') ? 1 : 0);
+    const std::string origin = normalOrigin(text);
+    if (origin.empty()) {
+      item.expected(R"(an origin such as "https://api.example.com", with no path or wildcard)");
+    }
+    json::push(origins, json::string(origin));
+  }
+  return origins;
+}
+
 json::Value loadEgress(const Node& source) {
   source.hasKeys(keys::kEgress);
   json::Value egress;
   for (const std::string_view list : keys::kEgress) {
-    json::Value& origins = json::set(egress, list, json::array());
-    for (const Node& item : source[list].items()) {
-      std::string_view text = json::textOf(item.value());
-      text.remove_suffix(text.ends_with('/') ? 1 : 0);
-      const std::string origin = normalOrigin(text);
-      if (origin.empty()) {
-        item.expected(R"(an origin such as "https://api.example.com", with no path or wildcard)");
-      }
-      json::push(origins, json::string(origin));
-    }
+    json::set(egress, list, loadOrigins(source[list]));
   }
   return egress;
 }

@@ -54,14 +54,21 @@ class PolicyLoader {
     }
     for (const Node& line : source_["preview"].items()) {
       if (line.hasKeys(keys::kPreviewSource)) {
-        loadLine(line);
+        loadLine(line, tool_->policy.preview);
       }
     }
+    declarations_.subject = "result";
+    for (const Node& line : source_["view"].items()) {
+      if (line.hasKeys(keys::kPreviewSource)) {
+        loadLine(line, tool_->policy.view);
+      }
+    }
+    declarations_.subject = {};
     const Node http = source_["run"]["http"];
     tool_->response = {loadResponse(http["failedIf"], rules::kBooleans),
                        loadResponse(http["doneIf"], rules::kBooleans),
                        loadResponse(http["value"], rules::kAnyKind)};
-    for (const char* key : {"let", "choices", "preview"}) {
+    for (const char* key : {"let", "choices", "preview", "view"}) {
       if (!source_[key].value().empty()) {
         json::set(tool_->resolved, key, source_[key].value());
       }
@@ -302,14 +309,12 @@ class PolicyLoader {
     return program;
   }
 
-  void loadLine(const Node& source) {
-    Clause& line = tool_->policy.preview.emplace_back();
+  void loadLine(const Node& source, Clauses& lines) {
+    Clause& line = lines.emplace_back();
     line.text = loadText(source.required("label"), "text, or text by language");
     const Node value = source.required("value");
-    line.program = admit(
-        value,
-        compile(value, (source["currency"].isPresent() ? rules::kNumbers : kShown) | rules::kLists),
-        line);
+    const rules::Kinds scalars = source["currency"].isPresent() ? rules::kNumbers : kShown;
+    line.program = admit(value, compile(value, scalars | rules::kMaps | rules::kLists), line);
     if (const Node currency = source["currency"]; currency.is(json::Kind::kString)) {
       const std::string_view text = currency.text();
       const std::string expression =

@@ -28,6 +28,9 @@ std::string whyMissing(const Tool& tool, std::vector<std::string> tokens);
 /// Sets `tool.run`, and answers the resolved key.
 json::Value loadRun(const Node& source, const Manifest& manifest, Tool& tool);
 
+/// A list of origins, each in lower case and without a default port.
+json::Value loadOrigins(const Node& source);
+
 json::Value loadEgress(const Node& source);
 
 /// Checks an http or https URL whose origin `egress` must list, and answers what follows the

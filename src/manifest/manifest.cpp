@@ -138,6 +138,7 @@ void loadManifest(json::Value source, Manifest& manifest, json::Problems& proble
   manifest.defaultAudience = audience.isPresent() ? audience.text() : "public";
   manifest.limits = loadLimits(json::find(source, "limits"), "/limits", problems);
   manifest.egress = loadEgress(top["egress"]);
+  manifest.links = loadOrigins(top["links"]);
   manifest.user = loadSchema(top["userSchema"], manifest);
 
   manifest.lets = nameLets(top["let"], manifest);

@@ -84,6 +84,8 @@ struct Manifest {
   json::Limits limits;
   std::string defaultAudience;
   json::Value egress;
+  /// The origins that a reply may link to, and that pictures may come from.
+  json::Value links;
   /// Its `userSchema`, or null.
   std::unique_ptr<schema::Schema> user;
   std::vector<Tool> tools;

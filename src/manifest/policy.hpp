@@ -50,6 +50,8 @@ struct Policy {
   Clauses rules;
   Clauses choices;
   Clauses preview;
+  /// No check reads these. They are evaluated once the call has a result.
+  Clauses view;
   /// Everything that those read, and the part of it that a message, a choice or a line shows.
   rules::Reads reads;
   rules::Reads shown;

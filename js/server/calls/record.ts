@@ -114,7 +114,7 @@ export function stepOf(gate: Gate, { row, work }: StoredCall, event: CallEvent):
 
 /** The journal's entry for a step. */
 export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details): Draft {
-  const { status, ...said } = entry;
+  const { status, view: _view, ...said } = entry;
   const { dueAt: _dueAt, durationMs, marks, personal = work.personal, ...added } = details;
   const payload: Payload = { key: row.key, arguments: work.arguments, ...said, ...added };
   payload.personal = personal.length > 0 ? personal : undefined;
@@ -144,10 +144,12 @@ export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number):
   const { tool: _tool, status = "denied", ...life } = step.call;
   const { requester, claims, marked } = call.work;
   const work = { ...life, requester, claims, marked } as Work;
-  const { result, display, problems } = entry;
+  const { result, display, view, problems } = entry;
   const { edited, shown } = work;
-  const outcome = { result, display, problems, edited, shown: edited && shown };
   const staysOpen = OPEN_STATUSES.includes(status);
+  // Staff may answer long before the visitor's page asks again.
+  const endedAt = !staysOpen && work.confirmBy === "staff" ? new Date().toISOString() : undefined;
+  const outcome = { result, display, view, problems, endedAt, edited, shown: edited && shown };
   const needsApproval = status === "needs_confirmation" && work.confirmBy === "staff";
   const columns = {
     status,

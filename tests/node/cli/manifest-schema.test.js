@@ -13,6 +13,7 @@ const fitsSchema = new Ajv({ allowUnionTypes: true, strictRequired: false }).com
 const declared = { description: "A tool.", inputSchema: { properties: { a: {} } } };
 const { manifest: resolved } = await createGate({
   egress: { origins: ["https://a.test"], privateOrigins: ["http://b.test:8080"] },
+  links: ["https://c.test"],
   let: { shared: "1" },
   tools: [
     {
@@ -27,6 +28,7 @@ const { manifest: resolved } = await createGate({
       ],
       choices: { "/a": "[1]" },
       preview: [{ label: "Total", value: "1", currency: "EUR" }],
+      view: [{ label: "Name", value: "result.a" }],
       personal: ["/a"],
       askVisitor: ["a"],
       result: { model: ["/a"], page: ["/b"] },
