@@ -1,8 +1,8 @@
 // Who an erasure request may be about. One person is often several visitors, one for each browser,
-// and an address also turns up in other people's calls, so staff have the last word on each.
+// and an address also turns up in other people's calls, so staff tick or untick each.
 import type { Desk } from "../server/desk.js";
 import { addressNeedle, isEmail, type Needle } from "../server/journal/needle.js";
-import type { Holding, Person, Trace } from "../server/journal/traces.js";
+import type { Person, StoredCounts, Trace } from "../server/journal/traces.js";
 import type { Kept } from "../server/plugins/kept-call.js";
 import type { AnswerRow } from "../server/store/tables.js";
 import { CONSOLE_LIMITS } from "./limits.js";
@@ -13,7 +13,7 @@ const OWN_ADDRESS = /^(customer|contact|user)?_?(e_?mail|(tele)?phone|mobile)_?(
 
 export interface Candidate {
   person: Person;
-  holding: Holding;
+  stored: StoredCounts;
   contact: Kept | undefined;
   /** Whether the address looks like their own, and not like someone else's that they came across. */
   isLikely: boolean;
@@ -51,7 +51,7 @@ function needlesOf(addresses: string[]): Needle[] {
   return distinct.slice(0, CONSOLE_LIMITS.addresses).flatMap((text) => addressNeedle(text) ?? []);
 }
 
-/** What a person left to be reached by. Failing that, the one email address that they gave. */
+/** A person's contact details or, if they left none, the one email address that they gave a tool. */
 export async function addressesOf({ inbox, journal }: Desk, person: Person): Promise<string[]> {
   const contacts = await inbox.contacts(person);
   const own = "user" in person && isEmail(person.user) ? [person.user] : [];
@@ -66,7 +66,7 @@ export async function addressesOf({ inbox, journal }: Desk, person: Person): Pro
 }
 
 /** An address, and the others that were left with it: another browser may have given only those. */
-export async function withCompanions({ inbox }: Desk, address: string): Promise<string[]> {
+export async function withLinkedAddresses({ inbox }: Desk, address: string): Promise<string[]> {
   const contacts = await inbox.contactsHolding(needlesOf([address]));
   const isSame = (text: string) => addressNeedle(address)?.isIn(text) ?? false;
   const own = contacts.filter((contact) =>
@@ -87,16 +87,16 @@ function isGivenAsOwn({ gate }: Desk, person: Person, { call }: Trace, isSought:
 
 async function ownersOf(desk: Desk, needles: Needle[], isSought: Needle["isIn"]) {
   const owners = new Map<string, { person: Person; gave: boolean; excerpts: Set<string> }>();
-  const holders = new Map<string, Person>();
+  const people = new Map<string, Person>();
   let mentions = 0;
   for await (const trace of desk.journal.traces(needles)) {
     mentions++;
     const { owner } = trace;
     if (owner) {
       const person =
-        holders.get(keyOf(owner)) ??
-        ("session" in owner ? await desk.journal.holder(owner.session) : owner);
-      holders.set(keyOf(owner), person);
+        people.get(keyOf(owner)) ??
+        ("session" in owner ? await desk.journal.personOfSession(owner.session) : owner);
+      people.set(keyOf(owner), person);
       const found = owners.get(keyOf(person)) ?? { person, gave: false, excerpts: new Set() };
       owners.set(keyOf(person), found);
       found.gave ||= isGivenAsOwn(desk, person, trace, isSought);
@@ -113,7 +113,7 @@ export async function candidateOf(desk: Desk, person: Person): Promise<Candidate
   return {
     person,
     contact,
-    holding: await desk.journal.holding(person),
+    stored: await desk.journal.countStored(person),
     isLikely: true,
     excerpts: [],
   };

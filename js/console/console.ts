@@ -18,8 +18,8 @@ import {
   here,
   LANGUAGE_COOKIE,
   LANGUAGES,
+  type Redirect,
   Refusal,
-  type Sequel,
   type View,
   viewOf,
 } from "./view.js";
@@ -61,8 +61,8 @@ function backOf(form: URLSearchParams): string {
   return LOCAL_PAGE.test(back) ? back : "/";
 }
 
-function redirect(view: View, form: URLSearchParams, sequel: Sequel): Response {
-  const { notice, path = backOf(form), headers } = sequel;
+function redirect(view: View, form: URLSearchParams, target: Redirect): Response {
+  const { notice, path = backOf(form), headers } = target;
   const suffix = notice ? `${path.includes("?") ? "&" : "?"}notice=${notice}` : "";
   const location = view.link(path) + suffix;
   return new Response(null, { status: 303, headers: { location, ...headers } });

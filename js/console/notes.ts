@@ -7,7 +7,7 @@ import { type Content, type Html, html } from "./html.js";
 import { foreign, showValue } from "./parts.js";
 import type { StaffView, View } from "./view.js";
 
-/** The widget's words, or the console's for what never appears on a card. */
+/** A problem in the reader's language: the console's own wording if it has one, else the widget's. */
 function translation({ words, language }: View, note: Problem): string | undefined {
   return words.notes.get(note.code) ?? translateProblem(note, new Language(language));
 }

@@ -64,7 +64,7 @@ export function fields(pairs: [Content, Content][]): Html {
   return html`<dl class="fields">${rows}</dl>`;
 }
 
-/** Text from a visitor, a model or a tool. Its direction cannot spill into its surroundings. */
+/** Text from a visitor, a model or a tool, isolated so that right-to-left text reorders nothing else. */
 export function foreign(text: string): Html {
   return html`<bdi class="foreign">${text}</bdi>`;
 }
@@ -96,7 +96,7 @@ export function argumentList(view: StaffView, text: string): Html {
     : fields(members.map(([name, value]) => [foreign(name), showValue(view, value)]));
 }
 
-/** The text itself, which keeps what parsing rounds or merges. */
+/** The arguments as they were sent, since parsing rounds long numbers and merges repeated keys. */
 export function exactText({ words }: View, text: string): Html {
   return html`<details class="exact">
     <summary>${words.parts.exact}</summary><code class="foreign">${text}</code>

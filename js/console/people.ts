@@ -25,7 +25,7 @@ function personOf({ user, session = "" }: Caller): Person {
   return user === undefined ? { session } : { user };
 }
 
-/** A user whose id is an email address goes by their session, while personal data is masked. */
+/** While personal data is masked, a user whose id is an email address is named by their session. */
 function shownPerson({ member }: StaffView, { user, session }: Caller): Person {
   const isMasked = !member.seesPersonal && (user === MASK || isEmail(user ?? ""));
   return personOf({ user: isMasked && session ? undefined : user, session });
@@ -46,29 +46,29 @@ export function callerLink(view: StaffView, caller: Caller): Html {
   return html`<a href="${view.link("/journal", person)}">${label}</a>`;
 }
 
-/** Something of a visitor's that may be a call: a journal entry, an inbox item or an approval. */
-interface Occasion extends Caller {
+/** A journal entry, an inbox item or an approval, which may name a call in a conversation. */
+interface CallReference extends Caller {
   callId?: string | undefined;
   seq?: number;
 }
 
 /** The id of a call's place in its conversation's page. A browser's report has no id of its own. */
-export function anchorOf({ callId, seq }: Occasion): string | undefined {
+export function anchorOf({ callId, seq }: CallReference): string | undefined {
   return callId ?? (seq === undefined ? undefined : `entry-${seq}`);
 }
 
-export function conversationLink(view: StaffView, occasion: Occasion, text: Content): Html {
-  const anchor = anchorOf(occasion);
-  const page = view.link("/conversation", { session: occasion.session });
+export function conversationLink(view: StaffView, call: CallReference, text: Content): Html {
+  const anchor = anchorOf(call);
+  const page = view.link("/conversation", { session: call.session });
   return html`<a href="${anchor ? `${page}#${anchor}` : page}">${text}</a>`;
 }
 
-/** Gives the link from any of `occasions` to its conversation, where that is kept. */
-export async function conversationLinks(view: StaffView, occasions: Occasion[]) {
-  const sessions = occasions.map(({ session }) => session);
+/** Gives the link from any of `calls` to its conversation, where that is kept. */
+export async function conversationLinks(view: StaffView, calls: CallReference[]) {
+  const sessions = calls.map(({ session }) => session);
   const kept = await view.site.desk.conversations.keptAmong(sessions);
-  return (occasion: Occasion, text = view.words.conversation.title): Content =>
-    kept.has(occasion.session ?? "") && conversationLink(view, occasion, text);
+  return (call: CallReference, text = view.words.conversation.title): Content =>
+    kept.has(call.session ?? "") && conversationLink(view, call, text);
 }
 
 export function eraseLink(view: StaffView, caller: Caller): string {
@@ -85,7 +85,7 @@ function addressOf(name: string, value: unknown): string | undefined {
   return name === "phone" && /^\+?\d{6,17}$/.test(number) ? `tel:${number}` : undefined;
 }
 
-/** The built-ins' own properties, in words. A manifest's schema may have others, or other values. */
+/** A built-in's arguments, with translated labels. A manifest's own schema may add untranslated ones. */
 export function builtinDetails(view: StaffView, members: [string, unknown][]): Content {
   const { labels, requestKinds } = view.words.inbox;
   const worded = (table: Record<string, string>, key: unknown) =>

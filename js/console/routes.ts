@@ -12,11 +12,11 @@ import { inboxPage, markHandled } from "./pages/inbox.js";
 import { journalPage, verifyPage } from "./pages/journal.js";
 import { overviewPage } from "./pages/overview.js";
 import { retry, webhooksPage } from "./pages/webhooks.js";
-import type { Page, Sequel, StaffView } from "./view.js";
+import type { Page, Redirect, StaffView } from "./view.js";
 import type { Waiting } from "./waiting.js";
 
 type Render = (view: StaffView, waiting: Waiting) => Page | Promise<Page>;
-type Action = (view: StaffView, form: URLSearchParams) => Promise<Sequel | Page | Response>;
+type Action = (view: StaffView, form: URLSearchParams) => Promise<Redirect | Page | Response>;
 
 /** Answers to GET, which change nothing that staff decide. */
 export const PAGES = new Map<string, Render>([

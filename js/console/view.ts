@@ -1,4 +1,4 @@
-// One request to the console, with what its pages need in order to speak to that person.
+// One request to the console, with its language, and helpers that format for it.
 import type { Member } from "./access.js";
 import { readCookie } from "./cookies.js";
 import { type Html, html } from "./html.js";
@@ -36,8 +36,8 @@ export interface StaffView extends View {
   member: Member;
 }
 
-/** What a form leads to. Without a `path`, it is the page that the form was on. */
-export interface Sequel {
+/** Where the browser goes after a form. Without a `path`, back to the page that the form was on. */
+export interface Redirect {
   notice?: Notice;
   path?: string;
   headers?: Record<string, string>;

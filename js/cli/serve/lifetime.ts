@@ -84,11 +84,11 @@ const ECHO_MS = 1000;
 /** Resolves at the first signal. A later one ends the process at once, as it does by default. */
 function firstSignal(): Promise<string> {
   return new Promise((resolve) => {
-    function hear(signal: string): void {
-      setTimeout(() => process.off("SIGINT", hear).off("SIGTERM", hear), ECHO_MS);
+    function onSignal(signal: string): void {
+      setTimeout(() => process.off("SIGINT", onSignal).off("SIGTERM", onSignal), ECHO_MS);
       resolve(signal);
     }
-    process.on("SIGINT", hear).on("SIGTERM", hear);
+    process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
   });
 }
 

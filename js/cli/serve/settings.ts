@@ -67,7 +67,7 @@ const MODEL_VARIABLES: Record<string, string> = {
   body: "CALLGATE_MODEL_BODY",
 };
 
-/** `text` with a variable's name for each option of `model` that one sets, or for all that one can. */
+/** Replaces `model.KEY` in a message by its environment variable, if that is set or `evenUnset`. */
 export function withVariables(text: string, evenUnset = false): string {
   return text.replace(/`model\.(\w+)`/g, (option, key: string) => {
     const variable = MODEL_VARIABLES[key];
@@ -145,7 +145,7 @@ const NOTIFY_VARIABLES: Record<string, string> = {
   "webhook.body": "CALLGATE_WEBHOOK_BODY",
 };
 
-/** `configured`, with what the environment sets. `ownConsole` gives this server's own address for it. */
+/** `configured`, with what the environment sets. `ownConsole` gives the default `consoleUrl`. */
 export function notifyOf(
   configured: Partial<NotifyOptions> = {},
   ownConsole: () => string | undefined,
@@ -184,6 +184,6 @@ export async function withPrompt(
   if (!model || file === undefined) {
     return model;
   }
-  const system = (await readText(file)).replaceAll("\r\n", "\n").trim();
+  const system = (await readText(file)).trim();
   return { ...model, system: system || undefined };
 }

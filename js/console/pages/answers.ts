@@ -9,9 +9,9 @@ import { card, cardPage, pageWindow, postForm } from "../parts.js";
 import {
   type Page,
   type Query,
+  type Redirect,
   Refusal,
   readNumber,
-  type Sequel,
   type StaffView,
 } from "../view.js";
 
@@ -60,7 +60,7 @@ export async function answersPage(view: StaffView): Promise<Page> {
   return { title: words.title, lead: words.lead, content: cardPage(view, cards, words.empty) };
 }
 
-export async function saveAnswer(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+export async function saveAnswer(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const { answers, inbox } = view.site.desk;
   const item = form.get("item");
   const through = readNumber(form.get("through")) ?? 0;

@@ -7,7 +7,7 @@ import { chatItem } from "../chat.js";
 import { type Content, type Html, html } from "../html.js";
 import { badge, emptyState, objectIn, postForm } from "../parts.js";
 import { builtinDetails, callerLink, contactInset, contactsOf, eraseLink } from "../people.js";
-import { type Page, Refusal, type Sequel, type StaffView } from "../view.js";
+import { type Page, type Redirect, Refusal, type StaffView } from "../view.js";
 
 function sessionIn(fields: URLSearchParams): string {
   const session = fields.get("session") ?? "";
@@ -119,7 +119,7 @@ export async function liveParts(view: StaffView): Promise<Html> {
   return html`${await lineList(view, session)}${side}`;
 }
 
-export async function answerVisitor(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+export async function answerVisitor(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const { conversations } = view.site.desk;
   const session = sessionIn(form);
   const by = view.member.name;

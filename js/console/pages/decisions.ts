@@ -27,9 +27,9 @@ import {
   type Notice,
   type Page,
   type Query,
+  type Redirect,
   Refusal,
   readNumber,
-  type Sequel,
   type StaffView,
 } from "../view.js";
 import type { Waiting } from "../waiting.js";
@@ -50,7 +50,7 @@ interface Queue {
   fieldsOf?(call: WaitingCall): Query;
   buttons: Html;
   emptyText: string;
-  /** Whoever approves a request must know whose it is, as for an open lead. */
+  /** Shows contact details unmasked, since whoever approves a request must know whose it is. */
   showsContacts?: boolean;
 }
 
@@ -110,7 +110,7 @@ function callCard(
   });
 }
 
-/** Tells someone who came second what the first decided, from the entry that the address names. */
+/** When a colleague decided first, shows their decision: the journal entry in the URL's `first`. */
 async function firstAnswer(view: StaffView): Promise<Content> {
   const seq = readNumber(view.query.get("first"));
   const search = { cursor: (seq ?? 0) + 1, limit: 1, personal: view.member.seesPersonal };
@@ -170,10 +170,14 @@ async function decidingEntry(view: StaffView, callId: string): Promise<JournalEn
 }
 
 /**
- * What follows a decision. It is journaled with the change that it makes, so the journal says
- * whether this one counted. If another came first, this one's note is journaled beside it.
+ * Two people may decide one call at once, and the journal says whose decision counted. If it was a
+ * colleague's, this person is told so, and their note is journaled too.
  */
-async function sequelOf(view: StaffView, form: URLSearchParams, notice: Notice): Promise<Sequel> {
+async function redirectAfter(
+  view: StaffView,
+  form: URLSearchParams,
+  notice: Notice,
+): Promise<Redirect> {
   const callId = form.get("callId") ?? "";
   const { by, reason } = decisionOf(view, form);
   const first = await decidingEntry(view, callId);
@@ -206,7 +210,7 @@ export async function approvalsPage(view: StaffView, waiting: Waiting): Promise<
   return { title: view.words.sections.approvals, lead: words.lead, isPersonal: true, content };
 }
 
-async function approve(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+async function approve(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const callId = form.get("callId") ?? "";
   const outcome = await view.site.endpoint.staff.approve(callId, {
     ...decisionOf(view, form),
@@ -223,16 +227,16 @@ async function approve(view: StaffView, form: URLSearchParams): Promise<Sequel> 
   if (setback) {
     return { notice: setback };
   }
-  return sequelOf(view, form, APPROVAL_NOTICES[outcome.status] ?? "lapsed");
+  return redirectAfter(view, form, APPROVAL_NOTICES[outcome.status] ?? "lapsed");
 }
 
-async function reject(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+async function reject(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const { staff } = view.site.endpoint;
   const { status } = await staff.reject(form.get("callId") ?? "", decisionOf(view, form));
-  return sequelOf(view, form, status === "declined" ? "rejected" : "lapsed");
+  return redirectAfter(view, form, status === "declined" ? "rejected" : "lapsed");
 }
 
-export async function decide(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+export async function decide(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const decision = form.get("decision");
   if (decision !== "approve" && decision !== "reject") {
     throw new Refusal(400, "badRequest");
@@ -260,7 +264,7 @@ export async function unknownPage(view: StaffView, waiting: Waiting): Promise<Pa
   return { title: words.title, lead: words.lead, isPersonal: true, content };
 }
 
-export async function settle(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+export async function settle(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const status = form.get("status") as "done" | "failed";
   const decision = { ...decisionOf(view, form), status };
   try {
@@ -268,7 +272,7 @@ export async function settle(view: StaffView, form: URLSearchParams): Promise<Se
     return { notice: "settled" };
   } catch (error) {
     if (error instanceof EndpointError && error.code === "not_unknown") {
-      return sequelOf(view, form, "lapsed");
+      return redirectAfter(view, form, "lapsed");
     }
     throw error;
   }

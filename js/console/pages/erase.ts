@@ -11,12 +11,12 @@ import {
   type Findings,
   findCandidates,
   keyOf,
-  withCompanions,
+  withLinkedAddresses,
 } from "../candidates.js";
 import { type Content, type Html, html } from "../html.js";
 import { badge, card, emptyState, foreign, hiddenFields } from "../parts.js";
 import { callerLink, contactInset } from "../people.js";
-import { type Page, type Query, Refusal, type Sequel, type StaffView } from "../view.js";
+import { type Page, type Query, type Redirect, Refusal, type StaffView } from "../view.js";
 
 function readPerson(kind: string | undefined, id: string | null | undefined): Person {
   if (!id || id.length > FIXED.nameLength || (kind !== "user" && kind !== "session")) {
@@ -25,13 +25,13 @@ function readPerson(kind: string | undefined, id: string | null | undefined): Pe
   return kind === "user" ? { user: id } : { session: id };
 }
 
-/** The person whom the page's address names. */
+/** The person whom the page's URL names. */
 function subjectOf({ query }: StaffView): Person {
   const kind = query.has("user") ? "user" : "session";
   return readPerson(kind, query.get(kind));
 }
 
-/** As people paste it: with spaces around, from a link, or from the heading of a message. */
+/** The address, however it was pasted: with spaces around, from a link, or from the heading of a message. */
 function readAddress(form: URLSearchParams): { address: string; needle: Needle | undefined } {
   const typed = (form.get("address") ?? "").slice(0, 2 * FIXED.nameLength).trim();
   const address = (/<([^<>]+)>$/.exec(typed)?.[1] ?? typed).replace(/^(mailto|tel):|[.,;]$/gi, "");
@@ -53,7 +53,7 @@ function addressForm(view: StaffView, address?: string): Html {
 
 function candidateCard(view: StaffView, candidate: Candidate, isChoice: boolean): Html {
   const words = view.words.erase;
-  const { person, holding, contact, isLikely, excerpts } = candidate;
+  const { person, stored, contact, isLikely, excerpts } = candidate;
   // The id is encoded, since a form would change any line ends in it.
   const value = Buffer.from(keyOf(person)).toString("base64url");
   const choice = html`<label class="tick">
@@ -64,10 +64,10 @@ function candidateCard(view: StaffView, candidate: Candidate, isChoice: boolean)
     title: callerLink(view, person),
     mark: !isLikely && badge("warn", words.unlikely),
     facts: [
-      words.sessions(holding.sessions),
-      words.entries(holding.entries),
-      words.rows(holding.rows),
-      holding.lastAt !== undefined && html`${words.lastSeen} ${view.time(holding.lastAt)}`,
+      words.sessions(stored.sessions),
+      words.entries(stored.entries),
+      words.rows(stored.rows),
+      stored.lastAt !== undefined && html`${words.lastSeen} ${view.time(stored.lastAt)}`,
     ],
     body: [
       contactInset(view, contact, true),
@@ -136,7 +136,7 @@ async function findingsFor(view: StaffView, form: URLSearchParams): Promise<Html
     return html`<p class="notice warn" role="alert">${words.noAddress}</p>`;
   }
   await desk.journal.record(actOf(view.member, "sought"));
-  const findings = await findCandidates(desk, await withCompanions(desk, address));
+  const findings = await findCandidates(desk, await withLinkedAddresses(desk, address));
   if (findings.mentions + findings.answers.length === 0) {
     return emptyState(words.nothing);
   }
@@ -157,7 +157,7 @@ export async function findByAddress(view: StaffView, form: URLSearchParams): Pro
 export async function erasePage(view: StaffView): Promise<Page> {
   const { desk } = view.site;
   const named = subjectOf(view);
-  const person = "session" in named ? await desk.journal.holder(named.session) : named;
+  const person = "session" in named ? await desk.journal.personOfSession(named.session) : named;
   const addresses = await addressesOf(desk, person);
   if (addresses.length > 0) {
     await desk.journal.record(actOf(view.member, "sought"));
@@ -170,7 +170,7 @@ export async function erasePage(view: StaffView): Promise<Page> {
   };
 }
 
-export async function erase(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+export async function erase(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const { needle: address } = readAddress(form);
   const ticked = form.getAll("person").map((value) => {
     const [, kind, id] = /^(\w+):(.*)$/s.exec(Buffer.from(value, "base64url").toString()) ?? [];

@@ -26,7 +26,7 @@ import {
   conversationLinks,
   eraseLink,
 } from "../people.js";
-import { type Page, Refusal, readNumber, type Sequel, type StaffView } from "../view.js";
+import { type Page, type Redirect, Refusal, readNumber, type StaffView } from "../view.js";
 import { INBOX_KINDS, type Waiting } from "../waiting.js";
 import { answerForm, searchesDocuments } from "./answers.js";
 
@@ -147,7 +147,7 @@ export async function inboxPage(view: StaffView, waiting: Waiting): Promise<Page
   };
 }
 
-export async function markHandled(view: StaffView, form: URLSearchParams): Promise<Sequel> {
+export async function markHandled(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const id = form.get("item");
   const through = readNumber(form.get("through"));
   const isHandled = form.get("handled") === "yes";

@@ -14,7 +14,7 @@ import {
   waitedFor,
 } from "../parts.js";
 import { callerLink } from "../people.js";
-import type { Page, Sequel, StaffView } from "../view.js";
+import type { Page, Redirect, StaffView } from "../view.js";
 
 function webhookCard(view: StaffView, webhook: StuckWebhook): Html {
   const words = view.words.webhooks;
@@ -64,7 +64,7 @@ export async function webhooksPage(view: StaffView): Promise<Page> {
   };
 }
 
-export async function retry({ site, member }: StaffView, form: URLSearchParams): Promise<Sequel> {
+export async function retry({ site, member }: StaffView, form: URLSearchParams): Promise<Redirect> {
   const { webhooks } = site.desk;
   const discarded = form.get("discard");
   if (discarded !== null) {

@@ -1,6 +1,6 @@
 import { CONVERSATION_ACTS } from "../../server/plugins/conversations/desk.js";
 
-type Apology = [title: string, advice: string];
+type ErrorText = [title: string, advice: string];
 
 export const en = {
   locale: "en-GB",
@@ -377,13 +377,13 @@ export const en = {
     badRequest: [
       "This request cannot be read",
       "Check the address, or reload the form.",
-    ] as Apology,
-    crossSite: ["Refused", "This form was not sent from the console's own pages."] as Apology,
-    staffOnly: ["For staff only", "Sign in to the site as staff, then come back."] as Apology,
-    notFound: ["Not found", "There is nothing at this address, or no longer."] as Apology,
-    changed: ["Nothing was done", "The call has changed since the page was loaded."] as Apology,
-    unavailable: ["Unavailable", "The database is not answering. Try again soon."] as Apology,
-    internal: ["Something went wrong", "The server's log has the details."] as Apology,
+    ] as ErrorText,
+    crossSite: ["Refused", "This form was not sent from the console's own pages."] as ErrorText,
+    staffOnly: ["For staff only", "Sign in to the site as staff, then come back."] as ErrorText,
+    notFound: ["Not found", "There is nothing at this address, or no longer."] as ErrorText,
+    changed: ["Nothing was done", "The call has changed since the page was loaded."] as ErrorText,
+    unavailable: ["Unavailable", "The database is not answering. Try again soon."] as ErrorText,
+    internal: ["Something went wrong", "The server's log has the details."] as ErrorText,
   },
 };
 

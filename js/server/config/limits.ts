@@ -99,10 +99,10 @@ export const MODEL = {
   /** The pauses before each retry, and the longest `Retry-After` that a visitor is kept waiting. */
   retryMs: [500, 1000],
   longestRetryMs: 5000,
-  /** How long a place outlives the instance that took it, and when to ask again for one. */
+  /** How long a dead instance's request still counts as running, and the retry delay when too many are. */
   leaseMs: 6000,
   busyMs: 2000,
-  /** For estimates: the text in a token, and the pace of a model that was broken off. */
+  /** For estimates: the text in a token, and the pace of a response that was cut short. */
   bytesPerToken: 4,
   tokensPerSecond: 100,
 };
@@ -115,7 +115,7 @@ export const FIXED = {
   checkpointWaitMs: 25,
   /** How far apart the clocks of two instances may be, before one is taken to be wrong. */
   clockSkewMs: MINUTE,
-  /** A leap of the clock that is doubted, and how long the new time must hold to be believed. */
+  /** Upkeep ignores a jump of the clock this large, until the new time has held for this long. */
   clockLeapMs: 120 * DAY,
   clockDoubtMs: 7 * DAY,
   /** How long PostgreSQL has to accept a connection or answer a query. */

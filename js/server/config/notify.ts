@@ -1,14 +1,14 @@
 // The option `notify`: who is told of leads, handovers and calls that wait for staff.
 
-interface Following {
+interface ToolFilter {
   /**
-   * The built-ins, and the tools that can wait for staff, that it hears of. Default: all but
+   * The built-ins, and the tools that can wait for staff, that this receiver is told of. Default: all but
    * `unanswered` and `remember`.
    */
   tools?: readonly string[] | undefined;
 }
 
-export interface EmailOptions extends Following {
+export interface EmailOptions extends ToolFilter {
   /** Such as "smtps://user:password@mail.example.com". */
   smtp: string;
   /** Default: the URL's user, if that is an address. */
@@ -17,7 +17,7 @@ export interface EmailOptions extends Following {
   from?: string | undefined;
 }
 
-export interface ChatWebhookOptions extends Following {
+export interface ChatWebhookOptions extends ToolFilter {
   /** An incoming webhook of Slack, Teams or Mattermost. */
   url: string;
   /** Default `{ text: "{notice}" }`. */

@@ -1,5 +1,6 @@
-// Calls run and refused, and what rules did, by tool. Running totals are stored at regular places in the chain, so the
-// count for any period is a subtraction and two short stretches, however long the period is.
+// Calls run and refused, and what rules did, by tool. Running totals are stored every
+// `JOURNAL_LIMITS.tallyEntries` entries. So the count for any period is the difference of two totals,
+// plus the few entries at each end.
 import { setImmediate } from "node:timers/promises";
 import type { Database } from "../store/connection.js";
 import type { Store } from "../store/store.js";
@@ -38,7 +39,7 @@ function sum(added: Tally[], removed: Tally[] = []): Tally[] {
   return [...totals.values()];
 }
 
-/** Counts the entries after one place, up to and including another. */
+/** Counts the entries whose `seq` is above `after`, up to and including `through`. */
 async function countStretch(db: Database, after: number, through: number): Promise<Tally[]> {
   const groups = await db
     .selectFrom("callgate_journal")
@@ -59,7 +60,7 @@ async function countStretch(db: Database, after: number, through: number): Promi
   });
 }
 
-/** The first or the last of the totals stored from a place on. */
+/** The first or the last of the totals whose `seq` is at least `from`. */
 async function storedTotals(db: Database, order: "asc" | "desc", from: number) {
   const row = await db
     .selectFrom("callgate_tallies")
@@ -71,14 +72,14 @@ async function storedTotals(db: Database, order: "asc" | "desc", from: number) {
   return row && { seq: row.seq, totals: JSON.parse(row.totals) as Tally[] };
 }
 
-/** The totals to build on, if a whole stretch has been journaled since. */
+/** The latest totals, if enough entries have followed them for the next to be stored. */
 async function dueTotals(db: Database) {
   const { first, last } = await endsOfChain(db);
   const base = (await storedTotals(db, "desc", first - 1)) ?? { seq: first - 1, totals: [] };
   return last - base.seq >= JOURNAL_LIMITS.tallyEntries ? { ...base, first } : undefined;
 }
 
-/** Brings the stored totals up to date, a stretch a commit. Instances may do so at the same time. */
+/** Brings the stored totals up to date, one in each commit. Instances may do so at the same time. */
 export async function updateTotals(store: Store, signal: AbortSignal): Promise<void> {
   while (!signal.aborted && (await dueTotals(store.db))) {
     await store.write(async ({ db }) => {
@@ -99,7 +100,7 @@ export async function updateTotals(store: Store, signal: AbortSignal): Promise<v
   }
 }
 
-/** The busiest tool first. Call `updateTotals` before, or what came since is counted at one go. */
+/** The busiest tool first. Call `updateTotals` first, or one query counts all the newer entries. */
 export async function activitySince(db: Database, since: number): Promise<Tally[]> {
   const start = await db
     .selectFrom("callgate_journal")

@@ -8,9 +8,9 @@ import { exportLines } from "./export.js";
 import type { Filter } from "./filter.js";
 import type { Needle } from "./needle.js";
 import { countEntries, endsOfChain, readPage, type Search } from "./search.js";
-import { holderOf, holdingOf, type Person, tracesOf } from "./traces.js";
+import { countStored, type Person, personOfSession, tracesOf } from "./traces.js";
 
-/** Sessions that sort next to a start of an id, which under some collations differ in case. */
+/** How many ids are read after a prefix, since some collations sort other cases of it first. */
 const NEIGHBOURS = 5;
 
 export function journalDesk(store: Store, mask: JournalFunctions["mask"], closing: AbortSignal) {
@@ -51,8 +51,8 @@ export function journalDesk(store: Store, mask: JournalFunctions["mask"], closin
     },
 
     traces: (addresses: Needle[]) => tracesOf(db, addresses),
-    holder: (session: string) => holderOf(db, session),
-    holding: (person: Person) => holdingOf(db, person),
+    personOfSession: (session: string) => personOfSession(db, session),
+    countStored: (person: Person) => countStored(db, person),
     erase: (request: ErasureRequest) => erase(store, request),
   };
 }

@@ -20,17 +20,17 @@ export interface Filter extends JournalFilter {
 type Condition = RawBuilder<boolean>;
 
 export interface Plan {
-  /** Conditions that an index answers in the chain's order. Each entry meets at most one. */
+  /** Alternative conditions, each of which an index answers in `seq` order. None overlap. */
   ways: Condition[];
   /** What an entry must also meet. */
   conditions: Condition[];
-  /** The entries lie strictly between these places. */
+  /** The entries' `seq` lies strictly between these. */
   after: number;
   before: number;
   needle: Needle | undefined;
 }
 
-/** The exact matches, from the one that leaves the fewest entries. The last two have no index. */
+/** The columns of each exact filter, the most selective first. The last two have no index. */
 const COLUMNS = {
   callId: ["call_id"],
   session: ["session_id"],
@@ -88,9 +88,9 @@ function equals(column: string, value: string): Condition {
 }
 
 /**
- * Where the chain leaves the times that meet `condition`, going back (-1) or forward (1). Time and
- * place only nearly agree, since instances have clocks of their own and a clock can be put right.
- * So it goes on past the last such time, until it finds an entry some way off that is outside.
+ * A `seq` before (-1) or after (1) every entry whose time meets `condition`. Times are only roughly
+ * in `seq` order, since instances' clocks differ and can be set back. So it adds a margin, and gives
+ * no bound if the entry at that margin still meets the condition.
  */
 async function borderOf(db: Database, condition: Condition, direction: 1 | -1): Promise<number> {
   const inside = db.selectFrom("callgate_journal").select("seq").where(condition).limit(1);

@@ -6,7 +6,7 @@ import type { CounterRow } from "../store/tables.js";
 import { counterAt, plusOne } from "../store/windows.js";
 import type { JournalEntry } from "./types.js";
 
-/** The limit that a refusal names, or 0. The count had reached it, even if by calls not seen here. */
+/** The limit that refused this entry's call, or 0. The count was at least that, whatever the journal has. */
 function reached({ problems = [] }: JournalEntry, key: "perMinute" | "perDay"): number {
   const limits = problems.filter(({ code }) => code === "limit");
   return Math.max(0, ...limits.map(({ expected }) => Object(expected)[key] ?? 0));

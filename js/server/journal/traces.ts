@@ -1,5 +1,5 @@
 // Finding a person who is known only by an address, and what is held about them. Nothing indexes
-// addresses, since an index would be one more copy, so every table is read, a stretch at a time.
+// addresses, since an index would be one more copy, so every table is read, in batches.
 import { setImmediate } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Database } from "../store/connection.js";
@@ -50,7 +50,7 @@ export interface Trace {
 }
 
 /** What an erasure would take. */
-export interface Holding {
+export interface StoredCounts {
   sessions: number;
   entries: number;
   /** Calls, inbox items, facts and the like. */
@@ -130,7 +130,7 @@ export async function* tracesOf(db: Database, needles: Needle[]): AsyncGenerator
 }
 
 /** The user who signed in during a session, if one did, and else the session. */
-export async function holderOf(db: Database, session: string): Promise<Person> {
+export async function personOfSession(db: Database, session: string): Promise<Person> {
   for (const table of OWNED_TABLES) {
     const row = await db
       .selectFrom(table)
@@ -150,7 +150,7 @@ export async function holderOf(db: Database, session: string): Promise<Person> {
 
 /**
  * The sessions that a person's rows name, with what was done there before signing in. Beyond the
- * journal it reads a stretch of each table, so an erasure asks again until there is none.
+ * journal it reads one batch of each table, so an erasure asks again until there is none.
  */
 export async function sessionsOf(db: Database, person: Person): Promise<string[]> {
   if ("session" in person) {
@@ -169,23 +169,23 @@ export async function sessionsOf(db: Database, person: Person): Promise<string[]
   return [...sessions].filter((session) => session !== null);
 }
 
-export async function holdingOf(db: Database, person: Person): Promise<Holding> {
-  const holding: Holding = { sessions: 0, entries: 0, rows: 0, lastAt: undefined };
+export async function countStored(db: Database, person: Person): Promise<StoredCounts> {
+  const stored: StoredCounts = { sessions: 0, entries: 0, rows: 0, lastAt: undefined };
   for (const session of await sessionsOf(db, person)) {
-    const before = holding.entries + holding.rows;
+    const before = stored.entries + stored.rows;
     for (const table of PERSONAL_TABLES) {
       const { count } = await db
         .selectFrom(table)
         .select(db.fn.countAll<number>().as("count"))
         .where("session_id", "=", session)
         .executeTakeFirstOrThrow();
-      holding[table === "callgate_journal" ? "entries" : "rows"] += count;
+      stored[table === "callgate_journal" ? "entries" : "rows"] += count;
     }
-    holding.sessions += holding.entries + holding.rows > before ? 1 : 0;
+    stored.sessions += stored.entries + stored.rows > before ? 1 : 0;
     await setImmediate();
   }
   for await (const { at } of allRows(db, { ...person, limit: 1 })) {
-    return { ...holding, lastAt: at };
+    return { ...stored, lastAt: at };
   }
-  return holding;
+  return stored;
 }

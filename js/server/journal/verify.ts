@@ -7,7 +7,7 @@ import type { Note } from "./entry.js";
 import { allRows } from "./search.js";
 import type { Checkpoint, Verification } from "./types.js";
 
-/** The place just before the oldest entry that should still be there. */
+/** The last entry that retention removed, from which the chain goes on. */
 async function startOfChain(db: Database): Promise<Checkpoint> {
   const last = await db
     .selectFrom("callgate_journal")

@@ -129,7 +129,7 @@ export class InboxDesk {
     return contacts;
   }
 
-  /** Journals that someone read these calls' personal values, once a day for each. */
+  /** Journals that someone read these calls' personal values, at most once a day for each call. */
   async recordReading(callIds: string[], act: StaffAct): Promise<void> {
     const windows = [...new Set(callIds)].map((callId) => ({
       callId,

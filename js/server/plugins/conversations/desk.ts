@@ -24,7 +24,7 @@ export interface DeskNeeds extends Pick<JournalFunctions, "mask"> {
   limits: ServerLimits;
 }
 
-/** Where a conversation stands. */
+/** Who has a conversation, and whether staff can write in it. */
 export interface Standing {
   user: string | undefined;
   /** Every session of the conversation. */
@@ -36,7 +36,7 @@ export interface Standing {
   canWrite: boolean;
 }
 
-/** As the journal has them. It never has the message itself. */
+/** The journal's words for what staff do here. The message itself is not journaled. */
 export const CONVERSATION_ACTS = {
   wrote: "Wrote to a visitor.",
   handedBack: "Handed a conversation back to the assistant.",
@@ -94,7 +94,7 @@ export class ConversationDesk implements StaffConversations {
     return this.entries(session, options.personal === true);
   }
 
-  /** `conversation`, for a page that asks again and again, and so should take no lock. */
+  /** `conversation` without its wait for pending writes, for a page that polls. */
   async entries(session: string, isPersonal: boolean): Promise<ConversationEntry[]> {
     const { db } = this.#needs.store;
     const thread = await threadOf(db, readSession(session));
@@ -137,7 +137,7 @@ export class ConversationDesk implements StaffConversations {
     });
   }
 
-  /** Undefined where nothing was kept. */
+  /** Undefined if no conversation is stored for the session. */
   async standing(session: string): Promise<Standing | undefined> {
     const { db } = this.#needs.store;
     const thread = await threadOf(db, session);

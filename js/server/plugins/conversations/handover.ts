@@ -1,5 +1,5 @@
 // Opens a conversation to staff, in the commit of a handover or of a call that begins to wait for
-// them, and tells the model what truly happens next.
+// them, and tells the model that nobody has joined yet.
 import type { Gate } from "../../../core/gate.js";
 import type { Execution } from "../../calls/runner.js";
 import type { Database } from "../../store/connection.js";

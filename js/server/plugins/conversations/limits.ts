@@ -11,7 +11,7 @@ export const CONVERSATION_LIMITS = {
   rowBytes: 200,
   /** Conversations that one query of a list looks at. */
   scanRows: 100,
-  /** How long after the last message a page goes on polling for staff who owe it no answer. */
+  /** How long after the last message a page goes on polling, once staff have answered. */
   lingerMs: 3_600_000,
   /** A user's latest conversations that a new session of theirs may continue. */
   earlierThreads: 5,

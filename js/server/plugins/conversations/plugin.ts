@@ -1,6 +1,6 @@
-// Keeps conversations, and carries staff's messages to the page through `POST /conversation`. The
-// page tells what its visitor said. The relay adds what the model said, and keeps the model silent
-// while staff hold the conversation. All state is in the database, so any instance can answer.
+// Stores conversations, and carries staff's messages to the page through `POST /conversation`, in
+// which the page also reports what its visitor said. The relay adds what the model said, and calls no
+// model while staff hold the conversation. All state is in the database, so any instance can answer.
 import { PERIODS, type ServerLimits } from "../../config/limits.js";
 import type { Report } from "../../config/report.js";
 import { readJson } from "../../http/body.js";
@@ -17,7 +17,7 @@ import type { Store } from "../../store/store.js";
 import type { ModelRequest, Plugin } from "../plugin.js";
 import { CONVERSATION_LIMITS } from "./limits.js";
 import { addLines, type Line, storable } from "./lines.js";
-import { latestWords, readTelling, type Telling } from "./said.js";
+import { latestWords, type PageReport, readPageReport } from "./page-report.js";
 import {
   expectsStaff,
   isForStaff,
@@ -40,7 +40,7 @@ const SITE_BYTES = "site conversation bytes";
 
 export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
   const { store, limits, sessions, report } = needs;
-  /** The day on which the owner last heard that the site's budget was spent. */
+  /** The day on which the owner was last warned that the site's budget was spent. */
   let warned = "";
 
   async function isWithinBudget(db: Database, requester: Requester, lines: Line[]) {
@@ -58,7 +58,7 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
     return !spent;
   }
 
-  /** A visitor whom staff are talking to is always heard. The cap on a session's lines bounds that. */
+  /** The daily budget does not apply while staff hold the conversation. `CONVERSATION_LIMITS.lines` does. */
   async function record(db: Database, requester: Requester, lines: Line[], page?: string) {
     const isHeld = (await threadOf(db, requester.sessionId))?.heldUntil !== undefined;
     if (isHeld || (await isWithinBudget(db, requester, lines))) {
@@ -74,18 +74,18 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
     }
   }
 
-  /** Once a page has told of a conversation, the relay hears every later reply for itself. */
-  function recordTelling(requester: Requester, { conversation, lines, isRelayed }: Telling) {
+  /** After a page's first report, the relay stores the model's replies, so the page's copies are dropped. */
+  function recordReport(requester: Requester, { conversation, lines, isRelayed }: PageReport) {
     return store.write(async ({ db }) => {
       const page = (await threadOf(db, requester.sessionId))?.own.page;
-      const isWitnessed = isRelayed && page === conversation;
-      const news = lines.filter(({ speaker }) => !(isWitnessed && speaker === "assistant"));
+      const relayStoresReplies = isRelayed && page === conversation;
+      const news = lines.filter(({ speaker }) => !(relayStoresReplies && speaker === "assistant"));
       await record(db, requester, news, conversation);
     });
   }
 
-  /** Notes what the page has received, and gives it the rest. */
-  async function deliver(thread: Thread, { heard = thread.own.heard }: Telling) {
+  /** Records which of staff's messages the page has received, and gives it the others. */
+  async function deliver(thread: Thread, { heard = thread.own.heard }: PageReport) {
     const waiting = await messagesAfter(store.db, thread, Math.min(heard, thread.own.heard));
     const received = waiting.findLast(({ seq }) => seq <= heard)?.seq;
     if (received !== undefined && received > thread.own.heard) {
@@ -103,22 +103,22 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
   async function serve(exchange: Exchange): Promise<Answer> {
     const requester = await requesterOf(sessions, exchange);
     const { sessionId } = requester;
-    const telling = readTelling(sessionId, await readJson(exchange.request, limits.bodyBytes));
+    const sent = readPageReport(sessionId, await readJson(exchange.request, limits.bodyBytes));
     let thread = await threadOf(store.db, sessionId);
     const isKept = keepsAll || thread !== undefined;
-    if (isKept && telling.lines.length > 0) {
-      await recordTelling(requester, telling);
+    if (isKept && sent.lines.length > 0) {
+      await recordReport(requester, sent);
       thread = await threadOf(store.db, sessionId);
     }
     return json({
       isKept,
       isOpen: thread !== undefined && (await expectsStaff(store.db, thread)),
       isHeld: thread?.heldUntil !== undefined,
-      messages: thread ? await deliver(thread, telling) : [],
+      messages: thread ? await deliver(thread, sent) : [],
     });
   }
 
-  function isTold({ conversation }: ModelRequest, thread: Thread | undefined): boolean {
+  function isReported({ conversation }: ModelRequest, thread: Thread | undefined): boolean {
     return conversation !== undefined && thread?.own.page === conversation;
   }
 
@@ -137,7 +137,7 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
       const isHeld = thread?.heldUntil !== undefined;
       // If the page has not reported this conversation, the visitor's words are taken from the
       // request.
-      const lines = (keepsAll || isHeld) && !isTold(asked, thread) ? latestWords(asked) : [];
+      const lines = (keepsAll || isHeld) && !isReported(asked, thread) ? latestWords(asked) : [];
       if (lines.length > 0) {
         await store.write(({ db }) => record(db, asked.requester, lines));
       }
@@ -152,7 +152,7 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
       const line: Line = { id: randomId(), speaker: "assistant", source: "server", text };
       // The write is queued before anything is awaited, so that it precedes what the page does next.
       await store.write(async ({ db }) => {
-        if (keepsAll || isTold(asked, await threadOf(db, asked.requester.sessionId))) {
+        if (keepsAll || isReported(asked, await threadOf(db, asked.requester.sessionId))) {
           await record(db, asked.requester, [line]);
         }
       });

@@ -24,10 +24,10 @@ interface Call {
 }
 
 /**
- * The built-ins' properties that retell the conversation, often in the visitor's own words. Hiding
- * their echoes would hide whole messages.
+ * Properties of the built-ins that summarise the conversation, often in the visitor's own words.
+ * Masking their text wherever it appears would hide whole messages.
  */
-const RETELLINGS = ["/summary", "/reason", "/message"];
+const SUMMARY_POINTERS = ["/summary", "/reason", "/message"];
 
 /** The latest entries of the thread's calls, oldest first. */
 async function entriesOf(db: Database, { sessions }: Thread): Promise<Call[]> {
@@ -66,8 +66,8 @@ function argumentsOf({ arguments: text = "" }: Payload): unknown {
 }
 
 /**
- * Hides email addresses, phone numbers, and whatever the calls hold as personal. The core masks the
- * echoes of one call, so all of them are given to it as one, under their numbers.
+ * Hides email addresses, phone numbers, and whatever the calls hold as personal. The core's `mask`
+ * takes one call, so the calls' arguments are given to it as one object, keyed by position.
  */
 function masked({ mask, isBuiltin }: Privacy, entries: Call[], texts: string[]): string[] {
   if (!mask) {
@@ -77,7 +77,7 @@ function masked({ mask, isBuiltin }: Privacy, entries: Call[], texts: string[]):
   const args: Record<number, unknown> = {};
   const result: Record<string, unknown> = {};
   for (const [index, { row, payload }] of entries.entries()) {
-    const left = isBuiltin(row.tool) ? RETELLINGS : [];
+    const left = isBuiltin(row.tool) ? SUMMARY_POINTERS : [];
     for (const pointer of payload.personal?.filter((each) => !left.includes(each)) ?? []) {
       args[index] ??= argumentsOf(payload);
       pointers.push(`/${index}${pointer}`);
@@ -123,7 +123,7 @@ export async function readThread(
     lines.map(({ text }) => text),
   );
 
-  // The page says where each of its calls stood. Any other call goes by its time.
+  // A call that the page reported has a line that marks its position. Others are placed by time.
   const places = new Map(
     lines.flatMap((line, index) =>
       line.speaker === "call" ? [[`${line.session_id} ${line.text}`, index] as const] : [],

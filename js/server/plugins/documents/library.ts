@@ -33,6 +33,7 @@ export class Library {
   /** The files that wait for the worker thread, smallest first, and its work on them. */
   #queue: Source[] = [];
   #slow: { done: Promise<void>; since: number } | undefined;
+  #readingBytes = 0;
 
   constructor(
     private readonly source: { folder: string; url?: string | undefined },
@@ -42,7 +43,9 @@ export class Library {
 
   async search(query: string): Promise<Pick<Passage, "title" | "text" | "url">[]> {
     await this.scan();
-    await this.#waitForSlowFiles(DOCUMENT_LIMITS.waitMs);
+    if (this.#readingBytes <= DOCUMENT_LIMITS.waitBytes) {
+      await this.#waitForSlowFiles(DOCUMENT_LIMITS.waitMs);
+    }
     await this.#readAnswers();
     let found = this.#index.search(query);
     if (found.length === 0 && this.#slow) {
@@ -75,7 +78,7 @@ export class Library {
     }
   }
 
-  /** It never yields between reading the rows and indexing them, so searches need not take turns. */
+  /** Every instance reads the answers at each search, so all see a change at once. */
   async #readAnswers(): Promise<void> {
     const rows = new Map(
       (await this.answers.list()).map((row) => [`${row.question}\n${row.answer}`, row]),
@@ -116,6 +119,7 @@ export class Library {
 
   async #readQueue(): Promise<void> {
     for (let source = this.#queue.shift(); source; source = this.#queue.shift()) {
+      this.#readingBytes = Number(source.slowBytes);
       await this.#add(source);
     }
     this.#slow = undefined;

@@ -10,7 +10,11 @@ export const DOCUMENT_LIMITS = {
   /** The worker's time for one file, and its heap. */
   workerMs: 60_000,
   workerMb: 1024,
-  /** How long after the worker starts a search waits for it: always, and if it found nothing. */
+  /**
+   * How long after the worker starts a search waits for it: while it reads a file of at most
+   * `waitBytes`, and then if the search found nothing.
+   */
+  waitBytes: 1 << 20,
   waitMs: 1000,
   emptyWaitMs: 5000,
   /** A longer section is split between paragraphs, so that a few passages fit in one result. */

@@ -12,7 +12,7 @@ export class ThreadReader {
     this.#worker ??= new Worker(new URL("./documents-worker.js", import.meta.url), {
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: DOCUMENT_LIMITS.workerMb },
-    });
+    }).on("error", () => this.stop());
     const timeout = AbortSignal.timeout(DOCUMENT_LIMITS.workerMs);
     const signal = AbortSignal.any([closing, timeout]);
     this.#worker.postMessage(file);

@@ -64,10 +64,12 @@ const ENGLISH = language(englishStem, /\b(do you|are you|can you|is there|are th
   synonyms: `much expensive cheap > price cost fee charge rate fare tariff; deliver delivery ship
     shipping postage dispatch; moneyback > refund reimburse; sendback > return; exchange swap;
     warranty guarantee; broke > broken damaged faulty defective; parcel package; repair fix mend;
-    pay paid payment; creditcard debitcard > visa mastercard amex payment; howlong > day week; discount coupon promo promotion
+    pay paid payment; creditcard debitcard > visa mastercard amex payment; credit debit > pay;
+    howlong > day week; discount coupon promo promotion
     reduction; voucher giftcard giftcertificate; book reserve reservation; change modify amend edit;
     delete remove erase; rent hire rental; whattime > open hours close; weekend > saturday sunday;
-    monday tuesday wednesday thursday friday > weekday; where > address located location directions
+    monday tuesday wednesday thursday friday > weekday; hours > monday; hours > saturday;
+    where > address located location directions
     street; reach > contact phone telephone call ring tel; mailto > email mail; dog cat > pet animal;
     kid baby toddler > child children; kid > kid; wifi internet; abroad overseas international
     worldwide; pickup collect; login signin; forgot > forgotten lost reset; job career vacancy;
@@ -102,7 +104,8 @@ const FRENCH = language(
       paquet; paiement payer regler reglement; cartebleue cartebancaire cb credit > bancaire visa mastercard; temps quand > delai;
       liquide especes; reduction remise promo promotion rabais; gratuit offert; annuler resilier;
       modifier changer corriger; supprimer suppression effacer; louer louez louons location; horaire
-      ouvert ouverture ouvrir fermer fermeture; quelleheure heure > horaire; weekend > samedi
+      ouvert ouverture ouvrir fermer fermeture; quelleheure heure > horaire; horaire > lundi; horaire > samedi;
+      weekend > samedi
       dimanche; situe > adresse rue; contacter joindre telephone appeler tel; mailto > email mail
       courriel; chien chat > animal; bebe > enfant; wifi internet; etranger international; retirer
       retrait; garer parking stationnement; oublie perdu; recruter emploi candidature; handicape

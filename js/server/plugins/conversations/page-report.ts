@@ -1,4 +1,4 @@
-// Reads what a page says was said. None of it is proof, and it can never pass for staff's.
+// Reads a page's report of its conversation. A visitor can forge it, so no line of it counts as staff's.
 import { type Body, expectMember, readKey } from "../../calls/requests.js";
 import { digestOf } from "../../store/digest.js";
 import type { ModelRequest } from "../plugin.js";
@@ -6,7 +6,7 @@ import { CONVERSATION_LIMITS } from "./limits.js";
 import { type Line, storable } from "./lines.js";
 
 /** The body of `POST /conversation`. */
-export interface Telling {
+export interface PageReport {
   /** The page's id for the conversation. */
   conversation: string;
   lines: Line[];
@@ -24,7 +24,7 @@ const SPEAKERS = new Map<unknown, Line["speaker"]>([
   ["outcome", "call"],
 ]);
 
-/** What the client puts in the visitor's place: labelled data, and the time before a message. */
+/** Text that the client sends in the `user` role, but that the visitor did not write. */
 const DATA_OPENING = "[Data from the application";
 const CLOCK = /^\[Visitor's clock: .*\]\s*/;
 
@@ -36,7 +36,7 @@ function pageLine(place: (string | number)[], speaker: Line["speaker"], text: st
   return { id: digestOf(...place, speaker, text), speaker, source: "client", text: storable(text) };
 }
 
-export function readTelling(sessionId: string, body: Body): Telling {
+export function readPageReport(sessionId: string, body: Body): PageReport {
   const { linesPerRequest } = CONVERSATION_LIMITS;
   const { said = [], from = 0, heard, isRelayed } = body;
   const conversation = readKey(body.conversation, "conversation");
