@@ -91,6 +91,7 @@ export function convertToolList(value: unknown, place: string): Conversion | und
       description: textOf(given.description) ?? title ?? "",
       ...policyOf(annotations),
       inputSchema: schema as JsonSchema,
+      ...(isGiven(given.outputSchema) && { outputSchema: given.outputSchema }),
       ...(written.let && { let: written.let }),
       ...(written.rules && { rules: written.rules }),
     });

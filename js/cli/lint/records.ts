@@ -1,7 +1,7 @@
 // Policies that load, but let one caller see another's record or start a total afresh.
 import type { Gate } from "../../core/gate.js";
 import { stringifyJson } from "../../core/json.js";
-import type { ResolvedTool } from "../../core/manifest.js";
+import type { Reads, ResolvedTool } from "../../core/manifest.js";
 import type { Problem } from "../../core/types.js";
 import { requestReadsUser } from "../user.js";
 
@@ -11,14 +11,38 @@ function isOpenAnyway({ audiences, rules, result }: ResolvedTool, tool: Resolved
   return Boolean(isOffered) && rules.length === 0 && result.model.includes("");
 }
 
+/** The arguments that choose a record of `read`, with no help from the user. */
+function choosersOf({ choosers }: Reads, read: string): string[] {
+  return choosers.flatMap((entry) =>
+    entry.startsWith(`${read}/`) ? entry.slice(read.length + 1) : [],
+  );
+}
+
 /** The look-ups whose records a caller can choose, and then see in a message, choice or preview. */
 function exposedLookups(gate: Gate, tool: ResolvedTool): string[] {
   const { shown } = gate.reads(tool.name);
-  const isChosen = shown.allArguments || shown.arguments.length > 0;
-  return (isChosen ? shown.lookups : []).filter((name) => {
+  return shown.lookups.filter((name) => {
     const read = gate.tool(name) as ResolvedTool;
     // A service that is told the user can keep other people's records back by itself.
-    return !requestReadsUser(read) && !isOpenAnyway(read, tool);
+    return (
+      choosersOf(shown, name).length > 0 && !requestReadsUser(read) && !isOpenAnyway(read, tool)
+    );
+  });
+}
+
+/** The first rule that denies unless what one of `choosers` chose is the caller's; or -1. */
+function guardOf(
+  gate: Gate,
+  { name, rules, askVisitor }: ResolvedTool,
+  choosers?: string[],
+): number {
+  return gate.reads(name).rules.findIndex(({ user, related, lookups, arguments: named }, index) => {
+    const isUsers = choosers
+      ? related.some((key) => key === "*" || choosers.includes("*") || choosers.includes(key))
+      : user;
+    // A guest shows that a record is theirs by typing something that is in it.
+    const isTyped = lookups.length > 0 && named.some((key) => askVisitor.includes(key));
+    return (rules[index]?.otherwise ?? "deny") === "deny" && (isUsers || isTyped);
   });
 }
 
@@ -28,18 +52,17 @@ export function* recordWeaknesses(
   isPublic: boolean,
   path: string,
 ): Generator<Problem> {
-  const { name, rules, askVisitor } = tool;
+  const { name, rules } = tool;
   const reads = gate.reads(name);
-  const onUser = reads.rules.findIndex(({ user }) => user);
-  // A guest shows that a record is theirs by typing something that is in it.
-  const guard = reads.rules.findIndex(
-    ({ user, lookups, arguments: named }, index) =>
-      rules[index]?.otherwise !== "staff" &&
-      (user || (lookups.length > 0 && named.some((key) => askVisitor.includes(key)))),
+  const onUser = reads.rules.findIndex(
+    ({ user }, index) => user && rules[index]?.otherwise === "staff",
   );
-  const [exposed] = exposedLookups(gate, tool);
+  const guards = exposedLookups(gate, tool).map(
+    (read) => [read, guardOf(gate, tool, choosersOf(reads.shown, read))] as const,
+  );
+  const [exposed, guard = -1] = guards.find(([, index]) => index < 0) ?? guards[0] ?? [];
 
-  if (guard < 0 && onUser >= 0) {
+  if (onUser >= 0 && guardOf(gate, tool) < 0) {
     yield {
       code: "user_only_escalates",
       path: `${path}/rules/${onUser}/otherwise`,
@@ -49,13 +72,13 @@ export function* recordWeaknesses(
     yield {
       code: "unguarded_record",
       path,
-      message: `"${name}" shows a record of "${exposed}" with no rule on user, so a caller can see another's. Add one, such as record.customer == user.id.`,
+      message: `"${name}" shows a record of "${exposed}" that no rule relates to user, so a caller can see another's. Add one, such as record.customer == user.id.`,
     };
   }
 
   const values = Object.keys(tool.let ?? {});
   const telling = rules.findIndex(({ message }) =>
-    values.some((value) => stringifyJson(message).includes(`{${value}}`)),
+    values.some((value) => stringifyJson(message).match(`\\{ *${value} *[:}]`)),
   );
   if (exposed && telling >= 0 && telling <= guard && reads.rules[guard]?.lookups.length) {
     yield {

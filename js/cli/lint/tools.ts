@@ -1,8 +1,8 @@
 // Declarations that load but are weak.
 import type { Gate } from "../../core/gate.js";
-import type { ResolvedTool, Rule, Tool } from "../../core/manifest.js";
+import type { ResolvedTool, Tool } from "../../core/manifest.js";
+import { describing } from "../../core/outline.js";
 import type { Problem } from "../../core/types.js";
-import { isObject } from "../../server/config/check.js";
 import { requestReadsUser } from "../user.js";
 import { recordWeaknesses } from "./records.js";
 import { schemaWeaknesses } from "./schemas.js";
@@ -10,27 +10,19 @@ import { schemaWeaknesses } from "./schemas.js";
 /** Shorter than this, a description cannot say both what a tool does and to what. */
 const THIN_DESCRIPTION = 25;
 
-/** A rule's text without what its string literals hold. */
-function codeOf({ require = "" }: Rule): string {
-  return require.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/gs, '""');
-}
-
 /** A rule that reads a property which was left out fails, with a message about something else. */
-function* unguardedReads({ rules, inputSchema }: ResolvedTool, path: string): Generator<Problem> {
-  const { properties, required } = isObject(inputSchema) ? inputSchema : {};
-  const optional = Object.keys(properties ?? {}).filter(
-    (name) => ![required].flat().includes(name),
-  );
-  for (const [index, rule] of rules.entries()) {
-    const code = codeOf(rule);
-    const named = (pattern: RegExp) => Array.from(code.matchAll(pattern), (match) => match[1]);
-    const read = named(/(?<![\w.])args\.(\w+)/g);
-    const guarded = /\bin\s+args\b(?!\.)/.test(code) ? read : named(/\bhas\(\s*args\.(\w+)/g);
-    for (const name of optional.filter((key) => read.includes(key) && !guarded.includes(key))) {
+function* unguardedReads(gate: Gate, name: string, path: string): Generator<Problem> {
+  const schemas = describing([gate.outline(name)]);
+  const isOptional = (key: string) =>
+    schemas.some(({ properties }) => properties.has(key)) &&
+    !schemas.some(({ required }) => required.includes(key));
+  for (const [index, { arguments: read, tested }] of gate.reads(name).rules.entries()) {
+    const place = `${path}/rules/${index}/${gate.tool(name)?.rules[index]?.once ? "once" : "require"}`;
+    for (const key of read.filter((each) => isOptional(each) && !tested.includes(each))) {
       yield {
         code: "unguarded_optional",
-        path: `${path}/rules/${index}/require`,
-        message: `"${name}" is optional, and this rule can deny a call without it. Test has(args.${name}).`,
+        path: place,
+        message: `"${key}" is optional, and this rule can deny a call without it. Test has(args.${key}).`,
       };
     }
   }
@@ -73,6 +65,6 @@ export function* toolWeaknesses(
   if (written.inputSchema !== undefined) {
     yield* schemaWeaknesses(gate.outline(name), `${path}/inputSchema`);
   }
-  yield* unguardedReads(tool, path);
+  yield* unguardedReads(gate, name, path);
   yield* recordWeaknesses(gate, tool, isPublic, path);
 }

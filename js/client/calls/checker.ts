@@ -44,7 +44,14 @@ export class Checker {
     return toVerdict({ ...(await this.checkToRun(call, given)), values: undefined });
   }
 
+  /** Faults in the page's own tools have no server to hear of them, so they go to its console. */
   async checkToRun(call: Call, given: CheckContext): Promise<Verdict> {
+    const verdict = await this.#decide(call, given);
+    verdict.faults?.forEach(logError);
+    return verdict;
+  }
+
+  async #decide(call: Call, given: CheckContext): Promise<Verdict> {
     this.#link.closing.throwIfAborted();
     const { gate } = this.#link.session;
     const written = asText(call);

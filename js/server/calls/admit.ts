@@ -117,7 +117,8 @@ export async function admit(
   }
   call.work.claims = claims;
   const lookups = checked.verdict.lookups?.map(({ tool }) => tool);
-  const details: Details = { repairs: checked.repairs, lookups, ...signature };
+  const { faults, logged } = checked.verdict;
+  const details: Details = { repairs: checked.repairs, lookups, faults, logged, ...signature };
   details.marks = tally(transaction, call, context.gate.tool(call.row.tool), checked, step);
 
   if (entry?.status === "denied") {

@@ -21,7 +21,7 @@ import { traced } from "../telemetry.js";
 import type { CallContext } from "./context.js";
 import { readCounts } from "./counts.js";
 import { TIMED_OUT, within } from "./deadline.js";
-import { reportThrown } from "./faults.js";
+import { reportFaults, reportThrown } from "./faults.js";
 import { guessable } from "./guesses.js";
 import { readHistory } from "./history.js";
 import { fetchRecord, lookupQuotas } from "./lookups.js";
@@ -82,7 +82,7 @@ function judge(
 /** What rules read of earlier calls. */
 function pastIn(db: Database, { requester }: Proposal): RecordSources {
   return {
-    history: (tool, range) => readHistory(db, requester, tool, range),
+    history: (tool, range, parts) => readHistory(db, requester, tool, range, parts),
     once: (tool, values) => takenOnce(db, tool, values),
   };
 }
@@ -214,6 +214,7 @@ export async function check(
   const step = () => judge(context, proposal, { ...counts, now, holds }, known);
   // A record that only this step turns out to need is not fetched, so the call is refused.
   const verdict = await inquire(step, pastIn(db, proposal), known);
+  reportFaults(context, verdict);
   let problems = objections.length > 0 ? objections : verdict.problems;
   if (verdict.run === "page") {
     const message = `"${verdict.tool}" runs in the page, not on the server.`;

@@ -41,7 +41,7 @@ export interface CallContext extends JournalFunctions {
   store: Store;
   limits: ServerLimits;
   tools: Map<string, ServerTool>;
-  /** The tools whose values are kept, since some rule reads their history. */
+  /** The tools whose history some rule reads. Their calls are kept for it, even those of a read. */
   remembered: Set<string>;
   /** Called in the commit in which a call begins to wait for staff, or becomes `unknown`. */
   awaitsStaff(call: Waiting, transaction: Transaction): Promise<void>;

@@ -194,7 +194,8 @@ export async function claim(
     await takeOnce(transaction.db, call.row.id, once);
   }
   const execution = executionOf(call, verdict.values);
-  if (context.remembered.has(tool.name)) {
+  // A rule that is added later may need the values of a write that ran before it.
+  if (context.remembered.has(tool.name) || (call.work.isWrite && verdict.values)) {
     await remember(transaction.db, execution);
   }
 

@@ -1,7 +1,8 @@
 // What rules read as `history`: a caller's calls that have started and are not known to have failed.
 import type { Gate } from "../../core/gate.js";
 import { parseJson, stringifyJson } from "../../core/json.js";
-import type { Arguments, HistoryEntry } from "../../core/types.js";
+import type { Arguments, HistoryEntry, HistoryRange } from "../../core/types.js";
+import { isObject } from "../config/check.js";
 import type { Requester } from "../sessions/caller.js";
 import type { Database } from "../store/connection.js";
 import { select, update } from "../store/statements.js";
@@ -31,22 +32,39 @@ export async function remember(db: Database, call: Execution): Promise<void> {
   ]);
 }
 
+/** What rules read of a call's `args`, `values` or `result`: all, some fields, or nothing. */
+function partOf(name: string, parts: string[], whole: unknown): unknown {
+  if (parts.includes(name) || !isObject(whole)) {
+    return whole;
+  }
+  return Object.fromEntries(
+    Object.entries(whole).filter(([key]) => parts.includes(`${name}/${key}`)),
+  );
+}
+
 /**
- * A call from before any rule read its tool's history counts too, with the arguments that the
- * journal has. `status || ''` keeps the planner on the journal's index of call ids.
+ * Loads only the `parts` that rules read, since results can be large. A call that kept no values
+ * counts too, with the arguments that the journal has. `status || ''` keeps the planner on the
+ * journal's index of call ids.
  */
 export async function readHistory(
   db: Database,
   { userId, sessionId }: Requester,
   tool: string,
-  { since, limit }: { since: number; limit: number },
+  { since, limit }: HistoryRange,
+  parts: string[],
 ): Promise<HistoryEntry[]> {
+  const reads = (name: string) => parts.some((part) => part.split("/")[0] === name);
+  const journaled = `(select payload from callgate_journal as entry
+    where entry.call_id = callgate_calls.id and entry.status || '' = 'running' limit 1)`;
+  const kept = [
+    ...(reads("args") || reads("values") ? ["started_with"] : ["null"]),
+    ...(reads("args") ? [journaled] : []),
+  ];
   const rows = await select<Row>(
     db,
-    `select status, outcome, coalesce(started_at, created_at) as at, coalesce(started_with, (
-        select payload from callgate_journal as entry
-        where entry.call_id = callgate_calls.id and entry.status || '' = 'running' limit 1
-      ), '{}') as started
+    `select status, ${reads("result") ? "outcome" : "'{}'"} as outcome,
+        coalesce(started_at, created_at) as at, coalesce(${kept.join(", ")}, '{}') as started
       from callgate_calls
       where ${userId === null ? "session_id" : "user_id"} = $1 and tool = $2
         and status in ('done', 'running', 'unknown') and coalesce(started_at, created_at) >= $3
@@ -56,6 +74,7 @@ export async function readHistory(
   return rows.map(({ status, outcome, at, started }) => {
     const { arguments: text = "{}", values } = parseJson(started) as Partial<Execution>;
     const { result } = parseJson(outcome) as { result?: unknown };
-    return { args: parseJson(text) as Arguments, values, result, at, status };
+    const args = reads("args") ? (partOf("args", parts, parseJson(text)) as Arguments) : {};
+    return { args, values, result: partOf("result", parts, result), at, status };
   });
 }

@@ -50,9 +50,15 @@ function holdsSchemaObject(schema: unknown): boolean {
 
 /** A manifest is only JSON, so a schema object in one would lose its refinements. */
 export function refuseSchemaObjects(manifest: ManifestSource): void {
-  const { tools } = Object(manifest);
-  for (const { name, inputSchema } of Array.isArray(tools) ? tools.map(Object) : []) {
-    if (isLibraryObject(inputSchema) || holdsSchemaObject(inputSchema)) {
+  const { tools, userSchema } = Object(manifest);
+  const hasObject = (schema: unknown) => isLibraryObject(schema) || holdsSchemaObject(schema);
+  if (hasObject(userSchema)) {
+    throw new TypeError(
+      "The userSchema is a schema object. Give its JSON Schema: z.toJSONSchema().",
+    );
+  }
+  for (const { name, inputSchema, outputSchema } of Array.isArray(tools) ? tools.map(Object) : []) {
+    if (hasObject(inputSchema) || hasObject(outputSchema)) {
       throw new TypeError(
         `"${name}" has a schema object, so declare it in \`tools\`, not \`manifest\`.`,
       );
@@ -60,20 +66,23 @@ export function refuseSchemaObjects(manifest: ManifestSource): void {
   }
 }
 
-function jsonSchemaOf(tool: CodeTool | CodeBuiltin): unknown {
-  const standard = standardOf(tool.inputSchema);
-  const subject = `The inputSchema of "${tool.name}"`;
+/** A result is not parsed, so it too is described by what its schema takes as input. */
+function jsonSchemaOf(tool: CodeTool | CodeBuiltin, key: "inputSchema" | "outputSchema"): unknown {
+  const standard = standardOf(tool[key]);
+  const subject = `The ${key} of "${tool.name}"`;
   if (!standard) {
-    if (holdsSchemaObject(tool.inputSchema)) {
+    if (holdsSchemaObject(tool[key])) {
       throw new TypeError(`${subject} is a plain object of schema objects. Wrap it in z.object().`);
     }
-    return tool.inputSchema;
+    return tool[key];
   }
   if (!standard.jsonSchema) {
     throw new TypeError(`${subject} does not implement Standard JSON Schema, as zod 4.2 does.`);
   }
+  // A record may hold a Date or a bigint, which JSON Schema has no type for.
+  const lenient = key === "outputSchema" && { libraryOptions: { unrepresentable: "any" } };
   try {
-    return standard.jsonSchema.input({ target: "draft-2020-12" });
+    return standard.jsonSchema.input({ target: "draft-2020-12", ...lenient });
   } catch (cause) {
     throw new TypeError(`${subject} has no JSON Schema: ${(cause as Error).message}`, { cause });
   }
@@ -87,7 +96,11 @@ function withCodeTools(
   const declared = tools.map((tool, index) => {
     expectOption(isObject(tool), `tools[${index}]`, "an object");
     const { execute: _execute, ...declaration } = tool;
-    return { ...declaration, inputSchema: jsonSchemaOf(tool) };
+    return {
+      ...declaration,
+      inputSchema: jsonSchemaOf(tool, "inputSchema"),
+      outputSchema: jsonSchemaOf(tool, "outputSchema"),
+    };
   });
   // Trimming drops a byte order mark.
   const base = (typeof manifest === "string" ? parseJson(manifest.trim()) : manifest) as Manifest;

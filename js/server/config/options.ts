@@ -57,11 +57,13 @@ export type ToolSchema = StandardSchema | JsonSchema;
 type ArgumentsOf<Schema> = Schema extends StandardSchema<infer Output> ? Output : any;
 
 /** A tool and the function that runs it. Any key of a manifest's tool may be added. */
-export interface CodeTool<Schema = ToolSchema> extends Omit<ToolPolicy, "run"> {
+export interface CodeTool<Schema = ToolSchema> extends Omit<ToolPolicy, "run" | "outputSchema"> {
   builtin?: undefined;
   name: string;
   description: string;
   inputSchema: Schema;
+  /** Describes what `execute` returns, for the rules that look it up. It transforms nothing. */
+  outputSchema?: ToolSchema;
   execute(args: ArgumentsOf<Schema>, context: HandlerContext): unknown;
 }
 
@@ -157,7 +159,7 @@ export interface EndpointOptions<Schemas extends readonly ToolSchema[] = readonl
 }
 
 export interface ErrorContext {
-  /** What the endpoint was doing: "request", "tool", "model", "maintenance"... */
+  /** What the endpoint was doing: "request", "tool", "rule", "model", "maintenance"... */
   during: string;
   tool?: string;
   callId?: string;

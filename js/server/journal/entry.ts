@@ -15,6 +15,8 @@ export type Payload = Pick<
   | "truncated"
   | "problems"
   | "escalation"
+  | "logged"
+  | "faults"
   | "lookups"
   | "preview"
   | "repairs"
@@ -82,7 +84,8 @@ function maskEscalation({ code, path, rule }: Problem): Problem {
 
 function maskPayload(payload: Payload, mask: JournalFunctions["mask"]): Payload {
   const { personal = [], problems, escalation, repairs, result, display, error, reason } = payload;
-  const related = { problems, repairs, result, display, error, reason };
+  const { logged, faults } = payload;
+  const related = { problems, logged, faults, repairs, result, display, error, reason };
   const masked = mask(personal, payload.arguments ?? "", related);
   return {
     ...payload,

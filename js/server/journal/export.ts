@@ -35,6 +35,8 @@ const CSV_COLUMNS = [
   "lookups",
   "preview",
   "revision",
+  "logged",
+  "faults",
   "hash",
 ] satisfies (keyof JournalEntry)[];
 

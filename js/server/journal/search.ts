@@ -126,14 +126,22 @@ export async function* allRows(db: Database, search: Search): AsyncGenerator<Jou
 
 function textsOf(entry: JournalEntry): string[] {
   const { key, result, display, problems = [], escalation = [], error, by, reason } = entry;
-  const messages = [...problems, ...escalation].flatMap(({ message, messages = {} }) => [
-    message,
-    ...Object.values(messages),
-  ]);
-  const shown = entry.preview?.lines.map(({ value }) => value);
-  return [key, entry.arguments, result, display, shown, ...messages, error, by, reason].map(
-    (part = "") => (typeof part === "string" ? part : stringifyJson(part)),
+  const messages = [...problems, ...escalation, ...(entry.logged ?? [])].flatMap(
+    ({ message, messages = {} }) => [message, ...Object.values(messages)],
   );
+  const shown = entry.preview?.lines.map(({ value }) => value);
+  return [
+    key,
+    entry.arguments,
+    result,
+    display,
+    shown,
+    ...messages,
+    entry.faults,
+    error,
+    by,
+    reason,
+  ].map((part = "") => (typeof part === "string" ? part : stringifyJson(part)));
 }
 
 /** Text is sought in what the reader is shown, or a masked value could be guessed letter by letter. */

@@ -1,4 +1,4 @@
-import type { Outcome, Preview, Problem, Repair } from "../../core/types.js";
+import type { Fault, Outcome, Preview, Problem, Repair } from "../../core/types.js";
 
 /** One event in the journal. A call has an entry for each status it passes through. */
 export interface JournalEntry {
@@ -32,6 +32,10 @@ export interface JournalEntry {
   problems?: Problem[];
   /** The `otherwise: staff` rules that sent the call to staff. */
   escalation?: Problem[];
+  /** The `otherwise: log` rules that were false, or had a fault. */
+  logged?: Problem[];
+  /** The place and the cause of each `rule_error`. */
+  faults?: Fault[];
   /** The tool of each look-up that the check made. The records are not kept. */
   lookups?: string[];
   /** What the visitor or staff agreed to. Its id and all its values are personal. */

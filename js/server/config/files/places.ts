@@ -26,6 +26,9 @@ export type PlacedProblem = Problem & Place;
 /** How the core's reader ends a message. */
 const READER_PLACE = / \(line (\d+), column (\d+)\)\.$/;
 
+/** How the core starts a message about an expression. It counts from the expression's start. */
+const EXPRESSION_PLACE = /^At (?:line \d+, )?column \d+: (.)/;
+
 /** By a scalar's style: what is written for one unit of its text. White space is left aside. */
 const WRITTEN_UNIT: Record<string, RegExp> = {
   QUOTE_DOUBLE: /(\\[\sntr])|\\u....|\\x..|\\.|\S/g,
@@ -135,7 +138,15 @@ export class PlacedText {
   /** Problems that point into `json`, with their places and in the order of the file. */
   place<Given extends Problem>(problems: readonly Given[]): (Given & Place)[] {
     const placed = problems.map((problem) => ({ ...problem, ...this.locate(problem) }));
-    return placed.sort((left, right) => left.line - right.line || left.column - right.column);
+    // An expression that tools share by an anchor is wrong in each of them, but is written once.
+    const said = new Set<string>();
+    const isNew = (problem: Given & Place) => {
+      const { size } = said;
+      return said.add(describePlace(problem) + problem.message).size > size;
+    };
+    return placed
+      .filter((problem) => problem.start === undefined || isNew(problem))
+      .sort((left, right) => left.line - right.line || left.column - right.column);
   }
 
   protected locate({ path, start, message }: Problem): Place & { message: string } {
@@ -144,7 +155,8 @@ export class PlacedText {
       line && isJsonFile(this.file)
         ? { file: this.file, line: Number(line), column: Number(column) }
         : this.placeOf(path, start);
-    return { message: message.replace(READER_PLACE, "."), ...place };
+    const said = message.replace(EXPRESSION_PLACE, (_, first: string) => first.toUpperCase());
+    return { message: said.replace(READER_PLACE, "."), ...place };
   }
 
   #placeAt(offset: number): Place {
