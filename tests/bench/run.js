@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { bundleBytes, entryBytes } from "../support/size.js";
 import { inFreshProcess, median, printTable, race, rounded } from "./measure.js";
 import { PEERS } from "./peers.js";
+import { retail } from "./retail.js";
 import { rules } from "./rules.js";
 import { sampleSets, take } from "./samples.js";
 import { streaming } from "./streaming.js";
@@ -33,6 +34,8 @@ function timeCalls(checks, tools, kind) {
 
 const parts = {
   rules,
+
+  retail,
 
   async calls() {
     const valid = {};
