@@ -60,8 +60,10 @@ function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | und
   const call = turn?.tool_calls?.find(({ id }) => id === message.tool_call_id);
   const content = parse(text);
   const { status, message: note, problems } = Object(Object(content).error ?? content);
-  // A result is wrapped when the visitor edited the call.
-  const result = Object(content).argumentsChangedByVisitor ? content.result : content;
+  // A result is wrapped when the visitor edited the call, or was shown its view.
+  const { argumentsChangedByVisitor, shown } = Object(content);
+  const result =
+    status === "done" && (argumentsChangedByVisitor || shown) ? content.result : content;
   const told =
     status && note && status !== "done" ? { status, problems } : { status: "done", result };
   return call && { name: call.function.name, ...told };

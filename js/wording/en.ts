@@ -128,7 +128,7 @@ export const english = Object.freeze({
   "problem.quoted": "“{name}”",
   "problem.unexpected": "This isn’t expected here. Remove it.",
   "problem.choice": "Choose one of the options.",
-  "problem.gone": "This has just been taken, or is no longer available. Choose another.",
+  "problem.gone": "This has just been taken, or is no longer available. Choose one of the options.",
   "problem.pattern": "This isn’t in the expected format.",
   "problem.example": "Example: {example}",
   "problem.string": "This must be text.",

@@ -128,7 +128,8 @@ export const french: Messages = {
   "problem.quoted": "«\u00a0{name}\u00a0»",
   "problem.unexpected": "Ce champ n’est pas prévu ici. Retirez-le.",
   "problem.choice": "Choisissez l’une des options.",
-  "problem.gone": "Ce choix vient d’être pris, ou n’est plus disponible. Faites-en un autre.",
+  "problem.gone":
+    "Ce choix vient d’être pris, ou n’est plus disponible. Choisissez l’une des options.",
   "problem.pattern": "Le format n’est pas celui attendu.",
   "problem.example": "Exemple\u00a0: {example}",
   "problem.string": "La valeur doit être du texte.",

@@ -197,6 +197,26 @@ test("the card has the preview and choices, and a price that changed is asked ag
   assert.deepEqual(booked(), [{ hour: 18 }]);
 });
 
+test("confirm waits for an edit, and the hook gives the escalation, the view and the receipt", async (t) => {
+  const tool = order({
+    rules: [{ require: "args.count < 3", message: "Ask us.", otherwise: "staff" }],
+    preview: [{ label: "Price", value: 40, currency: "EUR" }],
+    view: [{ label: "Order", value: "{'text': string(args.count), 'url': '/orders'}" }],
+  });
+  const replies = [{ calls: [{ name: "order", arguments: { count: 3 } }] }, { text: "Ordered." }];
+  const { page, when } = await open(t, replies, { tools: [tool] });
+  await page.evaluate("void chat.send('Three, please')");
+  assert.equal((await when("waiting")).card.escalation[0].message, "Ask us.");
+
+  await page.evaluate("{ const { edit, confirm } = chat.card; edit({ count: 2 }); confirm() }");
+  const [{ status, view, receipt }] = (await when("ready")).calls;
+  assert.deepEqual([status, tool.runs[0].args], ["done", { count: 2 }]);
+  assert.deepEqual(view[0].items, [{ text: "2", url: new URL("/orders", page.url()).href }]);
+  assert.deepEqual(receipt.lines[0].values, ["40,00\u00a0€"]);
+  const links = "['/orders', 'https://evil.example'].map(chat.mayLink)";
+  assert.deepEqual(await page.evaluate(links), [true, false]);
+});
+
 test("a person's message joins the messages, and the state says who has the conversation", async (t) => {
   const handover = { calls: [{ name: "handover", arguments: { summary: "Help" } }] };
   const { page, when, shop } = await open(t, [handover, { text: "Passed on." }], {

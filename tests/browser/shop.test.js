@@ -132,6 +132,7 @@ test("in French on a phone, a page tool runs and a booking takes the visitor's o
   const { page, say, reply, messages } = await openShop(t, `${url}?lang=fr`, options);
   await page.getByRole("button", { name: "Le gravel est-il en stock ?" }).click();
   await reply("il nous en reste 3");
+  await page.locator("[part=view] li:has(img)", { hasText: "3 en stock" }).waitFor();
   assert.match(await page.title(), /boutique d’exemple/);
   assert.equal(await page.locator("article.shown").getAttribute("id"), "gravel");
 
@@ -151,24 +152,24 @@ async function signIn(page) {
 test("a customer returns and cancels with the refund on the card, and only their own orders", async (t) => {
   const { url } = await startShop(t);
   const { page, say, reply, messages } = await openShop(t, url);
-  const preview = page.locator("[part=preview]");
+  const total = page.locator("[part=preview] .total");
   const confirm = () => page.getByRole("button", { name: "Confirm" }).click();
   await say("Cancel order 1043");
   await reply("Please sign in first");
   await signIn(page);
 
   await say("Return the helmet from order 1042");
-  await preview.getByText("€59.00").waitFor();
+  await total.getByText("€59.00").waitFor();
   await page.getByRole("checkbox", { name: "Lock" }).check();
-  await preview.locator("ins", { hasText: "€104.50" }).waitFor();
+  await total.locator("ins", { hasText: "€104.50" }).waitFor();
   assert.deepEqual(await seriousFindings(page), []);
   await page.reload();
-  await preview.getByText("€104.50").waitFor();
+  await total.getByText("€104.50").waitFor();
   await confirm();
   await reply("The return is recorded, and €104.50");
 
   await say("Cancel order 1043");
-  await preview.getByText("€119.90").waitFor();
+  await total.getByText("€119.90").waitFor();
   await confirm();
   await reply("The order is cancelled, and €119.90");
   await page.locator("#orders li", { hasText: /1043.*Cancelled/ }).waitFor();
@@ -212,7 +213,7 @@ test("a large refund waits for staff, who see the same preview, and their refusa
     await page.getByRole("button", { name: "Confirm" }).click();
     await page.getByText("Waiting for our team’s approval").waitFor();
     await desk.goto(`${url}console/approvals`);
-    await desk.getByText("€1,490.00").waitFor();
+    await desk.getByRole("listitem").getByText("€1,490.00").waitFor();
     await desk.getByText("What to return").waitFor();
     await desk.getByRole("button", { name: decision }).click();
     await reply(words);

@@ -7,8 +7,11 @@ import { byId } from "../dom.js";
 import { euros, words } from "../text/language.js";
 import tools from "./tools.json" with { type: "json" };
 
-/** A rule that sends a call to staff is left out: it reads `history`, which only a server has. */
-const pageTools = shopManifest.tools.map((tool) =>
+/**
+ * A rule that sends a call to staff is left out: it reads `history`, which only a server has. So
+ * are views, whose pictures and links are the shop's own page's.
+ */
+const pageTools = shopManifest.tools.map(({ view: _view, ...tool }) =>
   tool.rules ? { ...tool, rules: tool.rules.filter((rule) => !("otherwise" in rule)) } : tool,
 );
 

@@ -1,9 +1,10 @@
 // The page's own check of a call, with what the page knows.
 import { parseJson, sourceText, stringifyJson } from "../../core/json.js";
-import { recordOf } from "../../core/life.js";
-import { inquire } from "../../core/records.js";
-import type { Arguments, Call, CheckContext, Verdict } from "../../core/types.js";
+import { type Ending, recordOf } from "../../core/life.js";
+import { inquire, newKnown } from "../../core/records.js";
+import type { Arguments, Call, CheckContext, Known, Verdict } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
+import { withView } from "../../core/view.js";
 import { type Link, logError } from "../link.js";
 import { untilAborted, withDeadline } from "../waiting.js";
 import { callHandler } from "./handler.js";
@@ -18,6 +19,8 @@ function plain<Value>(value: Value): Value {
 export class Checker {
   readonly #link: Link;
   readonly #ledger: Ledger;
+  /** What each verdict on a page tool rests on, from which its view is made too. */
+  readonly #bases = new WeakMap<Verdict, { context: CheckContext; known: Known }>();
 
   constructor(link: Link, ledger: Ledger) {
     this.#link = link;
@@ -64,9 +67,34 @@ export class Checker {
     // The first step resolves the name that the model wrote, and so says whose limits apply.
     const usage = isHere ? this.#ledger.usage(first.tool) : undefined;
     const lookup = (tool: string, args: Arguments) => this.#lookUp(tool, args);
-    return toVerdict(
-      await inquire((known) => gate.step(written, { ...context, usage }, known), { lookup }),
-    );
+    const known = newKnown();
+    const step = () => gate.step(written, { ...context, usage }, known);
+    const verdict = toVerdict(await inquire(step, { lookup }, known));
+    this.#bases.set(verdict, { context, known });
+    return verdict;
+  }
+
+  /** The ending of a page tool with its view. `verdict` is the one that let the call run. */
+  async addView(verdict: Verdict, ending: Ending): Promise<Ending> {
+    const { gate } = this.#link.session;
+    const { tool, arguments: text } = verdict;
+    const basis = this.#bases.get(verdict);
+    if (!basis) {
+      return ending;
+    }
+    try {
+      const [viewed, faults] = await withView(
+        ending,
+        (result, known) => gate.view({ tool, arguments: text }, result, basis.context, known),
+        { lookup: (name, args) => this.#lookUp(name, args) },
+        basis.known,
+      );
+      faults?.forEach(logError);
+      return viewed;
+    } catch (error) {
+      logError(error);
+      return ending;
+    }
   }
 
   /** The verdict on what a visitor made of a card. `reveal` is for one that only the card shows. */

@@ -68,7 +68,8 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
       );
       const ending = await untilAborted(signal, handled);
       if (ending) {
-        return end(...ending);
+        const [event, ...faults] = ending;
+        return end(await checker.addView(verdict, event), ...faults);
       }
       const outcome = await end({ type: "timed_out" });
       if (isWrite) {

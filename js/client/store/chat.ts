@@ -130,8 +130,10 @@ export class ChatStore extends Observable<ChatSnapshot> {
     });
     if (!isKept) {
       this.#outbox.delete(message);
+      // It was written after any other that came back, and before whatever has been typed since.
+      const texts = [text, this.snapshot.draft].filter(Boolean);
+      this.setDraft((this.#isReturned ? texts.reverse() : texts).join("\n"));
       this.#isReturned = true;
-      this.setDraft([text, this.snapshot.draft].filter(Boolean).join("\n"));
       this.#publish();
     }
   }

@@ -66,6 +66,8 @@ export interface Checked {
   problems: Problem[];
   repairs: Repair[] | undefined;
   counters: CounterRow[];
+  /** What the verdict rests on, from which the tool's view is made too. */
+  basis: { context: CheckContext; known: Known };
 }
 
 function judge(
@@ -221,5 +223,7 @@ export async function check(
     problems = [{ code: "page_tool", path: "", message }];
   }
   const repairs = verdict.repairs.length > 0 ? firstRepairs(verdict.repairs) : undefined;
-  return { verdict, problems, repairs, counters };
+  const { audience, user } = proposal.requester;
+  const basis = { context: { audience, user, calls: Object(counts).calls, now }, known };
+  return { verdict, problems, repairs, counters, basis };
 }

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.js";
 import { parseJson } from "../../core/json.js";
-import { type CallEvent, endingOf, type Step } from "../../core/life.js";
+import { type CallEvent, type Ending, endingOf, type Step } from "../../core/life.js";
 import type { Arguments, Outcome } from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
 import { unavailable } from "../errors.js";
@@ -32,11 +32,12 @@ import {
   told,
 } from "./record.js";
 import type { Execution, ServerTool } from "./runner.js";
+import { type AddView, viewAdder } from "./view.js";
 
 type Execute = (signal: AbortSignal) => unknown;
 
 /** How a runner ended, and what the journal keeps of that. */
-type End = [event: CallEvent, details: Details];
+type End<Event = CallEvent> = [event: Event, details: Details];
 
 function executionOf({ row, work }: OpenCall, values: Arguments = {}): Execution {
   const { sessionId, userId, audience, user } = work.requester;
@@ -54,7 +55,12 @@ function executionOf({ row, work }: OpenCall, values: Arguments = {}): Execution
 }
 
 /** Also tells the owner of a fault. */
-function endOf(context: CallContext, { row, work }: OpenCall, value: unknown, threw: boolean): End {
+function endOf(
+  context: CallContext,
+  { row, work }: OpenCall,
+  value: unknown,
+  threw: boolean,
+): End<Ending> {
   const [event, ...faults] = endingOf(value, threw);
   for (const fault of faults) {
     reportThrown(
@@ -113,7 +119,13 @@ async function keepFinishing(context: CallContext, call: OpenCall, end: End): Pr
   }
 }
 
-function start(context: CallContext, { tool }: ServerTool, execute: Execute, call: OpenCall): void {
+function start(
+  context: CallContext,
+  { tool }: ServerTool,
+  execute: Execute,
+  call: OpenCall,
+  addView: AddView | undefined,
+): void {
   const started = performance.now();
   const controller = new AbortController();
   const running = (async () => execute(controller.signal))().then(
@@ -131,6 +143,13 @@ function start(context: CallContext, { tool }: ServerTool, execute: Execute, cal
     });
   }
 
+  async function recordAnswer(value: unknown, threw: boolean): Promise<OpenCall> {
+    const [ending, details] = endOf(context, call, value, threw);
+    // The outcome must be recorded before another instance may give the call up.
+    const leftMs = tool.timeoutMs + FIXED.outcomeGraceMs / 2 - (performance.now() - started);
+    return record([addView ? await addView(ending, leftMs) : ending, details]);
+  }
+
   /**
    * Records the end of a handler that outlived its deadline. An exception other than a ToolError
    * may be the abort itself, so it is ignored.
@@ -138,14 +157,14 @@ function start(context: CallContext, { tool }: ServerTool, execute: Execute, cal
   async function settleLate(): Promise<void> {
     const { value, threw } = await running;
     if (!threw || value instanceof ToolError) {
-      await record(endOf(context, call, value, threw));
+      await recordAnswer(value, threw);
     }
   }
 
   async function run(): Promise<OpenCall> {
     const ending = await within(tool.timeoutMs, running);
     if (ending !== TIMED_OUT) {
-      return record(endOf(context, call, ending.value, ending.threw));
+      return recordAnswer(ending.value, ending.threw);
     }
     const recorded = record([{ type: "timed_out" }, {}]);
     controller.abort(new DOMException(`Timed out after ${tool.timeoutMs} ms.`, "TimeoutError"));
@@ -175,12 +194,14 @@ export async function claim(
   transaction: Transaction,
   call: OpenCall,
   step: Step,
-  { counters, verdict }: Checked,
+  checked: Checked,
   details: Details,
 ): Promise<void> {
   if (context.closing.aborted) {
     throw unavailable("The endpoint is closing.");
   }
+  const { counters, verdict } = checked;
+  const addView = viewAdder(context, call.work.requester, checked);
   const target = context.tools.get(call.row.tool) as ServerTool;
   const { tool, runner } = target;
   const dueAt = Date.now() + tool.timeoutMs + FIXED.outcomeGraceMs;
@@ -202,7 +223,7 @@ export async function claim(
   if ("execute" in runner) {
     await runner.prepare?.(execution, transaction);
     const execute = inThisSpan<Execute>((signal) => runner.execute(execution, signal));
-    transaction.afterCommit(() => start(context, target, execute, call));
+    transaction.afterCommit(() => start(context, target, execute, call, addView));
     return;
   }
   const started = performance.now();
@@ -218,8 +239,10 @@ export async function claim(
   );
   // An attempt that fails is rolled back.
   const ending = event.type === "threw" && !attempt.ok ? { ...event, didNothing: true } : event;
+  // No record is fetched inside a transaction.
+  const viewed = addView ? await addView(ending, 0) : ending;
   const durationMs = Math.round(performance.now() - started);
-  call.row = (await finish(context, transaction, call, [ending, { ...said, durationMs }])).row;
+  call.row = (await finish(context, transaction, call, [viewed, { ...said, durationMs }])).row;
 }
 
 /** The outcome to send. A call running in this process is waited for, up to `backgroundAfterMs`. */

@@ -244,13 +244,10 @@ export class Card {
   /** Answers the first field that has a problem. */
   #showProblems(): Field | undefined {
     const { request, snapshot } = this.#store;
-    // A choice that the card offered, and that was refused when it was confirmed, has just gone.
+    // The call passed its check with these choices, so a value that is not among them has just gone.
+    const pointers = Object.keys(request.choices ?? {}).map((key) => key.replace(/\/\*.*/, ""));
     const hasGone = ({ code, path }: Problem) =>
-      code === "enum" &&
-      request.problems?.some((first) => first.code === code) &&
-      Object.keys(request.choices ?? {}).some((pointer) =>
-        path.startsWith(pointer.replace("/*", "")),
-      );
+      code === "enum" && pointers.some((pointer) => `${path}/`.startsWith(`${pointer}/`));
     const problems = snapshot.problems.map((problem) =>
       hasGone(problem) ? { ...problem, code: "gone" } : problem,
     );

@@ -8,7 +8,7 @@ useBrowser();
 const ann = (seconds) => signed({ sub: "ann", exp: inSeconds(seconds) });
 
 test("a renewed identity keeps the conversation, and another person's does not see it", async (t) => {
-  const { page, say, reply, press, alert, entries } = await openChat(t, {
+  const { page, say, reply, alert, entries } = await openChat(t, {
     identitySecret: IDENTITY_SECRET,
     attributes: `inline identity="${ann(600)}"`,
     replies: [calling("check_stock", { sku: "A" }), { text: "One." }, { text: "Two." }],
@@ -26,7 +26,7 @@ test("a renewed identity keeps the conversation, and another person's does not s
     ann(900),
   );
   await reply("One.");
-  await press("Try again");
+  await alert.waitFor({ state: "detached" });
   await say("Second");
   await reply("Two.");
 

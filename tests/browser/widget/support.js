@@ -88,7 +88,7 @@ export function heldReply(text, rest = "") {
 async function startAssistant(
   t,
   origin,
-  { identitySecret, tools = TOOLS, replies = [], handlers, limits },
+  { identitySecret, tools = TOOLS, replies = [], handlers, limits, links },
 ) {
   const asked = [];
   const runs = [];
@@ -109,7 +109,7 @@ async function startAssistant(
   }
 
   const started = await startEndpoint(t, {
-    manifest: { version: 1, tools },
+    manifest: { version: 1, tools, links },
     handlers: Object.fromEntries(tools.filter((tool) => !tool.run && !tool.builtin).map(recording)),
     model: { format: "openai-chat", name: "test", apiKey: "unused", fetch: model },
     allowedOrigins: [origin],

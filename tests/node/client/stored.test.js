@@ -48,3 +48,30 @@ for (const identity of [{}, { user: { id: "ann" } }]) {
     ]);
   });
 }
+
+// storage-sealed.json is what 0.2.0 left for a member, sealed with this secret: a finished read,
+// and an answer that was cut short.
+const SEALED = readFileSync(new URL("storage-sealed.json", import.meta.url), "utf8");
+const SECRET = "ab".repeat(32);
+
+test("a conversation sealed by 0.2.0 opens, and its cut answer is asked for again", async (t) => {
+  const site = await startSite(t, { tools });
+  site.identity = { user: { id: "ann" } };
+  site.network = async (path, pass) =>
+    path.startsWith("/sessions")
+      ? Response.json({ ...(await (await pass()).json()), secret: SECRET })
+      : pass();
+  const { token } = await site.endpoint.openSession(site.identity);
+  const storage = newStorage();
+  for (const [key, item] of Object.entries(JSON.parse(SEALED.replaceAll("TOKEN", token)))) {
+    storage.setItem(key, JSON.stringify(item));
+  }
+  const client = await site.connect({ storage });
+  const said = async () =>
+    (await client.transcript()).map((entry) => entry.text ?? entry.outcome.status);
+
+  assert.deepEqual(await said(), ["When does it open?", "done", "It op"]);
+  await collect(client.retry());
+  assert.deepEqual(await said(), ["When does it open?", "done", "Done."]);
+  assert.equal(site.model.requests[0].messages.at(-1).role, "tool");
+});

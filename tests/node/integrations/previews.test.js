@@ -8,6 +8,8 @@ import { connect, errorOf, REVISIONS } from "../../support/mcp.js";
 import { repairShop } from "../../support/repairs.js";
 
 const REPAIR = { name: "repair", arguments: { hour: 9 } };
+const VIEW = [{ label: "Paid", value: "tariff.price", currency: "EUR" }];
+const SHOWN = { lines: [{ label: "Paid", value: 40, currency: "EUR" }] };
 
 for (const revision of REVISIONS) {
   /** `answers` are the person's, in turn. Each may first change the shop. */
@@ -32,6 +34,12 @@ for (const revision of REVISIONS) {
     });
     assert.match(forms[1].message, /Price: €50.00\n\nhour: 18$/);
     assert.deepEqual(shop.booked(), [{ hour: 18 }]);
+  });
+
+  test(`MCP ${revision}: a view is data for the client, and not for its model`, async (t) => {
+    const { result } = await callWith(t, repairShop({ view: VIEW }), accept);
+    assert.deepEqual(result._meta["callgate/view"], SHOWN);
+    assert.doesNotMatch(JSON.stringify([result.content, result.structuredContent]), /Paid|shown/);
   });
 
   test(`MCP ${revision}: a price that changed under the form is asked again`, async (t) => {
@@ -68,6 +76,14 @@ test("AI SDK: the page hears of the preview and choices, and the model of neithe
   const { prompt } = await approve(first);
   assert.deepEqual(booked(), [{ hour: 9 }]);
   assert.doesNotMatch(JSON.stringify(prompt), /Price|Evening/);
+});
+
+test("AI SDK: the page hears of a view, and the model does not", async (t) => {
+  const { approve, first } = await asked(t, { view: VIEW });
+  const views = [];
+  const { prompt } = await approve(first, { onOutcome: ({ view }) => views.push(view) });
+  assert.deepEqual(views, [SHOWN]);
+  assert.doesNotMatch(JSON.stringify(prompt), /Paid/);
 });
 
 test("AI SDK: an approval of another price runs nothing, however often it is sent", async (t) => {

@@ -75,7 +75,7 @@ function lastMessage({ gate }: McpNeeds, { id, envelope }: ReplyContext, outcome
   const unknown = outcome.problems?.find(({ code }) => code === "unknown_tool");
   return unknown
     ? errorMessage(id, ERRORS.invalidParams, unknown.message)
-    : resultMessage(id, { ...envelope, ...callResult(gate, outcome) });
+    : resultMessage(id, callResult(gate, outcome, envelope));
 }
 
 function event(message: object): string {

@@ -32,10 +32,14 @@ const PENDING = JSON.stringify({
   message: "This call is recorded, and waits for approval or is still running. Do not repeat it.",
 });
 
-export function callResult(gate: Gate, outcome: Outcome): object {
+export function callResult(gate: Gate, outcome: Outcome, envelope?: object): object {
   const isPending = outcome.status === "running" || outcome.status === "needs_confirmation";
-  const { text, isError } = isPending ? { text: PENDING, isError: false } : gate.tell(outcome);
+  // A client may not show the view, so the model is not told that it was shown.
+  const { view, ...told } = outcome;
+  const { text, isError } = isPending ? { text: PENDING, isError: false } : gate.tell(told);
   return {
+    ...envelope,
+    ...(view && { _meta: { ...Object(envelope)._meta, "callgate/view": view } }),
     content: [{ type: "text", text }],
     structuredContent: isObject(outcome.result) ? outcome.result : undefined,
     isError,
