@@ -10,7 +10,8 @@ const BY_TOOL = ["records", "after", "history"];
 const PLAIN_TEXT = /^[\p{L}\p{N}\p{P}\p{S} ]*$/u;
 
 export function caseLines(given: Case, format: "yaml" | "json" = "yaml"): string[] {
-  const text = stringifyJson(given);
+  const { title, name, arguments: args, ...rest } = given;
+  const text = stringifyJson({ title, name, arguments: args, ...rest });
   if (format === "json") {
     return [text];
   }
