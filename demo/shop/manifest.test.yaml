@@ -37,7 +37,8 @@
               - { sku: helmet, name: { en: Helmet, fr: Casque }, price: 59 }
               - &lock { sku: lock, name: { en: Lock, fr: Antivol }, price: 45.5 }
         - arguments: { id: "1043" }
-          result: { id: "1043", customer: customer-1, status: preparing, card: "4242", lines: [*lock] }
+          result:
+            { id: "1043", customer: customer-1, status: preparing, card: "4242", lines: [*lock] }
   after:
     get_order: [{ arguments: { id: "1043" }, result: { status: cancelled } }]
   preview: { Refund: 45.5 }

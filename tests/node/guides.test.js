@@ -41,11 +41,12 @@ test("the policy refunds what it showed, and sends a total past 200 to staff", a
     "returns.yaml": block("name: return_items"),
     "returns.mjs": block("export const get_order"),
     "member.mjs": block("identify"),
-    "returns.test.yaml": block("expect:"),
+    "returns.test.yaml": example("docs/testing.md", "after:"),
   });
-  const [lint, cases] = commandsIn("docs/policy.md", "callgate test");
-  assert.equal((await site.run(`${lint} --max-warnings 0`)).code, 0);
-  assert.equal((await site.run(cases)).code, 0);
+  const [lint, ...tests] = commandsIn("docs/testing.md", "callgate test");
+  for (const command of [`${lint} --max-warnings 0`, ...tests]) {
+    assert.equal((await site.run(command)).code, 0, command);
+  }
   const [serve] = commandsIn("docs/policy.md", "callgate serve");
   const visitor = await visit((await site.serve(serve.replace("serve ", ""))).send);
 

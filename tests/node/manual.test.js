@@ -132,10 +132,9 @@ test("the sample schema and rules load", async () => {
   );
 });
 
-test("a new project passes the command page's case, and `readManifest` reads its manifest", async (t) => {
-  const site = project(t, { "case.yaml": example("docs/reference/cli.md", "expect:") });
+test("`readManifest` reads a new project's manifest", async (t) => {
+  const site = project(t);
   await site.run("init");
-  assert.equal((await site.run("test callgate.yaml case.yaml")).code, 0);
 
   const code = `${example("docs/reference/manifest.md", "readManifest")}
     const session = await endpoint.openSession();

@@ -138,6 +138,9 @@ export const init = defineCommand({
         ...(failure?.message.split("\n") ?? [
           `Set ${new Intl.ListFormat("en").format(settings)} in ${beside(".env")}, then:`,
           `  npx callgate serve ${manifest} --env ${beside(".env")}${handlers}`,
+          "",
+          `Give each tool a case in ${beside("callgate.test.yaml")}, and look for holes in your rules:`,
+          `  npx callgate probe ${manifest} ${beside("callgate.test.yaml")}`,
         ]),
       );
     }

@@ -19,10 +19,12 @@ import { counted, describeProblem, print, printJson } from "../output.js";
 import { Reads } from "../reads.js";
 import { readSite, type Site } from "../site.js";
 import { type CaseResult, describeFailure, readCases, runCase } from "./cases.js";
+import { describeCoverage, reportCoverage } from "./coverage.js";
 import { Replay } from "./replay.js";
 import type { Saying, SayingResult } from "./sayings.js";
 
 const MODEL_FLAGS = {
+  coverage: { help: "List the rules and conditions that no case made both true and false." },
   repeat: { value: "COUNT", help: "Say each message this many times, for a pass rate." },
   ...SITE_FLAGS,
   ...RECORD_FLAGS,
@@ -117,7 +119,7 @@ async function testCases(
       if ("say" in given) {
         sayings.push([given, place]);
       } else {
-        const result = await runCase(reads, given, place);
+        const result = await runCase(reads, { ...given, coverage: values.coverage }, place);
         cases.push(result);
         show(...(result.passed ? [] : describeFailure(gate, result)));
       }
@@ -143,9 +145,12 @@ async function testCases(
   }
 
   const failed = cases.filter(({ passed }) => !passed).length;
+  const verdicts = cases.flatMap((result) => ("verdict" in result ? result.verdict : []));
+  const coverage = values.coverage ? reportCoverage(site, verdicts) : undefined;
   if (values.json) {
-    printJson({ passed: cases.length - failed, failed, cases });
+    printJson({ passed: cases.length - failed, failed, cases, coverage });
   }
+  show(...(coverage ? describeCoverage(coverage) : []));
   show(`${counted(cases.length - failed, "case")} passed, ${failed} failed.`);
   return failed > 0 ? EXIT.found : EXIT.ok;
 }
@@ -168,7 +173,11 @@ export const test = defineCommand({
 
   async run([manifest = "", ...files], values) {
     if (values.journal) {
-      refuseFlags(values, ["repeat", "handlers", "documents", "prompt", "records"], "cases");
+      refuseFlags(
+        values,
+        ["coverage", "repeat", "handlers", "documents", "prompt", "records"],
+        "cases",
+      );
       if (files.length > (values.database === undefined ? 1 : 0)) {
         throw new UsageError("--journal takes one database, and no file of cases.");
       }

@@ -175,7 +175,9 @@ class Analysis {
         marks.push(leaf);
       } else {
         const near = [leaf, ...chosen.flatMap(({ leaves }) => leaves)];
-        ownership.doubt ??= near.find((each) => this.#mayNameCaller(each) && !this.#namesCaller(each));
+        ownership.doubt ??= near.find(
+          (each) => this.#mayNameCaller(each) && !this.#namesCaller(each),
+        );
       }
     }
     for (const { leaves, result } of held) {

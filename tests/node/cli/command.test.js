@@ -16,7 +16,7 @@ test("every command that the overview lists has its help", async (t) => {
   const { code, out } = await site.run("--help");
   const names = Array.from(out.matchAll(/^ {2}([a-z]+(?: [a-z]+)?) {2}/gm), (match) => match[1]);
   assert.equal(code, 0);
-  assert.equal(names.length, 10);
+  assert.equal(names.length, 11);
   for (const name of names) {
     assert.match((await site.run(`${name} -h`)).out, new RegExp(`callgate ${name}.*--json`, "s"));
   }

@@ -22,23 +22,38 @@ async function assertClean(t, manifest, writes, recordsOf) {
       return { ...given, now: AIRLINE_NOW, expect: "confirm", repeatable: true };
     });
   const report = await probed(manifest, cases);
-  assert.deepEqual(report.findings.map(({ message }) => message), []);
+  assert.deepEqual(
+    report.findings.map(({ message }) => message),
+    [],
+  );
   assert.ok(report.cases > cases.length / 2);
   t.diagnostic(`${report.trials} trials from ${report.cases} cases`);
 }
 
 test("the retail writes raise no alarm", needsCorpora, (t) =>
-  assertClean(t, corpusText("retail/callgate.yaml"), corpusRows("retail/writes.jsonl"), ({ records }) => ({
-    get_user_details: listed(records.users, (id) => ({ user_id: id })),
-    get_order_details: listed(records.orders, (id) => ({ order_id: id })),
-    get_product_details: listed(records.products, (id) => ({ product_id: id })),
-  })));
+  assertClean(
+    t,
+    corpusText("retail/callgate.yaml"),
+    corpusRows("retail/writes.jsonl"),
+    ({ records }) => ({
+      get_user_details: listed(records.users, (id) => ({ user_id: id })),
+      get_order_details: listed(records.orders, (id) => ({ order_id: id })),
+      get_product_details: listed(records.products, (id) => ({ product_id: id })),
+    }),
+  ),
+);
 
 test("the airline's writes raise no alarm", needsCorpora, (t) => {
-  const manifest = readFileSync(new URL("../../../examples/airline/callgate.yaml", import.meta.url), "utf8");
+  const manifest = readFileSync(
+    new URL("../../../examples/airline/callgate.yaml", import.meta.url),
+    "utf8",
+  );
   return assertClean(t, manifest, airlineWrites(), ({ user, records }) => ({
     get_customer: listed({ [user]: records.user }, (id) => ({ id })),
     get_reservation: listed(records.reservations, (id) => ({ id })),
-    get_flight: listed(records.flights, (key) => ({ flight_number: key.split(" ")[0], date: key.split(" ")[1] })),
+    get_flight: listed(records.flights, (key) => ({
+      flight_number: key.split(" ")[0],
+      date: key.split(" ")[1],
+    })),
   }));
 });

@@ -18,7 +18,7 @@ test("the sound retail manifest has no hole, and nothing goes untried", needsCor
 test("each mistake is refused or found, unless it needs a case", needsCorpora, async (t) => {
   const [manifest, cases] = retail();
   const sound = await probed(manifest, cases);
-  const mistakes = corpusRows("retail/mistakes.jsonl").filter(({ shownBy }) => shownBy !== "load");
+  const mistakes = corpusRows("retail/mistakes.jsonl");
   const found = { load: 0, probe: 0, cases: 0 };
   for (const { title, shownBy, find, replace } of mistakes) {
     const report = await probed(withMistake(manifest, find, replace), cases).catch((error) => {

@@ -1,0 +1,9 @@
+# By page, a sound case for each tool of its manifests, unless the page prints one itself.
+docs/reference/manifest.md:
+  - name: order_status
+    arguments: { order: "100042" }
+    audience: customer
+    user: { id: customer-1 }
+    expect: allow
+docs/reference/actions.md:
+  - { name: check_stock, arguments: { sku: A-100 }, expect: allow }
