@@ -86,8 +86,9 @@ export async function seed(database, entries) {
       attempts, error)
     select session_id, user_id, at, call_id, 'notify', 'public', arguments, '[]', 9, 'Gone.'
     from seeds where tool = 'refund'`);
-  await run(`insert into callgate_conversations (${owned}, thread, handed_over, held_until, heard)
-    select session_id, user_id, at, call_id, 1, 0, 0 from seeds where n % 101 = 0`);
+  await run(`insert into callgate_conversations (${owned}, thread, handed_over, held_until, heard,
+      active_at)
+    select session_id, user_id, at, call_id, 1, 0, 0, at from seeds where n % 101 = 0`);
   await run(`insert into callgate_lines (${owned}, id, seq, speaker, source, text)
     select session_id, user_id, created_at, thread || ' ' || n, n,
       case when n % 2 = 0 then 'user' else 'assistant' end, 'server', 'A line about a bicycle.'

@@ -59,7 +59,7 @@ async function jobsOf(database) {
     ...["tool=check_stock", "tool=check_stock&status=failed", `since=${day}&until=${day}`]
       .concat("text=touring", "text=Иван", "text=06 12 34 56 78")
       .map((search) => `/journal?${search}`),
-    ...["/journal/entry?seq=50000", "/conversations"],
+    ...["/journal/entry?seq=50000", "/conversations", "/conversations?text=Иван"],
   ];
   const person = Buffer.from(`user:${user}`).toString("base64url");
   return {

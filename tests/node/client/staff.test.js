@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { call, collect, endOf, newStorage, textOf, unreachable } from "../../support/client.js";
 import { dump, ENGINES } from "../../support/databases.js";
+import { eventually } from "../../support/endpoint.js";
 import { HANDOVER, linesOf, nextEvent, startHelpDesk } from "../../support/handover.js";
 import { hello } from "../../support/relay.js";
 import { stopClock } from "../../support/server.js";
@@ -191,4 +192,23 @@ test("a reply that is empty, too long or unsigned is refused", async (t) => {
     await assert.rejects(site.staff.reply(session, message), member);
   }
   assert.ok((await site.staff.conversation(session)).every(({ type }) => type !== "staff"));
+});
+
+test("a chat that was handed back long ago stops polling, and starts when its visitor writes", async (t) => {
+  const advance = stopClock(t);
+  const replies = [HANDOVER, ...Array(3).fill({ text: "Noted." })];
+  const { site, client, storage, session } = await handedOver(t, { replies });
+  await site.staff.reply(session, GREETING);
+  await site.staff.handBack(session, { by: GREETING.by });
+  await site.chat(client, "Thank you");
+  await client.close();
+
+  advance(20 * 60 * MINUTE);
+  const later = await site.connect({ storage });
+  await eventually(() => !later.standing().isOpen);
+  await site.chat(later, "One more thing");
+  const arrival = nextEvent(later, "staff");
+  await site.staff.reply(session, { ...GREETING, text: "Yes?" });
+  advance(MINUTE);
+  assert.equal((await arrival).text, "Yes?");
 });
