@@ -203,6 +203,7 @@ test("a chat that was handed back long ago stops polling, and starts when its vi
   await site.chat(client, "Thank you");
   await client.close();
 
+  await eventually(async () => (await site.staff.conversation(session)).length === 6);
   advance(20 * 60 * MINUTE);
   const later = await site.connect({ storage });
   await eventually(() => !later.standing().isOpen);

@@ -37,8 +37,11 @@ export async function addLines(db: Database, thread: Thread, lines: Line[]) {
       lines.map((line, at) => ({ ...line, session_id, user_id, created_at, seq: first + at })),
     )
     .onConflict((conflict) => conflict.doNothing())
-    .returning(["speaker", "seq"])
+    .returning("speaker")
     .execute();
+  if (added.length === 0) {
+    return added;
+  }
   await db
     .updateTable("callgate_conversations")
     .set({ active_at: created_at })
