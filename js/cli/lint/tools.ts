@@ -45,7 +45,9 @@ export function* toolWeaknesses(
       message: `A model chooses tools by their descriptions. Say what "${name}" does and when to use it.`,
     };
   }
-  if (isPublic && effect !== "read" && run !== "page" && !Object.keys(written.limit ?? {}).length) {
+  // `verify` has caps of its own.
+  const isLimited = Object.keys(written.limit ?? {}).length > 0 || tool.builtin === "verify";
+  if (isPublic && effect !== "read" && run !== "page" && !isLimited) {
     yield {
       code: "unlimited_write",
       path,

@@ -39,6 +39,13 @@ const UNREPEATABLE = [
   "check_failed",
   "lookup_failed",
   "truncated",
+  "busy",
+  "unsettled",
+  "code_wrong",
+  "code_expired",
+  "code_limit",
+  "code_unsent",
+  "signed_in",
 ];
 
 function isRepeatable({ code, expected }: Problem): boolean {

@@ -2,7 +2,7 @@
 import { stringifyJson } from "../../core/json.js";
 import { EndpointError } from "../errors.js";
 import type { Caller, Requester } from "../sessions/caller.js";
-import type { Sessions } from "../sessions/sessions.js";
+import type { Sessions, Use } from "../sessions/sessions.js";
 
 /** One request, with the caller that `identify` gave for it. */
 export interface Exchange {
@@ -40,13 +40,12 @@ export function tokenOf({ headers }: Request): string | undefined {
 export function requesterOf(
   sessions: Sessions,
   { request, caller }: Exchange,
-  isConfirming = false,
+  use: Use = {},
 ): Promise<Requester> {
   const token = tokenOf(request);
   if (!token) {
     const message = "Send the token from POST /sessions as `Authorization: Bearer <token>`.";
     throw new EndpointError(401, "no_token", message);
   }
-  const isPolling = request.method === "GET" || request.url.endsWith("/conversation");
-  return sessions.authenticate(token, caller, { isConfirming, isPolling });
+  return sessions.authenticate(token, caller, use);
 }

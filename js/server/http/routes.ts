@@ -28,11 +28,12 @@ export function coreRoutes({ sessions, calls, limits, describe }: Needs): Route[
     path: string,
     serve: (requester: Requester, exchange: Exchange) => Promise<unknown>,
   ): Route {
+    const use = { isPolling: method === "GET", isConfirming: path.endsWith("/confirm") };
     return {
       method,
       path,
       async serve(exchange) {
-        const requester = await requesterOf(sessions, exchange, path.endsWith("/confirm"));
+        const requester = await requesterOf(sessions, exchange, use);
         const value = await serve(requester, exchange);
         return value === undefined ? { status: 204 } : json(value);
       },

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createGate } from "callgate";
 import { createToolSet } from "callgate/ai-sdk";
+import { project } from "../../support/command.js";
 import { dump } from "../../support/databases.js";
-import { startEndpoint } from "../../support/endpoint.js";
+import { startEndpoint, visit } from "../../support/endpoint.js";
 import { startMailbox } from "../../support/mail.js";
 import { testOnBoth, tool } from "../../support/server.js";
 
@@ -172,6 +173,18 @@ test("a code lasts ten minutes, and a guest's session an idle hour", async (t) =
   await assert.rejects(guest.call("who"), { code: "session_ended" });
 });
 
+test("writing to staff keeps a guest signed in, and waiting for them does not", async (t) => {
+  t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+  const guest = await (await startShop(onSqlite(t), { transcripts: true })).verified();
+  const statuses = [];
+  for (const said of [[{ type: "user", text: "Hello" }], [], []]) {
+    t.mock.timers.tick(40 * MINUTE);
+    const body = { conversation: "one", from: 0, said };
+    statuses.push((await guest.request("POST", "/conversation", body)).status);
+  }
+  assert.deepEqual(statuses, [200, 200, 401]);
+});
+
 test("codes are capped for each inbox and each caller", async (t) => {
   const { ask, sent } = await startShop(onSqlite(t));
   let last;
@@ -270,6 +283,24 @@ test("the code is mailed in the visitor's language, and a failure reaches the ow
     ],
   );
   assert.equal((await confirm({ code: /\d{6}/.exec(french.text)[0] })).status, "done");
+});
+
+test("the command needs only an SMTP URL, and lints and replays the tool cleanly", async (t) => {
+  const mailbox = await startMailbox(t);
+  const site = project(t, {
+    "callgate.yaml": "tools:\n  - builtin: verify\n",
+    ".env": `CALLGATE_SMTP_URL=${mailbox.url}`,
+  });
+  const { send } = await site.serve("--env .env");
+  const visitor = await visit(send);
+  const { key } = await visitor.run("verify", { email: EMAIL });
+  await visitor.confirm(key, { code: "wrong" });
+  const [code] = /\d{6}/.exec(mailbox.mails[0].text);
+  assert.equal((await visitor.confirm(key, { code })).status, "done");
+
+  assert.doesNotMatch((await site.run("lint callgate.yaml")).out, /warning:|unlimited_write/);
+  const replay = await site.run("test callgate.yaml --journal callgate.db");
+  assert.equal(replay.code, 0, replay.out + replay.errors);
 });
 
 test("a verify tool that could not work stops the start", async (t) => {

@@ -101,12 +101,14 @@ export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
   }
 
   async function serve(exchange: Exchange): Promise<Answer> {
-    const requester = await requesterOf(sessions, exchange);
+    const requester = await requesterOf(sessions, exchange, { isPolling: true });
     const { sessionId } = requester;
     const sent = readPageReport(sessionId, await readJson(exchange.request, limits.bodyBytes));
     let thread = await threadOf(store.db, sessionId);
     const isKept = keepsAll || thread !== undefined;
     if (isKept && sent.lines.length > 0) {
+      // A guest who writes to staff is not idle.
+      await requesterOf(sessions, exchange);
       await recordReport(requester, sent);
       thread = await threadOf(store.db, sessionId);
     }
