@@ -24,7 +24,7 @@ function commandsIn(page, marker) {
 
 test("the README's manifest previews the customer's own order, and no other", async () => {
   const gate = await createGate(parse(example("README.md", "cancel_order")));
-  const lookup = () => ({ customer: "sam", total: 84.5 });
+  const lookup = () => ({ customer: "sam", status: "pending", total: 84.5 });
   const call = { name: "cancel_order", arguments: { id: "1043" } };
   const check = (id) => gate.check(call, { audience: "member", user: { id }, lookup });
 
