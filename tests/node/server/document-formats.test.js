@@ -13,6 +13,8 @@ test("prices, links and pictures read as a visitor sees them, in HTML and in Mar
     ["<span>39</span><span>,99 €</span>", "39,99 €"],
     ["€39<sup>1</sup> for 10<sup>12</sup> m<sup>2</sup>, 1<sup>er</sup>", "€39¹ for 10¹² m², 1er"],
     ["<span>Table for 4</span><span>12 €</span>", "Table for 4 12 €"],
+    ["€39<small>99</small>", "€39 99"],
+    ['<span class="old-price">€59</span> €49', "~~€59~~ €49"],
     ["<b>W</b><span>elcome</span>", "Welcome"],
     ["<del>€59</del><ins>€49</ins>", "~~€59~~ €49"],
     ['<span style="text-decoration: line-through">€59</span> €49', "~~€59~~ €49"],
@@ -40,9 +42,18 @@ test("a question in a plain button is kept with its answer", async (t) => {
   const { search } = await startLibrary(t, {
     "faq.html": `<h1>Help</h1><button>Do you engrave?</button><div hidden>Yes, for €5.</div>
       <button>Do you deliver abroad?</button><div>Only to Spain.</div><button>Add to cart</button>`,
+    "more.html": "<div><button>Wrapping</button></div><div hidden>In kraft paper.</div>",
   });
   assert.deepEqual(textsOf(await search("engraving")), ["Do you engrave?\nYes, for €5."]);
+  assert.deepEqual(textsOf(await search("kraft")), ["Wrapping\nIn kraft paper."]);
   assert.deepEqual(textsOf(await search("spain")), ["Do you deliver abroad?\nOnly to Spain."]);
+});
+
+test("a heading with nothing under it is a passage", async (t) => {
+  const { search } = await startLibrary(t, {
+    "home.html": "<h1>Shop</h1><h2>Free delivery above €50</h2><h2>Gifts</h2><p>We wrap.",
+  });
+  assert.deepEqual(textsOf(await search("delivery")), ["Free delivery above €50"]);
 });
 
 test("a footer that every page repeats is found once, while any page has it", async (t) => {

@@ -106,7 +106,16 @@ function sectionsOf(markdown: string, page: string): Section[] {
       }
     }
   }
-  return sections.filter(({ blocks }) => blocks.length > 0);
+  // A heading with nothing under it may be a statement, such as "Free delivery above €50".
+  return sections.flatMap((section, at) => {
+    const [text] = section.headings.slice(-1);
+    const next = sections[at + 1];
+    const isParent = next && (next.question || next.headings.length > section.headings.length);
+    if (section.blocks.length > 0) {
+      return section;
+    }
+    return text && !isParent ? { ...section, blocks: [{ text }] } : [];
+  });
 }
 
 /** Whole blocks while they fit, then whole sentences, then whole words. */
@@ -163,7 +172,8 @@ export async function passagesOf({ file, path, base }: DocumentFile): Promise<Pa
         isFooter,
       }));
     });
-  const passages = [...split(page.markdown, false), ...split(page.footer ?? "", true)];
+  const footer = split(page.footer ?? "", true).filter(({ text, subject }) => text !== subject);
+  const passages = [...split(page.markdown, false), ...footer];
   if (passages.length === 0) {
     throw new Error("It has no text. A scan needs OCR, and a page's scripts are not run.");
   }

@@ -10,9 +10,10 @@ const { createDocument } = (await import("@mixmark-io/domino" as string)).defaul
 const UNSEEN_TAGS = /^(script|style|template|noscript|nav|select|textarea|dialog|iframe|title)$/;
 /** Roles, ids and classes of navigation and of cookie notices. "menu" may be a restaurant's. */
 const UNSEEN_NAMES =
-  /(^| )(nav(bar|igation|header|footer)?|breadcrumbs?|toc|cookie-(banner|bar|consent|notice))( |$)/i;
+  /(^| )(nav(bar|igation|header|footer)?|breadcrumbs?|toc|skip(-link)?|cookie-(banner|bar|consent|notice))( |$)/i;
 const FOOTER_NAMES = /(^| )((site-|page-)?footer|contentinfo|sidebar|complementary)( |$)/i;
 const INLINE_TAGS = /^(span|a|b|strong|em|i|small|del|s|strike|ins|label|time|font)$/;
+const STRUCK_OUT = /line-through|\b(old|was)-price|price-+(old|was)\b/;
 const CONTACT_LINKS = 'a[href^="tel:"], a[href^="mailto:"]';
 
 function namesOf(element: Element): string {
@@ -29,11 +30,12 @@ function all(within: ParentNode, selector: string): Element[] {
 
 /** A button that unfolds an FAQ's answer is content. One such as "Add to cart" is not. */
 function isQuestion(button: Element): boolean {
+  const next = button.nextElementSibling ?? button.parentElement?.nextElementSibling;
   return (
     textOf(button).includes("?") ||
     button.hasAttribute("aria-expanded") ||
     /^(h\d|dt)$/.test(button.parentElement?.localName ?? "") ||
-    /^(div|p)$/.test(button.nextElementSibling?.localName ?? "")
+    /^(div|p)$/.test(next?.localName ?? "")
   );
 }
 
@@ -58,7 +60,7 @@ function isUnseen(element: Element, panels: Set<string | null>): boolean {
   return (
     UNSEEN_TAGS.test(name) ||
     (name === "button" && !isQuestion(element)) ||
-    (/^(div|[ou]l|section)$/.test(name) && UNSEEN_NAMES.test(namesOf(element)))
+    (/^(div|[ou]l|a)$/.test(name) && UNSEEN_NAMES.test(namesOf(element)))
   );
 }
 
@@ -70,7 +72,11 @@ function labelOf(picture: Element): string {
   if (label || !picture.closest("td")) {
     return label;
   }
-  const names = `${picture.getAttribute("src")?.split("/").at(-1)} ${picture.getAttribute("class")}`;
+  const file = picture.getAttribute("src")?.split("/").at(-1);
+  const names = `${file} ${picture.getAttribute("class")} ${picture.innerHTML}`.replaceAll(
+    "_",
+    " ",
+  );
   if (/\b(cross|times|xmark|close|no|non)\b/i.test(names)) {
     return "✗";
   }
@@ -78,13 +84,14 @@ function labelOf(picture: Element): string {
 }
 
 /** A style sheet parts `<span>Table for 4</span><span>12 €</span>`, but not a word's two halves. */
-function isApartFromNext(element: Element): boolean {
-  const next = element.nextSibling;
-  if (next?.nodeType !== element.ELEMENT_NODE || /^SU[BP]$/.test(next.nodeName)) {
+function areApart(left: Node | null, right: Node | null): boolean {
+  if (!textOf(left) || !textOf(right) || right?.nodeName === "SUP") {
     return false;
   }
-  const joint = textOf(element).slice(-2).padStart(2) + textOf(next).charAt(0);
-  return /(?<!\d[.,]|[\s\p{Sc}('’-])[\d\p{Lu}\p{Sc}]$|\d\p{L}$/u.test(joint);
+  const joint = textOf(left).slice(-2) + textOf(right).charAt(0);
+  return [left, right].some((node) => node?.nodeName === "#text")
+    ? /\d\d$/.test(joint)
+    : /(?<!\d[.,]|[\s\p{Sc}('’-])[\d\p{Lu}\p{Sc}]$|\d\p{L}$/u.test(joint);
 }
 
 /** Removes what is not content, and moves the footer and sidebars into `footer`. */
@@ -110,8 +117,13 @@ function prune(parent: Element, footer: Element, panels: Set<string | null>): vo
       prune(element, footer, panels);
       if (isFooter && isOutermost() && !element.querySelector("h1, main")) {
         footer.appendChild(element);
-      } else if (INLINE_TAGS.test(name) && isApartFromNext(element)) {
-        element.after(" ");
+      } else if (INLINE_TAGS.test(name)) {
+        if (areApart(element.previousSibling, element)) {
+          element.before(" ");
+        }
+        if (areApart(element, element.nextSibling)) {
+          element.after(" ");
+        }
       }
     }
   }
@@ -129,7 +141,9 @@ const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 rule(["b", "strong", "i", "em"], (text) => text);
 rule(["button", "summary"], (text) => `\n\n${text}\n\n`);
 rule(
-  (node) => /^(DEL|S|STRIKE)$/.test(node.nodeName) || /line-through/.test(node.style?.cssText),
+  (node) =>
+    /^(DEL|S|STRIKE)$/.test(node.nodeName) ||
+    STRUCK_OUT.test(`${node.getAttribute("style")} ${node.getAttribute("class")}`),
   (text) => text.replace(/\S.*\S|\S/g, "~~$&~~"),
 );
 rule("sup", (text, node) => {

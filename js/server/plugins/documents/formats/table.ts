@@ -28,12 +28,17 @@ function gridOf(rows: HTMLTableRowElement[]): Element[][] {
   return grid;
 }
 
-/** The header is the top rows that hold only headings, or else the first row. */
+/**
+ * The header is the top rows that hold only headings, or else the first row. A lower row that is one
+ * wide heading names a group of rows, and is no part of it.
+ */
 export function tableOf(table: HTMLTableElement, textOf: (cell: Element) => string): string {
   const grid = gridOf(Array.from(table.rows)).filter((row) => row.length > 0);
   const isData = (cell: Element) =>
     cell.localName === "td" && textOf(cell) && !cell.closest("thead");
-  const firstOfData = grid.findIndex((row) => row.some(isData));
+  const firstOfData = grid.findIndex(
+    (row, at) => row.some(isData) || (at > 0 && new Set(row).size === 1),
+  );
   const header = grid.splice(0, Math.max(firstOfData, 1));
   const width = [...header, ...grid].reduce((most, row) => Math.max(most, row.length), 0);
 
