@@ -25,7 +25,7 @@ tools:
   - builtin: handover
     limit: { perSession: 2, perDay: 10 }
 
-  # Searches the Markdown, HTML and text files in the folder "documents".
+  # Searches the Markdown, HTML, text, PDF and Word files in the folder "documents".
   - builtin: documents
 
   - builtin: unanswered
