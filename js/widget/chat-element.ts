@@ -69,10 +69,12 @@ export class CallgateChat extends BaseElement {
       if (open) {
         this.#bubble.markUnread();
         this.#panel.revealCard();
-      } else if (hadFocus) {
-        this.#panel.focus();
-        this.#panel.scrollToEnd();
+        return;
       }
+      if (hadFocus) {
+        this.#panel.focus();
+      }
+      this.#panel.scrollToEnd();
     });
   }
 

@@ -1,6 +1,13 @@
 // The widget's main flows, with real clicks and key presses, in each browser engine.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import {
+  CLAIM,
+  REFUND,
+  shopOptions,
+  TRACKING,
+  WRONG_REFUND,
+} from "../browser/widget/shown-support.js";
 import { BOOKING, becomes, calling, heldReply, serveChat } from "../browser/widget/support.js";
 import { objectOf } from "../support/server.js";
 import { DRIVERS } from "./drivers.js";
@@ -184,13 +191,30 @@ for (const [engine, startDriver] of Object.entries(DRIVERS)) {
       async (tab, { runs }) => {
         await tab.say("book two");
         await tab.fill("[name=quantity]", "4");
+        await tab.fill("[name=phone]", "555 0100");
         await tab.reload();
         await tab.holds("[name=quantity]", "4");
-        await tab.fill("[name=phone]", "555 0100\n");
+        await tab.holds("[name=phone]", "555 0100");
+        await tab.click("[part=confirm]");
         await tab.shows(REPLIES, "Booked.");
         await tab.reload();
         await tab.shows("[part=call]", "Book this repair · Done");
         assert.deepEqual(runs, [{ name: "book_repair", args: { quantity: 4, phone: "555 0100" } }]);
+      },
+    );
+
+    flow(
+      "a view, a card's items and both kinds of receipt are shown, and outlast a reload",
+      () => shopOptions({ replies: [TRACKING, REFUND, WRONG_REFUND, CLAIM] }),
+      async (tab) => {
+        await tab.say("refund both");
+        await tab.shows("[part=preview] .amount", "€59.00", "€45.50", "€32.00");
+        await tab.click("[part=confirm]");
+        await tab.shows(REPLIES, "✓ Refund — done");
+        await tab.reload();
+        await tab.shows("[part=view] img + * a", "Helmet");
+        await tab.shows("[part=receipt] .total .value", "€136.50");
+        await tab.shows(".log > .assistant + [part=receipt] .state", "Not allowed");
       },
     );
 

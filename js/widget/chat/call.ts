@@ -64,7 +64,11 @@ function statusLine({ tool, title, state }: CallEntry, wording: Wording): HTMLEl
   const name = tool || title ? wording.name() : language.say("call.unnamed");
   const words = sentence
     ? [sentence]
-    : [element("b", {}, name), " · ", language.say(`call.${state}`)];
+    : [
+        element("b", {}, name),
+        element("span", { class: "dot" }, " · "),
+        element("span", { class: "state" }, language.say(`call.${state}`)),
+      ];
   return element(
     "p",
     { class: "call", part: "call", "data-state": state },

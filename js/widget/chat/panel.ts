@@ -60,6 +60,8 @@ export class Panel {
   #ownNotice: string | null = null;
   #standing: Partial<Standing> = {};
   #followsEnd = true;
+  /** Where the conversation was last scrolled to, by the visitor or by `scrollToEnd`. */
+  #lastTop = 0;
 
   constructor(actions: PanelActions) {
     this.#actions = actions;
@@ -215,6 +217,8 @@ export class Panel {
   scrollToEnd(): void {
     this.#followsEnd = true;
     this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    // That is upwards if a card has just gone, and must not pass for the visitor's scrolling up.
+    this.#lastTop = this.#scroller.scrollTop;
   }
 
   /** Brings the card into view from its top, since it may be taller than the panel. */
@@ -244,12 +248,11 @@ export class Panel {
   }
 
   #keepAtEnd(content: HTMLElement): void {
-    let lastTop = 0;
     this.#scroller.addEventListener("scroll", () => {
       // Only scrolling up lets go of the end: content may grow before our own scroll is reported.
       const { scrollTop } = this.#scroller;
-      this.#followsEnd = this.#isNearEnd() || (this.#followsEnd && scrollTop >= lastTop);
-      lastTop = scrollTop;
+      this.#followsEnd = this.#isNearEnd() || (this.#followsEnd && scrollTop >= this.#lastTop);
+      this.#lastTop = scrollTop;
     });
     const observer = new ResizeObserver(() => {
       // A card that grows must not push its own preview out of view.

@@ -87,10 +87,11 @@ export const REFUND = calling("refund", { order: "1042" });
 export const WRONG_REFUND = calling("refund", { order: "2001" });
 export const CLAIM = { text: "**✓ Refund — done**" };
 
-/** `order.lines` may be changed, and `parcel` replaces members of what `track` answers. */
-export async function openShop(t, { handlers, parcel, ...options }) {
+/** Options for `serveChat`. `order.lines` may be changed, and `parcel` changes what `track` answers. */
+export function shopOptions({ handlers, parcel, ...options }) {
   const order = { lines: structuredClone(LINES) };
-  const chat = await openChat(t, {
+  return {
+    order,
     tools: TOOLS,
     site: { files: { "/helmet.svg": PICTURE } },
     handlers: {
@@ -107,7 +108,12 @@ export async function openShop(t, { handlers, parcel, ...options }) {
       ...handlers,
     },
     ...options,
-  });
+  };
+}
+
+export async function openShop(t, given) {
+  const options = shopOptions(given);
+  const chat = await openChat(t, options);
   const [receipt, view] = ["receipt", "view"].map((part) => chat.page.locator(`[part=${part}]`));
-  return { ...chat, order, receipt, view };
+  return { ...chat, order: options.order, receipt, view };
 }

@@ -17,6 +17,7 @@ test("a card lists its items, and its receipt outlasts a reload without being st
   const { page, say, card, receipt, reply } = await openShop(t, {
     replies: [REFUND, { text: "Refunded." }],
     script: SIGNED_IN,
+    css: "callgate-chat { height: 420px }",
   });
   await say("Refund 1042");
   await reads(card.locator("dt"), "Order", "Items", "Refund");
@@ -32,6 +33,8 @@ test("a card lists its items, and its receipt outlasts a reload without being st
   await hasFocus(card);
   await card.locator("[part=confirm]").press("Enter");
   await reply("Refunded.");
+  const isAtEnd = (node) => node.scrollHeight - node.scrollTop - node.clientHeight < 2;
+  await becomes(() => page.locator(".scroller").evaluate(isAtEnd), true);
   const shown = await receipt.textContent();
   assert.match(shown, /^Refund this order · Done.*Helmet.*€136\.50.*\d:\d\d/);
   await page.reload();
