@@ -88,7 +88,7 @@ export interface Entry {
 
 export interface Step {
   call: Life;
-  /** Absent if the event changes nothing. */
+  /** Absent if the event changes nothing but `refusal`. */
   entry?: Entry;
   /** Start a wait for `confirmBy`; run the tool; count a completed call; wait, and check again. */
   action?: "ask" | "run" | "count" | "wait";

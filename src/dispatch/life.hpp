@@ -22,7 +22,7 @@
 namespace callgate::dispatch {
 
 /// `{call, entry?, action?, error?}`: the call's next state, what to journal and tell its caller,
-/// and what the host does next. Without an entry, the call has not changed. js/core/life.ts
+/// and what the host does next. Without an entry, only `refusal` can have changed. js/core/life.ts
 /// describes each member, and the events. `returned` is the JSON text of a `returned` event's
 /// value.
 ///

@@ -91,3 +91,30 @@ test("the card and the mail are in the widget's language", async (t) => {
   await press("Confirmer");
   await reply("One order.");
 });
+
+test("typing an address that a rule compares is one guess, and a declined refusal has its reason", async (t) => {
+  const track = {
+    name: "track",
+    description: "Track an order.",
+    inputSchema: { properties: { email: { type: "string" } }, required: ["email"] },
+    askVisitor: ["email"],
+    rules: [
+      { require: "args.email == 'ann@example.com'", message: "No such order.", private: true },
+    ],
+    preview: [{ label: "Order", value: "'38'" }],
+  };
+  const replies = [calling("track"), { text: "Sorry." }];
+  const { card, say, press, reply, entries, asked } = await openChat(t, {
+    tools: [track],
+    replies,
+  });
+  await say("Track my order");
+  await card.getByLabel("Email").pressSequentially("bob@a.fr", { delay: 300 });
+  await card.getByLabel("Email").blur();
+  await card.getByText("No such order.").waitFor();
+  await press("Decline");
+  await reply("Sorry.");
+  assert.equal((await entries({ status: "denied" })).length, 1);
+  assert.match(asked[1], /No such order/);
+  assert.doesNotMatch(asked[1], /bob@/);
+});

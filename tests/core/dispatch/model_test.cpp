@@ -30,10 +30,10 @@ std::string randomVerdict(Random& random) {
 }
 
 std::string randomEvent(Random& random, bool isFirst) {
-  const char* type =
-      pick(random, {"proposed", "confirmed", "confirmed", "confirmed", "confirmed", "approved",
-                    "approved", "approved", "declined", "rejected", "returned", "refused", "threw",
-                    "timed_out", "overdue", "redefined", "abandoned", "settled", "other"});
+  const char* type = pick(random, {"proposed",  "confirmed", "confirmed", "confirmed", "confirmed",
+                                   "approved",  "approved",  "approved",  "declined",  "rejected",
+                                   "returned",  "refused",   "threw",     "timed_out", "overdue",
+                                   "redefined", "abandoned", "settled",   "edited",    "other"});
   const auto flag = [&] { return pick(random, {"true", "false"}); };
   return json::concat(
       {R"({"type":")", isFirst ? "proposed" : type, R"(","verdict":)", randomVerdict(random),
@@ -65,6 +65,9 @@ struct Model {
     const bool acts = !life.action().empty() && life.action() != "wait";
     if (life.action() == "wait" && !json::isTrue(json::member(event, "mayWait"))) {
       return "waits past the bound";
+    }
+    if (text(event, "type") == "edited") {
+      return life.status() == from && life.action().empty() ? "" : "an edit moves the call";
     }
     if (life.entry().is_null() && (json::write(life.call()) != before || acts)) {
       return "changed without an entry";

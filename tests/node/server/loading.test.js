@@ -28,7 +28,7 @@ async function loadedBy(options) {
 
 test("a plugin or a dependency is loaded only by a site that uses it", async () => {
   const optional =
-    /function (?:relay|mcp|webhook|http|builtins)Plugin|modules\/(?:yaml|pg|jose)\//g;
+    /function (?:relay|mcp|webhook|http|builtins|verify)Plugin|modules\/(?:yaml|pg|jose|nodemailer)\//g;
   const plain = await loadedBy({ manifest: { tools: [] } });
   assert.equal(plain.match(optional), null);
   const more = await loadedBy({ manifest: { tools: [{ builtin: "contact" }] } });
