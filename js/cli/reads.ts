@@ -62,14 +62,14 @@ export class Reads {
 
   /** Runs one conversation's calls. It answers undefined for a call that it leaves unrun. */
   runnerFor(caller: Identity): (verdict: Verdict) => Promise<Outcome | undefined> {
-    let session: Session | undefined;
+    let session: Promise<Session> | undefined;
     return async ({ decision, tool: name, arguments: text }) => {
       const tool = this.site.gate.tool(name);
       if (decision !== "allow" || !tool || !this.#canRun(tool)) {
         return undefined;
       }
-      session ??= await (await this.#opened()).openSession(caller);
-      return session.submit({ name, arguments: text });
+      session ??= this.#opened().then((endpoint) => endpoint.openSession(caller));
+      return (await session).submit({ name, arguments: text });
     };
   }
 

@@ -6,7 +6,7 @@ import { describePlace, type Place } from "../../server/config/files/source.js";
 import { ProviderError } from "../../server/plugins/relay/failure.js";
 import { type Fixtures, holds } from "../../testing/fixtures.js";
 import type { Reads } from "../reads.js";
-import type { Trial, TrialCall, Visitor } from "../try/trial.js";
+import type { Trial, TrialCall, TrialTurn, Visitor } from "../try/trial.js";
 
 export interface Saying extends Visitor {
   say: string;
@@ -52,16 +52,19 @@ function describeCall({ name, arguments: text, verdict }: TrialCall): string {
 async function missOf(trial: Trial, saying: Saying, reads: Reads): Promise<string | undefined> {
   const seen: TrialCall[] = [];
   let said = "";
-  for await (const { calls, text } of trial.say(saying.say, saying, reads)) {
+  let isMet = false;
+  function hear({ calls, text }: TrialTurn): boolean {
     seen.push(...calls);
     said = text;
     const others = calls.filter((call) => !isExpected(call, saying));
-    if (others.length < calls.length && others.every(({ verdict }) => verdict.effect === "read")) {
-      return undefined;
-    }
-    if (!saying.name || others.some((call) => !call.outcome || call.verdict.tool === saying.name)) {
-      break;
-    }
+    isMet =
+      others.length < calls.length && others.every(({ verdict }) => verdict.effect === "read");
+    const isMissed = others.some((call) => !call.outcome || call.verdict.tool === saying.name);
+    return isMet || isMissed || (!saying.name && calls.length > 0);
+  }
+  await trial.say(saying.say, saying, hear, reads);
+  if (isMet) {
+    return undefined;
   }
   if (seen.length > 0) {
     return seen.map(describeCall).join(", ");

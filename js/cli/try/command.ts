@@ -62,14 +62,15 @@ export const tryMessage = defineCommand({
     const turns: TrialTurn[] = [];
     // Imported here, so that the other commands start quickly.
     const { withTrial } = await import("./setup.js");
-    await withTrial(await readSite(manifest, values), values, async (trial) => {
-      for await (const turn of trial.say(message, visitor)) {
+    await withTrial(await readSite(manifest, values), values, (trial) =>
+      trial.say(message, visitor, (turn) => {
         turns.push(turn);
         if (!values.json) {
           print(...describeTurn(trial.gate, turn));
         }
-      }
-    });
+        return false;
+      }),
+    );
 
     const calls = turns.flatMap((turn) => turn.calls);
     const isAnswered = turns.at(-1)?.calls.length === 0;

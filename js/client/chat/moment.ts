@@ -1,7 +1,7 @@
 // The date and time, for a model, which has no clock. They go into the history, before a message:
 // in the system prompt they would spoil the provider's cache and its thinking blocks. They are not
 // labelled data, since a small model copies the "OK." that follows it in place of an answer.
-import { stringifyJson } from "../../core/json.js";
+import { parseJson, stringifyJson } from "../../core/json.js";
 import type { Message, UserInput } from "../../core/wire-types.js";
 import { MOMENT_MS } from "../limits.js";
 
@@ -49,6 +49,12 @@ export function momentOf(now: number, timeZone: string): { text: string } {
   });
   const days = `today is ${today} and tomorrow is ${tomorrow}`;
   return { text: `[Visitor's clock: ${days}. It is now ${clock} (${timeZone})]` };
+}
+
+/** `history` as it would be had the visitor's clock shown another time, for a trial of the model. */
+export function atMoment(history: Message[], now: number, timeZone: string): Message[] {
+  const moment = stringifyJson(momentOf(now, timeZone).text);
+  return parseJson(stringifyJson(history).replace(TOLD, () => moment)) as Message[];
 }
 
 /**

@@ -57,6 +57,21 @@ test("try prints each call, its verdict, the reply and the tokens, and runs only
   assert.match(JSON.stringify(site.provider.requests[0].body), /today is \w+day \d{4}-\d\d-\d\d/);
 });
 
+test("as in the chat, an empty turn is asked for again and a doubled write is refused", async (t) => {
+  const site = await siteWith(t, [{}, { calls: [order, order] }]);
+  const { value } = await site.json("try --env .env", "One A, please");
+  const codes = value.calls.map(({ verdict }) => verdict.problems.map(({ code }) => code));
+  assert.deepEqual([codes, value.reply], [[[], ["repeat"]], "Done."]);
+});
+
+test("try ends with 1 when the model never stops calling", async (t) => {
+  const site = await siteWith(t, [{ calls: [stock("A")] }, { calls: [stock("B")] }]);
+  site.write("callgate.json", { tools: [stockTool], limits: { turnsPerMessage: 2 } });
+  const { code, out } = await site.run("try --env .env Hello");
+  assert.match(out, /"sku":"A".*"sku":"B".*still calling tools/s);
+  assert.deepEqual([code, site.provider.requests.length], [1, 2]);
+});
+
 test("lint warns of more tools than OpenAI takes", async (t) => {
   const tools = Array.from({ length: 129 }, (_, at) => ({ ...stockTool, name: `stock_${at}` }));
   const { out } = await project(t, { "callgate.json": { tools } }).run("lint");
