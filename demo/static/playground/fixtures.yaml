@@ -18,3 +18,4 @@ after:
   get_order:
     - arguments: { id: "1042" }
       result: { status: returned }
+result: { parcel: R-5531 }

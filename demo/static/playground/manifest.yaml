@@ -39,6 +39,9 @@ tools:
       - label: { en: Refund, fr: Remboursement }
         value: refund
         currency: EUR
+    view:
+      - label: { en: Parcel, fr: Colis }
+        value: result.parcel
 
   - name: get_order
     description: Fetch an order. Only rules and staff may.

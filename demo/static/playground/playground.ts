@@ -13,7 +13,8 @@ import { showPlaced } from "./notes.js";
 import { showProbe } from "./probing.js";
 import { type Fixtures, type Loaded, loadManifest, type Note, readFixtures } from "./reading.js";
 import { FORMAT_NAMES, type Sample, samplesFor } from "./samples.js";
-import { type Bench, checkCall, checkResponse } from "./verdicts.js";
+import { checkCall, checkResponse } from "./verdicts.js";
+import type { Trial } from "./visitor.js";
 
 const manifest = new Editor(byId("manifest"));
 const fixtures = new Editor(byId("fixtures"));
@@ -92,7 +93,7 @@ function verdictsOf(
   gate: Gate,
   { result, after: _after, repeatable: _repeatable, ...given }: Fixtures,
 ) {
-  const bench: Bench = {
+  const trial: Trial = {
     gate,
     context: contextOf({ ...given, ...chosenOptions() }),
     resultOf: ({ tool, args = {} }) => result ?? recordIn(listOf(given.records, tool) ?? [], args),
@@ -103,8 +104,8 @@ function verdictsOf(
   };
   const chosen = chosenKind();
   return chosen === "call"
-    ? checkCall(bench, { name: name.value, arguments: input.value })
-    : checkResponse(bench, chosen, input.value);
+    ? checkCall(trial, { name: name.value, arguments: input.value })
+    : checkResponse(trial, chosen, input.value);
 }
 
 function findingsOf(gate: Gate, { result: _, ...given }: Fixtures): Child[] {

@@ -1,5 +1,5 @@
 // Checks what was typed, times it, and draws the answer.
-import type { Call, ConfirmVerdict, Fault, Format, Gate, Verdict } from "callgate";
+import type { Call, ConfirmVerdict, Format, Gate, Verdict } from "callgate";
 import { explainedProblems } from "../../../js/testing/case.js";
 import { type Child, element } from "../dom.js";
 import { inEnglish, showNotes, showProblems } from "../problems.js";
@@ -49,11 +49,8 @@ function showWhyItWaits(
   ];
 }
 
-/** `showFaults` draws faults at their places in the manifest. */
-export type Bench = Trial & { showFaults(faults: Fault[]): Child };
-
-function showVerdict(bench: Bench, verdict: Verdict, time?: string): HTMLElement {
-  const { gate, context } = bench;
+function showVerdict(trial: Trial, verdict: Verdict, time?: string): HTMLElement {
+  const { gate, context } = trial;
   const { decision, tool, repairs, faults = [], logged = [], lookups = [], trace = [] } = verdict;
   const problems = explainedProblems(gate, verdict, context.audience);
   // The model is told only that there is no such tool, so the reason is not shown as its message.
@@ -70,7 +67,7 @@ function showVerdict(bench: Bench, verdict: Verdict, time?: string): HTMLElement
     ),
     element("p", "arguments", shorten(verdict.arguments)),
     (isExplained ? showNotes : showProblems)(words.problems.reason, problems, "bad"),
-    bench.showFaults(faults),
+    trial.showFaults(faults),
     showProblems(words.playground.logged, logged, "waiting"),
     ...(waits ? showWhyItWaits(gate, verdict) : []),
     showNotes(words.problems.repairs, repairs, "waiting"),
@@ -80,19 +77,19 @@ function showVerdict(bench: Bench, verdict: Verdict, time?: string): HTMLElement
       ),
       ...trace.map(({ name, value, error }): Row => [name, error ?? inline(value)]),
     ]),
-    showVisitor(bench, verdict),
+    showVisitor(trial, verdict),
   );
 }
 
-export function checkCall(bench: Bench, call: Call): Child[] {
-  const { gate, context } = bench;
+export function checkCall(trial: Trial, call: Call): Child[] {
+  const { gate, context } = trial;
   const [, time] = timed(() => gate.check(call, context));
   const verdict = gate.check(call, { ...context, explain: true });
-  return [showVerdict(bench, verdict, words.playground.checkedIn(time))];
+  return [showVerdict(trial, verdict, words.playground.checkedIn(time))];
 }
 
-export function checkResponse(bench: Bench, format: Format, body: string): Child[] {
-  const { gate, context } = bench;
+export function checkResponse(trial: Trial, format: Format, body: string): Child[] {
+  const { gate, context } = trial;
   const [{ status, error, text, calls }, time] = timed(() => {
     const turn = gate.turn(format, { ...context, explain: true });
     turn.push(body);
@@ -109,5 +106,5 @@ export function checkResponse(bench: Bench, format: Format, body: string): Child
     text && element("blockquote", "", shorten(text)),
     !error && calls.length === 0 && element("p", "", words.playground.noCall),
   );
-  return [summary, ...calls.map(({ verdict }) => showVerdict(bench, verdict))];
+  return [summary, ...calls.map(({ verdict }) => showVerdict(trial, verdict))];
 }

@@ -1,6 +1,16 @@
 // What the visitor would see of a call, drawn by the widget's own code: its card, and then its line
 // or receipt, with its view.
-import type { CheckContext, Gate, Outcome, ResolvedTool, Verdict } from "callgate";
+import {
+  type CheckContext,
+  type Fault,
+  type Gate,
+  inquire,
+  type Known,
+  type Outcome,
+  type ResolvedTool,
+  stringifyJson,
+  type Verdict,
+} from "callgate";
 import { type CallEntry, entriesOf } from "../../../js/client/store/entries.js";
 import { callNodes } from "../../../js/widget/chat/call.js";
 import { adoptStyles } from "../../../js/widget/dom.js";
@@ -18,7 +28,12 @@ export interface Trial {
   context: CheckContext;
   /** What the tool would give, if it were run. */
   resultOf(verdict: Verdict): unknown;
+  /** Draws faults with their places in the manifest. */
+  showFaults(faults: Fault[]): Child;
 }
+
+/** `faults` are those of its view. */
+type Ended = Outcome & { faults?: Fault[] };
 
 const KEY = "call";
 
@@ -28,17 +43,25 @@ function themed<Host extends HTMLElement>(host: Host): Host {
 }
 
 /** The outcome of a call that no longer waits for its visitor, supposing that its tool succeeds. */
-function outcomeOf(trial: Trial, verdict: Verdict): Outcome {
+function outcomeOf({ gate, context, resultOf }: Trial, verdict: Verdict): Ended {
   const { tool, decision, confirmBy, problems, escalation, arguments: text } = verdict;
   if (decision === "deny") {
     return { key: KEY, tool, status: "denied", problems };
   }
-  return confirmBy === "staff" || escalation
-    ? { key: KEY, tool, status: "needs_confirmation", confirmBy: "staff", arguments: text }
-    : { key: KEY, tool, status: "done", result: trial.resultOf(verdict) };
+  if (confirmBy === "staff" || escalation) {
+    return { key: KEY, tool, status: "needs_confirmation", confirmBy: "staff", arguments: text };
+  }
+  const result = resultOf(verdict);
+  const step = (known: Known) => gate.view(verdict, stringifyJson(result), context, known);
+  const { view, faults = [] } = inquire(step, context) as Verdict;
+  return { key: KEY, tool, status: "done", result, ...(view && { view }), faults };
 }
 
-function showOutcome({ gate }: Trial, outcome: Outcome, agreed?: Verdict["preview"]): HTMLElement {
+function showOutcome(
+  { gate, showFaults }: Trial,
+  { faults = [], ...outcome }: Ended,
+  agreed?: Verdict["preview"],
+): HTMLElement {
   const calls = { [KEY]: { at: new Date().toISOString(), agreed } };
   const notes = { calls, handedBack: [] };
   const [entry] = entriesOf([{ type: "outcome", outcome }], notes, gate.manifest.tools);
@@ -48,7 +71,7 @@ function showOutcome({ gate }: Trial, outcome: Outcome, agreed?: Verdict["previe
   const language = languageOf(document.documentElement);
   adoptStyles(root, theme, logStyles, lineStyles, receiptStyles);
   root.append(...callNodes(entry as CallEntry, { language, labels: undefined, links }));
-  return host;
+  return element("div", "", host, faults.length > 0 && showFaults(faults));
 }
 
 /** The card comes back after each answer, above what came of it, until the verdict leaves the page. */

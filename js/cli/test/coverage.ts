@@ -1,6 +1,6 @@
 // callgate test --coverage: the rules and conditions that no case made both true and false.
 import type { Verdict } from "../../core/types.js";
-import { describePlace, type Place } from "../../server/config/files/source.js";
+import { describePlace, type Place, type PlacedProblem } from "../../server/config/files/source.js";
 import { type Covered, coverageOf } from "../../testing/coverage.js";
 import { counted } from "../output.js";
 import type { Site } from "../site.js";
@@ -31,11 +31,16 @@ export function reportCoverage(
   });
   const gaps = all
     .filter((each) => !isCovered(each))
-    .map((each) => ({ ...each, code: "", message: "" }));
+    .map((gap) => {
+      const [{ file, line, column }] = source.place([{ ...gap, code: "", message: "" }]) as [
+        Covered & PlacedProblem,
+      ];
+      return { ...gap, file, line, column };
+    });
   return {
     rules: share(all.filter(({ rule }) => rule)),
     conditions: share(all.filter(({ rule }) => !rule)),
-    gaps: source.place(gaps).map(({ code: _code, message: _message, ...gap }) => gap),
+    gaps: gaps.sort((left, right) => left.line - right.line || left.column - right.column),
   };
 }
 

@@ -1,5 +1,5 @@
 // One journal entry in full, with the other entries of its call.
-import type { Problem } from "../../core/types.js";
+import type { Fault, Problem } from "../../core/types.js";
 import { MASK } from "../../server/journal/entry.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { reasonOf } from "../acts.js";
@@ -23,6 +23,20 @@ function lookupList(view: StaffView, lookups: string[]): Content {
     return html`<li><code>${tool}</code>${count > 1 && ` × ${view.number(count)}`}</li>`;
   });
   return html`<ol class="items">${items}</ol>`;
+}
+
+/** The part of the manifest's expression that went wrong, its pointer, and why. */
+function faultList(view: StaffView, faults: Fault[]): Content {
+  return faults.map(({ path, text, message }) => {
+    const [, rule] = /^\/tools\/\d+\/rules\/(\d+)/.exec(path) ?? [];
+    const place = rule
+      ? view.words.entry.rule(Number(rule) + 1)
+      : path.replace(/^\/(tools\/\d+\/)?/, "");
+    return html`<p>
+      <strong>${place}</strong> <code class="foreign">${text}</code><br>
+      <span lang="en">${foreign(message)}</span>
+    </p>`;
+  });
 }
 
 function facts(view: StaffView, entry: JournalEntry, chat: Content): Content {
@@ -78,6 +92,8 @@ export async function entryPage(view: StaffView): Promise<Page> {
       ${entry.truncated && html`<p class="notice warn">${words.truncated}</p>`}
       <div class="card">${facts(view, entry, chat)}</div>
       ${section(words.problems, noteList(entry.problems, words.forModel))}
+      ${section(words.faults, entry.faults && faultList(view, entry.faults))}
+      ${section(words.logged, noteList(entry.logged, words.asJournaled))}
       ${section(view.words.decisions.escalation, noteList(entry.escalation, words.asJournaled))}
       ${section(words.preview, entry.preview && previewLines(view, entry.preview))}
       ${section(words.lookups, entry.lookups && lookupList(view, entry.lookups))}

@@ -280,6 +280,8 @@ export const en = {
     by: "By",
     reason: "Note",
     count: "Count",
+    faults: "What went wrong in the manifest",
+    logged: "Rules that only log",
     revision: "Manifest",
     hash: "Hash",
     arguments: "Arguments",

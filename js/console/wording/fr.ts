@@ -283,6 +283,8 @@ export const fr: Wording = {
     by: "Par",
     reason: "Note",
     count: "Nombre",
+    faults: "Ce qui a échoué dans le manifeste",
+    logged: "Règles qui ne font que noter",
     revision: "Manifeste",
     hash: "Empreinte",
     arguments: "Arguments",

@@ -140,10 +140,11 @@ export function tryNumbers(start: Start, signed: Set<string>, prober: Prober): v
       return { ...situation, arguments: withValue(situation.arguments, path, given) };
     };
     const size = Math.abs(Number(value)) || 1;
+    // A small negative number may pass a bound that a large one does not.
+    const negative = passes(decide(gate, having(-size))) ? -size : -1;
     const trials = [
       ["unbounded", Number((size * MILLION).toPrecision(15))],
-      ["negative", -size],
-      ["negative", -1],
+      ["negative", negative],
     ] as const;
     for (const [code, number] of trials) {
       const tried = having(number);

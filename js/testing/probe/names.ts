@@ -28,6 +28,21 @@ const DESTINATION = setOf("to recipient destination payee beneficiary target");
 const MONEY = setOf("amount refund price total credit fee due cost montant remboursement");
 const FILLER = setOf("get find fetch load read lookup look up list show my own detail info record");
 
+/** Words that end as a person's role does, such as `hirer` or `lessee`, and those that are no role. */
+const ROLE = /(er|or|ee|ist|ant|eur)$/;
+const NO_ROLE =
+  setOf(`order floor door corridor sector color tower center locker voucher offer transfer
+  meter counter quarter semester chapter folder container trailer scooter variant restaurant list`);
+
+/** Its key may well mean a person: `hirer_id`, `placed_by` or `shared_with`. */
+export function isRole({ name }: Leaf): boolean {
+  const last = name.at(-1) ?? "";
+  return (
+    (ROLE.test(last) && !NO_ROLE.has(last)) ||
+    /\bby$|(ed|belong) (to|for|with)$/.test(name.join(" "))
+  );
+}
+
 const hasWord = (words: Set<string>, name: string[] = []) => name.some((word) => words.has(word));
 
 /** A means of payment, which a twin shares with the user. */

@@ -11,12 +11,14 @@ import {
   pathText,
   shareWord,
   valuesOf,
+  wordsOf,
 } from "./leaves.js";
 import {
   comparedWithUser,
   GROUPS,
   isInterest,
   isPayment,
+  isRole,
   nounOf,
   PEOPLE,
   sendsUser,
@@ -130,7 +132,12 @@ class Analysis {
     const reads = gate.manifest.tools.filter(({ effect }) => effect === "read");
     this.#start = start;
     this.#sources = sourcesOf(start);
-    this.#people = new Set([...PEOPLE, ...groups, ...comparedWithUser(gate)]);
+    this.#people = new Set([
+      ...PEOPLE,
+      ...groups,
+      ...comparedWithUser(gate),
+      ...wordsOf(situation.audience ?? "").slice(-1),
+    ]);
     this.#things = new Set(reads.flatMap(({ name }) => nounOf(name).slice(-1)));
     this.#arguments = valuesOf(situation.arguments, nounOf(tool.name)).filter(
       ({ path: [name] }) => !gate.outline(tool.name).properties.get(`${name}`)?.choices,
@@ -201,12 +208,7 @@ class Analysis {
     }
     for (const leaf of source.leaves) {
       const isId = !leaf.list && !leaf.isMeasure && (leaf.isId || /\d/.test(leaf.text));
-      if (
-        isId &&
-        this.#isPerson(leaf) &&
-        lastWord(leaf) !== "by" &&
-        !this.#identity.has(leaf.text)
-      ) {
+      if (isId && this.#isPerson(leaf) && !this.#identity.has(leaf.text)) {
         this.#identity.set(leaf.text, {
           leaf,
           expression: source.expression + pathText(leaf.path),
@@ -216,7 +218,7 @@ class Analysis {
   }
 
   #isPerson(leaf: Leaf): boolean {
-    return this.#people.has(lastWord(leaf)) || lastWord(leaf) === "by";
+    return this.#people.has(lastWord(leaf));
   }
 
   #isThing(leaf: Leaf): boolean {
@@ -230,7 +232,7 @@ class Analysis {
   }
 
   #namesCaller(leaf: Leaf): boolean {
-    return this.#mayNameCaller(leaf) && (!isSmall(leaf) || this.#isPerson(leaf));
+    return this.#mayNameCaller(leaf) && (!isSmall(leaf) || this.#isPerson(leaf) || isRole(leaf));
   }
 
   #tool({ tool }: Source): ResolvedTool {
@@ -250,10 +252,16 @@ class Analysis {
     }
     return keys.flatMap((key) => {
       const equal = this.#arguments.filter((each) => isSpelling(key, each));
-      const named = equal.filter((each) => shareWord(each.name, [...key.name, ...noun]));
+      const isKey = ({ path }: Leaf) => path.at(-1) === key.path.at(-1) && path.at(-1) !== "id";
+      const named = equal.filter(
+        (each) => isKey(each) || shareWord(each.name, [...key.name, ...noun]),
+      );
       const mayChoose = (each: Leaf) =>
         !isNumeric(each) ||
-        (wasRead && !each.isMeasure && !this.#isThing(each) && !this.#isPersonal(key, each));
+        ((wasRead || !isSmall(each)) &&
+          !each.isMeasure &&
+          !this.#isThing(each) &&
+          !this.#isPersonal(key, each));
       return named.length > 0 ? named : equal.filter(mayChoose);
     });
   }

@@ -1,15 +1,26 @@
 // Starts from each sound case, and tries what a dishonest visitor would. It only checks calls, on the
 // cases' own records. tests/node/testing shows what it finds, and what it leaves alone.
 
+import { stringifyJson } from "../../core/json.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Gate } from "../case.js";
-import { type Case, decide, explainedProblems, partsOf, type Situation } from "../case.js";
+import {
+  type Case,
+  decide,
+  explainedProblems,
+  fixturesOf,
+  partsOf,
+  type Situation,
+  UNDECIDED,
+} from "../case.js";
 import { exampleOf } from "../example.js";
+import { joinedRecords } from "../fixtures.js";
 import { argumentKey, tryDuplicates, tryNumbers, tryRepeat } from "./amounts.js";
 import { isEmail, leavesOf, pathText, valuesOf } from "./leaves.js";
 import { isMoney, sendsUser } from "./names.js";
 import { type Ownership, ownershipOf } from "./ownership.js";
 import { tryStrangers, typedValues } from "./strangers.js";
+import type { Looked } from "./trial.js";
 import {
   amountsOf,
   type Finding,
@@ -147,12 +158,37 @@ function probeLookups(start: Start, run: Run): void {
   }
 }
 
-function probeCase(start: Start, given: Case, signed: Set<string>, run: Run): void {
+/** What all the cases together show. */
+interface Shared {
+  /** The arguments that some case passes with a negative number. */
+  signed: Set<string>;
+  /** By user, the records that their cases looked up. */
+  lookups: Map<string, Looked[]>;
+}
+
+const userOf = ({ situation: { user } }: Start) => (user ? stringifyJson(user) : "");
+
+/** A write with no rule looks nothing up, so only the user's other cases can say what is theirs. */
+function withOwnership(start: Start, shared: Shared): [Start, Ownership] {
+  const { tool, situation } = start;
+  const ownership = ownershipOf(start, typedValues(start));
+  if (ownership.owned.length > 0 || tool.effect === "read" || !situation.user) {
+    return [start, ownership];
+  }
+  const others = fixturesOf(shared.lookups.get(userOf(start)) ?? []);
+  const wider = {
+    ...start,
+    situation: { ...situation, records: joinedRecords(situation.records, others) },
+  };
+  const shown = ownershipOf(wider, typedValues(start));
+  return shown.owned.length > 0 ? [wider, shown] : [start, ownership];
+}
+
+function probeCase(start: Start, given: Case, shared: Shared, run: Run): void {
   const { tool, situation, verdict } = start;
-  const typed = typedValues(start);
-  const ownership = ownershipOf(start, typed);
+  const [shown, ownership] = withOwnership(start, shared);
   const isOwned = ownership.owned.length > 0;
-  const gap = tool.builtin ? undefined : tryStrangers(start, ownership, typed, run);
+  const gap = tool.builtin ? undefined : tryStrangers(shown, ownership, typedValues(start), run);
   const why = isOwned ? gap : whyNobodys(start, ownership);
   if (why) {
     run.skip(tool.name, why);
@@ -167,7 +203,7 @@ function probeCase(start: Start, given: Case, signed: Set<string>, run: Run): vo
       tryRepeat(start, given, run);
     }
     tryDuplicates(start, ownership, run);
-    tryNumbers(start, signed, run);
+    tryNumbers(start, shared.signed, run);
   } else if (Object.keys({ ...situation.arguments, ...verdict.values }).some(isMoney)) {
     run.skip(tool.name, "Its preview has no line with a `currency`, so no amount was tried.");
   }
@@ -176,7 +212,7 @@ function probeCase(start: Start, given: Case, signed: Set<string>, run: Run): vo
 /** The case as a start, if it is sound. */
 function soundStart(gate: Gate, given: Case, run: Run): Start | undefined {
   const { situation, expected } = partsOf(given);
-  if (expected.problems?.some((code) => ["rule_error", "lookup_failed"].includes(code))) {
+  if (expected.problems?.some((code) => UNDECIDED.includes(code))) {
     return undefined;
   }
   const verdict = decide(gate, situation);
@@ -223,10 +259,14 @@ export function probe(gate: Gate, cases: Case[]): ProbeReport {
         .map(({ path }) => argumentKey(tool.name, path)),
     ),
   );
+  const lookups = new Map<string, Looked[]>();
+  for (const { start } of starts) {
+    lookups.set(userOf(start), [...(lookups.get(userOf(start)) ?? []), ...start.lookups]);
+  }
   for (const { start, given, position } of starts) {
     run.position = position;
     run.tested.add(start.tool.name);
-    probeCase(start, given, signed, run);
+    probeCase(start, given, { signed, lookups }, run);
   }
   const untested = gate.manifest.tools
     .filter(

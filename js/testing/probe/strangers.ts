@@ -1,7 +1,7 @@
 // The trials for `stranger`: somebody else asks for what is the user's.
 import { stringifyJson } from "../../core/json.js";
 import type { Arguments, Verdict } from "../../core/types.js";
-import { goesToStaff, type Situation } from "../case.js";
+import { decide, goesToStaff, type Situation } from "../case.js";
 import { isEmail, type Leaf, pathText, valuesOf } from "./leaves.js";
 import { isDestination, sendsUser } from "./names.js";
 import type { Owned, Ownership } from "./ownership.js";
@@ -70,10 +70,10 @@ function tryKeeping(
   for (const { who, caller } of strangersTo(start, twin)) {
     for (const [typing, given] of typings(args, typed)) {
       const tried = twin.calling(given, caller);
-      const verdict = prober.attempt(
-        tried,
-        `${who}${typing}, calling ${tool.name} with ${subject},`,
-      );
+      // A twin that the schemas refuse makes faults which no real visitor would.
+      const verdict = twin.isLikeUser
+        ? prober.attempt(tried, `${who}${typing}, calling ${tool.name} with ${subject},`)
+        : decide(start.gate, tried);
       if (passes(verdict) && !isLeftToService(start, verdict)) {
         const { id, email } = Object(situation.user);
         const owner = situation.user ? `the user ${stringifyJson(id ?? email)}` : "somebody else";

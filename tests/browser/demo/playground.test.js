@@ -233,6 +233,7 @@ test("the visitor's card and receipt are the widget's, and staff's calls have no
   const shown = page.locator("#verdicts");
   await shown.getByRole("button", { name: "Confirm" }).click();
   await shown.locator("[part=receipt][data-state=done]", { hasText: "€59.00" }).waitFor();
+  await shown.locator("[part=view]", { hasText: "R-5531" }).waitFor();
 
   await page.getByRole("button", { name: "Large refund" }).click();
   await shown.locator("callgate-confirm").getByText("It is over €200.").waitFor();
@@ -256,4 +257,32 @@ test("probe finds nothing in the sample, and a hole as soon as its first rule is
   assert.match(await textOf(page, "#findings"), expected);
   await page.getByRole("button", { name: "Not delivered" }).click();
   assert.match(await textOf(page, "#findings"), /^Probe needs one call/);
+});
+
+test("the editor wraps, and an error leads to its place inside the expression", async (t) => {
+  const page = await open(t);
+  const sample = await page.inputValue("#manifest");
+  await page.fill(
+    "#manifest",
+    sample.replace("refund <= 200", `${"true && ".repeat(30)}refnd <= 200`),
+  );
+  assert.equal(await textOf(page, ".editor mark"), "refnd");
+  await page.getByRole("button", { name: "Line 31, column 258" }).click();
+  const [atCaret, overflow] = await page
+    .locator("#manifest")
+    .evaluate((field) => [
+      field.value.slice(field.selectionStart, field.selectionStart + 5),
+      [field.scrollWidth - field.clientWidth, field.scrollHeight - field.clientHeight],
+    ]);
+  assert.deepEqual([atCaret, overflow], ["refnd", [0, 0]]);
+  await page.keyboard.press("Enter");
+  assert.match(await page.inputValue("#manifest"), /&& \n {8}refnd/);
+});
+
+test("a fault is shown at its place, and the visitor is told nothing of it", async (t) => {
+  const page = await open(t);
+  const sample = await page.inputValue("#manifest");
+  await page.fill("#manifest", sample.replace("order.status", "order.staus"));
+  assert.match(await textOf(page, "#verdicts"), /^Refused.*rule_error.*Line 27.*staus/);
+  assert.doesNotMatch(await textOf(page, "#verdicts [part=receipt]"), /staus|delivered/);
 });

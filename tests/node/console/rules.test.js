@@ -93,3 +93,26 @@ test("a conversation names the audience that lacked a tool", async (t) => {
   const page = await person.read(`/conversation?session=${await site.session()}`);
   assert.match(textOf(page), /not for the audience “public”/);
 });
+
+test("a logged rule counts once for a call, and a fault's entry has its place and cause", async (t) => {
+  const tried = { require: "amount < 50", message: "Over 50.", otherwise: "log" };
+  const broken = { require: "amount > 1 || record.staus == 'sent'", message: "Not sent." };
+  const { page, refund, table } = await openShop(t, [OWNED, tried, broken]);
+  await refund("a");
+  assert.match(textOf(await table()), /Rule 2 Over 50\. 0 0 0 0/);
+  await refund("b");
+  await refund("small");
+  const counts = await table();
+  assert.match(textOf(counts), /Rule 2 Over 50\. 0 0 1 0 .*Rule 3 Not sent\. 0 0 0 1/);
+
+  const entryOf = async (effect) => {
+    const [rule] = new RegExp(`[\\w-]+-${effect}`).exec(counts);
+    const [seq] = entriesListed(await page(`/journal?rule=${rule}`));
+    return textOf(await page(`/journal/entry?seq=${seq}`));
+  };
+  assert.match(await entryOf("logged"), /Rules that only log Over 50\./);
+  assert.match(
+    await entryOf("faulted"),
+    /went wrong in the manifest Rule 3 record\.staus The value has no such field/,
+  );
+});

@@ -31,3 +31,35 @@ for (const file of readdirSync(folder)) {
     });
   }
 }
+
+const RENTALS = `tools:
+  - { name: get_rental, description: A rental., effect: read, audiences: [], inputSchema: &ref { properties: { ref: { type: integer } } } }
+  - name: extend
+    description: Extend it.
+    inputSchema: *ref
+    rules: [{ require: "lookup('get_rental', args).open", message: Closed. }]
+  - { name: refund_fuel, description: Refund fuel., inputSchema: *ref }`;
+
+function rentalCases(rental) {
+  const call = { arguments: { ref: 12 }, user: { id: 7 }, expect: "confirm" };
+  const records = { get_rental: [{ result: { open: true, ...rental } }] };
+  return [
+    { name: "extend", ...call, records },
+    { name: "refund_fuel", ...call },
+  ];
+}
+
+test("a write with no rule is found through the records of the user's other cases", async () => {
+  for (const rental of [{ hirer: 7 }, { shared_with: [3, 7] }, { customer: { id: "7" } }]) {
+    const { holes } = await probed(RENTALS, rentalCases(rental));
+    assert.deepEqual(holes, ["stranger extend", "stranger refund_fuel"]);
+  }
+});
+
+test("a number that equals a small id is no owner, and a doubt is told", async () => {
+  const counts = await probed(RENTALS, rentalCases({ id: 7, days: 7, price: 7 }));
+  const unclear = await probed(RENTALS, rentalCases({ bay: 7 }));
+  assert.deepEqual([...counts.holes, ...unclear.holes], []);
+  assert.match(counts.skipped[0].message, /^Nothing in the case says/);
+  assert.match(unclear.skipped[0].message, /^It is not clear whether bay is the user's id/);
+});

@@ -47,7 +47,7 @@ const GUIDES = {
   "docs/policy.md": fromYaml(example("docs/testing.md", "after:")),
 };
 
-for (const page of filesIn(["docs"], /\.md$/)) {
+for (const page of ["README.md", ...filesIn(["docs"], /\.md$/)]) {
   const manifests = tokensOf(page, "code").filter(
     ({ lang, text }) => ["yaml", "json"].includes(lang) && /^ *"?tools"?:/m.test(text),
   );

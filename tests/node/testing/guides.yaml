@@ -7,3 +7,13 @@ docs/reference/manifest.md:
     expect: allow
 docs/reference/actions.md:
   - { name: check_stock, arguments: { sku: A-100 }, expect: allow }
+README.md:
+  - name: cancel_order
+    arguments: { id: "1043" }
+    audience: member
+    user: { id: sam }
+    records:
+      get_order: [{ result: { id: "1043", customer: sam, status: pending, total: 84.5 } }]
+    after:
+      get_order: [{ result: { status: cancelled } }]
+    expect: confirm
