@@ -54,19 +54,19 @@ struct Model {
     const json::Value event = parse(eventText);
     const std::string before = json::write(life.call());
     const std::string from = life.status();
-    const std::string party = text(life.call(), "confirmBy");
+    const std::string party = textIn(life.call(), "confirmBy");
     life.take(eventText, "1");
     if (life.status() != from) {
       moves.insert(from + ">" + life.status());
     }
-    if (party == "visitor" && text(life.call(), "confirmBy") == "staff") {
-      agreed = text(event, "preview");
+    if (party == "visitor" && textIn(life.call(), "confirmBy") == "staff") {
+      agreed = textIn(event, "preview");
     }
     const bool acts = !life.action().empty() && life.action() != "wait";
     if (life.action() == "wait" && !json::isTrue(json::member(event, "mayWait"))) {
       return "waits past the bound";
     }
-    if (text(event, "type") == "edited") {
+    if (textIn(event, "type") == "edited") {
       return life.status() == from && life.action().empty() ? "" : "an edit moves the call";
     }
     if (life.entry().is_null() && (json::write(life.call()) != before || acts)) {
@@ -84,19 +84,19 @@ struct Model {
     if (++starts > 1) {
       return "started twice";
     }
-    if (text(verdict, "decision") == "deny" || !json::member(verdict, "problems").empty()) {
+    if (textIn(verdict, "decision") == "deny" || !json::member(verdict, "problems").empty()) {
       return "started though refused";
     }
-    if (!text(event, "behind").empty()) {
+    if (!textIn(event, "behind").empty()) {
       return "started out of turn";
     }
     if (party.empty()) {
-      return text(verdict, "confirmBy").empty() ? "" : "started unconfirmed";
+      return textIn(verdict, "confirmBy").empty() ? "" : "started unconfirmed";
     }
-    const std::string id = text(json::member(verdict, "preview"), "id");
-    const bool byParty = text(event, "type") == (party == "staff" ? "approved" : "confirmed");
+    const std::string id = textIn(json::member(verdict, "preview"), "id");
+    const bool byParty = textIn(event, "type") == (party == "staff" ? "approved" : "confirmed");
     const bool asShown =
-        id == text(event, "preview") && (party != "staff" || agreed.value_or(id) == id);
+        id == textIn(event, "preview") && (party != "staff" || agreed.value_or(id) == id);
     return byParty && asShown ? "" : "started on what was not agreed";
   }
 

@@ -35,7 +35,7 @@ void end(Life& life, std::string_view way) {
 struct Host {
   /// The call that answers for a row: its own, or the open write that it repeats.
   std::shared_ptr<Life> run(const json::Value& row) {
-    gate::Verdict verdict = gate.check(text(row, "name"), text(row, "arguments"));
+    gate::Verdict verdict = gate.check(textIn(row, "name"), textIn(row, "arguments"));
     auto life = std::make_shared<Life>(gate, verdict);
     if (auto original = claim(verdict, life)) {
       return original;
@@ -55,7 +55,7 @@ struct Host {
     }
     if (life->action() == "run") {
       ++runs;
-      end(*life, text(row, "ends"));
+      end(*life, textIn(row, "ends"));
     }
     return life;
   }
@@ -84,16 +84,16 @@ TEST_CASE("each scenario ends as it does in the page and on the server") {
   REQUIRE(json::member(table, "scenarios").size() > 20);
 
   for (const json::Value& scenario : json::items(json::member(table, "scenarios"))) {
-    INFO(text(scenario, "name"));
+    INFO(textIn(scenario, "name"));
     Host host{gate};
     for (const json::Value& row : json::items(json::member(scenario, "calls"))) {
       const std::shared_ptr<Life> life = host.run(row);
-      CHECK(life->status() == text(row, "status"));
+      CHECK(life->status() == textIn(row, "status"));
       if (const json::Value* edited = json::find(row, "edited")) {
         CHECK(json::equal(json::member(life->call(), "edited"), *edited));
       }
       if (json::find(row, "late") != nullptr) {
-        end(*life, text(row, "late"));
+        end(*life, textIn(row, "late"));
       }
     }
     CHECK(host.runs == json::integerOf(json::member(scenario, "runs")).value_or(-1));

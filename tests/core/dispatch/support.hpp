@@ -5,7 +5,7 @@
 
 namespace callgate::test {
 
-inline std::string text(const json::Value& object, std::string_view key) {
+inline std::string textIn(const json::Value& object, std::string_view key) {
   return std::string(json::textOf(json::member(object, key)));
 }
 
@@ -32,8 +32,8 @@ class Life {
 
   const json::Value& call() const { return json::member(step_, "call"); }
   const json::Value& entry() const { return json::member(step_, "entry"); }
-  std::string status() const { return text(call(), "status"); }
-  std::string action() const { return text(step_, "action"); }
+  std::string status() const { return textIn(call(), "status"); }
+  std::string action() const { return textIn(step_, "action"); }
 
  private:
   gate::Gate gate_;

@@ -286,7 +286,8 @@ test("the code is mailed in the visitor's language, and a failure reaches the ow
 });
 
 test("a handler that fails is reported without the code or the address", async (t) => {
-  const execute = ({ email, code }) => Promise.reject(new Error(`No route for ${email}, with ${code}`));
+  const execute = ({ email, code }) =>
+    Promise.reject(new Error(`No route for ${email}, with ${code}`));
   const { ask, errors } = await startShop(onSqlite(t), { verify: { execute } });
   assert.deepEqual(refusalOf((await ask()).card), ["denied", "code_unsent"]);
   assert.match(errors[0].masked, /No route for \[hidden\], with \[hidden\]\n/);
