@@ -1,9 +1,10 @@
 // The verdict that the endpoint would give on a call, and the lines that show how it came about.
 import { stringifyJson } from "../core/json.js";
 import type { ResolvedTool } from "../core/manifest.js";
-import type { Arguments, Call, Problem, Verdict } from "../core/types.js";
+import type { Arguments, Call, CheckContext, Problem, Verdict } from "../core/types.js";
 import { toVerdict } from "../core/verdict.js";
 import type { TurnCall } from "../core/wire-types.js";
+import { objectionsTo } from "../server/calls/validation.js";
 import { refinements } from "../server/plugins/handlers/handlers.js";
 import { type Circumstances, contextOf, explainedProblems } from "../testing/case.js";
 import { previewText } from "../wording/preview.js";
@@ -25,12 +26,26 @@ interface Fetched {
 const SHOWN_LENGTH = 300;
 
 /** What the schema object of a tool that is declared in code says of the checked arguments. */
-async function refinedAway({ gate, options }: Site, verdict: Verdict, context: Circumstances) {
+async function refinedAway({ gate, options }: Site, call: Call, context: CheckContext) {
+  const verdict = await gate.check(call, { ...context, defer: true });
   const schema = options.tools.find(({ name }) => name === verdict.tool)?.inputSchema;
-  const fitsSchema = verdict.problems.every(({ code }) => /^(rule|lookup_failed)$/.test(code));
-  const deferred = context.stage === "confirmed" ? [] : gate.tool(verdict.tool)?.askVisitor;
-  const problems = fitsSchema ? await refinements(schema, verdict.args) : [];
-  return problems.filter(({ path }) => !deferred?.includes(path.split("/")[1] ?? ""));
+  const problems = await objectionsTo(gate, {
+    verdict,
+    stage: context.stage,
+    validate: () => refinements(schema, verdict.args),
+    onFailure: (error) => console.error(`callgate: validating ${verdict.tool} failed.`, error),
+  });
+  const { tool, run, effect, arguments: text, repairs } = verdict;
+  const denial = {
+    decision: "deny",
+    tool,
+    run,
+    effect,
+    arguments: text,
+    problems,
+    repairs,
+  } as const;
+  return problems.length > 0 ? toVerdict(denial) : undefined;
 }
 
 export async function examine(reads: Reads, call: Call, context: Circumstances): Promise<Verdict> {
@@ -51,17 +66,14 @@ export async function examine(reads: Reads, call: Call, context: Circumstances):
     }
   }
 
-  const given = { ...contextOf({ ...context, now }), lookup, explain: true };
-  const verdict = await gate.check(call, given);
-  const problems = await refinedAway(reads.site, verdict, context);
-  const { tool, run, effect, arguments: text, repairs } = verdict;
-  return problems.length > 0
-    ? toVerdict({ decision: "deny", tool, run, effect, arguments: text, problems, repairs })
-    : toVerdict({
-        ...verdict,
-        problems: explainedProblems(gate, verdict, audience),
-        ...(lookups.length > 0 && { lookups }),
-      });
+  const given = contextOf({ ...context, now });
+  const denial = await refinedAway(reads.site, call, given);
+  if (denial) {
+    return denial;
+  }
+  const verdict = await gate.check(call, { ...given, lookup, explain: true });
+  const problems = explainedProblems(gate, verdict, audience);
+  return toVerdict({ ...verdict, problems, ...(lookups.length > 0 && { lookups }) });
 }
 
 /** The whole verdict on a call of a turn. What the turn itself refused, as one cut short, stands. */

@@ -2,7 +2,7 @@
 // time, and after the calls that really ran. Nothing is run, so no record is looked up.
 import type { Gate } from "../../core/gate.js";
 import type { ResolvedTool } from "../../core/manifest.js";
-import type { Decision, Need, Problem, Stage } from "../../core/types.js";
+import type { Decision, Need, Problem, Stage, Verdict } from "../../core/types.js";
 import { ReplayedCounts } from "../../server/journal/replayed-counts.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { requestReadsUser } from "../user.js";
@@ -185,26 +185,30 @@ export class Replay {
     }
 
     const tool = gate.tool(verdict.tool);
-    let { problems, escalation = [] } = verdict;
-    if (!isKnown && tool && (gate.reads(tool.name).user || requestReadsUser(tool))) {
-      const { lookups, history } = gate.reads(tool.name);
-      const asItWas = (now: Problem[], was: Problem[] = []) => [
-        ...now.filter((problem) => !this.#isAboutUser(problem, tool)),
-        ...was.filter((problem) => this.#isAboutUser(problem, tool)),
-      ];
-      problems = asItWas(problems, entry.problems);
-      escalation = asItWas(escalation, entry.escalation);
-      if (problems.length === 0 && lookups.length + history.length > 0) {
-        // The rules on records were not reached, since the user's fields are missing.
-        return { needs: [...lookups, ...history.map((other) => `history.${other}`)] };
-      }
-      this.assumed++;
+    const lacksUser = !isKnown && tool && (gate.reads(tool.name).user || requestReadsUser(tool));
+    const decided = lacksUser
+      ? this.#withUserAsItWas(entry, verdict, tool)
+      : { now: verdict.decision, problems: verdict.problems };
+    const lost = "now" in decided && decided.now !== "deny" ? lostCoercions(entry, tool) : [];
+    return lost.length > 0 ? { now: "deny", problems: lost } : decided;
+  }
+
+  /** The journal keeps only a user's id, so a rule that reads `user` is taken to answer as it did. */
+  #withUserAsItWas(entry: JournalEntry, verdict: Verdict, tool: ResolvedTool): Decided {
+    const asItWas = (now: Problem[] = [], was: Problem[] = []) => [
+      ...now.filter((problem) => !this.#isAboutUser(problem, tool)),
+      ...was.filter((problem) => this.#isAboutUser(problem, tool)),
+    ];
+    const problems = asItWas(verdict.problems, entry.problems);
+    const { lookups, history } = this.#gate.reads(tool.name);
+    if (problems.length === 0 && lookups.length + history.length > 0) {
+      // The rules on records were not reached, since the user's fields are missing.
+      return { needs: [...lookups, ...history.map((other) => `history.${other}`)] };
     }
-    if (problems.length === 0) {
-      problems = lostCoercions(entry, tool);
-    }
-    const passed = tool?.confirm === "none" && escalation.length === 0 ? "allow" : "confirm";
-    return { now: problems.length > 0 ? "deny" : passed, problems };
+    this.assumed++;
+    const waits =
+      tool.confirm !== "none" || asItWas(verdict.escalation, entry.escalation).length > 0;
+    return { now: problems.length > 0 ? "deny" : waits ? "confirm" : "allow", problems };
   }
 
   /** A past problem's index may be of another manifest, so its message is tried first. */
@@ -212,6 +216,10 @@ export class Replay {
     const { rules } = this.#gate.reads(tool.name);
     const found = tool.rules.findIndex((candidate) => candidate.message === message);
     const reads = rules[found] ?? rules[rule ?? -1];
+    if (code === "rule_error") {
+      // A user with only an id makes a fault of any expression that reads another field.
+      return reads?.user ?? true;
+    }
     return code === "rule" && (reads ? reads.user : requestReadsUser(tool));
   }
 }

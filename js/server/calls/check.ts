@@ -20,13 +20,13 @@ import type { CounterRow } from "../store/tables.js";
 import { traced } from "../telemetry.js";
 import type { CallContext } from "./context.js";
 import { readCounts } from "./counts.js";
-import { TIMED_OUT, within } from "./deadline.js";
 import { reportFaults, reportThrown } from "./faults.js";
 import { guessable } from "./guesses.js";
 import { readHistory } from "./history.js";
 import { fetchRecord, lookupQuotas } from "./lookups.js";
 import type { ServerTool } from "./runner.js";
 import { takenOnce } from "./turns.js";
+import { objectionsTo } from "./validation.js";
 
 export interface Proposal {
   requester: Requester;
@@ -99,24 +99,15 @@ async function validate(
     (known) => judge(context, proposal, { defer: true, now }, known),
     {},
   );
-  if (verdict.decision === "deny") {
-    return [];
-  }
-  const call = { arguments: verdict.arguments, args: verdict.args, user: proposal.requester.user };
-  try {
-    const problems = await within(tool.timeoutMs, Promise.resolve(runner.validate?.(call) ?? []));
-    if (problems === TIMED_OUT) {
-      throw new Error(`Its validation took more than ${tool.timeoutMs} ms.`);
-    }
-    // What the visitor has yet to type is checked when they confirm.
-    const deferred = proposal.stage === "model" ? tool.askVisitor : [];
-    return problems
-      .filter(({ path }) => !deferred.includes(path.split("/")[1] ?? ""))
-      .slice(0, context.gate.manifest.limits.problems);
-  } catch (error) {
-    reportThrown(context, error, { during: "validation", tool: tool.name }, call.arguments);
-    return [{ code: "failed", path: "", message: "The arguments could not be checked." }];
-  }
+  const { arguments: text, args = {} } = verdict;
+  return objectionsTo(context.gate, {
+    verdict,
+    stage: proposal.stage,
+    validate: () =>
+      runner.validate?.({ arguments: text, args, user: proposal.requester.user }) ?? [],
+    onFailure: (error) =>
+      reportThrown(context, error, { during: "validation", tool: tool.name }, text),
+  });
 }
 
 /**
