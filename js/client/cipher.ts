@@ -10,12 +10,12 @@ export interface Cipher {
   open(sealed: string): string;
 }
 
-/** Few enough to pass as the arguments of one call. */
+/** Few enough bytes to spread as the arguments of `String.fromCharCode`. */
 const PIECE_BYTES = 8192;
 
 export function createCipher(secret: string): Cipher {
   const cipher = managedNonce(xchacha20poly1305)(hexToBytes(secret));
-  /** The conversation is read far more often than it is written. */
+  /** The last pair is cached, since the conversation is read far more often than it is written. */
   let last = { text: "", sealed: "" };
 
   return {

@@ -4,7 +4,7 @@ import { Answers } from "./answers.js";
 import { directCalls } from "./calls/direct.js";
 import { CallRunner } from "./calls/runner.js";
 import { Conversation } from "./chat/conversation.js";
-import { eventsOf, type Reader } from "./chat/events.js";
+import { type EventSink, eventsOf } from "./chat/events.js";
 import { ChatLoop } from "./chat/loop.js";
 import { StaffLine } from "./chat/staff.js";
 import { type Change, hasWork, retried, visitorWrote } from "./chat/state.js";
@@ -70,7 +70,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   );
 
   const edit = (change: Change) => conversation.edit(link.session.token, change);
-  const reply = (reader: Reader) =>
+  const reply = (reader: EventSink) =>
     new ChatLoop({ link, runner, conversation, answers, staff }, reader).run();
 
   function stopReplies(): void {
@@ -81,7 +81,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
   function drive(
     given: StopOptions | undefined,
-    work: (reader: Reader) => Promise<void>,
+    work: (reader: EventSink) => Promise<void>,
     interrupts = false,
   ) {
     return eventsOf([signalOf(given), closing.signal], async (reader, stop) => {
@@ -94,13 +94,13 @@ export async function createClient(options: ClientOptions): Promise<Client> {
         // The relay keeps its own replies, but those of the page's `model` must be sent.
         return Promise.all([
           runner.reports.flush(),
-          options.model && within(BRIEF_WAIT_MS, staff.exchange().catch(ignore)),
+          options.model && within(BRIEF_WAIT_MS, staff.sync().catch(ignore)),
         ]);
       });
     });
   }
 
-  function send(text: string, reader: Reader): Promise<void> {
+  function send(text: string, reader: EventSink): Promise<void> {
     return storage.lock(async () => {
       // A message starts from the session, the manifest and the waiting calls as they are now.
       const caughtUp = link
@@ -124,10 +124,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
     await staff.catchUp();
   }
 
-  /** An anonymous visitor's unsent text belongs to the tab, and outlasts their session. */
-  const unsentOwner = () => (link.session.secret || !link.http ? link.session.token : undefined);
-
-  function retry(reader: Reader): Promise<void> {
+  function retry(reader: EventSink): Promise<void> {
     return storage.lock(() => {
       edit(retried);
       return reply(reader);
@@ -170,11 +167,15 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     notes: () => runner.notes.read(),
 
-    unsent(text) {
-      if (text !== undefined) {
-        storage.write("unsent", text, unsentOwner());
+    unsent(given) {
+      // An anonymous visitor's text has no owner, so it outlasts their session.
+      const owner = link.session.secret || !link.http ? link.session.token : undefined;
+      const text = given ?? storage.read("unsent", owner) ?? storage.read<string>("unsent") ?? "";
+      // Writing it back seals it after a sign-in, and erases another person's.
+      if (!closing.signal.aborted) {
+        storage.write("unsent", text || undefined, text ? owner : undefined);
       }
-      return storage.read<string>("unsent", unsentOwner()) ?? storage.read<string>("unsent") ?? "";
+      return text;
     },
 
     standing: () => staff.standing(),

@@ -7,7 +7,8 @@ import type { Problem } from "../core/types.js";
 import type { ClientOptions } from "./types.js";
 import { onAbort } from "./waiting.js";
 
-/** The methods of `Local`, to be awaited. Inputs must be cloneable, and verdicts lose `args`. */
+/** `Local` with methods that may answer promises, since they may run in a worker.
+ * Inputs must be cloneable, and verdicts lose `args`. */
 export type Remote<Local> = {
   [Key in keyof Local]: Local[Key] extends (...inputs: infer Inputs) => infer Value
     ? (...inputs: Inputs) => Value | Promise<Value extends Turn ? Remote<Turn> : Value>
@@ -17,7 +18,7 @@ export type Remote<Local> = {
 /** Loads a manifest's text. */
 export type Engine = (manifest: string) => Promise<Remote<Gate>>;
 
-/** An object that an order makes is known from then on by that order's `id`. */
+/** Calls a method in the worker. `target` is the `id` of the request that made its object. */
 export interface WorkerRequest {
   id: number;
   target: number;
@@ -42,7 +43,7 @@ interface Policy {
 /** A page may allow a policy's name only once. */
 let policy: Policy | undefined;
 
-/** The last order's id. All clients share it, since two may be given one worker. */
+/** The last request's id. All clients share it, since two may be given one worker. */
 let lastRequest = 0;
 
 function startWorker(url: string): Worker {

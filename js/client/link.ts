@@ -22,7 +22,7 @@ interface Description {
   memory?: string[];
   /** A signed-in visitor's key to what the page stores. */
   secret?: string;
-  /** Calls from the visitor's earlier sessions, whose end they have not heard. */
+  /** Calls from the visitor's earlier sessions, whose outcome they have not been shown yet. */
   inherited?: { key: string; tool: string }[];
   /** Present if the endpoint keeps any conversations. `isOpen` says that staff may be writing. */
   conversation?: { keepsAll: boolean; isOpen: boolean };
@@ -58,6 +58,7 @@ async function loadCipher(secret: string): Promise<Cipher> {
   return loaded.createCipher(secret);
 }
 
+/** What every part of the client shares: options, storage, the endpoint and the present session. */
 export class Link {
   readonly options: ClientOptions;
   /** Aborts, with a `closed` error, when the client is closed. */
@@ -279,7 +280,7 @@ export class Link {
   }
 }
 
-/** Calls the page's own callback, whose fault must not break off a call. */
+/** Calls one of the page's callbacks. An exception in it is logged, and breaks off nothing. */
 export function notify<Value>(listener: ((value: Value) => unknown) | undefined, value: Value) {
   (async () => listener?.(value))().catch(logError);
 }

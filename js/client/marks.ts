@@ -1,3 +1,4 @@
+// A mark is a counter that shows when one tab's writes to `localStorage` have reached another.
 // A lock can pass to another tab before that tab sees what the last holder stored, and it would then
 // take the same turn again. So the holder stores a mark last, and names the mark in a second lock,
 // which every tab sees at once.

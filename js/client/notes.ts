@@ -2,10 +2,10 @@
 // result gave, and where staff handed the conversation back.
 import type { Outcome, Preview } from "../core/types.js";
 import { parseArguments } from "../core/verdict.js";
+import { addressesIn, textsIn } from "./addresses.js";
 import type { Job } from "./calls/job.js";
 import { NOTED_CALLS } from "./limits.js";
 import type { Link } from "./link.js";
-import { addressesIn, textsIn } from "./links.js";
 import type { CallNote, Notes } from "./types.js";
 
 /** A shorter text may be part of anything, such as an amount. */
@@ -42,10 +42,8 @@ export class Notebook {
 
   addOutcome(job: Job, outcome: Outcome, exchange: number): void {
     const { result, display, view, edited, endedAt } = outcome;
-    const links = addressesIn(
-      [result, display, view],
-      [parseArguments(job.verdict.arguments), edited],
-    );
+    const asked = job.verdict.arguments;
+    const links = addressesIn([result, display, view], [asked, parseArguments(asked), edited]);
     // A call that went on in the background may have ended long before the page heard of it.
     const at = endedAt ?? this.read().calls[job.key]?.at ?? new Date().toISOString();
     this.#add(job, { at, exchange, ...(links.length > 0 && { links }) });

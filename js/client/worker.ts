@@ -7,7 +7,7 @@ type Methods = Record<string, ((...inputs: unknown[]) => unknown) | undefined>;
 
 const objects = new Map<number, unknown>([[0, { createGate }]]);
 
-async function carryOut({ id, target, method, inputs }: WorkerRequest): Promise<unknown> {
+async function perform({ id, target, method, inputs }: WorkerRequest): Promise<unknown> {
   const object = objects.get(target) as Methods | undefined;
   if (method === "dispose") {
     objects.delete(target);
@@ -20,10 +20,10 @@ async function carryOut({ id, target, method, inputs }: WorkerRequest): Promise<
   return value;
 }
 
-addEventListener("message", async ({ data: order }: MessageEvent<WorkerRequest>) => {
-  const { id } = order;
+addEventListener("message", async ({ data: request }: MessageEvent<WorkerRequest>) => {
+  const { id } = request;
   try {
-    postMessage({ id, value: await carryOut(order) } satisfies WorkerReply);
+    postMessage({ id, value: await perform(request) } satisfies WorkerReply);
   } catch (thrown) {
     // Cloning an error would lose all but its message.
     const error = { ...Object(thrown), message: (thrown as Error).message };

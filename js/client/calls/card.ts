@@ -6,12 +6,12 @@ import { toVerdict } from "../../core/verdict.js";
 import { type Link, logError } from "../link.js";
 import type { ConfirmRequest } from "../types.js";
 import { onAbort, untilAborted } from "../waiting.js";
-import type { Consent, Job, Place } from "./job.js";
+import type { Consent, Executor, Job } from "./job.js";
 
 /** The HTTP status of a preview that is asked for a call which no longer waits for the visitor. */
 const NOT_WAITING = 409;
 
-export interface Card {
+export interface CardContent {
   pending: Outcome;
   /** The arguments as the visitor last left them. */
   text: string;
@@ -25,14 +25,14 @@ export interface Card {
  */
 export async function askVisitor(
   link: Link,
-  place: Place,
+  executor: Executor,
   job: Job,
-  { pending, text, problems, changed }: Card,
+  { pending, text, problems, changed }: CardContent,
   stop: AbortSignal,
 ): Promise<(Consent & { shown: Preview | undefined }) | Outcome> {
   const tool = link.tool(job.verdict.tool);
   if (!tool || stop.aborted) {
-    return place.decline(job);
+    return executor.decline(job);
   }
   const { gate, manifest } = link.session;
   const withdrawal = new AbortController();
@@ -57,14 +57,14 @@ export async function askVisitor(
     ...(manifest.links && { links: manifest.links }),
     async check(edited) {
       try {
-        const verdict = await place.checkEdit(job, sourceText(edited), pending);
+        const verdict = await executor.checkEdit(job, sourceText(edited), pending);
         previews.push(verdict.preview);
         refused = verdict.problems.some(({ code }) => code === "rule")
           ? sourceText(edited)
           : undefined;
         return verdict;
       } catch (error) {
-        const outcome = Object(error).status === NOT_WAITING ? await place.find(job) : undefined;
+        const outcome = Object(error).status === NOT_WAITING ? await executor.find(job) : undefined;
         if (outcome && !waitsForVisitor(outcome)) {
           ended = outcome;
           withdrawal.abort();
@@ -83,7 +83,7 @@ export async function askVisitor(
   const given = Object(answer === true ? { arguments: text } : answer);
   // A dialog's own answer, such as { approved: false, arguments }, must not pass for a yes.
   if (given.arguments === undefined || Object.values(given).includes(false)) {
-    return ended ?? place.decline(job, refused);
+    return ended ?? executor.decline(job, refused);
   }
   const id = given.preview ?? preview?.id;
   const shown = previews.find((each) => each?.id === id) ?? preview;

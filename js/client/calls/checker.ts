@@ -47,7 +47,7 @@ export class Checker {
     return toVerdict({ ...(await this.checkToRun(call, given)), values: undefined });
   }
 
-  /** Faults in the page's own tools have no server to hear of them, so they go to its console. */
+  /** Faults in a page tool's expressions never reach a server, so they go to the browser's console. */
   async checkToRun(call: Call, given: CheckContext): Promise<Verdict> {
     const verdict = await this.#decide(call, given);
     verdict.faults?.forEach(logError);

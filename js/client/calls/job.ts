@@ -20,7 +20,7 @@ export interface Job {
 }
 
 /** The code that waits for a job: a reply of the chat, or `client.run`. */
-export interface Owner {
+export interface Waiter {
   signal: AbortSignal;
   emit(event: ChatEvent): void;
   /** Stores the job as it now stands. Nothing is sent or run until this has returned. */
@@ -33,18 +33,19 @@ export interface Consent {
   preview?: string | undefined;
 }
 
-export interface Place {
+/** Where a job runs: the page or the endpoint. */
+export interface Executor {
   /** Runs the job, or answers that it needs confirmation. Asking again runs nothing twice. */
-  submit(job: Job, owner: Owner): Promise<Outcome>;
-  confirm(job: Job, owner: Owner, consent: Consent): Promise<Outcome>;
+  submit(job: Job, waiter: Waiter): Promise<Outcome>;
+  confirm(job: Job, waiter: Waiter, consent: Consent): Promise<Outcome>;
   /** `refused` is the text on the card, if a rule refuses it. The outcome then says why. */
   decline(job: Job, refused?: string): Promise<Outcome>;
   /** The verdict on an edit of the card that `pending` shows. It runs nothing. */
   checkEdit(job: Job, text: string, pending: Outcome): Promise<Verdict>;
-  /** Where a job that was sent stands, starting nothing. Undefined if there is no trace of it. */
+  /** The present outcome of a job that was sent, or undefined if it is not found. It starts nothing. */
   find(job: Job): Promise<Outcome | undefined>;
-  /** What became of a job of which there is no trace. */
-  readonly untraced: OutcomeStatus;
+  /** The status to give a job that `find` does not find. */
+  readonly statusIfMissing: OutcomeStatus;
 }
 
 /** An outcome that no step of the core gave: the job never got that far, or left no trace. */

@@ -7,7 +7,7 @@ import { type Link, logError, type Session } from "../link.js";
 import { createQueue, ignore, untilAborted, withDeadline } from "../waiting.js";
 import type { Checker } from "./checker.js";
 import { callHandler } from "./handler.js";
-import { bareOutcome, hasEnded, type Job, type Owner, type Place } from "./job.js";
+import { bareOutcome, type Executor, hasEnded, type Job, type Waiter } from "./job.js";
 import type { Ledger } from "./ledger.js";
 import type { Details, Reports } from "./reports.js";
 
@@ -20,12 +20,17 @@ interface PageCall {
 }
 
 /** An outcome wrapped in a list, so that the queue of admissions does not await its handler. */
-type Held = [Outcome | Promise<Outcome>];
+type Boxed = [Outcome | Promise<Outcome>];
 
-export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports: Reports): Place {
+export function pageExecutor(
+  link: Link,
+  checker: Checker,
+  ledger: Ledger,
+  reports: Reports,
+): Executor {
   /** A check and the count that it allows are one step, or parallel calls would pass a limit. */
   const admissions = createQueue();
-  /** By key, until its job has heard of its end. A repeat's key leads to the original. */
+  /** Each call by key, until its last outcome has been returned. A repeat's key leads to the original. */
   const calls = new Map<string, PageCall>();
   /** The end of the last write that looked records up. The next write is checked only after it. */
   let lastWrite: Promise<unknown> | undefined;
@@ -47,7 +52,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     return { outcome: outcome as Outcome, action };
   }
 
-  function execute(call: PageCall, owner: Owner, verdict: Verdict): Promise<Outcome> {
+  function execute(call: PageCall, waiter: Waiter, verdict: Verdict): Promise<Outcome> {
     const { timeoutMs } = link.tool(verdict.tool) as ResolvedTool;
     const { isWrite } = call.life;
     const start = Date.now();
@@ -60,7 +65,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
         .outcome;
     }
 
-    return withDeadline(timeoutMs, isWrite ? undefined : owner.signal, async (signal) => {
+    return withDeadline(timeoutMs, isWrite ? undefined : waiter.signal, async (signal) => {
       const { tool, args, values } = verdict;
       const handled = callHandler(link, tool, args, { signal, callId: call.job.key, values }).then(
         (value) => endingOf(value, false),
@@ -80,13 +85,13 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
   }
 
   /** The outcome of an identical write that was started and not seen to end. */
-  async function repeatOf(job: Job, verdict: Verdict): Promise<Held | undefined> {
+  async function repeatOf(job: Job, verdict: Verdict): Promise<Boxed | undefined> {
     const key = job.isSent ? job.key : await ledger.original(verdict);
     return key ? [calls.get(key)?.outcome ?? bareOutcome(job, "unknown", { key })] : undefined;
   }
 
   /** Takes a proposal or a confirmation to the core, and starts the handler if it says so. */
-  async function admit(call: PageCall, owner: Owner, verdict: Verdict, event: CallEvent) {
+  async function admit(call: PageCall, waiter: Waiter, verdict: Verdict, event: CallEvent) {
     const { job } = call;
     const details = { arguments: verdict.arguments };
     const { outcome, action } = await apply(
@@ -97,25 +102,25 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     link.expectSession(job.token);
     if (action === "run") {
       job.isSent = true;
-      owner.save();
+      waiter.save();
       ledger.count(job, "started");
       ledger.open(job, call.life.shown);
-      call.outcome = execute(call, owner, verdict);
+      call.outcome = execute(call, waiter, verdict);
       if (call.life.isWrite && verdict.lookups) {
         lastWrite = call.outcome.catch(ignore);
       }
-      return [call.outcome] satisfies Held;
+      return [call.outcome] satisfies Boxed;
     }
     if (call.life.status === outcome.status) {
       call.outcome = outcome;
     }
-    return [outcome] satisfies Held;
+    return [outcome] satisfies Boxed;
   }
 
-  async function inTurn(job: Job, step: (call?: PageCall) => Promise<Held>): Promise<Outcome> {
+  async function inTurn(job: Job, step: (call?: PageCall) => Promise<Boxed>): Promise<Outcome> {
     const [held] = await admissions(() => {
       const call = calls.get(job.key);
-      return call && !isWaiting(call) ? Promise.resolve<Held>([call.outcome]) : step(call);
+      return call && !isWaiting(call) ? Promise.resolve<Boxed>([call.outcome]) : step(call);
     });
     const outcome = await held;
     if (!isWaiting(calls.get(job.key))) {
@@ -128,7 +133,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     return call?.life.status === "needs_confirmation" && call.job.token === link.session.token;
   }
 
-  async function propose(job: Job, owner: Owner): Promise<Held> {
+  async function propose(job: Job, waiter: Waiter): Promise<Boxed> {
     const isWrite = job.verdict.effect !== "read";
     const twin = [...calls.values()].find(
       (call) => isWrite && isWaiting(call) && call.job.identity === job.identity,
@@ -150,14 +155,14 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
     const life = { tool: verdict.tool, isWrite, arguments: verdict.arguments };
     const call = { job, session: link.session, life, outcome: bareOutcome(job, "running") };
     calls.set(job.key, call);
-    return admit(call, owner, verdict, { type: "proposed" });
+    return admit(call, waiter, verdict, { type: "proposed" });
   }
 
   return {
-    submit: (job, owner) =>
-      inTurn(job, async (call) => (call ? [call.outcome] : propose(job, owner))),
+    submit: (job, waiter) =>
+      inTurn(job, async (call) => (call ? [call.outcome] : propose(job, waiter))),
 
-    confirm: (job, owner, { arguments: text, preview }) =>
+    confirm: (job, waiter, { arguments: text, preview }) =>
       inTurn(job, async (call) => {
         await lastWrite;
         const verdict = await checker.checkEdit(job, text);
@@ -169,7 +174,7 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
         }
         // The call takes the caller's copy of the job, since that is the one which gets stored.
         Object.assign(call, { job, session: link.session });
-        return admit(call, owner, verdict, { type: "confirmed", preview });
+        return admit(call, waiter, verdict, { type: "confirmed", preview });
       }),
 
     decline: (job, refused) =>
@@ -194,6 +199,6 @@ export function pagePlace(link: Link, checker: Checker, ledger: Ledger, reports:
       return isWaiting(call) ? call?.outcome : undefined;
     },
 
-    untraced: "unknown",
+    statusIfMissing: "unknown",
   };
 }

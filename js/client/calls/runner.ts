@@ -7,13 +7,13 @@ import { type Link, notify } from "../link.js";
 import { Notebook } from "../notes.js";
 import type { CallRecord } from "../types.js";
 import { ignore, untilAborted } from "../waiting.js";
-import { askVisitor, type Card } from "./card.js";
+import { askVisitor, type CardContent } from "./card.js";
 import { Checker } from "./checker.js";
-import { bareOutcome, because, hasEnded, type Job, type Owner, type Place } from "./job.js";
+import { bareOutcome, because, type Executor, hasEnded, type Job, type Waiter } from "./job.js";
 import { Ledger } from "./ledger.js";
-import { pagePlace } from "./page.js";
+import { pageExecutor } from "./page.js";
 import { Reports } from "./reports.js";
-import { serverPlace } from "./server.js";
+import { serverExecutor } from "./server.js";
 
 /** Refusals that do not end a card when they come twice: they may pass, or a new code may be sent. */
 const PASSING_CODES = ["lookup_failed", "busy", "code_unsent", "code_wrong", "code_expired"];
@@ -24,9 +24,9 @@ export class CallRunner {
   readonly reports: Reports;
   readonly notes: Notebook;
   readonly #link: Link;
-  readonly #page: Place;
-  readonly #server: Place;
-  /** By key, the writes that were left to end when their owner stopped waiting. */
+  readonly #page: Executor;
+  readonly #server: Executor;
+  /** By key, the writes that were left to end when their waiter stopped waiting. */
   readonly #detached = new Map<string, Promise<Outcome | undefined>>();
 
   constructor(link: Link) {
@@ -35,34 +35,34 @@ export class CallRunner {
     this.checker = new Checker(link, this.ledger);
     this.reports = new Reports(link);
     this.notes = new Notebook(link);
-    this.#page = pagePlace(link, this.checker, this.ledger, this.reports);
-    this.#server = serverPlace(link, this.checker);
+    this.#page = pageExecutor(link, this.checker, this.ledger, this.reports);
+    this.#server = serverExecutor(link, this.checker);
   }
 
   /** The job's outcome, which may be that it goes on in the background or waits for staff. */
-  async run(job: Job, owner: Owner): Promise<Outcome> {
+  async run(job: Job, waiter: Waiter): Promise<Outcome> {
     const { verdict } = job;
-    const place = this.#placeOf(job);
+    const executor = this.#executorOf(job);
     if (verdict.decision === "deny") {
       return this.reports.add(job, bareOutcome(job, "denied", { problems: verdict.problems }));
     }
-    if (owner.signal.aborted) {
+    if (waiter.signal.aborted) {
       return job.isSent
-        ? ((await this.#abandon(job)) ?? bareOutcome(job, place.untraced))
+        ? ((await this.#abandon(job)) ?? bareOutcome(job, executor.statusIfMissing))
         : this.#page.decline(job);
     }
     const outcome = await (verdict.confirmBy
-      ? place.submit(job, owner)
-      : this.#start(job, owner, () => place.submit(job, owner)));
-    return waitsForVisitor(outcome) ? this.#confirm(job, owner, outcome) : outcome;
+      ? executor.submit(job, waiter)
+      : this.#start(job, waiter, () => executor.submit(job, waiter)));
+    return waitsForVisitor(outcome) ? this.#confirm(job, waiter, outcome) : outcome;
   }
 
   /** Waits for the end of a job that `run` left open. Undefined once it is no longer wanted. */
   async follow(job: Job, isWanted: () => boolean): Promise<Outcome | undefined> {
     const link = this.#link;
     const start = Date.now();
-    // Another tab may be sending or running it, and until then it leaves no trace.
-    const traceableBy = start + ANSWER_MS + (link.tool(job.verdict.tool)?.timeoutMs ?? 0);
+    // Another tab may be sending or running it, and until then it is not found.
+    const foundBy = start + ANSWER_MS + (link.tool(job.verdict.tool)?.timeoutMs ?? 0);
     let outcome = await this.#detached.get(job.key);
     this.#detached.delete(job.key);
 
@@ -72,19 +72,19 @@ export class CallRunner {
         return undefined;
       }
       outcome = await this.#poll(job).catch(() => bareOutcome(job, "running"));
-      if (!outcome && Date.now() > traceableBy) {
-        return bareOutcome(job, this.#placeOf(job).untraced);
+      if (!outcome && Date.now() > foundBy) {
+        return bareOutcome(job, this.#executorOf(job).statusIfMissing);
       }
     }
     return outcome;
   }
 
-  /** Where a job that was sent stands. It changes nothing. */
+  /** The present outcome of a job that was sent. It changes nothing. */
   async peek(job: Job): Promise<Outcome | undefined> {
-    return this.#placeOf(job).find(job);
+    return this.#executorOf(job).find(job);
   }
 
-  /** Notes a job's last outcome. Its owner calls this once. */
+  /** Notes a job's last outcome. Its waiter calls this once. */
   record(job: Job, outcome: Outcome): void {
     const { decision, repairs } = job.verdict;
     const isHere = this.checker.runsHere(job.verdict);
@@ -102,18 +102,18 @@ export class CallRunner {
     } satisfies CallRecord);
   }
 
-  #placeOf(job: Job): Place {
+  #executorOf(job: Job): Executor {
     return this.checker.runsHere(job.verdict) ? this.#page : this.#server;
   }
 
-  /** Where a stopped job stands. If it still waits for the visitor, it is declined. */
+  /** The outcome of a stopped job. If it still waits for the visitor, it is declined. */
   async #abandon(job: Job): Promise<Outcome | undefined> {
     const outcome = await this.peek(job);
-    return waitsForVisitor(outcome) ? this.#placeOf(job).decline(job) : outcome;
+    return waitsForVisitor(outcome) ? this.#executorOf(job).decline(job) : outcome;
   }
 
   /**
-   * Asks where a job stands. If its preview changed while it waited for staff, the visitor is shown
+   * Asks for a job's outcome. If its preview changed while it waited for staff, the visitor is shown
    * the card again.
    */
   async #poll(job: Job): Promise<Outcome | undefined> {
@@ -122,17 +122,17 @@ export class CallRunner {
     if (!outcome || !waitsForVisitor(outcome)) {
       return outcome;
     }
-    const owner = { signal: link.sessionEnd, emit: ignore, save: ignore };
+    const waiter = { signal: link.sessionEnd, emit: ignore, save: ignore };
     return outcome.preview
-      ? this.#confirm(job, owner, outcome, this.notes.read().calls[job.key]?.agreed)
-      : this.#placeOf(job).decline(job);
+      ? this.#confirm(job, waiter, outcome, this.notes.read().calls[job.key]?.agreed)
+      : this.#executorOf(job).decline(job);
   }
 
   /** Takes the step that runs the tool. Stopping ends the wait, but never a write. */
-  async #start(job: Job, owner: Owner, step: () => Promise<Outcome>): Promise<Outcome> {
-    owner.emit({ type: "call_run", key: job.key, tool: job.verdict.tool });
+  async #start(job: Job, waiter: Waiter, step: () => Promise<Outcome>): Promise<Outcome> {
+    waiter.emit({ type: "call_run", key: job.key, tool: job.verdict.tool });
     const started = step();
-    const outcome = await untilAborted(owner.signal, started);
+    const outcome = await untilAborted(waiter.signal, started);
     this.#link.closing.throwIfAborted();
     if (outcome) {
       return outcome;
@@ -145,20 +145,22 @@ export class CallRunner {
   }
 
   /** Shows the card until it is declined, accepted, or refused beyond correcting. */
-  async #confirm(job: Job, owner: Owner, pending: Outcome, changed?: Card["changed"]) {
-    const place = this.#placeOf(job);
-    let card: Card = { pending, text: pending.arguments as string, problems: [], changed };
+  async #confirm(job: Job, waiter: Waiter, pending: Outcome, changed?: CardContent["changed"]) {
+    const executor = this.#executorOf(job);
+    let card: CardContent = { pending, text: pending.arguments as string, problems: [], changed };
     try {
       for (let round = 1; ; round++) {
-        owner.emit({ type: "outcome", outcome: card.pending });
-        const consent = await askVisitor(this.#link, place, job, card, owner.signal);
+        waiter.emit({ type: "outcome", outcome: card.pending });
+        const consent = await askVisitor(this.#link, executor, job, card, waiter.signal);
         if ("status" in consent) {
           return consent;
         }
         this.notes.addConsent(job, consent.shown, consent.arguments);
-        const outcome = await this.#start(job, owner, () => place.confirm(job, owner, consent));
+        const outcome = await this.#start(job, waiter, () =>
+          executor.confirm(job, waiter, consent),
+        );
         const isRefused = outcome.status === "denied";
-        const stands = isRefused ? await place.find(job) : outcome;
+        const stands = isRefused ? await executor.find(job) : outcome;
         if (!stands || !waitsForVisitor(stands)) {
           return outcome;
         }
@@ -170,7 +172,7 @@ export class CallRunner {
           text === card.text &&
           problems.some(({ code }) => !PASSING_CODES.includes(code));
         if (isStuck || round === CARD_ROUNDS) {
-          const declined = await place.decline(job);
+          const declined = await executor.decline(job);
           return isRefused ? outcome : declined;
         }
         card = { pending: stands, text, problems, changed: isRefused ? undefined : shown };

@@ -5,9 +5,9 @@ import { hasCode } from "../errors.js";
 import type { Link } from "../link.js";
 import { ignore } from "../waiting.js";
 import type { Checker } from "./checker.js";
-import type { Job, Place } from "./job.js";
+import type { Executor, Job } from "./job.js";
 
-export function serverPlace(link: Link, checker: Checker): Place {
+export function serverExecutor(link: Link, checker: Checker): Executor {
   const verifies = (job: Job) => link.tool(job.verdict.tool)?.builtin === "verify";
 
   async function ask(job: Job, path: string, body?: object): Promise<Outcome> {
@@ -32,9 +32,9 @@ export function serverPlace(link: Link, checker: Checker): Place {
   }
 
   return {
-    async submit(job, owner) {
+    async submit(job, waiter) {
       job.isSent = true;
-      owner.save();
+      waiter.save();
       const { key, name, strict } = job;
       return ask(job, "", { key, name, arguments: job.arguments, ...(strict && { strict }) });
     },
@@ -60,6 +60,6 @@ export function serverPlace(link: Link, checker: Checker): Place {
       return ask(job, `/${job.key}/decline`, {});
     },
     find,
-    untraced: "declined",
+    statusIfMissing: "declined",
   };
 }

@@ -6,8 +6,8 @@ import { hasCode } from "../errors.js";
 import { type Link, logError } from "../link.js";
 import {
   type Change,
-  type Draft,
   inherit,
+  type MutableState,
   newState,
   restarted,
   type State,
@@ -37,7 +37,8 @@ export class Conversation {
 
   read(): State {
     const { storage, session } = this.#link;
-    const stored = storage.read<Draft | FlatState>("conversation", session.token) ?? newState();
+    const stored =
+      storage.read<MutableState | FlatState>("conversation", session.token) ?? newState();
     const state = "phase" in stored ? stored : upgrade(stored);
     inherit(state, session);
     return state;
@@ -46,7 +47,7 @@ export class Conversation {
   /** Changes the conversation of the session `token`. The caller holds the storage lock. */
   edit(token: string, ...changes: Change[]): void {
     this.#link.expectSession(token);
-    const state = this.read() as Draft;
+    const state = this.read() as MutableState;
     for (const change of changes) {
       change(state);
     }
@@ -62,8 +63,8 @@ export class Conversation {
     storage.write("typed", undefined);
   }
 
-  /** How many messages the visitor has sent, which dates anything that happens now. */
-  exchange(): number {
+  /** How many messages the visitor has sent. A receipt is placed by it. */
+  messageCount(): number {
     return this.read().transcript.filter(({ type }) => type === "user").length;
   }
 
@@ -111,7 +112,7 @@ export class Conversation {
     }
     await link.storage.whileLocked(() => {
       if (this.#isWaiting(job)) {
-        this.#runner.notes.addOutcome(job, outcome, this.exchange());
+        this.#runner.notes.addOutcome(job, outcome, this.messageCount());
         this.edit(job.token, waitEnded(job, outcome));
         if (!job.isRepeat && !job.isInherited) {
           this.#runner.record(job, outcome);

@@ -3,7 +3,7 @@ import { ClientError } from "../errors.js";
 import type { ChatEvent } from "../types.js";
 import { onAbort, untilAborted } from "../waiting.js";
 
-export interface Reader {
+export interface EventSink {
   /** Aborts when the reply is stopped, or nobody is reading any more. */
   signal: AbortSignal;
   emit(event: ChatEvent): void;
@@ -14,7 +14,7 @@ export interface Reader {
 /** Starts `work` at the first `next`. A `ClientError` is the last event; other errors are thrown. */
 export async function* eventsOf(
   signals: (AbortSignal | undefined)[],
-  work: (reader: Reader, stop: AbortController) => Promise<void>,
+  work: (reader: EventSink, stop: AbortController) => Promise<void>,
 ): AsyncGenerator<ChatEvent, void> {
   const stop = new AbortController();
   const { signal } = stop;

@@ -12,7 +12,7 @@ import type { Link } from "../link.js";
 import { newKey } from "../storage.js";
 import { onAbort, untilAborted } from "../waiting.js";
 import type { Conversation } from "./conversation.js";
-import type { Reader } from "./events.js";
+import type { EventSink } from "./events.js";
 import { dialectOf } from "./model.js";
 import { localOffset } from "./moment.js";
 import type { StaffLine } from "./staff.js";
@@ -74,10 +74,10 @@ export class ChatLoop {
   readonly #conversation: Conversation;
   readonly #answers: Answers;
   readonly #staff: StaffLine;
-  readonly #reader: Reader;
+  readonly #reader: EventSink;
   readonly #token: string;
 
-  constructor({ link, runner, conversation, answers, staff }: Needs, reader: Reader) {
+  constructor({ link, runner, conversation, answers, staff }: Needs, reader: EventSink) {
     this.#link = link;
     this.#runner = runner;
     this.#conversation = conversation;
@@ -133,7 +133,7 @@ export class ChatLoop {
   async #takeTurn(): Promise<void> {
     const link = this.#link;
     const reader = this.#reader;
-    await untilAborted(reader.signal, this.#staff.exchange());
+    await untilAborted(reader.signal, this.#staff.sync());
     const before = this.#read();
     if (reader.signal.aborted || this.#staff.standing(before).isHeld) {
       // What the visitor wrote stays in the inbox, where the model finds it once it is back.
@@ -195,7 +195,7 @@ export class ChatLoop {
   }
 
   async #perform(job: TurnJob, signal: AbortSignal): Promise<void> {
-    const { emit: tell, caughtUp } = this.#reader;
+    const { emit, caughtUp } = this.#reader;
     const runner = this.#runner;
     const { key, strict } = job;
     if (!job.isSent && !job.isRefused) {
@@ -207,7 +207,7 @@ export class ChatLoop {
         job.verdict = toVerdict({ ...job.verdict, ...denial });
       }
     }
-    tell({ type: "verdict", key, verdict: toVerdict(job.verdict) });
+    emit({ type: "verdict", key, verdict: toVerdict(job.verdict) });
     await caughtUp();
 
     // When a write repeats an open one, the endpoint answers with that one's key. The transcript and
@@ -216,14 +216,14 @@ export class ChatLoop {
       const outcome = { ...given, key };
       this.#edit(change ?? cardShown(outcome));
       this.#staff.note(outcome);
-      tell({ type: "outcome", outcome });
+      emit({ type: "outcome", outcome });
     };
     const outcome = await runner.run(job, {
       signal,
-      emit: (event) => (event.type === "outcome" ? report(event.outcome) : tell(event)),
+      emit: (event) => (event.type === "outcome" ? report(event.outcome) : emit(event)),
       save: () => this.#edit(jobChanged(job)),
     });
-    runner.notes.addOutcome(job, outcome, this.#conversation.exchange());
+    runner.notes.addOutcome(job, outcome, this.#conversation.messageCount());
     report(outcome, jobAnswered(Object.assign(job, { outcome }), signal.aborted));
     this.#answers.forget(key);
     hasEnded(outcome) ? runner.record(job, outcome) : this.#conversation.followWaiting();

@@ -17,7 +17,7 @@ const NOWHERE = "https://model.invalid/";
 /** The turn of a model that the endpoint keeps silent, as when a person has taken over. */
 export const SILENCE: TurnResult = { status: "complete", text: "", calls: [], messages: [] };
 
-export interface Question {
+export interface ModelRequest {
   messages: Message[];
   /** The conversation's id. */
   conversation: string;
@@ -86,9 +86,9 @@ async function askOwn(
   return response;
 }
 
-async function respond(link: Link, question: Question, signal: AbortSignal): Promise<Response> {
+async function respond(link: Link, asked: ModelRequest, signal: AbortSignal): Promise<Response> {
   const { options, http, session } = link;
-  const { messages, conversation } = question;
+  const { messages, conversation } = asked;
   const body = { messages, conversation, timeZone: localZone(), language: link.language() };
   const response = await (options.model
     ? askOwn(link, options.model, messages, signal)
@@ -101,16 +101,16 @@ async function respond(link: Link, question: Question, signal: AbortSignal): Pro
   return response;
 }
 
-/** Asks the model, and reads its turn to the end. Undefined if the question's signal aborts first. */
-export async function askModel(link: Link, question: Question): Promise<TurnResult | undefined> {
-  const { signal, context, onEvent } = question;
+/** Asks the model, and reads its turn to the end. Undefined if `asked.signal` aborts first. */
+export async function askModel(link: Link, asked: ModelRequest): Promise<TurnResult | undefined> {
+  const { signal, context, onEvent } = asked;
   const silenceMs = link.options.silenceMs ?? SILENCE_MS;
   const request = new AbortController();
   const unlink = onAbort(signal, () => request.abort());
   let turn: Remote<Turn> | undefined;
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
 
-  async function heard<Value>(next: Promise<Value>): Promise<Value | undefined> {
+  async function unlessSilent<Value>(next: Promise<Value>): Promise<Value | undefined> {
     const value = await within(silenceMs, untilAborted(signal, next));
     if (value === undefined && !signal.aborted) {
       request.abort();
@@ -120,7 +120,7 @@ export async function askModel(link: Link, question: Question): Promise<TurnResu
   }
 
   try {
-    const response = await heard(link.refreshingAfter(respond(link, question, request.signal)));
+    const response = await unlessSilent(link.refreshingAfter(respond(link, asked, request.signal)));
     if (!response) {
       return undefined;
     }
@@ -130,7 +130,9 @@ export async function askModel(link: Link, question: Question): Promise<TurnResu
     reader = response.body?.getReader();
     turn = await startTurn(link, context);
     while (reader) {
-      const chunk = await heard(reader.read().catch((cause) => Promise.reject(offline(cause))));
+      const chunk = await unlessSilent(
+        reader.read().catch((cause) => Promise.reject(offline(cause))),
+      );
       if (!chunk || chunk.done) {
         break;
       }

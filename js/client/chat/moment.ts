@@ -6,7 +6,7 @@ import type { Message, UserInput } from "../../core/wire-types.js";
 import { MOMENT_MS } from "../limits.js";
 
 /** What `momentOf` writes, as a whole string in a history's JSON. */
-const TOLD = /"\[Visitor's clock: [^"]* It is now (\S+) \(([^\s"]+)\)\]"/g;
+const CLOCK_LINE = /"\[Visitor's clock: [^"]* It is now (\S+) \(([^\s"]+)\)\]"/g;
 
 export function localZone(): string {
   return new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
@@ -54,7 +54,7 @@ export function momentOf(now: number, timeZone: string): { text: string } {
 /** `history` as it would be had the visitor's clock shown another time, for a trial of the model. */
 export function atMoment(history: Message[], now: number, timeZone: string): Message[] {
   const moment = stringifyJson(momentOf(now, timeZone).text);
-  return parseJson(stringifyJson(history).replace(TOLD, () => moment)) as Message[];
+  return parseJson(stringifyJson(history).replace(CLOCK_LINE, () => moment)) as Message[];
 }
 
 /**
@@ -63,9 +63,9 @@ export function atMoment(history: Message[], now: number, timeZone: string): Mes
  */
 export function withMoment(history: Message[], inputs: UserInput[], timeZone: string): UserInput[] {
   const now = Date.now();
-  const [, told = "", zone] = [...stringifyJson(history).matchAll(TOLD)].at(-1) ?? [];
-  const isRecent = Math.abs(now - Date.parse(told)) < MOMENT_MS;
-  const isToday = told.startsWith(clockOf(now, timeZone).slice(0, 10));
+  const [, lastClock = "", zone] = [...stringifyJson(history).matchAll(CLOCK_LINE)].at(-1) ?? [];
+  const isRecent = Math.abs(now - Date.parse(lastClock)) < MOMENT_MS;
+  const isToday = lastClock.startsWith(clockOf(now, timeZone).slice(0, 10));
   const isKnown = isRecent && isToday && zone === timeZone;
   const first = inputs.find((input) => "text" in input);
   return inputs.flatMap((input) =>

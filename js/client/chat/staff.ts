@@ -69,11 +69,11 @@ export class StaffLine {
 
   /** Takes the messages that wait, if there may be any. It never rejects. */
   async catchUp(): Promise<void> {
-    await (this.standing().isOpen && this.exchange().catch(ignore));
+    await (this.standing().isOpen && this.sync().catch(ignore));
   }
 
   /** Sends what is new and takes what has come, unless there can be neither. */
-  async exchange(): Promise<void> {
+  async sync(): Promise<void> {
     const link = this.#link;
     const { session, storage } = link;
     if (!session.conversation) {

@@ -42,7 +42,7 @@ export type Phase =
   /** The provider refused the latest message, which was left out. */
   | { name: "refused" };
 
-export interface Draft {
+export interface MutableState {
   id: string;
   phase: Phase;
   /** What the visitor saw. A call holds its place as `call` until it has an outcome. */
@@ -82,11 +82,11 @@ export interface Draft {
   };
 }
 
-export type State = { readonly [Key in keyof Draft]: Readonly<Draft[Key]> };
+export type State = { readonly [Key in keyof MutableState]: Readonly<MutableState[Key]> };
 
-export type Change = (state: Draft) => void;
+export type Change = (state: MutableState) => void;
 
-export function newState(): Draft {
+export function newState(): MutableState {
   return {
     id: newKey(),
     phase: { name: "idle" },
@@ -121,7 +121,7 @@ export function exchangeStarts(history: Message[]): number[] {
 }
 
 /** Takes up the calls that an earlier session left waiting. */
-export function inherit(state: Draft, { inherited = [], token }: Session): void {
+export function inherit(state: MutableState, { inherited = [], token }: Session): void {
   for (const { key, tool } of inherited.filter(({ key }) => !state.inherited.includes(key))) {
     const verdict = toVerdict({ decision: "confirm", tool, run: "server", effect: "write" });
     const job = { key, token, name: tool, arguments: "", strict: false, verdict, isSent: true };
@@ -130,14 +130,14 @@ export function inherit(state: Draft, { inherited = [], token }: Session): void 
   }
 }
 
-function dropCalls({ phase }: Draft): void {
+function dropCalls({ phase }: MutableState): void {
   if (phase.name === "calling") {
     phase.name = "dropping";
   }
 }
 
 /** Puts an outcome in its call's place in the transcript, or at the end if the call has none. */
-function putOutcome({ transcript }: Draft, given: Outcome): void {
+function putOutcome({ transcript }: MutableState, given: Outcome): void {
   // What only the card shows is not stored, since it can be made from what the visitor typed.
   const { preview: _preview, choices: _choices, escalation: _escalation, ...outcome } = given;
   const at = transcript.findIndex(
@@ -147,7 +147,7 @@ function putOutcome({ transcript }: Draft, given: Outcome): void {
 }
 
 /** Keeps the model from asking for the same call again before the visitor has written. */
-function noteDeclined({ reply }: Draft, { identity }: Job): void {
+function noteDeclined({ reply }: MutableState, { identity }: Job): void {
   if (identity) {
     reply.declined.push(identity);
   }
@@ -212,7 +212,7 @@ export const fragmentDropped: Change = (state) => {
   state.staff.sent &&= state.transcript.length;
 };
 
-interface EndedTurn extends Pick<Draft["model"], "format" | "edition"> {
+interface EndedTurn extends Pick<MutableState["model"], "format" | "edition"> {
   /** What the model was sent, which took in this many inputs of the inbox. */
   sent: Message[];
   inputs: number;
@@ -331,7 +331,7 @@ export function waitEnded(job: WaitingJob, outcome: Outcome): Change {
 
 // What staff do.
 
-export function staffChanged(change: Draft["staff"]): Change {
+export function staffChanged(change: MutableState["staff"]): Change {
   return (state) => {
     const { staff, reply, transcript } = state;
     const lastWords = transcript.findLast((entry) => "text" in entry);

@@ -6,7 +6,7 @@ import { ClientError, hasCode } from "../errors.js";
 import type { Link } from "../link.js";
 import { newKey } from "../storage.js";
 import type { ChatEvent } from "../types.js";
-import type { Reader } from "./events.js";
+import type { EventSink } from "./events.js";
 import { historyOf, shortened, withInputs } from "./history.js";
 import { askModel, dialectOf, SILENCE } from "./model.js";
 import { localZone, withMoment } from "./moment.js";
@@ -14,7 +14,7 @@ import { type Change, fragmentDropped, modelWrote, providerRefused, type State }
 
 interface Needs {
   link: Link;
-  reader: Reader;
+  reader: EventSink;
   context: CheckContext;
   read(): State;
   edit(change: Change): void;

@@ -1,11 +1,11 @@
 // Opens a conversation that version 0.2.0 or earlier stored, whose phase was a set of flags.
-import type { Draft, Phase, TurnJob } from "./state.js";
+import type { MutableState, Phase, TurnJob } from "./state.js";
 
 export interface FlatState
-  extends Pick<Draft, "id" | "transcript" | "waiting">,
-    Omit<Draft["model"], "edition">,
-    Omit<Draft["reply"], "declined">,
-    Pick<Draft["staff"], "isOpen" | "isHeld"> {
+  extends Pick<MutableState, "id" | "transcript" | "waiting">,
+    Omit<MutableState["model"], "edition">,
+    Omit<MutableState["reply"], "declined">,
+    Pick<MutableState["staff"], "isOpen" | "isHeld"> {
   revision?: string;
   pending?: { jobs: TurnJob[]; isStopped?: boolean } | null;
   isOwed?: boolean;
@@ -29,7 +29,7 @@ function phaseOf({ pending, isOwed, wasRefused, retryFrom }: FlatState): Phase {
     : { name: "idle" };
 }
 
-export function upgrade(old: FlatState): Draft {
+export function upgrade(old: FlatState): MutableState {
   const { id, transcript, waiting, inherited = [], history, format, inbox, exchangeStart } = old;
   const { turns, declined = [], isStopped, hasFragment, isOpen, isHeld } = old;
   return {

@@ -2,8 +2,8 @@
 // the visitor sees. The widget and the React hook only draw the snapshot, and call its methods.
 import type { ResolvedManifest } from "../../core/manifest.js";
 import { expect } from "../../core/options.js";
+import type { TrustedLinks } from "../addresses.js";
 import { hasCode } from "../errors.js";
-import type { TrustedLinks } from "../links.js";
 import type { ChatEvent, Client, ClientEvent, Notes, Standing } from "../types.js";
 import { createQueue, ignore } from "../waiting.js";
 import { type CardAnswer, CardStore, type Question } from "./card.js";
@@ -180,9 +180,7 @@ export class ChatStore extends Observable<ChatSnapshot> {
   }
 
   setDraft(draft: string): void {
-    if (!this.#closing.signal.aborted) {
-      this.#client?.unsent(draft);
-    }
+    this.#client?.unsent(draft);
     this.set({ draft });
   }
 

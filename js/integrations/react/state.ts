@@ -1,5 +1,5 @@
 // A chat store's snapshot, as the plain values that the hook gives.
-import { isTrusted } from "../../client/links.js";
+import { isTrusted } from "../../client/addresses.js";
 import type { CardSnapshot, CardStore } from "../../client/store/card.js";
 import type { ChatSnapshot } from "../../client/store/chat.js";
 import type { CallEntry } from "../../client/store/entries.js";

@@ -1,6 +1,6 @@
 // A call in the conversation: one line or a receipt, and then its view.
 
-import type { TrustedLinks } from "../../client/links.js";
+import type { TrustedLinks } from "../../client/addresses.js";
 import type { CallState } from "../../client/store/call-state.js";
 import type { CallEntry } from "../../client/store/entries.js";
 import type { Preview } from "../../core/types.js";

@@ -1,6 +1,6 @@
 // Keeps the panel's live region in step with a chat's entries. A node is replaced only when what it
 // shows has changed, since a screen reader reads out each new one.
-import { isTrusted } from "../../client/links.js";
+import { isTrusted } from "../../client/addresses.js";
 import type { Entry, MessageEntry } from "../../client/store/entries.js";
 import { stringifyJson } from "../../core/json.js";
 import { appendAll, element, icon } from "../dom.js";

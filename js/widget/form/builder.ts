@@ -5,21 +5,12 @@ import type { Outline } from "../../core/outline.js";
 import { pointerTo } from "../../core/pointer.js";
 import type { Choices } from "../../core/types.js";
 import type { Wording } from "../../wording/tool.js";
-import { appendAll, button, type Child, element, icon, nameButton } from "../dom.js";
+import { appendAll, type Child, element } from "../dom.js";
 import { MAX_FIELD_DEPTH, MAX_FIELDS } from "../limits.js";
 import { chosenTags } from "./branches.js";
 import { createControl, jsonControl } from "./controls.js";
-import {
-  captionOf,
-  type Field,
-  fixedField,
-  focusFirst,
-  type Place,
-  problemLine,
-  setText,
-  settledField,
-  valueField,
-} from "./field.js";
+import { type Field, fixedField, type Place, settledField, valueField } from "./field.js";
+import { Groups } from "./groups.js";
 import { type Offers, offerField } from "./offers.js";
 import { type Piece, readPiece } from "./piece.js";
 import { containerKind, isForbidden, itemSchemas, onlyChoice, plainText, Shapes } from "./shape.js";
@@ -45,6 +36,7 @@ export interface BuilderOptions {
 export class FormBuilder {
   readonly #options: BuilderOptions;
   readonly #shapes = new Shapes();
+  readonly #groups: Groups;
   #fieldCount = 0;
   #choices: Choices;
   /** For each member's element, the function that redraws it if its choices have changed. */
@@ -52,6 +44,7 @@ export class FormBuilder {
 
   constructor(options: BuilderOptions) {
     this.#options = options;
+    this.#groups = new Groups(options.wording.language, options.onChange);
     this.#choices = options.choices;
   }
 
@@ -183,7 +176,7 @@ export class FormBuilder {
       content.push(appendAll(details, folded.map(draw)));
     }
 
-    return this.#group(place, content, {
+    return this.#groups.group(place, content, {
       children: () => members,
       write(texts) {
         // Members keep the order in which the model wrote them, followed by any that the visitor
@@ -239,13 +232,13 @@ export class FormBuilder {
       return isRemovable
         ? show(
             field,
-            this.#removeButton(place, () => leave(isRequired ? "null" : undefined).focus()),
+            this.#groups.removeButton(place, () => leave(isRequired ? "null" : undefined).focus()),
           )
         : show(field);
     };
     const leave = (text: string | undefined): Field =>
       show(
-        this.#absent(place, text, () =>
+        this.#groups.absent(place, text, () =>
           fill(isContainer && isNull ? undefined : place.value).focus(),
         ),
       );
@@ -274,23 +267,6 @@ export class FormBuilder {
     return slot;
   }
 
-  /** Stands for a member that is left out, or null, with a button to put it in. */
-  #absent(place: Place, text: string | undefined, add: () => void): Field {
-    const { language } = this.#options.wording;
-    const problem = problemLine();
-    const caption = place.label + (text ? ` (${language.say("card.none")})` : "");
-    const adder = this.#addButton(caption, caption, add);
-    return {
-      place,
-      node: element("div", {}, adder, problem),
-      read: () => text,
-      children: () => new Map(),
-      showProblem: (message) => setText(problem, message),
-      focus: () => adder.focus(),
-      isUnvisited: () => false,
-    };
-  }
-
   #list(place: Place): Field {
     const { language } = this.#options.wording;
     const items = new Set<Field>();
@@ -311,7 +287,7 @@ export class FormBuilder {
         isBranch: false,
       };
       const field = this.#field(item);
-      const remover = this.#removeButton(item, () => {
+      const remover = this.#groups.removeButton(item, () => {
         items.delete(field);
         slot.remove();
         adder.focus();
@@ -320,74 +296,17 @@ export class FormBuilder {
       items.add(field);
       return field;
     };
-    const adder = this.#addButton(place.label, language.say("card.add"), () =>
+    const adder = this.#groups.addButton(place.label, language.say("card.add"), () =>
       addItem(undefined).focus(),
     );
 
     for (const value of place.value?.children.values() ?? []) {
       addItem(value);
     }
-    return this.#group(place, [list, adder], {
+    return this.#groups.group(place, [list, adder], {
       children: () => new Map([...items].map((item, index) => [String(index), item])),
       write: (texts) => `[${[...texts.values()].join(",")}]`,
     });
-  }
-
-  #group(
-    place: Place,
-    content: Child[],
-    { children, write }: Pick<Field, "children"> & { write(texts: Map<string, string>): string },
-  ): Field {
-    const { value, depth, isBranch } = place;
-    const problem = problemLine();
-    const legend = element("legend", {}, ...captionOf(place, this.#options.wording.language));
-    const node =
-      depth === 0 || isBranch
-        ? element("div", { class: "group" })
-        : element("fieldset", { class: "group", "aria-describedby": problem.id }, legend);
-    appendAll(node, [...content, problem]);
-
-    return {
-      place,
-      node,
-      children,
-      read() {
-        const texts = new Map<string, string>();
-        for (const [name, child] of children()) {
-          // An item cannot be left out without moving those after it.
-          const text = child.read() ?? (child.place.role === "item" ? "null" : undefined);
-          if (text !== undefined) {
-            texts.set(name, text);
-          }
-        }
-        const isUntouched =
-          value?.kind !== "null" &&
-          value?.children.size === texts.size &&
-          [...texts].every(([name, text]) => value.children.get(name)?.text === text);
-        return isUntouched ? value.text : write(texts);
-      },
-      showProblem: (text) => setText(problem, text),
-      focus: () => focusFirst(node),
-      isUnvisited: () => !value && [...children().values()].every((child) => child.isUnvisited()),
-    };
-  }
-
-  #addButton(name: string, text: string, add: () => void): HTMLElement {
-    const label = this.#options.wording.language.say("card.addTo", { name });
-    return button({ class: "add", "aria-label": label }, this.#changing(add), icon("plus"), text);
-  }
-
-  #removeButton(place: Place, remove: () => void): HTMLElement {
-    const node = button({ class: "remove" }, this.#changing(remove), icon("close"));
-    nameButton(node, this.#options.wording.language.say("card.remove", { name: place.label }));
-    return node;
-  }
-
-  #changing(change: () => void): () => void {
-    return () => {
-      change();
-      this.#options.onChange();
-    };
   }
 }
 

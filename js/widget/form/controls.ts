@@ -9,7 +9,8 @@ import type { Piece } from "./piece.js";
 import { type Choice, plainText, type Shape } from "./shape.js";
 import { fromWallClock, isSkipped, offsetAt, toWallClock, withSeconds } from "./time.js";
 
-type Mistake = Pick<Problem, "code" | "expected">;
+/** A problem that the core never sees: the input holds text that cannot be read as a value. */
+export type Mistake = Pick<Problem, "code" | "expected">;
 
 export interface Control {
   node: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;

@@ -1,10 +1,9 @@
 // One value on the card: its label, its input, and the place for its problem.
 
 import type { Outline } from "../../core/outline.js";
-import type { Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { button, type Child, element, icon } from "../dom.js";
-import type { Control } from "./controls.js";
+import type { Control, Mistake } from "./controls.js";
 import type { Piece } from "./piece.js";
 import type { Shape } from "./shape.js";
 
@@ -27,8 +26,6 @@ export interface Place {
   isBranch?: boolean;
 }
 
-export type Mistake = Pick<Problem, "code" | "expected">;
-
 export interface Field {
   place: Place;
   node: HTMLElement;
@@ -36,7 +33,6 @@ export interface Field {
   read(): string | undefined;
   /** The fields within, by the name or index they will be sent under. */
   children(): Map<string, Field>;
-  /** A problem that the core never sees: the input holds text that cannot be read as a value. */
   mistake?(): Mistake | undefined;
   showProblem(text: string): void;
   focus(): void;

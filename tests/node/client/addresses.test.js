@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addressesIn, isTrusted } from "../../../js/client/links.ts";
+import { addressesIn, isTrusted } from "../../../js/client/addresses.ts";
 
 const trusts = (address, result, args = {}) =>
   isTrusted(address, { origins: [], addresses: addressesIn(result, args) }, "https://shop.example");
