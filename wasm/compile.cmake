@@ -9,4 +9,5 @@ add_compile_definitions(NDEBUG JSON_NOEXCEPTION JSON_NO_IO _LIBCPP_HAS_NO_EXCEPT
 set(fast -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops)
 set_source_files_properties(
   src/schema/scan/scanner.cpp src/schema/scan/scalars.cpp src/schema/predicates.cpp src/rules/read.cpp
+  src/rules/write.cpp src/rules/evaluator.cpp src/gate/conformity.cpp
   PROPERTIES COMPILE_OPTIONS "${fast}" SKIP_PRECOMPILE_HEADERS ON)

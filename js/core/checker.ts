@@ -3,10 +3,10 @@ import type { BoundGate } from "./bindings.js";
 import { checkContext, contextText, nowOf, otherMembers } from "./context.js";
 import { exact } from "./core.js";
 import type { Handle } from "./handle.js";
-import { parseJson, sourceText } from "./json.js";
+import { sourceText } from "./json.js";
 import type { ResolvedManifest } from "./manifest.js";
 import type { Call, CheckContext, Known, Verdict } from "./types.js";
-import { toVerdict, type VerdictData } from "./verdict.js";
+import { readVerdict, toVerdict, type VerdictData } from "./verdict.js";
 
 /** A tool that one audience may call. */
 interface Shortcut {
@@ -81,8 +81,7 @@ export class Checker {
       const replied = needsContext
         ? gate.checkWithContextInWindow(shortcut.index, length, end, now)
         : gate.checkInWindow(shortcut.index, end, isConfirmed, !!context?.strict);
-      const data = replied ? (parseJson(core.receive(replied)) as VerdictData) : shortcut.passed;
-      return toVerdict(data, text);
+      return replied ? readVerdict(core.receive(replied), text) : toVerdict(shortcut.passed, text);
     } catch (error) {
       core.recover();
       return failedCheck(name, text, error);
@@ -94,8 +93,10 @@ export class Checker {
     // One unit past the limit is enough for the core to refuse the rest unread.
     const args = exact(text.slice(0, this.#limits.argumentBytes + 1));
     try {
-      return toVerdict(
-        this.#handle.ask((gate) => gate.check(exact(shortName), args, context)),
+      // A context can hold large records, and embind encodes text far more slowly than this.
+      const bytes = new TextEncoder().encode(context);
+      return readVerdict(
+        this.#handle.run((gate) => gate.check(exact(shortName), args, bytes)),
         text,
       );
     } catch (error) {

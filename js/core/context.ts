@@ -119,9 +119,10 @@ export function otherMembers(context: CheckContext = {}, known?: Known): string 
   const isOnce = isOptional(once, "function") || typeof once === "object";
   expect(isOnce, "once", "a function, or values by tool name");
   if (known !== undefined && known.rounds > 0) {
-    const answers = Object.entries(known.answers).map(
-      ([key, answer]) => `${JSON.stringify(key)}:${answer}`,
-    );
+    let answers = "";
+    for (const key in known.answers) {
+      answers += `${answers && ","}${JSON.stringify(key)}:${known.answers[key]}`;
+    }
     text += `,"rounds":${known.rounds},"answers":{${answers}}`;
   }
   return text;

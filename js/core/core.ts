@@ -40,6 +40,7 @@ export class Core {
   readonly #stackTop: number;
   readonly #address: number;
   #window: Uint8Array = new Uint8Array();
+  #replyAddress: Uint32Array = new Uint32Array();
   #sends = 0;
 
   constructor(bindings: Bindings) {
@@ -76,6 +77,9 @@ export class Core {
       const start = this.#address + ADDRESS_BYTES;
       this.#window = this.bindings.HEAPU8.subarray(start, start + WINDOW_BYTES);
     }
+    if (text.length > WINDOW_BYTES) {
+      return -1;
+    }
     const { read, written } = encoder.encodeInto(text, this.#window);
     return read === text.length && (written === read || text.isWellFormed()) ? written : -1;
   }
@@ -91,7 +95,10 @@ export class Core {
   /** The reply, of `length` bytes, to a text that was sent through the window. */
   receive(length: number): string {
     const { HEAPU8 } = this.bindings;
-    const start = new DataView(HEAPU8.buffer).getUint32(this.#address, true);
+    if (this.#replyAddress.length === 0) {
+      this.#replyAddress = new Uint32Array(HEAPU8.buffer, this.#address, 1);
+    }
+    const start = this.#replyAddress[0] as number;
     return decoder.decode(HEAPU8.subarray(start, start + length));
   }
 }

@@ -28,7 +28,11 @@ const FINDINGS = [
   "holds",
   "needs",
   "trace",
-] as const;
+];
+const isFinding = Object.fromEntries(FINDINGS.map((key) => [key, true]));
+
+/** What the core writes before a verdict's `values`: see `appendVerdict`. */
+const VALUES_START = '\n,"values":';
 
 /** Undefined unless `text` is a JSON object. */
 export function parseArguments(text: string): Arguments | undefined {
@@ -51,7 +55,21 @@ class CheckedCall {
   declare readonly confirmBy?: "visitor" | "staff";
   #args: Arguments | undefined;
 
-  constructor(data: VerdictData, text: string) {
+  /** JSON text, until it is first read. */
+  #values: Findings["values"] | string;
+
+  /** `values` can be whole records, which most callers never read. It is copied like any other key. */
+  static readonly #lazyValues = {
+    enumerable: true,
+    get(this: CheckedCall) {
+      if (typeof this.#values === "string") {
+        this.#values = parseJson(this.#values) as Findings["values"];
+      }
+      return this.#values;
+    },
+  };
+
+  constructor(data: VerdictData, text: string, values?: string) {
     this.decision = data.decision;
     this.tool = data.tool;
     this.run = data.run;
@@ -62,11 +80,16 @@ class CheckedCall {
     if (data.confirmBy !== undefined) {
       this.confirmBy = data.confirmBy;
     }
+    if (values !== undefined) {
+      this.#values = values;
+      Object.defineProperty(this, "values", CheckedCall.#lazyValues);
+    }
     // The verdict of a faultless call has no list of problems, nor any of these.
     if (data.problems !== undefined) {
-      for (const key of FINDINGS) {
-        if (data[key] !== undefined) {
-          Object.assign(this, { [key]: data[key] });
+      for (const key in data) {
+        const found = data[key as keyof Findings];
+        if (isFinding[key] === true && found !== undefined) {
+          (this as Record<string, unknown>)[key] = found;
         }
       }
     }
@@ -81,4 +104,12 @@ class CheckedCall {
 /** Gives `data` its `args`. `text` stands in when the core left unchanged arguments out. */
 export function toVerdict(data: VerdictData, text = ""): Verdict {
   return new CheckedCall(data, text) as Verdict;
+}
+
+/** The verdict that the core wrote as `reply`. */
+export function readVerdict(reply: string, text: string): Verdict {
+  const end = reply.indexOf("\n");
+  const data = parseJson(end < 0 ? reply : `${reply.slice(0, end)}}`) as VerdictData;
+  const values = end < 0 ? undefined : reply.slice(end + VALUES_START.length, -1);
+  return new CheckedCall(data, text, values) as Verdict;
 }

@@ -22,7 +22,7 @@ namespace {
 /// The caller still holds the text that it sent, so that goes back only if a repair changed it.
 std::string verdictText(const gate::Verdict& verdict, std::string_view sent) {
   std::string text;
-  text.reserve(512);
+  text.reserve(512 + verdict.records.size() + verdict.values.size());
   gate::appendVerdict(text, verdict, !verdict.repairs.empty() && verdict.arguments != sent);
   return text;
 }
@@ -30,7 +30,7 @@ std::string verdictText(const gate::Verdict& verdict, std::string_view sent) {
 /// "" if the verdict says nothing but that the call is faultless.
 std::string briefText(gate::Verdict& verdict, std::string_view sent) {
   if (verdict.problems.empty() && verdict.repairs.empty() && verdict.escalation.empty() &&
-      verdict.findings.is_null()) {
+      verdict.findings.is_null() && verdict.records.empty() && verdict.values.empty()) {
     return {};
   }
   verdict.name = verdict.tool->name;

@@ -98,6 +98,10 @@ class Judgement {
     } else if (rule.isLogged) {
       tryRule(rule);
     } else if (const Value value = judge(scope_, rule); !check_.records.hasFailed()) {
+      if (value.isFault() && isLeftToServer_) {
+        // Only the server can tell the owner, and it will meet the same fault.
+        return;
+      }
       // Staff cannot stand in for a value that the handler needs, nor for one that `once` must
       // keep.
       const bool isOwn =
@@ -197,10 +201,11 @@ class Judgement {
   }
 
   /// A handler must not run without a value that its owner meant it to have, so a fault denies.
-  void addValue(Scope& scope, const Clause& let, json::Value& values) {
+  void addValue(Scope& scope, const Clause& let, Value& values) {
     const Value value = *scope.named(let.name);
     if (!value.isError()) {
-      json::set(values, let.name, rules::toJson(value, check_.work));
+      values.push(Value::view(let.name), check_.work);
+      values.push(value, check_.work);
     } else if (value.isFault() && isOnTrial(let)) {
       check_.records.forgive();
     } else if (value.isFault() && !check_.records.hasFailed()) {
@@ -227,21 +232,17 @@ class Judgement {
     proposal.coverage = scope_.coverage;
     Scope& shown = showsTime && context.proposedAt ? proposal : scope_;
 
-    json::Value lines = json::array();
+    json::Value lines = policy_.preview.empty() ? json::Value() : json::array();
     for (const Clause& line : policy_.preview) {
       if (!isRefused() && mayRead(line)) {
         addLine(shown, line, lines, verdict_.problems);
       }
     }
 
-    json::Value values = json::object();
-    std::vector<std::string> withheld(deferred_.begin(), deferred_.end());
+    Value values = Value::collection(rules::Type::kMap);
     for (const Clause& let : policy_.lets) {
       if (!isRefused() && mayRead(let)) {
         addValue(shown, let, values);
-      }
-      if (isRefused() || !mayRead(let)) {
-        withheld.push_back(let.name);
       }
     }
     if (check_.records.isWaiting()) {
@@ -249,16 +250,29 @@ class Judgement {
     }
 
     if (check_.tool.run == Run::kHttp) {
-      const auto arguments = json::read(verdict_.arguments, verdict_.problems);
-      fillRequest(check_.tool, arguments.value_or(json::Value()),
-                  rules::toJson(context.user, check_.work), values, verdict_.problems, withheld);
+      checkRequest(values);
     }
     if (!isRefused() && !policy_.preview.empty()) {
       verdict_.finding("preview") = previewOf(std::move(lines));
     }
     if (!isRefused() && !policy_.lets.empty()) {
-      verdict_.finding("values") = std::move(values);
+      const std::string_view text = rules::write(values, check_.work);
+      verdict_.values = check_.work.exhausted() ? "" : text;
     }
+  }
+
+  void checkRequest(const Value& values) {
+    std::vector<std::string> withheld(deferred_.begin(), deferred_.end());
+    for (const Clause& let : policy_.lets) {
+      if (isRefused() || !mayRead(let)) {
+        withheld.push_back(let.name);
+      }
+    }
+    const auto arguments = json::read(verdict_.arguments, verdict_.problems);
+    fillRequest(check_.tool, arguments.value_or(json::Value()),
+                rules::toJson(check_.context.user, check_.work),
+                check_.tool.requestNeedsValues ? rules::toJson(values, check_.work) : json::Value(),
+                verdict_.problems, withheld);
   }
 
   const Check& check_;

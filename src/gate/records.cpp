@@ -16,6 +16,8 @@ using rules::Value;
 
 /// Making a key and finding its answer.
 constexpr std::size_t kQuestionCost = 200;
+/// Room to describe a usual look-up.
+constexpr std::size_t kDescriptionBytes = 192;
 
 /// Whether a call in this status may have taken effect. One without a status is taken as done.
 bool counts(std::string_view status) {
@@ -58,46 +60,96 @@ Value Records::need(std::string_view key, json::Value description) {
   return needs_.size() > json::kMaxNeeds ? fail(Failure::kTooMany) : Value::pending();
 }
 
-Value Records::lookUp(std::string_view tool, const Value& arguments) {
-  json::Value given = rules::toJson(arguments, work_);
-  const std::string key = json::concat({"lookup ", tool, json::canonical(given)});
-  const Value record = answerTo(key);
-  if (json::find(lookups_, key) != nullptr) {
-    const Value* fitted = records_.find(Value::view(key), work_);
-    return fitted != nullptr ? *fitted : record;
+/// Two look-ups have one key if their arguments are equal.
+std::string_view Records::keyOf(std::string_view tool, const Value& arguments,
+                                std::string_view text) {
+  constexpr std::string_view kPrefix = "lookup ";
+  std::string sorted;
+  if (arguments.size() > 1 || (arguments.size() == 1 && arguments.content(0).isCollection())) {
+    text = sorted = json::canonical(rules::toJson(arguments, work_));
   }
-  const Tool& read = *manifest_.find(tool);
+  char* const key = work_.allocate<char>(kPrefix.size() + tool.size() + text.size());
+  char* at = key;
+  // The two kinds of quote are swapped, so that a usual key needs no escape when it is written.
+  for (const std::string_view part : {kPrefix, tool, text}) {
+    for (const char c : part) {
+      *at++ = c == '"' ? '\'' : c == '\'' ? '"' : c;
+    }
+  }
+  return {key, at};
+}
+
+/// Why a read's schema refuses these arguments, or null if it does not.
+Value Records::refusal(const Tool& read, const Value& arguments) {
   json::Problems problems;
-  if (record.isPending() && !read.schema->accepts(json::write(given), manifest_.limits) &&
-      !read.schema->judge(given, work_, problems, {.maxProblems = 1})) {
-    const json::Problem& problem = problems.front();
-    if (std::ranges::any_of(json::members(given),
-                            [](const auto& one) { return one.second.is_null(); })) {
+  if (read.schema->judge(rules::toJson(arguments, work_), work_, problems, {.maxProblems = 1})) {
+    return {};
+  }
+  for (std::size_t position = 0; position < arguments.size(); ++position) {
+    if (arguments.content(position).isNull()) {
       return Value::absent();
     }
-    return rules::fault({"The inputSchema of \"", tool, "\" refuses these arguments",
-                         problem.path.empty() ? "" : " at ", problem.path, ": ", problem.message},
-                        work_);
   }
-  if (lookups_.size() == json::kMaxRecords) {
+  const json::Problem& problem = problems.front();
+  return rules::fault({"The inputSchema of \"", read.name, "\" refuses these arguments",
+                       problem.path.empty() ? "" : " at ", problem.path, ": ", problem.message},
+                      work_);
+}
+
+Value Records::lookUp(std::string_view tool, const Value& arguments) {
+  const std::string_view text = rules::write(arguments, work_);
+  const std::string_view key = keyOf(tool, arguments, text);
+  const Value answer = answerTo(key);
+  if (!work_.spend(lookupCount_)) {
     return fail(Failure::kTooMany);
   }
-  if (context_.holds && !record.isError() && read.isHeld) {
-    nameRecord(holds_, tool, given, record, work_);
+  Lookup** place = &lookups_;
+  for (; *place != nullptr; place = &(*place)->next) {
+    if ((*place)->key == key) {
+      return (*place)->record;
+    }
   }
-  json::Value& made =
-      json::set(lookups_, key, json::object({{"tool", tool}, {"arguments", std::move(given)}}));
-  if (record.isPending()) {
-    return need(key, made);
+
+  const Tool& read = *manifest_.find(tool);
+  if (answer.isPending() && !read.schema->accepts(text, manifest_.limits)) {
+    if (const Value error = refusal(read, arguments); error.isError()) {
+      return error;
+    }
   }
-  json::set(made, record.isError() ? "failed" : "found", json::boolean(!record.isNull()));
-  if (record.isError() || !read.output) {
-    return record;
+  if (lookupCount_ == json::kMaxRecords) {
+    return fail(Failure::kTooMany);
   }
-  const Value fitted = conform(record, *read.output, tool, work_);
-  records_.push(Value::string(key, work_), work_);
-  records_.push(fitted, work_);
-  return fitted;
+  if (context_.holds && !answer.isError() && read.isHeld) {
+    nameRecord(holds_, tool, rules::toJson(arguments, work_), answer, work_);
+  }
+  const Value record =
+      answer.isError() || !read.output ? answer : conform(answer, *read.output, tool, work_);
+  *place = &work_.make<Lookup>(Lookup{key, tool, text, answer, record, nullptr});
+  ++lookupCount_;
+  return record;
+}
+
+/// Appends the look-ups that were answered as the items of a list, or the others as members by key.
+void Records::describeLookups(std::string& out, bool arePending) const {
+  for (const Lookup* made = lookups_; made != nullptr; made = made->next) {
+    const Value& answer = made->answer;
+    if (answer.isPending() != arePending) {
+      continue;
+    }
+    out += out.ends_with('}') ? "," : "";
+    if (arePending) {
+      json::appendString(out, made->key);
+      out += ':';
+    }
+    const std::string_view ending = arePending         ? "}"
+                                    : answer.isError() ? R"(,"failed":true})"
+                                    : answer.isNull()  ? R"(,"found":false})"
+                                                       : R"(,"found":true})";
+    for (const std::string_view part : std::initializer_list<std::string_view>{
+             R"({"tool":")", made->tool, R"(","arguments":)", made->arguments, ending}) {
+      out += part;
+    }
+  }
 }
 
 Value Records::history(std::string_view tool, const rules::Names& parts) {
@@ -177,10 +229,12 @@ Value Records::zoneOffset(std::string_view zone, std::int64_t seconds) {
 }
 
 void Records::conclude(Verdict& verdict) {
-  for (auto& [key, made] : json::editMembers(lookups_)) {
-    if (json::find(needs_, key) == nullptr) {
-      json::push(verdict.finding("lookups"), std::move(made));
-    }
+  std::string& out = verdict.records;
+  if (lookups_ != nullptr) {
+    out.reserve(kDescriptionBytes * lookupCount_);
+    out = R"(,"lookups":[)";
+    describeLookups(out, false);
+    out.ends_with('[') ? out.clear() : out.push_back(']');
   }
   if (!isWaiting_ && !hasFailed()) {
     for (auto& [name, value] : json::editMembers(once_)) {
@@ -208,7 +262,14 @@ void Records::conclude(Verdict& verdict) {
     json::report(verdict.problems, "lookup_failed", "",
                  "The records needed to check this call could not be read. Try again later.");
     if (failure_ == Failure::kNone) {
-      verdict.finding("needs") = std::move(needs_);
+      out += R"(,"needs":{)";
+      describeLookups(out, true);
+      if (!needs_.is_null()) {
+        const std::string others = json::write(needs_);
+        out += out.ends_with('}') ? "," : "";
+        out += std::string_view(others).substr(1, others.size() - 2);
+      }
+      out += '}';
     }
   }
 }

@@ -46,6 +46,22 @@ class Records {
  private:
   enum class Failure : std::uint8_t { kNone, kUnanswered, kTooMany, kLongHistory };
 
+  struct Lookup {
+    std::string_view key;
+    std::string_view tool;
+    /// JSON text.
+    std::string_view arguments;
+    /// As the host gave it, and as it is once held to its schema.
+    rules::Value answer;
+    rules::Value record;
+    Lookup* next;
+  };
+
+  std::string_view keyOf(std::string_view tool, const rules::Value& arguments,
+                         std::string_view text);
+  rules::Value refusal(const Tool& read, const rules::Value& arguments);
+  void describeLookups(std::string& out, bool arePending) const;
+
   /// The host's answer; pending if it was not asked, and an error if it failed.
   rules::Value answerTo(std::string_view key);
   rules::Value fail(Failure failure);
@@ -56,14 +72,15 @@ class Records {
   rules::Work& work_;
   Failure failure_ = Failure::kNone;
   bool isWaiting_ = false;
+  /// In the order in which they were made. The pending ones are needs too.
+  Lookup* lookups_ = nullptr;
+  std::size_t lookupCount_ = 0;
   /// Each by key.
   json::Value needs_;
-  json::Value lookups_;
   json::Value holds_;
   json::Value once_;
   rules::Value complaint_;
-  /// The records that fit their schemas, or their faults, by key; and histories by tool.
-  rules::Value records_ = rules::Value::collection(rules::Type::kMap);
+  /// By tool.
   rules::Value histories_ = rules::Value::collection(rules::Type::kMap);
 };
 

@@ -56,6 +56,11 @@ void appendVerdict(std::string& out, const Verdict& verdict, bool withArguments)
     out += ':';
     json::append(out, content);
   }
+  out += verdict.records;
+  if (!verdict.values.empty()) {
+    out += "\n,\"values\":";
+    out += verdict.values;
+  }
   out += '}';
 }
 

@@ -31,12 +31,16 @@ struct Verdict {
   /// The `otherwise: staff` rules that are false, and whether the visitor has had their say first.
   json::Problems escalation;
   bool awaitsStaff = false;
-  /// Those of `values`, `preview`, `choices`, `lookups`, `needs` and `trace` that it has, as
-  /// js/core/types.ts describes them.
+  /// What else it has, such as `preview` and `choices`, as js/core/types.ts describes them.
   json::Value findings;
+  /// The same for what every check with records has, as JSON text, since a document would cost more
+  /// than the check: `lookups` and `needs`, each member after a comma; and `values`, if not empty.
+  std::string records;
+  std::string values;
 };
 
-/// Appends the verdict as the JSON that js/core/verdict.ts takes.
+/// Appends the verdict as the JSON that js/core/verdict.ts takes. Its one line break, if any, comes
+/// before `values`, which is last, so that a host need not parse whole records until it wants them.
 void appendVerdict(std::string& out, const Verdict& verdict, bool withArguments = true);
 
 }  // namespace callgate::gate

@@ -27,9 +27,11 @@ std::optional<std::string> textOf(const Value& value, json::Budget& budget) {
     case Type::kBoolean:
       return value.is(true) ? "true" : "false";
     case Type::kInteger:
-    case Type::kNumber:
-      return value.isFixed() && value.fixed().exponent == 0 ? json::digits(value.fixed().units)
-                                                            : value.number().text(budget);
+    case Type::kNumber: {
+      char digits[Fixed::kMaxLength];
+      return value.isFixed() ? std::string(value.fixed().write(digits))
+                             : value.number().text(budget);
+    }
     case Type::kTimestamp:
       return timestampText(value, budget);
     case Type::kDuration:

@@ -42,6 +42,9 @@ Value asNumber(const Value& value, Work& work);
 /// A time becomes its text, and so does a map's key. It means nothing once `budget` is exhausted.
 json::Value toJson(const Value& value, json::Budget& budget);
 
+/// The same as text, which `work` keeps.
+std::string_view write(const Value& value, Work& work);
+
 /// From text, or from a number of seconds since 1970.
 Value toTimestamp(const Value& value, Work& work);
 

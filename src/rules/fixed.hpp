@@ -4,6 +4,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 namespace callgate::rules {
 
@@ -13,6 +15,29 @@ struct Fixed {
   static constexpr int kMaxDigits = 18;
   static constexpr std::int64_t kMaxUnits = 999'999'999'999'999'999;
   static constexpr int kMaxExponent = 100;
+  static constexpr int kMaxLength = kMaxDigits + kMaxExponent + 3;
+
+  /// From a JSON number, unless it has an exponent or too many digits.
+  static std::optional<Fixed> read(std::string_view text) {
+    if (text.size() > kMaxDigits) {
+      return std::nullopt;
+    }
+    Fixed number;
+    for (std::size_t at = text[0] == '-' ? 1 : 0; at < text.size(); ++at) {
+      if (text[at] == '.') {
+        number.exponent = static_cast<int>(at + 1) - static_cast<int>(text.size());
+      } else if (text[at] > '9') {
+        return std::nullopt;
+      } else {
+        number.units = (number.units * 10) + (text[at] - '0');
+      }
+    }
+    number.units = text[0] == '-' ? -number.units : number.units;
+    return number;
+  }
+
+  /// Its text, with no exponent and no needless zero, at the end of `buffer`. It must be in range.
+  std::string_view write(char (&buffer)[kMaxLength]) const;
 
   bool isInRange() const {
     return units >= -kMaxUnits && units <= kMaxUnits && exponent >= -kMaxExponent &&

@@ -6,118 +6,117 @@
 namespace callgate::rules {
 namespace {
 
+/// Each function takes the place to read from, and answers the place after what it read, or
+/// nullptr.
 class Reader {
  public:
-  Reader(std::string_view text, Work& work)
-      : at_(text.data()), end_(at_ + text.size()), work_(work) {}
+  Reader(const char* end, Work& work) : end_(end), work_(work) {}
 
-  bool document(Value& out) {
-    const bool isRead = value(out, 0);
-    json::skipSpace(at_, end_);
-    return isRead && at_ == end_;
+  /// It also passes the white space on both sides.
+  [[gnu::always_inline]] const char* value(const char* at, Value& out, std::size_t depth) {
+    json::skipSpace(at, end_);
+    if (at == end_) {
+      return nullptr;
+    }
+    at = *at == '"' ? string(at + 1, out) : unquoted(at, out, depth);
+    if (at != nullptr) {
+      json::skipSpace(at, end_);
+    }
+    return at;
   }
 
  private:
-  /// The next character but for white space, or a NUL.
-  char peek() {
-    json::skipSpace(at_, end_);
-    return at_ == end_ ? '\0' : *at_;
+  [[gnu::always_inline]] const char* string(const char* first, Value& out) {
+    const char* at = json::skipOrdinary(first, end_);
+    if (at == end_ || *at != '"') [[unlikely]] {
+      return unusualString(first, out);
+    }
+    out = Value::view({first, at});
+    return at + 1;
   }
 
-  bool value(Value& out, std::size_t depth) {
-    const char first = peek();
-    if (first == '"') {
-      return string(out);
-    }
-    if (first == '{' || first == '[') {
-      return depth < json::kMaxDataDepth && collection(out, first == '{', depth + 1);
-    }
-    if (first <= '9') {
-      return number(out);
-    }
-    out = first == 'n' ? Value() : Value::boolean(first == 't');
-    const char* word = out.isNull() ? "null" : out.is(true) ? "true" : "false";
-    return json::scanWord(at_, end_, word) == json::Token::kComplete;
-  }
-
-  bool string(Value& out) {
-    const char* first = ++at_;
-    at_ = json::skipOrdinary(at_, end_);
-    bool escaped = false;
-    while (at_ == end_ || *at_ != '"') {
-      const json::Token token = json::scanString(at_, end_, escaped);
-      if (token == json::Token::kLoneSurrogate) {
-        at_ += std::string_view("\\ud800").size();
-      } else if (token != json::Token::kComplete) {
-        return false;
-      }
-    }
-    out = Value::view({first, at_++});
-    if (escaped) {
-      out = unescaped(out.text());
-    }
-    return true;
-  }
-
-  [[gnu::cold]] Value unescaped(std::string_view content) {
+  /// One with an escape, or beyond ASCII.
+  [[gnu::cold]] const char* unusualString(const char* first, Value& out) {
     constexpr std::string_view kFaultMark = R"(\udead)";
-    const bool isFault = content.starts_with(kFaultMark);
-    std::string text;
-    json::unescape(content.substr(isFault ? kFaultMark.size() : 0), text);
-    const Value kept = Value::string(text, work_);
-    return isFault ? Value::error(kept.text()) : kept;
-  }
-
-  bool number(Value& out) {
-    const char* first = at_;
-    bool plain = true;
-    if (json::scanNumber(at_, end_, plain) != json::Token::kComplete) {
-      return false;
-    }
-    const std::string_view text(first, at_);
-    bool isSmall = text.size() <= Fixed::kMaxDigits;
-    Fixed small;
-    for (const char* c = first; isSmall && c != at_; ++c) {
-      if (json::isDigit(*c)) {
-        small.units = (small.units * 10) + (*first == '-' ? '0' - *c : *c - '0');
-      } else if (*c == '.') {
-        small.exponent = static_cast<int>(c + 1 - at_);
-      } else {
-        isSmall = c == first;
+    const char* at = first;
+    bool escaped = false;
+    while (at == end_ || *at != '"') {
+      const json::Token token = json::scanString(at, end_, escaped);
+      if (token == json::Token::kLoneSurrogate) {
+        at += kFaultMark.size();
+        escaped = true;
+      } else if (token != json::Token::kComplete) {
+        return nullptr;
       }
     }
-    out = isSmall ? Value(Type::kNumber, small, work_) : large(text);
-    return true;
+    out = Value::view({first, at});
+    if (escaped) {
+      const bool isFault = out.text().starts_with(kFaultMark);
+      std::string text;
+      json::unescape(out.text().substr(isFault ? kFaultMark.size() : 0), text);
+      out = Value::string(text, work_);
+      out = isFault ? Value::error(out.text()) : out;
+    }
+    return at + 1;
   }
 
-  [[gnu::noinline]] Value large(std::string_view text) {
+  [[gnu::noinline]] const char* unquoted(const char* at, Value& out, std::size_t depth) {
+    const char first = *at;
+    if (first == '{' || first == '[') {
+      return depth < json::kMaxDataDepth ? collection(at + 1, out, first == '{', depth + 1)
+                                         : nullptr;
+    }
+    return first <= '9' ? number(at, out) : word(at, out);
+  }
+
+  [[gnu::cold]] const char* word(const char* at, Value& out) const {
+    out = *at == 'n' ? Value() : Value::boolean(*at == 't');
+    const char* spelling = out.isNull() ? "null" : out.is(true) ? "true" : "false";
+    return json::scanWord(at, end_, spelling) == json::Token::kComplete ? at : nullptr;
+  }
+
+  const char* number(const char* first, Value& out) {
+    const char* at = first;
+    bool plain = true;
+    if (json::scanNumber(at, end_, plain) != json::Token::kComplete) {
+      return nullptr;
+    }
+    const std::optional<Fixed> small = Fixed::read({first, at});
+    out = small ? Value::data(*small) : large({first, at});
+    return at;
+  }
+
+  [[gnu::cold]] Value large(std::string_view text) {
     return {Type::kNumber, Number(json::Decimal(text)), work_};
   }
 
-  bool collection(Value& out, bool isMap, std::size_t depth) {
+  const char* collection(const char* at, Value& out, bool isMap, std::size_t depth) {
     const char closing = isMap ? '}' : ']';
     out = Value::collection(isMap ? Type::kMap : Type::kList);
-    ++at_;
-    char next = peek() == closing ? *at_++ : ',';
-    for (bool isKey = isMap; next == ',' || next == ':'; isKey = isMap && !isKey) {
-      Value item;
-      if (!value(item, depth) || (isKey && item.type() != Type::kString)) {
-        return false;
+    json::skipSpace(at, end_);
+    if (at != end_ && *at == closing) {
+      return at + 1;
+    }
+    for (bool isKey = isMap;; isKey = isMap && !isKey) {
+      Value& item = *out.extend(work_);
+      at = value(at, item, depth);
+      if (at == nullptr || at == end_ || (isKey && item.type() != Type::kString)) [[unlikely]] {
+        return nullptr;
       }
-      out.push(item, work_);
-      next = peek();
-      if (next == '\0' || isKey != (next == ':')) {
-        return false;
+      const char next = *at++;
+      if (next == closing && !isKey) {
+        break;
       }
-      ++at_;
+      if (next != (isKey ? ':' : ',')) {
+        return nullptr;
+      }
     }
     if (isMap) {
       out.indexKeys(work_);
     }
-    return next == closing;
+    return at;
   }
 
-  const char* at_;
   const char* end_;
   Work& work_;
 };
@@ -126,7 +125,9 @@ class Reader {
 
 Value read(std::string_view text, Work& work) {
   Value value;
-  return Reader(text, work).document(value) ? value : Value::error("The data is not valid JSON.");
+  const char* end = std::to_address(text.end());
+  const char* at = Reader(end, work).value(std::to_address(text.begin()), value, 0);
+  return at != nullptr && at == end ? value : Value::error("The data is not valid JSON.");
 }
 
 }  // namespace callgate::rules

@@ -14,8 +14,7 @@ constexpr std::size_t kItemCost = 64;
 constexpr std::size_t kVisitCost = 4;
 constexpr std::size_t kBytesComparedPerStep = 32;
 
-/// A map with more keys gets a hash table, unless they were made to collide.
-constexpr std::size_t kSearchedKeys = 16;
+/// Keys that were made to collide get no hash table.
 constexpr std::size_t kMaxCollisions = 128;
 
 /// The nanoseconds in the years 1 to 9999.
@@ -185,10 +184,7 @@ const Value* Value::find(const Value& key, json::Budget& budget) const {
   return nullptr;
 }
 
-void Value::indexKeys(Work& work) {
-  if (size() <= kSearchedKeys) {
-    return;
-  }
+void Value::buildIndex(Work& work) {
   const std::uint32_t mask = slotMask(size());
   auto* indexed = work.allocate<Value>(size_ + ((mask + 1) * sizeof mask / sizeof(Value)));
   auto* slots = reinterpret_cast<std::uint32_t*>(std::copy_n(items_, size_, indexed));
@@ -209,7 +205,7 @@ void Value::indexKeys(Work& work) {
 void Value::makeRoom(Work& work) {
   if (size_ == 0) {
     items_ = work.allocate<Value>(kLeastRoom);
-  } else if (std::has_single_bit(size_)) {
+  } else {
     auto* larger = work.allocate<Value>(std::size_t{2} * size_);
     std::copy_n(items_, size_, larger);
     items_ = larger;
@@ -263,6 +259,10 @@ std::optional<int> compare(const Value& left, const Value& right, json::Budget& 
 bool equal(const Value& left, const Value& right, json::Budget& budget) {
   if (!budget.spend(2 * kVisitCost)) {
     return false;
+  }
+  if (left.type() == Type::kString) {
+    return right.type() == Type::kString &&
+           budget.spend(left.text().size() / kBytesComparedPerStep) && left.text() == right.text();
   }
   if (!left.isCollection()) {
     return left.isNull() ? right.isNull() : compare(left, right, budget) == 0;

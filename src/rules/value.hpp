@@ -54,6 +54,13 @@ class Value {
   static Value boolean(bool truth) { return {Type::kBoolean, truth}; }
   /// `number` must be within Fixed::kMaxUnits.
   static Value integer(std::int64_t number);
+  /// A number of the type that data has. It must be in range.
+  static Value data(Fixed number) {
+    Value value(Type::kNumber, false);
+    value.exponent_ = static_cast<std::int8_t>(number.exponent);
+    value.units_ = number.units;
+    return value;
+  }
   /// A copy of `text`.
   static Value string(std::string_view text, Work& work);
   /// `text` itself, which must outlive the value.
@@ -118,19 +125,28 @@ class Value {
   bool append(Value item, Work& work);
 
   /// The same for data that is already bounded, at no cost and without looking at it.
-  void push(const Value& item, Work& work) {
-    if (size_ == 0 || size_ >= kLeastRoom) {
+  void push(const Value& item, Work& work) { *extend(work) = item; }
+
+  /// The place of one more item, key or value, which must be filled before anything else is added.
+  Value* extend(Work& work) {
+    if ((size_ & (size_ - 1)) == 0 && (size_ == 0 || size_ >= kLeastRoom)) {
       makeRoom(work);
     }
-    items_[size_++] = item;
+    return items_ + size_++;
   }
 
   /// Spares find() a search through a large map. Its keys must be strings, and all be there.
-  void indexKeys(Work& work);
+  void indexKeys(Work& work) {
+    if (size() > kSearchedKeys) {
+      buildIndex(work);
+    }
+  }
 
  private:
   /// A collection has room for this many values, or else for the next power of two.
   static constexpr std::uint32_t kLeastRoom = 8;
+  /// A map with more keys gets a hash table.
+  static constexpr std::size_t kSearchedKeys = 16;
 
   enum class Failure : std::uint8_t { kFault, kMismatch, kAbsent, kPending };
 
@@ -141,6 +157,7 @@ class Value {
   std::string_view reason() const;
 
   void makeRoom(Work& work);
+  void buildIndex(Work& work);
 
   unsigned isMap() const { return type_ == Type::kMap ? 1 : 0; }
 

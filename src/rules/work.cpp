@@ -16,16 +16,11 @@ Work::~Work() {
   }
 }
 
-void* Work::allocateBytes(std::size_t bytes) {
-  bytes = (bytes + alignof(Block) - 1) & ~(alignof(Block) - 1);
-  if (bytes > freeBytes_) {
-    freeBytes_ = std::max(bytes, blockBytes_);
-    blockBytes_ = std::min(2 * blockBytes_, kLargestBlock);
-    last_ = new (::operator new(sizeof(Block) + freeBytes_)) Block{last_};
-    free_ = reinterpret_cast<char*>(last_ + 1);
-  }
-  freeBytes_ -= bytes;
-  return std::exchange(free_, free_ + bytes);
+void Work::addBlock(std::size_t bytes) {
+  freeBytes_ = std::max(bytes, blockBytes_);
+  blockBytes_ = std::min(2 * blockBytes_, kLargestBlock);
+  last_ = new (::operator new(sizeof(Block) + freeBytes_)) Block{last_};
+  free_ = reinterpret_cast<char*>(last_ + 1);
 }
 
 const Number* Work::keep(Number number) {

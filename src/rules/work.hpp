@@ -16,7 +16,7 @@ class Work : public json::Budget {
  public:
   /// Enough for a usual check, which then allocates nothing.
   struct alignas(8) Room {
-    char bytes[2048];
+    char bytes[16384];
   };
 
   /// By default the first block of memory is enough for a usual check.
@@ -32,7 +32,13 @@ class Work : public json::Budget {
   /// Room for `count` things that need no destructor. It costs no steps.
   template <class Thing>
   Thing* allocate(std::size_t count) {
-    return static_cast<Thing*>(allocateBytes(count * sizeof(Thing)));
+    const std::size_t bytes =
+        ((count * sizeof(Thing)) + alignof(Block) - 1) & ~(alignof(Block) - 1);
+    if (bytes > freeBytes_) [[unlikely]] {
+      addBlock(bytes);
+    }
+    freeBytes_ -= bytes;
+    return reinterpret_cast<Thing*>(std::exchange(free_, free_ + bytes));
   }
 
   template <class Thing, class... Parts>
@@ -54,7 +60,7 @@ class Work : public json::Budget {
     Block* previous;
   };
 
-  void* allocateBytes(std::size_t bytes);
+  void addBlock(std::size_t bytes);
 
   Block* last_ = nullptr;
   char* free_ = nullptr;

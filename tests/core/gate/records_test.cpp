@@ -34,7 +34,10 @@ struct Run {
     json::Value context = parse(given);
     for (std::int64_t round = 1;; ++round) {
       verdict = gate.check("order", arguments, contextOf(json::write(context)));
-      const auto needs = json::members(json::member(verdict.findings, "needs"));
+      text.clear();
+      gate::appendVerdict(text, verdict, false);
+      written = parse(text);
+      const auto needs = json::members(json::member(written, "needs"));
       if (needs.empty()) {
         break;
       }
@@ -47,7 +50,6 @@ struct Run {
       json::set(context, "answers", std::move(answers));
       json::set(context, "rounds", json::integer(round));
     }
-    gate::appendVerdict(text, verdict, false);
   }
 
   json::Value answerTo(const json::Value& need, std::string_view history) {
@@ -61,9 +63,7 @@ struct Run {
     return answer;
   }
 
-  std::string found(std::string_view key) const {
-    return json::write(json::member(verdict.findings, key));
-  }
+  std::string found(std::string_view key) const { return json::write(json::member(written, key)); }
 
   std::string lines() const {
     return json::write(json::member(json::member(verdict.findings, "preview"), "lines"));
@@ -79,6 +79,7 @@ struct Run {
 
   gate::Verdict verdict;
   std::string text;
+  json::Value written;
   /// What was asked for, round by round.
   std::string asked;
 };

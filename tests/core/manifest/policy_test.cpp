@@ -73,7 +73,7 @@ TEST_CASE("fields are checked at any depth, through references, unions, macros a
         "lookup('find', {'skew': 1}) != null", "history.order.all(c, c.when > now)",
         "history.order.all(c, c.args.amont > 0)", "history['book-repair'][0].values.fees > 0"}) {
     CAPTURE(source);
-    CHECK_THAT(loadError(source), ContainsSubstring("the schema has no field"));
+    CHECK_THAT(loadError(source), ContainsSubstring(" no field "));
   }
   for (const char* source :
        {"args.extra.any.thing", "args.prices.other > 0",
