@@ -1,8 +1,10 @@
 // The files of dist/ that a browser downloads. Rolldown makes them, since its minifier and its
 // choice of chunks leave a visitor a tenth less to fetch than esbuild's.
-import { readFileSync } from "node:fs";
-import { build as reprint, transform } from "esbuild";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { transform } from "esbuild";
 import { build } from "rolldown";
+import { minify } from "terser";
 import { root } from "./shell.js";
 
 const CORE_ENTRY = "\0core";
@@ -34,6 +36,26 @@ function coreEntry(files) {
     resolveId: (path) => (path === CORE_ENTRY ? path : null),
     load: (id) => (id === CORE_ENTRY ? code : null),
   };
+}
+
+/**
+ * Node runs the client's chunk too, and prints the whole line on which an uncaught error was thrown.
+ * @param {string} path
+ * @returns {Promise<void>}
+ */
+async function breakLines(path) {
+  const { code, map } = await minify(readFileSync(path, "utf8"), {
+    module: true,
+    compress: false,
+    format: { max_line_len: 1000, ecma: 2020 },
+    sourceMap: {
+      content: readFileSync(`${path}.map`, "utf8"),
+      url: `${basename(path)}.map`,
+      includeSources: true,
+    },
+  });
+  writeFileSync(path, String(code));
+  writeFileSync(`${path}.map`, String(map));
 }
 
 /**
@@ -79,15 +101,9 @@ export async function bundleForBrowsers({ entries, coreFiles, glue, packages, fo
   // The worker imports no chunk, since a bundler copies it as a lone asset.
   await build({ ...common, input: { worker: "js/client/worker.ts" }, output });
 
-  // Node runs the client's chunk too, and prints the whole line on which an uncaught error was thrown.
-  await reprint({
-    absWorkingDir: folder,
-    entryPoints: bundle.output.flatMap(({ fileName }) => fileName.match(/^client-.*\.js$/) ?? []),
-    outdir: ".",
-    allowOverwrite: true,
-    minifyWhitespace: true,
-    lineLimit: 500,
-    charset: "utf8",
-    sourcemap: true,
-  });
+  for (const { name, fileName } of bundle.output) {
+    if (name === "client" && fileName.endsWith(".js")) {
+      await breakLines(join(folder, fileName));
+    }
+  }
 }
