@@ -7,7 +7,11 @@ import { openJournal } from "callgate/server";
 import { root } from "../../scripts/lib/shell.js";
 import { launchBrowser, PHONE, seriousFindings, visit } from "../support/browser.js";
 import { eventually, newDatabase } from "../support/endpoint.js";
+import { shortenTimers } from "../support/pauses.js";
 import { startProvider } from "../support/providers.js";
+
+/** The scripted model pauses for 20 ms before each piece of a reply. */
+const QUICK_SCRIPT = `--import=data:text/javascript,${encodeURIComponent(`(${shortenTimers})([20])`)}`;
 
 let browser;
 before(async () => {
@@ -19,7 +23,7 @@ async function startShop(t, variables = {}) {
   const database = await newDatabase("sqlite");
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CALLGATE_"));
   const env = { ...Object.fromEntries(inherited), PORT: "0", CALLGATE_DATABASE: database };
-  const child = spawn(process.execPath, ["--import=tsx", "demo/shop/server.ts"], {
+  const child = spawn(process.execPath, [QUICK_SCRIPT, "--import=tsx", "demo/shop/server.ts"], {
     cwd: root,
     env: { ...env, ...variables },
   });

@@ -93,10 +93,11 @@ export async function serveSite(options = {}) {
 
 /**
  * Opens `url` as a new visitor, with Playwright's context options (colorScheme, locale, PHONE...).
- * Answers what `openTab` does, and `context` and `close`.
+ * `prepare` gets the context first. Answers what `openTab` does, and `context` and `close`.
  */
-export async function visit(browser, url, contextOptions = {}) {
+export async function visit(browser, url, contextOptions = {}, prepare = () => {}) {
   const context = await browser.newContext(contextOptions);
+  await prepare(context);
   return { ...(await openTab(context, url)), context, close: () => context.close() };
 }
 

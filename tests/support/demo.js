@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, before } from "node:test";
 import { buildDemo } from "../../scripts/lib/demo.js";
 import { launchBrowser, serveSite, visit } from "./browser.js";
+import { shortenTimers } from "./pauses.js";
 
 export const HOSTILE = "<img src=x onerror=alert(1)><marquee>boo</marquee>";
 
@@ -25,12 +26,14 @@ after(async () => {
 });
 
 /** Every visit must end with an empty console, no violation and no request outside the folder. */
-export async function open(t, options = {}) {
+export async function open(t, { atHumanSpeed, ...options } = {}) {
   const address = `${demo.site.url}/some/path/`;
   const { page, messages, violations, requests, close } = await visit(
     demo.browser,
     address,
     options,
+    // The scripted model pauses for this long before each piece of a reply.
+    (context) => atHumanSpeed || context.addInitScript(shortenTimers, [60]),
   );
   t.after(async () => {
     await close();

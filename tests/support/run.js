@@ -10,11 +10,12 @@ if (files.some((file) => file.startsWith("tests/node/"))) {
   env.CALLGATE_TEST_POSTGRES = (await startPostgres()).url;
 }
 
+// Tests spend about half of their time waiting, so two share each core.
 const options = [
   "--import=./tests/support/typescript.js",
   "--test",
   "--test-reporter=spec",
-  `--test-concurrency=${Math.min(availableParallelism() + 1, 8)}`,
+  `--test-concurrency=${Math.min(2 * availableParallelism(), 12)}`,
 ];
 const runner = spawn(process.execPath, [...options, ...files], { env, stdio: "inherit" });
 const [code] = await once(runner, "exit");

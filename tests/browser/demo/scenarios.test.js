@@ -65,7 +65,7 @@ test("each ends at its own stage, and every call is journaled", async (t) => {
 });
 
 test("a call is shown as refused while it is still streaming", async (t) => {
-  const page = await open(t);
+  const page = await open(t, { atHumanSpeed: true });
   await page.evaluate(() => {
     const calls = document.getElementById("calls");
     new MutationObserver(() => {
@@ -100,7 +100,7 @@ test("a second refund of one order is stopped when it is confirmed", async (t) =
 });
 
 test("a scenario replaces one that is under way, and a reload starts afresh", async (t) => {
-  const page = await open(t);
+  const page = await open(t, { atHumanSpeed: true });
   await start(page, "confirmed");
   await page.locator("#chat callgate-confirm").getByLabel("Phone").waitFor();
   await start(page, "early");
@@ -159,7 +159,7 @@ test("an edited booking is journaled as it ran, and a fourth booking is like the
 });
 
 test("a call that is stopped halfway is journaled, with only what the model wrote", async (t) => {
-  const page = await open(t);
+  const page = await open(t, { atHumanSpeed: true });
   await start(page, "early");
   // Pressed from inside the page, since the call lasts only two seconds.
   const stop = page.locator("#chat").getByRole("button", { name: "Stop" });

@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { Webhook } from "standardwebhooks";
 import { dump, query } from "../../support/databases.js";
 import { eventually, startEndpoint } from "../../support/endpoint.js";
+import { shortenTimers } from "../../support/pauses.js";
 import { DAY, HOUR, stopClock, testOnBoth, times } from "../../support/server.js";
 import {
   declared,
@@ -13,6 +14,9 @@ import {
   startService,
   webhookTo,
 } from "../../support/services.js";
+
+// The courier looks for webhooks that are due twice a second.
+shortenTimers([500]);
 
 async function startSender(t, start, respond, policy) {
   const service = await startService(t, respond);

@@ -15,6 +15,9 @@ import {
   unreachable,
 } from "../../support/client.js";
 import { eventually } from "../../support/endpoint.js";
+import { shortenRetries } from "../../support/pauses.js";
+
+shortenRetries();
 
 const PHONE = "0612345678";
 const tools = [tool("book"), tool("ring", ASKS_PHONE)];

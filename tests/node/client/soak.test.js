@@ -3,10 +3,14 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { call, collect, endOf, newStorage, startSite, textOf, tool } from "../../support/client.js";
 import { FORBIDDEN, faultyProvider } from "../../support/faulty-provider.js";
+import { shortenRetries } from "../../support/pauses.js";
 import { FORMATS } from "../../support/provider-streams.js";
 import { seeded } from "../../support/random.js";
+import { rounds } from "../../support/soak.js";
 
-const MESSAGES = 200;
+shortenRetries();
+
+const MESSAGES = rounds(80, 200);
 const WINDOW = 6000;
 const properties = { id: { type: "integer" } };
 const tools = [tool("look", { properties, effect: "read" }), tool("book", { properties })];
@@ -25,7 +29,6 @@ const FAULTS = {
   stop: { reply: { text: LONG, fault: "silence" }, ends: ["stopped"] },
 };
 
-// At once, since most of the time is the relay's pauses after an overload.
 describe("a long conversation", { concurrency: true }, () => {
   for (const [seed, format] of FORMATS.entries()) {
     test(`${format}: after any fault in ${MESSAGES} messages, the next is answered`, async (t) => {
@@ -81,7 +84,7 @@ describe("a long conversation", { concurrency: true }, () => {
       }
 
       assert.equal(met.size, Object.keys(FAULTS).length + 1);
-      assert.ok(provider.overflows > 20);
+      assert.ok(provider.overflows > MESSAGES / 10);
       const booked = site.runs.filter((run) => run.name === "book").map(({ id }) => id);
       assert.deepEqual(booked, [...new Set(booked)]);
     });

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { compileSchema, SchemaError } from "callgate";
 import { seeded } from "../../support/random.js";
+import { rounds } from "../../support/soak.js";
 
 const CHARACTERS = [..."aaabbb1_ -.\né€É😀\u00a0"];
 const ATOMS = String.raw`a a a b b 1 é 😀 . . \d \D \w \W \s \S \n \. \x61 \u00e9 \u{1F600}
@@ -64,7 +65,7 @@ function isValidInNode(pattern) {
 
 test("generated patterns match what RegExp matches", async () => {
   const random = seeded(1);
-  const patterns = 3000;
+  const patterns = rounds(600, 3000);
   const texts = 20;
   let matching = 0;
   for (let round = 0; round < patterns; round += 1) {

@@ -12,6 +12,7 @@ import {
   randomSchema,
   randomValue,
 } from "../../support/schemas.js";
+import { rounds } from "../../support/soak.js";
 
 async function compareOn(random, schemas, peerFor) {
   const answers = { true: 0, false: 0 };
@@ -32,7 +33,7 @@ async function compareOn(random, schemas, peerFor) {
 }
 
 test("the two stages together answer as the judge does alone", async () => {
-  await compareOn(seeded(3), 2500, async (source) => {
+  await compareOn(seeded(3), rounds(500, 2500), async (source) => {
     const judge = await compileSchema(forJudgeAlone(source));
     return (text) => judge.validate(text).valid;
   });
@@ -42,7 +43,7 @@ test("they answer as Ajv does", async () => {
   const ajv = addFormats(new Ajv({ strict: false, allErrors: true }));
   // Ajv's tracking of evaluated properties throws on some of these schemas, and none needs it.
   ajv.opts.unevaluated = false;
-  await compareOn(seeded(4), 500, (source) => {
+  await compareOn(seeded(4), rounds(100, 500), (source) => {
     const validate = ajv.compile(source);
     return (text) => validate(JSON.parse(text));
   });
@@ -79,7 +80,8 @@ function rebuild(events) {
 test("a call refused while it streams is denied, whatever repairs are allowed", async () => {
   const random = seeded(5);
   const seen = { early: 0, repaired: 0, allowed: 0 };
-  for (let round = 0; round < 1200; round++) {
+  const schemas = rounds(360, 1200);
+  for (let round = 0; round < schemas; round++) {
     const tool = {
       name: "sample",
       description: "A sample.",
@@ -109,5 +111,5 @@ test("a call refused while it streams is denied, whatever repairs are allowed", 
     }
     gate?.dispose();
   }
-  assert.ok(Math.min(...Object.values(seen)) > 100, JSON.stringify(seen));
+  assert.ok(Math.min(...Object.values(seen)) > schemas / 12, JSON.stringify(seen));
 });
