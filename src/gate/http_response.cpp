@@ -6,6 +6,7 @@
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "manifest/node.hpp"
+#include "manifest/places.hpp"
 #include "manifest/result_pointers.hpp"
 #include "privacy/trim.hpp"
 #include "rules/data.hpp"
@@ -33,6 +34,25 @@ bool isFilled(const Value& value) {
     return !value.isFixed() || value.fixed().units != 0;
   }
   return value.is(true) || value.size() > 0 || !value.text().empty();
+}
+
+/// Where and why an expression gave an error, or "" if it gave none.
+std::string reasonOf(const Value& value) {
+  if (const rules::Cause* cause = value.cause()) {
+    const json::Value place = manifest::describePlace(*cause->program, *cause->node);
+    const std::string_view part = json::textOf(json::member(place, "text"));
+    return json::concat({json::shorten(part, json::kMaxQuoteBytes), ": ", rules::explain(*cause)});
+  }
+  return std::string(value.isError() ? value.text() : "");
+}
+
+/// Whether the way to the value itself ends early, as at the first of no items. What is absent
+/// within a list or map that `program` builds is a fault instead, or one empty field would make a
+/// whole record vanish.
+bool isMissing(const Value& value, const rules::Program& program) {
+  const rules::Cause* cause = value.cause();
+  return value.isAbsent() && cause != nullptr && cause->program == &program &&
+         cause->node->range.start == program.tree.root->range.start;
 }
 
 /// The member at the top of a body that says the request failed, or "".
@@ -197,7 +217,7 @@ class Reading {
     if (const auto& doneIf = tool_.response.doneIf) {
       if (const Value holds = scope_.evaluate(*doneIf); !holds.is(true)) {
         const std::string said = firstError();
-        blame(R"(, and "doneIf" does not hold.)", said.empty() ? holds.text() : said);
+        blame(R"(, and "doneIf" does not hold.)", said.empty() ? reasonOf(holds) : said);
         return;
       }
     } else if (const std::string_view key = complaintIn(body_); !key.empty()) {
@@ -244,9 +264,9 @@ class Reading {
       const json::Value written = rules::toJson(value, check_.work);
       if (check_.work.exhausted()) {
         blame(R"(, and "value" takes more work than "limits.work" allows.)");
-      } else if (value.isError()) {
-        blame(R"(, and "value" could not be read.)", value.text());
-      } else {
+      } else if (value.isError() && !isMissing(value, *tool_.response.value)) {
+        blame(R"(, and "value" could not be read.)", reasonOf(value));
+      } else if (!value.isError()) {
         meaning_.value = json::write(written);
       }
     } else if (!json_.empty()) {

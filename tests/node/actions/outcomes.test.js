@@ -123,20 +123,28 @@ test("an expression reads the status, headers, arguments, user and checked value
 test("a look-up has no record only for null or a 404, and else fails aloud", async (t) => {
   const after = await startShop(t, { value: "response.body.data.order" });
   assert.deepEqual((await after("check", 200, { data: { order: { id: 1 } } })).result, { id: 1 });
-  for (const response of [[200, { data: { order: null } }], [404]]) {
+  for (const response of [[200, { data: { order: null } }], [200, { data: null }], [404]]) {
     const outcome = await after("check", ...response);
     assert.deepEqual([codes(outcome), outcome.owner], [["rule"], ""]);
   }
   for (const [told, ...response] of [
     [/answered 403/, 403, { message: "Bad key" }],
     [/"Not authorized"/, 200, { errors: [{ message: "Not authorized" }], data: { order: null } }],
-    [/"value" could not be read/, 200, { data: { oder: {} } }],
+    [/"value" could not be read.*order/, 200, { data: { oder: {} } }],
   ]) {
     const outcome = await after("check", ...response);
     assert.deepEqual(codes(outcome), ["lookup_failed"]);
     assert.match(outcome.owner, told);
   }
   assert.match((await after("read", 403)).owner, /answered 403/);
+});
+
+test("the first of no items is no record, but an empty field within one is a fault", async (t) => {
+  const after = await startShop(t, { value: "response.body.map(o, {'by': o.by.name})[0]" });
+  assert.deepEqual(codes(await after("check", 200, [])), ["rule"]);
+  const outcome = await after("check", 200, [{ by: null }]);
+  assert.deepEqual(codes(outcome), ["lookup_failed"]);
+  assert.match(outcome.owner, /o\.by\.name/);
 });
 
 test("a write whose value cannot be read is still done, and the owner is told", async (t) => {
