@@ -46,7 +46,10 @@ function themed<Host extends HTMLElement>(host: Host): Host {
 function outcomeOf({ gate, context, resultOf }: Trial, verdict: Verdict): Ended {
   const { tool, decision, confirmBy, problems, escalation, arguments: text } = verdict;
   if (decision === "deny") {
-    return { key: KEY, tool, status: "denied", problems };
+    // The verdict on show explains its rules' errors, which a visitor is never told.
+    const isByRule = problems.some(({ code }) => code.startsWith("rule"));
+    const told = isByRule ? gate.check({ name: tool, arguments: text }, context) : verdict;
+    return { key: KEY, tool, status: "denied", problems: told.problems };
   }
   if (confirmBy === "staff" || escalation) {
     return { key: KEY, tool, status: "needs_confirmation", confirmBy: "staff", arguments: text };
@@ -77,7 +80,8 @@ function showOutcome(
 /** The card comes back after each answer, above what came of it, until the verdict leaves the page. */
 function showCard(trial: Trial, verdict: Verdict): HTMLElement {
   const { gate, context } = trial;
-  const { tool: name, arguments: text, preview, choices, escalation } = verdict;
+  const { tool: name, arguments: text, preview, choices } = verdict;
+  const { escalation } = gate.check({ name, arguments: text }, context);
   const card = themed(document.createElement("callgate-confirm"));
   const answer = element("div", "");
   const outline = gate.outline(name);

@@ -23,7 +23,7 @@ test("but for the playground, it uses only the built package", () => {
   }
   // callgate/convert brings the package's YAML reader with it.
   assert.deepEqual(
-    demo.inputs.filter((path) => !/^(demo|dist|js|node_modules\/yaml)\//.test(path)),
+    demo.inputs.filter((path) => !/^(demo|dist|js)\/|node_modules\/yaml\//.test(path)),
     [],
   );
   // A second copy of the loader would fetch a second module.

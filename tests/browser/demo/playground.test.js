@@ -283,6 +283,6 @@ test("a fault is shown at its place, and the visitor is told nothing of it", asy
   const page = await open(t);
   const sample = await page.inputValue("#manifest");
   await page.fill("#manifest", sample.replace("order.status", "order.staus"));
-  assert.match(await textOf(page, "#verdicts"), /^Refused.*rule_error.*Line 27.*staus/);
+  assert.match(await textOf(page, "#verdicts"), /^Refused.*rule_error.*Line 27.*"status"/);
   assert.doesNotMatch(await textOf(page, "#verdicts [part=receipt]"), /staus|delivered/);
 });
