@@ -63,9 +63,9 @@ export class CallgateConfirm extends BaseElement {
     return shown;
   }
 
-  /** @internal Scrolls to the field that the visitor must type, if the card has one out of sight. */
-  revealInput(): void {
-    this.#card?.typedInput?.scrollIntoView({ block: "nearest" });
+  /** @internal The field that the visitor must type, which the chat keeps in sight. */
+  get typedInput(): HTMLElement | undefined {
+    return this.#card?.typedInput;
   }
 
   override focus(options?: FocusOptions): void {

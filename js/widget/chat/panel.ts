@@ -10,6 +10,9 @@ import { Composer, type ComposerActions } from "./composer.js";
 /** A view this close to the end follows what is added. */
 const NEAR_END_PIXELS = 40;
 
+/** Room for a card's buttons and status, which stay at the bottom of the view. */
+const BUTTONS_PIXELS = 110;
+
 const CARD_PARTS =
   "card, title, preview, escalation, field, label, input, choice, problem, status, retry, resend, confirm, decline";
 
@@ -224,8 +227,7 @@ export class Panel {
   /** Brings the card into view from its top, since it may be taller than the panel. */
   revealCard(): void {
     const scroller = this.#scroller;
-    scroller.scrollTop = this.card.offsetTop - NEAR_END_PIXELS;
-    this.card.revealInput();
+    scroller.scrollTop = this.#cardPosition();
     this.#followsEnd = this.#isNearEnd();
     if (this.node.matches(":focus-within") && this.composer.input.value === "") {
       this.card.focus({ preventScroll: true });
@@ -242,6 +244,14 @@ export class Panel {
     };
   }
 
+  /** The `scrollTop` that shows the card's top, or more if a field that must be typed needs it. */
+  #cardPosition(): number {
+    const { card } = this;
+    const input = card.typedInput?.getBoundingClientRect();
+    const depth = input ? input.bottom - card.getBoundingClientRect().top + BUTTONS_PIXELS : 0;
+    return card.offsetTop + Math.max(-NEAR_END_PIXELS, depth - this.#scroller.clientHeight);
+  }
+
   #isNearEnd(): boolean {
     const { scrollHeight, scrollTop, clientHeight } = this.#scroller;
     return scrollHeight - scrollTop - clientHeight < NEAR_END_PIXELS;
@@ -256,8 +266,8 @@ export class Panel {
     });
     const observer = new ResizeObserver(() => {
       // A card that grows must not push its own preview out of view.
-      const { offsetHeight, offsetTop } = this.card;
-      const furthest = offsetHeight > 0 ? offsetTop - NEAR_END_PIXELS : this.#scroller.scrollHeight;
+      const hasCard = this.card.offsetHeight > 0;
+      const furthest = hasCard ? this.#cardPosition() : this.#scroller.scrollHeight;
       if (this.#followsEnd && furthest > this.#scroller.scrollTop) {
         this.#scroller.scrollTop = furthest;
       }

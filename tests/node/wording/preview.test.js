@@ -74,3 +74,22 @@ test("a rule and a refinement speak in their owner's words", () => {
   assert.equal(wording.problem({ code: "rule", message: "Too late.", messages }), "Trop tard.");
   assert.equal(wording.problem({ code: "refinement", message: "Pas lundi." }), "Pas lundi.");
 });
+
+test("an item reads as one text, and keeps only the addresses that its site allows", () => {
+  const item = { text: { en: "Bell", fr: "Sonnette" }, detail: "2027-03-14", amount: 9 };
+  const value = [
+    { ...item, url: "/bell", image: "https://cdn.example/b.png" },
+    { text: "Lamp", url: "http://other.example/", image: "https://other.example/l.png" },
+  ];
+  const reader = { language: "en", timeZone: "America/Los_Angeles" };
+  const site = { origin: "https://shop.example", links: ["https://cdn.example"] };
+  const preview = { lines: [{ label: "Items", value, currency: "EUR", type: "timestamp" }] };
+  assert.equal(previewText(preview, reader), "Items: Bell (Sun, Mar 14, 2027) – €9.00; Lamp");
+  assert.deepEqual(
+    formatPreview(preview, { ...reader, ...site })[0].items.map(({ url, image }) => [url, image]),
+    [
+      ["https://shop.example/bell", "https://cdn.example/b.png"],
+      [undefined, undefined],
+    ],
+  );
+});
