@@ -167,7 +167,7 @@ test("a guest is offered a record's choices once they have typed its email", asy
   const description = "Finds or changes an order.";
   const chat = await openChat(t, {
     tools: [
-      { name: "find", description, effect: "read", inputSchema: { type: "object" } },
+      { name: "find", description, effect: "read", audiences: [], inputSchema: { type: "object" } },
       toolOf(
         { email: text, slot: text },
         {
