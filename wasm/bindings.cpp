@@ -1,8 +1,17 @@
 // src/api, as embind classes. js/core/bindings.ts declares the same names.
 #include <emscripten/bind.h>
+#include <emscripten/em_js.h>
 
 #include "api/api.hpp"
 #include "window.hpp"
+
+// Has js/core/core.ts write a record into the window from `start`. Answers where it ends, which is
+// `start` if there is none to give.
+// clang-format off
+EM_JS(std::size_t, fetchIntoWindow,
+      (const char* tool, std::size_t toolSize, const char* text, std::size_t size, std::size_t start),
+      { return Module["fetchRecord"](tool, toolSize, text, size, start); })
+// clang-format on
 
 namespace emscripten::internal {
 
@@ -32,13 +41,21 @@ std::size_t checkInWindow(const Gate& gate, std::size_t position, std::size_t le
   return replyInWindow(gate.checkTool(position, windowText(0, length), isConfirmed, isStrict));
 }
 
+std::string_view fetchRecord(std::string_view tool, std::string_view arguments) {
+  const std::size_t start = window.used;
+  window.used = fetchIntoWindow(std::to_address(tool.begin()), tool.size(),
+                                std::to_address(arguments.begin()), arguments.size(), start);
+  return windowText(start, window.used);
+}
+
 /// The window holds a line of context, the arguments up to `length`, and then the user up to `end`.
 std::size_t checkWithContextInWindow(const Gate& gate, std::size_t position, std::size_t length,
-                                     std::size_t end, double now) {
+                                     std::size_t end, double now, bool canFetch) {
+  window.used = end;
   const std::size_t line = windowText(0, length).find('\n');
   return replyInWindow(gate.checkTool(position, windowText(line + 1, length),
                                       static_cast<std::int64_t>(now), windowText(length, end),
-                                      windowText(0, line)));
+                                      windowText(0, line), canFetch ? fetchRecord : nullptr));
 }
 
 std::size_t validateInWindow(const Schema& schema, std::size_t length) {

@@ -11,6 +11,8 @@ namespace callgate::wasm {
 struct Window {
   const char* replyAddress;
   char text[65536];
+  /// The bytes of `text` that the check in progress refers to.
+  std::size_t used;
 };
 
 inline Window window;

@@ -17,7 +17,13 @@ export interface BoundGate extends Bound {
   check(name: Text, args: Text, context: Text): string;
   shortcuts(context: Text): string;
   checkInWindow(position: number, length: number, isConfirmed: boolean, isStrict: boolean): number;
-  checkWithContextInWindow(position: number, length: number, end: number, now: number): number;
+  checkWithContextInWindow(
+    position: number,
+    length: number,
+    end: number,
+    now: number,
+    canFetch: boolean,
+  ): number;
   reads(tool: Text): string;
   conditions(): string;
   zones(): string;
@@ -60,6 +66,9 @@ export interface Bindings {
   mask(personal: Text, args: Text, related: Text): string;
   canonicalJson(text: Text): string;
   windowAddress(): number;
+
+  /** Ours, for the module to call: see `fetchIntoWindow`. */
+  fetchRecord(tool: number, toolSize: number, text: number, size: number, start: number): number;
 
   // Emscripten's own.
   HEAPU8: Uint8Array;

@@ -2,6 +2,7 @@
 import type { BoundGate } from "./bindings.js";
 import { checkContext, contextText, nowOf, otherMembers } from "./context.js";
 import { exact } from "./core.js";
+import type { Fetcher } from "./fetcher.js";
 import type { Handle } from "./handle.js";
 import { sourceText } from "./json.js";
 import type { ResolvedManifest } from "./manifest.js";
@@ -43,7 +44,7 @@ export class Checker {
     this.#limits = limits;
   }
 
-  check(call: Call, context: CheckContext | undefined, known?: Known): Verdict {
+  check(call: Call, context: CheckContext | undefined, known?: Known, fetcher?: Fetcher): Verdict {
     const { core, owned: gate } = this.#handle;
     if (context !== undefined) {
       checkContext(context);
@@ -77,15 +78,29 @@ export class Checker {
       return this.#checkInFull(name, text, contextText(context, known));
     }
     try {
-      const isConfirmed = context?.stage === "confirmed";
-      const replied = needsContext
-        ? gate.checkWithContextInWindow(shortcut.index, length, end, now)
-        : gate.checkInWindow(shortcut.index, end, isConfirmed, !!context?.strict);
+      const { index } = shortcut;
+      let replied: number;
+      if (!needsContext) {
+        replied = gate.checkInWindow(index, end, context?.stage === "confirmed", !!context?.strict);
+      } else if (fetcher) {
+        replied = this.#checkFetching(fetcher, index, length, end, now);
+      } else {
+        replied = gate.checkWithContextInWindow(index, length, end, now, false);
+      }
+      if (replied < 0) {
+        return this.#checkInFull(name, text, contextText(context, known));
+      }
       return replied ? readVerdict(core.receive(replied), text) : toVerdict(shortcut.passed, text);
     } catch (error) {
       core.recover();
       return failedCheck(name, text, error);
     }
+  }
+
+  /** Apart from `check`, whose variables would all cost more if a closure held them. */
+  #checkFetching(fetcher: Fetcher, ...given: [number, number, number, number]): number {
+    const { core, owned: gate } = this.#handle;
+    return core.fetching(fetcher, () => gate.checkWithContextInWindow(...given, true));
   }
 
   #checkInFull(name: string, text: string, context: string): Verdict {

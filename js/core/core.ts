@@ -1,5 +1,6 @@
 // One instance of the module, and the ways that text gets in and out of it.
 import type { Bindings, Text } from "./bindings.js";
+import type { Fetcher } from "./fetcher.js";
 import { parseJson } from "./json.js";
 import { writePlain } from "./plain.js";
 
@@ -42,11 +43,14 @@ export class Core {
   #window: Uint8Array = new Uint8Array();
   #replyAddress: Uint32Array = new Uint32Array();
   #sends = 0;
+  #fetch = (_tool: string, _text: string, start: number) => start;
 
   constructor(bindings: Bindings) {
     this.bindings = bindings;
     this.#stackTop = bindings.stackSave();
     this.#address = bindings.windowAddress();
+    bindings.fetchRecord = (tool, toolSize, text, size, start) =>
+      this.#fetch(this.#textAt(tool, toolSize), this.#textAt(text, size), start);
   }
 
   /** Runs `call`, and leaves the module usable if it traps. */
@@ -92,13 +96,42 @@ export class Core {
     return sends === this.#sends && end <= this.#window.length ? end : -1;
   }
 
+  /**
+   * Runs a check on what was just sent, during which the core may ask `fetcher` for records. It
+   * answers -1 if `lookup` made a check of its own, and so wrote over this one's text.
+   */
+  fetching(fetcher: Fetcher, check: () => number): number {
+    const sends = this.#sends;
+    const outer = this.#fetch;
+    this.#fetch = (tool, text, start) => {
+      const record = sends === this.#sends && fetcher.fetch(tool, text);
+      const end = sends === this.#sends ? this.#writeRecord(record, start) : start;
+      return sends === this.#sends ? end : start;
+    };
+    try {
+      const replied = check();
+      return sends === this.#sends ? replied : -1;
+    } finally {
+      this.#fetch = outer;
+    }
+  }
+
+  /** Answers where the record ends, or `start` if it is not one that the window can take. */
+  #writeRecord(record: unknown, start: number): number {
+    const end = writePlain(record ?? null, this.#window, start);
+    return end <= this.#window.length ? end : start;
+  }
+
+  #textAt(start: number, size: number): string {
+    return decoder.decode(this.bindings.HEAPU8.subarray(start, start + size));
+  }
+
   /** The reply, of `length` bytes, to a text that was sent through the window. */
   receive(length: number): string {
     const { HEAPU8 } = this.bindings;
     if (this.#replyAddress.length === 0) {
       this.#replyAddress = new Uint32Array(HEAPU8.buffer, this.#address, 1);
     }
-    const start = this.#replyAddress[0] as number;
-    return decoder.decode(HEAPU8.subarray(start, start + length));
+    return this.#textAt(this.#replyAddress[0] as number, length);
   }
 }

@@ -3,6 +3,7 @@ import { Checker } from "./checker.js";
 import { contextText } from "./context.js";
 import { exact } from "./core.js";
 import { ManifestError } from "./errors.js";
+import { Fetcher } from "./fetcher.js";
 import { Handle, limitsOf } from "./handle.js";
 import { parseJson, sourceText, stringifyJson, stringifySmall } from "./json.js";
 import type { CallEvent, Life, Step } from "./life.js";
@@ -56,6 +57,8 @@ function freezeDeeply<Value>(value: Value): Value {
   return value;
 }
 
+const NO_SOURCES: CheckContext = {};
+
 function isAsync(source: unknown): boolean {
   return source !== undefined && Object(source)[Symbol.toStringTag] === "AsyncFunction";
 }
@@ -106,15 +109,20 @@ export class Gate {
   check(call: Call, context: CheckContext & AsyncSources): Verdict | Promise<Verdict>;
   check(call: Call, context?: CheckContext): Verdict;
   check(call: Call, context?: CheckContext): Verdict | Promise<Verdict> {
-    let verdict: Verdict | Promise<Verdict> = this.#checker.check(call, context);
-    if (verdict.needs) {
-      const first = verdict;
-      const step = (known: Known) => (known.rounds > 0 ? this.step(call, context, known) : first);
-      verdict = inquire(step, context ?? {});
-    }
-    const isPromised =
-      context && (isAsync(context.lookup) || isAsync(context.history) || isAsync(context.once));
+    const { lookup, history, once } = context ?? NO_SOURCES;
+    const isPromised = isAsync(lookup) || isAsync(history) || isAsync(once);
+    const fetcher = typeof lookup === "function" && !isPromised ? new Fetcher(lookup) : undefined;
+    const first = this.#checker.check(call, context, undefined, fetcher);
+    const verdict = first.needs
+      ? this.#inquire(call, context ?? NO_SOURCES, first, fetcher)
+      : first;
     return isPromised ? Promise.resolve(verdict) : verdict;
+  }
+
+  /** The rounds after the first. */
+  #inquire(call: Call, context: CheckContext, first: Verdict, fetcher?: Fetcher) {
+    const step = (known: Known) => (known.rounds > 0 ? this.step(call, context, known) : first);
+    return inquire(step, fetcher ? { ...context, lookup: fetcher.resumed() } : context);
   }
 
   /** One round of a check, on data alone, for a host that fetches records with `inquire`. */

@@ -1,5 +1,5 @@
-// A plain value as JSON, written straight into bytes. For a small one, such as a user, that takes a
-// quarter of the time of `JSON.stringify` and an encoder.
+// A plain value as JSON, written straight into bytes. For a user or a usual record, that is
+// quicker than `JSON.stringify` and an encoder.
 
 /** It also ends a cycle. */
 const MAX_DEPTH = 16;
@@ -10,6 +10,7 @@ const FAILED = 2 ** 29;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const COMMA = 0x2c;
+const COLON = 0x3a;
 
 function writeAscii(text: string, bytes: Uint8Array, start: number): number {
   for (let index = 0; index < text.length; index++) {
@@ -19,9 +20,13 @@ function writeAscii(text: string, bytes: Uint8Array, start: number): number {
 }
 
 function writeString(text: string, bytes: Uint8Array, start: number): number {
+  const { length } = text;
+  if (start + length > bytes.length) {
+    return FAILED;
+  }
   let at = start;
   bytes[at++] = QUOTE;
-  for (let index = 0; index < text.length && at < bytes.length; index++) {
+  for (let index = 0; index < length; index++) {
     const unit = text.charCodeAt(index);
     if (unit < 0x20 || unit > 0x7e || unit === QUOTE || unit === BACKSLASH) {
       at = writeAscii(`\\u${unit.toString(16).padStart(4, "0")}`, bytes, at);
@@ -35,7 +40,7 @@ function writeString(text: string, bytes: Uint8Array, start: number): number {
 
 /**
  * Answers the place after `value`. That is past the end of `bytes` if it does not fit, or holds
- * anything but strings, finite numbers, booleans, null, arrays and plain objects.
+ * anything but strings, finite numbers, booleans, null, dates, arrays and plain objects.
  */
 export function writePlain(value: unknown, bytes: Uint8Array, start: number, depth = 0): number {
   if (typeof value === "string") {
@@ -46,6 +51,9 @@ export function writePlain(value: unknown, bytes: Uint8Array, start: number, dep
   }
   if (typeof value !== "object" || depth === MAX_DEPTH) {
     return FAILED;
+  }
+  if (value instanceof Date) {
+    return Number.isFinite(+value) ? writeString(value.toJSON(), bytes, start) : FAILED;
   }
 
   // Each item follows a comma, and the opening bracket then takes the place of the first.
@@ -63,8 +71,9 @@ export function writePlain(value: unknown, bytes: Uint8Array, start: number, dep
       const content = (value as Record<string, unknown>)[key];
       if (isOwn && content !== undefined && at <= bytes.length) {
         bytes[at] = COMMA;
-        at = writeAscii(":", bytes, writeString(key, bytes, at + 1));
-        at = writePlain(content, bytes, at, depth + 1);
+        at = writeString(key, bytes, at + 1);
+        bytes[at] = COLON;
+        at = writePlain(content, bytes, at + 1, depth + 1);
       }
     }
   } else {

@@ -46,9 +46,10 @@ class Gate {
                         bool isStrict) const;
 
   /// The same in a context. What nearly every context has comes apart, since that is quicker to
-  /// write and to read. `user` and `rest` may be empty.
+  /// write and to read. `user` and `rest` may be empty, and `fetch` is a gate::Fetch or null.
   std::string checkTool(std::size_t position, std::string_view arguments, std::int64_t now,
-                        std::string_view user, std::string_view rest) const;
+                        std::string_view user, std::string_view rest,
+                        std::string_view (*fetch)(std::string_view, std::string_view)) const;
 
   /// What the tool's expressions read.
   std::string reads(std::string_view tool) const;

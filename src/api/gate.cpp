@@ -92,10 +92,10 @@ std::string Gate::checkTool(std::size_t position, std::string_view arguments, bo
 }
 
 std::string Gate::checkTool(std::size_t position, std::string_view arguments, std::int64_t now,
-                            std::string_view user, std::string_view rest) const {
+                            std::string_view user, std::string_view rest, gate::Fetch fetch) const {
   rules::Work::Room room;
   rules::Work work(json::kMaxSetting, room);
-  gate::Context context{.now = now};
+  gate::Context context{.now = now, .fetch = fetch};
   if (!rest.empty()) {
     gate::readContext(context, rest, work);
   }

@@ -26,6 +26,10 @@ enum class Stage : std::uint8_t {
   kConfirmed,
 };
 
+/// Gives the JSON text of a record at once, or "" to leave it to the next round. The text must last
+/// as long as the check.
+using Fetch = std::string_view (*)(std::string_view tool, std::string_view arguments);
+
 struct Context {
   /// Nothing means the manifest's default.
   std::optional<std::string> audience;
@@ -62,6 +66,8 @@ struct Context {
   /// answer, or an empty list if it failed to get one.
   rules::Value answers;
   std::int64_t rounds = 0;
+  /// For a host that has some records at hand; or null.
+  Fetch fetch = nullptr;
   /// Holds those values.
   std::shared_ptr<rules::Work> memory;
 };

@@ -99,7 +99,7 @@ Value Records::refusal(const Tool& read, const Value& arguments) {
 Value Records::lookUp(std::string_view tool, const Value& arguments) {
   const std::string_view text = rules::write(arguments, work_);
   const std::string_view key = keyOf(tool, arguments, text);
-  const Value answer = answerTo(key);
+  Value answer = answerTo(key);
   if (!work_.spend(lookupCount_)) {
     return fail(Failure::kTooMany);
   }
@@ -118,6 +118,10 @@ Value Records::lookUp(std::string_view tool, const Value& arguments) {
   }
   if (lookupCount_ == json::kMaxRecords) {
     return fail(Failure::kTooMany);
+  }
+  if (answer.isPending() && context_.fetch != nullptr) {
+    const Value given = rules::read(context_.fetch(tool, text), work_);
+    answer = given.isError() ? answer : given;
   }
   if (context_.holds && !answer.isError() && read.isHeld) {
     nameRecord(holds_, tool, rules::toJson(arguments, work_), answer, work_);
