@@ -23,7 +23,7 @@ import {
   PEOPLE,
   sendsUser,
 } from "./names.js";
-import type { Looked, Start } from "./trial.js";
+import { type Looked, MOST_LINKS, type Start } from "./trial.js";
 
 /** An argument that is the caller's. */
 export interface Owned {
@@ -61,7 +61,6 @@ interface Source extends Looked {
 
 /** With fewer digits than this, a number equals others by chance. */
 const DISTINCT_DIGITS = 3;
-const MOST_LINKS = 3;
 
 const lastWord = ({ name }: Leaf) => name.at(-1) ?? "";
 const isSmall = (leaf: Leaf) => isNumeric(leaf) && leaf.text.length < DISTINCT_DIGITS;

@@ -220,7 +220,14 @@ function soundStart(gate: Gate, given: Case, run: Run): Start | undefined {
   for (const fault of verdict.faults ?? []) {
     const finding = faultFinding(situation, "The case itself", fault);
     run.report(
-      { ...finding, case: { ...given, name: verdict.tool } },
+      {
+        ...finding,
+        case: {
+          ...given,
+          name: verdict.tool,
+          records: tool && startOf(gate, tool, situation).situation.records,
+        },
+      },
       `${fault.path} ${fault.start}`,
     );
   }

@@ -6,6 +6,7 @@ import { previewText } from "../../wording/preview.js";
 import type { Gate } from "../case.js";
 import { type Case, decide, fixturesOf, type Situation } from "../case.js";
 import { type Fixtures, isMap, joinedRecords, listOf, recordIn } from "../fixtures.js";
+import { leavesOf } from "./leaves.js";
 
 export type FindingCode =
   "stranger" | "repeat" | "duplicate_item" | "unbounded" | "negative" | "rule_error";
@@ -40,6 +41,9 @@ export interface Start {
   lookups: Looked[];
 }
 
+/** How many records deep a chain of look-ups is followed, as from a user to an account to a plan. */
+export const MOST_LINKS = 3;
+
 /** Where trials put what they learn. */
 export interface Prober {
   /** Decides a changed call, and reports any fault in a rule. `change` says how it was changed. */
@@ -48,6 +52,37 @@ export interface Prober {
   report(finding: Omit<Finding, "tool" | "path">, subject?: string): void;
   /** Notes something that could not be tried. */
   skip(tool: string, message: string): void;
+}
+
+/**
+ * The fixtures that the call, its user or its look-ups lead to, by a value in them or in another of
+ * those fixtures. A shared file may hold thousands more, which would slow each trial and fill its case.
+ */
+function relatedRecords(
+  { records = {}, arguments: args, user }: Situation,
+  lookups: Looked[],
+): Fixtures {
+  const textsOf = (value: unknown) => leavesOf(value).map(({ text }) => text);
+  const known = new Set(textsOf([args, user, lookups]));
+  const keys = new Map(
+    Object.values(records)
+      .flat()
+      .map((each) => [each, Object.values(each.arguments ?? {})]),
+  );
+  const isKnown = (key: unknown) =>
+    typeof key === "object" || typeof key === "boolean" || known.has(`${key}`.toLowerCase());
+  for (let link = 0; link < MOST_LINKS; link++) {
+    const reached = [...keys].filter(([, values]) => values.every(isKnown));
+    for (const [fixture] of reached) {
+      keys.delete(fixture);
+      textsOf(fixture.result).forEach(known.add, known);
+    }
+  }
+  const kept = Object.entries(records).map(([tool, listed]) => [
+    tool,
+    listed.filter((each) => !keys.has(each)),
+  ]);
+  return Object.fromEntries(kept);
 }
 
 export function startOf(gate: Gate, tool: ResolvedTool, given: Situation): Start {
@@ -61,7 +96,10 @@ export function startOf(gate: Gate, tool: ResolvedTool, given: Situation): Start
         result: recordIn(listOf(given.records, read) ?? [], args),
       };
     });
-  const records = joinedRecords(fixturesOf(lookups), given.records ?? {});
+  const records = joinedRecords(
+    fixturesOf(lookups),
+    relatedRecords({ ...given, arguments: verdict.args }, lookups),
+  );
   const situation = { ...given, name: tool.name, arguments: verdict.args ?? {}, records };
   return { gate, tool, situation, verdict, lookups };
 }

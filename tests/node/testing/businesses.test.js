@@ -63,3 +63,11 @@ test("a number that equals a small id is no owner, and a doubt is told", async (
   assert.match(counts.skipped[0].message, /^Nothing in the case says/);
   assert.match(unclear.skipped[0].message, /^It is not clear whether bay is the user's id/);
 });
+
+test("a finding's case leaves out the records that have nothing to do with it", async () => {
+  const rental = (ref) => ({ arguments: { ref }, result: { open: true, hirer: `hirer-${ref}` } });
+  const records = { get_rental: Array.from({ length: 2000 }, (_, ref) => rental(ref)) };
+  const given = { name: "extend", arguments: { ref: 12 }, user: { id: "hirer-12" }, records };
+  const { findings } = await probed(RENTALS, [{ ...given, expect: "confirm" }]);
+  assert.deepEqual(findings[0].case.records, { get_rental: [rental(12)] });
+});
