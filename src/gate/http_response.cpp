@@ -205,7 +205,7 @@ class Reading {
     std::string told(json_.empty() ? "null" : json_);
     if (tool_.response.value) {
       const Value value = scope_.evaluate(*tool_.response.value);
-      told = json::write(rules::toJson(value.isError() ? Value() : value, check_.work));
+      told = rules::write(value.isError() ? Value() : value, check_.work);
     }
     const std::string listed = privacy::trim(tool_, told, exchange_.arguments).result;
     const bool isEmpty = listed == "{}" || listed == "[]" || listed == "null";
@@ -261,13 +261,13 @@ class Reading {
   bool takeValue() {
     if (tool_.response.value) {
       const Value value = scope_.evaluate(*tool_.response.value);
-      const json::Value written = rules::toJson(value, check_.work);
+      const std::string_view written = rules::write(value, check_.work);
       if (check_.work.exhausted()) {
         blame(R"(, and "value" takes more work than "limits.work" allows.)");
       } else if (value.isError() && !isMissing(value, *tool_.response.value)) {
         blame(R"(, and "value" could not be read.)", reasonOf(value));
       } else if (!value.isError()) {
-        meaning_.value = json::write(written);
+        meaning_.value = written;
       }
     } else if (!json_.empty()) {
       meaning_.value = json_;

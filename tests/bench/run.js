@@ -3,6 +3,7 @@ import { cpus } from "node:os";
 import { bundleBytes, entryBytes } from "../support/size.js";
 import { inFreshProcess, median, printTable, race, rounded } from "./measure.js";
 import { PEERS } from "./peers.js";
+import { responses } from "./responses.js";
 import { retail } from "./retail.js";
 import { rules } from "./rules.js";
 import { sampleSets, take } from "./samples.js";
@@ -36,6 +37,8 @@ const parts = {
   rules,
 
   retail,
+
+  responses,
 
   async calls() {
     const valid = {};

@@ -92,6 +92,8 @@ test("a secret that the service echoes reaches nobody, however it is spelt", asy
       assert.doesNotMatch(told, /k3y/, echo);
     }
   }
+  service.respond = reply(200, `{"message":"\\u006b${KEY.slice(1)}"}`);
+  assert.deepEqual((await visitor.call("stock", { sku: "A" })).result, { message: "[secret]" });
   assert.doesNotMatch(await dump(database), /k3y/);
 });
 

@@ -25,6 +25,9 @@ interface Needs {
   report: Report;
 }
 
+/** The escapes of JSON behind which the redactor would miss a secret until the text is parsed. */
+const HIDING_ESCAPE = /\\(\\|u00[0-7])/;
+
 /** A secret as its header holds it, less any prefix. A file or a shell often adds a line end. */
 function credentialOf(secret: Secret, { secret: name, basic }: SecretHeader): string {
   const value = secret(name).trim();
@@ -58,6 +61,9 @@ function headersOf(request: HttpRequest, credentials: Map<string, string>): Reco
 
 /** JSON is blanked value by value, so that no escape hides a secret and the JSON stays valid. */
 function withoutSecrets(text: string, redactor: Redactor): string {
+  if (!HIDING_ESCAPE.test(text) && redactor.text(text) === text) {
+    return text;
+  }
   try {
     return stringifyJson(redactor.value(parseJson(text)));
   } catch {
