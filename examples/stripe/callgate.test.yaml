@@ -1,11 +1,9 @@
 # For `callgate test` and `callgate probe`. Each case brings its own records, so neither needs Stripe.
 - title: A guest lists their orders
-  <<:
-    &guest {
-      audience: verified,
-      user: { id: guest-1, email: guest@example.com },
-      now: "2030-03-10T12:00:00Z",
-    }
+  <<: &guest
+    audience: verified
+    user: { id: guest-1, email: guest@example.com }
+    now: "2030-03-10T12:00:00Z"
   name: list_orders
   expect: allow
 
@@ -18,14 +16,12 @@
       get_charge:
         - arguments: { order: cs_1 }
           result:
-            {
-              id: ch_1,
-              email: Guest@example.com,
-              currency: EUR,
-              cents: 4990,
-              created: 1899000000,
-              disputed: false,
-            }
+            id: ch_1
+            email: Guest@example.com
+            currency: EUR
+            cents: 4990
+            created: 1899000000
+            disputed: false
   after:
     get_charge: [{ result: { cents: 0 } }]
   expect: confirm

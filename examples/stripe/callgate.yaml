@@ -75,14 +75,12 @@ tools:
           })[0]
     outputSchema:
       properties:
-        {
-          id: *text,
-          email: *text,
-          currency: *text,
-          cents: *whole,
-          created: *whole,
-          disputed: { type: boolean },
-        }
+        id: *text
+        email: *text
+        currency: *text
+        cents: *whole
+        created: *whole
+        disputed: { type: boolean }
       required: [id, currency, cents, created, disputed]
 
   - name: refund_order
@@ -123,12 +121,10 @@ tools:
         url: ${STRIPE_URL:-https://api.stripe.com}/v1/refunds
         headers: { <<: *key, content-type: application/x-www-form-urlencoded }
         body:
-          {
-            charge: "{charge_id}",
-            amount: "{cents}",
-            reason: requested_by_customer,
-            metadata: { by: chat },
-          }
+          charge: "{charge_id}"
+          amount: "{cents}"
+          reason: requested_by_customer
+          metadata: { by: chat }
         doneIf: response.body.status in ['succeeded', 'pending']
         failedIf: response.body.status in ['failed', 'canceled']
     result: { model: [/status, /amount] }

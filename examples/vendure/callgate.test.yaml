@@ -1,11 +1,9 @@
 # For `callgate test` and `callgate probe`. Each case brings its own records, so neither needs a shop.
 - title: A guest lists their orders
-  <<:
-    &guest {
-      audience: verified,
-      user: { id: guest-1, email: guest@example.com },
-      now: "2030-03-10T12:00:00Z",
-    }
+  <<: &guest
+    audience: verified
+    user: { id: guest-1, email: guest@example.com }
+    now: "2030-03-10T12:00:00Z"
   name: list_orders
   expect: allow
 
@@ -21,21 +19,18 @@
           code: K7Q2
           state: PaymentSettled
           currencyCode: EUR
+          shippingWithTax: 490
           totalWithTax: 26478
           customer: { emailAddress: guest@example.com }
           lines:
-            - {
-                id: "11",
-                quantity: 2,
-                proratedLinePriceWithTax: 3998,
-                productVariant: { name: Bowl },
-              }
-            - {
-                id: "12",
-                quantity: 1,
-                proratedLinePriceWithTax: 21990,
-                productVariant: { name: Pan },
-              }
+            - id: "11"
+              quantity: 2
+              proratedLinePriceWithTax: 3998
+              productVariant: { name: Bowl }
+            - id: "12"
+              quantity: 1
+              proratedLinePriceWithTax: 21990
+              productVariant: { name: Pan }
           fulfillments: []
           payments: [&payment { id: "5", state: Settled, amount: 26478, refunds: [] }]
   expect: allow
@@ -82,13 +77,11 @@
   rule: packed or shipped
 
 - title: A delivered line is refunded
-  <<:
-    &return {
-      <<: *guest,
-      name: return_items,
-      arguments: { order: K7Q2, items: ["11"] },
-      records: *delivered,
-    }
+  <<: &return
+    <<: *guest
+    name: return_items
+    arguments: { order: K7Q2, items: ["11"] }
+    records: *delivered
   after:
     get_order:
       - result:

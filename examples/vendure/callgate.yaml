@@ -75,7 +75,7 @@ tools:
           result.map(o, {
             'text': o.code,
             'detail': o.state in states ? states[o.state] : other_state,
-            'amount': o.totalWithTax / 100
+            'amount': o.currencyCode == result[0].currencyCode ? o.totalWithTax / 100 : null
           })
         currency: "size(result) > 0 ? result[0].currencyCode : 'EUR'"
 
@@ -95,7 +95,7 @@ tools:
           query ($order: String!) {
             orders(options: { filter: { code: { eq: $order } } }) {
               items {
-                id code state currencyCode totalWithTax
+                id code state currencyCode shippingWithTax totalWithTax
                 customer { emailAddress }
                 lines { id quantity proratedLinePriceWithTax productVariant { name } }
                 fulfillments { state method trackingCode updatedAt }
@@ -105,12 +105,24 @@ tools:
           }
         value: response.body.data.orders.items[0]
     outputSchema: &order
-      required: [id, code, state, currencyCode, totalWithTax, lines, fulfillments, payments]
+      required:
+        [
+          id,
+          code,
+          state,
+          currencyCode,
+          shippingWithTax,
+          totalWithTax,
+          lines,
+          fulfillments,
+          payments,
+        ]
       properties:
         id: *text
         code: *text
         state: *text
         currencyCode: *text
+        shippingWithTax: *whole
         totalWithTax: *whole
         customer: { properties: { emailAddress: *text }, required: [emailAddress] }
         lines:
@@ -143,10 +155,8 @@ tools:
                     state: *text
                     total: *whole
                     lines:
-                      {
-                        type: array,
-                        items: { properties: { orderLineId: *text }, required: [orderLineId] },
-                      }
+                      type: array
+                      items: { properties: { orderLineId: *text }, required: [orderLineId] }
 
   - name: track_order
     title: { en: Your order, fr: Votre commande }
@@ -168,7 +178,7 @@ tools:
       model:
         [/code, /state, /currencyCode, /totalWithTax, /lines, /fulfillments, /payments/*/refunds]
     view:
-      - label: { en: Order, fr: Commande }
+      - label: &order_label { en: Order, fr: Commande }
         value: "{'text': result.code, 'detail': result.state in states ? states[result.state] : other_state}"
       - label: &items { en: Items, fr: Articles }
         value: |
@@ -181,6 +191,9 @@ tools:
         value: |
           result.fulfillments.filter(f, f.state != 'Cancelled' && has(f.trackingCode))
             .map(f, {'text': f.method, 'detail': f.trackingCode})
+      - label: &shipping { en: Shipping, fr: Livraison }
+        value: result.shippingWithTax / 100
+        currency: result.currencyCode
       - { label: Total, value: result.totalWithTax / 100, currency: result.currencyCode }
 
   - name: cancel_order
@@ -212,6 +225,7 @@ tools:
           en: Only our team can do this for this order.
           fr: Seule notre équipe peut le faire pour cette commande.
     preview:
+      - { label: *order_label, value: order.code }
       - label: *items
         value: |
           order.lines.filter(l, l.quantity > 0).map(l, {
@@ -219,11 +233,10 @@ tools:
             'amount': l.proratedLinePriceWithTax / 100
           })
         currency: order.currencyCode
-      - {
-          label: &refund { en: Refund, fr: Remboursement },
-          value: cents_left / 100,
-          currency: order.currencyCode,
-        }
+      - { label: *shipping, value: order.shippingWithTax / 100, currency: order.currencyCode }
+      - label: &refund { en: Refund, fr: Remboursement }
+        value: cents_left / 100
+        currency: order.currencyCode
     run:
       http:
         <<: *api
@@ -253,7 +266,7 @@ tools:
         value: |
           {'text': result.state == 'Settled'
             ? {'en': 'Sent', 'fr': 'Envoyé'}
-            : {'en': 'Recorded, and on its way', 'fr': 'Enregistré, en cours de traitement'}}
+            : {'en': 'Recorded, and still to be paid', 'fr': 'Enregistré, en attente de versement'}}
 
   - name: return_items
     title: { en: "Return these items?", fr: "Retourner ces articles ?" }
@@ -263,13 +276,11 @@ tools:
       properties:
         order: *code
         items:
-          {
-            type: array,
-            items: { type: string, maxLength: 40 },
-            minItems: 1,
-            maxItems: 100,
-            uniqueItems: true,
-          }
+          type: array
+          items: { type: string, maxLength: 40 }
+          minItems: 1
+          maxItems: 100
+          uniqueItems: true
       required: [order, items]
     let:
       <<: *find_payment
@@ -312,6 +323,7 @@ tools:
     choices:
       /items: "returnable.map(l, {'value': l.id, 'label': string(l.quantity) + ' × ' + l.productVariant.name})"
     preview:
+      - { label: *order_label, value: order.code }
       - label: *items
         value: |
           chosen.map(l, {

@@ -1,12 +1,10 @@
 # For `callgate test` and `callgate probe`. Each case brings its own records, so neither needs a shop.
 # A record is what its tool's `value` gives.
 - title: A guest lists their orders
-  <<:
-    &guest {
-      audience: verified,
-      user: { id: guest-1, email: guest@example.com },
-      now: "2030-03-10T12:00:00Z",
-    }
+  <<: &guest
+    audience: verified
+    user: { id: guest-1, email: guest@example.com }
+    now: "2030-03-10T12:00:00Z"
   name: list_orders
   expect: allow
 
@@ -23,23 +21,20 @@
           status: processing
           email: Guest@example.com
           currency: EUR
+          shipping: 4.9
           total: 264.78
           refunded: 0
           paid: "2030-02-27T10:00:00"
           tracking: []
           lines:
-            - {
-                id: 71,
-                name: 2 × Bowl,
-                price: 39.98,
-                refund: { id: 71, quantity: 2, refund_total: 39.98 },
-              }
-            - {
-                id: 72,
-                name: 1 × Pan,
-                price: 219.9,
-                refund: { id: 72, quantity: 1, refund_total: 219.9 },
-              }
+            - id: 71
+              name: 2 × Bowl
+              price: 39.98
+              refund: { id: 71, quantity: 2, refund_total: 39.98 }
+            - id: 72
+              name: 1 × Pan
+              price: 219.9
+              refund: { id: 72, quantity: 1, refund_total: 219.9 }
   expect: allow
 
 - title: Another guest learns nothing of it
@@ -89,13 +84,11 @@
   rule: cannot be cancelled
 
 - title: A shipped line is refunded
-  <<:
-    &return {
-      <<: *guest,
-      name: return_items,
-      arguments: { order: 512, items: [71] },
-      records: *shipped,
-    }
+  <<: &return
+    <<: *guest
+    name: return_items
+    arguments: { order: 512, items: [71] }
+    records: *shipped
   after:
     get_order: [{ result: { refunded: 39.98 } }]
     get_refunded_lines: [{ result: [[71]] }]

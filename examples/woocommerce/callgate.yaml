@@ -48,24 +48,20 @@ tools:
         headers: &key
           authorization: { basic: "${WOOCOMMERCE_KEY:-ck_unset}", secret: WOOCOMMERCE_SECRET }
         query:
-          {
-            search: "{user.email}",
-            per_page: "100",
-            _fields: "id,number,status,currency,total,billing.email",
-          }
+          search: "{user.email}"
+          per_page: "100"
+          _fields: "id,number,status,currency,total,billing.email"
         # The search also finds joann@example.com for ann@example.com.
         value: response.body.filter(o, o.billing.email.lowerAscii() == user.email.lowerAscii())
     outputSchema:
       type: array
       items:
         properties:
-          {
-            id: &whole { type: integer },
-            number: &text { type: string },
-            status: *text,
-            currency: *text,
-            total: &money { type: number },
-          }
+          id: &whole { type: integer }
+          number: &text { type: string }
+          status: *text
+          currency: *text
+          total: &money { type: number }
         required: [id, number, status, currency, total]
     result: { model: [/*/id, /*/number, /*/status, /*/currency, /*/total] }
     view:
@@ -74,7 +70,7 @@ tools:
           result.map(o, {
             'text': '#' + o.number,
             'detail': o.status in statuses ? statuses[o.status] : other_status,
-            'amount': o.total
+            'amount': o.currency == result[0].currency ? o.total : null
           })
         currency: "size(result) > 0 ? result[0].currency : 'EUR'"
 
@@ -85,14 +81,12 @@ tools:
     audiences: []
     inputSchema: &by_id
       properties:
-        order:
-          &id {
-            type: integer,
-            description: The order's id.,
-            minimum: 1,
-            maximum: 9999999999,
-            readOnly: true,
-          }
+        order: &id
+          type: integer
+          description: The order's id.
+          minimum: 1
+          maximum: 9999999999
+          readOnly: true
       required: [order]
     run: &fetch_order
       http:
@@ -108,6 +102,7 @@ tools:
             'status': response.body.status,
             'email': response.body.billing.email,
             'currency': response.body.currency,
+            'shipping': double(response.body.shipping_total) + double(response.body.shipping_tax),
             'total': double(response.body.total),
             'refunded': -response.body.refunds.map(r, double(r.total)).sum(),
             'paid': response.body.date_paid_gmt,
@@ -126,13 +121,14 @@ tools:
             })
           }
     outputSchema: &order
-      required: [id, number, status, email, currency, total, refunded, tracking, lines]
+      required: [id, number, status, email, currency, shipping, total, refunded, tracking, lines]
       properties:
         id: *whole
         number: *text
         status: *text
         email: *text
         currency: *text
+        shipping: *money
         total: *money
         refunded: *money
         paid: *text
@@ -198,6 +194,9 @@ tools:
         value: |
           result.tracking.filter(url, url.startsWith('https://'))
             .map(url, {'text': {'en': 'Follow the parcel', 'fr': 'Suivre le colis'}, 'url': url})
+      - label: &shipping { en: Shipping, fr: Livraison }
+        value: result.shipping
+        currency: result.currency
       - { label: Total, value: result.total, currency: result.currency }
 
   # Setting the status "cancelled" refunds nothing. So a paid order is cancelled by refunding all of
@@ -223,14 +222,15 @@ tools:
           en: This order has not been paid, so there is nothing to refund.
           fr: Cette commande n’a pas été payée, il n’y a donc rien à rembourser.
     preview:
+      - &number { label: { en: Order, fr: Commande }, value: "'#' + record.number" }
       - label: *items
         value: "record.lines.map(l, {'text': l.name, 'amount': l.price})"
         currency: record.currency
-      - &refund {
-          label: { en: Refund, fr: Remboursement },
-          value: refund,
-          currency: record.currency,
-        }
+      - { label: *shipping, value: record.shipping, currency: record.currency }
+      - &refund
+        label: { en: Refund, fr: Remboursement }
+        value: refund
+        currency: record.currency
     run:
       http:
         <<: &refund_request
@@ -241,12 +241,10 @@ tools:
           failedIf: response.body.code == 'woocommerce_rest_cannot_create_order_refund'
         # Without api_refund, WooCommerce would record a refund and move no money.
         body:
-          {
-            amount: "{amount}",
-            line_items: "{lines}",
-            api_refund: true,
-            reason: Cancelled in the chat,
-          }
+          amount: "{amount}"
+          line_items: "{lines}"
+          api_refund: true
+          reason: Cancelled in the chat
     result: { model: [/amount] }
 
   - name: cancel_unpaid_order
@@ -264,6 +262,7 @@ tools:
           en: This order has been paid, so it must be cancelled with a refund.
           fr: Cette commande a été payée, elle doit donc être annulée avec un remboursement.
     preview:
+      - *number
       - { label: *items, value: "record.lines.map(l, {'text': l.name})" }
     run:
       http:
@@ -323,21 +322,18 @@ tools:
     choices:
       /items: "returnable.map(l, {'value': l.id, 'label': l.name})"
     preview:
-      - {
-          label: *items,
-          value: "chosen.map(l, {'text': l.name, 'amount': l.price})",
-          currency: record.currency,
-        }
+      - *number
+      - label: *items
+        value: "chosen.map(l, {'text': l.name, 'amount': l.price})"
+        currency: record.currency
       - *refund
     run:
       http:
         <<: *refund_request
         body:
-          {
-            amount: "{amount}",
-            line_items: "{lines}",
-            api_refund: true,
-            api_restock: false,
-            reason: Returned in the chat,
-          }
+          amount: "{amount}"
+          line_items: "{lines}"
+          api_refund: true
+          api_restock: false
+          reason: Returned in the chat
     result: { model: [/amount] }

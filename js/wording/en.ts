@@ -177,6 +177,7 @@ export const english = Object.freeze({
   "field.email": "Email",
   "field.fact": "To remember",
   "field.first_name": "First name",
+  "field.items": "Items",
   "field.kind": "Type",
   "field.last_name": "Last name",
   "field.location": "Location",

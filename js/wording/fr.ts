@@ -180,6 +180,7 @@ export const french: Messages = {
   "field.email": "E-mail",
   "field.fact": "À retenir",
   "field.first_name": "Prénom",
+  "field.items": "Articles",
   "field.kind": "Type",
   "field.last_name": "Nom de famille",
   "field.location": "Lieu",

@@ -73,7 +73,7 @@ test("guests prove their address, and two browsers get one refund", async (t) =>
   await Promise.all(pages.map((page) => page.locator("[part~=confirm]").click()));
 
   for (const page of pages) {
-    await page.getByText("on its way").first().waitFor();
+    await page.getByText("still to be paid").first().waitFor();
   }
   assert.deepEqual(await vendure.recordOf(order), ["Cancelled", 16478]);
   assert.equal(mailbox.mails.length, 3);

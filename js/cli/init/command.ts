@@ -124,7 +124,7 @@ export const init = defineCommand({
 
     const settings = ["CALLGATE_MODEL_NAME", "CALLGATE_MODEL_KEY", ...secrets];
     if (example?.sendsMail) {
-      settings.push("CALLGATE_SMTP_URL");
+      settings.push("CALLGATE_SMTP_URL", "CALLGATE_MAIL_FROM");
     }
     const handlers = inCode.length > 0 ? ` --handlers ${beside("handlers.mjs")}` : "";
     if (values.json) {

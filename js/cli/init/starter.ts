@@ -110,6 +110,7 @@ CALLGATE_CONSOLE_PASSWORD=
 # Tells the team of leads, handovers and approvals, by email (smtps://user:password@mail.example.com)
 # or through an incoming webhook of Slack, Teams or Mattermost.
 CALLGATE_SMTP_URL=
+CALLGATE_MAIL_FROM=
 CALLGATE_MAIL_TO=
 CALLGATE_WEBHOOK_URL=
 # Once the site is public, where the team opens the console: https://example.com/console

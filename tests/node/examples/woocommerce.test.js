@@ -29,8 +29,13 @@ test("the stand-in gives WooCommerce's recorded answers", needsCorpora, async (t
 });
 
 test("a guest sees their own orders and tracking, and no note", needsCorpora, async (t) => {
-  const { visitor, guest, errors } = await start(t);
+  const { visitor, guest, errors, shop } = await start(t);
+  shop.orders[1].currency = "USD";
   const listed = await visitor.call("list_orders");
+  assert.deepEqual(
+    listed.view.lines[0].value.map(({ amount }) => amount),
+    [164.78, undefined],
+  );
   assert.deepEqual(
     listed.result.map(({ id }) => id),
     [39, 38],
