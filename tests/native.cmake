@@ -73,6 +73,22 @@ foreach(module IN LISTS CALLGATE_MODULES)
   endforeach()
 endforeach()
 
+# Parsing the libraries' headers is half of clang-tidy's time for a file, and much of the compiler's.
+# The tests are compiled with other flags than the core, so each has its own precompiled header.
+if(CALLGATE_STRICT)
+  set(headers <nlohmann/json.hpp> <algorithm> <memory> <optional> <span>)
+  target_precompile_headers(callgate_json PRIVATE ${headers})
+  target_precompile_headers(test_json PRIVATE ${headers} <catch2/catch_test_macros.hpp>)
+  foreach(module IN LISTS CALLGATE_MODULES)
+    if(NOT module STREQUAL json)
+      target_precompile_headers(callgate_${module} REUSE_FROM callgate_json)
+      if(TARGET test_${module})
+        target_precompile_headers(test_${module} REUSE_FROM test_json)
+      endif()
+    endif()
+  endforeach()
+endif()
+
 target_link_libraries(test_api PRIVATE callgate)
 target_compile_definitions(test_dispatch PRIVATE
   CALLGATE_SCENARIOS="${PROJECT_SOURCE_DIR}/tests/support/scenarios.json")
