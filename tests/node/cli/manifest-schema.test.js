@@ -15,6 +15,7 @@ const { manifest: resolved } = await createGate({
   egress: { origins: ["https://a.test"], privateOrigins: ["http://b.test:8080"] },
   links: ["https://c.test"],
   let: { shared: "1" },
+  userSchema: { type: "object" },
   tools: [
     {
       ...declared,
@@ -46,6 +47,7 @@ const { manifest: resolved } = await createGate({
     {
       ...declared,
       name: "query",
+      outputSchema: {},
       result: { model: [""] },
       run: {
         http: {
