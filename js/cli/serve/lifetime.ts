@@ -3,6 +3,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createConsole } from "../../console/index.js";
+import type { Gate } from "../../core/gate.js";
 import { readManifest } from "../../server/config/files/manifest.js";
 import type { EndpointOptions } from "../../server/config/options.js";
 import { createEndpoint } from "../../server/endpoint.js";
@@ -10,6 +11,7 @@ import { internalsOf } from "../../server/internals.js";
 import type { Endpoint } from "../../server/types.js";
 import { UsageError } from "../command.js";
 import { databaseOf, wholeNumber } from "../flags.js";
+import { toolWeaknesses } from "../lint/tools.js";
 import { createFiles, refuseExposure, WIDGET_PATH } from "./files.js";
 import type { ServeValues } from "./flags.js";
 import { createLog, errorDetails, type Log } from "./log.js";
@@ -26,6 +28,28 @@ import {
   withNotifyVariables,
   withPrompt,
 } from "./settings.js";
+
+/** The lint warnings that mean one visitor can reach another's records. */
+const LEAKS = ["unguarded_record", "user_only_escalates", "user_unused"];
+
+/** An owner may never run `lint`, so the server says these too. */
+function warnOfLeaks(gate: Gate, log: Log): void {
+  for (const [index, tool] of gate.manifest.tools.entries()) {
+    for (const { code, message } of toolWeaknesses(gate, tool, tool, `/tools/${index}`)) {
+      if (LEAKS.includes(code)) {
+        log("warn", code, { message });
+      }
+    }
+  }
+}
+
+/** Rewords a refusal of `createEndpoint` for someone who gave flags and variables, not options. */
+function inCommandTerms(message: string): string {
+  return withNotifyVariables(message).replace(
+    /Add `handlers\.([\w-]+)`/,
+    "Export a function `$1` from the module given to --handlers",
+  );
+}
 
 async function optionsOf(
   file: string,
@@ -104,7 +128,7 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
   let consoleUrl: string | undefined;
   const options = await optionsOf(manifest, values, log, () => consoleUrl);
   const endpoint = await createEndpoint(options).catch((error) => {
-    throw error instanceof TypeError ? new TypeError(withNotifyVariables(error.message)) : error;
+    throw error instanceof TypeError ? new TypeError(inCommandTerms(error.message)) : error;
   });
   try {
     if (site !== undefined) {
@@ -136,6 +160,7 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
       site,
       revision: store.revision,
     });
+    warnOfLeaks(carrier.gate, log);
     if (!staff) {
       const message = "The staff console is off. Set CALLGATE_CONSOLE_PASSWORD to turn it on.";
       log("warn", "no_console", { message });

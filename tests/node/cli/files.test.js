@@ -111,6 +111,8 @@ test("what is malformed or ambiguous is refused at its place", async (t) => {
     ["a.yaml", `${start}---\ntools: []`, /^3:1 Expected one document/],
     ["a.yaml", `${start}    rules: [{ require: ! true, message: m }]`, /^3:\d+ .*"!".*quotes/],
     ["a.yaml", `${start}    inputSchema: { enum: [01000] }`, /^3:27 .*01000 as the number 1000/],
+    ["a.yaml", `${start}    title: Note: we reply by mail`, /^3:12 .*": ".*quotes/],
+    ["a.yaml", `${start}      title: Write`, /^2:14 .*next line is indented/],
     ["a.yaml", `${start}    timeoutMs: .inf`, /^3:16 .*Infinity/],
     ["a.yaml", `${start}    coerce: yes`, /^3:5 Expected a boolean, got "yes"/],
     ["a.yaml", `${start}    limit: *few`, /^3:12 .*few/],

@@ -5,6 +5,7 @@ import { Webhook } from "standardwebhooks";
 import { createLog } from "../../../js/cli/serve/log.ts";
 import { project, stockTool } from "../../support/command.js";
 import { eventually, latch, listen, visit } from "../../support/endpoint.js";
+import { example } from "../../support/manual.js";
 import { startProvider } from "../../support/providers.js";
 
 const manifest = { tools: [stockTool] };
@@ -164,7 +165,7 @@ test("what would be unsafe or broken stops the start", async (t) => {
     "short.env": "CALLGATE_CONSOLE_PASSWORD=short",
   });
   const cases = [
-    ["stock.json", /"check_stock" has no handler/],
+    ["stock.json", /"check_stock" has no handler\. Export .* --handlers/],
     ["stock.json --handlers broken.mjs", /broken\.mjs failed to load: SyntaxError/],
     ["--site .", /anyone could download it/],
     ["--env short.env", /CALLGATE_CONSOLE_PASSWORD/],
@@ -190,6 +191,22 @@ test("a new site with no model is told what to set, and where", async (t) => {
   const without = await site.serve();
   assert.match((await without.logged("env_unread")).message, /add --env \.env/);
   assert.match((await without.logged("no_model")).message, /In the environment, set /);
+});
+
+test("a policy that lets one customer see another's order is warned of at the start", async (t) => {
+  const sound = example("docs/policy.md", "name: return_items");
+  const site = project(t, {
+    "sound.yaml": sound,
+    "leaky.yaml": sound.replace(" && order.customer == user.id", ""),
+    "returns.mjs": example("docs/policy.md", "export const get_order"),
+  });
+  async function warningsOf(manifest) {
+    const server = await site.serve(`${manifest} --handlers returns.mjs`);
+    await server.logged("no_model");
+    return server.logs.filter(({ event }) => event === "unguarded_record");
+  }
+  assert.deepEqual(await warningsOf("sound.yaml"), []);
+  assert.match((await warningsOf("leaky.yaml"))[0].message, /"return_items" shows a record/);
 });
 
 test("a model that is half set stops the start, and the variable is named", async (t) => {

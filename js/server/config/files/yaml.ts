@@ -1,5 +1,13 @@
 // YAML 1.2 as JSON text. What YAML would silently read as something else than was meant is refused.
-import { type Document, isAlias, isScalar, type Node, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isScalar,
+  type Node,
+  parseDocument,
+  visit,
+} from "yaml";
 import { sourceText } from "../../../core/json.js";
 
 /** What is wrong, at an offset into the text. */
@@ -21,6 +29,13 @@ const STRAYS: [RegExp, string][] = [
   [/^[ -]*([\w$]+:)?\u00a0/m, NO_BREAK_SPACE],
   [/^ *\t/m, "Tabs cannot indent YAML. Use spaces."],
 ];
+
+/** By the parser's code, where its own message would not tell the owner what to change. */
+const PLAINER: Partial<Record<ErrorCode, string>> = {
+  MULTIPLE_DOCS: 'Expected one document, with no "---" in it',
+  BLOCK_AS_IMPLICIT_KEY:
+    'YAML reads ": " as the end of a key. Put this text in quotes, or check how the next line is indented',
+};
 
 /** JSON is YAML too, so this also gives the places of a JSON file's values. */
 export function parseYaml(text: string): Document {
@@ -77,8 +92,7 @@ export function yamlFaults(tree: Document, text: string): Fault[] {
   // The parser's later errors mostly follow from its first.
   const [error] = tree.errors;
   if (error) {
-    const message =
-      error.code === "MULTIPLE_DOCS" ? 'Expected one document, with no "---" in it' : error.message;
+    const message = PLAINER[error.code] ?? error.message;
     const [offset] = error.pos;
     const lineEnd = `${text}\n`.indexOf("\n", offset);
     faults.push(strayText(text.slice(0, lineEnd)) ?? { offset, message: `${message}.` });
