@@ -22,7 +22,7 @@ let:
   other_state: "{'en': 'In progress', 'fr': 'En cours'}"
 
 egress:
-  privateOrigins: ["${VENDURE_URL:-http://localhost:3000}"]
+  privateOrigins: ["${VENDURE_URL-http://localhost:3000}"]
 
 userSchema:
   properties: { email: { type: string } }
@@ -44,7 +44,7 @@ tools:
     run:
       http:
         <<: &api
-          url: ${VENDURE_URL:-http://localhost:3000}/admin-api
+          url: ${VENDURE_URL-http://localhost:3000}/admin-api
           headers:
             vendure-api-key: { secret: VENDURE_KEY }
         graphql: |

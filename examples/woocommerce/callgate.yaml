@@ -25,7 +25,7 @@ let:
   other_status: "{'en': 'In progress', 'fr': 'En cours'}"
 
 egress:
-  privateOrigins: ["${WOOCOMMERCE_URL:-https://shop.example}"]
+  privateOrigins: ["${WOOCOMMERCE_URL-https://shop.example}"]
 
 userSchema:
   properties: { email: { type: string } }
@@ -44,9 +44,9 @@ tools:
     inputSchema: { properties: {} }
     run:
       http:
-        url: ${WOOCOMMERCE_URL:-https://shop.example}/wp-json/wc/v3/orders
+        url: ${WOOCOMMERCE_URL-https://shop.example}/wp-json/wc/v3/orders
         headers: &key
-          authorization: { basic: "${WOOCOMMERCE_KEY:-ck_unset}", secret: WOOCOMMERCE_SECRET }
+          authorization: { basic: "${WOOCOMMERCE_KEY-ck_unset}", secret: WOOCOMMERCE_SECRET }
         query:
           search: "{user.email}"
           per_page: "100"
@@ -90,7 +90,7 @@ tools:
       required: [order]
     run: &fetch_order
       http:
-        url: ${WOOCOMMERCE_URL:-https://shop.example}/wp-json/wc/v3/orders/{order}
+        url: ${WOOCOMMERCE_URL-https://shop.example}/wp-json/wc/v3/orders/{order}
         headers: *key
         # WordPress answers 404 to a wrong address too.
         failedIf: response.status == 404 && !(response.body.code == 'woocommerce_rest_shop_order_invalid_id')
@@ -147,7 +147,7 @@ tools:
     inputSchema: *by_id
     run:
       http:
-        url: ${WOOCOMMERCE_URL:-https://shop.example}/wp-json/wc/v3/orders/{order}/refunds?per_page=100
+        url: ${WOOCOMMERCE_URL-https://shop.example}/wp-json/wc/v3/orders/{order}/refunds?per_page=100
         headers: *key
         value: |
           response.body.map(r, r.line_items.map(l,
@@ -235,7 +235,7 @@ tools:
       http:
         <<: &refund_request
           method: POST
-          url: ${WOOCOMMERCE_URL:-https://shop.example}/wp-json/wc/v3/orders/{order}/refunds
+          url: ${WOOCOMMERCE_URL-https://shop.example}/wp-json/wc/v3/orders/{order}/refunds
           headers: *key
           doneIf: response.body.refunded_payment == true
           failedIf: response.body.code == 'woocommerce_rest_cannot_create_order_refund'
@@ -267,7 +267,7 @@ tools:
     run:
       http:
         method: PUT
-        url: ${WOOCOMMERCE_URL:-https://shop.example}/wp-json/wc/v3/orders/{order}
+        url: ${WOOCOMMERCE_URL-https://shop.example}/wp-json/wc/v3/orders/{order}
         headers: *key
         body: { status: cancelled }
         doneIf: response.body.status == 'cancelled'

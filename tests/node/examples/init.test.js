@@ -22,6 +22,13 @@ for (const [name, settings] of Object.entries({
   });
 }
 
+test("an address that is left empty in .env stops the server, and is named once", async (t) => {
+  const site = project(t);
+  await site.run("init --example woocommerce");
+  const { errors } = await site.pipe(" ", "serve --port 0 --env .env");
+  assert.deepEqual(errors.match(/\w+(?= is not set)/g), ["WOOCOMMERCE_URL", "WOOCOMMERCE_KEY"]);
+});
+
 test("an example that does not exist writes nothing, and the others are named", async (t) => {
   const site = project(t);
   const { code, errors } = await site.run("init --example ../dist");

@@ -5,19 +5,26 @@ import { pointerTo } from "../../../core/pointer.js";
 import type { Problem } from "../../../core/types.js";
 import { parseYaml } from "./yaml.js";
 
-/** Names are in capitals, so that `${price}` stays a dollar sign before a placeholder. */
-const VARIABLE = /\$\{([A-Z_][A-Z\d_]*)(?::-([^{}]*))?\}(\/?)/g;
+/**
+ * Names are in capitals, so that `${price}` stays a dollar sign before a placeholder. As in a shell,
+ * a default after `-` is for a variable that is not defined, and one after `:-` for an empty one too.
+ */
+const VARIABLE = /\$\{([A-Z_][A-Z\d_]*)(?:(:?)-([^{}]*))?\}(\/?)/g;
 
 const ORIGINS = /^\/(egress\/\w+|links)\/\d+$/;
 const URLS = /^\/tools\/\d+\/run\/(http|webhook)\/url$/;
 const USERS = /^\/tools\/\d+\/run\/http\/headers\/[^/]+\/basic$/;
 
 function fill(text: string, path: string, problems: Problem[]): string {
-  const filled = text.replace(VARIABLE, (_, name, otherwise, slash) => {
-    const value: string | undefined = process.env[name]?.trim() || otherwise;
+  const filled = text.replace(VARIABLE, (_, name, colon, otherwise, slash) => {
+    const given = process.env[name]?.trim();
+    const value: string | undefined =
+      given || (colon || given === undefined ? otherwise : undefined);
     if (value === undefined) {
       const message = `${name} is not set in the environment. A command takes a file of them with --env.`;
-      problems.push({ code: "required", path, message });
+      if (!problems.some((problem) => problem.message === message)) {
+        problems.push({ code: "required", path, message });
+      }
       return "";
     }
     const joined = slash ? value.replace(/\/*$/, "/") : value;
