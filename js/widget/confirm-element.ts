@@ -38,15 +38,15 @@ export class CallgateConfirm extends BaseElement {
   }
 
   /** Shows a card, after any that is already showing, and answers what the visitor decided. */
-  async confirm(request: CardRequest): Promise<CardAnswer> {
-    const { signal } = this.#withdrawal;
-    const { CardStore } = await import("./form/card.js");
-    const store = new CardStore({
-      ...request,
-      signal: AbortSignal.any([signal, request.signal ?? signal]),
+  confirm(request: CardRequest): Promise<CardAnswer> {
+    const { signal: own } = this.#withdrawal;
+    const signal = AbortSignal.any([own, request.signal ?? own]);
+    return this.#inTurn(async () => {
+      const { CardStore } = await import("./form/card.js");
+      const store = new CardStore({ ...request, signal });
+      await this.#show(store);
+      return store.answer;
     });
-    await this.show(store);
-    return store.answer;
   }
 
   /** Declines the card that is showing, and any that wait behind it. */
@@ -55,12 +55,13 @@ export class CallgateConfirm extends BaseElement {
     this.#withdrawal = new AbortController();
   }
 
-  /** @internal Draws a card in its turn, and resolves once it has been answered and removed. */
-  show(store: CardStore<CardRequest>): Promise<void> {
-    const shown = this.#queue.then(() => this.#show(store));
-    // A card that cannot be drawn cannot be confirmed.
-    this.#queue = shown.catch(() => store.decline());
-    return shown;
+  /** @internal Draws a card that the chat's store has made, after any that is already showing. */
+  show(store: CardStore<CardRequest>): void {
+    this.#inTurn(() => this.#show(store)).catch((error) => {
+      // A card that cannot be drawn cannot be confirmed.
+      store.decline();
+      console.error("<callgate-confirm>:", error);
+    });
   }
 
   /** @internal The field that the visitor must type, which the chat keeps in sight. */
@@ -71,6 +72,12 @@ export class CallgateConfirm extends BaseElement {
   override focus(options?: FocusOptions): void {
     const form = this.#root.querySelector("form");
     (form?.querySelector<HTMLElement>("[data-focus]") ?? form)?.focus(options);
+  }
+
+  #inTurn<Value>(task: () => Promise<Value>): Promise<Value> {
+    const result = this.#queue.then(task);
+    this.#queue = result.catch(() => undefined);
+    return result;
   }
 
   async #show(store: CardStore<CardRequest>): Promise<void> {

@@ -272,6 +272,8 @@ test("an open chat with no server waits for a slow script to give it its options
 
 test("hostile text stays text in every place that shows any", async (t) => {
   const text = { type: "string", title: HOSTILE, description: HOSTILE };
+  // In a rule's message, braces name a value.
+  const message = HOSTILE.replace(/[{}]/g, "");
   const tool = {
     name: "note",
     title: HOSTILE,
@@ -281,7 +283,7 @@ test("hostile text stays text in every place that shows any", async (t) => {
       additionalProperties: true,
     },
     askVisitor: ["secret"],
-    rules: [{ require: "args.secret != 'no'", message: HOSTILE }],
+    rules: [{ require: "args.secret != 'no'", message }],
   };
   const note = calling("note", { text: HOSTILE, choice: HOSTILE, [HOSTILE]: [HOSTILE] });
   const { page, say, card, requests } = await openChat(t, {
@@ -298,7 +300,7 @@ test("hostile text stays text in every place that shows any", async (t) => {
 
   await say(HOSTILE);
   await card.locator("[name=secret]").fill("no");
-  await reads(card.locator("[part=problem]:not(:empty)"), HOSTILE);
+  await reads(card.locator("[part=problem]:not(:empty)"), message);
   for (const part of ["heading", "notice", "suggestion", "title", "decline"]) {
     await reads(page.locator(`[part=${part}]`), HOSTILE);
   }

@@ -30,7 +30,7 @@ testOnBoth("a call runs after its intent is journaled, and its outcome follows",
 
   const [{ callId, user, audience }] = lookUp.runs;
   assert.deepEqual([user, audience], [{ id: 7 }, "member"]);
-  const { at, hash, session, durationMs, ...entry } = (await shop.entries())[1];
+  const { at, hash, session, durationMs, revision, ...entry } = (await shop.entries())[1];
   assert.deepEqual(entry, {
     seq: 2,
     event: "call",
