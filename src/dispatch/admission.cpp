@@ -1,4 +1,6 @@
 // From a proposal to the start of a call. Each event here carries a fresh verdict.
+#include <algorithm>
+
 #include "dispatch/step.hpp"
 #include "json/reader.hpp"
 #include "json/writer.hpp"
@@ -226,6 +228,21 @@ bool passes(Step& step) {
   return true;
 }
 
+/// Whether a rule sends the call to staff now that did not when the call was last checked.
+bool hasNewReason(const Step& step) {
+  const auto shown = json::items(json::member(step.call, "escalation"));
+  for (const Value& reason : json::items(json::member(verdictOf(step), "escalation"))) {
+    const auto isSame = [&](const Value& other) {
+      return textAt(other, "code") == textAt(reason, "code") &&
+             json::equal(json::member(other, "rule"), json::member(reason, "rule"));
+    };
+    if (std::ranges::none_of(shown, isSame)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 constexpr std::string_view kPreviewChanged = "The preview is not the one that was shown.";
 
 }  // namespace
@@ -291,6 +308,8 @@ void approve(Step& step) {
     step.explain("unsettled", kUnsettled);
     return;
   }
+  // An approval waives only the rules that staff were shown, which `passes` replaces.
+  const bool isUnseen = hasNewReason(step);
   if (!step.waitsFor("staff") || !passes(step)) {
     return;
   }
@@ -299,6 +318,8 @@ void approve(Step& step) {
     ask(step, "visitor", "The preview is not the one that the visitor agreed to.");
   } else if (!previewId(step).empty() && previewId(step) != textAt(step.event, "preview")) {
     ask(step, "staff", kPreviewChanged);
+  } else if (isUnseen) {
+    ask(step, "staff", "Another rule now sends it to staff.");
   } else {
     start(step);
   }
