@@ -103,8 +103,8 @@ export async function admit(
     call.work.firstPreview = verdict.preview?.id;
   }
   turn.quotas ??= records?.quotas;
-  // A call that is only asking for its card takes nothing yet.
-  const takesNothing = !call.work.isWrite || (call.isNew && verdict.confirmBy);
+  // A card takes nothing yet. An approval keeps its claims, so that staff see what it is behind.
+  const takesNothing = !call.work.isWrite || (call.isNew && verdict.confirmBy === "visitor");
   const claims = takesNothing ? undefined : claimsOf(checked.verdict);
   const obstacle =
     claims && (await obstacleTo(context, transaction, turn, claims.holds, records?.seq));

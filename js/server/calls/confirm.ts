@@ -19,7 +19,7 @@ import {
   stepOf,
   told,
 } from "./record.js";
-import { callByKey, findOriginal, storeRepeat, writeDigest } from "./repeats.js";
+import { callByKey, findOriginal, storeRepeat, writeDigests } from "./repeats.js";
 import { type Body, expectMember, readArguments } from "./requests.js";
 import { takeTurn } from "./turns.js";
 import { watched } from "./watch.js";
@@ -55,14 +55,14 @@ async function proceed(
   }
   if (call.work.isWrite) {
     // The visitor's edit may have made this call identical to one that has already started.
-    const digest = writeDigest(context, proposal.requester, checked.verdict);
-    const original = await findOriginal(context, transaction, call.row, digest, { started: true });
+    const digests = writeDigests(context, proposal.requester, checked.verdict);
+    const original = await findOriginal(context, transaction, call.row, digests, { started: true });
     if (original) {
       const reason = `As confirmed, it repeats ${original.row.id}.`;
       transaction.append(entryOf(call, { status: "expired", reason }, admission.signature ?? {}));
       return (await storeRepeat(transaction.db, call.row, original)).call;
     }
-    call.row.confirmed = digest;
+    call.row.confirmed = digests[0];
   }
   return admit(context, transaction, call, prepared, checked, admission, turn);
 }

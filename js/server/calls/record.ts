@@ -166,14 +166,15 @@ export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number):
 
 const insertCalls = inserter("callgate_calls");
 
+/** It clears `open_for` but never sets it, since a sign-in may have changed it while the call ran. */
 function updateCall(db: Database, row: CallRow, formerStatus: string): Promise<number> {
-  const { status, outcome, work, open_for, proposed, confirmed, staff_queue, due_at } = row;
-  const columns = [status, outcome, work, open_for, proposed, confirmed, staff_queue, due_at];
+  const { status, outcome, work, proposed, confirmed, staff_queue, due_at } = row;
+  const columns = [status, outcome, work, proposed, confirmed, staff_queue, due_at];
   return update(
     db,
-    `update callgate_calls set status = $1, outcome = $2, work = $3, open_for = $4, proposed = $5,
-      confirmed = $6, staff_queue = $7, due_at = $8
-      where id = $9 and status = $10 and session_id = $11`,
+    `update callgate_calls set status = $1, outcome = $2, work = $3, proposed = $4, confirmed = $5,
+      staff_queue = $6, due_at = $7${work === null ? ", open_for = null" : ""}
+      where id = $8 and status = $9 and session_id = $10`,
     [...columns, row.id, formerStatus, row.session_id],
   );
 }

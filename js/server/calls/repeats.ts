@@ -16,16 +16,20 @@ import type { CallContext } from "./context.js";
 import { lapse } from "./lapse.js";
 import { callById, isOpen, type OpenCall, type Reply, rowByKey, storedCall } from "./record.js";
 
-const SAME_OPEN_WRITES =
-  "from callgate_calls where open_for = $1 and id <> $2 and $3 in (proposed, confirmed)";
+const SAME_OPEN_WRITES = `from callgate_calls
+  where open_for = $1 and id <> $2 and (proposed in ($3, $4) or confirmed in ($3, $4))`;
+
+/** A write's own digest, and the one it had if its caller asked for it before signing in. */
+type WriteDigests = [own: string, anonymous: string];
 
 /** The same for two calls exactly when they ask for the same thing. */
-export function writeDigest(
+export function writeDigests(
   { gate }: CallContext,
   { audience }: Requester,
   verdict: Verdict,
-): string {
-  return digestOf(audience, ...JSON.parse(gate.identity(verdict.tool, verdict.arguments)));
+): WriteDigests {
+  const identity = JSON.parse(gate.identity(verdict.tool, verdict.arguments));
+  return [digestOf(audience, ...identity), digestOf("public", ...identity)];
 }
 
 function unknownKey(): EndpointError {
@@ -46,16 +50,16 @@ export async function callByKey(db: Database, requester: Requester, key: string)
   return resolveKey(db, await rowByKey(db, requester.sessionId, key));
 }
 
-/** The owner's other open call with this digest. With `started`, pending ones do not count. */
+/** The owner's other open call with either digest. With `started`, pending ones do not count. */
 export async function findOriginal(
   context: CallContext,
   transaction: Transaction,
   { open_for, id }: CallRow,
-  digest: string,
+  digests: WriteDigests,
   { started = false } = {},
 ): Promise<OpenCall | undefined> {
   const { db } = transaction;
-  const values = [open_for, id, digest];
+  const values = [open_for, id, ...digests];
   // There is seldom one, and SQLite's driver is much slower to give a list than a row.
   const isAny = await selectOne(db, `select id ${SAME_OPEN_WRITES} limit 1`, values);
   const rows = isAny ? await select<CallRow>(db, `select * ${SAME_OPEN_WRITES}`, values) : [];

@@ -20,7 +20,7 @@ import {
   resolveKey,
   storeRepeat,
   takeRepeat,
-  writeDigest,
+  writeDigests,
 } from "./repeats.js";
 import { type Body, expectMember, readArguments, readKey, readName } from "./requests.js";
 import { takeTurn } from "./turns.js";
@@ -51,7 +51,7 @@ function newCall(
       outcome: "{}",
       work: null,
       open_for: isWrite ? ownerName(requester) : null,
-      proposed: isWrite && target ? writeDigest(context, requester, verdict) : null,
+      proposed: null,
       confirmed: null,
       staff_queue: null,
       due_at: null,
@@ -117,11 +117,14 @@ export async function submit(
 
     const checked = await check(context, db, prepared);
     const call = newCall(context, { key, fingerprint }, prepared, checked);
-    const { proposed } = call.row;
-    const original = proposed && (await findOriginal(context, transaction, call.row, proposed));
-    if (original) {
-      await takeRepeat(context, db, requester);
-      return storeRepeat(db, call.row, original);
+    if (call.work.isWrite && prepared.target) {
+      const digests = writeDigests(context, requester, checked.verdict);
+      const original = await findOriginal(context, transaction, call.row, digests);
+      if (original) {
+        await takeRepeat(context, db, requester);
+        return storeRepeat(db, call.row, original);
+      }
+      call.row.proposed = digests[0];
     }
 
     if (prepared.target && checked.problems.length === 0) {

@@ -250,3 +250,34 @@ test("holds outlast a crash and retention", async (t) => {
   resume();
   await running;
 });
+
+test("a call that only staff confirm shows the unknown write that it is behind", async (t) => {
+  const shop = turnsShop();
+  shop.manifest.tools.find(({ name }) => name === "cancel_order").confirm = "staff";
+  const site = await startEndpoint(t, { manifest: shop.manifest, handlers: shop.handlers });
+  shop.before = dropLine;
+  await (await cardOf(site, ...returning(["A"]))).confirm();
+  await cardOf(site, "cancel_order", { order_id: "1" });
+  const { staff } = site.endpoint;
+  assert.deepEqual((await staff.pending())[0].behind, [(await staff.unknown())[0].callId]);
+});
+
+testOnBoth("a write is not repeated by a visitor who signed in while it ran", async (start) => {
+  const [reached, resumed] = [latch(), latch()];
+  const booking = tool("book", {
+    execute() {
+      reached.resolve();
+      return resumed.promise.then(dropLine);
+    },
+  });
+  const visitor = await (await start({ tools: [booking] })).visit();
+  const card = await visitor.call("book");
+  const running = visitor.confirm(card.key);
+  await reached.promise;
+  visitor.identity = { audience: "member", user: { id: "sam" } };
+  await visitor.get(card.key);
+  resumed.resolve();
+  await running;
+  assert.equal((await visitor.run("book")).status, "unknown");
+  assert.equal(booking.runs.length, 1);
+});
