@@ -16,19 +16,22 @@ export async function awaitStaff(context: CallContext, transaction: Transaction,
   }
 }
 
-/** Frees the records of a write whose outcome is known. Only a `done` one keeps its `once` values. */
-async function release(
+/** Frees a write's records if its outcome is known. Only a `done` one keeps its `once` values. */
+export async function release(
   { lines }: CallContext,
   transaction: Transaction,
   { row, work }: OpenCall,
   formerStatus: string,
 ): Promise<void> {
-  const { holds = [], once = [] } = work.claims ?? {};
+  if (!work.claims || (row.status !== "done" && row.status !== "failed")) {
+    return;
+  }
+  const { holds, once } = work.claims;
   await releaseHolds(transaction.db, row.id, holds);
   if (once.length > 0 && row.status === "failed") {
     await giveBackOnce(transaction.db, row.id, once);
-  } else if (once.length > 0 && formerStatus === "failed") {
-    // Staff had settled it as failed, and its handler has since said that it was done.
+  } else if (once.length > 0 && formerStatus !== "running") {
+    // Its handler has said that it was done, though staff may have settled it as failed.
     await takeOnce(transaction.db, row.id, once);
   }
   transaction.afterCommit(() => {
@@ -50,7 +53,6 @@ export async function conclude(
   if (!(await advance(transaction, call, step, details))) {
     return false;
   }
-  const status = step.entry?.status;
   if (step.fault) {
     const where = { during: "tool", tool: call.row.tool, callId: call.row.id };
     transaction.afterCommit(() => context.report(new Error(step.fault), where));
@@ -58,9 +60,10 @@ export async function conclude(
   if (step.action === "count" && !isErased(call.row)) {
     await countDone(context, transaction.db, call.work.requester, call.row.tool);
   }
-  if (status === "unknown") {
+  if (step.entry?.status === "unknown") {
     await awaitStaff(context, transaction, call);
-  } else if (call.work.claims && (status === "done" || status === "failed")) {
+  }
+  if (step.entry) {
     await release(context, transaction, call, formerStatus);
   }
   return true;

@@ -14,7 +14,7 @@ import { takeHolds, takeOnce } from "../store/holds.js";
 import type { Transaction } from "../store/transaction.js";
 import { inThisSpan } from "../telemetry.js";
 import type { Checked } from "./check.js";
-import { conclude } from "./conclude.js";
+import { conclude, release } from "./conclude.js";
 import type { CallContext } from "./context.js";
 import { TIMED_OUT, within } from "./deadline.js";
 import { reportThrown } from "./faults.js";
@@ -92,7 +92,9 @@ async function finish(
     // Staff settled it and its person was erased, all before its handler ended.
     const anonymous = { session_id: null, user_id: null, payload: null };
     transaction.append({ ...entryOf(call, step.entry, details), ...anonymous });
-    return after(call, step, step.entry);
+    const gone = after(call, step, step.entry);
+    await release(context, transaction, gone, "unknown");
+    return gone;
   }
   ended.row = stored.row;
   if (isErased(stored.row)) {

@@ -65,7 +65,8 @@ function isAnswered(table: OwnedTable): RawBuilder<boolean> {
 function isFinished(table: OwnedTable, before: number): RawBuilder<boolean> {
   switch (table) {
     case "callgate_calls":
-      return sql`work is null`;
+      // History dates a call from its start, which an approval can put days after its proposal.
+      return sql`work is null and coalesce(started_at, 0) < ${before}`;
     case "callgate_outbox":
       // Delivery deletes a row, so each one here has yet to reach its receiver.
       return sql`1 = 0`;

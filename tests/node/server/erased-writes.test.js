@@ -4,8 +4,8 @@ import { test } from "node:test";
 import { openJournal } from "callgate/server";
 import { dump, query } from "../../support/databases.js";
 import { startEndpoint } from "../../support/endpoint.js";
-import { testOnBoth } from "../../support/server.js";
-import { cardOf, turnsShop } from "../../support/turns.js";
+import { DAY, stopClock, testOnBoth } from "../../support/server.js";
+import { approve, cardOf, turnsShop } from "../../support/turns.js";
 
 const SECRET = { audience: "member", user: { id: "sam-4711", email: "sam@example.com" } };
 const returning = (site, skus, caller = SECRET) =>
@@ -77,4 +77,18 @@ test("prune refuses to cut into the history that rules read", async (t) => {
     await assert.rejects(journal.prune({ retentionDays: 7 }), /history\.return_items.*30 days/);
     assert.deepEqual(await journal.prune({ retentionDays: 30 }), { entries: 0, rows: 0 });
   }
+});
+
+test("retention keeps a write for as long as history has it, however late it started", async (t) => {
+  const tick = stopClock(t);
+  const shop = turnsShop([201, 30]);
+  const site = await startEndpoint(t, { manifest: shop.manifest, handlers: shop.handlers });
+  const ask = async (skus) =>
+    (await cardOf(site, "return_items", { order_id: "1", skus })).confirm();
+  await ask(["A"]);
+  tick(6 * DAY);
+  await approve(site, (await site.endpoint.staff.pending())[0]);
+  tick(25 * DAY);
+  await site.endpoint.journal.prune({ retentionDays: 30 });
+  assert.equal((await ask(["B"])).confirmBy, "staff");
 });

@@ -134,3 +134,34 @@ test("the rule stays off the page, and a check with no source of values refuses"
   assert.deepEqual(check({ once: {} }).once, ["42"]);
   assert.equal(check({ once: { voucher: [42] } }).problems[0].message, MESSAGE);
 });
+
+test("a late done takes its value again even if the call was erased meanwhile", async (t) => {
+  const answer = latch();
+  const tools = [voucher({}, { timeoutMs: 50, execute: () => answer.promise })];
+  const site = await startEndpoint(t, { tools });
+  const { staff, journal } = site.endpoint;
+  await (await cardOf(site, "voucher", { of: 1 })).confirm();
+  await staff.settle((await staff.unknown())[0].callId, { by: "staff", status: "failed" });
+  await journal.erase({ user: "sam" });
+  answer.resolve();
+  await eventually(async () => (await site.entries({ status: "done" })).length);
+  assert.equal((await ask(site, 1)).problems[0].message, MESSAGE);
+});
+
+test("an approval waives only the rules that staff were shown", async (t) => {
+  const rules = [
+    { once: "args.of", message: MESSAGE, otherwise: "staff" },
+    { require: "user.id != 'new'", message: "A new customer.", otherwise: "staff" },
+  ];
+  const declared = voucher({}, { rules });
+  const site = await startEndpoint(t, { tools: [declared] });
+  await (await cardOf(site, "voucher", { of: 1 }, { user: { id: "new" } })).confirm();
+  const [shown] = await site.endpoint.staff.pending();
+  assert.equal((await send(site, 1)).status, "done");
+
+  assert.equal((await approve(site, shown)).status, "needs_confirmation");
+  assert.equal(declared.runs.length, 1);
+  const [again] = await site.endpoint.staff.pending();
+  assert.equal(again.escalation[0].message, MESSAGE);
+  assert.equal((await approve(site, again)).status, "done");
+});
