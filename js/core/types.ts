@@ -220,6 +220,8 @@ export interface Findings {
   readonly once?: OnceValue[] | undefined;
   /** With `holds`: names for the records that it looked up. Writes that share one take turns. */
   readonly holds?: string[] | undefined;
+  /** With `holds`: names for the records at which an `askVisitor` value may be a guess. */
+  readonly guessed?: string[] | undefined;
   /** What was wanted and not given, by key. The verdict is then a refusal. */
   readonly needs?: Record<string, Need> | undefined;
   /** With `explain`: each `let` value that was read. */

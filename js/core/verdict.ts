@@ -26,6 +26,7 @@ const FINDINGS = [
   "lookups",
   "once",
   "holds",
+  "guessed",
   "needs",
   "trace",
 ];

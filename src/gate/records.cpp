@@ -96,7 +96,7 @@ Value Records::refusal(const Tool& read, const Value& arguments) {
                       work_);
 }
 
-Value Records::lookUp(std::string_view tool, const Value& arguments) {
+Value Records::lookUp(std::string_view tool, const Value& arguments, bool isGuessable) {
   const std::string_view text = rules::write(arguments, work_);
   const std::string_view key = keyOf(tool, arguments, text);
   Value answer = answerTo(key);
@@ -125,6 +125,10 @@ Value Records::lookUp(std::string_view tool, const Value& arguments) {
   }
   if (context_.holds && !answer.isError() && read.isHeld) {
     nameRecord(holds_, tool, rules::toJson(arguments, work_), answer, work_);
+  }
+  // A record with no arguments is everyone's, and one guesser must not shut everyone out.
+  if (context_.holds && !answer.isError() && isGuessable && arguments.size() > 0) {
+    nameRecord(guessed_, tool, rules::toJson(arguments, work_), answer, work_);
   }
   const Value record =
       answer.isError() || !read.output ? answer : conform(answer, *read.output, tool, work_);
@@ -246,6 +250,9 @@ void Records::conclude(Verdict& verdict) {
     }
     for (const auto& [name, unused] : json::members(holds_)) {
       json::push(verdict.finding("holds"), json::string(name));
+    }
+    for (const auto& [name, unused] : json::members(guessed_)) {
+      json::push(verdict.finding("guessed"), json::string(name));
     }
     return;
   }

@@ -16,7 +16,8 @@ class Records {
   Records(const Manifest& manifest, const Context& context, rules::Work& work)
       : manifest_(manifest), context_(context), work_(work) {}
 
-  rules::Value lookUp(std::string_view tool, const rules::Value& arguments);
+  /// With `isGuessable`, a rule may compare the record with what the visitor typed.
+  rules::Value lookUp(std::string_view tool, const rules::Value& arguments, bool isGuessable);
   /// `parts` are those of each call that may be read, as rules::Reads names them.
   rules::Value history(std::string_view tool, const rules::Names& parts);
   /// Whether `tool` has run for none of the values that its `once` rule gave.
@@ -39,7 +40,7 @@ class Records {
     complaint_ = {};
   }
 
-  /// Gives the verdict its look-ups, holds and `once` values. If it waits or has failed, that
+  /// Gives the verdict its look-ups, their names and `once` values. If it waits or has failed, that
   /// replaces its problems.
   void conclude(Verdict& verdict);
 
@@ -78,6 +79,7 @@ class Records {
   /// Each by key.
   json::Value needs_;
   json::Value holds_;
+  json::Value guessed_;
   json::Value once_;
   rules::Value complaint_;
   /// By tool.

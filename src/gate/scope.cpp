@@ -181,7 +181,7 @@ Value Scope::history(std::string_view tool) {
 }
 
 Value Scope::lookUp(std::string_view tool, const Value& arguments) {
-  return check.records.lookUp(tool, arguments);
+  return check.records.lookUp(tool, arguments, !check.tool.askVisitor.empty());
 }
 
 Value Scope::zoneOffset(std::string_view zone, std::int64_t seconds) {

@@ -27,19 +27,9 @@ export function guessable({ gate }: CallContext, name: string): string[] {
   return asked.filter((property) => reads?.allArguments || reads?.arguments.includes(property));
 }
 
-/**
- * The records that a check holds or, if it holds none, looked up. One that no argument chose is left
- * out: it is everyone's, and one guesser must not shut everyone out.
- */
-function recordNames({ holds = [], lookups = [] }: Verdict): string[] {
-  const chosen = (names: string[]) => names.filter((name) => !name.endsWith("{}"));
-  const read = lookups.map((made) => `read ${made.tool}${stringifyJson(made.arguments)}`);
-  return chosen(chosen(holds).length > 0 ? holds : read);
-}
-
 /** Anyone can become a guest, so guests share the count of anonymous callers. */
-function recordQuotas({ userId, network, bucket }: Requester, verdict: Verdict) {
-  return recordNames(verdict).map((name) => ({
+function recordQuotas({ userId, network, bucket }: Requester, { guessed = [] }: Verdict) {
+  return guessed.map((name) => ({
     name: `${userId && !network ? bucket : "site"} guesses ${digestOf(name)}`,
     periodMs: PERIODS.day,
     limit: FIXED.guessesPerRecord,

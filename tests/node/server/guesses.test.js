@@ -16,7 +16,11 @@ function toolsWith(policy, lookUp) {
     execute: ({ order }) => ({ id: Number(order), email: RIGHT, items: ["Bell"] }),
     ...lookUp,
   });
-  const settings = read({ name: "settings", audiences: [], execute: () => ({ open: true }) });
+  const settings = read({
+    name: "settings",
+    audiences: [],
+    execute: () => ({ id: "main", open: true }),
+  });
   const cancel = tool("cancel", {
     inputSchema: objectOf({ order: text, email: text, item: text }),
     askVisitor: ["email"],
@@ -83,17 +87,17 @@ test("confirming is guessing too, but the same guess again and a slip are free",
   assert.equal(await card.guess(RIGHT), "limit");
 });
 
-for (const [kind, policy, lookUp, spellings] of [
-  ["a write", {}, {}, ["38", "038"]],
-  ["a read", { effect: "read", confirm: "visitor" }, {}, ["38", "038"]],
-  ["a record that is not held", {}, { hold: false }, ["38"]],
+for (const [kind, policy, lookUp] of [
+  ["a write", {}, {}],
+  ["a read", { effect: "read", confirm: "visitor" }, {}],
+  ["a record that is not held", {}, { hold: false }],
 ]) {
   test(`anonymous callers share twenty guesses a day at a record: ${kind}`, async (t) => {
     const tick = stopClock(t);
     const shop = await startEndpoint(t, { tools: toolsWith(policy, lookUp) });
     const codes = [];
     for (let host = 0; host < 6; host++) {
-      const order = spellings[host % spellings.length];
+      const order = host % 2 ? "038" : "38";
       const card = await openCard(shop, order, { address: `192.0.2.${host}` });
       let count = 0;
       codes.push(...(await times(4, () => card.guess(`${count++}@b.example`))));
