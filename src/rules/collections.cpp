@@ -17,7 +17,7 @@ Value pick(const Call& call) {
   }
   const Value key = asNumber(call[1], call.work);
   if (!key.isNumeric()) {
-    return Value::mismatch();
+    return notANumber(key);
   }
   const auto position = static_cast<std::uint64_t>(key.toInteger(call.work).value_or(-1));
   return position < collection.size() ? collection.item(static_cast<std::size_t>(position))

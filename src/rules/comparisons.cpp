@@ -211,6 +211,9 @@ Value order(const Value& left, const Value& right, Work& work) {
   if (left.type() == Type::kString && right.type() == Type::kString) {
     return Value::error("One text is a number and the other is not, so their order is ambiguous.");
   }
+  if (asNumber(left, work).isNumeric() || asNumber(right, work).isNumeric()) {
+    return notANumber(asNumber(left, work).isNumeric() ? right : left);
+  }
   return refusal(left.isNull() || left.isError() ? left : right);
 }
 

@@ -273,10 +273,12 @@ class Evaluator {
       }
       if (value.isPending()) {
         isPending = true;
-      } else if ((function.takes[at] & kNumbers) != 0 && isDecimal(value)) {
+      } else if ((function.takes[at] & kNumbers) == 0 || value.isError()) {
+        return refuse(value, node);
+      } else if (isDecimal(value)) {
         value = asNumber(value, work_);
       } else {
-        return refuse(value, node);
+        return place(notANumber(value), node, &value, 1);
       }
     }
     if (isPending) {
@@ -303,6 +305,11 @@ Value refusal(const Value& value) {
     return value;
   }
   return value.isNull() ? Value::absent() : Value::mismatch();
+}
+
+Value notANumber(const Value& value) {
+  return value.type() == Type::kString ? Value::mismatch("A text is not a number, such as 12.50.")
+                                       : refusal(value);
 }
 
 Value evaluate(const Program& program, const Node& node, Inputs* inputs, Work& work) {

@@ -98,6 +98,9 @@ inline constexpr std::string_view kNoSuchField = "The value has no such field.";
 /// A mismatch, or an absence if `value` is null. If it is an error, it is that error.
 Value refusal(const Value& value);
 
+/// The same where a number is wanted, for which decimal text would have done.
+Value notANumber(const Value& value);
+
 /// `==`, but that values of different kinds are simply unequal.
 bool alike(const Value& left, const Value& right, Work& work);
 

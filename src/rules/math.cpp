@@ -81,7 +81,7 @@ Value calculate(int operation, const Value& left, const Value& right, Work& work
     type = typeOfSum(left.type(), right.type(), operation == '-');
   }
   if (type == Type::kError) {
-    return refusal(left.isError() ? left : right);
+    return notANumber(left.isNumeric() ? right : left);
   }
   if (left.isFixed() && right.isFixed()) {
     if (Fixed result = left.fixed(); calculateFixed(operation, result, right.fixed())) {

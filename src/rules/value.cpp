@@ -88,10 +88,6 @@ Value::Value(Failure failure, std::string_view reason) : Value(view(reason)) {
   exponent_ = static_cast<std::int8_t>(failure);
 }
 
-Value Value::mismatch() {
-  return {Failure::kMismatch, "A value is of the wrong kind for this."};
-}
-
 Value Value::absent() {
   return {Failure::kAbsent, "There is no such field or key, or it is null."};
 }

@@ -44,7 +44,9 @@ class Value {
   /// A fault: an error that the manifest's owner must hear of. `reason` must outlive the value.
   static Value error(std::string_view reason) { return {Failure::kFault, reason}; }
   /// The fault of an operand that is of the wrong kind.
-  static Value mismatch();
+  static Value mismatch(std::string_view reason = "A value is of the wrong kind for this.") {
+    return {Failure::kMismatch, reason};
+  }
   /// The error of reading what may rightly be missing. It makes a rule false, and is no fault.
   static Value absent();
   /// The error of what waits for an answer from the host. Evaluation goes on past it where it can,

@@ -2,7 +2,6 @@
 // stands for the same value as toJson() gives.
 #include <algorithm>
 
-#include "json/tokens.hpp"
 #include "json/writer.hpp"
 #include "rules/data.hpp"
 
@@ -53,15 +52,22 @@ class Writer {
   }
 
   [[gnu::noinline]] void string(std::string_view text) {
-    const char* end = std::to_address(text.end());
-    if (json::skipOrdinary(std::to_address(text.begin()), end) != end) {
+    // Nearly every text needs no escape, so it is copied while that is found out.
+    char* to = room(text.size() + 2);
+    bool isOrdinary = true;
+    *to++ = '"';
+    for (const char c : text) {
+      isOrdinary &= static_cast<signed char>(c) >= ' ' && c != '"' && c != '\\';
+      *to++ = c;
+    }
+    *to++ = '"';
+    if (!isOrdinary) {
       return other(Value::view(text), true);
     }
-    put('"');
-    put(text);
-    put('"');
+    at_ = to;
   }
 
+  /// What is rare, or needs an escape.
   [[gnu::cold]] void other(const Value& value, bool isQuoted) {
     const std::optional<std::string> text = textOf(value, work_);
     if (!text || (!isQuoted && (value.isNumeric() || value.type() == Type::kBoolean))) {
@@ -72,32 +78,30 @@ class Writer {
     put(quoted);
   }
 
-  void put(char c) {
-    if (at_ == end_) {
-      grow(1);
+  /// Where to write so many more bytes, which it charges for.
+  char* room(std::size_t bytes) {
+    if (static_cast<std::size_t>(end_ - at_) < bytes) {
+      grow(bytes);
     }
-    *at_++ = c;
+    work_.spend(bytes);
+    return at_;
+  }
+
+  void put(char c) {
+    *room(1) = c;
+    ++at_;
   }
 
   [[gnu::noinline]] void put(std::string_view text) {
-    if (static_cast<std::size_t>(end_ - at_) <= text.size()) {
-      grow(text.size());
-    }
-    work_.spend(text.size());
-    // Most texts are too short to be worth a call of memcpy.
-    char* to = at_;
-    for (const char c : text) {
-      *to++ = c;
-    }
-    at_ = to;
+    at_ = std::ranges::copy(text, room(text.size())).out;
   }
 
   [[gnu::cold]] void grow(std::size_t more) {
     const std::string_view written = text();
-    const std::size_t room = (2 * written.size()) + more + kFirstBytes;
-    start_ = work_.allocate<char>(room);
+    const std::size_t size = (3 * written.size()) + more + kFirstBytes;
+    start_ = work_.allocate<char>(size);
     at_ = std::ranges::copy(written, start_).out;
-    end_ = start_ + room;
+    end_ = start_ + size;
   }
 
   Work& work_;

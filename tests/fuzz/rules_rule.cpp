@@ -48,6 +48,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
   fuzz::require(json::equal(*arguments, rules::toJson(inputs.arguments, memory)),
                 "both readers read the same value");
+  const auto written = json::read(rules::write(inputs.arguments, memory), problems);
+  fuzz::require(!written || json::equal(*arguments, *written), "the writer writes the same value");
 
   std::string error;
   const auto rule = test::compileOpen(source, error);

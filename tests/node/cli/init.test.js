@@ -69,7 +69,7 @@ test("each provider's list of tools converts to the same manifest", async (t) =>
 test("MCP's annotations become effects, its names portable, and the result serves", async (t) => {
   const tools = [
     { name: "cart.add", title: "Add", inputSchema },
-    { name: "cart_add", annotations: { readOnlyHint: true }, inputSchema },
+    { name: "cart_add", annotations: { readOnlyHint: true }, inputSchema, outputSchema: inputSchema },
     { name: "2-créer", annotations: { destructiveHint: true }, inputSchema },
   ];
   const site = project(t, { "tools.json": { tools, nextCursor: "2" } });
@@ -84,6 +84,8 @@ test("MCP's annotations become effects, its names portable, and the result serve
       ["_2-creer", "destructive", ["staff"]],
     ],
   );
+
+  assert.deepEqual(manifest.tools[1].outputSchema, inputSchema);
 
   const visitor = await visit((await site.serve("--handlers handlers.mjs --env .env")).send);
   assert.match((await visitor.call("cart_add")).problems[0].message, /not available yet/);

@@ -81,12 +81,15 @@ test("a weak policy is warned of, and its remedy is not", async (t) => {
     { ...http("https://shop.test/{sku}"), ...rule("args.sku in user.skus") },
     rule("args.count < 5"),
     rule("!has(args.count) || args.count < 5"),
+    { let: { twice: "args.count * 2" }, ...rule("twice < 5") },
+    { let: { count: "args.?count.orValue(1)" }, ...rule("count < 5") },
   ]);
   assert.deepEqual(found, [
     "thin_description /tools/0/description",
     "unlimited_write /tools/1",
     "user_unused /tools/4/run/http",
     "unguarded_optional /tools/7/rules/0/require",
+    "unguarded_optional /tools/9/rules/0/require",
   ]);
 });
 

@@ -152,6 +152,13 @@ test("lint warns of a record that anyone can see, and of history that a guest ca
     [{}, []],
     [{ rules: [exists] }, ["unguarded_record"]],
     [{ rules: [exists], preview: undefined }, []],
+    [
+      { rules: [{ require: "user.active && record != null", message: "No." }] },
+      ["unguarded_record"],
+    ],
+    [{ rules: [{ require: "args.note == user.id", message: "No." }] }, ["unguarded_record"]],
+    [{ rules: [{ ...owner, otherwise: "log" }] }, ["unguarded_record"]],
+    [{ rules: [{ require: "user.orders.exists(o, o.id == args.order)", message: "No." }] }, []],
     [{ rules: [{ ...owner, otherwise: "staff" }] }, ["user_only_escalates"]],
     [{ rules: [{ ...exists, message: "It is {amount}." }, owner] }, ["unguarded_record"]],
     [{ rules: [typed], askVisitor: ["note"] }, []],
