@@ -2,6 +2,8 @@
 # The three reads only fetch a record, and the six writes check nothing in their handlers.
 version: 1
 
+userSchema: { type: object, properties: { id: &text { type: string } }, required: [id] }
+
 let:
   me: "lookup('get_customer', {'id': user.id})"
   free_bags: >-
@@ -16,12 +18,54 @@ tools:
     audiences: []
     inputSchema:
       &id { type: object, properties: { id: { type: string, maxLength: 64 } }, required: [id] }
+    # It lists what the rules read, and they are checked against it when the manifest loads.
+    outputSchema:
+      type: object
+      properties:
+        membership: { enum: [regular, silver, gold] }
+        reservations: { type: array, items: *text }
+        payment_methods:
+          type: object
+          additionalProperties:
+            type: object
+            properties:
+              id: *text
+              source: { enum: [credit_card, gift_card, certificate] }
+              last_four: *text
+              amount: &number { type: number }
+            required: [id, source]
+      required: [membership, reservations, payment_methods]
 
   - name: get_reservation
     description: A reservation's flights, passengers, bags and payments.
     effect: read
     audiences: []
     inputSchema: *id
+    outputSchema:
+      type: object
+      properties:
+        reservation_id: *text
+        user_id: *text
+        status: { enum: [cancelled] }
+        origin: *text
+        destination: *text
+        flight_type: &flight_type { enum: [one_way, round_trip] }
+        cabin: &cabin { enum: [basic_economy, economy, business] }
+        insurance: &insurance { enum: ["yes", "no"] }
+        created_at: *text
+        total_baggages: *number
+        nonfree_baggages: *number
+        passengers: { type: array }
+        flights:
+          type: array
+          items:
+            type: object
+            properties: { flight_number: *text, date: *text, price: *number }
+            required: [flight_number, date, price]
+        payment_history:
+          type: array
+          items: { type: object, properties: { amount: *number }, required: [amount] }
+      required: [reservation_id, user_id, cabin, created_at, passengers, flights, payment_history]
 
   - name: get_flight
     description: A flight's route, status, free seats and prices on one day.
@@ -33,6 +77,15 @@ tools:
         flight_number: { type: string, maxLength: 8 }
         date: { type: string, format: date }
       required: [flight_number, date]
+    outputSchema:
+      type: object
+      properties:
+        origin: *text
+        destination: *text
+        status: { enum: [available, on time, delayed, flying, landed, cancelled] }
+        available_seats: &by_cabin { type: object, additionalProperties: *number }
+        prices: *by_cabin
+      required: [origin, destination, status]
 
   - name: cancel_reservation
     title: { en: Cancel this trip?, fr: Annuler ce voyage ? }
@@ -57,7 +110,7 @@ tools:
       - require: "!statuses.exists(status, status in ['flying', 'landed'])"
         message: This trip has begun, so only a person can change it.
       - require: >-
-          now - timestamp(trip.created_at + '-05:00') <= duration('24h')
+          now - timestamp(trip.created_at, '-05:00') <= duration('24h')
           || 'cancelled' in statuses || trip.cabin == 'business' || trip.insurance == 'yes'
         message: After a day, only a business, insured or disrupted trip can be cancelled.
     preview:
@@ -74,7 +127,7 @@ tools:
       type: object
       properties:
         reservation_id: *reservation_id
-        cabin: &cabin { enum: [basic_economy, economy, business] }
+        cabin: *cabin
         flights: &flights { type: array, items: *flight, minItems: 1, maxItems: 8 }
         payment_id: &payment_id { type: string, maxLength: 64 }
       required: [reservation_id, cabin, flights, payment_id]
@@ -195,7 +248,7 @@ tools:
         user_id: &user_id { type: string, maxLength: 64, readOnly: true }
         origin: &airport { type: string, maxLength: 3 }
         destination: *airport
-        flight_type: { enum: [one_way, round_trip] }
+        flight_type: *flight_type
         cabin: *cabin
         flights: *flights
         passengers: *passengers
@@ -208,7 +261,7 @@ tools:
             required: [payment_id, amount]
         total_baggages: *bags
         nonfree_baggages: *bags
-        insurance: { enum: ["yes", "no"] }
+        insurance: *insurance
       required:
         [
           user_id,

@@ -1,6 +1,7 @@
 #include "gate/view.hpp"
 
 #include "gate/card.hpp"
+#include "gate/conformity.hpp"
 #include "json/writer.hpp"
 #include "rules/data.hpp"
 
@@ -14,6 +15,9 @@ Verdict makeView(const Gate& gate, const Tool& tool, std::string_view arguments,
   const Check check{gate, tool, context, rules::read(arguments, work), work, records, &verdict};
   Scope scope(check, context.now);
   scope.subject = rules::read(result, work);
+  if (tool.output) {
+    scope.subject = conform(scope.subject, *tool.output, tool.name, work);
+  }
 
   // The view is stored and sent with the result, so it has the same bound.
   const json::Value& most = json::member(json::member(tool.resolved, "result"), "maxBytes");

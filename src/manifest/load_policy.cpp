@@ -200,12 +200,6 @@ class PolicyLoader {
     const std::string_view text = json::textOf(message.value());
     const auto let = declarations_.findLet(name);
     if (!let) {
-      failAt(
-          message, text, range,
-          {"There is no \"let\" named ", json::quoteText(name), ".",
-           suggest(name, declarations_.letNames()),
-           R"( To show a value, name it under "let", and write {name} or, for money, {name:EUR}.)"});
-    } else if (let->program != nullptr && !let->program->shape->mayBe(expected)) {
       failAt(message, text, range,
              {"A message shows only what is named under \"let\", and ", json::quoteText(name),
               " is not.", suggest(name, declarations_.letNames())});

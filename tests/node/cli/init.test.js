@@ -69,7 +69,12 @@ test("each provider's list of tools converts to the same manifest", async (t) =>
 test("MCP's annotations become effects, its names portable, and the result serves", async (t) => {
   const tools = [
     { name: "cart.add", title: "Add", inputSchema },
-    { name: "cart_add", annotations: { readOnlyHint: true }, inputSchema, outputSchema: inputSchema },
+    {
+      name: "cart_add",
+      annotations: { readOnlyHint: true },
+      inputSchema,
+      outputSchema: inputSchema,
+    },
     { name: "2-créer", annotations: { destructiveHint: true }, inputSchema },
   ];
   const site = project(t, { "tools.json": { tools, nextCursor: "2" } });

@@ -74,8 +74,7 @@ test("a look-up is asked once for a record, however it answers", async () => {
 });
 
 /** Where a record's allowances, or a `oneOf` that several branches fit, could change the answer. */
-const ALLOWED =
-  /"(additionalProperties|oneOf|patternProperties)"|false/;
+const ALLOWED = /"(additionalProperties|oneOf|patternProperties)"|false/;
 const LENIENT = /null|"-?\d[\d.]*"/;
 
 test("records are judged as the official suite says", needsCorpora, async (t) => {

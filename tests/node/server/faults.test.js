@@ -21,7 +21,10 @@ async function confirmed(session, call) {
 }
 
 test("a fault reaches onError and the journal, and not the visitor", async (t) => {
-  const { session, errors, entries } = await start(t, newShop({ rules: [rule("record.totl < 5")] }));
+  const { session, errors, entries } = await start(
+    t,
+    newShop({ rules: [rule("record.totl < 5")] }),
+  );
   const outcome = await session.submit(refund("a"));
   assert.deepEqual([outcome.status, outcome.problems[0].code], ["denied", "rule_error"]);
   assert.doesNotMatch(JSON.stringify(outcome), /tot|30 days/);
