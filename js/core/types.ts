@@ -274,6 +274,8 @@ interface OutcomeBase {
   display?: unknown;
   /** The lines of the tool's `view`, which are for the visitor and never for the model. */
   view?: View;
+  /** This key stands for an identical write that the caller had made under another. */
+  repeated?: true;
   /** When a call that waited for staff ended, as RFC 3339 text. */
   endedAt?: string;
   problems?: Problem[];

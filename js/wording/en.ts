@@ -70,6 +70,7 @@ export const english = Object.freeze({
   "call.unknown": "We couldn’t tell whether this went through. Please check before trying again.",
 
   "receipt.nothing": "Nothing was done.",
+  "receipt.repeated": "You had already asked for this, so it counts only once.",
 
   "verify.intro": "We’ll email a six-digit code to this address.",
   "verify.sent": "We’ve emailed you a code. It works for ten minutes.",

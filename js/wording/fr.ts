@@ -70,6 +70,7 @@ export const french: Messages = {
   "call.unknown": "Nous ne savons pas si l’opération a abouti. Vérifiez avant de recommencer.",
 
   "receipt.nothing": "Rien n’a été fait.",
+  "receipt.repeated": "Vous l’aviez déjà demandé, cela ne compte donc qu’une fois.",
 
   "verify.intro": "Nous enverrons un code à six chiffres à cette adresse.",
   "verify.sent": "Nous vous avons envoyé un code, valable dix minutes.",

@@ -223,6 +223,10 @@ export function told({ call: { row, work }, key }: Reply): Outcome {
     status: row.status,
   };
   const outcome = outcomeOf(key, stored as Life, stored as Entry);
+  // A session that inherits a call knows it by its id, and has repeated nothing.
+  if (key !== row.key && key !== row.id) {
+    outcome.repeated = true;
+  }
   if (row.status === "needs_confirmation") {
     outcome.expiresAt = new Date(row.due_at ?? 0).toISOString();
   }

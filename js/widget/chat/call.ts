@@ -84,6 +84,8 @@ function receiptNode(call: CallEntry, wording: Wording, context: LogContext): HT
   const sentences = new Set(problems.flatMap((problem) => wording.reason(problem) ?? []));
   if (UNSAID.includes(state)) {
     sentences.add(language.say("receipt.nothing"));
+  } else if (outcome?.repeated && (state === "done" || !receipt?.hasEnded)) {
+    sentences.add(language.say("receipt.repeated"));
   }
   const at = receipt?.hasEnded && receipt.at;
   return element(

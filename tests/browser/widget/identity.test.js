@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { IDENTITY_SECRET, inSeconds, signed } from "../../support/identity.js";
-import { calling, openChat, useBrowser } from "./support.js";
+import { BOOKING, calling, openChat, openOrigin, useBrowser } from "./support.js";
 
 useBrowser();
 
@@ -35,4 +35,26 @@ test("a renewed identity keeps the conversation, and another person's does not s
     signed({ sub: "bob" }),
   );
   await page.getByText("First").waitFor({ state: "detached" });
+});
+
+test("one person's identical cards in two browsers run once, and the second says why", async (t) => {
+  const first = await openChat(t, {
+    identitySecret: IDENTITY_SECRET,
+    attributes: `inline identity="${ann(600)}"`,
+    replies: [BOOKING, BOOKING, { text: "Booked." }, { text: "Booked." }],
+  });
+  const chats = [first, await openOrigin(t, first.origin)];
+  for (const chat of chats) {
+    await chat.say("Book two");
+    await chat.card.waitFor();
+  }
+  await Promise.all(chats.map((chat) => chat.confirmBooking()));
+  await Promise.all(chats.map((chat) => chat.reply("Booked.")));
+
+  const receipts = await Promise.all(
+    chats.map(({ page }) => page.locator("[part=receipt]").textContent()),
+  );
+  assert.equal(first.runs.length, 1);
+  assert.doesNotMatch(receipts[0], /already/);
+  assert.match(receipts[1], /Done.*already asked for this, so it counts only once/);
 });
