@@ -1,4 +1,4 @@
-// A loaded manifest. docs/manifest.md describes its keys.
+// A loaded manifest. docs/reference/manifest.md describes its keys.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// A tool's `let`, `rules`, `choices` and `preview`, compiled. docs/rules.md describes them.
+// A tool's `let`, `rules`, `choices` and `preview`, compiled. docs/policy.md describes them.
 #pragma once
 
 #include <memory>

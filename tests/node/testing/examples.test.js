@@ -52,7 +52,7 @@ for (const page of ["README.md", ...filesIn(["docs"], /\.md$/)]) {
     ({ lang, text }) => ["yaml", "json"].includes(lang) && /^ *"?tools"?:/m.test(text),
   );
   for (const { text } of manifests) {
-    const names = fromYaml(text).tools.flatMap(({ name }) => name ?? []);
+    const names = fromYaml(text).tools.map(({ name, builtin }) => name ?? builtin);
     test(`the manifest of ${names.join(" and ")} in ${page} is sound`, (t) => {
       const cases = GUIDES[page]?.filter(({ name }) => names.includes(name)) ?? [];
       assert.ok(cases.length > 0, "Give it a case in tests/node/testing/guides.yaml.");

@@ -6,7 +6,7 @@ docs/reference/manifest.md:
     user: { id: customer-1 }
     expect: allow
 docs/reference/actions.md:
-  - { name: check_stock, arguments: { sku: A-100 }, expect: allow }
+  - { name: contact, arguments: { name: Visitor, email: visitor@example.com }, expect: confirm }
 README.md:
   - name: cancel_order
     arguments: { id: "1043" }
