@@ -22,6 +22,15 @@ using ProgramPointer = std::unique_ptr<rules::Program>;
 
 constexpr rules::Kinds kShown = rules::kNumbers | rules::kTexts | rules::kTimestamps;
 
+/// Whether a value of this shape is a call from `history`, or a list of them.
+bool isEarlierCall(const rules::Shape& shape) {
+  rules::Work memory(0);
+  const bool isList = (shape.kinds & rules::kLists) != 0;
+  std::vector<std::string_view> names;
+  (isList ? shape.content(rules::Type::kList, memory) : shape).addNames(names);
+  return std::ranges::find(names, "values") != names.end();
+}
+
 class PolicyLoader {
  public:
   /// `tool` is null for the manifest's own `let`.
@@ -174,6 +183,13 @@ class PolicyLoader {
     }
     let.program = admit(place, program && isStale ? compile(place) : std::move(program), let);
     progress_[position] = kLoaded;
+    // Only the parts of a call that expressions read are loaded, but a handler may read any.
+    if (tool_ != nullptr && let.program && !let.reads.history.empty() &&
+        isEarlierCall(*let.program->shape)) {
+      for (const std::string_view part : {"args", "values", "result"}) {
+        rules::addOnce(tool_->policy.reads.parts, part, manifest_.patternWork);
+      }
+    }
   }
 
   /// A rule reads whatever its message names.

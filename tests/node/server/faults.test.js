@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { z } from "zod";
+import { query } from "../../support/databases.js";
 import { newDatabase, startEndpoint } from "../../support/endpoint.js";
 import { MEMBER, newShop } from "../../support/records.js";
 import { testOnBoth } from "../../support/server.js";
@@ -90,21 +91,24 @@ test("a write keeps its values for a later rule, and staff decide where it has n
 });
 
 testOnBoth("history loads only what the rules read of each call", async (_, t, engine) => {
-  async function seenUnder(require) {
-    const shop = newShop({ rules: [rule(require)], preview: undefined, confirm: "none" });
-    shop.manifest.tools[1].let.past = "history.refund";
-    shop.handlers.refund = (_, { values }) => ({ id: 7, past: values.past, text: "long" });
-    const { session } = await start(t, shop, { engine });
-    await session.submit(refund("a"));
-    const { args, values, result } = (await session.submit(refund("b"))).result.past[0];
-    return [args, values, result];
+  const require = "history.refund.all(c, c.values.amount == 40 && c.args.order == 'a')";
+  const shop = newShop({ rules: [rule(require)], preview: undefined, confirm: "none" });
+  const { session, database } = await start(t, shop, { engine });
+  await session.submit(refund("a"));
+  await query(database, "update callgate_calls set outcome = 'not JSON'");
+  assert.equal((await session.submit(refund("b"))).status, "done");
+});
+
+test("a handler gets whole the earlier calls that a let names", async (t) => {
+  for (const past of ["history.refund", "history.refund.filter(c, c.args.order != '').last()"]) {
+    const shop = newShop({ rules: [], preview: undefined, confirm: "none" });
+    shop.manifest.tools[1].let.past = past;
+    shop.handlers.refund = (_, { values }) => ({ id: 7, past: values.past });
+    const { session } = await start(t, shop);
+    const first = await session.submit(refund("a"));
+    const [{ args, values, result }] = [(await session.submit(refund("b"))).result.past].flat();
+    assert.deepEqual([args, values, result], [{ order: "a" }, { amount: 40 }, first.result]);
   }
-  assert.deepEqual(await seenUnder("size(past) < 5"), [{}, {}, null]);
-  assert.deepEqual(await seenUnder("past.all(c, c.result.id == 7 && c.args.order != '')"), [
-    { order: "a" },
-    { amount: 40 },
-    { id: 7 },
-  ]);
 });
 
 test("a tool in code gives its outputSchema as zod", async (t) => {
