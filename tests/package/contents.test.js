@@ -12,7 +12,7 @@ const project = installedProject();
 const EXPECTED_FILES = [
   /^(LICENSE|(CHANGELOG|NOTICES|README)\.md|package\.json|manifest\.schema\.json)$/,
   /^docs\/((reference\/)?[\w-]+\.md|images\/[\w-]+\.png)$/,
-  /^examples\/[\w-]+\/callgate\.yaml$/,
+  /^examples\/[\w-]+\/callgate(\.test)?\.yaml$/,
   /^dist\/([\w-]+\.js(\.map)?|callgate\.wasm)$/,
   /^php\/(composer\.json|src\/\w+\.php)$/,
   /^dist\/types\/[\w/-]+\.d\.ts$/,

@@ -21,7 +21,7 @@ std::string concealed(std::string_view typed, std::string_view value) {
 }  // namespace
 
 TEST_CASE("the model and the page each see what is listed for them") {
-  const auto [result, display] = trimmed(
+  const auto [result, display, fault] = trimmed(
       R"("model": ["/id", "/shops/*/name", "/shops/0/units", "/a~1b", "/none/x"], "page": ["/photo"])",
       R"({"cost": 1, "id": 9007199254740993, "photo": "p", "a/b": {"c": 1}, "none": {"y": 1},
           "shops": [{"name": "N", "units": 2}, {"units": 3}, "text"]})");
