@@ -41,8 +41,10 @@ void nameRecord(json::Value& holds, std::string_view tool, const json::Value& ar
   }
   json::set(holds, json::concat({"read ", tool, json::canonical(asked)}), {});
   json::set(holds, json::concat({"read ", tool, json::canonical(own)}), {});
-  if (const auto id = spelling(rules::member(record, "id"), work)) {
-    json::set(holds, json::concat({"id ", json::write(*id)}), {});
+  for (const std::string_view key : {"id", "_id", "ID", "Id"}) {
+    if (const auto id = spelling(rules::member(record, key), work)) {
+      json::set(holds, json::concat({"id ", json::write(*id)}), {});
+    }
   }
 }
 

@@ -111,7 +111,9 @@ export function callerOf(identity: Identity | null | undefined, address?: string
 
   const userId = (user?.id ?? null) === null ? null : userIdOf(user?.id, "user.id");
   const bucket = userId ? userBucket(userId) : networkBucket(address);
-  return { audience, user, userId, bucket };
+  // An id of null would equal the `customer: null` of every guest's order, so rules get none.
+  const withoutNull = user?.id === null ? { ...user, id: undefined } : user;
+  return { audience, user: withoutNull, userId, bucket };
 }
 
 /** What must stay the same for a session to go on. A user with no id is compared whole. */

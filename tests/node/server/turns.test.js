@@ -281,3 +281,11 @@ testOnBoth("a write is not repeated by a visitor who signed in while it ran", as
   assert.equal((await visitor.run("book")).status, "unknown");
   assert.equal(booking.runs.length, 1);
 });
+
+test("a user whose id is null does not own the orders that have no customer", async (t) => {
+  const shop = turnsShop();
+  shop.orders[1].customer = null;
+  const caller = { audience: "member", user: { id: null } };
+  const card = await cardOf(await startOne(t, shop), ...returning(["A"]), caller);
+  assert.equal(card.status, "denied");
+});
