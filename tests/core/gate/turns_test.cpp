@@ -53,6 +53,8 @@ TEST_CASE("look-ups with the same read and arguments are of one record, even if 
 }
 
 TEST_CASE("results with the same id are of one record, from any read") {
+  CHECK(areOneRecord({"order", R"({"n":"AB"})", R"({"_id":"ab"})"},
+                     {"order", R"({"n":"ab"})", R"({"_id":"ab"})"}));
   CHECK(areOneRecord({"order", R"({"n":"038"})", R"({"id":38})"},
                      {"search", R"({"q":"helmet"})", R"({"id":"38"})"}));
   CHECK_FALSE(
