@@ -33,8 +33,11 @@ inline constexpr std::size_t kMaxDepth = 256;
 inline constexpr std::size_t kMaxSourceBytes = std::size_t{8} << 20;
 /// Characters in a number, and digits in the integer that it stands for.
 inline constexpr std::size_t kMaxNumberDigits = 1000;
-/// Schemas applied within one another while checking one value.
+/// Schemas within one another, as they are loaded or followed.
 inline constexpr std::size_t kMaxSchemaNesting = 512;
+/// Schemas that the judge applies within one another. Each takes up to 26 frames of the host's own
+/// stack, and V8's has room for about 13,000.
+inline constexpr std::size_t kMaxJudgeNesting = 416;
 /// Size of one rule, operations nested in it, and digits in a number that it computes.
 inline constexpr std::size_t kMaxRuleBytes = std::size_t{16} << 10;
 inline constexpr std::size_t kMaxRuleNesting = 100;

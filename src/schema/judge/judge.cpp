@@ -294,7 +294,7 @@ bool Judge::admit(Evaluation& evaluation) const {
     evaluation.allowed = kApplicationsPerPair * schemaCount_ * countParts(*evaluation.top);
     evaluation.top = nullptr;
   }
-  if (evaluation.nesting == json::kMaxSchemaNesting ||
+  if (evaluation.nesting == json::kMaxJudgeNesting ||
       evaluation.applications > kFreeApplications + evaluation.allowed) {
     evaluation.budget.exhaust();
   }
