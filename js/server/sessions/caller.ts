@@ -1,5 +1,6 @@
 // Who is calling, and which limits they share with whom.
-import { isIPv4, isIPv6 } from "node:net";
+import { isIP } from "node:net";
+import ipaddr from "ipaddr.js";
 import { stringifyJson } from "../../core/json.js";
 import { refuseUnknownKeys } from "../../core/options.js";
 import { expectOption, isObject } from "../config/check.js";
@@ -39,37 +40,16 @@ export function ownerName(owner: Owner & Pick<Caller, "bucket">): string {
   return owner.userId === null ? owner.sessionId : owner.bucket;
 }
 
-/** The eight groups of an IPv6 address. */
-function groupsOf(address: string): number[] {
-  // URL writes a dotted ending in hexadecimal too.
-  const { hostname } = new URL(`http://[${address.replace(/%.*/, "")}]`);
-  const [head = [], tail = []] = hostname
-    .slice(1, -1)
-    .split("::")
-    .map((half) => half.split(":").filter(Boolean));
-  const zeros = Array(8 - head.length - tail.length).fill("0");
-  return [...head, ...zeros, ...tail].map((group) => Number.parseInt(group, 16));
-}
-
-/** Some proxies add the port. */
-export function withoutPort(address = ""): string {
-  return address.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2");
+/** Reads an IP address, less any port or zone. An IPv4 address mapped into IPv6 gives the IPv4. */
+export function parseAddress(given = ""): ipaddr.IPv4 | ipaddr.IPv6 | undefined {
+  const text = given.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2").replace(/%.*/, "");
+  return isIP(text) ? ipaddr.process(text) : undefined;
 }
 
 /** An IPv4 address itself, an IPv6 address's /64, and "" for anything else. */
 export function networkOf(given: string | undefined): string {
-  const address = withoutPort(given);
-  if (!isIPv6(address)) {
-    return isIPv4(address) ? address : "";
-  }
-  const groups = groupsOf(address);
-  if (groups.slice(0, 6).join() === "0,0,0,0,0,65535") {
-    return groups
-      .slice(6)
-      .flatMap((group) => [group >> 8, group & 255])
-      .join(".");
-  }
-  return groups.slice(0, 4).join(":");
+  const address = parseAddress(given);
+  return address instanceof ipaddr.IPv6 ? address.parts.slice(0, 4).join(":") : `${address ?? ""}`;
 }
 
 /** Each proxy appends the address that it saw. A client can forge all but the last `trustProxy`. */

@@ -1,26 +1,17 @@
 // Visitors behind a proxy, when `trustProxy` is not set. Each is counted by the address in
 // `X-Forwarded-For`, or all would share the proxy's limits. That header can be forged, so together
 // they also have a ceiling of `callersPerProxy` callers' limits.
-import { BlockList, isIP } from "node:net";
 import type { ServerLimits } from "../config/limits.js";
 import type { Identity } from "../config/options.js";
 import type { Quota } from "../store/counters.js";
-import { type Caller, callerOf, clientAddress, networkBucket, withoutPort } from "./caller.js";
+import { type Caller, callerOf, clientAddress, networkBucket, parseAddress } from "./caller.js";
 
-const LOCAL = new BlockList();
-for (const subnet of [
-  ...["127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "169.254.0.0/16"],
-  ...["100.64.0.0/10", "::1/128", "fc00::/7", "fe80::/10"],
-]) {
-  const [network = "", prefix] = subnet.split("/");
-  LOCAL.addSubnet(network, Number(prefix), network.includes(":") ? "ipv6" : "ipv4");
-}
+const LOCAL_RANGES = ["loopback", "private", "linkLocal", "carrierGradeNat", "uniqueLocal"];
 
 /** Undefined for text that is no address. */
 function isLocal(given: string | undefined): boolean | undefined {
-  const address = withoutPort(given).replace(/%.*/, "");
-  const family = isIP(address);
-  return family === 0 ? undefined : LOCAL.check(address, family === 4 ? "ipv4" : "ipv6");
+  const address = parseAddress(given);
+  return address && LOCAL_RANGES.includes(address.range());
 }
 
 /** The caller of a request that came from the address `peer`. */
