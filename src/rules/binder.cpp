@@ -259,7 +259,7 @@ class Binder {
     program_.locals = std::max(program_.locals, locals_.size());
     const bool givesValues = macro.step == Step::kTransform || macro.step == Step::kSortBy;
     for (std::size_t at = 1 + macro.variables; at < node.count; ++at) {
-      visit(node[at], macro.variables > 0 && !(givesValues && at + 1 == node.count));
+      visit(node[at], macro.variables > 0 && (!givesValues || at + 1 < node.count));
     }
     for (std::size_t at = 0; at < macro.variables; ++at) {
       locals_.pop_back();

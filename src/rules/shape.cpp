@@ -128,6 +128,7 @@ const Shape& nothing() {
 
 const Shape& either(const Shape& one, const Shape& other, Work& memory) {
   if (one.kinds == 0 || other.kinds == 0 || &one == &other) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a shape is never a temporary
     return one.kinds == 0 ? other : one;
   }
   std::size_t weight = 1;

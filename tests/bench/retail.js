@@ -2,7 +2,7 @@
 // sides get each record as JSON text and parse it, as they would from a shop's API.
 import { parse } from "@marcbachmann/cel-js";
 import Ajv from "ajv/dist/2020.js";
-import { createGate } from "callgate";
+import { createGate, inquire } from "callgate";
 import { needsCorpora } from "../support/corpora.js";
 import { manifestOf, retailText, retailWrites } from "../support/retail.js";
 import { printTable, race, rounded } from "./measure.js";
@@ -22,14 +22,21 @@ function callsOf(repeats) {
   return sound.slice(0, repeats > 1 ? 1 : undefined).map(({ arguments: text, user, records }) => {
     const order = records.orders[JSON.parse(text).order_id];
     const texts = {
-      get_order_details: JSON.stringify({ ...order, items: Array(repeats).fill(order.items).flat() }),
+      get_order_details: JSON.stringify({
+        ...order,
+        items: Array(repeats).fill(order.items).flat(),
+      }),
       get_user_details: JSON.stringify(records.users[user]),
     };
     return { text, user: { id: user }, lookup: (tool) => JSON.parse(texts[tool]) };
   });
 }
 
-async function ourCheck({ tools, userSchema, let: shared }, isTyped) {
+/** A look-up that must be awaited makes a check take rounds. These take them, with no waiting. */
+const inRounds = (gate, call, context) =>
+  inquire((known) => gate.step(call, context, known), context);
+
+async function ourCheck({ tools, userSchema, let: shared }, isTyped, takesRounds) {
   const reads = tools.slice(0, 2).map(({ name, description, inputSchema, outputSchema }) => ({
     ...{ name, description, inputSchema, effect: "read", audiences: [] },
     ...(isTyped && { outputSchema }),
@@ -41,8 +48,14 @@ async function ourCheck({ tools, userSchema, let: shared }, isTyped) {
     let: shared,
     tools: [...reads, { name: TOOL, description, inputSchema, let: { order: own.order }, rules }],
   });
-  return ({ text, user, lookup }) =>
-    gate.check({ name: TOOL, arguments: text }, { user, lookup }).decision !== "deny";
+  return ({ text, user, lookup }) => {
+    const [call, context] = [
+      { name: TOOL, arguments: text },
+      { user, lookup },
+    ];
+    const verdict = takesRounds ? inRounds(gate, call, context) : gate.check(call, context);
+    return verdict.decision !== "deny";
+  };
 }
 
 /** With types, Ajv checks the records and the user too. */
@@ -74,8 +87,12 @@ export async function retail() {
   const rows = {};
   for (const [size, calls] of Object.entries({ real: callsOf(1), "1 MB": callsOf(LARGE) })) {
     for (const isTyped of [false, true]) {
-      const checks = [await ourCheck(manifest, isTyped), peerCheck(manifest, isTyped)];
-      const [ours, theirs] = race(
+      const checks = [
+        await ourCheck(manifest, isTyped, false),
+        await ourCheck(manifest, isTyped, true),
+        peerCheck(manifest, isTyped),
+      ];
+      const [ours, rounds, theirs] = race(
         checks.map((check) => () => {
           if (!calls.every(check)) {
             throw new Error("A sound return was refused.");
@@ -84,6 +101,7 @@ export async function retail() {
       ).map((time) => (time * 1000) / calls.length);
       rows[`${size} orders${isTyped ? ", typed" : ""}`] = {
         callgate: rounded(ours),
+        "in rounds": rounded(rounds),
         "Ajv + cel-js": rounded(theirs),
         "peer / callgate": rounded(theirs / ours),
       };
