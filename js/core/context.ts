@@ -64,7 +64,10 @@ export function checkContext(context: CheckContext): void {
 }
 
 function flagText(key: string, flag: boolean | undefined): string {
-  expect(isOptional(flag, "boolean"), key, "a boolean");
+  if (flag === undefined) {
+    return "";
+  }
+  expect(typeof flag === "boolean", key, "a boolean");
   return flag ? `,"${key}":true` : "";
 }
 

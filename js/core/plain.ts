@@ -11,6 +11,10 @@ const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const COMMA = 0x2c;
 const COLON = 0x3a;
+const LIST_START = 0x5b;
+const LIST_END = 0x5d;
+const MAP_START = 0x7b;
+const MAP_END = 0x7d;
 
 function writeAscii(text: string, bytes: Uint8Array, start: number): number {
   for (let index = 0; index < text.length; index++) {
@@ -52,9 +56,6 @@ export function writePlain(value: unknown, bytes: Uint8Array, start: number, dep
   if (typeof value !== "object" || depth === MAX_DEPTH) {
     return FAILED;
   }
-  if (value instanceof Date) {
-    return Number.isFinite(+value) ? writeString(value.toJSON(), bytes, start) : FAILED;
-  }
 
   // Each item follows a comma, and the opening bracket then takes the place of the first.
   let at = start;
@@ -77,8 +78,11 @@ export function writePlain(value: unknown, bytes: Uint8Array, start: number, dep
       }
     }
   } else {
-    return FAILED;
+    const isDate = value instanceof Date && Number.isFinite(+value);
+    return isDate ? writeString(value.toJSON(), bytes, start) : FAILED;
   }
-  writeAscii(isArray ? "[" : "{", bytes, start);
-  return writeAscii(isArray ? "]" : "}", bytes, Math.max(at, start + 1));
+  const end = Math.max(at, start + 1);
+  bytes[start] = isArray ? LIST_START : MAP_START;
+  bytes[end] = isArray ? LIST_END : MAP_END;
+  return end + 1;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rules/fixed.hpp"
 #include "schema/places.hpp"
 #include "schema/predicates.hpp"
 
@@ -28,6 +29,28 @@ bool isAmongChoices(Kind kind, std::string_view text, std::span<const json::Valu
                  budget);
 }
 
+/// Whether a short number is surely within bounds that are whole, as nearly all are. That takes no
+/// Decimal. False only means that meetsBound() must decide.
+bool isPlainlyWithin(const Node& node, std::string_view text) {
+  const std::optional<rules::Fixed> number = rules::Fixed::read(text);
+  if (!number || (number->exponent < 0 && (node.types & kFractions) == 0)) {
+    return false;
+  }
+  for (const Bound& bound : node.bounds) {
+    const auto* whole = bound.source->get_ptr<const std::int64_t*>();
+    if (whole == nullptr || (bound.keyword != kMinimum && bound.keyword != kMaximum)) {
+      return false;
+    }
+    rules::Fixed given = *number;
+    rules::Fixed limit{*whole, 0};
+    if (!limit.alignWith(given) ||
+        (bound.keyword == kMinimum ? given.units < limit.units : given.units > limit.units)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool meetsNode(const Node& node, Kind kind, std::string_view text, json::Budget& budget) {
   if (!budget.spend(2) ||
       (node.has(kConst) && !isAmongChoices(kind, text, node.constant, budget)) ||
@@ -40,7 +63,7 @@ bool meetsNode(const Node& node, Kind kind, std::string_view text, json::Budget&
         return false;
       }
     }
-  } else if (kind == Kind::kNumber) {
+  } else if (kind == Kind::kNumber && !isPlainlyWithin(node, text)) {
     const json::Decimal number(text);
     return ((node.types & kFractions) != 0 || number.isInteger()) &&
            std::ranges::all_of(
