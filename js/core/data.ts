@@ -44,7 +44,7 @@ function dataView(value: unknown, key: string): unknown {
 }
 
 /**
- * `room`, less at most the length of `value` as JSON. It is NaN if `JSON.stringify`, which is much
+ * `room`, less about the length of `value` as JSON. It is NaN if `JSON.stringify`, which is much
  * faster than a Writer, would not write it rightly.
  */
 function roomAfter(value: unknown, room: number, depth: number): number {
@@ -65,7 +65,7 @@ function roomAfter(value: unknown, room: number, depth: number): number {
       if (!(left >= 0)) {
         break;
       }
-      left = roomAfter((value as Record<string, unknown>)[key], left - key.length, depth + 1);
+      left = roomAfter((value as Record<string, unknown>)[key], left - key.length - 4, depth + 1);
     }
   } else if (!(value instanceof Date && Number.isFinite(+value))) {
     return Number.NaN;

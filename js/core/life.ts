@@ -118,7 +118,11 @@ export function findingOf(verdict: Finding, problems = verdict.problems): Findin
 const NOT_A_RESULT = /Error|Exception|Response|Generator|Stream|Function/;
 
 /** The event for a handler's return value or exception, and what its owner must be told. */
-export function endingOf(value: unknown, threw: boolean): [Ending, fault?: unknown] {
+export function endingOf(
+  value: unknown,
+  threw: boolean,
+  write = stringifyJson,
+): [Ending, fault?: unknown] {
   if (value instanceof ToolError) {
     return [{ type: "refused", message: value.message }];
   }
@@ -134,7 +138,7 @@ export function endingOf(value: unknown, threw: boolean): [Ending, fault?: unkno
     // An MCP server reports a failure as a result, which a handler may pass on as it came.
     const { isError, content } = Object(value);
     const failed = isError === true && Array.isArray(content);
-    return [{ type: "returned", value: stringifyJson(value), isError: failed }];
+    return [{ type: "returned", value: write(value), isError: failed }];
   } catch (fault) {
     return [{ type: "returned" }, fault];
   }
@@ -142,7 +146,8 @@ export function endingOf(value: unknown, threw: boolean): [Ending, fault?: unkno
 
 /** What a handler returned to a look-up. Throws if that is not a result. */
 export function recordOf(value: unknown): unknown {
-  const [ending, fault] = endingOf(value, false);
+  // The check writes the record itself, and says if it cannot.
+  const [ending, fault] = endingOf(value, false, () => "");
   if (ending.type !== "returned" || ending.isError || fault) {
     throw fault ?? new Error("The tool reported a failure.", { cause: value });
   }
