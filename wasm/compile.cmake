@@ -4,8 +4,7 @@ add_compile_options(-Oz -flto -msimd128 -ffile-prefix-map=${PROJECT_SOURCE_DIR}/
   -fno-rtti -fvisibility=hidden -fwhole-program-vtables -fvirtual-function-elimination
   -fno-threadsafe-statics -fno-c++-static-destructors -fno-sized-deallocation
   -fno-slp-vectorize -fmerge-all-constants)
-add_compile_definitions(NDEBUG JSON_NOEXCEPTION JSON_NO_IO _LIBCPP_HAS_NO_EXCEPTIONS
-  EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
+add_compile_definitions(NDEBUG JSON_NOEXCEPTION JSON_NO_IO _LIBCPP_HAS_NO_EXCEPTIONS)
 
 # LLVM counts a call as five instructions more than it is in WebAssembly, and so copies
 # std::string's accessors to a thousand places. This saves about 6 KB of Brotli.

@@ -5,13 +5,16 @@ add_executable(module ${bindings})
 set_target_properties(module PROPERTIES OUTPUT_NAME callgate SUFFIX .js)
 target_link_libraries(module PRIVATE callgate_api embind)
 
+# Without run-time type information, embind names a type with sprintf, which is larger.
+target_compile_options(module PRIVATE -frtti)
+
 # Options for wasm-opt, which `wasm-opt --help` explains. Functions that are alike compress better
 # side by side than merged.
 string(JOIN , passes --one-caller-inline-max-function-size=20 --skip-pass=merge-similar-functions
   --low-memory-unused --converge -Oz --reorder-functions-by-name)
 
 target_link_options(module PRIVATE
-  -Oz -flto -msimd128 -fno-rtti --no-entry --emit-symbol-map
+  -Oz -flto -msimd128 --no-entry --emit-symbol-map
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm,locateFile
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0 -sTEXTDECODER=2
   -sEXPORTED_RUNTIME_METHODS=HEAPU8,stackSave,stackRestore

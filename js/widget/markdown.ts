@@ -1,7 +1,8 @@
 // A model's Markdown as nodes. marked only splits the text into tokens; each element is made here,
 // from a fixed list, so raw HTML stays text and nothing is ever fetched.
-import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import { appendAll, type Child, element } from "./dom.js";
+import { Lexer, Tokenizer } from "./lexer.js";
 import { MAX_MARKDOWN_DEPTH, MAX_MARKDOWN_LENGTH, MAX_TABLE_CELLS } from "./limits.js";
 
 const LINK_PROTOCOLS = ["http:", "https:", "mailto:"];

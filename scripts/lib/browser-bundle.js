@@ -39,15 +39,39 @@ function coreEntry(files) {
 }
 
 /**
- * Node runs the client's chunk too, and prints the whole line on which an uncaught error was thrown.
+ * The widget uses only marked's lexer. marked sets its HTML renderer up as it loads, which a bundler
+ * drops only if told that doing so has no effects. That is not true of our own code, so marked is
+ * bundled by itself first.
+ * @type {import("rolldown").Plugin}
+ */
+const markedLexer = {
+  name: "marked-lexer",
+  async load(path) {
+    if (path !== join(root, "js/widget/lexer.ts")) {
+      return null;
+    }
+    const { output } = await build({
+      input: path,
+      treeshake: { propertyReadSideEffects: false, propertyWriteSideEffects: false },
+      write: false,
+    });
+    const compress = { passes: 4, pure_getters: true, pure_new: true };
+    return (await minify(output[0].code, { module: true, compress })).code;
+  },
+};
+
+/**
+ * Terser saves a little more. It also breaks lines, since Node runs the client's chunk too, and
+ * prints the whole line on which an uncaught error was thrown.
  * @param {string} path
  * @returns {Promise<void>}
  */
-async function breakLines(path) {
+async function minifyAgain(path) {
   const { code, map } = await minify(readFileSync(path, "utf8"), {
     module: true,
-    compress: false,
-    format: { max_line_len: 1000, ecma: 2020 },
+    ecma: 2020,
+    compress: { passes: 3 },
+    format: { max_line_len: 2000 },
     sourceMap: {
       content: readFileSync(`${path}.map`, "utf8"),
       url: `${basename(path)}.map`,
@@ -81,7 +105,7 @@ export async function bundleForBrowsers({ entries, coreFiles, glue, packages, fo
   const bundle = await build({
     ...common,
     input: { ...entries, core: CORE_ENTRY },
-    plugins: [coreEntry(coreFiles), minifiedStyles],
+    plugins: [coreEntry(coreFiles), markedLexer, minifiedStyles],
     output: {
       ...output,
       // Chunks stay beside callgate.wasm, which they find through import.meta.url.
@@ -90,7 +114,6 @@ export async function bundleForBrowsers({ entries, coreFiles, glue, packages, fo
       codeSplitting: {
         groups: [
           { name: "client", test: /client[\\/](client\.ts|store[\\/])/ },
-          { name: "wording", test: /wording[\\/]preview\.ts/ },
           { name: "page", test: /(chat|confirm)-element\.ts/ },
           { name: "chat", test: /chat[\\/]start\.ts|form[\\/]card\.ts/ },
         ],
@@ -101,9 +124,9 @@ export async function bundleForBrowsers({ entries, coreFiles, glue, packages, fo
   // The worker imports no chunk, since a bundler copies it as a lone asset.
   await build({ ...common, input: { worker: "js/client/worker.ts" }, output });
 
-  for (const { name, fileName } of bundle.output) {
-    if (name === "client" && fileName.endsWith(".js")) {
-      await breakLines(join(folder, fileName));
+  for (const { name = "", fileName } of bundle.output) {
+    if (["client", "chat"].includes(name) && fileName.endsWith(".js")) {
+      await minifyAgain(join(folder, fileName));
     }
   }
 }

@@ -50,9 +50,10 @@ const Value* step(const Value& parent, std::string_view token) {
   if (!parent.is_array()) {
     return find(parent, token);
   }
-  std::size_t index = 0;
+  std::int64_t index = 0;
   std::from_chars(token.data(), token.data() + token.size(), index);
-  return index < parent.size() && count(index) == token ? &items(parent)[index] : nullptr;
+  const bool isItem = index >= 0 && index < std::ssize(items(parent)) && digits(index) == token;
+  return isItem ? &items(parent)[static_cast<std::size_t>(index)] : nullptr;
 }
 
 }  // namespace callgate::json

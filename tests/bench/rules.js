@@ -31,7 +31,7 @@ const CASES = {
     rules: ["args.quantity * args.price <= user.limit", "args.order in user.orders"],
   },
   // The peer has no look-ups. It is handed the same records, as if fetched by code written for it.
-  "three look-ups, in two rounds": {
+  "three look-ups": {
     lets: {
       order: "lookup('get_order', {'id': args.order})",
       account: "lookup('get_account', {'id': user.id})",
