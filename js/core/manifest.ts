@@ -25,7 +25,7 @@ export interface Limits extends Required<Keys.Limits> {}
 /** The origins that `http` and `webhook` tools may reach. */
 export interface Egress extends Required<Keys.Egress> {}
 
-export interface Manifest extends Keys.Manifest {
+export interface Manifest extends Omit<Keys.Manifest, "tools"> {
   tools: readonly Tool[];
 }
 

@@ -118,7 +118,11 @@ export interface StaffCalls {
   /** Checks the call again as its requester and runs it, if it is still as it was shown. */
   approve(
     callId: string,
-    decision: StaffDecision & { arguments: string; preview?: string },
+    decision: StaffDecision & {
+      arguments: string;
+      preview?: string;
+      escalation?: Pick<Problem, "rule">[];
+    },
   ): Promise<Outcome>;
   reject(callId: string, decision: StaffDecision): Promise<Outcome>;
   /** Records what a person found had become of an `unknown` call. Nothing is run. */

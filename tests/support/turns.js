@@ -97,6 +97,7 @@ export async function cardOf({ endpoint }, name, args, caller = SAM) {
   };
 }
 
-export function approve({ endpoint }, { callId, arguments: text, preview }) {
-  return endpoint.staff.approve(callId, { by: "staff", arguments: text, preview: preview?.id });
+export function approve({ endpoint }, { callId, arguments: text, preview, escalation }) {
+  const shown = { arguments: text, preview: preview?.id, escalation };
+  return endpoint.staff.approve(callId, { by: "staff", ...shown });
 }

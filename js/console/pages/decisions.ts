@@ -201,6 +201,7 @@ export async function approvalsPage(view: StaffView, waiting: Waiting): Promise<
     fieldsOf: (call) => ({
       shown: Buffer.from(call.arguments).toString("base64url"),
       preview: call.preview?.id,
+      rules: call.escalation?.flatMap(({ rule }) => rule ?? []).join(),
     }),
     buttons: html`<button class="primary" name="decision" value="approve">${words.approve}</button>
       <button name="decision" value="reject">${words.reject}</button>`,
@@ -216,6 +217,7 @@ async function approve(view: StaffView, form: URLSearchParams): Promise<Redirect
     ...decisionOf(view, form),
     arguments: Buffer.from(form.get("shown") ?? "", "base64url").toString(),
     preview: form.get("preview") ?? undefined,
+    escalation: (form.get("rules")?.match(/\d+/g) ?? []).map((rule) => ({ rule: Number(rule) })),
   });
   if (outcome.status === "needs_confirmation") {
     const path = `/approvals?${new URLSearchParams({ changed: callId })}`;

@@ -102,13 +102,19 @@ export function createStaff(context: CallContext): StaffCalls {
     unknown: (options) => list(context, "unknown", options),
 
     async approve(callId, decision) {
-      const signature = readSignature(decision, ["arguments", "preview"]);
+      const signature = readSignature(decision, ["arguments", "preview", "escalation"]);
       async function find(db: Database): Promise<Reply> {
         const found = await findCall(db, callId);
         const { row, work } = found.call;
         if (work && row.staff_queue === "needs_confirmation") {
           if (![work.arguments, masked(context, work).arguments].includes(decision.arguments)) {
             throw new EndpointError(409, "arguments_differ", "These are not the call's arguments.");
+          }
+          // A second click, or a colleague's old page, must not waive a rule that has since applied.
+          const seen = (decision.escalation ?? work.escalation)?.map(({ rule }) => rule);
+          if (work.escalation?.some(({ rule }) => rule !== undefined && !seen?.includes(rule))) {
+            const message = "Another rule has sent this call to staff since it was listed.";
+            throw new EndpointError(409, "arguments_differ", message);
           }
         }
         return found;

@@ -160,6 +160,7 @@ test("an approval waives only the rules that staff were shown", async (t) => {
   assert.equal((await send(site, 1)).status, "done");
 
   assert.equal((await approve(site, shown)).status, "needs_confirmation");
+  await assert.rejects(approve(site, shown), /Another rule has sent this call to staff/);
   assert.equal(declared.runs.length, 1);
   const [again] = await site.endpoint.staff.pending();
   assert.equal(again.escalation[0].message, MESSAGE);
