@@ -11,20 +11,20 @@ import { countGuess } from "./guesses.js";
 import { lapse } from "./lapse.js";
 import {
   advance,
+  callerOutcome,
   entryOf,
   isOpen,
+  type KeyedCall,
   type OpenCall,
-  type Reply,
   type StoredCall,
   stepOf,
-  told,
 } from "./record.js";
 import { callByKey, findOriginal, storeRepeat, writeDigests } from "./repeats.js";
 import { type Body, expectMember, readArguments } from "./requests.js";
 import { takeTurn } from "./turns.js";
 import { watched } from "./watch.js";
 
-type Find = (db: Database) => Promise<Reply>;
+type Find = (db: Database) => Promise<KeyedCall>;
 
 /** What a visitor's answer has beside the event: who they now are, and their edit. */
 type Edit = Partial<Pick<Proposal, "requester" | "arguments">>;
@@ -78,12 +78,12 @@ export async function accept(
   const waits = (call: StoredCall): call is OpenCall =>
     isPending(call) && call.work.confirmBy === party;
 
-  async function attempt(turn: Turn): Promise<Reply> {
+  async function attempt(turn: Turn): Promise<KeyedCall> {
     const { call: seen } = await find(context.store.db);
     const isFree = party === "staff" || turn.quotas !== undefined;
     const prepared = waits(seen) && (await prepare(context, proposalOf(seen, edit), { isFree }));
 
-    return context.store.write(async (transaction): Promise<Reply> => {
+    return context.store.write(async (transaction): Promise<KeyedCall> => {
       const { call, key } = await find(transaction.db);
       await lapse(context, transaction, call, { isAnswered: true });
       if (!waits(call)) {
@@ -111,7 +111,7 @@ export function turnDown(
     if (isOpen(call)) {
       await advance(transaction, call, stepOf(context.gate, call, { type }), signature);
     }
-    return told({ call, key });
+    return callerOutcome({ call, key });
   });
 }
 

@@ -23,13 +23,13 @@ import {
   advance,
   after,
   callById,
+  callerOutcome,
   type Details,
   entryOf,
   isErased,
+  type KeyedCall,
   type OpenCall,
-  type Reply,
   stepOf,
-  told,
 } from "./record.js";
 import type { Execution, ServerTool } from "./runner.js";
 import { type AddView, viewAdder } from "./view.js";
@@ -248,7 +248,7 @@ export async function claim(
 }
 
 /** The outcome to send. A call running in this process is waited for, up to `backgroundAfterMs`. */
-export async function answer(context: CallContext, { call, key }: Reply): Promise<Outcome> {
+export async function answer(context: CallContext, { call, key }: KeyedCall): Promise<Outcome> {
   const running = call.row.status === "running" && context.running.get(call.row.id);
-  return told({ call: running ? await running.answer : call, key });
+  return callerOutcome({ call: running ? await running.answer : call, key });
 }

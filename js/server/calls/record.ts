@@ -46,7 +46,7 @@ export interface StoredCall {
 export type OpenCall = StoredCall & { work: Work };
 
 /** A call, and the key by which the caller knows it. */
-export interface Reply {
+export interface KeyedCall {
   call: StoredCall;
   key: string;
 }
@@ -215,7 +215,7 @@ export async function advance(
 }
 
 /** What the caller is told of a call, under the key by which they know it. */
-export function told({ call: { row, work }, key }: Reply): Outcome {
+export function callerOutcome({ call: { row, work }, key }: KeyedCall): Outcome {
   const stored = {
     ...work,
     tool: row.tool,

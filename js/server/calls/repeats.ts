@@ -14,7 +14,7 @@ import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import type { CallContext } from "./context.js";
 import { lapse } from "./lapse.js";
-import { callById, isOpen, type OpenCall, type Reply, rowByKey, storedCall } from "./record.js";
+import { callById, isOpen, type KeyedCall, type OpenCall, rowByKey, storedCall } from "./record.js";
 
 const SAME_OPEN_WRITES = `from callgate_calls
   where open_for = $1 and id <> $2 and (proposed in ($3, $4) or confirmed in ($3, $4))`;
@@ -37,7 +37,7 @@ function unknownKey(): EndpointError {
 }
 
 /** The call that a key's row stands for, under the key that its first answer gave. */
-export async function resolveKey(db: Database, row: CallRow | undefined): Promise<Reply> {
+export async function resolveKey(db: Database, row: CallRow | undefined): Promise<KeyedCall> {
   const call = row?.repeats ? await callById(db, row.repeats) : row && storedCall(row);
   if (!row || !call) {
     throw unknownKey();
@@ -46,7 +46,11 @@ export async function resolveKey(db: Database, row: CallRow | undefined): Promis
   return { call, key: isSameSession ? call.row.key : row.key };
 }
 
-export async function callByKey(db: Database, requester: Requester, key: string): Promise<Reply> {
+export async function callByKey(
+  db: Database,
+  requester: Requester,
+  key: string,
+): Promise<KeyedCall> {
   return resolveKey(db, await rowByKey(db, requester.sessionId, key));
 }
 
@@ -89,7 +93,11 @@ export async function takeRepeat(
 }
 
 /** Makes the key of `row`, whether stored or new, another name for `original`. */
-export async function storeRepeat(db: Database, row: CallRow, original: OpenCall): Promise<Reply> {
+export async function storeRepeat(
+  db: Database,
+  row: CallRow,
+  original: OpenCall,
+): Promise<KeyedCall> {
   const columns = {
     repeats: original.row.id,
     status: "repeat",

@@ -12,12 +12,12 @@ import type { CallContext } from "./context.js";
 import { lapse, lapseOverdue } from "./lapse.js";
 import {
   callById,
+  callerOutcome,
   isOpen,
+  type KeyedCall,
   type OpenCall,
-  type Reply,
   stepOf,
   storedCall,
-  told,
   type Work,
 } from "./record.js";
 import { expectMember } from "./requests.js";
@@ -45,7 +45,7 @@ function masked({ mask }: CallContext, work: Work) {
   return personal.length > 0 ? mask(personal, text, related) : { arguments: text, related };
 }
 
-async function findCall(db: Database, callId: string): Promise<Reply> {
+async function findCall(db: Database, callId: string): Promise<KeyedCall> {
   const call = await callById(db, String(callId));
   const original = call?.row.repeats ? await callById(db, call.row.repeats) : call;
   if (!original) {
@@ -103,7 +103,7 @@ export function createStaff(context: CallContext): StaffCalls {
 
     async approve(callId, decision) {
       const signature = readSignature(decision, ["arguments", "preview", "escalation"]);
-      async function find(db: Database): Promise<Reply> {
+      async function find(db: Database): Promise<KeyedCall> {
         const found = await findCall(db, callId);
         const { row, work } = found.call;
         if (work && row.staff_queue === "needs_confirmation") {
@@ -138,7 +138,7 @@ export function createStaff(context: CallContext): StaffCalls {
           happened: status === "done",
         });
         await conclude(context, transaction, found.call as OpenCall, step, signature);
-        return told(found);
+        return callerOutcome(found);
       });
     },
   };

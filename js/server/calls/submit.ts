@@ -13,7 +13,7 @@ import { admit } from "./admit.js";
 import { type Checked, check, type Prepared, prepare } from "./check.js";
 import type { CallContext, Turn } from "./context.js";
 import { isOverdue, lapse } from "./lapse.js";
-import { type OpenCall, type Reply, rowByKey, told } from "./record.js";
+import { callerOutcome, type KeyedCall, type OpenCall, rowByKey } from "./record.js";
 import {
   callByKey,
   findOriginal,
@@ -103,7 +103,11 @@ export async function submit(
   } as const;
   const isKnown = () => rowByKey(context.store.db, requester.sessionId, key);
 
-  async function decide(transaction: Transaction, prepared: Prepared, turn: Turn): Promise<Reply> {
+  async function decide(
+    transaction: Transaction,
+    prepared: Prepared,
+    turn: Turn,
+  ): Promise<KeyedCall> {
     const { db } = transaction;
     const earlier = await rowByKey(db, requester.sessionId, key);
     if (earlier) {
@@ -139,7 +143,7 @@ export async function submit(
     return { call: await admit(context, transaction, call, prepared, checked, event, turn), key };
   }
 
-  async function attempt(turn: Turn): Promise<Reply> {
+  async function attempt(turn: Turn): Promise<KeyedCall> {
     const isFree = turn.quotas !== undefined;
     const prepared = await prepare(context, proposal, { isKnown, isFree });
     return context.store.write((transaction) => decide(transaction, prepared, turn));
@@ -160,5 +164,5 @@ export async function lookUp(
       return stored;
     });
   }
-  return told(reply);
+  return callerOutcome(reply);
 }

@@ -3,7 +3,7 @@ import type { Outcome, Problem } from "../../core/types.js";
 import { countDecision, failSpan, traced } from "../telemetry.js";
 import type { CallContext, CallSummary } from "./context.js";
 import { answer } from "./execute.js";
-import type { Reply } from "./record.js";
+import type { KeyedCall } from "./record.js";
 
 export function causeOf(problems: Problem[] = []): Pick<CallSummary, "problem" | "rule"> {
   return {
@@ -34,7 +34,7 @@ export function announce({ watchers }: CallContext, summary: CallSummary): void 
 }
 
 /** Answers a request that proposes, confirms or approves a call, once `decide` has stored it. */
-export function watched(context: CallContext, decide: () => Promise<Reply>): Promise<Outcome> {
+export function watched(context: CallContext, decide: () => Promise<KeyedCall>): Promise<Outcome> {
   const started = performance.now();
   return traced("execute_tool", { "gen_ai.operation.name": "execute_tool" }, async (span) => {
     const reply = await decide();

@@ -26,7 +26,7 @@ interface Needs extends Pick<JournalFunctions, "mask"> {
   report: Report;
 }
 
-type Told = Omit<Execution, "args" | "values">;
+type NotifiedCall = Omit<Execution, "args" | "values">;
 
 export async function outboxPlugin(
   notify: NotifyOptions | undefined,
@@ -66,7 +66,7 @@ export async function outboxPlugin(
 
   async function tellTeam(
     tool: ResolvedTool,
-    call: Told,
+    call: NotifiedCall,
     transaction: Transaction,
     waits: Waits = false,
   ) {
