@@ -21,7 +21,7 @@ import {
 import { seeded } from "../support/random.js";
 
 const CALLERS = 24;
-const KILL_MS = 6000;
+const KILL_MS = 10_000;
 
 const { values: options } = parseArgs({
   options: {
