@@ -323,3 +323,17 @@ test("a page that reaches the endpoint under a name of its own is refused", asyn
     assert.equal((await endpoint.fetch(request, { address: "127.0.0.1" })).status, status, origin);
   }
 });
+
+test("a write that is sent again after it ended meets its rules again", async (t) => {
+  const voucher = tool("voucher", {
+    confirm: "none",
+    inputSchema: objectOf({ order: { type: "string" } }),
+    rules: [{ once: "args.order", message: "It has had its voucher." }],
+  });
+  const { endpoint } = await startEndpoint(t, { mcp: true, tools: [voucher] });
+  const client = await connect(t, endpoint);
+  const send = () => client.callTool({ name: "voucher", arguments: { order: "7" } });
+  await send();
+  assert.equal(errorOf(await send()).problems[0].message, "It has had its voucher.");
+  assert.equal(voucher.runs.length, 1);
+});
