@@ -130,10 +130,9 @@ export function joinLine({ lines }: CallContext, turn: Turn, line: string, holds
   turn.wait = { holds, line };
   if (turn.line === undefined) {
     turn.line = line;
-    lines
-      .set(line, lines.get(line) ?? [])
-      .get(line)
-      ?.push(turn);
+    const waiters = lines.get(line) ?? [];
+    waiters.push(turn);
+    lines.set(line, waiters);
   }
 }
 
