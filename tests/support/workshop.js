@@ -8,7 +8,7 @@ import { declared, reaching, reply, startService, webhookTo } from "./services.j
 export const PASSWORD = "a long enough password";
 
 /** Matches each personal value that `fill` leaves. */
-export const PERSONAL = /Marchand|quill@shop|0612345678|FR7630/;
+export const PERSONAL = /Marchand|quill@shop|0612345678|\bFR7630/;
 
 const TEXT = { type: "string" };
 

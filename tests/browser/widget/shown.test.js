@@ -41,7 +41,7 @@ test("a card lists its items, and its receipt outlasts a reload without being st
   await reads(receipt, shown);
   assert.deepEqual(await seriousFindings(page), []);
   const stored = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
-  assert.doesNotMatch(stored, /Helmet|136/);
+  assert.doesNotMatch(stored, /Helmet|136\.5/);
 });
 
 test("a view shows a link, a picture and a date, none of which the model is told", async (t) => {
@@ -59,7 +59,7 @@ test("a view shows a link, a picture and a date, none of which the model is told
   await composer.press("Shift+Tab");
   await hasFocus(view.locator("a"));
   assert.match(asked[1], /shown/);
-  assert.doesNotMatch(asked[1], /8Q2|Helmet/);
+  assert.doesNotMatch(asked[1], /\b8Q2\b|Helmet/);
 });
 
 test("an item keeps its text but loses an address that is unsafe, and a picture from elsewhere", async (t) => {

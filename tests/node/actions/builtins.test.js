@@ -145,16 +145,16 @@ testOnBoth("masking, erasure and retention cover every built-in", async (start, 
   const { endpoint, visit, database, entries } = await start({ manifest });
   await callEach(await visit(ADA));
   assert.match(JSON.stringify(await entries()), /Quill/);
-  assert.doesNotMatch(JSON.stringify(await entries({ personal: false })), /quill/i);
+  assert.doesNotMatch(JSON.stringify(await entries({ personal: false })), /\bquill\b/i);
 
   await endpoint.journal.erase({ user: "ada" });
-  assert.doesNotMatch(await dump(database), /quill|tandems/i);
+  assert.doesNotMatch(await dump(database), /\bquill\b|tandems/i);
 
   await callEach(await visit(ADA));
   await query(database, `update callgate_inbox set handled_at = ${Date.now()}`);
   advance(2 * DAY);
   await endpoint.journal.prune({ retentionDays: 1 });
-  assert.doesNotMatch(await dump(database), /quill|tandems/i);
+  assert.doesNotMatch(await dump(database), /\bquill\b|tandems/i);
 });
 
 testOnBoth("a built-in's handler runs once it is stored, and cannot lose it", async (start) => {

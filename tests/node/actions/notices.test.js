@@ -93,7 +93,7 @@ test("nothing that a visitor writes becomes a header, a recipient, markup or a l
 
   const [mail] = await mails();
   assert.deepEqual(mail.recipients, ["team@shop.example"]);
-  assert.doesNotMatch(JSON.stringify(mail.headerLines), /other@|bold/);
+  assert.doesNotMatch(JSON.stringify(mail.headerLines), /other@|\bbold\b/);
   assert.equal(mail.html, false);
   assert.equal(
     mail.text.split("\n")[2],

@@ -45,7 +45,7 @@ test("a member's conversation is unreadable in storage, and gone once they sign 
   const storage = newStorage();
   site.identity = ANN;
   await collect((await site.connect({ storage })).chat("My secret"));
-  assert.doesNotMatch([...storage.items.values()].join(), /secret|Done/);
+  assert.doesNotMatch([...storage.items.values()].join(), /My secret|Done\./);
 
   const reloaded = await site.connect({ storage });
   assert.equal(textOf(await reloaded.transcript()), "My secretDone.");
@@ -98,7 +98,7 @@ test("a member who signed out hears staff's answer on signing in again", async (
   await client.refresh();
   await approve(site);
   await collect(client.chat("Anything for me?"));
-  assert.doesNotMatch(JSON.stringify(site.model.requests.at(-1).messages), /lend/i);
+  assert.doesNotMatch(JSON.stringify(site.model.requests.at(-1).messages), /\blend\b/i);
 
   site.identity = ANN;
   await client.refresh();

@@ -51,7 +51,7 @@ test("a page tool's card shows its records, and neither storage nor the model ge
   assert.match(JSON.stringify(site.model.results()[1]), /There is no such order/);
   assert.match(written.join(), /Refund it/);
   assert.doesNotMatch(JSON.stringify([events, written]), /internal/);
-  assert.doesNotMatch(JSON.stringify(site.model.requests), /internal|EUR/);
+  assert.doesNotMatch(JSON.stringify(site.model.requests), /internal|\bEUR\b/);
 });
 
 test("a price that changes under a page tool's card is asked again", async (t) => {

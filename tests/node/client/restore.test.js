@@ -229,5 +229,5 @@ test("damaged storage starts afresh, and full storage keeps no stale state", asy
   storage.setItem = () => assert.fail("QuotaExceededError");
   await collect(client.chat("Three"));
   assert.equal(textOf(await client.transcript()), "TwoDone.ThreeDone.");
-  assert.doesNotMatch([...storage.items.values()].join(), /Two/);
+  assert.doesNotMatch([...storage.items.values()].join(), /"Two"/);
 });

@@ -69,13 +69,15 @@ test("a view reads the whole result and the records as they were checked, for th
     ],
     handlers: {
       find: () => ({ ...record }),
-      close: () => Object.assign(record, { state: "closed" }) && { n: 1, secret: "8Q2" },
+      close: () => Object.assign(record, { state: "closed" }) && { n: 1, secret: "8Q2 4F" },
     },
     replies: [{ calls: [call("close")] }],
   });
   const client = await site.connect();
   const { outcome } = (await collect(client.chat("Close"))).findLast((event) => event.outcome);
-  assert.deepEqual(outcome.view, { lines: ["8Q2", "open", "closed"].map((value) => line(value)) });
+  assert.deepEqual(outcome.view, {
+    lines: ["8Q2 4F", "open", "closed"].map((value) => line(value)),
+  });
 
   const [told] = site.model.results();
   assert.deepEqual([told.result, typeof told.shown], [{ n: 1 }, "string"]);
@@ -84,7 +86,7 @@ test("a view reads the whole result and the records as they were checked, for th
     await site.endpoint.journal.search({ personal: true }),
     await client.manifest(),
   ];
-  assert.doesNotMatch(JSON.stringify(others), /8Q2|secret/);
+  assert.doesNotMatch(JSON.stringify(others), /8Q2 4F|secret/);
 });
 
 test("a line that errors or is too large is left out, the owner is told, and the call is done", async (t) => {

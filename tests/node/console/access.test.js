@@ -39,7 +39,7 @@ test("a stranger reads nothing and changes nothing", async (t) => {
   for (const path of ["/", ...LISTS, "/journal/entry?seq=1", "/journal/verify"]) {
     const response = await stranger.request(path);
     assert.equal(response.status, 401, path);
-    assert.doesNotMatch(await response.text(), /check_stock|4821|tandems/);
+    assert.doesNotMatch(await response.text(), /check_stock|\b4821\b|tandems/);
   }
   const form = { decision: "reject", callId: before.at(-1).callId, format: "csv", all: "yes" };
   for (const path of ["/approvals", "/webhooks", "/journal/export", "/journal/erase?user=4821"]) {

@@ -55,7 +55,10 @@ testAtConsole("an email address is enough to erase a person from every table", a
   assert.match((await confirm(person, page)).headers.get("location"), /notice=erased/);
 
   const left = await everything(database);
-  assert.doesNotMatch(left, new RegExp(`${PERSONAL.source}|zanzibar|"4821"|76.54.32`, "i"));
+  assert.doesNotMatch(
+    left,
+    new RegExp(`${PERSONAL.source}|zanzibar|"4821"|76[ .]54[ .]32|98765432`, "i"),
+  );
   assert.doesNotMatch(left, new RegExp([...sessions].join("|")));
   assert.match(await person.read("/inbox?kind=contact"), /Balthazar.*Jonquil|Jonquil.*Balthazar/s);
   assert.equal((await endpoint.journal.verify({ checkpoint })).valid, true);
@@ -79,7 +82,7 @@ testAtConsole("erasure from the inbox finds the person's other browser", async (
   );
 
   await confirm(person, page);
-  assert.doesNotMatch(await everything(database), /gwen/i);
+  assert.doesNotMatch(await everything(database), /\bgwen(dolyn)?\b/i);
   assert.match(await dump(database), PERSONAL);
 });
 

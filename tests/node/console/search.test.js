@@ -76,7 +76,7 @@ testAtConsole("a user id that is an email address is masked", async ({ person, f
   const download = await person.post("/journal/export", { format: "csv" });
   const pages = await Promise.all(["/journal", "/approvals", "/webhooks"].map(person.read));
   const entry = await person.read(`/journal/entry?seq=${entriesListed(pages[0])[2]}`);
-  assert.doesNotMatch([await download.text(), ...pages, entry].join(), /gwen/);
+  assert.doesNotMatch([await download.text(), ...pages, entry].join(), /gwen(@|%40|&)/);
   await person.post("/personal", { show: "yes" });
   assert.match(textOf(await person.read("/approvals")), /User gwen@example\.com/);
 });

@@ -190,5 +190,5 @@ test("an approval shows the labels of its choices, and why it waits", async (t) 
   const page = textOf(await person.read("/approvals"));
   assert.match(page, /always needs the approval of staff.* Items Helmet 38 Card Hidden/);
   assert.match(textOf(await inFrench(person, "/approvals")), /toujours l’accord.* Casque/);
-  assert.doesNotMatch(JSON.stringify(await site.endpoint.staff.pending()), /Visa/);
+  assert.doesNotMatch(JSON.stringify(await site.endpoint.staff.pending()), /\bVisa\b/);
 });

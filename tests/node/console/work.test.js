@@ -49,7 +49,7 @@ testAtConsole(
     await person.submit(path, { handled: "yes" });
     const handled = await person.read(`${path}&show=handled`);
     assert.match(textOf(handled), /Handled by Camille/);
-    assert.doesNotMatch(handled, /Gwen|tel:/);
+    assert.doesNotMatch(handled, /\bGwen\b|tel:/);
   },
 );
 

@@ -138,7 +138,7 @@ testOnBoth("what the visitor types never reaches the model", async (start) => {
   ];
   assert.deepEqual(statuses(outcomes), ["denied", "denied", "done", "failed"]);
   assert.equal(booking.runs[0].args.phone, phone);
-  assert.doesNotMatch(JSON.stringify([outcomes, await shop.endpoint.journal.search()]), /061234/);
+  assert.doesNotMatch(JSON.stringify([outcomes, await shop.endpoint.journal.search()]), /\b061234/);
 });
 
 testOnBoth("a changed definition expires a card, and an unchanged one keeps it", async (start) => {

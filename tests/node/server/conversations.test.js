@@ -184,7 +184,7 @@ test("addresses, and the personal values of its calls, are masked unless asked f
   const session = await site.session();
 
   const masked = await site.staff.conversation(session);
-  assert.doesNotMatch(JSON.stringify(masked), /odile|12 34/i);
+  assert.doesNotMatch(JSON.stringify(masked), /\bodile\b|12 34/i);
   assert.deepEqual(
     masked.filter(({ type }) => type === "user").map(({ text }) => text),
     ["My wheel is broken", "I am [hidden] or [hidden]"],

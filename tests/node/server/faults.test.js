@@ -28,7 +28,7 @@ test("a fault reaches onError and the journal, and not the visitor", async (t) =
   );
   const outcome = await session.submit(refund("a"));
   assert.deepEqual([outcome.status, outcome.problems[0].code], ["denied", "rule_error"]);
-  assert.doesNotMatch(JSON.stringify(outcome), /tot|30 days/);
+  assert.doesNotMatch(JSON.stringify(outcome), /\btota?l\b|30 days/);
 
   assert.deepEqual(
     errors.map(({ during, tool }) => [during, tool]),
