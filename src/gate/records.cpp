@@ -125,6 +125,7 @@ Value Records::lookUp(std::string_view tool, const Value& arguments, bool isGues
   }
   if (context_.holds && !answer.isError() && read.isHeld) {
     nameRecord(holds_, tool, rules::toJson(arguments, work_), answer, work_);
+    nameItems(holds_, answer, work_);
   }
   // A record with no arguments is everyone's, and one guesser must not shut everyone out.
   if (context_.holds && !answer.isError() && isGuessable && arguments.size() > 0) {

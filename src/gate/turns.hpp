@@ -12,9 +12,13 @@
 namespace callgate::gate {
 
 /// Adds to the object `holds`, as keys, each name of the record that `tool` gave for `arguments`.
-/// Two look-ups are of one record if they share a name. `record` is null if there is none yet.
+/// Two look-ups are of one record if they share a name. `record` is null if there is none yet. It
+/// may come wrapped, as `{"order": {...}}` or as a query's one row.
 void nameRecord(json::Value& holds, std::string_view tool, const json::Value& arguments,
                 const rules::Value& record, rules::Work& work);
+
+/// Adds the ids of a list's items, since another tool may look one of them up by itself.
+void nameItems(json::Value& holds, const rules::Value& result, rules::Work& work);
 
 /// An object with the values of a `once` rule, each under its JSON text: the items of a list, or
 /// else the one value. Numbers become text, so that 42 and "42" are one. It is nothing unless each

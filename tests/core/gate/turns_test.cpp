@@ -17,8 +17,9 @@ struct Lookup {
 json::Value holdsOf(const Lookup& lookup) {
   rules::Work work(json::kMaxSetting);
   json::Value holds;
-  gate::nameRecord(holds, lookup.tool, parse(lookup.arguments), rules::read(lookup.record, work),
-                   work);
+  const rules::Value record = rules::read(lookup.record, work);
+  gate::nameRecord(holds, lookup.tool, parse(lookup.arguments), record, work);
+  gate::nameItems(holds, record, work);
   return holds;
 }
 
@@ -66,6 +67,23 @@ TEST_CASE("results with the same id are of one record, from any read") {
 TEST_CASE("a record's own spelling of an argument counts too") {
   CHECK(areOneRecord({"order", R"({"code":"w-1"})", R"({"code":"W-1"})"},
                      {"order", R"({"code":" W-1"})", R"({"code":"W-1"})"}));
+}
+
+TEST_CASE("a record is known by its id in a wrapper or a list") {
+  const Lookup order{"order", R"({"n":38})", R"({"id":38})"};
+  for (const char* found :
+       {R"({"order":{"id":38}})", R"([{"id":38}])", R"({"data":{"orders":[{"id":1},{"id":38}]}})",
+        R"({"edges":[{"node":{"id":1}},{"node":{"id":"38"}}]})"}) {
+    CHECK(areOneRecord(order, {"search", R"({"q":"038"})", found}));
+  }
+  CHECK(areOneRecord({"order", R"({"code":"w-1"})", R"([{"code":"W-1"}])"},
+                     {"order", R"({"code":" W-1"})", R"([{"code":"W-1"}])"}));
+}
+
+TEST_CASE("what two records refer to does not make them one") {
+  CHECK_FALSE(
+      areOneRecord({"order", R"({"n":1})", R"({"n":1,"buyer":{"id":7},"items":[{"id":3}]})"},
+                   {"order", R"({"n":2})", R"({"n":2,"buyer":{"id":7},"items":[{"id":3}]})"}));
 }
 
 TEST_CASE("once takes a value or each item of a list, and reads numbers as text") {
