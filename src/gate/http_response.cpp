@@ -223,6 +223,10 @@ class Reading {
     } else if (const std::string_view key = complaintIn(body_); !key.empty()) {
       blame(json::concat({", but its \"", key, "\" says that the request failed."}), firstError());
       return;
+    } else if (!isRead() && isWebPage()) {
+      blame(" with HTML, as a sign-in page, a wrong address or a PHP error would.",
+            R"(If that is how it says yes, add "doneIf".)");
+      return;
     }
     if (const std::string_view sign = nextPage(); !sign.empty()) {
       blame(json::concat({" with only a part of a list, as its \"", sign, "\" says."}),
@@ -233,6 +237,17 @@ class Reading {
     if (takeValue() || !isRead()) {
       end("done");
     }
+  }
+
+  bool hasType(std::string_view word) const {
+    return manifest::lowerCase(member(headers_, "content-type").text()).find(word) !=
+           std::string::npos;
+  }
+
+  /// PHP calls any text HTML, and prints its errors as HTML even after it has promised JSON.
+  bool isWebPage() const {
+    return json_.empty() && exchange_.body[exchange_.body.find_first_not_of(" \t\r\n")] == '<' &&
+           (hasType("html") || hasType("json"));
   }
 
   /// What says that a look-up's answer has more than rules would see, or "".
@@ -286,11 +301,9 @@ class Reading {
           json::items(json::member(json::member(tool_.resolved, "result"), side)),
           [](const json::Value& pointer) { return json::textOf(pointer).empty(); });
     };
-    const Value type = member(headers_, "content-type");
     const bool isDeclared =
         (manifest::declaredKinds(tool_, {}) & schema::bitOf(json::Kind::kString)) != 0;
-    return (isDeclared || listsAll("model") || listsAll("page")) &&
-           manifest::lowerCase(type.text()).find("json") == std::string::npos;
+    return (isDeclared || listsAll("model") || listsAll("page")) && !hasType("json");
   }
 
   const Check& check_;

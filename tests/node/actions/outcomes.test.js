@@ -58,6 +58,31 @@ test("a 200 that says it failed is never done, and the owner is told", async (t)
   }
 });
 
+test("a write that is answered with a web page is done only if doneIf says so", async (t) => {
+  const after = await startShop(t);
+  const [html, json] = ["text/html", "application/json"].map((type) => ({ "content-type": type }));
+  const signIn = "\n<!doctype html><title>Sign in</title>";
+  for (const response of [
+    [signIn, html],
+    ['<br /><b>Warning</b>: in refund.php{"success":false}', json],
+  ]) {
+    const { status, owner } = await after("write", 200, ...response);
+    assert.equal(status, "unknown");
+    assert.match(owner, /answered 200 with HTML.*add "doneIf"/);
+  }
+  for (const response of [
+    ["OK", html],
+    [" ", html],
+    ["<refund/>", { "content-type": "application/xml" }],
+  ]) {
+    assert.equal((await after("write", 200, ...response)).status, "done");
+  }
+
+  const thanking = await startShop(t, { doneIf: "response.body.contains('Thanks')" });
+  assert.equal((await thanking("write", 200, "<p>Thanks</p>", html)).status, "done");
+  assert.equal((await thanking("write", 200, signIn, html)).status, "unknown");
+});
+
 test("a GraphQL union's error is done only if doneIf says so", async (t) => {
   const after = await startShop(t, {
     graphql: "mutation ($id: ID!) { cancel(id: $id) { __typename } }",
