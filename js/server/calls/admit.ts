@@ -3,6 +3,7 @@ import { type Entry, findingOf, type Step } from "../../core/life.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import { marksOf } from "../journal/marks.js";
 import { returnQuota } from "../store/counters.js";
+import { readSeq } from "../store/holds.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked, Prepared } from "./check.js";
 import { awaitStaff } from "./conclude.js";
@@ -112,6 +113,7 @@ export async function admit(
   const step = stepOf(context.gate, call, { ...event, ...behind, verdict, hasStaff: true });
   const { entry, action } = step;
   if (action === "wait") {
+    turn.since ??= records?.seq ?? (await readSeq(transaction.db));
     joinLine(context, turn, line, claims?.holds ?? []);
     return call;
   }

@@ -56,9 +56,9 @@ async function proceed(
   if (call.work.isWrite) {
     // The visitor's edit may have made this call identical to one that has already started.
     const digests = writeDigests(context, proposal.requester, checked.verdict);
-    const original = await findOriginal(context, transaction, call.row, digests, { started: true });
+    const original = await findOriginal(context, transaction, call, digests, turn);
     if (original) {
-      const reason = `As confirmed, it repeats ${original.row.id}.`;
+      const reason = `As confirmed, it repeats ${original}.`;
       transaction.append(entryOf(call, { status: "expired", reason }, admission.signature ?? {}));
       return (await storeRepeat(transaction.db, call.row, original)).call;
     }

@@ -32,6 +32,8 @@ export interface Turn {
   line?: string;
   /** What its first try took for its look-ups. Later tries take no more. */
   quotas?: Quota[] | undefined;
+  /** The journal's last `seq` when it arrived. Set once it has had to wait. */
+  since?: number;
   wake?(value: unknown): void;
 }
 

@@ -9,14 +9,14 @@ import { quotasOf } from "../sessions/proxies.js";
 import type { Database } from "../store/connection.js";
 import { takeQuota } from "../store/counters.js";
 import { digestOf } from "../store/digest.js";
-import { select, selectOne } from "../store/statements.js";
+import { select, selectRare } from "../store/statements.js";
 import type { CallRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
-import type { CallContext } from "./context.js";
+import type { CallContext, Turn } from "./context.js";
 import { lapse } from "./lapse.js";
 import { callById, isOpen, type KeyedCall, type OpenCall, rowByKey, storedCall } from "./record.js";
 
-const SAME_OPEN_WRITES = `from callgate_calls
+const SAME_OPEN_WRITES = `select * from callgate_calls
   where open_for = $1 and id <> $2 and (proposed in ($3, $4) or confirmed in ($3, $4))`;
 
 /** A write's own digest, and the one it had if its caller asked for it before signing in. */
@@ -25,8 +25,8 @@ type WriteDigests = [own: string, anonymous: string];
 /** The same for two calls exactly when they ask for the same thing. */
 export function writeDigests(
   { gate }: CallContext,
-  { audience }: Requester,
-  verdict: Verdict,
+  { audience }: Pick<Requester, "audience">,
+  verdict: Pick<Verdict, "tool" | "arguments">,
 ): WriteDigests {
   const identity = JSON.parse(gate.identity(verdict.tool, verdict.arguments));
   return [digestOf(audience, ...identity), digestOf("public", ...identity)];
@@ -54,27 +54,55 @@ export async function callByKey(
   return resolveKey(db, await rowByKey(db, requester.sessionId, key));
 }
 
-/** The owner's other open call with either digest. With `started`, pending ones do not count. */
+/**
+ * The caller's identical write that ended after the journal's entry `since`. A write with no card is
+ * not stored while it waits for its turn, so this is how the second of two finds the first.
+ */
+async function endedSince(
+  context: CallContext,
+  transaction: Transaction,
+  { row, work }: OpenCall,
+  digest: string,
+  since: number,
+): Promise<string | undefined> {
+  const { userId, sessionId } = work.requester;
+  await transaction.flush();
+  const entries = await select<{ call_id: string; audience: string; payload: string }>(
+    transaction.db,
+    `select call_id, audience, payload from callgate_journal
+      where ${userId === null ? "session_id" : "user_id"} = $1 and seq > $2 and tool = $3
+        and event = 'call' and source = 'server' and status in ('done', 'failed')`,
+    [userId ?? sessionId, since, row.tool],
+  );
+  return entries.find((entry) => {
+    const ended = { tool: row.tool, arguments: JSON.parse(entry.payload).arguments };
+    return writeDigests(context, entry, ended)[0] === digest;
+  })?.call_id;
+}
+
+/**
+ * The id of the caller's other write that `call` repeats: one with either digest that is open, or
+ * that ended while `call` waited for its turn. A stored call only repeats one that has started.
+ */
 export async function findOriginal(
   context: CallContext,
   transaction: Transaction,
-  { open_for, id }: CallRow,
+  call: OpenCall,
   digests: WriteDigests,
-  { started = false } = {},
-): Promise<OpenCall | undefined> {
-  const { db } = transaction;
-  const values = [open_for, id, ...digests];
-  // There is seldom one, and SQLite's driver is much slower to give a list than a row.
-  const isAny = await selectOne(db, `select id ${SAME_OPEN_WRITES} limit 1`, values);
-  const rows = isAny ? await select<CallRow>(db, `select * ${SAME_OPEN_WRITES}`, values) : [];
+  { since }: Turn,
+): Promise<string | undefined> {
+  const values = [call.row.open_for, call.row.id, ...digests];
+  const rows = await selectRare<CallRow>(transaction.db, SAME_OPEN_WRITES, values);
 
-  for (const call of rows.map(storedCall)) {
-    await lapse(context, transaction, call, { isAnswered: true });
-    if (isOpen(call) && !(started && call.row.status === "needs_confirmation")) {
-      return call;
+  for (const other of rows.map(storedCall)) {
+    await lapse(context, transaction, other, { isAnswered: true });
+    if (isOpen(other) && (call.isNew || other.row.status !== "needs_confirmation")) {
+      return other.row.id;
     }
   }
-  return undefined;
+  return since === undefined
+    ? undefined
+    : endedSince(context, transaction, call, digests[0], since);
 }
 
 /** A repeat uses none of its tool's limits but stores a row, so repeats have a quota of their own. */
@@ -92,14 +120,14 @@ export async function takeRepeat(
   }
 }
 
-/** Makes the key of `row`, whether stored or new, another name for `original`. */
+/** Makes the key of `row`, whether stored or new, another name for the call `originalId`. */
 export async function storeRepeat(
   db: Database,
   row: CallRow,
-  original: OpenCall,
+  originalId: string,
 ): Promise<KeyedCall> {
   const columns = {
-    repeats: original.row.id,
+    repeats: originalId,
     status: "repeat",
     work: null,
     open_for: null,

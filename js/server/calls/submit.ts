@@ -123,7 +123,7 @@ export async function submit(
     const call = newCall(context, { key, fingerprint }, prepared, checked);
     if (call.work.isWrite && prepared.target) {
       const digests = writeDigests(context, requester, checked.verdict);
-      const original = await findOriginal(context, transaction, call.row, digests);
+      const original = await findOriginal(context, transaction, call, digests, turn);
       if (original) {
         await takeRepeat(context, db, requester);
         return storeRepeat(db, call.row, original);

@@ -4,7 +4,7 @@
 // A hold that is released keeps its row for a while, with the journal's next `seq` at that moment.
 // That counter, and no clock, tells whether a record was fetched before or after the release.
 import type { Database } from "./connection.js";
-import { inserter, placeholders, select, selectOne, update } from "./statements.js";
+import { inserter, placeholders, select, selectOne, selectRare, update } from "./statements.js";
 
 const LAST_SEQ = "select coalesce(max(seq), 0) as seq from callgate_journal";
 
@@ -29,17 +29,15 @@ export async function readSeq(db: Database): Promise<number> {
 }
 
 /** Those of `digests` that a write has, or has released since `fetchedAt` was read. */
-export async function holdsInTheWay(
+export function holdsInTheWay(
   db: Database,
   digests: string[],
   fetchedAt = Number.MAX_SAFE_INTEGER,
 ): Promise<Hold[]> {
   const query = `select digest, call_id from callgate_holds
-    where (call_id is not null or released > $1) and digest in (${placeholders(digests.length + 1, 2)})`;
-  const values = [fetchedAt, FORGOTTEN, ...digests];
-  // There is seldom one, and SQLite's driver is much slower to give a list than a row.
-  const isAny = await selectOne(db, `${query} limit 1`, values);
-  return isAny ? select<Hold>(db, `${query} order by digest`, values) : [];
+    where (call_id is not null or released > $1) and digest in (${placeholders(digests.length + 1, 2)})
+    order by digest`;
+  return selectRare(db, query, [fetchedAt, FORGOTTEN, ...digests]);
 }
 
 export async function takeHolds(db: Database, callId: string, digests: string[]): Promise<void> {

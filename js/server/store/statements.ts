@@ -22,6 +22,15 @@ export async function selectOne<Row>(
   return direct ? (direct.first(text, values) as Row) : (await select<Row>(db, text, values))[0];
 }
 
+/** For a query that seldom finds a row: SQLite's driver is much slower to give a list than a row. */
+export async function selectRare<Row>(
+  db: Database,
+  text: string,
+  values: unknown[],
+): Promise<Row[]> {
+  return (await selectOne(db, `${text} limit 1`, values)) ? select(db, text, values) : [];
+}
+
 /** Gives the number of rows changed. */
 export async function update(db: Database, text: string, values: unknown[] = []): Promise<number> {
   return (

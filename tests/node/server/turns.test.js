@@ -205,6 +205,28 @@ testOnBoth("sound writes on one record all run, each on the last one's work", as
   assert.ok(state.fetches <= 30 * 4, `${state.fetches} fetches`);
 });
 
+testOnBoth("identical writes that wait behind another are one call", async (start) => {
+  const held = latch();
+  const { state, tools } = counters({ during: () => held.promise });
+  const site = await start({ tools });
+  const isShared = site.database.startsWith("postgres");
+  const other = isShared ? await start({ tools, database: site.database }) : site;
+  const ahead = add(site, "one", 0);
+  await eventually(() => tools[1].runs.length === 1);
+  const waiting = Promise.all([add(site, "one", 1), add(other, "one", 1), add(other, "one", 2)]);
+  await eventually(() => state.fetches >= 4);
+  held.resolve();
+
+  const outcomes = [await ahead, ...(await waiting)];
+  // A repeat of a write that another instance is running is answered "running".
+  for (const { outcome } of outcomes) {
+    await eventually(async () => (await outcome()).status === "done");
+  }
+  assert.deepEqual([state.counts.one, outcomes.filter(({ repeated }) => repeated).length], [3, 1]);
+  await add(site, "one", 1);
+  assert.equal(state.counts.one, 4);
+});
+
 test("writes overlap on different records, and on one that says hold: false", async (t) => {
   for (const [hold, nameOf] of [
     [true, String],
