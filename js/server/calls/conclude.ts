@@ -11,7 +11,8 @@ export async function awaitStaff(context: CallContext, transaction: Transaction,
   const { row, work } = call;
   const isUnknown = row.status === "unknown";
   const waiting = { callId: row.id, tool: row.tool, arguments: work.arguments, isUnknown };
-  if (!isErased(row)) {
+  // A write that a crash left running may be of a tool that a later manifest no longer has.
+  if (!isErased(row) && context.tools.has(row.tool)) {
     await context.awaitsStaff({ ...work.requester, ...waiting }, transaction);
   }
 }

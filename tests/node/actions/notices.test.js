@@ -4,9 +4,9 @@ import { createConsole } from "callgate/console";
 import { marked } from "marked";
 import { project } from "../../support/command.js";
 import { dump, query } from "../../support/databases.js";
-import { eventually, startEndpoint, visit } from "../../support/endpoint.js";
+import { eventually, latch, startEndpoint, visit } from "../../support/endpoint.js";
 import { startMailbox } from "../../support/mail.js";
-import { objectOf, testOnBoth, tool } from "../../support/server.js";
+import { HOUR, objectOf, stopClock, testOnBoth, tool } from "../../support/server.js";
 import { reaching, reply, startService } from "../../support/services.js";
 import { clerk, PASSWORD } from "../../support/workshop.js";
 
@@ -258,4 +258,21 @@ test("the starter site needs only an SMTP URL to mail its account", async (t) =>
   assert.deepEqual(logins, [["team@shop.example", "p#ss"]]);
   assert.deepEqual(mail.recipients, ["team@shop.example"]);
   assert.ok(mail.text.includes(`${url}/console/conversation?session=`));
+});
+
+test("a write that a crash left running becomes unknown, though its tool has since gone", async (t) => {
+  const tick = stopClock(t);
+  const never = latch();
+  t.after(() => never.resolve());
+  const stuck = refund({ confirm: "none", execute: () => never.promise });
+  const crashed = await startEndpoint(t, { tools: [stuck] });
+  const running = (await crashed.visit()).call("refund", { order: "1", iban: "FR76" });
+  await eventually(() => stuck.runs.length === 1);
+
+  const start = (options) => startEndpoint(t, { ...options, database: crashed.database });
+  const { endpoint } = await startMailing(t, start);
+  tick(HOUR);
+  assert.equal((await endpoint.staff.unknown())[0].tool, "refund");
+  never.resolve();
+  await running;
 });
