@@ -162,6 +162,9 @@ test("a body is read in its own charset, after a byte order mark, or as plain te
     [reply(200, Buffer.from('{"town":"Orléans"}', "latin1"), latin), { town: "Orléans" }],
     [reply(200, '\uFEFF{"town":"Orléans"}\r\n'), { town: "Orléans" }],
     [reply(200, "Commande reçue"), "Commande reçue"],
+    // PHP sites put MySQL's name for UTF-8 in one header, or the charset in the wrong one.
+    [reply(200, '"Reçue"', { "content-type": "application/json; charset=utf8mb4" }), "Reçue"],
+    [reply(200, '"Reçue"', { "content-encoding": "UTF-8" }), "Reçue"],
   ]) {
     service.respond = respond;
     assert.deepEqual((await visitor.call("order")).result, result);

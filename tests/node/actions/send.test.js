@@ -56,6 +56,8 @@ test("a response is capped after decompression as well as on the wire", async (t
   }
   service.respond = reply(200, "plain", { "content-encoding": "gzip" });
   await assert.rejects(getFrom(service), { code: "unreadable" });
+  service.respond = reply(200, gzipSync("packed"), { "content-encoding": "zstd" });
+  await assert.rejects(getFrom(service), { code: "unreadable" });
 });
 
 test("the deadline covers a look-up and a body that never end", async (t) => {

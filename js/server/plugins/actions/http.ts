@@ -71,14 +71,22 @@ function withoutSecrets(text: string, redactor: Redactor): string {
   }
 }
 
+/** A charset that does not exist, such as MySQL's "utf8mb4", is read as UTF-8, as by a browser. */
+function decoderFor(contentType = "") {
+  try {
+    return new TextDecoder(/;\s*charset="?([\w-]+)/i.exec(contentType)?.[1]);
+  } catch {
+    return new TextDecoder();
+  }
+}
+
 function decode({ status, headers, body }: OutboundResponse, redactor: Redactor): HttpResponse {
-  const charset = /;\s*charset="?([\w-]+)/i.exec(headers["content-type"] ?? "")?.[1];
   return {
     status,
     headers: Object.fromEntries(
       Object.entries(headers).map(([name, value]) => [name, redactor.text(String(value))]),
     ),
-    body: withoutSecrets(new TextDecoder(charset).decode(body), redactor),
+    body: withoutSecrets(decoderFor(headers["content-type"]).decode(body), redactor),
   };
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
@@ -30,10 +31,11 @@ export async function readBody(response: IncomingMessage, maxBytes: number): Pro
   const bytes = Buffer.concat(chunks);
 
   const encoding = response.headers["content-encoding"]?.toLowerCase() || "identity";
-  if (encoding === "identity" || size === 0) {
+  const decode = DECODERS.get(encoding);
+  // Some sites name a charset in this header. Compressed bytes are not UTF-8 text.
+  if (encoding === "identity" || size === 0 || (!decode && isUtf8(bytes))) {
     return bytes;
   }
-  const decode = DECODERS.get(encoding);
   if (!decode) {
     throw new OutboundError("unreadable", "The response has an unknown Content-Encoding.", true);
   }
