@@ -7,7 +7,7 @@ import { project } from "../../support/command.js";
 import { dump } from "../../support/databases.js";
 import { startEndpoint, visit } from "../../support/endpoint.js";
 import { startMailbox } from "../../support/mail.js";
-import { testOnBoth, tool } from "../../support/server.js";
+import { testOnBoth, times, tool } from "../../support/server.js";
 
 const EMAIL = "Guest@Example.com";
 const MINUTE = 60_000;
@@ -188,15 +188,15 @@ test("writing to staff keeps a guest signed in, and waiting for them does not", 
 test("codes are capped for each inbox and each caller", async (t) => {
   const { ask, sent } = await startShop(onSqlite(t));
   let last;
-  for (let count = 0; count < 6; count++) {
+  for (let count = 0; count < 11; count++) {
     last = await ask(`Guest+${count}@example.com`, { address: `192.0.2.${count}` });
   }
-  assert.deepEqual([sent.length, ...refusalOf(last.card)], [5, "denied", "code_limit"]);
+  assert.deepEqual([sent.length, ...refusalOf(last.card)], [10, "denied", "code_limit"]);
 
   for (let count = 0; count < 21; count++) {
     last = await ask(`person${count}@example.com`, { address: "198.51.100.1" });
   }
-  assert.deepEqual([sent.length, ...refusalOf(last.card)], [25, "denied", "code_limit"]);
+  assert.deepEqual([sent.length, ...refusalOf(last.card)], [30, "denied", "code_limit"]);
   assert.ok((await ask("person20@example.com")).card.codeSentTo);
 });
 
@@ -206,7 +206,7 @@ test("wrong tries are capped for each address and each caller", async (t) => {
     const { enter, wrong } = await ask(email, { address });
     await Promise.all(Array.from({ length: 5 }, () => enter(wrong)));
   }
-  for (let count = 0; count < 4; count++) {
+  for (let count = 0; count < 9; count++) {
     await guess(EMAIL, `192.0.2.${count}`);
   }
   for (let count = 0; count < 8; count++) {
@@ -220,6 +220,21 @@ test("wrong tries are capped for each address and each caller", async (t) => {
     const { enter, code } = await ask(email, { address });
     assert.deepEqual(refusalOf(await enter(code)), expected);
   }
+});
+
+test("a stranger who uses up an address's codes and tries does not lock its owner out", async (t) => {
+  const { ask, sent } = await startShop(onSqlite(t));
+  const refusals = [];
+  for (let count = 0; count < 8; count++) {
+    const { card, enter, wrong } = await ask(EMAIL, { address: "198.51.100.1" });
+    const tries = card.codeSentTo ? await times(5, () => enter(wrong)) : [card];
+    refusals.push(...tries.map(({ problems }) => problems[0].code));
+  }
+  assert.equal(sent.length, 6);
+  assert.equal(refusals.filter((code) => code !== "code_limit").length, 21);
+
+  const { enter, code } = await ask(EMAIL, { address: "192.0.2.1" });
+  assert.equal((await enter(code)).status, "done");
 });
 
 test("no code goes to an address that the schema or a rule refuses, or for a member", async (t) => {

@@ -1,7 +1,7 @@
 // Makes and checks codes. A session has at most one, kept as a keyed digest in its row, and bound
 // to one call and one address. Each function that writes is called within `Store.write`.
 import { createHmac, randomBytes, randomInt } from "node:crypto";
-import type { ServerLimits } from "../../config/limits.js";
+import { PERIODS, type ServerLimits } from "../../config/limits.js";
 import type { Requester } from "../../sessions/caller.js";
 import type { Guest } from "../../sessions/guests.js";
 import { quotasOf } from "../../sessions/proxies.js";
@@ -71,17 +71,17 @@ export class Codes {
     return { id: `guest_${this.#digest("id", email).slice(0, 24)}`, email };
   }
 
-  /** A new code, which counts as sent. Undefined if the address or the caller has had too many. */
-  async draw(db: Database, claim: Claim): Promise<string | undefined> {
-    const { digits, sentForCaller } = CODE_LIMITS;
-    const quotas = [...this.#inboxQuotas(claim), ...this.#callerQuotas(claim, sentForCaller)];
-    const code = String(randomInt(10 ** digits)).padStart(digits, "0");
-    return (await takeQuota(db, quotas)) ? undefined : code;
-  }
-
-  /** After a mail that was not sent, so that an outage does not lock its address out. */
-  giveBack(db: Database, claim: Claim): Promise<void> {
-    return returnQuota(db, this.#inboxQuotas(claim));
+  /**
+   * A new code, which counts as sent, and the inbox's quotas that it took. Undefined if the inbox or
+   * the caller has had too many.
+   */
+  async draw(db: Database, claim: Claim): Promise<{ code: string; taken: Quota[] } | undefined> {
+    const { digits, sentToAddress, sentForCaller } = CODE_LIMITS;
+    // Mail to `name+anything@` reaches the inbox of `name@`, so they share its quotas.
+    const inbox = claim.email.replace(/\+[^@]*@/, "@");
+    const own = this.#callerQuotas(claim, sentForCaller);
+    const taken = await this.#take(db, { ...claim, email: inbox }, sentToAddress, own);
+    return taken && { code: String(randomInt(10 ** digits)).padStart(digits, "0"), taken };
   }
 
   /** Makes a code that has been sent the session's only one. */
@@ -100,11 +100,9 @@ export class Codes {
       return "code_expired";
     }
     // The try is counted first, so that past a cap the right code is refused like any other.
-    const quotas = [
-      ...this.#addressQuotas(sent.email, wrongForAddress),
-      ...this.#callerQuotas(claim, wrongFromCaller),
-    ];
-    if (await takeQuota(db, quotas)) {
+    const own = this.#callerQuotas(claim, wrongFromCaller);
+    const taken = await this.#take(db, { ...claim, email: sent.email }, wrongForAddress, own);
+    if (!taken) {
       return "code_limit";
     }
     if (this.#codeDigest(claim, code) !== sent.digest) {
@@ -112,7 +110,7 @@ export class Codes {
       await keep(db, claim, { ...sent, wrongTries });
       return wrongTries < tries ? "code_wrong" : "code_expired";
     }
-    await returnQuota(db, quotas);
+    await returnQuota(db, [...taken, ...own]);
     await keep(db, claim, { ...sent, isProven: true });
     return undefined;
   }
@@ -125,14 +123,24 @@ export class Codes {
     return this.#digest("code", callId, email.toLowerCase(), code);
   }
 
-  #addressQuotas(email: string, quotas: Quota[]): Quota[] {
+  /**
+   * Takes one from the caller's `own` quotas, and one from the address's `usual` ones or else from
+   * its spare ones. Gives those of the address that it took, or undefined if it took nothing.
+   */
+  async #take(db: Database, { requester, email }: Claim, usual: Quota[], own: Quota[]) {
     const owner = this.#digest("quota", email.toLowerCase());
-    return quotas.map((quota) => ({ ...quota, name: `${owner} ${quota.name}` }));
-  }
-
-  /** Mail to `name+anything@` reaches the inbox of `name@`, so they share its quotas. */
-  #inboxQuotas({ email }: Claim): Quota[] {
-    return this.#addressQuotas(email.replace(/\+[^@]*@/, "@"), CODE_LIMITS.sentToAddress);
+    const name = `spare ${usual[0]?.name}`;
+    const spare = [
+      { name, periodMs: PERIODS.day, limit: CODE_LIMITS.spareCallers },
+      { name: `${name} ${requester.bucket}`, periodMs: PERIODS.day, limit: 1 },
+    ];
+    for (const quotas of [usual, spare]) {
+      const named = quotas.map((quota) => ({ ...quota, name: `${owner} ${quota.name}` }));
+      if (!(await takeQuota(db, [...named, ...own]))) {
+        return named;
+      }
+    }
+    return undefined;
   }
 
   #callerQuotas({ requester }: Claim, quotas: Quota[]): Quota[] {

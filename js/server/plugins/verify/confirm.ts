@@ -10,6 +10,7 @@ import { callByKey } from "../../calls/repeats.js";
 import { type Body, expectMember, readArguments } from "../../calls/requests.js";
 import { isObject } from "../../config/check.js";
 import type { Requester } from "../../sessions/caller.js";
+import { returnQuota } from "../../store/counters.js";
 import type { Store } from "../../store/store.js";
 import { type Claim, type Codes, challengeOf } from "./codes.js";
 
@@ -69,10 +70,11 @@ async function sendCode(
   claim: Claim,
   language: string,
 ): Promise<Refusal | undefined> {
-  const code = await store.write(({ db }) => codes.draw(db, claim));
-  if (code === undefined) {
+  const drawn = await store.write(({ db }) => codes.draw(db, claim));
+  if (!drawn) {
     return "code_limit";
   }
+  const { code, taken } = drawn;
   try {
     const signal = AbortSignal.timeout(tool.timeoutMs);
     if ((await within(tool.timeoutMs, send(claim, { code, language, signal }))) === TIMED_OUT) {
@@ -80,7 +82,8 @@ async function sendCode(
     }
   } catch (error) {
     reportUnsent(error, tool, { email: claim.email, code });
-    await store.write(({ db }) => codes.giveBack(db, claim));
+    // An outage of the mail server must not lock the address out.
+    await store.write(({ db }) => returnQuota(db, taken));
     return "code_unsent";
   }
   await store.write(({ db }) => codes.expect(db, claim, code));

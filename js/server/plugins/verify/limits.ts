@@ -3,7 +3,7 @@ import { PERIODS } from "../../config/limits.js";
 const { minute, hour, day } = PERIODS;
 
 /**
- * With 20 wrong tries a day, a guesser has one chance in 50,000 at an address each day. Many
+ * With 25 wrong tries a day in all, a guesser has one chance in 40,000 at an address each day. Many
  * visitors can share one client address, so a caller's quotas are the larger.
  */
 export const CODE_LIMITS = {
@@ -20,4 +20,9 @@ export const CODE_LIMITS = {
   ],
   wrongForAddress: [{ name: "wrong codes", periodMs: day, limit: 20 }],
   wrongFromCaller: [{ name: "wrong codes", periodMs: day, limit: 40 }],
+  /**
+   * So that one stranger cannot lock an address's owner out: past the address's quotas, this many
+   * callers a day still get one code and one try each.
+   */
+  spareCallers: 5,
 };
