@@ -26,7 +26,7 @@ export function originNotAllowed(origin: string): EndpointError {
 /** With no `allowHeaders`, any are allowed: the site's own credentials may travel in any header. */
 const CORS = {
   allowMethods: ["GET", "POST"],
-  exposeHeaders: ["Callgate-Revision", "Mcp-Session-Id", "Retry-After"],
+  exposeHeaders: ["Callgate-Revision", "Date", "Mcp-Session-Id", "Retry-After"],
   maxAge: 7200,
 };
 
