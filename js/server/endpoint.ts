@@ -6,12 +6,13 @@ import { stringifyJson } from "../core/json.js";
 import { createCalls } from "./calls/calls.js";
 import { checkOptions, resolveLimits } from "./config/check.js";
 import { joinedGate } from "./config/code-tools.js";
+import { leaksOf } from "./config/leaks.js";
 import { DEFAULT_RETENTION_DAYS } from "./config/limits.js";
 import type { EndpointOptions, ToolSchema } from "./config/options.js";
 import { reporter } from "./config/report.js";
 import { createFetch } from "./http/app.js";
 import { coreRoutes } from "./http/routes.js";
-import { INTERNALS } from "./internals.js";
+import { INTERNALS, internalsOf } from "./internals.js";
 import { createJournal } from "./journal/journal.js";
 import { protectHistory } from "./journal/retention.js";
 import { localSession } from "./local-session.js";
@@ -174,17 +175,8 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   return endpoint;
 }
 
-/**
- * Loads the manifest, opens the database, and gives the endpoint that checks, runs and journals
- * calls. It rejects if anything that the manifest needs is missing.
- *
- * @example
- * const endpoint = await createEndpoint({ manifest, handlers: { check_stock } });
- * createServer(toNodeListener(endpoint)).listen(3000);
- */
-export async function createEndpoint<Schemas extends readonly ToolSchema[]>(
-  options: EndpointOptions<Schemas>,
-): Promise<Endpoint> {
+/** `createEndpoint` without its warnings, for the commands, which give them in their own way. */
+export async function openEndpoint(options: EndpointOptions): Promise<Endpoint> {
   checkOptions(options);
   const gate = await joinedGate(options.manifest, options.tools, { wasm: options.wasm });
   let store: Store | undefined;
@@ -196,4 +188,23 @@ export async function createEndpoint<Schemas extends readonly ToolSchema[]>(
     gate.dispose();
     throw error;
   }
+}
+
+/**
+ * Loads the manifest, opens the database, and gives the endpoint that checks, runs and journals
+ * calls. It rejects if anything that the manifest needs is missing, and emits a process warning for
+ * each tool through which one caller could reach another's records.
+ *
+ * @example
+ * const endpoint = await createEndpoint({ manifest, handlers: { check_stock } });
+ * createServer(toNodeListener(endpoint)).listen(3000);
+ */
+export async function createEndpoint<Schemas extends readonly ToolSchema[]>(
+  options: EndpointOptions<Schemas>,
+): Promise<Endpoint> {
+  const endpoint = await openEndpoint(options);
+  for (const { code, message } of leaksOf(internalsOf(endpoint).carrier.gate)) {
+    process.emitWarning(message, { type: "CallgateWarning", code });
+  }
+  return endpoint;
 }
