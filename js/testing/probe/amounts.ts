@@ -5,8 +5,8 @@ import type { Arguments, Verdict } from "../../core/types.js";
 import { type Case, decide, goesToStaff } from "../case.js";
 import { isMap, isSame, listOf, recordsAfter } from "../fixtures.js";
 import {
-  isItem,
   isNumeric,
+  itemStepOf,
   type Leaf,
   type Path,
   pathText,
@@ -15,8 +15,9 @@ import {
   valuesOf,
   withValue,
 } from "./leaves.js";
+import { isInterest } from "./names.js";
 import type { Ownership } from "./ownership.js";
-import { amountsOf, amountsText, type Prober, passes, type Start } from "./trial.js";
+import { amountsOf, amountsText, type Prober, passes, type Start, showSame } from "./trial.js";
 
 const MILLION = 1_000_000;
 const MOST_COPIES = 100;
@@ -24,7 +25,6 @@ const MOST_TRIED = 20;
 const QUANTITY = /^(quantity|qty|count|units|quantit[ée])$/i;
 
 const runsUnseen = (verdict: Verdict) => passes(verdict) && !goesToStaff(verdict);
-const showSame = (left: Verdict, right: Verdict) => isSame(amountsOf(left), amountsOf(right));
 const nameAt = (path: Path) => pathText(path).slice(1);
 
 export function tryRepeat(start: Start, { after }: Case, prober: Prober): void {
@@ -57,21 +57,25 @@ export function tryRepeat(start: Start, { after }: Case, prober: Prober): void {
 }
 
 /** The most that any one list of the user's records has of an item, counting quantities. */
-function countOf(item: Leaf, { holdings, records }: Ownership): number {
+function countOf(item: Leaf, isOwned: boolean, { own, chosen }: Ownership): number {
   const counts = new Map<unknown, Map<unknown, number>>();
-  for (const leaf of holdings) {
-    const isNamed = shareWord(leaf.name, item.name) || leaf.isId || leaf.name === leaf.list;
-    if (leaf.text === item.text && !leaf.isMeasure && (isNamed || !isNumeric(leaf))) {
-      const at = leaf.isKey ? leaf.path.length - 1 : leaf.path.findLastIndex(isItem);
-      const list = valueAt(records.get(leaf), leaf.path.slice(0, at));
-      const entry = valueAt(list, leaf.path.slice(at, at + 1));
-      const [, quantity] = Object.entries(Object(entry)).find(([key]) => QUANTITY.test(key)) ?? [];
-      const entries = counts.get(list) ?? new Map();
-      counts.set(list, entries.set(leaf.path[at], Math.ceil(Number(quantity)) || 1));
+  for (const source of [...own, ...chosen]) {
+    // A profile lists many kinds of thing, so there a number must also be named like the item.
+    const isItsKind = (leaf: Leaf) =>
+      isOwned || !isNumeric(leaf) || chosen.includes(source) || shareWord(leaf.name, item.name);
+    for (const leaf of source.leaves.filter(({ text, list }) => list && text === item.text)) {
+      if (!leaf.isMeasure && !isInterest(leaf) && isItsKind(leaf)) {
+        const at = itemStepOf(leaf);
+        const list = valueAt(source.result, leaf.path.slice(0, at));
+        const fields = Object.entries(Object(valueAt(list, leaf.path.slice(at, at + 1))));
+        const [, quantity] = fields.find(([key]) => QUANTITY.test(key)) ?? [];
+        const entries = counts.get(list) ?? new Map();
+        counts.set(list, entries.set(leaf.path[at], Math.ceil(Number(quantity)) || 1));
+      }
     }
   }
   const sum = (entries: Map<unknown, number>) => [...entries.values()].reduce((a, b) => a + b);
-  return Math.max(0, ...Array.from(counts.values(), sum));
+  return Math.max(isOwned ? 1 : 0, ...Array.from(counts.values(), sum));
 }
 
 /** The arguments with the list at `path`, and each list beside it of its length, in this order. */
@@ -93,7 +97,7 @@ export function tryDuplicates(start: Start, ownership: Ownership, prober: Prober
   for (const item of items.slice(0, MOST_TRIED)) {
     const at = item.path.findLastIndex((step) => typeof step === "number");
     const isOwned = ownership.owned.some(({ leaf }) => isSame(leaf.path, item.path));
-    const count = Math.max(countOf(item, ownership), isOwned ? 1 : 0);
+    const count = countOf(item, isOwned, ownership);
     if (at < 0 || count === 0 || count > MOST_COPIES) {
       continue;
     }
@@ -113,7 +117,7 @@ export function tryDuplicates(start: Start, ownership: Ownership, prober: Prober
         const order = [...rest, ...Array(times).fill(index)];
         return { ...situation, arguments: reordered(situation.arguments, path, order, isAlone) };
       };
-      const deed = `${stringifyJson(item.value)} ${count + 1} times in ${nameAt(path)}`;
+      const deed = `the item ${stringifyJson(item.value)} ${count === 1 ? "twice" : `${count + 1} times`} in ${nameAt(path)}`;
       const tried = listing(count + 1);
       const more = prober.attempt(tried, `Listing ${deed} of ${tool.name}`);
       const honest = passes(more) && decide(gate, listing(count));

@@ -24,9 +24,10 @@ export interface Leaf {
   isKey?: true;
 }
 
-const ID_WORD = /^(id|uid|uuid|sub|no|number|ref|reference|code|e?mail|phone|username|login)$/;
+export const ID_WORD =
+  /^(id|uid|uuid|key|sub|no|nr|num|number|ref|reference|code|e?mail|phone|username|login)$/;
 const MEASURE_WORD = new RegExp(
-  "^(amount|total|subtotal|price|cost|fee|tax|balance|due|paid|quantity|qty|count|stock|capacity|" +
+  "^(amount|sum|net|gross|credit|deposit|discount|total|subtotal|price|cost|fee|tax|balance|due|paid|quantity|qty|count|stock|capacity|" +
     "left|remaining|available|limit|max|min|age|size|weight|duration|year|rate|percent|level|tier)$",
 );
 const PLURAL = /(?<![su])s$/;
@@ -45,9 +46,18 @@ export function wordsOf(key: string): string[] {
 
 export const isNumeric = ({ text }: Leaf) => /^-?(0|[1-9]\d*)(\.\d+)?$/.test(text);
 
+/** With fewer digits than this, a number often equals others by chance. */
+export const DISTINCT_DIGITS = 3;
+
+export const isSmall = (leaf: Leaf) => isNumeric(leaf) && leaf.text.length < DISTINCT_DIGITS;
+
 export const isEmail = ({ text }: Leaf) => /^[^\s@]+@[^\s@]+$/.test(text);
 
-export const isItem = (step: Path[number]) => typeof step === "number" || DATA_KEY.test(step);
+const isItem = (step: Path[number]) => typeof step === "number" || DATA_KEY.test(step);
+
+/** Which step of a leaf's path enters its innermost list or keyed map, or -1. */
+export const itemStepOf = ({ isKey, path }: Leaf) =>
+  isKey ? path.length - 1 : path.findLastIndex(isItem);
 
 export const shareWord = (left: string[], right: string[]) =>
   left.some((word) => right.includes(word));
@@ -62,7 +72,8 @@ function placeIn(parent: Place, step: Path[number]): Place {
   const words = wordsOf(step.replace(/(?<=mail)_?address$/i, ""));
   const name = words.slice(0, words.findLastIndex((word) => !ID_WORD.test(word)) + 1);
   const isId = name.length < words.length;
-  const isMeasure = !isId && (MEASURE_WORD.test(name.at(-1) ?? "") || PLURAL.test(step));
+  const isMeasure =
+    !isId && (MEASURE_WORD.test(name.at(-1) ?? "") || name.includes("per") || PLURAL.test(step));
   return { path, name: name.length > 0 ? name : parent.name, isId, isMeasure, list: parent.list };
 }
 

@@ -3,9 +3,11 @@
 import type { ResolvedTool } from "../../core/manifest.js";
 import { fixtureFor, listOf, recordIn } from "../fixtures.js";
 import {
+  DISTINCT_DIGITS,
   isEmail,
-  isItem,
   isNumeric,
+  isSmall,
+  itemStepOf,
   type Leaf,
   leavesOf,
   pathText,
@@ -14,43 +16,46 @@ import {
   wordsOf,
 } from "./leaves.js";
 import {
-  comparedWithUser,
   GROUPS,
+  isCatalogue,
+  isCommonThing,
   isInterest,
   isPayment,
-  isRole,
   nounOf,
   PEOPLE,
   sendsUser,
+  wordsForUser,
 } from "./names.js";
-import { type Looked, MOST_LINKS, type Start } from "./trial.js";
+import { type Looked, MOST_LINKS, type Start, scalesAmount } from "./trial.js";
 
 /** An argument that is the caller's. */
 export interface Owned {
   leaf: Leaf;
   /** A condition that would check it. */
   condition: string;
+  /** The value in the case that shows it to be theirs. */
+  evidence: Leaf;
 }
 
 export interface Ownership {
   owned: Owned[];
   /** The caller's means of payment among the arguments. A twin has them too. */
   cards: Owned[];
+  /** The arguments that are nobody's in particular. */
+  others: Leaf[];
   /** The values that are the caller's alone, and that a twin has others in place of. */
   marks: Leaf[];
   /** The records that the caller's identity chose. */
-  own: Looked[];
-  /** The values in those, and in the records of the `owned` arguments. */
-  holdings: Leaf[];
-  /** The whole of each record that `holdings` come from. */
-  records: Map<Leaf, unknown>;
-  /** A small number that equals the caller's id, under a key that may or may not mean them. */
-  doubt?: Leaf | undefined;
+  own: Source[];
+  /** The records that the `owned` arguments chose. */
+  chosen: Source[];
 }
 
 /** A record of the case, or the user. */
-interface Source extends Looked {
+export interface Source extends Looked {
   wasRead: boolean;
+  /** The tool reads it, has a `let` for it, or is named after it. */
+  isSubject: boolean;
   noun: string[];
   /** The values in its arguments, and in its result. */
   keys: Leaf[];
@@ -59,11 +64,10 @@ interface Source extends Looked {
   expression: string;
 }
 
-/** With fewer digits than this, a number equals others by chance. */
-const DISTINCT_DIGITS = 3;
+/** An argument whose schema allows no more than this is a count or a rating, and not an id. */
+const LARGEST_COUNT = 100;
 
 const lastWord = ({ name }: Leaf) => name.at(-1) ?? "";
-const isSmall = (leaf: Leaf) => isNumeric(leaf) && leaf.text.length < DISTINCT_DIGITS;
 const letters = ({ text }: Leaf) => text.replace(/[^\p{L}\p{N}]/gu, "");
 
 /** A rule may respell an argument before it looks it up, as by adding a prefix. */
@@ -76,7 +80,7 @@ function isSpelling(key: Leaf, argument: Leaf): boolean {
 
 /** The condition that `other` is at the place of `leaf` in a source. */
 function conditionOn({ expression }: Source, leaf: Leaf, other: string): string {
-  const item = leaf.isKey ? leaf.path.length - 1 : leaf.path.findLastIndex(isItem);
+  const item = itemStepOf(leaf);
   const [list, field] = [leaf.path.slice(0, item), leaf.path.slice(item + 1)].map(pathText);
   if (item < 0) {
     return `${expression}${field} == ${other}`;
@@ -111,7 +115,10 @@ function sourcesOf({ gate, tool, situation, lookups }: Start): Source[] {
     const [expression = `lookup('${looked.tool}', …)`] =
       lets.find(([, text]) => start.test(`${text}`)) ?? [];
     const [keys, leaves] = [valuesOf(looked.arguments, noun), leavesOf(looked.result, noun)];
-    return { ...looked, wasRead: index < read.length, noun, keys, leaves, expression };
+    const wasRead = index < read.length;
+    const isSubject =
+      wasRead || Object.hasOwn(tool.let ?? {}, expression) || shareWord(nounOf(tool.name), noun);
+    return { ...looked, wasRead, isSubject, noun, keys, leaves, expression };
   });
 }
 
@@ -134,18 +141,21 @@ class Analysis {
     this.#people = new Set([
       ...PEOPLE,
       ...groups,
-      ...comparedWithUser(gate),
+      ...wordsForUser(gate),
       ...wordsOf(situation.audience ?? "").slice(-1),
     ]);
     this.#things = new Set(reads.flatMap(({ name }) => nounOf(name).slice(-1)));
-    this.#arguments = valuesOf(situation.arguments, nounOf(tool.name)).filter(
-      ({ path: [name] }) => !gate.outline(tool.name).properties.get(`${name}`)?.choices,
-    );
+    this.#arguments = valuesOf(situation.arguments, nounOf(tool.name)).flatMap((leaf) => {
+      const schema = gate.outline(tool.name).properties.get(`${leaf.path[0]}`);
+      const isBounded = Number(schema?.keywords.maximum) <= LARGEST_COUNT;
+      const isCount = !leaf.isId && isSmall(leaf) && (isBounded || scalesAmount(start, leaf));
+      return schema?.choices ? [] : [{ ...leaf, isMeasure: leaf.isMeasure || isCount }];
+    });
 
     const { user } = situation;
     const leaves = leavesOf(user, ["user"]);
     const source = { tool: "", arguments: {}, result: user, keys: [], noun: ["user"], leaves };
-    this.#adopt({ ...source, wasRead: false, expression: "user" });
+    this.#adopt({ ...source, wasRead: false, isSubject: false, expression: "user" });
     for (const leaf of typed) {
       const expression = `args${pathText(leaf.path)}`;
       const known = this.#identity.get(leaf.text) ?? { leaf, expression, isTyped: true };
@@ -161,35 +171,31 @@ class Analysis {
   }
 
   ownership(): Ownership {
-    const found = { owned: [], cards: [], marks: [], holdings: [], records: new Map() };
-    const ownership: Ownership = { ...found, own: this.#own.filter(({ tool }) => tool) };
+    const ownership: Ownership = {
+      owned: [],
+      cards: [],
+      others: [],
+      marks: [],
+      own: this.#own,
+      chosen: [],
+    };
     const { owned, cards, marks } = ownership;
     marks.push(...Array.from(this.#identity.values(), ({ leaf }) => leaf));
-    const held = new Set(this.#own);
 
     for (const leaf of this.#arguments) {
       const direct = this.#sources.filter((each) => this.#choosersOf(each).includes(leaf));
       const chosen = this.#withLinked(direct.filter((each) => !this.#own.includes(each)));
-      const condition = this.#conditionFor(leaf, direct, chosen);
-      if (condition && direct.length === 0 && isPayment(leaf)) {
-        cards.push({ leaf, condition });
-      } else if (condition) {
-        owned.push({ leaf, condition });
-        marks.push(leaf, ...chosen.flatMap((each) => this.#sharedWithOwn(each)));
-        chosen.forEach(held.add, held);
+      const proof = this.#proofFor(leaf, direct, chosen);
+      if (proof && direct.length === 0 && isPayment(leaf)) {
+        cards.push({ leaf, ...proof });
+      } else if (proof) {
+        owned.push({ leaf, ...proof });
+        marks.push(leaf, proof.evidence, ...chosen.flatMap((each) => this.#sharedWithOwn(each)));
+        ownership.chosen.push(...chosen);
       } else if (direct.some((each) => this.#isAnsweredForCaller(each) || this.#isInOwn(leaf))) {
         marks.push(leaf);
       } else {
-        const near = [leaf, ...chosen.flatMap(({ leaves }) => leaves)];
-        ownership.doubt ??= near.find(
-          (each) => this.#mayNameCaller(each) && !this.#namesCaller(each),
-        );
-      }
-    }
-    for (const { leaves, result } of held) {
-      for (const leaf of leaves.filter((each) => each.list && !isInterest(each))) {
-        ownership.holdings.push(leaf);
-        ownership.records.set(leaf, result);
+        ownership.others.push(leaf);
       }
     }
     return ownership;
@@ -224,14 +230,20 @@ class Analysis {
     return this.#things.has(lastWord(leaf)) && !this.#isPerson(leaf);
   }
 
+  /** It equals the caller's id or email, and its key does not say that it is something else. */
   #mayNameCaller(leaf: Leaf): boolean {
-    return (
-      this.#identity.has(leaf.text) && !leaf.isMeasure && !(isNumeric(leaf) && this.#isThing(leaf))
-    );
+    const isOther = (isNumeric(leaf) && this.#isThing(leaf)) || this.#isSmallThing(leaf);
+    return this.#identity.has(leaf.text) && !leaf.isMeasure && !isOther;
   }
 
+  /** The same, and it is unlikely to be so by chance. */
   #namesCaller(leaf: Leaf): boolean {
-    return this.#mayNameCaller(leaf) && (!isSmall(leaf) || this.#isPerson(leaf) || isRole(leaf));
+    return this.#mayNameCaller(leaf) && (!isSmall(leaf) || this.#isPerson(leaf));
+  }
+
+  #isSmallThing(leaf: Leaf): boolean {
+    const isToolsNoun = nounOf(this.#start.tool.name).at(-1) === lastWord(leaf);
+    return isSmall(leaf) && !this.#isPerson(leaf) && (isCommonThing(leaf) || isToolsNoun);
   }
 
   #tool({ tool }: Source): ResolvedTool {
@@ -240,7 +252,7 @@ class Analysis {
 
   /** The arguments of the call by which a record was chosen. */
   #choosersOf(source: Source): Leaf[] {
-    const { keys, noun, wasRead } = source;
+    const { keys, noun, wasRead, isSubject } = source;
     if (
       keys.length === 0 &&
       !wasRead &&
@@ -251,13 +263,15 @@ class Analysis {
     }
     return keys.flatMap((key) => {
       const equal = this.#arguments.filter((each) => isSpelling(key, each));
-      const isKey = ({ path }: Leaf) => path.at(-1) === key.path.at(-1) && path.at(-1) !== "id";
+      // Many kinds of record have a bare `no` or `ref`, so it is a hint only where none was read.
+      const isHint = key.name !== noun || (key.path.at(-1) !== "id" && !this.#sources[0]?.wasRead);
+      const isKey = ({ path }: Leaf) => isHint && path.at(-1) === key.path.at(-1);
       const named = equal.filter(
         (each) => isKey(each) || shareWord(each.name, [...key.name, ...noun]),
       );
       const mayChoose = (each: Leaf) =>
         !isNumeric(each) ||
-        ((wasRead || !isSmall(each)) &&
+        ((isSubject || !isSmall(each)) &&
           !each.isMeasure &&
           !this.#isThing(each) &&
           !this.#isPersonal(key, each));
@@ -330,45 +344,55 @@ class Analysis {
     }
     const names = [...argument.name, ...direct.flatMap(({ noun }) => noun)];
     const isListOfThem = shareWord(entry.list, names);
+    const isItsId = entry.name === entry.list && (isListOfThem || !this.#isThing(entry));
     if (direct.length === 0) {
       const isId = argument.isId || (/\d/.test(argument.text) && !argument.isMeasure);
-      return isId && isListOfThem && entry.name === entry.list;
+      const isOtherThing =
+        this.#isThing(argument) || (isSmall(argument) && isCommonThing(argument));
+      return isId && isItsId && (isListOfThem || !isOtherThing);
     }
-    const isCatalogue = (source: Source) => {
-      const { audiences = ["public"], rules, hold } = this.#tool(source);
-      return (
-        audiences.includes("public") && rules.length === 0 && (hold === false || !isListOfThem)
-      );
+    const isShared = (source: Source) => {
+      const read = this.#tool(source);
+      const isPrivate = read.audiences?.includes("public") === false || read.rules.length > 0;
+      return isListOfThem ? read.hold === false && !isPrivate : isCatalogue(read);
     };
-    const isOfThem =
-      shareWord(entry.name, names) || (entry.name === entry.list && !this.#isThing(entry));
-    return !direct.every(isCatalogue) && (isOfThem || !isNumeric(entry));
+    return (
+      !direct.every(isShared) && (isItsId || shareWord(entry.name, names) || !isNumeric(entry))
+    );
   }
 
-  /** A condition that would check that an argument is the caller's, if the data says that it is. */
-  #conditionFor(leaf: Leaf, direct: Source[], chosen: Source[]): string | undefined {
+  /** What in the case shows that an argument is the caller's, and how a rule would check it. */
+  #proofFor(leaf: Leaf, direct: Source[], chosen: Source[]): Omit<Owned, "leaf"> | undefined {
     const argument = `args${pathText(leaf.path)}`;
     const identity = this.#identity.get(leaf.text);
     if (identity?.isTyped || this.#start.tool.askVisitor.includes(`${leaf.path[0]}`)) {
       return undefined;
     }
-    if (identity && this.#namesCaller(leaf) && !/phone/i.test(argument)) {
-      return `${argument} == ${identity.expression}`;
-    }
-    for (const source of chosen) {
-      const naming = source.leaves.filter((each) => this.#namesCaller(each));
-      const field = naming.find((each) => !isEmail(each) && this.#isPerson(each)) ?? naming[0];
-      if (field) {
-        return conditionOn(source, field, `${this.#identity.get(field.text)?.expression}`);
-      }
-    }
-    for (const source of this.#own) {
-      const entry = source.leaves.find((each) => this.#lists(each, leaf, direct));
-      if (entry) {
-        return conditionOn(source, entry, argument);
-      }
-    }
-    return undefined;
+    const inArgument = (names: boolean) =>
+      names && !/phone/i.test(argument)
+        ? { condition: `${argument} == ${identity?.expression}`, evidence: leaf }
+        : undefined;
+    const inRecord = (sources: Source[], names: (each: Leaf) => boolean) =>
+      sources.flatMap((source) => {
+        const naming = source.leaves.filter(names);
+        const evidence = naming.find((each) => !isEmail(each) && this.#isPerson(each)) ?? naming[0];
+        const caller = `${evidence && this.#identity.get(evidence.text)?.expression}`;
+        return evidence ? [{ condition: conditionOn(source, evidence, caller), evidence }] : [];
+      })[0];
+    const inList = this.#own.flatMap((source) => {
+      const evidence = source.leaves.find((each) => this.#lists(each, leaf, direct));
+      return evidence ? [{ condition: conditionOn(source, evidence, argument), evidence }] : [];
+    })[0];
+    const personal = chosen.filter((each) => !isCatalogue(this.#tool(each)));
+    // The surest first. A small id under an unfamiliar key still counts, since a missed hole costs
+    // more than a false alarm.
+    return (
+      inArgument(this.#namesCaller(leaf)) ??
+      inRecord(chosen, (each) => this.#namesCaller(each)) ??
+      inList ??
+      inRecord(personal, (each) => this.#mayNameCaller(each)) ??
+      inArgument(direct.length === 0 && this.#mayNameCaller(leaf))
+    );
   }
 }
 

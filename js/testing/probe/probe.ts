@@ -3,12 +3,12 @@
 
 import { stringifyJson } from "../../core/json.js";
 import type { ResolvedTool } from "../../core/manifest.js";
-import type { Gate } from "../case.js";
 import {
   type Case,
   decide,
   explainedProblems,
   fixturesOf,
+  type Gate,
   partsOf,
   type Situation,
   UNDECIDED,
@@ -20,11 +20,11 @@ import { isEmail, leavesOf, pathText, valuesOf } from "./leaves.js";
 import { isMoney, sendsUser } from "./names.js";
 import { type Ownership, ownershipOf } from "./ownership.js";
 import { tryStrangers, typedValues } from "./strangers.js";
-import type { Looked } from "./trial.js";
 import {
   amountsOf,
   type Finding,
   faultFinding,
+  type Looked,
   type Prober,
   passes,
   type Start,
@@ -48,7 +48,7 @@ export const LIMITS_OF_PROBE =
   "Probe cannot find a wrong sum, a clause that was left out, or a limit that is too high. " +
   "Write cases for those.";
 
-const MOST_GUESSES = 5;
+const MOST_GUESSES = 40;
 
 class Run implements Prober {
   readonly result: ProbeReport = { cases: 0, trials: 0, findings: [], skipped: [], untested: [] };
@@ -108,13 +108,13 @@ function confirmed(start: Start): Start | undefined {
   }
   const known = valuesOf([situation.user, situation.records]);
   const guesses = tool.askVisitor.map((name) => {
+    const schema = gate.outline(tool.name).properties.get(name);
+    const wantsEmail = /mail/i.test(name) || schema?.keywords.format === "email";
     const alike = known.filter((leaf) =>
-      /mail/i.test(name) ? isEmail(leaf) : pathText(leaf.path.slice(-1)).includes(name),
+      wantsEmail ? isEmail(leaf) : pathText(leaf.path.slice(-1)).includes(name),
     );
-    const made = exampleOf(gate.outline(tool.name).properties.get(name));
-    return [...new Set(alike.map(({ value }) => value))]
-      .slice(0, MOST_GUESSES)
-      .concat([made as string]);
+    const [likely, others] = [alike, known].map((leaves) => leaves.map(({ value }) => value));
+    return [...new Set([likely?.slice(0, MOST_GUESSES / 2), [exampleOf(schema)], others].flat())];
   });
   for (let turn = 0; turn <= MOST_GUESSES; turn++) {
     const typed = tool.askVisitor.map((name, at) => [
@@ -131,11 +131,8 @@ function confirmed(start: Start): Start | undefined {
   return allArguments || tool.askVisitor.some((name) => read.includes(name)) ? undefined : start;
 }
 
-/** Why a call that seems to be about somebody's record was not taken to be. */
-function whyNobodys({ gate, tool, situation, lookups }: Start, { doubt }: Ownership) {
-  if (doubt) {
-    return `It is not clear whether ${pathText(doubt.path).slice(1)} is the user's id, so other callers were not tried. Give the user an id of three digits or more.`;
-  }
+/** What to tell the owner of a call that takes a private record, when the case shows no owner. */
+function whyNoStrangers({ gate, tool, situation, lookups }: Start) {
   const isPrivate = (name: string) => gate.tool(name)?.audiences?.includes("public") === false;
   const hasRecord = lookups.some((each) => isPrivate(each.tool) && leavesOf(each.arguments)[0]);
   const hasId = valuesOf(situation.arguments).some(({ isId }) => isId);
@@ -158,7 +155,7 @@ function probeLookups(start: Start, run: Run): void {
   }
 }
 
-/** What all the cases together show. */
+/** What is learnt from all the cases together. */
 interface Shared {
   /** The arguments that some case passes with a negative number. */
   signed: Set<string>;
@@ -189,7 +186,7 @@ function probeCase(start: Start, given: Case, shared: Shared, run: Run): void {
   const [shown, ownership] = withOwnership(start, shared);
   const isOwned = ownership.owned.length > 0;
   const gap = tool.builtin ? undefined : tryStrangers(shown, ownership, typedValues(start), run);
-  const why = isOwned ? gap : whyNobodys(start, ownership);
+  const why = isOwned ? gap : whyNoStrangers(start);
   if (why) {
     run.skip(tool.name, why);
   }
@@ -209,7 +206,7 @@ function probeCase(start: Start, given: Case, shared: Shared, run: Run): void {
   }
 }
 
-/** The case as a start, if it is sound. */
+/** Undefined for a case that is denied, or that makes a rule fault. */
 function soundStart(gate: Gate, given: Case, run: Run): Start | undefined {
   const { situation, expected } = partsOf(given);
   if (expected.problems?.some((code) => UNDECIDED.includes(code))) {

@@ -2,7 +2,8 @@
 import { stringifyJson } from "../../core/json.js";
 import type { Arguments, Verdict } from "../../core/types.js";
 import { decide, goesToStaff, type Situation } from "../case.js";
-import { isEmail, type Leaf, pathText, valuesOf } from "./leaves.js";
+import { isSame } from "../fixtures.js";
+import { isEmail, isSmall, type Leaf, pathText, valuesOf } from "./leaves.js";
 import { isDestination, sendsUser } from "./names.js";
 import type { Owned, Ownership } from "./ownership.js";
 import { amountsText, type Prober, passes, type Start } from "./trial.js";
@@ -60,15 +61,21 @@ function tryKeeping(
   prober: Prober,
   twin: Twin,
   kept: Owned[],
-  typed: Leaf[],
+  { typed, others }: { typed: Leaf[]; others: Leaf[] },
 ): boolean {
   const { tool, situation } = start;
-  const [{ leaf, condition }] = kept as [Owned];
+  const [{ leaf, condition, evidence }] = kept as [Owned];
   const subject = `${pathText(leaf.path).slice(1)} ${stringifyJson(leaf.value)}`;
   const deed = `${tool.effect === "read" ? "read" : "run"} ${tool.name} with ${subject}`;
-  const args = twin.argumentsWith(kept.map((each) => each.leaf));
+  // Another argument may equal a renamed id by chance, and refer to either person's record.
+  const leaves = kept.map((each) => each.leaf);
+  const untyped = others.filter(({ text }) => !typed.some((each) => each.text === text));
+  const [args, renamed] = [twin.argumentsWith([...untyped, ...leaves]), twin.argumentsWith(leaves)];
+  const calls = (isSame(args, renamed) ? [args] : [args, renamed]).flatMap((each) =>
+    typings(each, typed),
+  );
   for (const { who, caller } of strangersTo(start, twin)) {
-    for (const [typing, given] of typings(args, typed)) {
+    for (const [typing, given] of calls) {
       const tried = twin.calling(given, caller);
       // A twin that the schemas refuse makes faults which no real visitor would.
       const verdict = twin.isLikeUser
@@ -80,10 +87,13 @@ function tryKeeping(
         const staff = goesToStaff(verdict) ? " Only staff would stand in the way." : "";
         const hide =
           tool.effect === "read" ? ", or audiences: [] if only rules need this read" : "";
+        const chance = isSmall(evidence)
+          ? ` If both are ${evidence.text} only by chance, give the case ids that differ.`
+          : "";
         prober.report({
           code: "stranger",
           message: `${who}${typing} can ${deed}, which belongs to ${owner}.${amountsText(verdict)}${staff}`,
-          mend: `Give it a first rule that requires \`${condition}\`${hide}.`,
+          mend: `Give it a first rule that requires \`${condition}\`${hide}.${chance}`,
           case: { title: `${who}${typing} cannot ${deed}`, ...tried, expect: "deny" },
         });
         return true;
@@ -95,7 +105,7 @@ function tryKeeping(
 
 /** Answers why strangers could not be tried, if they could not. */
 export function tryStrangers(start: Start, ownership: Ownership, typed: Leaf[], prober: Prober) {
-  const { owned, cards, marks, own } = ownership;
+  const { owned, cards, others, marks, own } = ownership;
   if (owned.length + cards.length === 0) {
     return undefined;
   }
@@ -107,10 +117,12 @@ export function tryStrangers(start: Start, ownership: Ownership, typed: Leaf[], 
     ...(owned.length > 1 ? alone.slice(0, MOST_ALONE).map((each) => [each]) : []),
   ];
   const isFound =
-    sets.some((kept) => kept.length > 0 && tryKeeping(start, prober, twin, kept, typed)) ||
+    sets.some(
+      (kept) => kept.length > 0 && tryKeeping(start, prober, twin, kept, { typed, others }),
+    ) ||
     cards.slice(0, MOST_ALONE).some((card) => {
       const cardless = new Twin(start, [...marks, card.leaf], own);
-      return tryKeeping(start, prober, cardless, [card], typed);
+      return tryKeeping(start, prober, cardless, [card], { typed, others });
     });
   return isFound || twin.isLikeUser
     ? undefined

@@ -3,10 +3,9 @@
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Arguments, Fault, Verdict } from "../../core/types.js";
 import { previewText } from "../../wording/preview.js";
-import type { Gate } from "../case.js";
-import { type Case, decide, fixturesOf, type Situation } from "../case.js";
-import { type Fixtures, isMap, joinedRecords, listOf, recordIn } from "../fixtures.js";
-import { leavesOf } from "./leaves.js";
+import { type Case, decide, fixturesOf, type Gate, type Situation } from "../case.js";
+import { type Fixtures, isMap, isSame, joinedRecords, listOf, recordIn } from "../fixtures.js";
+import { type Leaf, leavesOf, withValue } from "./leaves.js";
 
 export type FindingCode =
   "stranger" | "repeat" | "duplicate_item" | "unbounded" | "negative" | "rule_error";
@@ -115,7 +114,22 @@ export function amountsOf(verdict: Verdict): unknown[][] {
   );
 }
 
-/** A sentence that gives those lines, after a space, or nothing if there are none. */
+export const showSame = (left: Verdict, right: Verdict) =>
+  isSame(amountsOf(left), amountsOf(right));
+
+/** Whether one more or less in this argument changes the amount, on the same records. */
+export function scalesAmount({ gate, situation, verdict }: Start, { path, value }: Leaf): boolean {
+  return [1, -1].some((step) => {
+    const near = typeof value === "string" ? `${Number(value) + step}` : Number(value) + step;
+    const args = withValue(situation.arguments, path, near);
+    const changed = decide(gate, { ...situation, arguments: args });
+    return (
+      passes(changed) && isSame(changed.lookups, verdict.lookups) && !showSame(changed, verdict)
+    );
+  });
+}
+
+/** A sentence that quotes the lines with an amount, after a space, or nothing if there are none. */
 export function amountsText(verdict: Verdict): string {
   const text = previewText({ lines: amountLines(verdict) }, { language: "en" });
   return text && ` The card shows "${text.replaceAll("\n", '", "')}".`;

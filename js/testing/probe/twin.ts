@@ -4,8 +4,17 @@ import type { ResolvedTool } from "../../core/manifest.js";
 import type { Arguments } from "../../core/types.js";
 import { contextOf, decide, fixturesOf, type Situation } from "../case.js";
 import { joinedRecords, listOf, recordIn } from "../fixtures.js";
-import { type Leaf, leavesOf, mapLeaves, type Scalar, valuesOf, withValue } from "./leaves.js";
-import { sendsUser } from "./names.js";
+import {
+  isSmall,
+  type Leaf,
+  leavesOf,
+  mapLeaves,
+  type Scalar,
+  shareWord,
+  valuesOf,
+  withValue,
+} from "./leaves.js";
+import { isCommonThing, sendsUser } from "./names.js";
 import type { Looked, Start } from "./trial.js";
 
 /** How many sets of new ids are tried, for one that the schemas and rules accept. */
@@ -52,19 +61,17 @@ function stepsFor(marks: Leaf[], used: Set<string>, skipped: number): Map<string
   return steps;
 }
 
-function renamed<Value>(value: Value, steps: Map<string, number>): Value {
-  return mapLeaves(value, ({ value: old, text, isMeasure }): Scalar => {
-    const step = isMeasure ? undefined : steps.get(text);
-    if (step === undefined) {
-      return old;
-    }
-    const other = varied(String(old), step);
-    return typeof old === "string"
-      ? other
-      : typeof old === "number"
-        ? Number(other)
-        : BigInt(other);
-  });
+/** A leaf's value, varied by `step` and of the same type. */
+function shifted({ value }: Leaf, step: number | undefined): Scalar {
+  if (step === undefined) {
+    return value;
+  }
+  const other = varied(String(value), step);
+  return typeof value === "string"
+    ? other
+    : typeof value === "number"
+      ? Number(other)
+      : BigInt(other);
 }
 
 export class Twin {
@@ -72,12 +79,14 @@ export class Twin {
   readonly isLikeUser: boolean = false;
   readonly #start: Start;
   readonly #own: Looked[];
+  readonly #marks: Leaf[];
   #steps = new Map<string, number>();
 
   /** `marks` are the values to rename, and `own` the records that the user's identity chose. */
   constructor(start: Start, marks: Leaf[], own: Looked[]) {
     this.#start = start;
-    this.#own = own;
+    this.#marks = marks;
+    this.#own = own.filter(({ tool }) => tool);
     const used = new Set(leavesOf(start.situation).map(({ text }) => text));
     for (let skipped = 0; !this.isLikeUser && skipped < MOST_RENAMINGS; skipped++) {
       this.#steps = stepsFor(marks, used, skipped);
@@ -90,12 +99,12 @@ export class Twin {
   }
 
   get user(): object | null | undefined {
-    return renamed(this.#start.situation.user, this.#steps);
+    return this.#renamed(this.#start.situation.user);
   }
 
   /** The twin's own arguments, but for `kept`, which stay the user's. */
   argumentsWith(kept: Leaf[]): Arguments {
-    const own = renamed(this.#start.situation.arguments, this.#steps);
+    const own = this.#renamed(this.#start.situation.arguments);
     return kept.reduce((args, { path, value }) => withValue(args, path, value), own);
   }
 
@@ -103,7 +112,7 @@ export class Twin {
   calling(args: Arguments, caller: Partial<Situation> = {}): Situation {
     const { gate, situation } = this.#start;
     const { user, history, once } = situation;
-    const own = renamed({ user, history, once }, this.#steps);
+    const own = this.#renamed({ user, history, once });
     const call = { ...situation, arguments: args, ...own, ...caller };
     const lookups: Looked[] = [];
     const lookup = (tool: string, given: Arguments) => {
@@ -116,7 +125,7 @@ export class Twin {
     gate.check(call, { ...contextOf(call), lookup });
     // A mended rule may read the twin's own records, even if today's does not.
     const copies = this.#own.map(({ tool, arguments: given, result }) => {
-      return { tool, ...renamed({ arguments: given, result }, this.#steps) };
+      return { tool, ...this.#renamed({ arguments: given, result }) };
     });
     const records = joinedRecords(fixturesOf([...lookups, ...copies]), situation.records);
     return { ...call, records };
@@ -136,6 +145,22 @@ export class Twin {
       return recordIn(listed, args);
     }
     const isMixed = keys.some(({ text }) => this.#steps.has(text));
-    return isMixed ? null : renamed(recordIn(listed, renamed(args, back)), this.#steps);
+    const original = mapLeaves(args, (leaf) =>
+      shifted(leaf, leaf.isMeasure ? undefined : back.get(leaf.text)),
+    );
+    return isMixed ? null : this.#renamed(recordIn(listed, original));
+  }
+
+  #renamed<Value>(value: Value): Value {
+    return mapLeaves(value, (leaf) =>
+      shifted(leaf, this.#isOtherThing(leaf) ? undefined : this.#steps.get(leaf.text)),
+    );
+  }
+
+  /** A `quantity` or a `branch_id` may equal a renamed id by chance, and stays as it is. */
+  #isOtherThing(leaf: Leaf): boolean {
+    const isMark = ({ text, name }: Leaf) => text === leaf.text && shareWord(name, leaf.name);
+    const isThing = isSmall(leaf) && isCommonThing(leaf) && !leaf.list;
+    return leaf.isMeasure || (isThing && !this.#marks.some(isMark));
   }
 }

@@ -50,18 +50,29 @@ function rentalCases(rental) {
 }
 
 test("a write with no rule is found through the records of the user's other cases", async () => {
-  for (const rental of [{ hirer: 7 }, { shared_with: [3, 7] }, { customer: { id: "7" } }]) {
+  for (const rental of [
+    { hirer: 7 },
+    { kunde: 7 },
+    { shared_with: [3, 7] },
+    { customer: { id: "7" } },
+  ]) {
     const { holes } = await probed(RENTALS, rentalCases(rental));
     assert.deepEqual(holes, ["stranger extend", "stranger refund_fuel"]);
   }
 });
 
-test("a number that equals a small id is no owner, and a doubt is told", async () => {
-  const counts = await probed(RENTALS, rentalCases({ id: 7, days: 7, price: 7 }));
-  const unclear = await probed(RENTALS, rentalCases({ bay: 7 }));
-  assert.deepEqual([...counts.holes, ...unclear.holes], []);
-  assert.match(counts.skipped[0].message, /^Nothing in the case says/);
-  assert.match(unclear.skipped[0].message, /^It is not clear whether bay is the user's id/);
+test("a count or a thing that equals a small id is no owner, and that is told", async () => {
+  const { holes, skipped } = await probed(
+    RENTALS,
+    rentalCases({ id: 7, days: 7, price: 7, bay: 7 }),
+  );
+  assert.deepEqual(holes, []);
+  assert.match(skipped[0].message, /^Nothing in the case says/);
+});
+
+test("a hole that rests on a small id says how to rule out chance", async () => {
+  const { findings } = await probed(RENTALS, rentalCases({ axle: 7 }));
+  assert.match(findings[0].mend, /\.axle == user\.id`\. If both are 7 only by chance/);
 });
 
 test("a finding's case leaves out the records that have nothing to do with it", async () => {

@@ -25,13 +25,13 @@ export function passes(gate, given) {
   return meets(decide(gate, situation), expected);
 }
 
-/** Each finding's case, once printed and read back, fails with the hole and is stopped without it. */
+/** Each finding's case, once printed and read back, fails with the hole and passes without it. */
 export function assertReproduced({ findings, gate }, soundGate) {
   for (const finding of findings) {
     const [pasted] = fromYaml(caseLines(finding.case).join("\n"));
     assert.equal(passes(gate, pasted), false, finding.message);
     const { decision, escalation, problems } = decide(soundGate, partsOf(pasted).situation);
-    assert.ok(decision === "deny" || escalation, finding.message);
+    assert.ok(decision === pasted.expect || escalation, finding.message);
     assert.ok(!problems.some(({ code }) => code === "lookup_failed"), finding.message);
   }
 }
