@@ -70,8 +70,8 @@ async function minifyAgain(path) {
   const { code, map } = await minify(readFileSync(path, "utf8"), {
     module: true,
     ecma: 2020,
-    compress: { passes: 3 },
-    format: { max_line_len: 2000 },
+    compress: { passes: 3, sequences: false },
+    format: { semicolons: false },
     sourceMap: {
       content: readFileSync(`${path}.map`, "utf8"),
       url: `${basename(path)}.map`,
@@ -125,7 +125,7 @@ export async function bundleForBrowsers({ entries, coreFiles, glue, packages, fo
   await build({ ...common, input: { worker: "js/client/worker.ts" }, output });
 
   for (const { name = "", fileName } of bundle.output) {
-    if (["client", "chat"].includes(name) && fileName.endsWith(".js")) {
+    if (["page", "client", "chat", "cipher"].includes(name) && fileName.endsWith(".js")) {
       await minifyAgain(join(folder, fileName));
     }
   }
