@@ -5,10 +5,10 @@ import { CALL_LINKS } from "./limits.js";
 const WEB_ADDRESS = /\b(?:https?:\/\/|mailto:)[^\s<>"]+/gi;
 const EMAIL_ADDRESS = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 
-/** Every string in a JSON value, keys aside. */
+/** Every string and number in a JSON value, as text. Keys are left out. */
 export function textsIn(value: unknown): string[] {
-  if (typeof value === "string") {
-    return [value];
+  if (["string", "number", "bigint"].includes(typeof value)) {
+    return [String(value)];
   }
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }

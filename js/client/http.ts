@@ -49,6 +49,8 @@ export class Http {
   readonly #closing: AbortSignal;
   /** The manifest's revision, as the latest response gave it. */
   revision: string | undefined;
+  /** How far the endpoint's clock is ahead of the page's, by the latest `Date` header. */
+  clockOffsetMs = 0;
 
   constructor(options: EndpointClientOptions, closing: AbortSignal) {
     this.#options = options;
@@ -81,6 +83,8 @@ export class Http {
       // it is garbage-collected.
       const response = await (send ? send(new Request(url, init)) : fetch(url, init));
       this.revision = response.headers.get("callgate-revision") ?? this.revision;
+      const date = Date.parse(response.headers.get("date") ?? "");
+      this.clockOffsetMs = date ? date - Date.now() : this.clockOffsetMs;
       return response;
     } catch (cause) {
       throw offline(cause);

@@ -37,7 +37,7 @@ export class Notebook {
   addConsent(job: Job, preview: Preview | undefined, confirmed: string): void {
     const { askVisitor: typed = [], audiences, title } = this.#link.tool(job.verdict.tool) ?? {};
     const agreed = preview && withoutEchoes(preview, parseArguments(confirmed), typed);
-    this.#add(job, { agreed, at: new Date().toISOString(), ...(audiences && { title }) });
+    this.#add(job, { agreed, at: this.#now(), ...(audiences && { title }) });
   }
 
   addOutcome(job: Job, outcome: Outcome, exchange: number): void {
@@ -45,7 +45,7 @@ export class Notebook {
     const asked = job.verdict.arguments;
     const links = addressesIn([result, display, view], [asked, parseArguments(asked), edited]);
     // A call that went on in the background may have ended long before the page heard of it.
-    const at = endedAt ?? this.read().calls[job.key]?.at ?? new Date().toISOString();
+    const at = endedAt ?? this.read().calls[job.key]?.at ?? this.#now();
     this.#add(job, { at, exchange, ...(links.length > 0 && { links }) });
   }
 
@@ -58,6 +58,11 @@ export class Notebook {
   keepOnly(keys: string[]): void {
     const calls = Object.entries(this.read().calls).filter(([key]) => keys.includes(key));
     this.#write({ calls: Object.fromEntries(calls), handedBack: [] });
+  }
+
+  /** The time by the endpoint's clock, since the visitor's may be wrong. */
+  #now(): string {
+    return new Date(Date.now() + (this.#link.http?.clockOffsetMs ?? 0)).toISOString();
   }
 
   #add({ key, token }: Job, note: CallNote): void {

@@ -224,7 +224,7 @@ export interface CallNote {
   title?: Title;
   /** The preview that the visitor confirmed, less any line that repeats an `askVisitor` value. */
   agreed?: Preview | undefined;
-  /** When the call was confirmed or ran, or else when staff answered it, as RFC 3339 text. */
+  /** When the call was confirmed or ran, or staff answered it: RFC 3339, by the endpoint's clock. */
   at?: string;
   /** How many messages the visitor had sent by its latest outcome. */
   exchange?: number;

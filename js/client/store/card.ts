@@ -196,7 +196,8 @@ export class CardStore<Request extends Question = Question> extends Observable<C
         ...problems,
         ...earlier.filter(({ code }) => !problems.some((p) => p.code === code)),
       ],
-      choices: verdict.choices ?? snapshot.choices,
+      // A refusal has the choices only as far as the first that was refused, so the rest stay.
+      choices: verdict.choices ? { ...snapshot.choices, ...verdict.choices } : snapshot.choices,
       ...(!isDenied && { escalation: verdict.escalation }),
       ...(preview && { preview, previewed: text }),
       ...(isNews && { news: { cause: "updated", before: snapshot.preview } }),

@@ -323,6 +323,8 @@ export class ChatStore extends Observable<ChatSnapshot> {
       }
     } finally {
       await this.#load(client);
+      // The reply may have thrown before its first event.
+      this.#outbox.delete(message as Logged);
       this.#activity = signal.reason === STOPPED ? "stopped" : "ready";
     }
     if (last?.type === "error") {

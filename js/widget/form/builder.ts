@@ -23,6 +23,8 @@ export interface BuilderOptions {
   outline: Outline;
   askVisitor: readonly string[];
   choices: Choices;
+  /** The choices that the call was proposed with. */
+  firstChoices: Choices;
   /**
    * Given when the card has a preview. The form is then folded away, but for the fields that must
    * be answered.
@@ -38,14 +40,15 @@ export class FormBuilder {
   readonly #shapes = new Shapes();
   readonly #groups: Groups;
   #fieldCount = 0;
-  #choices: Choices;
+  /** The choices of each check, newest first. */
+  readonly #choices: Choices[];
   /** For each member's element, the function that redraws it if its choices have changed. */
   readonly #refreshers = new Map<HTMLElement, () => void>();
 
   constructor(options: BuilderOptions) {
     this.#options = options;
     this.#groups = new Groups(options.wording.language, options.onChange);
-    this.#choices = options.choices;
+    this.#choices = [options.choices, options.firstChoices];
   }
 
   build(value: Piece): Field {
@@ -65,15 +68,15 @@ export class FormBuilder {
 
   /** Takes the choices that an edit has led to. Other fields are left alone, with their focus. */
   offer(choices: Choices): void {
-    this.#choices = choices;
+    this.#choices.unshift(choices);
     for (const [slot, refresh] of [...this.#refreshers]) {
       slot.isConnected ? refresh() : this.#refreshers.delete(slot);
     }
   }
 
   /** A list's choices are for its items, whether they are given for it or for each item. */
-  #offersAt({ pattern }: Place): Offers | undefined {
-    return this.#choices[pattern] ?? this.#choices[`${pattern}/*`];
+  #offersAt({ pattern }: Place, choices = this.#choices[0]): Offers | undefined {
+    return choices?.[pattern] ?? choices?.[`${pattern}/*`];
   }
 
   #field(place: Place): Field {
@@ -91,7 +94,8 @@ export class FormBuilder {
     const offers = isFixed(place) ? undefined : this.#offersAt(place);
     if (offers) {
       const isList = kind === "array" && !offers.some((offer) => Array.isArray(offer.value));
-      return offerField(place, offers, isList, wording);
+      const earlier = this.#choices.flatMap((choices) => this.#offersAt(place, choices) ?? []);
+      return offerField(place, { offers, earlier, isList }, wording);
     }
 
     // A value that is too large is shown as JSON text. At the top level only direct members count,

@@ -66,6 +66,7 @@ export class Card {
       outline,
       askVisitor: tool.askVisitor ?? [],
       choices,
+      firstChoices: store.request.choices ?? {},
       fold: preview?.lines.length ? { isOpen: isEdited } : undefined,
       wording: this.#wording,
       onChange: () => this.#edit(0),

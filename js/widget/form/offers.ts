@@ -32,8 +32,15 @@ function inHeldOrder(texts: string[], held: string[]): string[] {
   return [...kept, ...added];
 }
 
-/** With `isList` the choices are for a list's items, and any number of them can be ticked. */
-export function offerField(place: Place, offers: Offers, isList: boolean, wording: Wording): Field {
+/**
+ * With `isList` the choices are for a list's items, and any number of them can be ticked. `earlier`
+ * has the offers of earlier checks, which label a value that is no longer on offer.
+ */
+export function offerField(
+  place: Place,
+  { offers, earlier, isList }: { offers: Offers; earlier: Offers; isList: boolean },
+  wording: Wording,
+): Field {
   const { value, name, role, depth } = place;
   const { language } = wording;
   const items = isList ? [...(value?.children.values() ?? [])] : value ? [value] : [];
@@ -43,21 +50,25 @@ export function offerField(place: Place, offers: Offers, isList: boolean, wordin
     choice.text = held.find((text) => meaningOf(text) === meaningOf(choice.text)) ?? choice.text;
   }
 
+  // A value that is not on offer is still shown, since it is what would be sent.
+  const unoffered = [...held];
+  const ticked = offered.map(({ text }) => {
+    const index = unoffered.indexOf(text);
+    return index >= 0 && unoffered.splice(index, 1).length > 0;
+  });
+  const gone = unoffered.map((text) => {
+    const offer = earlier.find((each) => meaningOf(stringifyJson(each.value)) === meaningOf(text));
+    return choiceOf({ value: parseJson(text), label: offer?.label }, wording);
+  });
+
   // Radio buttons are grouped by name, which is only unique at the top.
   if (!isList && (offered.length > MAX_CHOICE_BUTTONS || depth > 1)) {
-    const shape = { ...place.shape, choices: offered };
+    const shape = { ...place.shape, choices: [...gone, ...offered] };
     const required = role !== "optional";
     return valueField(place, createControl({ ...place, shape, required, wording }), language);
   }
 
-  // A value that is not on offer is still shown, since it is what would be sent.
-  const choices = [...offered];
-  const unclaimed = [...held];
-  const ticked = offered.map(({ text }) => {
-    const index = unclaimed.indexOf(text);
-    return index >= 0 && unclaimed.splice(index, 1).length > 0;
-  });
-  choices.push(...unclaimed.map((text) => choiceOf({ value: parseJson(text) }, wording)));
+  const choices = [...offered, ...gone];
   if (!isList && role === "optional") {
     choices.push({ text: "", title: language.say("card.unset") });
   }

@@ -163,6 +163,34 @@ test("choices are buttons, boxes or a list, and follow an edit", async (t) => {
   await becomes(answer, { arguments: last, preview: "costs-10" });
 });
 
+test("a choice that is taken meanwhile keeps its label, as a button and in a list", async (t) => {
+  const description = "Finds or books seats.";
+  const labelled = (name) => `lookup('free', {}).${name}.map(n, {'value': n, 'label': 'No. ' + n})`;
+  let free = { seats: [..."12"], rows: [..."12345678"] };
+  const chat = await openChat(t, {
+    tools: [
+      { name: "free", description, effect: "read", audiences: [], inputSchema: { type: "object" } },
+      toolOf(
+        { seat: text, row: text },
+        { description, choices: { "/seat": labelled("seats"), "/row": labelled("rows") } },
+      ),
+    ],
+    handlers: { free: () => free },
+    replies: [calling("order", { seat: "1", row: "8" })],
+  });
+  await chat.say("Book");
+  await chat.card.waitFor();
+  free = { seats: [..."23"], rows: [..."2345679"] };
+  await chat.press("Confirm");
+
+  await reads(chat.card.locator("[part=choice]"), "No. 2", "No. 3", "No. 1");
+  await reads(chat.card.locator("option:checked"), "No. 8");
+
+  await chat.card.getByRole("radio", { name: "No. 2" }).check();
+  await chat.card.locator("option", { hasText: "No. 9" }).waitFor({ state: "attached" });
+  await reads(chat.card.locator("option:checked"), "No. 8");
+});
+
 test("a guest is offered a record's choices once they have typed its email", async (t) => {
   const description = "Finds or changes an order.";
   const chat = await openChat(t, {

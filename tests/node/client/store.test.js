@@ -98,3 +98,58 @@ test("confirming during an edit waits for its check, and never accepts an unseen
   await replied;
   assert.deepEqual(runs, [{ name: "book", n: 3 }]);
 });
+
+test("a receipt has the server's time, however wrong the page's clock is", async (t) => {
+  const site = await startSite(t, {
+    tools: [tool("book"), tool("note", { confirm: "none" })],
+    replies: [calling(call("book"), call("note"))],
+  });
+  site.network = async (_path, pass) => {
+    const response = await pass();
+    response.headers.set("date", "Sat, 03 Feb 2001 04:05:06 GMT");
+    return response;
+  };
+  const store = new ChatStore({ connect: () => site.connect({ confirm: () => true }) });
+  await store.send("Book");
+  const days = store.snapshot.entries.flatMap(({ receipt }) => receipt?.at.slice(0, 10) ?? []);
+  assert.deepEqual(days, ["2001-02-03", "2001-02-03"]);
+});
+
+test("a message is shown once when the page's own identity function throws", async (t) => {
+  const site = await startSite(t, { tools: [tool("book")] });
+  let identity = () => undefined;
+  const store = new ChatStore({ connect: () => site.connect({ identity: () => identity() }) });
+  const texts = () => store.snapshot.entries.map(({ text }) => text);
+  await store.resume();
+
+  identity = () => Promise.reject(new Error("No token."));
+  await store.send("Hello");
+  assert.equal(store.snapshot.error.message, "No token.");
+  assert.deepEqual(texts(), ["Hello"]);
+
+  identity = () => undefined;
+  await store.retry();
+  assert.deepEqual(texts(), ["Hello", "Done."]);
+});
+
+test("a receipt leaves out a line that repeats a number which the visitor typed", async (t) => {
+  const policy = {
+    properties: { pin: { type: "integer" } },
+    askVisitor: ["pin"],
+    preview: [...PRICE, { label: "PIN", value: "has(args.pin) ? args.pin : 0" }],
+  };
+  const { store, card } = await open(t, {
+    tools: [tool("book", policy)],
+    replies: [calling(call("book", { n: 1 }))],
+  });
+  const replied = store.send("Book");
+  const shown = await card();
+  await shown.edit('{"n":1,"pin":75011}');
+  await shown.confirm(shown.snapshot.preview, false);
+  await replied;
+  const { lines } = store.snapshot.entries[1].receipt.agreed;
+  assert.deepEqual(
+    lines.map(({ label }) => label),
+    ["Price"],
+  );
+});
