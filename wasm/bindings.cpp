@@ -48,14 +48,15 @@ std::string_view fetchRecord(std::string_view tool, std::string_view arguments) 
   return windowText(start, window.used);
 }
 
-/// The window holds a line of context, the arguments up to `length`, and then the user up to `end`.
+/// The window holds the arguments up to `length`, and then the user up to `end`. With `hasContext`,
+/// a line with the rest of the context comes first.
 std::size_t checkWithContextInWindow(const Gate& gate, std::size_t position, std::size_t length,
-                                     std::size_t end, double now, bool canFetch) {
+                                     std::size_t end, double now, bool hasContext, bool canFetch) {
   window.used = end;
-  const std::size_t line = windowText(0, length).find('\n');
-  return replyInWindow(gate.checkTool(position, windowText(line + 1, length),
+  const std::size_t start = hasContext ? windowText(0, length).find('\n') + 1 : 0;
+  return replyInWindow(gate.checkTool(position, windowText(start, length),
                                       static_cast<std::int64_t>(now), windowText(length, end),
-                                      windowText(0, line), canFetch ? fetchRecord : nullptr));
+                                      windowText(0, start), canFetch ? fetchRecord : nullptr));
 }
 
 std::size_t validateInWindow(const Schema& schema, std::size_t length) {

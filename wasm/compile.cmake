@@ -12,6 +12,9 @@ add_compile_options("SHELL:-mllvm -inline-call-penalty=0")
 
 set(fast -O2 -fno-vectorize -fno-unroll-loops)
 set_source_files_properties(
-  src/schema/scan/scanner.cpp src/schema/scan/scalars.cpp src/schema/predicates.cpp src/rules/read.cpp
-  src/rules/write.cpp src/rules/evaluator.cpp src/gate/conformity.cpp
+  src/schema/scan/scanner.cpp src/schema/scan/scalars.cpp src/schema/predicates.cpp
+  src/text/address.cpp
+  src/rules/read.cpp src/rules/write.cpp src/rules/evaluator.cpp src/rules/value.cpp
+  src/rules/comparisons.cpp
+  src/gate/conformity.cpp src/gate/policy.cpp
   PROPERTIES COMPILE_OPTIONS "${fast}" SKIP_PRECOMPILE_HEADERS ON)

@@ -22,6 +22,7 @@ export interface BoundGate extends Bound {
     length: number,
     end: number,
     now: number,
+    hasContext: boolean,
     canFetch: boolean,
   ): number;
   reads(tool: Text): string;

@@ -66,10 +66,11 @@ export class Checker {
     let length = -1;
     let end = -1;
     let now = 0;
+    let others = "";
     if (shortcut && needsContext) {
-      const others = otherMembers(context, known);
+      others = otherMembers(context, known);
       now = nowOf(context, known);
-      length = core.send(others ? `{${others.slice(1)}}\n${text}` : `\n${text}`);
+      length = core.send(others ? `{${others.slice(1)}}\n${text}` : text);
       end = length < 0 ? length : core.append(length, context?.user ?? null);
     } else if (shortcut) {
       end = core.send(text);
@@ -83,9 +84,9 @@ export class Checker {
       if (!needsContext) {
         replied = gate.checkInWindow(index, end, context?.stage === "confirmed", !!context?.strict);
       } else if (fetcher) {
-        replied = this.#checkFetching(fetcher, index, length, end, now);
+        replied = this.#checkFetching(fetcher, index, length, end, now, !!others);
       } else {
-        replied = gate.checkWithContextInWindow(index, length, end, now, false);
+        replied = gate.checkWithContextInWindow(index, length, end, now, !!others, false);
       }
       if (replied < 0) {
         return this.#checkInFull(name, text, contextText(context, known));
@@ -98,7 +99,7 @@ export class Checker {
   }
 
   /** Apart from `check`, whose variables would all cost more if a closure held them. */
-  #checkFetching(fetcher: Fetcher, ...given: [number, number, number, number]): number {
+  #checkFetching(fetcher: Fetcher, ...given: [number, number, number, number, boolean]): number {
     const { core, owned: gate } = this.#handle;
     return core.fetching(fetcher, () => gate.checkWithContextInWindow(...given, true));
   }
