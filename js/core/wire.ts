@@ -82,13 +82,13 @@ export function results(
   answers: readonly Answer[],
 ): Message[] {
   // Only what the model may see is handed over.
-  const told = answers.map(({ call, outcome }) => {
+  const visible = answers.map(({ call, outcome }) => {
     const isWhole = [call?.id, call?.name, outcome?.status].every((key) => typeof key === "string");
     expect(isWhole, "each answer to be { call: { id, name }, outcome: { status } }");
     const { status, result, problems, edited, view } = outcome;
     return { id: call.id, name: call.name, status, result, problems, edited, view: view && true };
   });
-  return askForMessages(gate, "results", format, told);
+  return askForMessages(gate, "results", format, visible);
 }
 
 export function userMessages(

@@ -1,7 +1,7 @@
-// The judge of arguments cannot make these allowances, and needs a document, which costs ten times
-// what reading a record does. So this walks the values themselves, with the judge's own tests of
-// strings and numbers. tests/node/core/typed-records.test.js compares the two on the JSON Schema
-// suite.
+// Checks a record against its schema. The validator of arguments (schema/judge) cannot make the
+// allowances that conformity.hpp lists, and needs a JSON document, which costs ten times what
+// reading a record does. So this walks the rules' own values, and shares the validator's tests of
+// strings and numbers. tests/node/core/typed-records.test.js compares the two.
 #include "gate/conformity.hpp"
 
 #include <algorithm>

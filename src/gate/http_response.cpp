@@ -202,12 +202,12 @@ class Reading {
       return;
     }
     // With a `value`, the pointers of `result` are into that, and the rest of the body is unlisted.
-    std::string told(json_.empty() ? "null" : json_);
+    std::string whole(json_.empty() ? "null" : json_);
     if (tool_.response.value) {
       const Value value = scope_.evaluate(*tool_.response.value);
-      told = rules::write(value.isError() ? Value() : value, check_.work);
+      whole = rules::write(value.isError() ? Value() : value, check_.work);
     }
-    const std::string listed = privacy::trim(tool_, told, exchange_.arguments).result;
+    const std::string listed = privacy::trim(tool_, whole, exchange_.arguments).result;
     const bool isEmpty = listed == "{}" || listed == "[]" || listed == "null";
     meaning_.refusal = isEmpty ? answered({"."}) : answered({": ", listed});
   }

@@ -56,7 +56,7 @@ struct Binding {
   bool takesKeys = false;
   /// Which variable, `let` or local it reads, or the first local that a macro sets.
   std::size_t slot = 0;
-  /// One more than its position in Program::conditions(), or 0.
+  /// One more than its position in Program::conditions, or 0.
   std::size_t condition = 0;
   const Function* function = nullptr;
   /// For `matches` with a literal pattern.

@@ -35,9 +35,9 @@ inline constexpr Kinds kKeys = kBooleans | kNumbers | kTexts;
 inline constexpr Kinds kScalars = kBooleans | kNumbers | kTexts | kTimes;
 inline constexpr Kinds kAnyKind = kNullKind | kScalars | kCollections;
 
-/// Who vouches for a shape. Of two shapes together, the later one here does.
+/// Where a shape was declared. A choice between two shapes has whichever origin is listed later.
 enum class Origin : std::uint8_t {
-  /// Nobody: it is part of a record that no schema describes.
+  /// Nowhere: it is part of a record that no schema describes.
   kUndeclared,
   kLiteral,
   kComputed,
@@ -68,7 +68,7 @@ class Shape {
 
   Kinds kinds;
   Origin origin;
-  /// As a text, it is never decimal.
+  /// If it is text, that is never decimal, so it cannot stand for a number.
   bool isWording = false;
   /// How many shapes are asked in order to answer for this one.
   std::uint16_t weight = 1;
