@@ -1,8 +1,9 @@
 // What the converters share. Nothing in this folder does I/O, so it also runs in a page.
 import type { Egress, ToolDeclaration, ToolPolicy } from "../core/manifest.js";
+import { isObject } from "../server/config/check.js";
 
 /** An object of a foreign document, of which nothing is known yet. */
-export type Given = Record<string, unknown>;
+export type JsonObject = Record<string, unknown>;
 
 export type ConvertedTool = ToolDeclaration & ToolPolicy;
 
@@ -12,15 +13,13 @@ export interface Conversion {
   notes: string[];
 }
 
+export const FOR_STAFF = 'Tools are for the audience "staff", unless --public names them.';
+
 /** The longest name of a tool or of an argument that every provider accepts. */
 const MAX_NAME_LENGTH = 64;
 
-export function isGiven(value: unknown): value is Given {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function objectOf(value: unknown): Given {
-  return isGiven(value) ? value : {};
+export function objectOf(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
 }
 
 export function listOf(value: unknown): unknown[] {

@@ -1,5 +1,7 @@
 // Where a JSON Schema keeps other schemas.
-import { type Given, isGiven } from "./conversion.js";
+
+import { isObject } from "../server/config/check.js";
+import type { JsonObject } from "./conversion.js";
 
 /** Their schemas apply to the same value as the schema that holds them. */
 export const IN_PLACE = ["allOf", "anyOf", "oneOf", "not", "if", "then", "else"];
@@ -27,7 +29,7 @@ function asObject(value: unknown): unknown {
 
 function changeKeyword(keyword: string, given: unknown, change: Change): unknown {
   const value = asObject(given);
-  if (BY_NAME.includes(keyword) && isGiven(value)) {
+  if (BY_NAME.includes(keyword) && isObject(value)) {
     const members = Object.entries(value);
     return Object.fromEntries(members.map(([name, one]) => [name, change(asObject(one), keyword)]));
   }
@@ -40,7 +42,7 @@ function changeKeyword(keyword: string, given: unknown, change: Change): unknown
 }
 
 /** A copy of `schema` in which `change` has replaced each schema one level down. */
-export function mapSubschemas(schema: Given, change: Change): Given {
+export function mapSubschemas(schema: JsonObject, change: Change): JsonObject {
   return Object.fromEntries(
     Object.entries(schema).map(([keyword, value]) => [
       keyword,

@@ -1,13 +1,7 @@
 // From the tools of an MCP server, or of an OpenAI or Anthropic request, to a manifest's.
 import type { JsonSchema, ToolPolicy } from "../core/manifest.js";
-import {
-  type Conversion,
-  type Given,
-  isGiven,
-  objectOf,
-  portableName,
-  textOf,
-} from "./conversion.js";
+import { isObject } from "../server/config/check.js";
+import { type Conversion, type JsonObject, objectOf, portableName, textOf } from "./conversion.js";
 
 const NO_ARGUMENTS = { type: "object", properties: {}, additionalProperties: false };
 
@@ -20,8 +14,8 @@ const KNOWN_KEY = new RegExp(
 
 /** The list itself, one tool alone, a request or a result that has `tools`, or a JSON-RPC response. */
 function listIn(value: unknown): unknown {
-  if (!isGiven(value) || value.tools) {
-    return isGiven(value) ? value.tools : value;
+  if (!isObject(value) || value.tools) {
+    return isObject(value) ? value.tools : value;
   }
   const isTool = ["function", "parameters", "input_schema", "inputSchema"].some(
     (key) => key in value,
@@ -30,15 +24,15 @@ function listIn(value: unknown): unknown {
 }
 
 /** The members of a function tool. Undefined for one that a provider runs or that takes free text. */
-function functionOf(given: Given): Given | undefined {
-  if (isGiven(given.function)) {
+function functionOf(given: JsonObject): JsonObject | undefined {
+  if (isObject(given.function)) {
     return given.function;
   }
   const isFunction = given.type === "function" || given.type === undefined;
   return isFunction || "input_schema" in given ? given : undefined;
 }
 
-function policyOf(annotations: Given): ToolPolicy {
+function policyOf(annotations: JsonObject): ToolPolicy {
   if (annotations.readOnlyHint === true) {
     return { effect: "read" };
   }
@@ -53,7 +47,7 @@ function policyOf(annotations: Given): ToolPolicy {
  */
 export function convertToolList(value: unknown, place: string): Conversion | undefined {
   const list = listIn(value);
-  if (!Array.isArray(list) || !list.every(isGiven)) {
+  if (!Array.isArray(list) || !list.every(isObject)) {
     return undefined;
   }
 
@@ -91,7 +85,7 @@ export function convertToolList(value: unknown, place: string): Conversion | und
       description: textOf(given.description) ?? title ?? "",
       ...policyOf(annotations),
       inputSchema: schema as JsonSchema,
-      ...(isGiven(given.outputSchema) && { outputSchema: given.outputSchema }),
+      ...(isObject(given.outputSchema) && { outputSchema: given.outputSchema }),
       ...(written.let && { let: written.let }),
       ...(written.rules && { rules: written.rules }),
     });

@@ -19,7 +19,11 @@ export const FROM_FLAGS = {
   },
   server: { value: "URL", help: "Where the API, or the PHP route, answers." },
   only: { value: "TOOL", multiple: true, help: "OpenAPI: take this operation or tag, not all." },
-  public: { value: "TOOL", multiple: true, help: "OpenAPI: let anyone call it, not only staff." },
+  public: {
+    value: "TOOL",
+    multiple: true,
+    help: "OpenAPI, PHP: let anyone call it, not only staff.",
+  },
 } as const;
 
 const WHAT =
@@ -67,7 +71,7 @@ async function refusal(tool: ConvertedTool): Promise<string | undefined> {
 }
 
 /** A manifest has a limit of size, and its tools work without their `outputSchema`. */
-function fitted({ tools, notes }: Conversion): Conversion {
+function withinSizeLimit({ tools, notes }: Conversion): Conversion {
   if (Buffer.byteLength(stringifyJson(tools)) < MAX_FILE_BYTES) {
     return { tools, notes };
   }
@@ -95,16 +99,18 @@ export async function convertFrom(
   const source = await (address ? download(address) : Source.read(place));
   const value = await dataOf(source, WHAT, { type: ["object", "array"] });
   if (isOpenApi(value)) {
-    return fitted(await convertOpenApi(value, { place, server, address, only, open, refusal }));
+    return withinSizeLimit(
+      await convertOpenApi(value, { place, server, address, only, open, refusal }),
+    );
   }
-  refuseFlags(values, ["only", "public"], "an OpenAPI document");
+  refuseFlags(values, ["only"], "an OpenAPI document");
   if (isPhpList(value)) {
     if (!server) {
       throw new UsageError("Give the address of the PHP route with --server.");
     }
-    return convertPhpList(value, server, place);
+    return convertPhpList(value, { route: server, place, open });
   }
-  refuseFlags(values, ["server"], "an OpenAPI document or the PHP adapter's list");
+  refuseFlags(values, ["server", "public"], "an OpenAPI document or the PHP adapter's list");
   const conversion = convertToolList(value, place);
   if (!conversion) {
     throw new Error(`Expected ${WHAT} in ${place}.`);

@@ -3,7 +3,8 @@ import type { HttpMethod, ToolPolicy } from "../../core/manifest.js";
 import {
   type Conversion,
   type ConvertedTool,
-  type Given,
+  FOR_STAFF,
+  type JsonObject,
   listOf,
   objectOf,
   portableName,
@@ -34,8 +35,8 @@ interface Entry {
   method: string;
   path: string;
   name: string;
-  pathItem: Given;
-  operation: Given;
+  pathItem: JsonObject;
+  operation: JsonObject;
 }
 
 const EFFECTS: Record<string, ToolPolicy["effect"]> = {
@@ -50,7 +51,7 @@ const EFFECTS: Record<string, ToolPolicy["effect"]> = {
 /** The keys of a path item that are not operations. */
 const NOT_METHOD = /^(summary|description|servers|parameters|x-.*)$/;
 
-export function isOpenApi(value: unknown): value is Given {
+export function isOpenApi(value: unknown): value is JsonObject {
   const { openapi, swagger } = objectOf(value);
   return (openapi ?? swagger) !== undefined;
 }
@@ -66,7 +67,7 @@ function reasonOf(error: unknown): string {
   throw error;
 }
 
-function entriesOf(root: Given, notes: string[]): Entry[] {
+function entriesOf(root: JsonObject, notes: string[]): Entry[] {
   const entries: Entry[] = [];
   const taken = new Set<string>();
   for (const [path, item] of Object.entries(objectOf(root.paths))) {
@@ -100,7 +101,7 @@ function named(entries: Entry[], names: string[], withTags: boolean, place: stri
 }
 
 /** The address to which an operation's path is appended. */
-function baseOf(root: Given, { pathItem, operation }: Entry, options: OpenApiOptions): string {
+function baseOf(root: JsonObject, { pathItem, operation }: Entry, options: OpenApiOptions): string {
   const { url, variables } = objectOf(
     [operation, pathItem, root].flatMap(({ servers }) => listOf(servers))[0],
   );
@@ -125,7 +126,7 @@ function baseOf(root: Given, { pathItem, operation }: Entry, options: OpenApiOpt
   return base.origin + base.pathname.replace(/\/+$/, "");
 }
 
-function toolOf(root: Given, entry: Entry, isOpen: boolean, options: OpenApiOptions) {
+function toolOf(root: JsonObject, entry: Entry, isOpen: boolean, options: OpenApiOptions) {
   const { method, path, name, pathItem } = entry;
   const [operation, shared] = root.swagger
     ? [upgradeOperation(root, entry.operation, pathItem.parameters), []]
@@ -192,7 +193,10 @@ function toolOf(root: Given, entry: Entry, isOpen: boolean, options: OpenApiOpti
 }
 
 /** Throws if the document, or what `options` ask of it, gives no tool. */
-export async function convertOpenApi(given: Given, options: OpenApiOptions): Promise<Conversion> {
+export async function convertOpenApi(
+  given: JsonObject,
+  options: OpenApiOptions,
+): Promise<Conversion> {
   const { place, only, open = [] } = options;
   const root = /^2(\.0)?$/.test(String(given.swagger))
     ? upgradeRoot(given, options.address)
@@ -230,7 +234,7 @@ export async function convertOpenApi(given: Given, options: OpenApiOptions): Pro
     throw new Error([`No operation of ${place} can be a tool.`, ...notes].join("\n  "));
   }
   if (tools.some(({ audiences }) => audiences)) {
-    notes.push('Tools are for the audience "staff", unless --public names them.');
+    notes.push(FOR_STAFF);
   }
   return { tools, notes: [...new Set(notes)] };
 }

@@ -1,5 +1,7 @@
 // Finding things in an OpenAPI document.
-import { type Given, isGiven, listOf, objectOf } from "../conversion.js";
+
+import { isObject } from "../../server/config/check.js";
+import { type JsonObject, listOf, objectOf } from "../conversion.js";
 
 /** Why an operation cannot be a tool. Its message completes "Left out GET /path: ". */
 export class Unsupported extends Error {}
@@ -11,7 +13,7 @@ const MAX_STEPS = 50_000;
 export class Document {
   #steps = 0;
 
-  constructor(readonly root: Given) {}
+  constructor(readonly root: JsonObject) {}
 
   /** What a `$ref` points at. */
   target(reference: string): unknown {
@@ -25,13 +27,13 @@ export class Document {
       if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) {
         throw new Unsupported(`it refers to ${reference}, which the document does not have.`);
       }
-      value = (value as Given)[key];
+      value = (value as JsonObject)[key];
     }
     return value;
   }
 
   /** A parameter, body, response, path or scheme, with its references followed. */
-  follow(given: unknown): Given {
+  follow(given: unknown): JsonObject {
     let value = objectOf(given);
     const seen = new Set<string>();
     while (typeof value.$ref === "string") {
@@ -49,7 +51,7 @@ export class Document {
    * A schema and those that it joins through `$ref` and the keywords `through`, outermost first and
    * each once.
    */
-  partsOf(schema: unknown, through = ["allOf"]): Given[] {
+  partsOf(schema: unknown, through = ["allOf"]): JsonObject[] {
     const parts = new Set([schema]);
     for (const part of parts) {
       this.step();
@@ -61,7 +63,7 @@ export class Document {
         parts.add(joined);
       }
     }
-    return [...parts].filter(isGiven);
+    return [...parts].filter(isObject);
   }
 
   step(): void {
@@ -74,7 +76,7 @@ export class Document {
 export const ALL_BRANCHES = ["allOf", "anyOf", "oneOf"];
 
 /** As OpenAPI 3.0 and Swagger 2 say it. */
-export function isNullable(schema: Given): boolean {
+export function isNullable(schema: JsonObject): boolean {
   return (schema.nullable ?? schema["x-nullable"]) === true;
 }
 

@@ -1,14 +1,14 @@
 // An operation's parameters and body, as a tool's arguments and the template that sends them.
 import type { HttpMethod, HttpTemplate, JsonSchema } from "../../core/manifest.js";
-import { type Given, listOf, objectOf, portableName, textOf } from "../conversion.js";
+import { type JsonObject, listOf, objectOf, portableName, textOf } from "../conversion.js";
 import { ALL_BRANCHES, type Document, isPlainJson, jsonContent, Unsupported } from "./document.js";
 import { RequestSchemas } from "./schemas.js";
 
 export interface Operation {
   method: HttpMethod;
   path: string;
-  parameters: Given[];
-  body: Given | undefined;
+  parameters: JsonObject[];
+  body: JsonObject | undefined;
 }
 
 export interface Request {
@@ -35,19 +35,19 @@ const SEPARATORS: Record<string, string> = {
 /** A body with no other keywords loses nothing when its properties stand beside the parameters. */
 const FLAT_KEYWORDS = ["type", "properties", "required", "title", "description", "examples"];
 
-function isFlat({ additionalProperties, ...schema }: Given): boolean {
+function isFlat({ additionalProperties, ...schema }: JsonObject): boolean {
   const isObject = (schema.type ?? "object") === "object" && schema.properties !== undefined;
   const keywords = Object.keys(schema);
   return isObject && !additionalProperties && keywords.every((key) => FLAT_KEYWORDS.includes(key));
 }
 
 /** The schema of a value that the model must spell as text, in the way that `how` says. */
-function spelt(description: unknown, how: string): Given {
+function asText(description: unknown, how: string): JsonObject {
   return { type: "string", description: `${textOf(description) ?? ""} ${how}`.trim() };
 }
 
-function joinedText(description: unknown, style: unknown): Given {
-  return spelt(description, `Separate several values with "${SEPARATORS[String(style)] ?? ","}".`);
+function joinedText(description: unknown, style: unknown): JsonObject {
+  return asText(description, `Separate several values with "${SEPARATORS[String(style)] ?? ","}".`);
 }
 
 class Builder {
@@ -76,7 +76,7 @@ class Builder {
     return `{${name}}`;
   }
 
-  addParameter(parameter: Given): void {
+  addParameter(parameter: JsonObject): void {
     const { in: place, style, content } = parameter;
     const name = String(parameter.name);
     const templates = this.#templates.get(place);
@@ -124,7 +124,7 @@ class Builder {
   }
 
   /** A form nests with brackets, so a field that the document spells otherwise becomes text. */
-  #formField(name: string, schema: unknown, { style, explode }: Given): unknown {
+  #formField(name: string, schema: unknown, { style, explode }: JsonObject): unknown {
     const { type, items, description, $ref } = objectOf(schema);
     const shared = this.#schemas.definitions.get(String($ref).replace("#/$defs/", ""));
     const types = [type, objectOf(shared).type].flat();
@@ -132,7 +132,7 @@ class Builder {
       return schema;
     }
     if (types.includes("object")) {
-      return spelt(description, "Write it as JSON.");
+      return asText(description, "Write it as JSON.");
     }
     if (!types.includes("array")) {
       return schema;
@@ -145,7 +145,7 @@ class Builder {
     return this.#formField(name, description ? { ...item, description } : item, {});
   }
 
-  addBody(body: Given, method: HttpMethod): void {
+  addBody(body: JsonObject, method: HttpMethod): void {
     const offered = objectOf(body.content);
     const form = Object.keys(offered).find((type) => FORM.test(type));
     const json = jsonContent(offered);

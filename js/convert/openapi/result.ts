@@ -1,7 +1,7 @@
 // A response as the document describes it: its `outputSchema`, and the fields that the model may
 // see, which are those described and no others.
 import { pointerTo } from "../../core/pointer.js";
-import { type Given, listOf, objectOf } from "../conversion.js";
+import { type JsonObject, listOf, objectOf } from "../conversion.js";
 import {
   ALL_BRANCHES,
   type Document,
@@ -29,14 +29,14 @@ interface Place {
   /** Any of these may describe the value there. */
   schemas: unknown[];
   /** The schemas of the values that hold it. */
-  above: Given[];
+  above: JsonObject[];
   /** Its part of the `outputSchema`, to be filled in. */
-  shape: Given;
+  shape: JsonObject;
 }
 
 export interface Result {
   pointers: string[];
-  outputSchema?: Given | undefined;
+  outputSchema?: JsonObject | undefined;
   /** The media type to ask for, unless that is plain JSON. */
   accept?: string | undefined;
   /** The deepest fields are not listed. */
@@ -45,12 +45,12 @@ export interface Result {
 
 const READABLE = /^text\/|xml/;
 
-function isSecret({ writeOnly, format }: Given): boolean {
+function isSecret({ writeOnly, format }: JsonObject): boolean {
   return writeOnly === true || format === "password";
 }
 
 /** The schemas of a value's members and items, by name, or under "*". */
-function childrenOf(parts: Given[]): Map<string, unknown[]> {
+function childrenOf(parts: JsonObject[]): Map<string, unknown[]> {
   const children = new Map<string, unknown[]>();
   const add = (token: string, schema: unknown) =>
     children.set(token, [...(children.get(token) ?? []), schema]);
@@ -78,7 +78,7 @@ function allowedBy(
   document: Document,
   schemas: unknown[],
   keyword: "type" | "enum",
-  outer: Given[] = [],
+  outer: JsonObject[] = [],
 ): unknown[] | undefined {
   const allowed = new Set<unknown>();
   for (const schema of schemas) {
@@ -136,7 +136,7 @@ function fieldsOf(document: Document, schemas: unknown[]) {
     const { pointer, schemas, above, shape } = place;
     const parts = schemas.flatMap((schema) => document.partsOf(schema, ALL_BRANCHES));
     const children = childrenOf(parts);
-    const repeats = (part: Given) => above.filter((other) => other === part).length;
+    const repeats = (part: JsonObject) => above.filter((other) => other === part).length;
     if (parts.some(isSecret)) {
       secret.push(pointer);
       continue;
@@ -150,7 +150,7 @@ function fieldsOf(document: Document, schemas: unknown[]) {
       shown.push(pointer);
     }
     const within = [...above, ...new Set(parts)];
-    const named = new Map<string, Given>();
+    const named = new Map<string, JsonObject>();
     for (const [token, ofChild] of children) {
       const inner = {};
       places.push({
@@ -181,7 +181,7 @@ export function resultOf(document: Document, responses: unknown, isRead: boolean
     Object.entries(objectOf(responses))
       .filter(([code]) => status.test(code))
       .map(([, response]) => objectOf(document.follow(response).content));
-  const schemasOf = (contents: Given[]) =>
+  const schemasOf = (contents: JsonObject[]) =>
     contents.flatMap((content) => [jsonContent(content)?.schema ?? []].flat());
 
   const listed = contentsOf(/^2/);

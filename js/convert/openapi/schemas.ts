@@ -1,6 +1,7 @@
 // From the schemas of a request, in either version of OpenAPI, to plain JSON Schema that stands alone.
 import { stringifyJson } from "../../core/json.js";
-import { type Given, isGiven, listOf, objectOf, portableName } from "../conversion.js";
+import { isObject } from "../../server/config/check.js";
+import { type JsonObject, listOf, objectOf, portableName } from "../conversion.js";
 import { IN_PLACE, mapSubschemas } from "../subschemas.js";
 import { ALL_BRANCHES, type Document, isNullable } from "./document.js";
 
@@ -17,7 +18,7 @@ const ANNOTATIONS = ["title", "description", "default", "examples", "deprecated"
 const BRANCHES = [...ALL_BRANCHES, "then", "else"];
 
 /** One schema that says all that `parts` do, or undefined if they set a keyword differently. */
-function merge(parts: Given[]): Given | undefined {
+function merge(parts: JsonObject[]): JsonObject | undefined {
   const merged = new Map<string, unknown>();
   for (const [keyword, value] of parts.flatMap(Object.entries)) {
     const earlier = merged.get(keyword);
@@ -40,14 +41,14 @@ function merge(parts: Given[]): Given | undefined {
 }
 
 /** One part, without what joins it to the others and without the properties `unsent`. */
-function ownKeywords(part: Given, unsent: Set<string>): Given {
+function ownKeywords(part: JsonObject, unsent: Set<string>): JsonObject {
   const { allOf: _, ...own } = Object.fromEntries(
     Object.entries(part).filter(([keyword]) => !DROPPED.test(keyword)),
   );
   if (STORAGE_FORMATS.includes(own.format as string)) {
     delete own.format;
   }
-  if (isGiven(own.properties)) {
+  if (isObject(own.properties)) {
     const sent = Object.entries(own.properties).filter(([name]) => !unsent.has(name));
     own.properties = Object.fromEntries(sent);
   }
@@ -62,7 +63,7 @@ function ownKeywords(part: Given, unsent: Set<string>): Given {
   return own;
 }
 
-function orNull(schema: Given): Given {
+function orNull(schema: JsonObject): JsonObject {
   const { type, enum: values } = schema;
   if (typeof type !== "string" || IN_PLACE.some((keyword) => keyword in schema)) {
     return { anyOf: [schema, { type: "null" }] };
@@ -83,8 +84,8 @@ export class RequestSchemas {
    * The schema itself is written out, even if it is a reference. `outer` are the schemas of which it
    * is a branch.
    */
-  convert(schema: unknown, outer: Given[] = []): unknown {
-    if (!isGiven(schema)) {
+  convert(schema: unknown, outer: JsonObject[] = []): unknown {
+    if (!isObject(schema)) {
       return schema;
     }
     const joined = this.document.partsOf(schema);
@@ -107,7 +108,7 @@ export class RequestSchemas {
     return parts.some(isNullable) ? orNull(converted) : converted;
   }
 
-  #readOnlyNames(parts: Given[]): string[] {
+  #readOnlyNames(parts: JsonObject[]): string[] {
     return parts
       .flatMap(({ properties }) => Object.entries(objectOf(properties)))
       .filter(([, schema]) =>

@@ -17,7 +17,7 @@ function secretName(scheme: string): string {
 }
 
 /** The header, its prefix and what the secret holds. */
-function carrierOf(document: Document, name: string): [string, string | undefined, string] {
+function headerOf(document: Document, name: string): [string, string | undefined, string] {
   const schemes = objectOf(objectOf(document.root.components).securitySchemes);
   const { type, in: place, name: key, scheme } = document.follow(schemes[name]);
   const kind = [type, place ?? scheme].join(" ").trim().toLowerCase();
@@ -43,7 +43,7 @@ function carrierOf(document: Document, name: string): [string, string | undefine
 function credentialsFor(document: Document, names: string[]): Credentials {
   const headers = new Map<string, SecretHeader>();
   const notes = names.map((name) => {
-    const [header, prefix, content] = carrierOf(document, name);
+    const [header, prefix, content] = headerOf(document, name);
     if (headers.has(header)) {
       throw new Unsupported(`two of its security schemes need the header ${header}.`);
     }

@@ -1,10 +1,10 @@
 // Swagger 2 in the shape of OpenAPI 3.0, as far as tools need it. References keep their targets, such
 // as "#/definitions/Order", since the document keeps those members.
-import { type Given, listOf, objectOf } from "../conversion.js";
+import { type JsonObject, listOf, objectOf } from "../conversion.js";
 import { Document } from "./document.js";
 
 /** The `style` and `explode` of each `collectionFormat` that has them. */
-const ENCODINGS: Record<string, Given> = {
+const ENCODINGS: Record<string, JsonObject> = {
   csv: { explode: false },
   ssv: { style: "spaceDelimited", explode: false },
   pipes: { style: "pipeDelimited", explode: false },
@@ -12,25 +12,25 @@ const ENCODINGS: Record<string, Given> = {
   multi: { explode: true },
 };
 
-function mapValues(given: unknown, change: (value: Given) => unknown): Given {
+function mapValues(given: unknown, change: (value: JsonObject) => unknown): JsonObject {
   return Object.fromEntries(
     Object.entries(objectOf(given)).map(([key, value]) => [key, change(objectOf(value))]),
   );
 }
 
 /** Swagger 2 writes a parameter's schema among its other keys. */
-function parameterOf(given: Given): Given {
+function parameterOf(given: JsonObject): JsonObject {
   const { name, in: place, required, collectionFormat, allowEmptyValue: _, ...schema } = given;
   const encoding = schema.type === "array" && ENCODINGS[String(collectionFormat ?? "csv")];
   return { name, in: place, required, description: schema.description, schema, ...encoding };
 }
 
-function contentOf(types: unknown, media: Given, usual = "application/json"): Given {
+function contentOf(types: unknown, media: JsonObject, usual = "application/json"): JsonObject {
   const listed = listOf(types).length > 0 ? listOf(types) : [usual];
   return Object.fromEntries(listed.map((type) => [type, media]));
 }
 
-function bodyOf(parameters: Given[], consumes: unknown): Given | undefined {
+function bodyOf(parameters: JsonObject[], consumes: unknown): JsonObject | undefined {
   const body = parameters.find((parameter) => parameter.in === "body");
   const fields = parameters.filter((parameter) => parameter.in === "formData").map(parameterOf);
   if (fields.length === 0) {
@@ -49,7 +49,11 @@ function bodyOf(parameters: Given[], consumes: unknown): Given | undefined {
 }
 
 /** One operation, with the `shared` parameters of its path. */
-export function upgradeOperation(root: Given, operation: Given, shared: unknown): Given {
+export function upgradeOperation(
+  root: JsonObject,
+  operation: JsonObject,
+  shared: unknown,
+): JsonObject {
   const document = new Document(root);
   const { consumes = root.consumes, produces = root.produces } = operation;
   const parameters = [...listOf(shared), ...listOf(operation.parameters)].map((parameter) =>
@@ -69,7 +73,7 @@ export function upgradeOperation(root: Given, operation: Given, shared: unknown)
 }
 
 /** All but the operations. `address` is where the document was fetched. */
-export function upgradeRoot(root: Given, address: URL | undefined): Given {
+export function upgradeRoot(root: JsonObject, address: URL | undefined): JsonObject {
   // Secrets go with each request, so HTTPS is taken wherever the document allows it.
   const schemes = listOf(root.schemes ?? [address?.protocol.slice(0, -1) ?? "https"]);
   const origin = root.host

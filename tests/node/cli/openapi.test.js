@@ -419,3 +419,17 @@ test("a relative server is found from --server, or from where the document was f
   const { tools } = await readManifest(site.path("callgate.yaml"));
   assert.equal(tools[0].run.http.url, `${origin}/v1/a`);
 });
+
+test("an import that is too large for a manifest loads without its outputSchema", async (t) => {
+  const named = (count, value) =>
+    Object.fromEntries(Array.from({ length: count }, (_, index) => [`/n${index}`, value]));
+  // Nine responses of 50 fields, each with a value of 20 KB.
+  const schemas = { Long: { enum: ["x".repeat(20_000)] }, Wide: object(named(50, ref("Long"))) };
+  const paths = named(9, { get: { responses: { 200: json(ref("Wide")) } } });
+  const { out, manifest } = await imported(t, api(paths, { schemas }));
+  assert.match(out, /no room for each outputSchema/);
+  assert.deepEqual(
+    manifest.tools.map(({ outputSchema, result }) => [outputSchema, result.model.length]),
+    Array(9).fill([undefined, 50]),
+  );
+});
