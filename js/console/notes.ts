@@ -29,7 +29,7 @@ function ruleOf(view: View, tool: string | undefined, { rule: index, message }: 
   const templates =
     typeof rule?.message === "string" ? [rule.message] : Object.values(rule?.message ?? {});
   const fits = (template: string) =>
-    template.split(/\{\w+\}/).every((piece) => message.includes(piece));
+    template.split(/\{[^{}]*\}/).every((piece) => message.includes(piece));
   // An escalation's message is masked, which leaves only the kind of its rule to compare.
   const isSame = message === MASK ? rule?.otherwise === "staff" : templates.some(fits);
   return html`<strong>${view.words.entry.rule(index + 1)}</strong>

@@ -116,3 +116,11 @@ test("a logged rule counts once for a call, and a fault's entry has its place an
     /went wrong in the manifest Rule 3 record\.staus The value has no such field/,
   );
 });
+
+test("an entry shows the condition of a rule whose message quotes an amount", async (t) => {
+  const rule = { require: "amount < 10", message: "{amount:EUR} is too much." };
+  const { page, refund } = await openShop(t, [OWNED, rule]);
+  await refund("a");
+  const [seq] = entriesListed(await page("/journal?status=denied"));
+  assert.match(textOf(await page(`/journal/entry?seq=${seq}`)), /Rule 2 amount \S+ 10/);
+});
