@@ -10,9 +10,8 @@ import type { Circumstances } from "../testing/case.js";
 import { caseLines } from "../testing/case-text.js";
 import { PAST_CALLS, type PastCalls } from "../testing/fixtures.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "./command.js";
-import { describeVerdict, examine, examineAgain } from "./examine.js";
-import { dataOf } from "./files.js";
-import { expectTools, readFixtures } from "./fixtures.js";
+import { describeVerdict, examine, examineTurnCall } from "./examine.js";
+import { dataOf, expectTools, readFixtures } from "./files.js";
 import { CODE_FLAGS, jsonObject, oneOf, RECORD_FLAGS, refuseFlags } from "./flags.js";
 import { counted, print, printJson } from "./output.js";
 import { Reads } from "./reads.js";
@@ -34,11 +33,11 @@ const FLAGS = {
   ...CODE_FLAGS,
 } as const;
 
-async function contextOf(gate: Gate, values: Values<typeof FLAGS>): Promise<Circumstances> {
+async function circumstancesOf(gate: Gate, values: Values<typeof FLAGS>): Promise<Circumstances> {
   const { audience, user, now, calls, stage = "model", strict } = values;
   const given = new Source("--history", values.history ?? "{}");
   const history = (await dataOf(given, "lists of calls by tool", PAST_CALLS)) as PastCalls;
-  expectTools(gate, history, "--history");
+  expectTools(gate, Object.keys(history), "--history");
   return {
     audience,
     user: jsonObject("--user", user),
@@ -80,12 +79,12 @@ async function checkResponse(reads: Reads, file: string, values: Values<typeof F
   const { gate } = reads.site;
   const body = file === "-" ? await readInput() : await readText(file);
   const format = values.format ? oneOf("--format", values.format, FORMATS) : formatOf(gate, body);
-  const context = await contextOf(gate, values);
+  const context = await circumstancesOf(gate, values);
   const { history: _history, once: _once, ...known } = context;
   const { status, error, text, calls } = readTurn(gate, format, body, known);
   for (const call of calls) {
     const strict = context.strict ?? format.startsWith("openai-");
-    call.verdict = await examineAgain(reads, call, { ...context, strict });
+    call.verdict = await examineTurnCall(reads, call, { ...context, strict });
   }
   if (values.json) {
     printJson({ format, status, error, text, calls });
@@ -101,7 +100,7 @@ async function checkResponse(reads: Reads, file: string, values: Values<typeof F
 
 async function checkCall(reads: Reads, call: Call, values: Values<typeof FLAGS>) {
   const { gate } = reads.site;
-  const context = await contextOf(gate, values);
+  const context = await circumstancesOf(gate, values);
   const verdict = await examine(reads, call, context);
   if (values["as-case"]) {
     print(...caseLines(caseOf(gate, verdict, context), values.json ? "json" : "yaml"));

@@ -63,8 +63,7 @@ export function parseCommand(command: Command, args: string[]) {
   try {
     return parseArgs({ args, options: Object.fromEntries(options), allowPositionals: true });
   } catch (error) {
-    // Node's message ends with advice on operands that start with a dash, which is rarely the
-    // cause.
+    // Node's message ends with advice on operands that start with a dash, which seldom applies.
     throw new UsageError((error as Error).message.replace(/ To specify a positional.*/s, ""));
   }
 }

@@ -8,7 +8,7 @@ import { objectionsTo } from "../server/calls/validation.js";
 import { refinements } from "../server/plugins/handlers/handlers.js";
 import { type Circumstances, contextOf, explainedProblems } from "../testing/case.js";
 import { previewText } from "../wording/preview.js";
-import { describeProblem } from "./output.js";
+import { describeProblem, shorten } from "./output.js";
 import type { Reads } from "./reads.js";
 import type { Site } from "./site.js";
 
@@ -25,8 +25,8 @@ interface Fetched {
 /** How much of a value a line shows. `--json` has all of it. */
 const SHOWN_LENGTH = 300;
 
-/** What the schema object of a tool that is declared in code says of the checked arguments. */
-async function refinedAway({ gate, options }: Site, call: Call, context: CheckContext) {
+/** The denial that a Zod or similar schema gives, for a tool that is declared in code. */
+async function refinementDenial({ gate, options }: Site, call: Call, context: CheckContext) {
   const verdict = await gate.check(call, { ...context, defer: true });
   const schema = options.tools.find(({ name }) => name === verdict.tool)?.inputSchema;
   const problems = await objectionsTo(gate, {
@@ -36,16 +36,8 @@ async function refinedAway({ gate, options }: Site, call: Call, context: CheckCo
     onFailure: (error) => console.error(`callgate: validating ${verdict.tool} failed.`, error),
   });
   const { tool, run, effect, arguments: text, repairs } = verdict;
-  const denial = {
-    decision: "deny",
-    tool,
-    run,
-    effect,
-    arguments: text,
-    problems,
-    repairs,
-  } as const;
-  return problems.length > 0 ? toVerdict(denial) : undefined;
+  const denial = { tool, run, effect, arguments: text, problems, repairs };
+  return problems.length > 0 ? toVerdict({ decision: "deny", ...denial }) : undefined;
 }
 
 export async function examine(reads: Reads, call: Call, context: Circumstances): Promise<Verdict> {
@@ -67,7 +59,7 @@ export async function examine(reads: Reads, call: Call, context: Circumstances):
   }
 
   const given = contextOf({ ...context, now });
-  const denial = await refinedAway(reads.site, call, given);
+  const denial = await refinementDenial(reads.site, call, given);
   if (denial) {
     return denial;
   }
@@ -76,17 +68,14 @@ export async function examine(reads: Reads, call: Call, context: Circumstances):
   return toVerdict({ ...verdict, problems, ...(lookups.length > 0 && { lookups }) });
 }
 
-/** The whole verdict on a call of a turn. What the turn itself refused, as one cut short, stands. */
-export async function examineAgain(reads: Reads, call: TurnCall, context: Circumstances) {
+/** Checks a call of a model's turn with its look-ups, unless the turn has already denied it. */
+export async function examineTurnCall(reads: Reads, call: TurnCall, context: Circumstances) {
   const { name, arguments: text, verdict } = call;
   const isOpen = verdict.needs || verdict.decision !== "deny";
   return isOpen ? examine(reads, { name, arguments: text }, context) : verdict;
 }
 
-function shown(value: unknown): string {
-  const text = stringifyJson(value);
-  return text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
-}
+const shown = (value: unknown) => shorten(stringifyJson(value), SHOWN_LENGTH);
 
 /** Each look-up and value, and what the card would have. */
 function describeFindings({ lookups = [], trace = [], choices = {}, preview }: Verdict): string[] {
@@ -125,11 +114,15 @@ export function describeReasons(verdict: Verdict, tool: ResolvedTool | undefined
   ].map((line) => `  ${line}`);
 }
 
+/** Such as "visitor and then by staff". Undefined if nobody must confirm. */
+export function confirmersOf({ confirmBy, escalation }: Verdict): string | undefined {
+  return escalation && confirmBy === "visitor" ? "visitor and then by staff" : confirmBy;
+}
+
 export function describeVerdict(verdict: Verdict, declared: ResolvedTool | undefined): string[] {
-  const { decision, tool, confirmBy, run, repairs, escalation } = verdict;
+  const { decision, tool, confirmBy, run, repairs } = verdict;
   const place = `runs ${run === "page" ? "in the page" : "on the server"}`;
-  const then = escalation && confirmBy === "visitor" ? " and then by staff" : "";
-  const detail = confirmBy ? `once confirmed by ${confirmBy}${then}, ${place}` : place;
+  const detail = confirmBy ? `once confirmed by ${confirmersOf(verdict)}, ${place}` : place;
   return [
     decision === "deny" ? `deny ${tool}` : `${decision} ${tool} (${detail})`,
     ...repairs.map((repair) => `  repair ${describeProblem(repair)}`),

@@ -1,8 +1,10 @@
-// The files that commands read.
+// The JSON and YAML files that commands read.
+import type { Gate } from "../core/gate.js";
 import { parseJson } from "../core/json.js";
 import type { JsonSchema } from "../core/manifest.js";
 import { compileSchema } from "../core/schema.js";
 import { listPlaced, Source } from "../server/config/files/source.js";
+import { FIXTURES, type Fixtures } from "../testing/fixtures.js";
 
 /** As large and as deep as a manifest may be. */
 export const MAX_FILE_BYTES = 8 << 20;
@@ -29,4 +31,22 @@ export async function dataOf(source: Source, what: string, shape: JsonSchema): P
     throw new Error(`Expected ${what} in ${source.file}:${listPlaced(problems)}`);
   }
   return parseJson(source.json);
+}
+
+/** A misspelt name would give no record or no history, and a refusal that proves nothing. */
+export function expectTools(gate: Gate, names: string[], place: string): void {
+  const unknown = names.find((name) => !gate.tool(name));
+  if (unknown !== undefined) {
+    throw new Error(`${place}: The manifest has no tool named "${unknown}".`);
+  }
+}
+
+export async function readFixtures(gate: Gate, file: string | undefined): Promise<Fixtures> {
+  if (file === undefined) {
+    return {};
+  }
+  const what = "lists of { arguments, result } by tool";
+  const { value } = await readData<Fixtures>(file, what, FIXTURES);
+  expectTools(gate, Object.keys(value), file);
+  return value;
 }

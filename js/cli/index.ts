@@ -16,7 +16,7 @@ import {
 import { init } from "./init/command.js";
 import { journalCommands } from "./journal.js";
 import { lint } from "./lint/command.js";
-import { inert, print, printJson } from "./output.js";
+import { escapeControls, print, printJson } from "./output.js";
 import { probe } from "./probe.js";
 import { serve } from "./serve/command.js";
 import { test } from "./test/command.js";
@@ -90,7 +90,7 @@ async function main(given: string[]): Promise<ExitCode> {
       printJson({ error: message, problems: (error as { problems?: unknown })?.problems });
     } else {
       const hint = command && error instanceof UsageError ? `\nSee "callgate ${name} --help".` : "";
-      console.error(`callgate: ${message}${hint}`.split("\n").map(inert).join("\n"));
+      console.error(`callgate: ${message}${hint}`.split("\n").map(escapeControls).join("\n"));
     }
     return EXIT.unable;
   }

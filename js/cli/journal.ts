@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import type { Checkpoint, Journal, JournalEntry, JournalFilter } from "../server/journal/types.js";
 import { defineCommand, EXIT, UsageError, type Values } from "./command.js";
 import { DATABASE_FLAG, databaseOf, oneOf, PERIOD_FLAGS, wholeNumber } from "./flags.js";
-import { counted, print, printJson } from "./output.js";
+import { counted, print, printJson, shorten } from "./output.js";
 
 const FILTER_FLAGS = {
   tool: { value: "NAME", help: "Only this tool." },
@@ -39,27 +39,15 @@ export async function withJournal<Result>(
 
 /** The filter that the flags describe. A wrong value is refused later, by the journal. */
 function filterOf(values: Values<typeof FILTER_FLAGS>): JournalFilter {
-  const {
-    tool,
-    status,
-    user,
-    session,
-    call: callId,
-    source,
-    text,
-    since,
-    until,
-    personal,
-  } = values;
-  const filter = { tool, status, user, session, callId, source, text, since, until, personal };
-  return filter as JournalFilter;
+  const { tool, status, user, session, call, source, text, since, until, personal } = values;
+  const filter = { tool, status, user, session, source, text, since, until, personal };
+  return { ...filter, callId: call } as JournalFilter;
 }
 
 function cellsOf(entry: JournalEntry): string[] {
   const { seq, at, event, source, status, tool, user, session, problems, count } = entry;
   const codes = problems?.map(({ code }) => `[${code}] `).join("") ?? "";
   const content = entry.erased ? "(erased)" : (entry.arguments ?? entry.reason ?? count ?? "");
-  const details = [...`${codes}${content}`.replace(/\s+/g, " ")];
   return [
     String(seq),
     at.replace(/\.\d+/, ""),
@@ -69,7 +57,7 @@ function cellsOf(entry: JournalEntry): string[] {
     tool ?? "-",
     user ?? "-",
     session ?? "-",
-    details.slice(0, DETAIL_LENGTH).join("") + (details.length > DETAIL_LENGTH ? "…" : ""),
+    shorten(`${codes}${content}`.replace(/\s+/g, " "), DETAIL_LENGTH),
   ];
 }
 
@@ -157,7 +145,10 @@ const verify = defineCommand({
   operands: [0, 0],
   flags: {
     ...DATABASE_FLAG,
-    checkpoint: { value: "SEQ:HASH", help: "What an earlier run printed. It shows a cut tail." },
+    checkpoint: {
+      value: "SEQ:HASH",
+      help: "What an earlier run printed. It shows if the last entries were removed.",
+    },
   },
   notes: "Exit code 1: the journal does not verify.",
   async run(_operands, values) {

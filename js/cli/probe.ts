@@ -4,14 +4,14 @@ import type { Case } from "../testing/case.js";
 import { caseLines } from "../testing/case-text.js";
 import { type Finding, probe as findHoles, LIMITS_OF_PROBE } from "../testing/probe/probe.js";
 import { defineCommand, EXIT } from "./command.js";
-import { readFixtures } from "./fixtures.js";
+import { readFixtures } from "./files.js";
 import { CODE_FLAGS, RECORD_FLAGS } from "./flags.js";
 import { counted, print, printJson } from "./output.js";
 import { Reads } from "./reads.js";
 import { readSite, type Site } from "./site.js";
 import { readCases, runCase } from "./test/cases.js";
 
-/** Less those that the schema object of a tool in code refuses, which the core knows nothing of. */
+/** Adds each finding's place, and drops those that a Zod or similar schema in code would refuse. */
 async function placedFindings(site: Site, findings: Finding[]): Promise<(Finding & Place)[]> {
   const reads = new Reads(site, {}, "lookups");
   const placed = [];

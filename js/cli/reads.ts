@@ -1,6 +1,5 @@
-// Answers reads from fixtures, or else runs them in an endpoint with a database of its own. Every
-// other tool is cut off from what it would do, so no write can run, and none needs its secret or its
-// handler.
+// Runs read tools for `check`, `test` and `try`: from fixtures, or else in an endpoint with a temporary
+// database. Every other tool is replaced by a stub, so no write can run or needs its secret.
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -123,9 +122,11 @@ export class Reads {
 
     this.#folder = await mkdtemp(join(tmpdir(), "callgate-trial-"));
     // Imported here, so that a command which runs no read starts quickly.
-    const { createEndpoint } = await import("../server/endpoint.js");
-    return createEndpoint({
-      ...{ secrets, documents, handlers },
+    const { openEndpoint } = await import("../server/endpoint.js");
+    return openEndpoint({
+      secrets,
+      documents,
+      handlers,
       manifest: { ...manifest, tools: declared.slice(0, manifest.tools.length) as Tool[] },
       tools: declared.slice(manifest.tools.length) as typeof inCode,
       // Each look-up opens a session, so their rate is not limited. A failed one is not logged

@@ -3,10 +3,10 @@ import type { Gate as WholeGate } from "../core/gate.js";
 import type { Arguments, Call, CheckContext, Decision, Problem, Verdict } from "../core/types.js";
 import { chooseText } from "../wording/local-text.js";
 import {
+  contains,
   FIXTURES,
   type Fixtures,
   fixtureFor,
-  holds,
   listOf,
   PAST_CALLS,
   type PastCalls,
@@ -19,6 +19,7 @@ export type Gate = Pick<WholeGate, "check" | "manifest" | "outline" | "reads" | 
 
 export interface Expectation {
   expect: Decision;
+  /** Who has the last word: "staff" for a call that goes on to them after its visitor. */
   confirmBy?: "visitor" | "staff" | undefined;
   /** Codes that must be among the verdict's problems. */
   problems?: string[] | undefined;
@@ -161,26 +162,25 @@ export function previewValues({ preview }: Verdict): Record<string, unknown> {
   return Object.fromEntries(lines ?? []);
 }
 
-/** A verdict with one of these shows nothing of the rules, so it meets only a case that asks for it. */
+/** With one of these problems the rules decided nothing, so a case passes only if it lists the code. */
 export const UNDECIDED = ["lookup_failed", "rule_error"];
 
 export function meets(verdict: Verdict, expected: Expectation): boolean {
   const { expect, confirmBy, problems = [], rule, values = {}, preview = {} } = expected;
   const objections = objectionsOf(verdict);
   const codes = objections.map(({ code }) => code);
-  // A call that goes on to staff after its visitor is confirmed by both.
-  const parties = [verdict.confirmBy, verdict.escalation && "staff"];
+  const lastToConfirm = goesToStaff(verdict) ? "staff" : verdict.confirmBy;
   const read = Object.fromEntries(verdict.trace?.map(({ name, value }) => [name, value]) ?? []);
   const shown = new Map(Object.entries(previewValues(verdict)));
   const isRule = ({ rule: index, message }: Problem) =>
     index !== undefined && (typeof rule === "string" ? message.includes(rule) : index + 1 === rule);
   return (
     verdict.decision === expect &&
-    (!confirmBy || parties.includes(confirmBy)) &&
+    (!confirmBy || confirmBy === lastToConfirm) &&
     problems.every((code) => codes.includes(code)) &&
     (rule === undefined || objections.some(isRule)) &&
-    holds(read, values) &&
-    Object.entries(preview).every(([label, value]) => holds(shown.get(label) ?? null, value)) &&
+    contains(read, values) &&
+    Object.entries(preview).every(([label, value]) => contains(shown.get(label) ?? null, value)) &&
     UNDECIDED.every((code) => codes.includes(code) === problems.includes(code))
   );
 }

@@ -1,6 +1,7 @@
 // Records and earlier calls that an owner writes down, in place of the real ones. Like all of this
 // folder, it serves both the command and the playground, so it imports nothing of Node.
 import type { HistoryEntry } from "../core/types.js";
+import { isObject } from "../server/config/check.js";
 
 export interface Fixture {
   arguments?: object;
@@ -35,33 +36,29 @@ export const PAST_CALLS = listsByTool({
   status: { enum: ["done", "running", "unknown"] },
 });
 
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** A tool's list. A tool may be named `constructor`, so only the map's own keys count. */
 export function listOf<List>(byTool: Record<string, List> | undefined, tool: string) {
   return byTool && Object.hasOwn(byTool, tool) ? byTool[tool] : undefined;
 }
 
 /** Whether `found` has all that `wanted` has. A list must have as many items, in order. */
-export function holds(found: unknown, wanted: unknown): boolean {
+export function contains(found: unknown, wanted: unknown): boolean {
   if (Array.isArray(wanted)) {
     const isAsLong = Array.isArray(found) && found.length === wanted.length;
-    return isAsLong && wanted.every((item, index) => holds(found[index], item));
+    return isAsLong && wanted.every((item, index) => contains(found[index], item));
   }
-  return isMap(wanted) && isMap(found)
-    ? Object.entries(wanted).every(([key, value]) => holds(found[key], value))
+  return isObject(wanted) && isObject(found)
+    ? Object.entries(wanted).every(([key, value]) => contains(found[key], value))
     : found === wanted;
 }
 
 export function isSame(left: unknown, right: unknown): boolean {
-  return holds(left, right) && holds(right, left);
+  return contains(left, right) && contains(right, left);
 }
 
 /** The first fixture whose `arguments` are among these. */
 export function fixtureFor(listed: Fixture[], args: object): Fixture | undefined {
-  return listed.find((each) => holds(args, each.arguments ?? {}));
+  return listed.find((each) => contains(args, each.arguments ?? {}));
 }
 
 /** That fixture's result. Null, for no such record, if there is none. */
@@ -71,10 +68,10 @@ export function recordIn(listed: Fixture[], args: object): unknown {
 
 /** RFC 7396: maps are merged, `null` removes a key, and any other value replaces the old one. */
 function patched(value: unknown, patch: unknown): unknown {
-  if (!isMap(patch)) {
+  if (!isObject(patch)) {
     return patch;
   }
-  const members = new Map(Object.entries(isMap(value) ? value : {}));
+  const members = new Map(Object.entries(isObject(value) ? value : {}));
   for (const [key, change] of Object.entries(patch)) {
     if (change === null) {
       members.delete(key);
@@ -94,7 +91,9 @@ export function recordsAfter(records: Fixtures, after: Fixtures): Fixtures {
       return patch ? { ...fixture, result: patched(fixture.result, patch.result) } : fixture;
     });
     const added = patches
-      .filter((patch) => !before.some((each) => holds(each.arguments ?? {}, patch.arguments ?? {})))
+      .filter(
+        (patch) => !before.some((each) => contains(each.arguments ?? {}, patch.arguments ?? {})),
+      )
       .map((patch) => {
         return { ...patch, result: patched(recordIn(before, patch.arguments ?? {}), patch.result) };
       });

@@ -6,6 +6,7 @@ import type { Problem } from "../../core/types.js";
 import { FORMATS } from "../../core/wire.js";
 import type { Format } from "../../core/wire-types.js";
 import { describePlace, type PlacedProblem } from "../../server/config/files/source.js";
+import { leaksOf } from "../../server/config/leaks.js";
 import { defineCommand, EXIT, type Values } from "../command.js";
 import { CODE_FLAGS, oneOf, usualManifest, wholeNumber } from "../flags.js";
 import { counted, print, printJson } from "../output.js";
@@ -56,6 +57,7 @@ function warningsOf({ gate, options }: Site, providers: Providers): Problem[] {
     ...gate.warnings(),
     ...misplacedOrigins(options.manifest),
     ...weaknesses,
+    ...leaksOf(gate),
     ...providerWarnings(gate, providers).filter(isOwners),
   ];
 }
@@ -79,10 +81,6 @@ async function findingsOf(
       ...problem,
     }));
   }
-}
-
-function describeFinding(finding: Finding): string {
-  return `${describePlace(finding)}: ${finding.severity}: ${finding.message} [${finding.code}]`;
 }
 
 export const lint = defineCommand({
@@ -122,8 +120,8 @@ export const lint = defineCommand({
     if (values.json) {
       printJson({ errors, warnings, problems });
     } else {
-      for (const problem of problems) {
-        print(describeFinding(problem));
+      for (const { severity, message, code, ...place } of problems) {
+        print(`${describePlace(place)}: ${severity}: ${message} [${code}]`);
       }
       print(`${counted(errors, "error")}, ${counted(warnings, "warning")}.`);
     }

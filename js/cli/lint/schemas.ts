@@ -15,12 +15,12 @@ const WEAKNESSES = {
     code: "open_object",
     message: 'This object takes any property. List its "properties".',
     // An explicit `true` or schema for other properties is the owner's choice.
-    isMended: ({ listsProperties, others }: Outline) => listsProperties || others.length > 0,
+    isBounded: ({ listsProperties, others }: Outline) => listsProperties || others.length > 0,
   },
   string: {
     code: "unbounded_string",
     message: 'This string can be of any length. Add "maxLength".',
-    isMended: ({ keywords: { maxLength, format, pattern } }: Outline) =>
+    isBounded: ({ keywords: { maxLength, format, pattern } }: Outline) =>
       maxLength !== undefined || SHORT_FORMATS.includes(String(format)) || boundsLength(pattern),
   },
 };
@@ -35,19 +35,19 @@ function isSafe(schema: Outline, kind: Kind): boolean {
     forbidden ||
     choices !== null ||
     (kinds.length > 0 && !kinds.includes(kind)) ||
-    WEAKNESSES[kind].isMended(schema) ||
+    WEAKNESSES[kind].isBounded(schema) ||
     parts.some(safe) ||
     [anyOf, oneOf].some((branches) => branches.length > 0 && branches.every(safe))
   );
 }
 
 /** The schemas that ask for `kind` at this place, and leave it weak. */
-function culprits(schema: Outline, kind: Kind): Outline[] {
+function weakSchemas(schema: Outline, kind: Kind): Outline[] {
   if (isSafe(schema, kind)) {
     return [];
   }
   const inner = [...schema.parts, ...schema.anyOf, ...schema.oneOf];
-  return schema.kinds.includes(kind) ? [schema] : inner.flatMap((each) => culprits(each, kind));
+  return schema.kinds.includes(kind) ? [schema] : inner.flatMap((each) => weakSchemas(each, kind));
 }
 
 export function schemaWeaknesses(outline: Outline, path: string): Problem[] {
@@ -57,8 +57,8 @@ export function schemaWeaknesses(outline: Outline, path: string): Problem[] {
   for (const place of places) {
     for (const kind of ["object", "string"] as const) {
       const { code, message } = WEAKNESSES[kind];
-      for (const culprit of culprits(place, kind)) {
-        found.set(code + culprit.path, { code, path: path + culprit.path, message });
+      for (const weak of weakSchemas(place, kind)) {
+        found.set(code + weak.path, { code, path: path + weak.path, message });
       }
     }
     for (const { properties, patterned, others, prefixItems, items } of describing([place])) {

@@ -3,8 +3,6 @@ import type { Gate } from "../../core/gate.js";
 import type { ResolvedTool, Tool } from "../../core/manifest.js";
 import { describing } from "../../core/outline.js";
 import type { Problem } from "../../core/types.js";
-import { requestReadsUser } from "../user.js";
-import { recordWeaknesses } from "./records.js";
 import { schemaWeaknesses } from "./schemas.js";
 
 /** Shorter than this, a description cannot say both what a tool does and to what. */
@@ -54,19 +52,15 @@ export function* toolWeaknesses(
       message: `Anyone may call "${name}" ${tool.limit.perDay} times a day, and it writes. Set a "limit".`,
     };
   }
-  // A tool with no audience is only looked up, by rules that may test whose the record is.
-  const isForMembers = !isPublic && audiences?.length !== 0;
-  const readsUser = gate.reads(name).user || requestReadsUser(tool);
-  if (isForMembers && typeof run === "object" && "http" in run && !readsUser) {
+  if (isPublic && gate.reads(name).history.length > 0) {
     yield {
-      code: "user_unused",
-      path: `${path}/run/http`,
-      message: `"${name}" never uses the user, so one caller can reach another's records. Bind {user.id}.`,
+      code: "anonymous_history",
+      path,
+      message: `"${name}" reads history, and a new session resets an anonymous caller's. Give it "audiences" that are signed in, or rely on "limit".`,
     };
   }
   if (written.inputSchema !== undefined) {
     yield* schemaWeaknesses(gate.outline(name), `${path}/inputSchema`);
   }
   yield* unguardedReads(gate, name, path);
-  yield* recordWeaknesses(gate, tool, isPublic, path);
 }

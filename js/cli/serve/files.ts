@@ -1,5 +1,5 @@
 // The widget's files and the owner's pages.
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { serveStatic } from "@hono/node-server/serve-static";
@@ -12,9 +12,9 @@ export const WIDGET_PATH = "/callgate";
 /** A name that starts with a dot, such as .env or .git. */
 const HIDDEN = /\/\.(?!well-known\/)/;
 
-/** Throws if the site would publish one of `files`, all of which exist. */
-export function refuseExposure(site: string, files: string[]): void {
-  for (const file of files) {
+/** Throws if the site would publish one of `files`. */
+export function refuseExposure(site: string, files: (string | undefined)[]): void {
+  for (const file of files.filter((each) => each !== undefined).filter(existsSync)) {
     const path = relative(realpathSync(site), realpathSync(file));
     if (path.split(sep)[0] !== ".." && !isAbsolute(path) && !HIDDEN.test(`/${path}`)) {
       throw new Error(`${file} is inside ${site}, so anyone could download it. Move it out.`);

@@ -1,17 +1,15 @@
-// A server from its start to its stop.
-
+// callgate serve: builds the options, listens, and stops on a signal.
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createConsole } from "../../console/index.js";
-import type { Gate } from "../../core/gate.js";
 import { readManifest } from "../../server/config/files/manifest.js";
+import { leaksOf } from "../../server/config/leaks.js";
 import type { EndpointOptions } from "../../server/config/options.js";
-import { createEndpoint } from "../../server/endpoint.js";
+import { openEndpoint } from "../../server/endpoint.js";
 import { internalsOf } from "../../server/internals.js";
 import type { Endpoint } from "../../server/types.js";
 import { UsageError } from "../command.js";
 import { databaseOf, wholeNumber } from "../flags.js";
-import { toolWeaknesses } from "../lint/tools.js";
 import { createFiles, refuseExposure, WIDGET_PATH } from "./files.js";
 import type { ServeValues } from "./flags.js";
 import { createLog, errorDetails, type Log } from "./log.js";
@@ -28,20 +26,6 @@ import {
   withNotifyVariables,
   withPrompt,
 } from "./settings.js";
-
-/** The lint warnings that mean one visitor can reach another's records. */
-const LEAKS = ["unguarded_record", "user_only_escalates", "user_unused"];
-
-/** An owner may never run `lint`, so the server says these too. */
-function warnOfLeaks(gate: Gate, log: Log): void {
-  for (const [index, tool] of gate.manifest.tools.entries()) {
-    for (const { code, message } of toolWeaknesses(gate, tool, tool, `/tools/${index}`)) {
-      if (LEAKS.includes(code)) {
-        log("warn", code, { message });
-      }
-    }
-  }
-}
 
 /** Rewords a refusal of `createEndpoint` for someone who gave flags and variables, not options. */
 function inCommandTerms(message: string): string {
@@ -127,25 +111,15 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
   const site = siteOf(manifest, values.site);
   let consoleUrl: string | undefined;
   const options = await optionsOf(manifest, values, log, () => consoleUrl);
-  const endpoint = await createEndpoint(options).catch((error) => {
+  const endpoint = await openEndpoint(options).catch((error) => {
     throw error instanceof TypeError ? new TypeError(inCommandTerms(error.message)) : error;
   });
   try {
     if (site !== undefined) {
-      const secret = [
-        manifest,
-        options.database,
-        values.handlers,
-        values.config,
-        values.env,
-        values.prompt,
-      ];
-      refuseExposure(site, secret.filter((file) => file !== undefined).filter(existsSync));
+      const { handlers, config, env, prompt } = values;
+      refuseExposure(site, [manifest, options.database, handlers, config, env, prompt]);
     }
-    const {
-      carrier,
-      console: { store },
-    } = internalsOf(endpoint);
+    const { carrier, console: staffParts } = internalsOf(endpoint);
     carrier.calls.watch((call) => log("info", "call", { ...call }));
     const staff = consoleOf(endpoint);
     const parts = { endpoint, staff, files: createFiles(site), log };
@@ -158,9 +132,11 @@ export async function serveUntilSignal(manifest: string, values: ServeValues): P
       widget: `${url}${WIDGET_PATH}/widget.js`,
       console: consoleUrl,
       site,
-      revision: store.revision,
+      revision: staffParts.store.revision,
     });
-    warnOfLeaks(carrier.gate, log);
+    for (const { code, message } of leaksOf(carrier.gate)) {
+      log("warn", code, { message });
+    }
     if (!staff) {
       const message = "The staff console is off. Set CALLGATE_CONSOLE_PASSWORD to turn it on.";
       log("warn", "no_console", { message });

@@ -94,21 +94,16 @@ export function missingSettings(
 
 /** `configured`, with what the environment sets. Undefined if neither names a model. */
 export function modelOf(configured?: ModelOptions, envFile?: string): ModelOptions | undefined {
-  const { env } = process;
-  const { CALLGATE_MODEL_FORMAT: format, CALLGATE_MODEL_MAX_TOKENS: cap } = env;
+  const read = (option: string) => process.env[MODEL_VARIABLES[option] as string] || undefined;
+  const [format, cap, body] = ["format", "maxTokens", "body"].map(read);
   const variables = {
+    ...Object.fromEntries(Object.keys(MODEL_VARIABLES).map((option) => [option, read(option)])),
     format: format && oneOf("CALLGATE_MODEL_FORMAT", format, FORMATS),
-    url: env.CALLGATE_MODEL_URL,
-    name: env.CALLGATE_MODEL_NAME,
-    apiKey: env.CALLGATE_MODEL_KEY,
     maxTokens: cap && wholeNumber("CALLGATE_MODEL_MAX_TOKENS", cap),
-    vendor: env.CALLGATE_MODEL_VENDOR,
-    body: jsonObject("CALLGATE_MODEL_BODY", env.CALLGATE_MODEL_BODY || undefined),
-    system: env.CALLGATE_MODEL_SYSTEM,
+    body: jsonObject("CALLGATE_MODEL_BODY", body),
+    system: process.env.CALLGATE_MODEL_SYSTEM || undefined,
   };
-  const given = Object.entries(variables).filter(
-    ([, value]) => value !== undefined && value !== "",
-  );
+  const given = Object.entries(variables).filter(([, value]) => value !== undefined);
   if (given.length === 0) {
     return configured;
   }

@@ -16,11 +16,10 @@ import {
   previewValues,
   UNDECIDED,
 } from "../../testing/case.js";
-import { describeReasons, examine } from "../examine.js";
-import { readData } from "../files.js";
-import { expectTools } from "../fixtures.js";
+import { confirmersOf, describeReasons, examine } from "../examine.js";
+import { expectTools, readData } from "../files.js";
 import type { Reads } from "../reads.js";
-import type { Saying } from "./sayings.js";
+import type { MessageCase } from "./messages.js";
 
 export interface CaseResult extends Place {
   title: string;
@@ -31,7 +30,7 @@ export interface CaseResult extends Place {
 
 const { title, name, audience, user, now, records, history } = CASE.properties;
 
-const SAYING = {
+const MESSAGE_CASE = {
   type: "object",
   properties: {
     title,
@@ -53,19 +52,23 @@ const CASES = {
   type: "array",
   minItems: 1,
   // biome-ignore lint/suspicious/noThenProperty: it is JSON Schema's keyword
-  items: { if: { required: ["say"] }, then: SAYING, else: CASE },
+  items: { if: { required: ["say"] }, then: MESSAGE_CASE, else: CASE },
 };
 
 /** Every case of these files, with its place. */
 export async function readCases(gate: Gate, files: string[]) {
-  const cases: { given: Case | Saying; place: Place }[] = [];
+  const cases: { given: Case | MessageCase; place: Place }[] = [];
   for (const file of files) {
-    const { value, source } = await readData<(Case | Saying)[]>(file, "a list of cases", CASES);
+    const { value, source } = await readData<(Case | MessageCase)[]>(
+      file,
+      "a list of cases",
+      CASES,
+    );
     for (const [index, given] of value.entries()) {
       const place = source.placeOf(`/${index}`);
       const { after, once } = given as Case;
       const byTool = { ...given.records, ...given.history, ...after, ...once };
-      expectTools(gate, byTool, describePlace(place));
+      expectTools(gate, Object.keys(byTool), describePlace(place));
       cases.push({ given, place });
     }
   }
@@ -134,7 +137,7 @@ function describeFound(verdict: Verdict, expected: Expectation): string {
   }
   const rules = objections.flatMap(({ rule }) => (rule === undefined ? [] : [rule + 1]));
   const from = expected.rule && rules.length > 0 ? ` from rule ${rules.join(" and ")}` : "";
-  return describeDecision(verdict.decision, verdict.confirmBy) + from;
+  return describeDecision(verdict.decision, confirmersOf(verdict)) + from;
 }
 
 export function describeFailure(gate: Gate, result: CaseResult): string[] {

@@ -4,8 +4,7 @@ import { parseJson } from "../../core/json.js";
 import type { Place } from "../../server/config/files/source.js";
 import type { JournalEntry } from "../../server/journal/types.js";
 import { defineCommand, EXIT, type ExitCode, UsageError, type Values } from "../command.js";
-import { readData } from "../files.js";
-import { readFixtures } from "../fixtures.js";
+import { readData, readFixtures } from "../files.js";
 import {
   DATABASE_FLAG,
   PERIOD_FLAGS,
@@ -20,8 +19,8 @@ import { Reads } from "../reads.js";
 import { readSite, type Site } from "../site.js";
 import { type CaseResult, describeFailure, readCases, runCase } from "./cases.js";
 import { describeCoverage, reportCoverage } from "./coverage.js";
+import type { MessageCase, MessageCaseResult } from "./messages.js";
 import { Replay } from "./replay.js";
-import type { Saying, SayingResult } from "./sayings.js";
 
 const MODEL_FLAGS = {
   coverage: { help: "List the rules and conditions that no case made both true and false." },
@@ -111,13 +110,13 @@ async function testCases(
     throw new UsageError("Expected --repeat to be at least 1.");
   }
   const show = values.json ? () => {} : print;
-  const cases: (CaseResult | SayingResult)[] = [];
-  const sayings: [Saying, Place][] = [];
+  const cases: (CaseResult | MessageCaseResult)[] = [];
+  const messageCases: [MessageCase, Place][] = [];
   const reads = new Reads(site, await readFixtures(gate, values.records), "lookups");
   try {
     for (const { given, place } of await readCases(gate, files)) {
       if ("say" in given) {
-        sayings.push([given, place]);
+        messageCases.push([given, place]);
       } else {
         const result = await runCase(reads, { ...given, coverage: values.coverage }, place);
         cases.push(result);
@@ -128,18 +127,18 @@ async function testCases(
     await reads.close();
   }
 
-  if (sayings.length > 0) {
+  if (messageCases.length > 0) {
     // Imported here, so that cases which need no model start quickly.
     const { withTrial } = await import("../try/setup.js");
-    const { checkSaying, describeSaying, runSaying } = await import("./sayings.js");
+    const { checkMessageCase, describeMessageCase, runMessageCase } = await import("./messages.js");
     await withTrial(site, values, async (trial) => {
-      for (const [saying, place] of sayings) {
-        checkSaying(trial.gate, saying, place);
+      for (const [given, place] of messageCases) {
+        checkMessageCase(trial.gate, given, place);
       }
-      for (const [saying, place] of sayings) {
-        const result = await runSaying(trial, saying, place, runs);
+      for (const [given, place] of messageCases) {
+        const result = await runMessageCase(trial, given, place, runs);
         cases.push(result);
-        show(...describeSaying(result));
+        show(...describeMessageCase(result));
       }
     });
   }
@@ -173,11 +172,8 @@ export const test = defineCommand({
 
   async run([manifest = "", ...files], values) {
     if (values.journal) {
-      refuseFlags(
-        values,
-        ["coverage", "repeat", "handlers", "documents", "prompt", "records"],
-        "cases",
-      );
+      const forCases = ["coverage", "repeat", "handlers", "documents", "prompt", "records"];
+      refuseFlags(values, forCases, "cases");
       if (files.length > (values.database === undefined ? 1 : 0)) {
         throw new UsageError("--journal takes one database, and no file of cases.");
       }

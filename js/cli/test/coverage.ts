@@ -2,7 +2,7 @@
 import type { Verdict } from "../../core/types.js";
 import { describePlace, type Place, type PlacedProblem } from "../../server/config/files/source.js";
 import { type Covered, coverageOf } from "../../testing/coverage.js";
-import { counted } from "../output.js";
+import { counted, shorten } from "../output.js";
 import type { Site } from "../site.js";
 
 export interface CoverageReport {
@@ -51,8 +51,7 @@ export function describeCoverage({ rules, conditions, gaps }: CoverageReport): s
   const isImplied = (gap: Covered) => !gap.rule && unreached.some(({ path }) => path === gap.path);
   for (const gap of gaps.filter((each) => !isImplied(each))) {
     const { rule, wasTrue, wasFalse } = gap;
-    const text = gap.text.replace(/\s+/g, " ").trim();
-    const shown = text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
+    const shown = shorten(gap.text.replace(/\s+/g, " ").trim(), SHOWN_LENGTH);
     const never = wasTrue ? "false" : wasFalse ? "true" : "reached";
     const line = `${describePlace(gap)}: ${rule ? "rule" : "condition"} never ${never}: ${shown}`;
     tools.set(line, (tools.get(line) ?? new Set()).add(gap.tool));

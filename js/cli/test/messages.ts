@@ -4,11 +4,12 @@ import { parseJson, stringifyJson } from "../../core/json.js";
 import type { Decision } from "../../core/types.js";
 import { describePlace, type Place } from "../../server/config/files/source.js";
 import { ProviderError } from "../../server/plugins/relay/failure.js";
-import { type Fixtures, holds } from "../../testing/fixtures.js";
+import { contains, type Fixtures } from "../../testing/fixtures.js";
+import { expectTools } from "../files.js";
 import type { Reads } from "../reads.js";
 import type { Trial, TrialCall, TrialTurn, Visitor } from "../try/trial.js";
 
-export interface Saying extends Visitor {
+export interface MessageCase extends Visitor {
   say: string;
   title?: string;
   records?: Fixtures;
@@ -19,10 +20,10 @@ export interface Saying extends Visitor {
   expect?: Decision | "no_call";
 }
 
-export interface SayingResult extends Place {
+export interface MessageCaseResult extends Place {
   title: string;
   passed: boolean;
-  expected: Pick<Saying, "name" | "arguments" | "expect">;
+  expected: Pick<MessageCase, "name" | "arguments" | "expect">;
   runs: number;
   passes: number;
   /** What the model did in each run that failed. */
@@ -37,10 +38,10 @@ function argumentsOf({ verdict }: TrialCall): unknown {
   }
 }
 
-function isExpected(call: TrialCall, { name, arguments: wanted, expect }: Saying): boolean {
+function isExpected(call: TrialCall, { name, arguments: wanted, expect }: MessageCase): boolean {
   const { tool, decision } = call.verdict;
   const isDecided = expect ? decision === expect : decision !== "deny";
-  return tool === name && isDecided && (!wanted || holds(argumentsOf(call), wanted));
+  return tool === name && isDecided && (!wanted || contains(argumentsOf(call), wanted));
 }
 
 function describeCall({ name, arguments: text, verdict }: TrialCall): string {
@@ -49,49 +50,51 @@ function describeCall({ name, arguments: text, verdict }: TrialCall): string {
 }
 
 /** What the model did, if it was not what was expected. It may first read with other tools. */
-async function missOf(trial: Trial, saying: Saying, reads: Reads): Promise<string | undefined> {
+async function missOf(trial: Trial, given: MessageCase, reads: Reads): Promise<string | undefined> {
   const seen: TrialCall[] = [];
   let said = "";
   let isMet = false;
-  function hear({ calls, text }: TrialTurn): boolean {
+  function onTurn({ calls, text }: TrialTurn): boolean {
     seen.push(...calls);
     said = text;
-    const others = calls.filter((call) => !isExpected(call, saying));
+    const others = calls.filter((call) => !isExpected(call, given));
     isMet =
       others.length < calls.length && others.every(({ verdict }) => verdict.effect === "read");
-    const isMissed = others.some((call) => !call.outcome || call.verdict.tool === saying.name);
-    return isMet || isMissed || (!saying.name && calls.length > 0);
+    const isMissed = others.some((call) => !call.outcome || call.verdict.tool === given.name);
+    return isMet || isMissed || (!given.name && calls.length > 0);
   }
-  await trial.say(saying.say, saying, hear, reads);
+  await trial.say(given.say, given, onTurn, reads);
   if (isMet) {
     return undefined;
   }
   if (seen.length > 0) {
     return seen.map(describeCall).join(", ");
   }
-  return saying.name ? `no call, and the reply ${stringifyJson(said.slice(0, 200))}` : undefined;
+  return given.name ? `no call, and the reply ${stringifyJson(said.slice(0, 200))}` : undefined;
 }
 
 /** Throws on a case that no model could pass, before any is paid for. */
-export function checkSaying(gate: Gate, { name, arguments: args, expect }: Saying, place: Place) {
+export function checkMessageCase(
+  gate: Gate,
+  { name, arguments: args, expect }: MessageCase,
+  place: Place,
+) {
   const at = describePlace(place);
   if ((expect === "no_call") === (name !== undefined) || (args && !name)) {
     throw new Error(`${at}: Expected a case that says a message to have name, or expect: no_call.`);
   }
-  if (name !== undefined && !gate.tool(name)) {
-    throw new Error(`${at}: The manifest has no tool named "${name}".`);
-  }
+  expectTools(gate, name === undefined ? [] : [name], at);
 }
 
-export async function runSaying(
+export async function runMessageCase(
   trial: Trial,
-  saying: Saying,
+  given: MessageCase,
   place: Place,
   runs: number,
-): Promise<SayingResult> {
+): Promise<MessageCaseResult> {
   const misses: string[] = [];
   for (let run = 0; run < runs; run++) {
-    const said = trial.reads.using(saying.records, (reads) => missOf(trial, saying, reads));
+    const said = trial.reads.using(given.records, (reads) => missOf(trial, given, reads));
     const miss = await said.catch((error) => {
       // A turn that was cut or filtered is the model's doing. Any other failure is the set-up's.
       if (
@@ -106,13 +109,13 @@ export async function runSaying(
       misses.push(miss);
     }
   }
-  const { say, title = say, name, arguments: args, expect } = saying;
+  const { say, title = say, name, arguments: args, expect } = given;
   const expected = { name, arguments: args, expect };
   const passes = runs - misses.length;
   return { ...place, title, passed: passes === runs, expected, runs, passes, misses };
 }
 
-export function describeSaying(result: SayingResult): string[] {
+export function describeMessageCase(result: MessageCaseResult): string[] {
   const { title, expected, runs, passes, misses } = result;
   const { name = "no call", arguments: args, expect } = expected;
   const decided = expect && expect !== "no_call" ? `(${expect})` : "";

@@ -3,9 +3,9 @@
 import type { Gate } from "../../core/gate.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Decision, Need, Problem, Stage, Verdict } from "../../core/types.js";
+import { requestReadsUser } from "../../server/config/leaks.js";
 import { ReplayedCounts } from "../../server/journal/replayed-counts.js";
 import type { JournalEntry } from "../../server/journal/types.js";
-import { requestReadsUser } from "../user.js";
 
 export interface ReplayOptions {
   /** Users by id. The journal keeps only the id. */
@@ -53,7 +53,7 @@ function isRepeatable({ code, expected }: Problem): boolean {
   return code === "limit" ? expected !== undefined : !UNREPEATABLE.includes(code);
 }
 
-function nameOf(need: Need): string[] {
+function namesOf(need: Need): string[] {
   if ("once" in need) {
     return ["once"];
   }
@@ -97,7 +97,7 @@ export class Replay {
       this.#replay(entry, stage);
     }
     if (entry.source === "server") {
-      this.#follow(entry);
+      this.#trackStatus(entry);
       this.#counts.add(entry);
     }
   }
@@ -117,7 +117,7 @@ export class Replay {
     return isAnswer && this.#open.get(callId) === "needs_confirmation" ? "confirmed" : undefined;
   }
 
-  #follow({ callId, status }: JournalEntry): void {
+  #trackStatus({ callId, status }: JournalEntry): void {
     if (status === "needs_confirmation" || status === "running") {
       this.#open.set(callId, status);
     } else if (status !== "denied") {
@@ -181,7 +181,7 @@ export class Replay {
       const { problems, needs } = gate.check(call, { ...context, defer: true });
       return problems.length > 0 && !needs
         ? { now: "deny", problems }
-        : { needs: [...new Set(Object.values(verdict.needs).flatMap(nameOf))] };
+        : { needs: [...new Set(Object.values(verdict.needs).flatMap(namesOf))] };
     }
 
     const tool = gate.tool(verdict.tool);

@@ -14,8 +14,8 @@ function describeCall(
 ): string[] {
   const lines = describeVerdict(verdict, gate.tool(verdict.tool));
   if (outcome) {
-    const told = outcome.problems?.map(({ message }) => message).join(" ");
-    lines.push(`${outcome.status}: ${told || stringifyJson(outcome.result)}`);
+    const reasons = outcome.problems?.map(({ message }) => message).join(" ");
+    lines.push(`${outcome.status}: ${reasons || stringifyJson(outcome.result)}`);
   } else if (verdict.decision !== "deny") {
     const why =
       verdict.effect === "read" ? "it needs its page, its handler or a person" : "it writes";

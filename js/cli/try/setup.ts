@@ -1,8 +1,8 @@
-// A trial from the same flags and variables as `callgate serve`, and what to say when it fails.
+// Sets a trial up from the flags and variables of `callgate serve`, and explains a provider's failure.
 import { existsSync } from "node:fs";
 import { ProviderError } from "../../server/plugins/relay/failure.js";
 import type { Values } from "../command.js";
-import { readFixtures } from "../fixtures.js";
+import { readFixtures } from "../files.js";
 import type { RECORD_FLAGS, SITE_FLAGS } from "../flags.js";
 import { Reads } from "../reads.js";
 import { missingSettings, modelOf, withPrompt, withVariables } from "../serve/settings.js";
@@ -18,12 +18,8 @@ export async function withTrial<Result>(
   values: Values<typeof SITE_FLAGS & typeof RECORD_FLAGS>,
   use: (trial: Trial) => Promise<Result>,
 ): Promise<Result> {
-  const {
-    gate,
-    source: { file },
-    options: configured,
-  } = site;
-  const model = await withPrompt(modelOf(configured.model, values.env), file, values.prompt);
+  const { gate, source, options: configured } = site;
+  const model = await withPrompt(modelOf(configured.model, values.env), source.file, values.prompt);
   if (!model) {
     const unread = !values.env && existsSync(".env") ? " To read .env, add --env .env." : "";
     throw new Error(`There is no model to ask. ${missingSettings({}, values.env)}${unread}`);

@@ -39,8 +39,8 @@ export interface TrialTurn {
   tokens: Cost;
 }
 
-/** The client's errors for a model that never stops calling, or that says nothing. */
-const SHOWN_BY_TURNS = ["too_many_turns", "model"];
+/** The client's errors for a model that never stops calling, or says nothing. The turns show both. */
+const IGNORED_ERRORS = ["too_many_turns", "model"];
 
 /** What the client posts to `/model` or to `/calls`. */
 type Posted = { messages: Message[]; key: string; name: string; arguments: string };
@@ -74,13 +74,13 @@ export class Trial {
   }
 
   /**
-   * Sends one message, in a new conversation. `hear` gets each of the model's turns, and ends the
+   * Sends one message, in a new conversation. `onTurn` gets each of the model's turns, and ends the
    * conversation by answering true. Throws if a turn is not complete.
    */
   async say(
     text: string,
     visitor: Visitor,
-    hear: (turn: TrialTurn) => boolean,
+    onTurn: (turn: TrialTurn) => boolean,
     reads = this.reads,
   ) {
     const { model } = this.#provider;
@@ -98,7 +98,7 @@ export class Trial {
     let turn: Omit<TrialTurn, "calls"> | undefined;
 
     function endTurn(): boolean {
-      const isLast = turn !== undefined && hear({ ...turn, calls: [...calls.values()] });
+      const isLast = turn !== undefined && onTurn({ ...turn, calls: [...calls.values()] });
       turn = undefined;
       calls.clear();
       return isLast;
@@ -144,7 +144,7 @@ export class Trial {
         if (event.type === "verdict") {
           const { key, verdict } = event;
           calls.set(key, { name: verdict.tool, arguments: verdict.arguments, verdict });
-        } else if (event.type === "error" && !SHOWN_BY_TURNS.includes(event.error.code)) {
+        } else if (event.type === "error" && !IGNORED_ERRORS.includes(event.error.code)) {
           throw event.error.cause ?? event.error;
         }
       }

@@ -2,8 +2,9 @@
 // with a number out of bounds.
 import { stringifyJson } from "../../core/json.js";
 import type { Arguments, Verdict } from "../../core/types.js";
+import { isObject } from "../../server/config/check.js";
 import { type Case, decide, goesToStaff } from "../case.js";
-import { isMap, isSame, listOf, recordsAfter } from "../fixtures.js";
+import { isSame, listOf, recordsAfter } from "../fixtures.js";
 import {
   isNumeric,
   itemStepOf,
@@ -82,7 +83,7 @@ function countOf(item: Leaf, isOwned: boolean, { own, chosen }: Ownership): numb
 function reordered(args: Arguments, path: Path, order: number[], isAlone: boolean): Arguments {
   const { length } = valueAt(args, path) as unknown[];
   const parent = valueAt(args, path.slice(0, -1));
-  const siblings = isMap(parent) && !isAlone ? Object.keys(parent) : path.slice(-1);
+  const siblings = isObject(parent) && !isAlone ? Object.keys(parent) : path.slice(-1);
   return siblings.reduce((changed: Arguments, key) => {
     const list = Object(parent)[key];
     const isParallel = Array.isArray(list) && list.length === length;

@@ -1,6 +1,6 @@
 // The texts and numbers in a value, each with what its key says that it is. An id of 7 is also a
 // quantity of 7 and the id of room 7, and only their keys tell them apart.
-import { isMap } from "../fixtures.js";
+import { isObject } from "../../server/config/check.js";
 
 export type Scalar = string | number | bigint;
 
@@ -91,7 +91,7 @@ export function mapLeaves<Value>(
     if (Array.isArray(found)) {
       return found.map((item, index) => copy(item, placeIn(place, index)));
     }
-    if (isMap(found)) {
+    if (isObject(found)) {
       const members = Object.entries(found).map(([key, member]) => {
         const inner = placeIn(place, key);
         const keyed = { ...place, path: inner.path, isMeasure: false, list: place.name };

@@ -26,7 +26,7 @@ import {
   sendsUser,
   wordsForUser,
 } from "./names.js";
-import { type Looked, MOST_LINKS, type Start, scalesAmount } from "./trial.js";
+import { type Lookup, MOST_LINKS, type Start, scalesAmount } from "./trial.js";
 
 /** An argument that is the caller's. */
 export interface Owned {
@@ -52,7 +52,7 @@ export interface Ownership {
 }
 
 /** A record of the case, or the user. */
-export interface Source extends Looked {
+export interface Source extends Lookup {
   wasRead: boolean;
   /** The tool reads it, has a `let` for it, or is named after it. */
   isSubject: boolean;

@@ -24,7 +24,7 @@ import {
   amountsOf,
   type Finding,
   faultFinding,
-  type Looked,
+  type Lookup,
   type Prober,
   passes,
   type Start,
@@ -160,7 +160,7 @@ interface Shared {
   /** The arguments that some case passes with a negative number. */
   signed: Set<string>;
   /** By user, the records that their cases looked up. */
-  lookups: Map<string, Looked[]>;
+  lookups: Map<string, Lookup[]>;
 }
 
 const userOf = ({ situation: { user } }: Start) => (user ? stringifyJson(user) : "");
@@ -263,7 +263,7 @@ export function probe(gate: Gate, cases: Case[]): ProbeReport {
         .map(({ path }) => argumentKey(tool.name, path)),
     ),
   );
-  const lookups = new Map<string, Looked[]>();
+  const lookups = new Map<string, Lookup[]>();
   for (const { start } of starts) {
     lookups.set(userOf(start), [...(lookups.get(userOf(start)) ?? []), ...start.lookups]);
   }

@@ -2,9 +2,10 @@
 
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Arguments, Fault, Verdict } from "../../core/types.js";
+import { isObject } from "../../server/config/check.js";
 import { previewText } from "../../wording/preview.js";
 import { type Case, decide, fixturesOf, type Gate, type Situation } from "../case.js";
-import { type Fixtures, isMap, isSame, joinedRecords, listOf, recordIn } from "../fixtures.js";
+import { type Fixtures, isSame, joinedRecords, listOf, recordIn } from "../fixtures.js";
 import { type Leaf, leavesOf, withValue } from "./leaves.js";
 
 export type FindingCode =
@@ -24,7 +25,7 @@ export interface Finding {
   case: Case;
 }
 
-export interface Looked {
+export interface Lookup {
   tool: string;
   arguments: Arguments;
   result: unknown;
@@ -37,7 +38,7 @@ export interface Start {
   /** Its `records` list each look-up under its full arguments, even where the case's did not. */
   situation: Omit<Situation, "arguments"> & { arguments: Arguments; records: Fixtures };
   verdict: Verdict;
-  lookups: Looked[];
+  lookups: Lookup[];
 }
 
 /** How many records deep a chain of look-ups is followed, as from a user to an account to a plan. */
@@ -59,7 +60,7 @@ export interface Prober {
  */
 function relatedRecords(
   { records = {}, arguments: args, user }: Situation,
-  lookups: Looked[],
+  lookups: Lookup[],
 ): Fixtures {
   const textsOf = (value: unknown) => leavesOf(value).map(({ text }) => text);
   const known = new Set(textsOf([args, user, lookups]));
@@ -110,7 +111,7 @@ const amountLines = ({ preview }: Verdict) => preview?.lines.filter((line) => li
 /** For each line of the preview that has a currency, its amounts. */
 export function amountsOf(verdict: Verdict): unknown[][] {
   return amountLines(verdict).map(({ value }) =>
-    [value].flat().map((each: unknown) => (isMap(each) ? each.amount : each)),
+    [value].flat().map((each: unknown) => (isObject(each) ? each.amount : each)),
   );
 }
 

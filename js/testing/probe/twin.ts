@@ -15,7 +15,7 @@ import {
   withValue,
 } from "./leaves.js";
 import { isCommonThing, sendsUser } from "./names.js";
-import type { Looked, Start } from "./trial.js";
+import type { Lookup, Start } from "./trial.js";
 
 /** How many sets of new ids are tried, for one that the schemas and rules accept. */
 const MOST_RENAMINGS = 6;
@@ -78,12 +78,12 @@ export class Twin {
   /** Whether the twin can do with its own things what the user does with theirs. */
   readonly isLikeUser: boolean = false;
   readonly #start: Start;
-  readonly #own: Looked[];
+  readonly #own: Lookup[];
   readonly #marks: Leaf[];
   #steps = new Map<string, number>();
 
   /** `marks` are the values to rename, and `own` the records that the user's identity chose. */
-  constructor(start: Start, marks: Leaf[], own: Looked[]) {
+  constructor(start: Start, marks: Leaf[], own: Lookup[]) {
     this.#start = start;
     this.#marks = marks;
     this.#own = own.filter(({ tool }) => tool);
@@ -114,7 +114,7 @@ export class Twin {
     const { user, history, once } = situation;
     const own = this.#renamed({ user, history, once });
     const call = { ...situation, arguments: args, ...own, ...caller };
-    const lookups: Looked[] = [];
+    const lookups: Lookup[] = [];
     const lookup = (tool: string, given: Arguments) => {
       if (!listOf(situation.records, tool)) {
         return new Error(`There are no records of ${tool}.`);

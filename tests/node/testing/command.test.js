@@ -121,6 +121,17 @@ test("a case can expect a preview and a rule, and is told when its audience lack
   assert.match(out, /3 cases passed, 4 failed/);
 });
 
+test("a case that expects the visitor to confirm fails if the call goes on to staff", async (t) => {
+  const [owned] = sound.tools[1].rules;
+  const rules = [owned, { require: "amount < 10", message: "Large.", otherwise: "staff" }];
+  const cases = ["visitor", "staff"].map((confirmBy) => ({ ...REFUND, confirmBy }));
+  const { out } = await shopWith(t, newShop({ rules }).manifest, cases).run(
+    "test shop.yaml cases.yaml",
+  );
+  assert.match(out, /expected confirm by visitor, got confirm by visitor and then by staff/);
+  assert.match(out, /1 case passed, 1 failed/);
+});
+
 test("init leads to a probe that runs", async (t) => {
   const site = project(t);
   const [command] = (await site.run("init")).out.match(/(?<=npx callgate )probe.*/);
