@@ -9,6 +9,9 @@ import { newDatabase } from "./databases.js";
 
 export { ENGINES, newDatabase } from "./databases.js";
 
+/** How long a test waits for anything that must happen. It is far more than a busy machine needs. */
+export const PATIENCE_MS = 120_000;
+
 /** Takes the caller from the test's own `x-identity` header. */
 export function identify(request) {
   return JSON.parse(decodeURIComponent(request.headers.get("x-identity") ?? "{}"));
@@ -98,6 +101,8 @@ function asText(args) {
 /** Serves a node:http listener, or anything with `fetch`, on loopback until the test ends. */
 export async function listen(t, target) {
   const server = createServer(typeof target === "function" ? target : toNodeListener(target));
+  // Otherwise the server may close an idle connection just as a delayed client uses it again.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => {
     server.closeAllConnections();
@@ -107,14 +112,14 @@ export async function listen(t, target) {
 }
 
 /** Resolves to the first truthy answer of `probe`. */
-export async function eventually(probe, timeoutMs = 60_000) {
+export async function eventually(probe, timeoutMs = PATIENCE_MS) {
   const deadline = performance.now() + timeoutMs;
-  while (performance.now() < deadline) {
+  for (let pauseMs = 5; performance.now() < deadline; pauseMs = Math.min(1.5 * pauseMs, 100)) {
     const answer = await probe();
     if (answer) {
       return answer;
     }
-    await sleep(20);
+    await sleep(pauseMs);
   }
   throw new Error(`Never came true: ${probe}`);
 }
