@@ -44,6 +44,14 @@ export async function open(t, { atHumanSpeed, ...options } = {}) {
   return page;
 }
 
+/** Replaces a field's text in one edit, as pasting does. `fill` would make an edit of each line. */
+export const paste = (page, selector, text) =>
+  page.locator(selector).evaluate((field, given) => {
+    field.focus();
+    field.value = given;
+    field.dispatchEvent(new InputEvent("input", { bubbles: true, inputType: "insertFromPaste" }));
+  }, text);
+
 export const start = (page, scenario) => page.locator(`[data-scenario=${scenario}]`).click();
 export const said = (page, text) => page.locator("#chat").getByText(text).waitFor();
 export const textOf = (page, selector) => page.locator(selector).textContent();

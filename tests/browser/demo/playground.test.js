@@ -1,7 +1,7 @@
 // The demo's playground.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HOSTILE, hostileNodes, open, textOf } from "../../support/demo.js";
+import { HOSTILE, hostileNodes, open, paste, textOf } from "../../support/demo.js";
 import { FORMATS, providerReply } from "../../support/provider-streams.js";
 
 test("a call gets its verdict and its time, for the chosen audience", async (t) => {
@@ -39,7 +39,7 @@ test("each provider's response is read, and each gets its own declaration", asyn
     assert.match(await textOf(page, "#verdicts"), /^Cut-off turn.*Refused.*truncated/);
 
     const calls = [{ name: "return_items", arguments: { order: "1042", items: [] } }];
-    await page.fill("#input", providerReply(format, { calls }).stream);
+    await paste(page, "#input", providerReply(format, { calls }).stream);
     assert.match(await textOf(page, "#verdicts"), /^Complete turn.*minItems \/items/);
 
     await page.selectOption("#format", format);
@@ -53,9 +53,9 @@ test("each provider's response is read, and each gets its own declaration", asyn
 test("an edit to the manifest changes the verdict, and a broken one gives none", async (t) => {
   const page = await open(t);
   const manifest = await page.inputValue("#manifest");
-  await page.fill("#manifest", manifest.replace("== 'delivered'", "== 'lost'"));
+  await paste(page, "#manifest", manifest.replace("== 'delivered'", "== 'lost'"));
   assert.match(await textOf(page, "#verdicts"), /^Refused/);
-  await page.fill("#manifest", manifest.replace("coerce", "coerc"));
+  await paste(page, "#manifest", manifest.replace("coerce", "coerc"));
   assert.match(await textOf(page, "#loaded"), /refused.*Line 17, column 5.*"coerce"/);
   assert.match(await textOf(page, "#verdicts"), /^Correct the manifest/);
   await page.getByRole("button", { name: "Restore" }).click();
@@ -69,18 +69,18 @@ test("hostile text stays text wherever it is shown", async (t) => {
     assert.equal(await hostileNodes(page), 0);
   };
   await page.fill("#name", HOSTILE);
-  await page.fill("#input", HOSTILE);
+  await paste(page, "#input", HOSTILE);
   await showsIt("#verdicts");
   await page.selectOption("#kind", "anthropic");
   await showsIt("#verdicts");
-  await page.fill("#input", providerReply("anthropic", { text: HOSTILE }).stream);
+  await paste(page, "#input", providerReply("anthropic", { text: HOSTILE }).stream);
   await showsIt("#verdicts");
 
   const inputSchema = { type: "object", properties: { [HOSTILE]: { type: "string" } } };
   const tools = [{ name: "t", description: HOSTILE, inputSchema }];
-  await page.fill("#manifest", JSON.stringify({ tools }));
+  await paste(page, "#manifest", JSON.stringify({ tools }));
   await showsIt("#declaration");
-  await page.fill("#manifest", JSON.stringify({ tools, [HOSTILE]: 1 }));
+  await paste(page, "#manifest", JSON.stringify({ tools, [HOSTILE]: 1 }));
   await showsIt("#loaded");
 });
 
@@ -91,7 +91,7 @@ test("fixtures decide a verdict, which shows its values and its card", async (t)
   await card.getByText("€59.00").waitFor();
 
   const fixtures = await page.inputValue("#fixtures");
-  await page.fill("#fixtures", fixtures.replace("price: 59", "price: 64.5"));
+  await paste(page, "#fixtures", fixtures.replace("price: 59", "price: 64.5"));
   await card.getByText("€64.50").waitFor();
   await card.getByRole("button", { name: "Confirm" }).click();
   await page.getByText(/^Confirmed, with .*"1042".*"helmet"/).waitFor();
@@ -101,7 +101,7 @@ test("fixtures decide a verdict, which shows its values and its card", async (t)
     ["", /^Refused.*no such record/],
     ["record: {}", /^These records cannot be read/],
   ]) {
-    await page.fill("#fixtures", text);
+    await paste(page, "#fixtures", text);
     assert.match(await textOf(page, "#verdicts"), expected);
     assert.equal(await card.count(), 0);
   }
@@ -146,7 +146,7 @@ test("pasted tools are converted, get samples, and can be edited as the same man
     [{ tools: [MCP_TOOL] }, /^Allowed/],
     [{ jsonrpc: "2.0", id: 1, result: { tools: [MCP_TOOL] } }, /^Allowed/],
   ]) {
-    await page.fill("#manifest", JSON.stringify(tools));
+    await paste(page, "#manifest", JSON.stringify(tools));
     assert.match(await textOf(page, "#loaded"), /^1 tool loaded.*Converted/);
     assert.equal(await textOf(page, "#samples"), "get_weather");
     assert.match(await textOf(page, "#verdicts"), verdict);
@@ -165,7 +165,7 @@ test("a manifest with a mistake is refused, and never converted to one without i
   const tool = { ...WEATHER, inputSchema: SCHEMA };
   const rules = [{ require: "false", message: "No." }];
   for (const manifest of [{ tools: [{ ...tool, rulse: rules }] }, [{ ...tool, rulse: rules }]]) {
-    await page.fill("#manifest", JSON.stringify(manifest));
+    await paste(page, "#manifest", JSON.stringify(manifest));
     assert.match(await textOf(page, "#loaded"), /^This manifest is refused/);
   }
 });
@@ -174,7 +174,7 @@ test("a pasted manifest outlasts a reload and Restore, and its samples with it",
   const page = await open(t);
   const sample = await page.inputValue("#manifest");
   const pasted = JSON.stringify({ tools: [MCP_TOOL] });
-  await page.fill("#manifest", pasted);
+  await paste(page, "#manifest", pasted);
   await page.reload();
   await page.locator(".verdict").waitFor();
   assert.equal(await page.inputValue("#manifest"), pasted);
@@ -183,7 +183,7 @@ test("a pasted manifest outlasts a reload and Restore, and its samples with it",
   await page.getByRole("button", { name: "Restore" }).click();
   assert.equal(await page.inputValue("#manifest"), sample);
   assert.equal(await page.inputValue("#name"), "return_items");
-  await page.fill("#manifest", `${sample}# edited`);
+  await paste(page, "#manifest", `${sample}# edited`);
   await page.reload();
   await page.getByRole("button", { name: "Bring mine back" }).click();
   assert.equal(await page.inputValue("#manifest"), pasted);
@@ -194,22 +194,22 @@ test("rules inside a pasted tool are kept, its other keys are named, and one too
   const page = await open(t);
   const rules = [{ require: "false", message: "Never." }];
   const inner = { ...WEATHER, parameters: SCHEMA, rules, confirm: "none" };
-  await page.fill("#manifest", JSON.stringify({ type: "function", function: inner }));
+  await paste(page, "#manifest", JSON.stringify({ type: "function", function: inner }));
   assert.match(await textOf(page, "#loaded"), /^1 tool loaded.*Left out "confirm" of get_weather/);
   assert.match(await textOf(page, "#verdicts"), /^Refused.*Never/);
 
   const alone = "name: ping\ndescription: Ping.\neffect: read\ninputSchema: {}";
-  await page.fill("#manifest", alone);
+  await paste(page, "#manifest", alone);
   assert.match(await textOf(page, "#verdicts"), /^Allowed/);
-  await page.fill("#manifest", `${alone}\nlimt: {}`);
+  await paste(page, "#manifest", `${alone}\nlimt: {}`);
   assert.match(await textOf(page, "#loaded"), /refused.*Line 5, column 1/);
 });
 
 test("a second tab loses nothing of the first, and a reload keeps the call", async (t) => {
   const first = await open(t);
   const sample = await first.inputValue("#manifest");
-  await first.fill("#manifest", `${sample}# first`);
-  await first.fill("#input", '{ "order": "mine" }');
+  await paste(first, "#manifest", `${sample}# first`);
+  await paste(first, "#input", '{ "order": "mine" }');
   await first.selectOption("#audience", "staff");
   const second = await first.context().newPage();
   await second.goto(`${first.url()}#playground`);
@@ -218,7 +218,7 @@ test("a second tab loses nothing of the first, and a reload keeps the call", asy
     .locator("#playground")
     .evaluate((node) => node.getBoundingClientRect().top);
   assert.ok(Math.abs(top) < 100, `${top}`);
-  await second.fill("#manifest", `${sample}# second`);
+  await paste(second, "#manifest", `${sample}# second`);
 
   await first.reload();
   await first.locator(".verdict").waitFor();
@@ -241,7 +241,7 @@ test("the visitor's card and receipt are the widget's, and staff's calls have no
   await shown.locator("[part=pending][data-state=staff]").waitFor();
 
   const sample = await page.inputValue("#manifest");
-  await page.fill("#manifest", sample.replace("coerce: true", "confirm: staff"));
+  await paste(page, "#manifest", sample.replace("coerce: true", "confirm: staff"));
   await shown.locator("[part=call][data-state=staff]").waitFor();
   assert.equal(await page.locator("#verdicts callgate-confirm").count(), 0);
 });
@@ -251,7 +251,7 @@ test("probe finds nothing in the sample, and a hole as soon as its first rule is
   await page.getByRole("button", { name: "Probe this call" }).click();
   assert.match(await textOf(page, "#findings"), /^No hole found, in \d+ trials/);
   const sample = await page.inputValue("#manifest");
-  await page.fill("#manifest", sample.replace(await textOf(page, "#probe-hint code"), ""));
+  await paste(page, "#manifest", sample.replace(await textOf(page, "#probe-hint code"), ""));
   const expected =
     /^1 hole found.*stranger.*Line 2.*A guest can run return_items.*€59.*expect: deny/s;
   assert.match(await textOf(page, "#findings"), expected);
@@ -262,7 +262,8 @@ test("probe finds nothing in the sample, and a hole as soon as its first rule is
 test("the editor wraps, and an error leads to its place inside the expression", async (t) => {
   const page = await open(t);
   const sample = await page.inputValue("#manifest");
-  await page.fill(
+  await paste(
+    page,
     "#manifest",
     sample.replace("refund <= 200", `${"true && ".repeat(30)}refnd <= 200`),
   );
@@ -282,7 +283,7 @@ test("the editor wraps, and an error leads to its place inside the expression", 
 test("a fault is shown at its place, and the visitor is told nothing of it", async (t) => {
   const page = await open(t);
   const sample = await page.inputValue("#manifest");
-  await page.fill("#manifest", sample.replace("order.status", "order.staus"));
+  await paste(page, "#manifest", sample.replace("order.status", "order.staus"));
   assert.match(await textOf(page, "#verdicts"), /^Refused.*rule_error.*Line 27.*"status"/);
   assert.doesNotMatch(await textOf(page, "#verdicts [part=receipt]"), /staus|delivered/);
 });
