@@ -20,7 +20,7 @@ export function deskOf(endpoint: Endpoint) {
     callBacklog: (queue: "needs_confirmation" | "unknown") => callBacklog(store.db, queue),
     modelUse: (since: number) => modelUse(store.db, dayOf(since), dayOf(Date.now())),
     inbox: new InboxDesk(store),
-    conversations: new ConversationDesk({ store, ...parts }),
+    conversations: new ConversationDesk({ ...parts, store }),
     answers: new Answers(store),
     webhooks: new WebhookDesk(store, parts.receivers),
   };

@@ -31,7 +31,7 @@ import { Sessions } from "./sessions/sessions.js";
 import { digestOf } from "./store/digest.js";
 import { openStore, type Store } from "./store/store.js";
 import type { Endpoint } from "./types.js";
-import { keptAwake } from "./wait-until.js";
+import { guardedHook, keptAwake } from "./wait-until.js";
 
 async function identifyOf({ identify, identitySecret }: EndpointOptions) {
   if (identitySecret === undefined) {
@@ -41,13 +41,10 @@ async function identifyOf({ identify, identitySecret }: EndpointOptions) {
   return identifyByToken(identitySecret, identify);
 }
 
-/** Changes with anything that a conversation's history depends on. */
 function revisionOf(gate: Gate, { model }: EndpointOptions): string {
   const { format, name, strict, system } = model ?? {};
-  return digestOf(stringifyJson([gate.manifest, format, name, strict, String(system)])).slice(
-    0,
-    16,
-  );
+  const basis = stringifyJson([gate.manifest, format, name, strict, String(system)]);
+  return digestOf(basis).slice(0, 16);
 }
 
 async function assemble(options: EndpointOptions, gate: Gate, store: Store): Promise<Endpoint> {
@@ -59,37 +56,24 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   store.revision = digestOf(stringifyJson(gate.manifest)).slice(0, 12);
   const functions = await loadJournalFunctions(options.wasm);
   const closer = new AbortController();
-  const closing = closer.signal;
   // Every model request under way listens to this signal, so Node's warning at 11 would be wrong.
-  setMaxListeners(0, closing);
+  setMaxListeners(0, closer.signal);
+  const services = { gate, store, limits, report, closing: closer.signal, ...functions };
 
   await protectHistory(store, gate, retentionDays);
   const identify = await identifyOf(options);
-  const executors = await loadExecutors(options, { gate, store, report, ...functions });
-  const tools = serverTools(gate, executors);
-  const bareCalls = createCalls({
-    gate,
-    store,
-    limits,
-    tools,
-    async awaitsStaff(call, transaction) {
-      for (const plugin of plugins) {
-        await plugin.awaitsStaff?.(call, transaction);
-      }
-    },
-    report,
-    closing,
-    ...functions,
+  const executors = await loadExecutors(options, services);
+  const bareCalls = createCalls(services, serverTools(gate, executors), async (...waiting) => {
+    for (const plugin of plugins) {
+      await plugin.awaitsStaff?.(...waiting);
+    }
   });
-  const { waitUntil } = options;
+  const waitUntil = options.waitUntil && guardedHook(options.waitUntil, report);
   const wrapped = executors.reduce((inner, plugin) => plugin.wrap?.(inner) ?? inner, bareCalls);
-  const calls = waitUntil ? keptAwake(wrapped, { waitUntil, executors, report }) : wrapped;
+  const calls = waitUntil ? keptAwake(wrapped, executors, waitUntil) : wrapped;
   const sessions = new Sessions({ store, limits, onEnd: calls.abandon });
-  const protocols = await loadProtocols(
-    options,
-    { gate, store, limits, sessions, calls, revision, report, closing },
-    executors,
-  );
+  const carrier = { ...services, sessions, calls, revision };
+  const protocols = await loadProtocols({ ...options, waitUntil }, carrier, executors);
   const plugins: Plugin[] = [...executors, ...protocols];
 
   async function describe(requester: Requester, previousId?: string): Promise<object> {
@@ -106,31 +90,18 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
   }
 
   const fetch = createFetch({
-    routes: [
-      ...coreRoutes({ sessions, calls, limits, describe }),
-      ...plugins.flatMap((plugin) => plugin.routes ?? []),
-    ],
+    ...carrier,
+    routes: [...coreRoutes(carrier, describe), ...plugins.flatMap((plugin) => plugin.routes ?? [])],
     identify: async (request, address) =>
       behindProxies(await identify?.(request), request, address, trustProxy),
     basePath,
     allowedOrigins,
-    revision,
-    report,
-    closing,
   });
 
   for (const plugin of plugins) {
     plugin.start?.();
   }
-  const maintenance = new Maintenance({
-    store,
-    calls,
-    sessions,
-    plugins,
-    retentionDays,
-    report,
-    closing,
-  });
+  const maintenance = new Maintenance({ ...carrier, plugins, retentionDays });
   const upkeep = maintenance.keepUp();
   let closed: Promise<void> | undefined;
 
@@ -145,12 +116,11 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
 
   const endpoint: Endpoint = {
     fetch,
-    openSession: (caller = {}) => localSession({ gate, sessions, calls }, caller),
-    resumeSession: (token, caller = {}) =>
-      localSession({ gate, sessions, calls }, caller, String(token)),
+    openSession: (caller = {}) => localSession(carrier, caller),
+    resumeSession: (token, caller = {}) => localSession(carrier, caller, String(token)),
     basePath,
     journal: createJournal(store, functions),
-    staff: { ...calls.staff, ...staffConversations({ gate, store, limits, ...functions }) },
+    staff: { ...calls.staff, ...staffConversations(services) },
     maintain: () => maintenance.runOnce(),
     close() {
       closed ??= shutDown();
@@ -158,20 +128,12 @@ async function assemble(options: EndpointOptions, gate: Gate, store: Store): Pro
     },
   };
   const receivers = plugins.flatMap((plugin) => plugin.receivers ?? []);
-  INTERNALS.set(endpoint, {
-    carrier: { gate, sessions, calls, report, closing, ...functions },
-    console: {
-      keepsConversations: keepsConversations(options, gate),
-      gate,
-      store,
-      limits,
-      trustProxy,
-      receivers,
-      report,
-      closing,
-      ...functions,
-    },
-  });
+  const forConsole = {
+    keepsConversations: keepsConversations(options, gate),
+    trustProxy,
+    receivers,
+  };
+  INTERNALS.set(endpoint, { carrier, console: { ...services, ...forConsole } });
   return endpoint;
 }
 

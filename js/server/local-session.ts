@@ -1,12 +1,10 @@
-// A session used from this process, with the same checks as over HTTP.
-import type { Gate } from "../core/gate.js";
 import { sourceText } from "../core/json.js";
 import { refuseUnknownKeys } from "../core/options.js";
-import type { Calls } from "./calls/calls.js";
 import { CONFIRMATION_KEYS, readKey } from "./calls/requests.js";
 import type { Identity } from "./config/options.js";
+import type { CarrierParts } from "./internals.js";
 import { callerOf, type Requester } from "./sessions/caller.js";
-import type { Sessions, Use } from "./sessions/sessions.js";
+import type { Use } from "./sessions/sessions.js";
 import { randomId } from "./store/digest.js";
 import type { Session } from "./types.js";
 
@@ -16,7 +14,7 @@ function asText(args: string | object | undefined): string | undefined {
 
 /** Opens a session or, given its token, resumes one. */
 export async function localSession(
-  { gate, sessions, calls }: { gate: Gate; sessions: Sessions; calls: Calls },
+  { gate, sessions, calls }: CarrierParts,
   { address, ...identity }: Identity & { address?: string },
   givenToken?: string,
 ): Promise<Session> {

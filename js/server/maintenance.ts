@@ -1,23 +1,15 @@
 // Background upkeep. Every instance does it, and each step is safe beside another instance's.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Calls } from "./calls/calls.js";
 import { FIXED, PERIODS } from "./config/limits.js";
-import type { Report } from "./config/report.js";
+import type { CarrierParts } from "./internals.js";
 import { lastRemoval, prune, retentionStart } from "./journal/retention.js";
 import type { Plugin } from "./plugins/plugin.js";
-import type { Sessions } from "./sessions/sessions.js";
 import { readClock, redate } from "./store/clock.js";
 import { forgetHolds, readSeq } from "./store/holds.js";
-import type { Store } from "./store/store.js";
 
-interface Needs {
-  store: Store;
-  calls: Calls;
-  sessions: Sessions;
+interface Needs extends CarrierParts {
   plugins: Plugin[];
   retentionDays: number;
-  report: Report;
-  closing: AbortSignal;
 }
 
 export class Maintenance {

@@ -3,14 +3,21 @@ import type { Calls } from "./calls/calls.js";
 import type { Report } from "./config/report.js";
 import type { Plugin } from "./plugins/plugin.js";
 
-interface Needs {
-  waitUntil(work: Promise<void>): void;
-  executors: Plugin[];
-  report: Report;
+type Hook = (work: Promise<void>) => void;
+
+/** A framework's hook may throw outside a request. The work has started all the same. */
+export function guardedHook(waitUntil: Hook, report: Report): Hook {
+  return (work) => {
+    try {
+      waitUntil(work);
+    } catch (error) {
+      report(error, "waitUntil");
+    }
+  };
 }
 
 /** `calls`, where whatever can start a call keeps the host awake for what follows its answer. */
-export function keptAwake(calls: Calls, { waitUntil, executors, report }: Needs): Calls {
+export function keptAwake(calls: Calls, executors: Plugin[], waitUntil: Hook): Calls {
   async function finish(answer: Promise<unknown>): Promise<void> {
     await Promise.allSettled([answer]);
     await calls.settled();
@@ -20,12 +27,7 @@ export function keptAwake(calls: Calls, { waitUntil, executors, report }: Needs)
   function held<Given extends unknown[], Result>(start: (...given: Given) => Promise<Result>) {
     return (...given: Given): Promise<Result> => {
       const answer = start(...given);
-      try {
-        waitUntil(finish(answer));
-      } catch (error) {
-        // A framework's hook may throw outside a request. The call has started all the same.
-        report(error, "waitUntil");
-      }
+      waitUntil(finish(answer));
       return answer;
     };
   }

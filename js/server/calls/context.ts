@@ -1,10 +1,6 @@
-import type { Gate } from "../../core/gate.js";
-import type { JournalFunctions } from "../../core/journal.js";
 import type { Decision, OutcomeStatus } from "../../core/types.js";
-import type { ServerLimits } from "../config/limits.js";
-import type { Report } from "../config/report.js";
+import type { Services } from "../services.js";
 import type { Quota } from "../store/counters.js";
-import type { Store } from "../store/store.js";
 import type { Transaction } from "../store/transaction.js";
 import type { StoredCall } from "./record.js";
 import type { ServerTool, Waiting } from "./runner.js";
@@ -38,18 +34,12 @@ export interface Turn {
 }
 
 /** What a call needs. It stays in this folder: the rest of the server uses `Calls`. */
-export interface CallContext extends JournalFunctions {
-  gate: Gate;
-  store: Store;
-  limits: ServerLimits;
+export interface CallContext extends Services {
   tools: Map<string, ServerTool>;
   /** The tools whose history some rule reads. Their calls are kept for it, even those of a read. */
   remembered: Set<string>;
   /** Called in the commit in which a call begins to wait for staff, or becomes `unknown`. */
   awaitsStaff(call: Waiting, transaction: Transaction): Promise<void>;
-  report: Report;
-  /** Aborts when the endpoint starts to close. */
-  closing: AbortSignal;
   /** This process's running calls: when each can be answered, and when it has ended. */
   running: Map<string, { answer: Promise<StoredCall>; end: Promise<unknown> }>;
   /** This process's waiting writes, oldest first, by the hold that each first waited for. */

@@ -35,6 +35,7 @@ export async function lapse(
   }
 }
 
+/** Expires the cards of a session that is ending. */
 export async function abandon(
   { gate }: CallContext,
   transaction: Transaction,

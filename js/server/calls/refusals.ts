@@ -1,6 +1,7 @@
 // What a stranger can make the server write is bounded: a refusal or a browser's report keeps only
 // the start of its text, and past a quota only a count.
 
+import type { Entry } from "../../core/life.js";
 import { PERIODS } from "../config/limits.js";
 import { refusalPointers } from "../journal/personal.js";
 import { prefixOf } from "../journal/text.js";
@@ -8,7 +9,8 @@ import type { Requester } from "../sessions/caller.js";
 import { increment, takeQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
 import type { CallContext } from "./context.js";
-import type { Details } from "./record.js";
+import { type Details, entryOf, isOpen } from "./record.js";
+import { callByKey } from "./repeats.js";
 
 const OVERFLOW = "overflow ";
 
@@ -42,6 +44,23 @@ export function refusalDetails({ limits, gate }: CallContext, name: string, text
     personal: refusalPointers(gate, gate.tool(name), kept),
     truncated: kept.length < text.length || undefined,
   };
+}
+
+/** Journals an attempt at a card that leaves its call waiting, within the quota on refusals. */
+export function noteAttempt(
+  context: CallContext,
+  requester: Requester,
+  key: string,
+  entry: Entry,
+  argumentsText: string,
+): Promise<void> {
+  return context.store.write(async (transaction) => {
+    const { call } = await callByKey(transaction.db, requester, key);
+    const { tool } = call.row;
+    if (isOpen(call) && (await mayJournal(context, transaction, requester, "server", tool))) {
+      transaction.append(entryOf(call, entry, refusalDetails(context, tool, argumentsText)));
+    }
+  });
 }
 
 /** Moves into the journal the counts that are due by the time `until`. */

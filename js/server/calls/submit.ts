@@ -151,18 +151,18 @@ export async function submit(
   return watched(context, () => takeTurn(context, attempt));
 }
 
-export async function lookUp(
+export async function currentOutcome(
   context: CallContext,
   requester: Requester,
   key: string,
 ): Promise<Outcome> {
-  let reply = await callByKey(context.store.db, requester, key);
-  if (isOverdue(reply.call.row)) {
-    reply = await context.store.write(async (transaction) => {
+  let found = await callByKey(context.store.db, requester, key);
+  if (isOverdue(found.call.row)) {
+    found = await context.store.write(async (transaction) => {
       const stored = await callByKey(transaction.db, requester, key);
       await lapse(context, transaction, stored.call);
       return stored;
     });
   }
-  return callerOutcome(reply);
+  return callerOutcome(found);
 }

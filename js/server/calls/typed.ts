@@ -7,7 +7,7 @@ import type { Requester } from "../sessions/caller.js";
 import { confirm } from "./confirm.js";
 import type { CallContext } from "./context.js";
 import { callByKey } from "./repeats.js";
-import { lookUp } from "./submit.js";
+import { currentOutcome } from "./submit.js";
 
 /** The values that a top-level argument may take, if it has choices. */
 export function choicesOf({ choices }: Outcome, name: string): Choices[string] | undefined {
@@ -25,7 +25,7 @@ export async function confirmWithTyped(
   typed?: object | null,
   preview?: string,
 ): Promise<Outcome> {
-  const card = await lookUp(context, requester, key);
+  const card = await currentOutcome(context, requester, key);
   const asked = context.gate.tool(card.tool)?.askVisitor ?? [];
   const values = Object.entries(typed ?? {}).filter(
     ([name]) => asked.includes(name) || choicesOf(card, name),

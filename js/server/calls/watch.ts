@@ -37,9 +37,9 @@ export function announce({ watchers }: CallContext, summary: CallSummary): void 
 export function watched(context: CallContext, decide: () => Promise<KeyedCall>): Promise<Outcome> {
   const started = performance.now();
   return traced("execute_tool", { "gen_ai.operation.name": "execute_tool" }, async (span) => {
-    const reply = await decide();
-    const { row, work } = reply.call;
-    const outcome = await answer(context, reply);
+    const decided = await decide();
+    const { row, work } = decided.call;
+    const outcome = await answer(context, decided);
     const { status, problems, escalation } = outcome;
     const summary: CallSummary = {
       tool: context.gate.tool(row.tool)?.name,

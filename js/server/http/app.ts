@@ -2,8 +2,8 @@
 import type { ServerResponse } from "node:http";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
-import type { Report } from "../config/report.js";
 import { EndpointError, unavailable } from "../errors.js";
+import type { CarrierParts } from "../internals.js";
 import type { Caller } from "../sessions/caller.js";
 import type { Endpoint } from "../types.js";
 import { SOCKET_WRITERS } from "./node.js";
@@ -11,15 +11,12 @@ import { crossOrigin, foreignOrigin } from "./origins.js";
 import { problem, publicError } from "./problems.js";
 import type { Answer, Route } from "./route.js";
 
-interface Needs {
+interface Needs extends CarrierParts {
   routes: Route[];
   basePath: string;
   allowedOrigins: readonly string[];
-  revision: string;
   /** Who sent a request from the peer `address`. */
   identify(request: Request, address: string | undefined): Promise<Caller>;
-  report: Report;
-  closing: AbortSignal;
 }
 
 type Env = { Bindings: { address?: string; outgoing?: ServerResponse } };

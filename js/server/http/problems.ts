@@ -1,7 +1,7 @@
 // What a caller is told when a request fails.
 import { STATUS_CODES } from "node:http";
-import type { Report } from "../config/report.js";
 import { EndpointError, unavailable } from "../errors.js";
+import type { Services } from "../services.js";
 import { DatabaseError } from "../store/connection.js";
 import type { Answer } from "./route.js";
 
@@ -18,10 +18,7 @@ export function problem(error: EndpointError, headers: Record<string, string> = 
 }
 
 /** What the caller is told of an exception. The details go to the owner alone. */
-export function publicError(
-  { closing, report }: { closing: AbortSignal; report: Report },
-  error: unknown,
-): EndpointError {
+export function publicError({ closing, report }: Services, error: unknown): EndpointError {
   if (error instanceof EndpointError) {
     return error;
   }

@@ -1,26 +1,18 @@
-// The routes that every endpoint has.
-import type { Calls } from "../calls/calls.js";
 import { CONFIRMATION_KEYS, readKey } from "../calls/requests.js";
-import type { ServerLimits } from "../config/limits.js";
 import { badRequest } from "../errors.js";
+import type { CarrierParts } from "../internals.js";
 import type { Requester } from "../sessions/caller.js";
-import type { Sessions } from "../sessions/sessions.js";
 import { readJson } from "./body.js";
 import { type Exchange, json, type Route, requesterOf, tokenOf } from "./route.js";
 
-interface Needs {
-  sessions: Sessions;
-  calls: Calls;
-  limits: ServerLimits;
-  /** What a page is told of its session. */
-  describe(requester: Requester, previousId?: string): Promise<object>;
-}
+/** What a page is told of its session. */
+type Describe = (requester: Requester, previousId?: string) => Promise<object>;
 
 function keyOf({ parameters }: Exchange): string {
   return readKey(parameters.key);
 }
 
-export function coreRoutes({ sessions, calls, limits, describe }: Needs): Route[] {
+export function coreRoutes({ sessions, calls, limits }: CarrierParts, describe: Describe): Route[] {
   const bodyOf = ({ request }: Exchange) => readJson(request, limits.bodyBytes);
 
   function route(

@@ -1,34 +1,15 @@
 // Which plugins an endpoint has. Each is imported only by a site that uses it.
 import type { Gate } from "../../core/gate.js";
-import type { JournalFunctions } from "../../core/journal.js";
 import { stringifyJson } from "../../core/json.js";
 import type { ResolvedTool } from "../../core/manifest.js";
-import type { Calls } from "../calls/calls.js";
 import type { Runner, ServerTool } from "../calls/runner.js";
-import type { ServerLimits } from "../config/limits.js";
 import type { EndpointOptions } from "../config/options.js";
-import type { Report } from "../config/report.js";
 import { secretReader } from "../config/secrets.js";
-import type { Sessions } from "../sessions/sessions.js";
+import type { CarrierParts } from "../internals.js";
+import type { Services } from "../services.js";
 import { digestOf } from "../store/digest.js";
-import type { Store } from "../store/store.js";
 import type { StaffConversations } from "../types.js";
-import type { DeskNeeds } from "./conversations/desk.js";
 import type { Plugin } from "./plugin.js";
-
-interface Needs {
-  gate: Gate;
-  store: Store;
-  report: Report;
-}
-
-interface ProtocolNeeds extends Needs {
-  limits: ServerLimits;
-  sessions: Sessions;
-  calls: Calls;
-  revision: string;
-  closing: AbortSignal;
-}
 
 function reachesStaff({ builtin, confirm, rules }: ResolvedTool): boolean {
   const escalates = rules.some(({ otherwise }) => otherwise === "staff");
@@ -40,8 +21,8 @@ export function keepsConversations({ transcripts }: EndpointOptions, gate: Gate)
 }
 
 /** The conversation methods of `endpoint.staff`. Their code is loaded at the first call. */
-export function staffConversations(needs: DeskNeeds): StaffConversations {
-  const desk = async () => new (await import("./conversations/desk.js")).ConversationDesk(needs);
+export function staffConversations(services: Services): StaffConversations {
+  const desk = async () => new (await import("./conversations/desk.js")).ConversationDesk(services);
   return {
     conversation: async (...given) => (await desk()).conversation(...given),
     reply: async (...given) => (await desk()).reply(...given),
@@ -52,20 +33,20 @@ export function staffConversations(needs: DeskNeeds): StaffConversations {
 /** The plugins that run tools, in the order in which they build on each other. */
 export async function loadExecutors(
   options: EndpointOptions,
-  { gate, store, report, mask }: Needs & Pick<JournalFunctions, "mask">,
+  services: Services,
 ): Promise<Plugin[]> {
-  const { tools } = gate.manifest;
+  const { tools } = services.gate.manifest;
   const secret = secretReader(options.secrets);
   const runsBy = (kind: string) => tools.some(({ run }) => typeof run === "object" && kind in run);
   const plugins: Plugin[] = [];
 
   if (tools.some((tool) => tool.builtin)) {
     const { builtinsPlugin } = await import("./builtins/plugin.js");
-    plugins.push(builtinsPlugin({ gate, store, hasRelay: options.model !== undefined }));
+    plugins.push(builtinsPlugin(services, options.model !== undefined));
   }
   if (tools.some(reachesStaff)) {
     const { handoverPlugin } = await import("./conversations/handover.js");
-    plugins.push(handoverPlugin({ gate }));
+    plugins.push(handoverPlugin(services));
   }
   // A handler of the owner's may take the search's place, and then no folder is needed.
   const hasHandler = (name: string) =>
@@ -73,23 +54,23 @@ export async function loadExecutors(
     options.tools?.some((tool) => (tool.name ?? tool.builtin) === name && tool.execute);
   if (tools.some(({ builtin, name }) => builtin === "documents" && !hasHandler(name))) {
     const { documentsPlugin } = await import("./documents/plugin.js");
-    plugins.push(await documentsPlugin(options.documents, { store, report }));
+    plugins.push(await documentsPlugin(options.documents, services));
   }
   if (runsBy("http")) {
     const { httpPlugin } = await import("./actions/http.js");
-    plugins.push(httpPlugin({ gate, secret, report }));
+    plugins.push(httpPlugin({ ...services, secret }));
   }
   if (runsBy("webhook") || options.notify?.email || options.notify?.webhook) {
     const { outboxPlugin } = await import("./actions/plugin.js");
-    plugins.push(await outboxPlugin(options.notify, { gate, store, secret, report, mask }));
+    plugins.push(await outboxPlugin(options.notify, secret, services));
   }
   if (options.handlers || options.tools) {
     const { handlerPlugin } = await import("./handlers/handlers.js");
-    plugins.push(handlerPlugin(options, { gate }));
+    plugins.push(handlerPlugin(options, services.gate));
   }
   if (tools.some(({ builtin }) => builtin === "verify")) {
     const { verifyPlugin } = await import("./verify/plugin.js");
-    plugins.push(await verifyPlugin(options, { store, report, mask }));
+    plugins.push(await verifyPlugin(options, services));
   }
   return plugins;
 }
@@ -97,14 +78,14 @@ export async function loadExecutors(
 /** The plugins that add routes. */
 export async function loadProtocols(
   options: EndpointOptions,
-  needs: ProtocolNeeds,
+  parts: CarrierParts,
   executors: Plugin[],
 ): Promise<Plugin[]> {
-  const { model, mcp, wasm, waitUntil, transcripts = false, allowedOrigins = [] } = options;
+  const { model, mcp, waitUntil, transcripts = false } = options;
   const plugins: Plugin[] = [];
-  if (keepsConversations(options, needs.gate)) {
+  if (keepsConversations(options, parts.gate)) {
     const { conversationsPlugin } = await import("./conversations/plugin.js");
-    plugins.push(conversationsPlugin(transcripts, needs));
+    plugins.push(conversationsPlugin(transcripts, parts));
   }
   if (model) {
     const { relayPlugin } = await import("./relay/relay.js");
@@ -112,12 +93,12 @@ export async function loadProtocols(
     const peers = () => [...executors, ...plugins];
     const hasUsers =
       Boolean(options.identify ?? options.identitySecret) ||
-      needs.gate.manifest.tools.some(({ builtin }) => builtin === "verify");
-    plugins.push(relayPlugin(model, { ...needs, hasUsers, recall, peers, waitUntil }));
+      parts.gate.manifest.tools.some(({ builtin }) => builtin === "verify");
+    plugins.push(relayPlugin(model, { ...parts, hasUsers, recall, peers, waitUntil }));
   }
   if (mcp) {
     const { mcpPlugin } = await import("./mcp/route.js");
-    plugins.push(await mcpPlugin({ ...needs, wasm, allowedOrigins }));
+    plugins.push(await mcpPlugin(options, parts));
   }
   return plugins;
 }

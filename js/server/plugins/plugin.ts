@@ -1,5 +1,5 @@
-// What plugs into the endpoint. A plugin checks its own options, owns its routes and its queries,
-// and names what it needs in the parameter of its factory. load.ts says when each is imported.
+// What plugs into the endpoint. A plugin checks its own options, owns its routes and its queries.
+// load.ts says when each is imported.
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Format, Message, TurnResult } from "../../core/wire-types.js";
 import type { Calls } from "../calls/calls.js";

@@ -1,8 +1,7 @@
 // Empties the outbox. Every instance runs one, for the receivers that it was given.
 import { TIMED_OUT, within } from "../../calls/deadline.js";
 import { FIXED } from "../../config/limits.js";
-import type { Report } from "../../config/report.js";
-import type { Store } from "../../store/store.js";
+import type { Services } from "../../services.js";
 import type { OutboxRow } from "../../store/tables.js";
 import { ACTION_LIMITS } from "./limits.js";
 import {
@@ -14,11 +13,6 @@ import {
   release,
   toolsDue,
 } from "./outbox.js";
-
-interface Needs {
-  store: Store;
-  report: Report;
-}
 
 /** Where webhooks or mails go. It is made from the present manifest and options, never stored. */
 export interface Receiver {
@@ -39,7 +33,7 @@ function contextOf(row: OutboxRow) {
 }
 
 export class Courier {
-  readonly #needs: Needs;
+  readonly #needs: Services;
   readonly #lanes = new Map<string, Lane>();
   #poll: NodeJS.Timeout | undefined;
   #round: Promise<void> | undefined;
@@ -48,7 +42,7 @@ export class Courier {
   /** Keeps a database outage from being reported at every poll. */
   #isFailing = false;
 
-  constructor(receivers: Map<string, Receiver>, needs: Needs) {
+  constructor(receivers: Map<string, Receiver>, needs: Services) {
     this.#needs = needs;
     for (const [name, receiver] of receivers) {
       this.#lanes.set(name, { receiver, deliveries: new Map() });

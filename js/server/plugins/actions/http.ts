@@ -2,15 +2,14 @@
 // secrets, sends the request once, and blanks the secrets in what comes back.
 import { CALL_MEDIA_TYPE } from "../../../core/envelope.js";
 import { ToolError } from "../../../core/errors.js";
-import type { Gate } from "../../../core/gate.js";
 import { parseJson, stringifyJson } from "../../../core/json.js";
 import { NothingDone } from "../../../core/life.js";
 import type { HttpTemplate, ResolvedTool, SecretHeader } from "../../../core/manifest.js";
 import type { HttpResponse } from "../../../core/response.js";
 import type { HttpRequest } from "../../../core/types.js";
 import type { Execution, Runner } from "../../calls/runner.js";
-import type { Report } from "../../config/report.js";
 import type { Secret } from "../../config/secrets.js";
+import type { Services } from "../../services.js";
 import type { Plugin } from "../plugin.js";
 import { ACTION_LIMITS } from "./limits.js";
 import { OutboundError } from "./outbound/error.js";
@@ -19,11 +18,7 @@ import { type OutboundResponse, send } from "./outbound/send.js";
 import { adapterReply, PHP_TOOL_HEADER } from "./php.js";
 import { createRedactor, type Redactor } from "./redact.js";
 
-interface Needs {
-  gate: Gate;
-  secret: Secret;
-  report: Report;
-}
+type Needs = Services & { secret: Secret };
 
 /** The escapes of JSON behind which the redactor would miss a secret until the text is parsed. */
 const HIDING_ESCAPE = /\\(\\|u00[0-7])/;

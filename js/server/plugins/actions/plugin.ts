@@ -1,12 +1,8 @@
-// Runs `webhook` tools and tells the team: a call puts rows in the outbox, and the courier delivers them.
-import type { Gate } from "../../../core/gate.js";
-import type { JournalFunctions } from "../../../core/journal.js";
 import type { ResolvedTool, Webhook } from "../../../core/manifest.js";
 import type { Execution } from "../../calls/runner.js";
 import type { NotifyOptions } from "../../config/notify.js";
-import type { Report } from "../../config/report.js";
 import type { Secret } from "../../config/secrets.js";
-import type { Store } from "../../store/store.js";
+import type { Services } from "../../services.js";
 import type { Transaction } from "../../store/transaction.js";
 import { InboxDesk } from "../builtins/desk.js";
 import { keptCall } from "../kept-call.js";
@@ -19,20 +15,14 @@ import { createGuard } from "./outbound/guard.js";
 import { enqueue, noticeOf, type Waits } from "./outbox.js";
 import { addressOf, envelopeOf, keysOf, webhookReceiver } from "./webhook.js";
 
-interface Needs extends Pick<JournalFunctions, "mask"> {
-  gate: Gate;
-  store: Store;
-  secret: Secret;
-  report: Report;
-}
-
 type NotifiedCall = Omit<Execution, "args" | "values">;
 
 export async function outboxPlugin(
   notify: NotifyOptions | undefined,
-  needs: Needs,
+  secret: Secret,
+  services: Services,
 ): Promise<Plugin> {
-  const { gate, store, secret, report, mask } = needs;
+  const { gate, store, mask } = services;
   const { consoleUrl, language = "en" } = notify ?? {};
   const compose = composer({
     gate,
@@ -62,7 +52,7 @@ export async function outboxPlugin(
       receivers.set(tool.name, ownReceiver(tool, tool.run.webhook));
     }
   }
-  const courier = new Courier(receivers, { store, report });
+  const courier = new Courier(receivers, services);
 
   async function tellTeam(
     tool: ResolvedTool,

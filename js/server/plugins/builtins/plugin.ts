@@ -1,19 +1,10 @@
-// Runs the built-ins, which only write to the database.
-import type { Gate } from "../../../core/gate.js";
 import type { Builtin, ResolvedTool } from "../../../core/manifest.js";
 import type { Runner } from "../../calls/runner.js";
-import type { Store } from "../../store/store.js";
+import type { Services } from "../../services.js";
 import { keptCall } from "../kept-call.js";
 import type { Plugin, Recall } from "../plugin.js";
 import { forgetEndedSessions, recallFacts, rememberFact } from "./facts.js";
 import { fileInInbox } from "./inbox.js";
-
-interface Needs {
-  gate: Gate;
-  store: Store;
-  /** The relay gives remembered facts to the model itself. Without it, the page must. */
-  hasRelay: boolean;
-}
 
 function storingRunner(
   tool: ResolvedTool,
@@ -32,7 +23,8 @@ function storingRunner(
   };
 }
 
-export function builtinsPlugin({ gate, store, hasRelay }: Needs): Plugin {
+/** The relay gives remembered facts to the model itself. Without `hasRelay`, the page must. */
+export function builtinsPlugin({ gate, store }: Services, hasRelay: boolean): Plugin {
   const remembers = gate.manifest.tools.some((tool) => tool.builtin === "remember");
   const recall: Recall | undefined = remembers
     ? (owner, before) => recallFacts(store.db, owner, before)

@@ -1,14 +1,11 @@
-// What staff do with conversations, at the console or through `endpoint.staff`.
-import type { Gate } from "../../../core/gate.js";
-import type { JournalFunctions } from "../../../core/journal.js";
 import { refuseUnknownKeys } from "../../../core/options.js";
 import { expectMember } from "../../calls/requests.js";
-import { FIXED, type ServerLimits } from "../../config/limits.js";
+import { FIXED } from "../../config/limits.js";
 import { EndpointError } from "../../errors.js";
 import { staffEntry } from "../../journal/entry.js";
+import type { Services } from "../../services.js";
 import type { Database } from "../../store/connection.js";
 import { digestOf, randomId } from "../../store/digest.js";
-import type { Store } from "../../store/store.js";
 import type { Transaction } from "../../store/transaction.js";
 import type { ConversationEntry, StaffConversations } from "../../types.js";
 import { type Kept, keptOf } from "../kept-call.js";
@@ -17,12 +14,6 @@ import { addLines, storable } from "./lines.js";
 import { type ConversationSummary, type Listing, listConversations } from "./list.js";
 import { type Privacy, readThread } from "./reading.js";
 import { isOpen, isUnfinished, openHandover, type Thread, threadOf } from "./threads.js";
-
-export interface DeskNeeds extends Pick<JournalFunctions, "mask"> {
-  gate: Gate;
-  store: Store;
-  limits: ServerLimits;
-}
 
 /** Who has a conversation, and whether staff can write in it. */
 export interface Standing {
@@ -78,9 +69,9 @@ async function hold(transaction: Transaction, { own }: Thread, by: string, until
 }
 
 export class ConversationDesk implements StaffConversations {
-  readonly #needs: DeskNeeds;
+  readonly #needs: Services;
 
-  constructor(needs: DeskNeeds) {
+  constructor(needs: Services) {
     this.#needs = needs;
   }
 

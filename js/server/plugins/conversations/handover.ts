@@ -1,7 +1,5 @@
-// Opens a conversation to staff, in the commit of a handover or of a call that begins to wait for
-// them, and tells the model that nobody has joined yet.
-import type { Gate } from "../../../core/gate.js";
 import type { Execution } from "../../calls/runner.js";
+import type { Services } from "../../services.js";
 import type { Database } from "../../store/connection.js";
 import type { Plugin } from "../plugin.js";
 import { keep, threadOf } from "./threads.js";
@@ -22,7 +20,7 @@ async function isReachable(db: Database, { sessionId, userId }: Execution): Prom
   return (await left.execute()).some(({ kind }) => kind === "contact");
 }
 
-export function handoverPlugin({ gate }: { gate: Gate }): Plugin {
+export function handoverPlugin({ gate }: Services): Plugin {
   function askFor({ audience }: Execution): string {
     const tool = gate.offers(audience).find(({ name }) => gate.tool(name)?.builtin === "contact");
     return tool ? `${ASK}, and once they give it call ${tool.name}.` : `${ASK}.`;

@@ -1,19 +1,17 @@
 // Stores conversations, and carries staff's messages to the page through `POST /conversation`, in
 // which the page also reports what its visitor said. The relay adds what the model said, and calls no
 // model while staff hold the conversation. All state is in the database, so any instance can answer.
-import { PERIODS, type ServerLimits } from "../../config/limits.js";
-import type { Report } from "../../config/report.js";
+import { PERIODS } from "../../config/limits.js";
 import { readJson } from "../../http/body.js";
 import { type Answer, type Exchange, json, requesterOf } from "../../http/route.js";
+import type { CarrierParts } from "../../internals.js";
 import { isEmail } from "../../journal/needle.js";
 import type { Requester } from "../../sessions/caller.js";
 import { quotasOf } from "../../sessions/proxies.js";
-import type { Sessions } from "../../sessions/sessions.js";
 import type { Database } from "../../store/connection.js";
 import { takeQuota } from "../../store/counters.js";
 import { randomId } from "../../store/digest.js";
 import { dayOf } from "../../store/model-use.js";
-import type { Store } from "../../store/store.js";
 import type { ModelRequest, Plugin } from "../plugin.js";
 import { CONVERSATION_LIMITS } from "./limits.js";
 import { addLines, type Line, storable } from "./lines.js";
@@ -29,17 +27,10 @@ import {
   threadOf,
 } from "./threads.js";
 
-interface Needs {
-  store: Store;
-  limits: ServerLimits;
-  sessions: Sessions;
-  report: Report;
-}
-
 const SITE_BYTES = "site conversation bytes";
 
-export function conversationsPlugin(keepsAll: boolean, needs: Needs): Plugin {
-  const { store, limits, sessions, report } = needs;
+export function conversationsPlugin(keepsAll: boolean, parts: CarrierParts): Plugin {
+  const { store, limits, sessions, report } = parts;
   /** The day on which the owner was last warned that the site's budget was spent. */
   let warned = "";
 

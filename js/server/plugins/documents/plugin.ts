@@ -5,8 +5,7 @@ import { fileURLToPath } from "node:url";
 import { refuseUnknownKeys } from "../../../core/options.js";
 import { expectOption, isObject } from "../../config/check.js";
 import type { EndpointOptions } from "../../config/options.js";
-import type { Report } from "../../config/report.js";
-import type { Store } from "../../store/store.js";
+import type { Services } from "../../services.js";
 import type { Plugin } from "../plugin.js";
 import { Answers } from "./answers.js";
 import { Library } from "./library.js";
@@ -34,7 +33,7 @@ async function sourceOf(given: EndpointOptions["documents"] = "documents") {
 
 export async function documentsPlugin(
   given: EndpointOptions["documents"],
-  { store, report }: { store: Store; report: Report },
+  { store, report }: Services,
 ): Promise<Plugin> {
   const library = new Library(await sourceOf(given), new Answers(store), report);
   return {

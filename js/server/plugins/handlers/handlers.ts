@@ -119,7 +119,7 @@ function collectRunners(gate: Gate, options: Options): Map<string, ActingRunner>
   return runners;
 }
 
-export function handlerPlugin(options: Options, { gate }: { gate: Gate }): Plugin {
+export function handlerPlugin(options: Options, gate: Gate): Plugin {
   const runners = collectRunners(gate, options);
   return {
     runner(tool, builtin) {

@@ -8,9 +8,9 @@ import { isObject } from "../../config/check.js";
 import { FIXED } from "../../config/limits.js";
 import { publicError } from "../../http/problems.js";
 import { type Answer, json, UNBUFFERED } from "../../http/route.js";
+import type { CarrierParts } from "../../internals.js";
 import type { Requester } from "../../sessions/caller.js";
 import { ERRORS, errorMessage, type RequestId, resultMessage } from "./messages.js";
-import type { McpNeeds } from "./needs.js";
 import { callResult } from "./tools.js";
 
 export interface Client {
@@ -57,8 +57,8 @@ export function callIn(params: Record<string, unknown>): ToolCall | undefined {
     : undefined;
 }
 
-export function submit(needs: McpNeeds, client: Client, key: string, call: ToolCall) {
-  return needs.calls.submit(client.requester, { key, ...call }, (tool) => {
+export function submit(parts: CarrierParts, client: Client, key: string, call: ToolCall) {
+  return parts.calls.submit(client.requester, { key, ...call }, (tool) => {
     if (tool.builtin === "verify") {
       return NOT_OFFERED;
     }
@@ -71,7 +71,11 @@ function isWaiting(outcome: Outcome): boolean {
   return outcome.status === "running" || waitsForVisitor(outcome);
 }
 
-function lastMessage({ gate }: McpNeeds, { id, envelope }: ReplyContext, outcome: Outcome): object {
+function lastMessage(
+  { gate }: CarrierParts,
+  { id, envelope }: ReplyContext,
+  outcome: Outcome,
+): object {
   const unknown = outcome.problems?.find(({ code }) => code === "unknown_tool");
   return unknown
     ? errorMessage(id, ERRORS.invalidParams, unknown.message)
@@ -83,7 +87,7 @@ function event(message: object): string {
 }
 
 async function* follow(
-  needs: McpNeeds,
+  parts: CarrierParts,
   requester: Requester,
   context: ReplyContext,
   first: Outcome,
@@ -94,12 +98,12 @@ async function* follow(
     for (let pause = FIXED.firstPollMs; isWaiting(outcome); pause *= 1.5) {
       // A comment keeps proxies from closing the stream, and ends the loop if the client has left.
       yield eventsOf(outcome) || ":\n\n";
-      await sleep(Math.min(pause, FIXED.longestPollMs), undefined, { signal: needs.closing });
-      outcome = await needs.calls.outcome(requester, first.key);
+      await sleep(Math.min(pause, FIXED.longestPollMs), undefined, { signal: parts.closing });
+      outcome = await parts.calls.outcome(requester, first.key);
     }
-    yield eventsOf(outcome) + event(lastMessage(needs, context, outcome));
+    yield eventsOf(outcome) + event(lastMessage(parts, context, outcome));
   } catch (error) {
-    publicError(needs, error);
+    publicError(parts, error);
     const message = "The endpoint lost sight of this call, which may still run. Do not repeat it.";
     yield event(errorMessage(context.id, ERRORS.internal, message));
   }
@@ -110,15 +114,15 @@ async function* follow(
  * call.
  */
 export function replyWithOutcome(
-  needs: McpNeeds,
+  parts: CarrierParts,
   requester: Requester,
   context: ReplyContext,
   outcome: Outcome,
 ): Answer {
   if (!isWaiting(outcome)) {
-    return json(lastMessage(needs, context, outcome));
+    return json(lastMessage(parts, context, outcome));
   }
-  const events = follow(needs, requester, context, outcome);
+  const events = follow(parts, requester, context, outcome);
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
       const { done, value } = await events.next();

@@ -4,9 +4,9 @@ import type { ResolvedTool } from "../../../core/manifest.js";
 import type { Outcome } from "../../../core/types.js";
 import { chooseText } from "../../../wording/local-text.js";
 import { previewText } from "../../../wording/preview.js";
+import type { CarrierParts } from "../../internals.js";
 import type { Requester } from "../../sessions/caller.js";
 import { fieldsOf, LANGUAGE, valuesOf } from "./fields.js";
-import type { McpNeeds } from "./needs.js";
 
 /** Whether a client with these capabilities can put a form before its user. */
 export function showsForms(capabilities: unknown): boolean {
@@ -16,7 +16,7 @@ export function showsForms(capabilities: unknown): boolean {
 }
 
 /** The request that asks the person to confirm. `isAgain` if they had, under another preview. */
-export function elicitation({ gate }: McpNeeds, card: Outcome, isAgain: boolean): object {
+export function elicitation({ gate }: CarrierParts, card: Outcome, isAgain: boolean): object {
   const { title, askVisitor } = gate.tool(card.tool) as ResolvedTool;
   const args = parseJson(card.arguments ?? "{}") as Record<string, unknown>;
   const lines = [
@@ -51,7 +51,7 @@ interface ShownCard {
 
 /** Anything but an acceptance declines: a refusal, a dismissed form, the client's own error. */
 export async function answerForm(
-  { calls, gate }: McpNeeds,
+  { calls, gate }: CarrierParts,
   requester: Requester,
   { key, preview = "" }: ShownCard,
   answer: unknown,

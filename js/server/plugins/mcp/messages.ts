@@ -1,8 +1,9 @@
 // JSON-RPC, as MCP's Streamable HTTP transport carries it.
 import { parseJson } from "../../../core/json.js";
+import type { WasmSource } from "../../../core/load.js";
 import { compileSchema, type Schema } from "../../../core/schema.js";
 import { FIXED } from "../../config/limits.js";
-import type { McpNeeds } from "./needs.js";
+import type { CarrierParts } from "../../internals.js";
 
 export type RequestId = string | number | bigint;
 
@@ -47,7 +48,7 @@ export function errorMessage(id: RequestId | null, code: number, message: string
 }
 
 /** Arguments are not text in MCP, so the core reads the whole message to see a key given twice. */
-export function messageSchema({ wasm, limits }: McpNeeds): Promise<Schema> {
+export function messageSchema({ limits }: CarrierParts, wasm?: WasmSource): Promise<Schema> {
   return compileSchema(MESSAGE, {
     wasm,
     limits: { argumentBytes: Math.min(limits.bodyBytes, 2 ** 31 - 1), depth: FIXED.bodyDepth },

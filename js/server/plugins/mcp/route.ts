@@ -4,12 +4,14 @@
 // keeps a session and its open forms in one process's memory: a client from before 2026-07-28 could
 // not confirm through another instance, nor at all in the SDK's stateless mode. It also cannot
 // write a result that has an integer past 2^53. The tests use its clients.
+
+import type { EndpointOptions } from "../../config/options.js";
 import { readText } from "../../http/body.js";
 import { originNotAllowed } from "../../http/origins.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
+import type { CarrierParts } from "../../internals.js";
 import type { Plugin } from "../plugin.js";
 import { ERRORS, errorMessage, type Incoming, messageSchema, readMessage } from "./messages.js";
-import type { McpNeeds } from "./needs.js";
 import { SESSION_VERSIONS, SessionProtocol } from "./sessions.js";
 import { claimedVersion, respondStateless, STATELESS_VERSION, VERSIONS } from "./stateless.js";
 
@@ -33,16 +35,16 @@ function refuseRebinding({ url, headers }: Request, allowedOrigins: readonly str
   }
 }
 
-export async function mcpPlugin(needs: McpNeeds): Promise<Plugin> {
-  const schema = await messageSchema(needs);
-  const withSessions = new SessionProtocol(needs);
+export async function mcpPlugin(options: EndpointOptions, parts: CarrierParts): Promise<Plugin> {
+  const schema = await messageSchema(parts, options.wasm);
+  const withSessions = new SessionProtocol(parts);
 
   async function respond(exchange: Exchange, message: Incoming): Promise<Answer> {
     const header = exchange.request.headers.get("mcp-protocol-version");
     // `initialize` negotiates its version in its own way.
     const named = claimedVersion(message) ?? (message.method === "initialize" ? null : header);
     if (named === STATELESS_VERSION || (named !== null && header === STATELESS_VERSION)) {
-      return respondStateless(needs, exchange, message);
+      return respondStateless(parts, exchange, message);
     }
     if (named === null || SESSION_VERSIONS.includes(named as string)) {
       return withSessions.respond(exchange, message);
@@ -54,8 +56,8 @@ export async function mcpPlugin(needs: McpNeeds): Promise<Plugin> {
   }
 
   async function serve(exchange: Exchange): Promise<Answer> {
-    refuseRebinding(exchange.request, needs.allowedOrigins);
-    const read = readMessage(schema, await readText(exchange.request, needs.limits.bodyBytes));
+    refuseRebinding(exchange.request, options.allowedOrigins ?? []);
+    const read = readMessage(schema, await readText(exchange.request, parts.limits.bodyBytes));
     return read.refusal ? { ...json(read.refusal), status: 400 } : respond(exchange, read.message);
   }
 

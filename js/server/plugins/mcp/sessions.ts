@@ -6,6 +6,7 @@ import type { Outcome } from "../../../core/types.js";
 import { readKey } from "../../calls/requests.js";
 import { EndpointError } from "../../errors.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
+import type { CarrierParts } from "../../internals.js";
 import { digestOf, randomId } from "../../store/digest.js";
 import {
   type Client,
@@ -17,7 +18,6 @@ import {
 } from "./call.js";
 import { answerForm, elicitation, showsForms } from "./form.js";
 import { ERRORS, errorMessage, type Incoming, type RequestId, resultMessage } from "./messages.js";
-import type { McpNeeds } from "./needs.js";
 import { listTools } from "./tools.js";
 
 /** Newest first. */
@@ -40,13 +40,13 @@ function keyPrefix(id: unknown): string {
 }
 
 /** Sends one form for each preview, and cancels a form that can no longer be answered. */
-function formSender(needs: McpNeeds): (outcome: Outcome) => object[] {
+function formSender(parts: CarrierParts): (outcome: Outcome) => object[] {
   let asked: string | undefined;
   return (outcome) => {
     const { key, preview, status } = outcome;
     const id = preview ? key + PREVIEW_SEPARATOR + preview.id : key;
     if (waitsForVisitor(outcome) && id !== asked) {
-      const request = elicitation(needs, outcome, asked !== undefined);
+      const request = elicitation(parts, outcome, asked !== undefined);
       asked = id;
       return [{ jsonrpc: "2.0", id, ...request }];
     }
@@ -57,7 +57,7 @@ function formSender(needs: McpNeeds): (outcome: Outcome) => object[] {
 }
 
 export class SessionProtocol {
-  readonly #needs: McpNeeds;
+  readonly #parts: CarrierParts;
   /** The calls that this instance is still checking, which a cancellation must wait for. */
   readonly #arriving = new Set<{
     session: string | null;
@@ -65,8 +65,8 @@ export class SessionProtocol {
     stored: Promise<unknown>;
   }>();
 
-  constructor(needs: McpNeeds) {
-    this.#needs = needs;
+  constructor(parts: CarrierParts) {
+    this.#parts = parts;
   }
 
   async respond(exchange: Exchange, message: Incoming): Promise<Answer> {
@@ -92,17 +92,17 @@ export class SessionProtocol {
       case undefined: {
         const [key, ...rest] = String(id).split(PREVIEW_SEPARATOR);
         const shown = { key: readKey(key, "id"), preview: rest.join(PREVIEW_SEPARATOR) };
-        const { status } = await answerForm(this.#needs, requester, shown, message.result);
+        const { status } = await answerForm(this.#parts, requester, shown, message.result);
         if (status === "denied") {
           // After a failed look-up the call still waits, but its form has been used.
-          await this.#needs.calls.decline(requester, shown.key);
+          await this.#parts.calls.decline(requester, shown.key);
         }
         return { status: 202 };
       }
       case "ping":
         return json(resultMessage(id, {}));
       case "tools/list":
-        return json(resultMessage(id, { tools: listTools(this.#needs.gate, requester.audience) }));
+        return json(resultMessage(id, { tools: listTools(this.#parts.gate, requester.audience) }));
       default:
         return json(errorMessage(id, ERRORS.unknownMethod, "This server has only tools."));
     }
@@ -113,19 +113,19 @@ export class SessionProtocol {
     id: RequestId,
     { protocolVersion, capabilities }: Record<string, unknown>,
   ): Promise<Answer> {
-    const { token } = await this.#needs.sessions.start(caller);
+    const { token } = await this.#parts.sessions.start(caller);
     const result = {
       protocolVersion:
         SESSION_VERSIONS.find((known) => known === protocolVersion) ?? SESSION_VERSIONS[0],
       capabilities: { tools: {} },
-      serverInfo: { name: "callgate", version: this.#needs.revision },
+      serverInfo: { name: "callgate", version: this.#parts.revision },
     };
     const headers = { "mcp-session-id": showsForms(capabilities) ? token + ELICITS_SUFFIX : token };
     return { ...json(resultMessage(id, result)), headers };
   }
 
   async #clientOf({ request, caller }: Exchange): Promise<Client> {
-    const { sessions } = this.#needs;
+    const { sessions } = this.#parts;
     const given = request.headers.get("mcp-session-id");
     if (given === null) {
       return { requester: await sessions.named(caller, `mcp ${caller.bucket}`), canElicit: false };
@@ -143,19 +143,19 @@ export class SessionProtocol {
   }
 
   async #call(exchange: Exchange, id: RequestId, params: Record<string, unknown>): Promise<Answer> {
-    const needs = this.#needs;
+    const parts = this.#parts;
     const client = await this.#clientOf(exchange);
     const call = callIn(params);
     if (!call) {
       return invalidParams(id, NOT_A_CALL);
     }
-    const outcome = await submit(needs, client, keyPrefix(id) + randomId(), call);
-    return replyWithOutcome(needs, client.requester, { id, onState: formSender(needs) }, outcome);
+    const outcome = await submit(parts, client, keyPrefix(id) + randomId(), call);
+    return replyWithOutcome(parts, client.requester, { id, onState: formSender(parts) }, outcome);
   }
 
   /** Declines the request's call if its user has yet to confirm. A write that has begun goes on. */
   async #cancel(exchange: Exchange, id: unknown): Promise<void> {
-    const { store, calls } = this.#needs;
+    const { store, calls } = this.#parts;
     const session = exchange.request.headers.get("mcp-session-id");
     const early = [...this.#arriving].filter((call) => call.session === session && call.id === id);
     await Promise.allSettled(early.map(({ stored }) => stored));

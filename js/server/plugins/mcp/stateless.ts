@@ -6,6 +6,7 @@ import type { Outcome } from "../../../core/types.js";
 import { isObject } from "../../config/check.js";
 import { EndpointError } from "../../errors.js";
 import { type Answer, type Exchange, json } from "../../http/route.js";
+import type { CarrierParts } from "../../internals.js";
 import type { Caller, Requester } from "../../sessions/caller.js";
 import { digestOf, randomId } from "../../store/digest.js";
 import {
@@ -18,7 +19,6 @@ import {
 } from "./call.js";
 import { answerForm, elicitation, showsForms } from "./form.js";
 import { ERRORS, errorMessage, type Incoming, type RequestId, resultMessage } from "./messages.js";
-import type { McpNeeds } from "./needs.js";
 import { SESSION_VERSIONS } from "./sessions.js";
 import { listTools } from "./tools.js";
 
@@ -41,7 +41,7 @@ export function claimedVersion({ params }: Incoming): unknown {
   return Object(params?._meta)[`${META}protocolVersion`];
 }
 
-function envelopeOf({ revision }: McpNeeds, resultType = "complete"): object {
+function envelopeOf({ revision }: CarrierParts, resultType = "complete"): object {
   return { resultType, _meta: { [`${META}serverInfo`]: { name: "callgate", version: revision } } };
 }
 
@@ -62,12 +62,12 @@ function mismatchOf({ headers }: Request, message: Incoming): string | undefined
   )?.[0];
 }
 
-function sessionOf({ sessions }: McpNeeds, caller: Caller, suffix: string): Promise<Requester> {
+function sessionOf({ sessions }: CarrierParts, caller: Caller, suffix: string): Promise<Requester> {
   return sessions.named(caller, `mcp ${caller.bucket}${suffix}`);
 }
 
 async function callTool(
-  needs: McpNeeds,
+  parts: CarrierParts,
   caller: Caller,
   id: RequestId,
   params: Record<string, unknown>,
@@ -80,11 +80,11 @@ async function callTool(
 
   function reply(requester: Requester, suffix: string, outcome: Outcome, isAgain = false): Answer {
     if (!waitsForVisitor(outcome)) {
-      return replyWithOutcome(needs, requester, { id, envelope: envelopeOf(needs) }, outcome);
+      return replyWithOutcome(parts, requester, { id, envelope: envelopeOf(parts) }, outcome);
     }
     const result = {
-      ...envelopeOf(needs, "input_required"),
-      inputRequests: { confirm: elicitation(needs, outcome, isAgain) },
+      ...envelopeOf(parts, "input_required"),
+      inputRequests: { confirm: elicitation(parts, outcome, isAgain) },
       requestState: [digest, suffix, outcome.key, outcome.preview?.id].join(" ").trimEnd(),
     };
     return json(resultMessage(id, result));
@@ -92,11 +92,11 @@ async function callTool(
 
   if (params.requestState === undefined) {
     // Strangers who share an address must not share a call in which each types their own details.
-    const isPersonal = caller.userId === null && needs.gate.tool(call.name)?.askVisitor.length;
+    const isPersonal = caller.userId === null && parts.gate.tool(call.name)?.askVisitor.length;
     const suffix = isPersonal ? randomId() : "";
-    const requester = await sessionOf(needs, caller, suffix);
+    const requester = await sessionOf(parts, caller, suffix);
     const canElicit = showsForms(Object(params._meta)[`${META}clientCapabilities`]);
-    const outcome = await submit(needs, { requester, canElicit }, randomId(), call);
+    const outcome = await submit(parts, { requester, canElicit }, randomId(), call);
     // A client with no forms can also meet a waiting call, by repeating another client's.
     if (
       !canElicit &&
@@ -114,12 +114,12 @@ async function callTool(
   if (given !== digest) {
     return stale();
   }
-  const requester = await sessionOf(needs, caller, suffix);
+  const requester = await sessionOf(parts, caller, suffix);
   const answer = Object(params.inputResponses).confirm;
   try {
     const outcome = await (answer === undefined
-      ? needs.calls.outcome(requester, key)
-      : answerForm(needs, requester, { key, preview }, answer));
+      ? parts.calls.outcome(requester, key)
+      : answerForm(parts, requester, { key, preview }, answer));
     return reply(requester, suffix, outcome, answer !== undefined);
   } catch (error) {
     if (error instanceof EndpointError && error.code === "unknown_call") {
@@ -130,7 +130,7 @@ async function callTool(
 }
 
 export async function respondStateless(
-  needs: McpNeeds,
+  parts: CarrierParts,
   { request, caller }: Exchange,
   message: Incoming,
 ): Promise<Answer> {
@@ -154,14 +154,14 @@ export async function respondStateless(
   }
 
   const list = (members: object) =>
-    json(resultMessage(id, { ...envelopeOf(needs), ...NOT_CACHED, ...members }));
+    json(resultMessage(id, { ...envelopeOf(parts), ...NOT_CACHED, ...members }));
   switch (method) {
     case "server/discover":
       return list({ supportedVersions: VERSIONS, capabilities: { tools: {} } });
     case "tools/list":
-      return list({ tools: listTools(needs.gate, caller.audience) });
+      return list({ tools: listTools(parts.gate, caller.audience) });
     case "tools/call":
-      return callTool(needs, caller, id, params);
+      return callTool(parts, caller, id, params);
     default:
       return refuse(ERRORS.unknownMethod, "This server has only tools.", 404);
   }

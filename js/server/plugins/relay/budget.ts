@@ -11,8 +11,6 @@ import { addModelUse, dayOf, modelUse } from "../../store/model-use.js";
 import type { RelayNeeds } from "./needs.js";
 import type { Cost } from "./tokens.js";
 
-type Needs = Pick<RelayNeeds, "store" | "limits" | "report" | "hasUsers">;
-
 const SITE_REQUESTS = "site model day";
 
 type SiteLimit = "siteModelPerDay" | "siteModelTokensPerDay" | "siteModelConcurrency";
@@ -43,7 +41,7 @@ async function addTokens(db: Database, quotas: Quota[], tokens: number): Promise
 }
 
 export class ModelBudget {
-  readonly #needs: Needs;
+  readonly #needs: RelayNeeds;
   /**
    * One lease for each request under way here. They are renewed often, so a dead instance's soon
    * lapse.
@@ -53,7 +51,7 @@ export class ModelBudget {
   /** For each warning that a budget of the site's is spent, the day on which it was last given. */
   readonly #warned = new Map<string, string>();
 
-  constructor(needs: Needs) {
+  constructor(needs: RelayNeeds) {
     this.#needs = needs;
   }
 

@@ -53,11 +53,7 @@ export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
       unfinished.delete(settled);
     });
     unfinished.add(settled);
-    try {
-      needs.waitUntil?.(settled);
-    } catch (error) {
-      report(error, "waitUntil");
-    }
+    needs.waitUntil?.(settled);
 
     return ({ reply, wasAborted }) => {
       endSpan(reply);

@@ -1,24 +1,16 @@
 // Runs `builtin: verify`. A call starts only once its code has been proved (confirm.ts), and
 // running it makes the session a guest's.
 import { ToolError } from "../../../core/errors.js";
-import type { JournalFunctions } from "../../../core/journal.js";
 import { stringifyJson } from "../../../core/json.js";
 import type { Runner } from "../../calls/runner.js";
-import { resolveLimits } from "../../config/check.js";
 import type { EndpointOptions } from "../../config/options.js";
-import type { Report } from "../../config/report.js";
 import { describeError } from "../../journal/text.js";
+import type { Services } from "../../services.js";
 import { signInGuest } from "../../sessions/guests.js";
-import type { Store } from "../../store/store.js";
 import type { Plugin } from "../plugin.js";
 import { Codes, challengeOf, guestKey } from "./codes.js";
 import { type SendCode, type Verifier, withCodes } from "./confirm.js";
 import { mailedCodes } from "./mail.js";
-
-interface Needs extends Pick<JournalFunctions, "mask"> {
-  store: Store;
-  report: Report;
-}
 
 const SIGNED_IN = "The visitor is signed in already.";
 
@@ -48,10 +40,10 @@ function byHandler(handler: Extract<Runner, { execute: unknown }>): SendCode {
   };
 }
 
-export async function verifyPlugin(options: EndpointOptions, needs: Needs): Promise<Plugin> {
-  const { store, report, mask } = needs;
+export async function verifyPlugin(options: EndpointOptions, services: Services): Promise<Plugin> {
+  const { store, limits, report, mask } = services;
   const key = await store.write(({ db }) => guestKey(db));
-  const codes = new Codes(key, resolveLimits(options.limits));
+  const codes = new Codes(key, limits);
   const verifiers = new Map<string, Verifier>();
 
   return {
