@@ -22,6 +22,10 @@ export function badRequest(message: string): EndpointError {
   return new EndpointError(400, "bad_request", message);
 }
 
+export function closingError(): EndpointError {
+  return unavailable("The endpoint is closing.");
+}
+
 export function unavailable(message: string): EndpointError {
   return new EndpointError(503, "unavailable", message, 1000);
 }

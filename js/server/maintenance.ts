@@ -47,7 +47,8 @@ export class Maintenance {
     }
   }
 
-  async #believedTime(): Promise<number> {
+  /** Now, or the time before the clock leapt (store/clock.ts). */
+  async #trustedTime(): Promise<number> {
     const { store, report } = this.#needs;
     const { time, hasLeapt } = await store.write(({ db }) => readClock(db));
     if (hasLeapt) {
@@ -62,7 +63,7 @@ export class Maintenance {
 
   async #sweep(): Promise<void> {
     const { store, calls } = this.#needs;
-    const time = await this.#believedTime();
+    const time = await this.#trustedTime();
     // This journals the counts of refusals, so it comes before their counters go.
     await calls.sweep(time);
     await store.write(async ({ db }) => {
@@ -71,8 +72,7 @@ export class Maintenance {
       }
     });
 
-    // Erased text stays in SQLite's files while another process reads them, so clearing is tried
-    // again.
+    // Erased text stays in SQLite's files while another process reads them, so this tries again.
     const removal = await lastRemoval(store.db);
     if (removal !== this.#scrubbed && (await store.scrub({ wait: false }))) {
       this.#scrubbed = removal;
@@ -81,7 +81,7 @@ export class Maintenance {
 
   async #applyRetention(): Promise<void> {
     const { store, sessions, plugins, retentionDays, closing } = this.#needs;
-    const time = await this.#believedTime();
+    const time = await this.#trustedTime();
     await store.write(({ db }) => redate(db));
     await store.write(async ({ db }) => {
       const seq = await readSeq(db);

@@ -2,7 +2,7 @@
 import { type Entry, findingOf, type Step } from "../../core/life.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import { marksOf } from "../journal/marks.js";
-import { returnQuota } from "../store/counters.js";
+import { adjustQuota } from "../store/counters.js";
 import { readSeq } from "../store/holds.js";
 import type { Transaction } from "../store/transaction.js";
 import type { Checked, Prepared } from "./check.js";
@@ -27,12 +27,13 @@ export interface Admission {
   type: "proposed" | "confirmed" | "approved";
   /** The id of the preview that the person saw. */
   preview?: string | undefined;
+  /** The protocol asks only once, so a refusal ends the call where a card would stay open. */
   isFinal?: boolean;
   /** Who approves, and why. */
   signature?: Pick<Details, "by" | "reason">;
 }
 
-/** Answers the call as its caller is to hear of it, which is denied even if it still waits. */
+/** Journals a refusal, and gives the call as denied, even if the stored one goes on waiting. */
 async function refuse(
   context: CallContext,
   transaction: Transaction,
@@ -57,8 +58,11 @@ async function refuse(
   return after(call, { call: { ...step.call, status: "denied" } }, entry);
 }
 
-/** Counts a check, and gives the marks for its entry: each refusal, and the rest once for a call. */
-function tally(
+/**
+ * Counts a check for OpenTelemetry, and gives the marks (journal/marks.ts) for its entry. A rule is
+ * marked at each refusal, but only once for a call that it logs or sends to staff.
+ */
+function countAndMark(
   transaction: Transaction,
   call: OpenCall,
   tool: ResolvedTool | undefined,
@@ -75,13 +79,8 @@ function tally(
   }
   const isDenied = status === "denied";
   const cause = causeOf(isDenied ? step.entry?.problems : step.call.escalation);
-  const summary = {
-    tool: tool?.name,
-    decision: isDenied ? "deny" : decision,
-    status,
-    ...cause,
-  } as const;
-  transaction.afterCommit(() => countCall({ ...summary, source: "server" }));
+  const summary = { tool: tool?.name, decision: isDenied ? "deny" : decision, status } as const;
+  transaction.afterCommit(() => countCall({ ...summary, ...cause, source: "server" }));
   if (!isDenied && marks.length > 0) {
     call.work.marked = [...new Set([...marked, ...marks])];
   }
@@ -104,7 +103,7 @@ export async function admit(
     call.work.firstPreview = verdict.preview?.id;
   }
   turn.quotas ??= records?.quotas;
-  // A card takes nothing yet. An approval keeps its claims, so that staff see what it is behind.
+  // A new card takes no holds. A call for staff stores those it needs, to show what is in its way.
   const takesNothing = !call.work.isWrite || (call.isNew && verdict.confirmBy === "visitor");
   const claims = takesNothing ? undefined : claimsOf(checked.verdict);
   const obstacle =
@@ -121,14 +120,14 @@ export async function admit(
   const lookups = checked.verdict.lookups?.map(({ tool }) => tool);
   const { faults, logged } = checked.verdict;
   const details: Details = { repairs: checked.repairs, lookups, faults, logged, ...signature };
-  details.marks = tally(transaction, call, context.gate.tool(call.row.tool), checked, step);
+  details.marks = countAndMark(transaction, call, context.gate.tool(call.row.tool), checked, step);
 
   if (entry?.status === "denied") {
     const refusal = { ...details, ...refusalDetails(context, call.row.tool, proposal.arguments) };
     return refuse(context, transaction, call, { ...step, entry }, refusal);
   }
   if (action && turn.quotas?.length) {
-    await returnQuota(transaction.db, turn.quotas);
+    await adjustQuota(transaction.db, turn.quotas, -1);
   }
   details.preview = event.preview === step.call.preview?.id ? step.call.preview : undefined;
   details.escalation = step.call.escalation;

@@ -52,9 +52,9 @@ export interface Prepared {
 
 interface Fetched {
   known: Known;
-  /** The time that the check had. */
+  /** The `now` of the first step, which the second uses too. */
   now: number;
-  /** What the look-ups took. */
+  /** The quotas that the look-ups were counted against. */
   quotas: Quota[];
   /** For a write: the journal's last `seq` before any of them began. */
   seq?: number;
@@ -82,7 +82,7 @@ function judge(
 }
 
 /** What rules read of earlier calls. */
-function pastIn(db: Database, { requester }: Proposal): RecordSources {
+function earlierCalls(db: Database, { requester }: Proposal): RecordSources {
   return {
     history: (tool, range, parts) => readHistory(db, requester, tool, range, parts),
     once: (tool, values) => takenOnce(db, tool, values),
@@ -110,10 +110,7 @@ async function validate(
   });
 }
 
-/**
- * The first few repairs of each kind. A long list may need one for each item, which would fill the
- * journal.
- */
+/** The first few repairs of each kind, since one for each item of a list would fill the journal. */
 function firstRepairs(repairs: Repair[]): Repair[] {
   return [...new Set(repairs.map(({ code }) => code))]
     .flatMap((kind) => repairs.filter(({ code }) => code === kind).slice(0, FIXED.journaledNotes))
@@ -158,7 +155,7 @@ async function fetchRecords(
   }
 
   const step = (known: Known) => judge(context, proposal, { ...counts, now }, known);
-  await inquire(step, { lookup, ...pastIn(store.db, proposal) }, records.known);
+  await inquire(step, { lookup, ...earlierCalls(store.db, proposal) }, records.known);
   // Past the quota, a new call is refused. A confirmation fails as `lookup_failed` instead, which
   // keeps its call waiting.
   const message = "Too many of this visitor's calls have been refused. Do not retry now.";
@@ -167,8 +164,8 @@ async function fetchRecords(
 }
 
 /**
- * The first step, outside the lock. For most tools it has nothing to do. `isKnown` says, if there is
- * anything to look up, whether the call has been answered already.
+ * The first step, outside the lock: validation and look-ups, for a tool that has either. Nothing is
+ * looked up if `isKnown` says that the call is stored already.
  */
 export async function prepare(
   context: CallContext,
@@ -200,13 +197,13 @@ export async function check(
     : { counters: [] };
   const { known = newKnown(), now = Date.now() } = records ?? {};
   forgetHistory(known);
-  // Guesses are counted by the records' names too, for a read as well as a write.
+  // A write needs its records' names to hold them, and guesses.ts to count wrong guesses at them.
   const holds =
     records !== undefined &&
     (records.seq !== undefined || guessable(context, proposal.name).length > 0);
   const step = () => judge(context, proposal, { ...counts, now, holds }, known);
   // A record that only this step turns out to need is not fetched, so the call is refused.
-  const verdict = await inquire(step, pastIn(db, proposal), known);
+  const verdict = await inquire(step, earlierCalls(db, proposal), known);
   reportFaults(context, verdict);
   let problems = objections.length > 0 ? objections : verdict.problems;
   if (verdict.run === "page") {

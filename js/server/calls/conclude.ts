@@ -32,7 +32,7 @@ export async function release(
   if (once.length > 0 && row.status === "failed") {
     await giveBackOnce(transaction.db, row.id, once);
   } else if (once.length > 0 && formerStatus !== "running") {
-    // Its handler has said that it was done, though staff may have settled it as failed.
+    // Staff may have settled it as failed, which gave its values back, before its handler ended.
     await takeOnce(transaction.db, row.id, once);
   }
   transaction.afterCommit(() => {

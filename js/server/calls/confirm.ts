@@ -26,7 +26,7 @@ import { watched } from "./watch.js";
 
 type Find = (db: Database) => Promise<KeyedCall>;
 
-/** What a visitor's answer has beside the event: who they now are, and their edit. */
+/** What may have changed by the time a visitor confirms: who they are, and the arguments. */
 type Edit = Partial<Pick<Proposal, "requester" | "arguments">>;
 
 export function isPending(call: StoredCall): call is OpenCall {
@@ -128,11 +128,11 @@ export function confirm(
 ): Promise<Outcome> {
   const { preview: id } = body;
   expectMember(id === undefined || typeof id === "string", "preview", "a preview's id");
-  const admission = { type: "confirmed", preview: id, isFinal } as const;
+  const find: Find = (db) => callByKey(db, requester, key);
   return accept(
     context,
-    (db) => callByKey(db, requester, key),
-    admission,
+    find,
+    { type: "confirmed", preview: id, isFinal },
     readEdit(requester, body),
   );
 }

@@ -5,7 +5,7 @@ import type { Transaction } from "../store/transaction.js";
 import type { StoredCall } from "./record.js";
 import type { ServerTool, Waiting } from "./runner.js";
 
-/** What may be said of a call anywhere, since nothing in it comes from the visitor or the model. */
+/** A call as logs and telemetry get it. Nothing in it comes from the visitor or the model. */
 export interface CallSummary {
   /** Absent for a name that no tool has. */
   tool: string | undefined;

@@ -2,11 +2,10 @@
 // before the runner starts. Nothing here ever starts it again.
 import { setTimeout as sleep } from "node:timers/promises";
 import { ToolError } from "../../core/errors.js";
-import { parseJson } from "../../core/json.js";
 import { type CallEvent, type Ending, endingOf, type Step } from "../../core/life.js";
-import type { Arguments, Outcome } from "../../core/types.js";
+import type { Outcome } from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
-import { unavailable } from "../errors.js";
+import { closingError } from "../errors.js";
 import { describeError } from "../journal/text.js";
 import { DatabaseError } from "../store/connection.js";
 import { countOne } from "../store/counters.js";
@@ -16,7 +15,7 @@ import { inThisSpan } from "../telemetry.js";
 import type { Checked } from "./check.js";
 import { conclude, release } from "./conclude.js";
 import type { CallContext } from "./context.js";
-import { TIMED_OUT, within } from "./deadline.js";
+import { TIMED_OUT, timeoutError, within } from "./deadline.js";
 import { reportThrown } from "./faults.js";
 import { remember } from "./history.js";
 import {
@@ -31,7 +30,7 @@ import {
   type OpenCall,
   stepOf,
 } from "./record.js";
-import type { Execution, ServerTool } from "./runner.js";
+import { executionOf, type ServerTool } from "./runner.js";
 import { type AddView, viewAdder } from "./view.js";
 
 type Execute = (signal: AbortSignal) => unknown;
@@ -39,36 +38,17 @@ type Execute = (signal: AbortSignal) => unknown;
 /** How a runner ended, and what the journal keeps of that. */
 type End<Event = CallEvent> = [event: Event, details: Details];
 
-function executionOf({ row, work }: OpenCall, values: Arguments = {}): Execution {
-  const { sessionId, userId, audience, user } = work.requester;
-  const args = parseJson(work.arguments) as Arguments;
-  return {
-    callId: row.id,
-    arguments: work.arguments,
-    args,
-    values,
-    sessionId,
-    userId,
-    audience,
-    user,
-  };
-}
-
-/** Also tells the owner of a fault. */
+/** The `End` of a runner that returned or threw `value`. The owner is told of an exception. */
 function endOf(
   context: CallContext,
   { row, work }: OpenCall,
   value: unknown,
   threw: boolean,
 ): End<Ending> {
-  const [event, ...faults] = endingOf(value, threw);
-  for (const fault of faults) {
-    reportThrown(
-      context,
-      fault,
-      { during: "tool", tool: row.tool, callId: row.id },
-      work.arguments,
-    );
+  const [event, fault] = endingOf(value, threw);
+  if (event.type === "threw" || fault !== undefined) {
+    const where = { during: "tool", tool: row.tool, callId: row.id };
+    reportThrown(context, fault, where, work.arguments);
     return [event, { error: describeError(fault) }];
   }
   const cause = value instanceof ToolError ? value.cause : undefined;
@@ -104,7 +84,7 @@ async function finish(
   return ended;
 }
 
-/** Keeps trying through an outage, since the outcome exists nowhere else. */
+/** Tries `finish` until the database is back, since the call's outcome exists nowhere else. */
 async function keepFinishing(context: CallContext, call: OpenCall, end: End): Promise<void> {
   for (let isLastTry = false; !isLastTry; ) {
     await sleep(FIXED.outcomeRetryMs);
@@ -169,7 +149,7 @@ function start(
       return recordAnswer(ending.value, ending.threw);
     }
     const recorded = record([{ type: "timed_out" }, {}]);
-    controller.abort(new DOMException(`Timed out after ${tool.timeoutMs} ms.`, "TimeoutError"));
+    controller.abort(timeoutError(tool.timeoutMs));
     if (call.work.isWrite) {
       settleLate().catch((error) =>
         context.report(error, { during: "journal", tool: tool.name, callId: call.row.id }),
@@ -183,7 +163,7 @@ function start(
     tool.backgroundAfterMs === undefined
       ? ended
       : within(tool.backgroundAfterMs, ended).then((last) => (last === TIMED_OUT ? call : last));
-  // A failure is thrown to whoever awaits the answer. It is ignored here, since nobody may.
+  // A failure goes to whoever awaits `answer`. It is caught here too, in case nobody does.
   const end = Promise.allSettled([ended, answer])
     .then(() => retries)
     .finally(() => context.running.delete(call.row.id));
@@ -200,7 +180,7 @@ export async function claim(
   details: Details,
 ): Promise<void> {
   if (context.closing.aborted) {
-    throw unavailable("The endpoint is closing.");
+    throw closingError();
   }
   const { counters, verdict } = checked;
   const addView = viewAdder(context, call.work.requester, checked);
@@ -216,7 +196,12 @@ export async function claim(
   if (once.length > 0) {
     await takeOnce(transaction.db, call.row.id, once);
   }
-  const execution = executionOf(call, verdict.values);
+  const execution = executionOf(
+    call.work.requester,
+    call.row.id,
+    call.work.arguments,
+    verdict.values,
+  );
   // A rule that is added later may need the values of a write that ran before it.
   if (context.remembered.has(tool.name) || (call.work.isWrite && verdict.values)) {
     await remember(transaction.db, execution);
@@ -230,21 +215,18 @@ export async function claim(
   }
   const started = performance.now();
   const attempt = await transaction.attempt(() => runner.transact(execution, transaction));
-  if (!attempt.ok && attempt.error instanceof DatabaseError) {
-    throw attempt.error;
+  if (attempt.threw && attempt.value instanceof DatabaseError) {
+    throw attempt.value;
   }
-  const [event, said] = endOf(
-    context,
-    call,
-    attempt.ok ? attempt.value : attempt.error,
-    !attempt.ok,
-  );
-  // An attempt that fails is rolled back.
-  const ending = event.type === "threw" && !attempt.ok ? { ...event, didNothing: true } : event;
-  // No record is fetched inside a transaction.
+  const [event, errorDetails] = endOf(context, call, attempt.value, attempt.threw);
+  // A `transact` that throws is rolled back, so it is known to have done nothing.
+  const ending = event.type === "threw" && attempt.threw ? { ...event, didNothing: true } : event;
+  // The view gets no time to look records up, since the write lock is held.
   const viewed = addView ? await addView(ending, 0) : ending;
   const durationMs = Math.round(performance.now() - started);
-  call.row = (await finish(context, transaction, call, [viewed, { ...said, durationMs }])).row;
+  call.row = (
+    await finish(context, transaction, call, [viewed, { ...errorDetails, durationMs }])
+  ).row;
 }
 
 /** The outcome to send. A call running in this process is waited for, up to `backgroundAfterMs`. */

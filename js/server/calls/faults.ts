@@ -5,9 +5,7 @@ import { personalPointers } from "../journal/personal.js";
 import { describeError } from "../journal/text.js";
 import type { CallContext } from "./context.js";
 
-/**
- * Reports an exception with personal values masked, since an erasure cannot reach the owner's logs.
- */
+/** Reports an exception with personal values masked, since erasure cannot reach the owner's logs. */
 export function reportThrown(
   { gate, mask, report }: CallContext,
   error: unknown,

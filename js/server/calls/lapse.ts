@@ -12,8 +12,9 @@ export function isOverdue(row: CallRow): boolean {
 }
 
 /**
- * Brings a call up to date. One that is being answered or repeated also lapses if its tool has
- * changed. A mere look does not decide that, since an instance may be one deploy behind.
+ * Marks an overdue call as `expired` or `unknown`. With `isAnswered`, as when it is confirmed or
+ * repeated, a card also expires if its tool has changed. Only reading a call never does that, since
+ * this instance may be one deploy behind.
  */
 export async function lapse(
   context: CallContext,

@@ -7,8 +7,8 @@ import { isPending, proposalOf, readEdit } from "./confirm.js";
 import type { CallContext } from "./context.js";
 import { countGuess, guessable } from "./guesses.js";
 import { isOverdue } from "./lapse.js";
-import { entryOf, keepRefusal, stepOf } from "./record.js";
-import { mayJournal, refusalDetails } from "./refusals.js";
+import { keepRefusal, stepOf } from "./record.js";
+import { journalAttempt } from "./refusals.js";
 import { callByKey } from "./repeats.js";
 import type { Body } from "./requests.js";
 
@@ -31,18 +31,11 @@ export async function preview(
   if (checked.problems.length > 0 || call.work.refusal || guessable(context, tool).length > 0) {
     await store.write(async (transaction) => {
       const isGuess = await countGuess(context, transaction.db, call.row, requester, checked);
-      const step = stepOf(gate, call, {
-        type: "edited",
-        verdict: findingOf(verdict, checked.problems),
-      });
+      const finding = findingOf(verdict, checked.problems);
+      const step = stepOf(gate, call, { type: "edited", verdict: finding });
       await keepRefusal(transaction.db, id, step);
-      if (
-        step.entry &&
-        isGuess &&
-        (await mayJournal(context, transaction, requester, "server", tool))
-      ) {
-        const details = refusalDetails(context, tool, proposal.arguments);
-        transaction.append(entryOf(call, step.entry, details));
+      if (step.entry && isGuess) {
+        await journalAttempt(context, transaction, requester, call, step.entry, proposal.arguments);
       }
     });
   }

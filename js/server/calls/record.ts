@@ -13,7 +13,7 @@ import { inserter, selectOne, update } from "../store/statements.js";
 import { type CallRow, NO_SESSION } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 
-/** The digests of what a write holds, and of its `once` values, which are among the first. */
+/** Digests of a write's records and of its `once` values. `holds` has both. */
 export interface Claims {
   holds: string[];
   once: string[];
@@ -114,9 +114,9 @@ export function stepOf(gate: Gate, { row, work }: StoredCall, event: CallEvent):
 
 /** The journal's entry for a step. */
 export function entryOf({ row, work }: OpenCall, entry: Entry, details: Details): Draft {
-  const { status, view: _view, ...said } = entry;
+  const { status, view: _view, ...fromCore } = entry;
   const { dueAt: _dueAt, durationMs, marks, personal = work.personal, ...added } = details;
-  const payload: Payload = { key: row.key, arguments: work.arguments, ...said, ...added };
+  const payload: Payload = { key: row.key, arguments: work.arguments, ...fromCore, ...added };
   payload.personal = personal.length > 0 ? personal : undefined;
   payload.reason = [details.reason, entry.reason].filter(Boolean).join(" ") || undefined;
   // A name that no tool has is the model's own text, which may be personal.
@@ -166,7 +166,7 @@ export function after(call: OpenCall, step: Step, entry: Entry, dueAt?: number):
 
 const insertCalls = inserter("callgate_calls");
 
-/** It clears `open_for` but never sets it, since a sign-in may have changed it while the call ran. */
+/** Clears `open_for` but never sets it, since a sign-in may have changed it while the call ran. */
 function updateCall(db: Database, row: CallRow, formerStatus: string): Promise<number> {
   const { status, outcome, work, proposed, confirmed, staff_queue, due_at } = row;
   const columns = [status, outcome, work, proposed, confirmed, staff_queue, due_at];
@@ -179,7 +179,7 @@ function updateCall(db: Database, row: CallRow, formerStatus: string): Promise<n
   );
 }
 
-/** Stores why a waiting call's card is refused, which a step may change while the call stays put. */
+/** Stores why a waiting call's card was last refused, so that declining it can give the reason. */
 export async function keepRefusal(db: Database, id: string, { call }: Step): Promise<void> {
   const work = (await callById(db, id))?.work;
   if (work && stringifySmall(work.refusal ?? []) !== stringifySmall(call.refusal ?? [])) {

@@ -9,7 +9,7 @@ import type { Requester } from "../sessions/caller.js";
 import { increment, takeQuota } from "../store/counters.js";
 import type { Transaction } from "../store/transaction.js";
 import type { CallContext } from "./context.js";
-import { type Details, entryOf, isOpen } from "./record.js";
+import { type Details, entryOf, isOpen, type StoredCall } from "./record.js";
 import { callByKey } from "./repeats.js";
 
 const OVERFLOW = "overflow ";
@@ -47,6 +47,21 @@ export function refusalDetails({ limits, gate }: CallContext, name: string, text
 }
 
 /** Journals an attempt at a card that leaves its call waiting, within the quota on refusals. */
+export async function journalAttempt(
+  context: CallContext,
+  transaction: Transaction,
+  requester: Requester,
+  call: StoredCall,
+  entry: Entry,
+  argumentsText: string,
+): Promise<void> {
+  const { tool } = call.row;
+  if (isOpen(call) && (await mayJournal(context, transaction, requester, "server", tool))) {
+    transaction.append(entryOf(call, entry, refusalDetails(context, tool, argumentsText)));
+  }
+}
+
+/** `journalAttempt`, in a transaction of its own. */
 export function noteAttempt(
   context: CallContext,
   requester: Requester,
@@ -56,10 +71,7 @@ export function noteAttempt(
 ): Promise<void> {
   return context.store.write(async (transaction) => {
     const { call } = await callByKey(transaction.db, requester, key);
-    const { tool } = call.row;
-    if (isOpen(call) && (await mayJournal(context, transaction, requester, "server", tool))) {
-      transaction.append(entryOf(call, entry, refusalDetails(context, tool, argumentsText)));
-    }
+    await journalAttempt(context, transaction, requester, call, entry, argumentsText);
   });
 }
 

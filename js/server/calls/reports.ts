@@ -79,12 +79,20 @@ export async function report(
   const call = { name: asked, arguments: payload.arguments };
   const verdict = context.gate.check(call, { audience, user, defer: true });
   const tool = context.gate.tool(verdict.tool);
+  const isDenied = status === "denied";
   // A page numbers only the rules that it is given, so the rule that refused is found again here.
-  const isByRule = status === "denied" && payload.problems?.some(({ code }) => code === "rule");
+  const isByRule = isDenied && payload.problems?.some(({ code }) => code === "rule");
   const marks = isByRule ? marksOf(tool, { problems: verdict.problems }) : [];
-  const decision = tool?.confirm === "none" ? "allow" : "confirm";
+  const summary: CallSummary = {
+    tool: tool?.name,
+    decision: isDenied ? "deny" : tool?.confirm === "none" ? "allow" : "confirm",
+    status: status as OutcomeStatus,
+    ...causeOf(isDenied ? verdict.problems : []),
+    source: "client",
+    durationMs: isDuration ? Math.round(durationMs) : undefined,
+  };
   const personal =
-    status === "denied" || !tool
+    isDenied || !tool
       ? refusalPointers(context.gate, tool, payload.arguments ?? "")
       : personalPointers(tool);
 
@@ -96,9 +104,9 @@ export async function report(
         tool: tool?.name,
         name: tool ? null : asked,
         audience,
-        decision: status === "denied" ? "deny" : decision,
-        status: status as string,
-        duration_ms: isDuration ? Math.round(durationMs) : null,
+        decision: summary.decision,
+        status: summary.status,
+        duration_ms: summary.durationMs,
         note: marks.length > 0 ? JSON.stringify({ marks }) : null,
         session_id: requester.sessionId,
         user_id: requester.userId,
@@ -106,14 +114,6 @@ export async function report(
       });
     }
   });
-  const summary: CallSummary = {
-    tool: tool?.name,
-    decision: status === "denied" ? "deny" : decision,
-    status: status as OutcomeStatus,
-    ...causeOf(status === "denied" ? verdict.problems : []),
-    source: "client",
-    durationMs: isDuration ? Math.round(durationMs) : undefined,
-  };
   countCall(summary);
   announce(context, summary);
 }

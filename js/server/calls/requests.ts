@@ -29,6 +29,13 @@ export function readName(name: unknown): string {
   return name.slice(0, FIXED.nameLength).toWellFormed();
 }
 
+/** The member of staff who acts. */
+export function readStaffName(by: unknown): string {
+  const isName = typeof by === "string" && by.trim() !== "" && by.length <= FIXED.nameLength;
+  expectMember(isName, "by", "the name of the member of staff");
+  return by;
+}
+
 /** Only as text do arguments keep their duplicate keys and their digits for the check. */
 export function readArguments(text: unknown): string {
   expectMember(typeof text === "string", "arguments", "JSON text, in a string");

@@ -1,8 +1,10 @@
 // How a server tool runs. The endpoint checks, claims, times, trims and journals around it.
+
+import { parseJson } from "../../core/json.js";
 import type { ResolvedTool } from "../../core/manifest.js";
-import type { Problem } from "../../core/types.js";
+import type { Arguments, Problem } from "../../core/types.js";
 import type { User } from "../config/options.js";
-import type { Owner } from "../sessions/caller.js";
+import type { Owner, Requester } from "../sessions/caller.js";
 import type { Transaction } from "../store/transaction.js";
 
 /** A call that has passed every check. */
@@ -17,6 +19,16 @@ export interface Execution extends Owner {
   user: User | undefined;
   /** A rule asked for it, and nobody is shown the result. */
   isLookup?: boolean;
+}
+
+export function executionOf(
+  { sessionId, userId, audience, user }: Requester,
+  callId: string,
+  text: string,
+  values: Arguments = {},
+): Execution {
+  const args = parseJson(text) as Arguments;
+  return { callId, arguments: text, args, values, sessionId, userId, audience, user };
 }
 
 /** A call that has just begun to wait for staff. */

@@ -20,16 +20,15 @@ import {
   storedCall,
   type Work,
 } from "./record.js";
-import { expectMember } from "./requests.js";
+import { expectMember, readStaffName } from "./requests.js";
 import { unsettledHolders } from "./turns.js";
 
 type ListOptions = Parameters<StaffCalls["pending"]>[0];
 
 function readSignature(decision: StaffDecision, otherKeys: string[] = []): StaffDecision {
   refuseUnknownKeys("a staff decision", decision, ["by", "reason", ...otherKeys]);
-  const { by, reason } = decision ?? {};
-  const isName = typeof by === "string" && by !== "" && by.length <= FIXED.nameLength;
-  expectMember(isName, "by", "the name of the person who decides");
+  const by = readStaffName(decision?.by);
+  const { reason } = decision;
   expectMember(reason === undefined || typeof reason === "string", "reason", "a string");
   return { by, reason: reason && prefixOf(reason, FIXED.messageBytes) };
 }
@@ -133,10 +132,8 @@ export function createStaff(context: CallContext): StaffCalls {
       return context.store.write(async (transaction) => {
         const found = await findCall(transaction.db, callId);
         await lapse(context, transaction, found.call);
-        const step = stepOf(context.gate, found.call, {
-          type: "settled",
-          happened: status === "done",
-        });
+        const happened = status === "done";
+        const step = stepOf(context.gate, found.call, { type: "settled", happened });
         await conclude(context, transaction, found.call as OpenCall, step, signature);
         return callerOutcome(found);
       });

@@ -94,13 +94,8 @@ export async function submit(
   expectMember(typeof strict === "boolean", "strict", "true or false");
   const sent = { name: readName(body.name), arguments: readArguments(body.arguments ?? "") };
   const fingerprint = digestOf(sent.name, sent.arguments);
-  const proposal = {
-    ...sent,
-    requester,
-    stage: "model",
-    strict,
-    proposed: { at: Date.now() },
-  } as const;
+  const proposed = { at: Date.now() };
+  const proposal = { ...sent, requester, stage: "model", strict, proposed } as const;
   const isKnown = () => rowByKey(context.store.db, requester.sessionId, key);
 
   async function decide(

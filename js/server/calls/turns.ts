@@ -3,10 +3,10 @@
 // this process's waiters in order, so that each fetches its records again once and none is starved.
 import type { OnceValue, Verdict } from "../../core/types.js";
 import { FIXED } from "../config/limits.js";
-import { unavailable } from "../errors.js";
+import { closingError } from "../errors.js";
 import type { Database } from "../store/connection.js";
 import { digestOf } from "../store/digest.js";
-import { holdsInTheWay, takersOf } from "../store/holds.js";
+import { holdsInTheWay, takenAmong } from "../store/holds.js";
 import type { Transaction } from "../store/transaction.js";
 import type { CallContext, Turn } from "./context.js";
 import { within } from "./deadline.js";
@@ -27,7 +27,7 @@ export function claimsOf({ tool, holds = [], once = [] }: Verdict): Claims | und
 /** Those of `values` that `tool` has run for. */
 export async function takenOnce(db: Database, tool: string, values: OnceValue[]) {
   const digests = values.map((value) => onceDigest(tool, value));
-  const rows = digests.length > 0 ? await takersOf(db, digests) : [];
+  const rows = digests.length > 0 ? await takenAmong(db, digests) : [];
   const taken = new Set(rows.map(({ digest }) => digest));
   return values.filter((_, index) => taken.has(digests[index] as string));
 }
@@ -44,13 +44,13 @@ export async function unsettledHolders(db: Database, holds: string[]): Promise<s
   return holders.filter(({ row }) => row.status === "unknown").map(({ row }) => row.id);
 }
 
-export interface Obstacle {
+interface Obstacle {
   behind: "running" | "unknown";
   mayWait: boolean;
   line: string;
 }
 
-/** What stands between a call and its holds. It is true until the transaction commits. */
+/** What keeps a call from taking its holds, if anything. The answer stands until the commit. */
 export async function obstacleTo(
   context: CallContext,
   transaction: Transaction,
@@ -92,7 +92,7 @@ async function waitInLine(context: CallContext, turn: Turn, line: Turn[], holds:
       turn.wake = resolve;
     });
     if (context.closing.aborted) {
-      throw unavailable("The endpoint is closing.");
+      throw closingError();
     }
     const isFirst = line[0] === turn;
     if (isFirst && !(await isHeld(context.store.db, holds))) {

@@ -16,7 +16,7 @@ export function choicesOf({ choices }: Outcome, name: string): Choices[string] |
 
 /**
  * Confirms a call as it is stored. Of `typed`, only its `askVisitor` properties and those that have
- * choices are taken. With no `preview`, the visitor has seen the first one, and never a later one.
+ * choices are taken. With no `preview`, the visitor is taken to have seen only the first one.
  */
 export async function confirmWithTyped(
   context: CallContext,

@@ -22,10 +22,7 @@ export function usageWindows(
   ];
 }
 
-/**
- * The counters of `usageWindows`, as a check takes them. A proxy's count is divided by
- * `callersPerProxy`.
- */
+/** The counters of `usageWindows`, for a check. A proxy's are divided by `callersPerProxy`. */
 export function usageOf(counters: CounterRow[], callersPerProxy = 1): Usage {
   const counts = counters.map((counter) => counter.count);
   const [session = 0, minute = 0, day = 0, proxyMinute = 0, proxyDay = 0] = counts;

@@ -3,7 +3,7 @@
 import type { Gate } from "../../core/gate.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Problem, Stage, Verdict } from "../../core/types.js";
-import { TIMED_OUT, within } from "./deadline.js";
+import { beforeDeadline } from "./deadline.js";
 
 export interface Validation {
   /** The core's verdict with `defer`, which needs no records. */
@@ -24,10 +24,7 @@ export async function objectionsTo(
   }
   const { timeoutMs, askVisitor } = gate.tool(verdict.tool) as ResolvedTool;
   try {
-    const problems = await within(timeoutMs, Promise.resolve(validate()));
-    if (problems === TIMED_OUT) {
-      throw new Error(`Its validation took more than ${timeoutMs} ms.`);
-    }
+    const problems = await beforeDeadline(timeoutMs, () => validate());
     // What the visitor has yet to type is checked when they confirm.
     const deferred = stage === "confirmed" ? [] : askVisitor;
     return problems

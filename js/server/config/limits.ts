@@ -146,7 +146,7 @@ export const FIXED = {
   searchRows: 1000,
   /** How much is journaled of an exception. */
   errorBytes: 4096,
-  /** How much the model is told of a `ToolError` or a refinement. */
+  /** Size of a refinement's message, a browser's reported one, or the reason that staff give. */
   messageBytes: 1000,
   /** Problems, and repairs, kept of one browser report, and repairs of each kind kept of a call. */
   journaledNotes: 10,

@@ -2,7 +2,7 @@
 import type { ServerResponse } from "node:http";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { type Context, Hono } from "hono";
-import { EndpointError, unavailable } from "../errors.js";
+import { closingError, EndpointError } from "../errors.js";
 import type { CarrierParts } from "../internals.js";
 import type { Caller } from "../sessions/caller.js";
 import type { Endpoint } from "../types.js";
@@ -51,7 +51,7 @@ function createApp(needs: Needs): Hono<Env> {
     // Hono's `onError` is not called for a thrown value that is not an Error.
     try {
       if (closing.aborted) {
-        throw unavailable("The endpoint is closing.");
+        throw closingError();
       }
       const caller = await identify(req.raw, env.address);
       const answer = await route.serve({ request: req.raw, caller, parameters: req.param() });

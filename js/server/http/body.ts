@@ -9,18 +9,27 @@ function tooLarge(maxBytes: number): EndpointError {
   return new EndpointError(413, "too_large", `The body is larger than ${maxBytes} bytes.`);
 }
 
-async function readStream(request: Request, maxBytes: number): Promise<Uint8Array> {
+/** The bytes of a stream. Once they pass `maxBytes`, it throws the error that `tooLarge` gives. */
+export async function collect(
+  stream: AsyncIterable<Uint8Array> | Uint8Array[],
+  maxBytes: number,
+  tooLarge: () => Error,
+): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  // Cancelling the stream would drop the connection before the answer is sent.
-  for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+  for await (const chunk of stream) {
     size += chunk.length;
     if (size > maxBytes) {
-      throw tooLarge(maxBytes);
+      throw tooLarge();
     }
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+function readStream({ body }: Request, maxBytes: number): Promise<Uint8Array> {
+  // Cancelling the stream would drop the connection before the answer is sent.
+  return collect(body?.values({ preventCancel: true }) ?? [], maxBytes, () => tooLarge(maxBytes));
 }
 
 export async function readBytes(
@@ -47,10 +56,7 @@ export async function readBytes(
   }
 }
 
-/**
- * Whether `JSON.parse` may have lost digits of this value. From 1e21 on, a number is a float
- * anyway.
- */
+/** Whether `JSON.parse` may have lost digits of this value. From 1e21 on, any number is a float. */
 export function mayBeRounded(value: unknown): boolean {
   const size = typeof value === "number" ? Math.abs(value) : 0;
   return size > Number.MAX_SAFE_INTEGER && size < 1e21;

@@ -68,12 +68,10 @@ export function toNodeListener(
   const listener = getRequestListener(
     (request, { incoming, outgoing }) => {
       const address = incoming.socket.remoteAddress;
-      return (
-        SOCKET_WRITERS.get(target.fetch)?.(request, {
-          address,
-          outgoing: outgoing as ServerResponse,
-        }) ?? target.fetch(request, { address })
-      );
+      const write = SOCKET_WRITERS.get(target.fetch);
+      return write
+        ? write(request, { address, outgoing: outgoing as ServerResponse })
+        : target.fetch(request, { address });
     },
     { overrideGlobalObjects: false },
   );

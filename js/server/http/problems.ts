@@ -1,6 +1,6 @@
 // What a caller is told when a request fails.
 import { STATUS_CODES } from "node:http";
-import { EndpointError, unavailable } from "../errors.js";
+import { closingError, EndpointError, unavailable } from "../errors.js";
 import type { Services } from "../services.js";
 import { DatabaseError } from "../store/connection.js";
 import type { Answer } from "./route.js";
@@ -23,7 +23,7 @@ export function publicError({ closing, report }: Services, error: unknown): Endp
     return error;
   }
   if (closing.aborted) {
-    return unavailable("The endpoint is closing.");
+    return closingError();
   }
   report(error, "request");
   return error instanceof DatabaseError

@@ -29,8 +29,8 @@ export interface Route {
 /** Keeps proxies and compression middleware from holding a stream back. */
 export const UNBUFFERED = { "cache-control": "no-store, no-transform", "x-accel-buffering": "no" };
 
-export function json(value: unknown): Answer {
-  return { type: "application/json", body: stringifyJson(value) };
+export function json(value: unknown, status = 200): Answer {
+  return { status, type: "application/json", body: stringifyJson(value) };
 }
 
 export function tokenOf({ headers }: Request): string | undefined {

@@ -2,17 +2,18 @@ import { CONFIRMATION_KEYS, readKey } from "../calls/requests.js";
 import { badRequest } from "../errors.js";
 import type { CarrierParts } from "../internals.js";
 import type { Requester } from "../sessions/caller.js";
+import { markHeard, markUnheard } from "../sessions/inheritance.js";
 import { readJson } from "./body.js";
 import { type Exchange, json, type Route, requesterOf, tokenOf } from "./route.js";
 
 /** What a page is told of its session. */
 type Describe = (requester: Requester, previousId?: string) => Promise<object>;
 
-function keyOf({ parameters }: Exchange): string {
-  return readKey(parameters.key);
-}
-
-export function coreRoutes({ sessions, calls, limits }: CarrierParts, describe: Describe): Route[] {
+export function coreRoutes(
+  { store, sessions, calls, limits }: CarrierParts,
+  describe: Describe,
+): Route[] {
+  const keyOf = ({ parameters }: Exchange) => readKey(parameters.key);
   const bodyOf = ({ request }: Exchange) => readJson(request, limits.bodyBytes);
 
   function route(
@@ -44,10 +45,10 @@ export function coreRoutes({ sessions, calls, limits }: CarrierParts, describe: 
     route("GET", "/sessions/current", (requester) => describe(requester)),
     route("POST", "/sessions/current/end", ({ sessionId }) => sessions.end(sessionId)),
     route("POST", "/calls", async (requester, exchange) =>
-      sessions.noteWaiting(requester, await calls.submit(requester, await bodyOf(exchange))),
+      markUnheard(store, requester, await calls.submit(requester, await bodyOf(exchange))),
     ),
     route("GET", "/calls/:key", async (requester, exchange) =>
-      sessions.noteHeard(requester, await calls.outcome(requester, keyOf(exchange))),
+      markHeard(store, requester, await calls.outcome(requester, keyOf(exchange))),
     ),
     route("POST", "/calls/:key/confirm", async (requester, exchange) => {
       const body = await bodyOf(exchange);
@@ -58,13 +59,13 @@ export function coreRoutes({ sessions, calls, limits }: CarrierParts, describe: 
         );
       }
       body.language ??= exchange.request.headers.get("accept-language")?.split(/[,;]/)[0];
-      return sessions.noteWaiting(requester, await calls.confirm(requester, keyOf(exchange), body));
+      return markUnheard(store, requester, await calls.confirm(requester, keyOf(exchange), body));
     }),
     route("POST", "/calls/:key/preview", async (requester, exchange) =>
       calls.preview(requester, keyOf(exchange), await bodyOf(exchange)),
     ),
     route("POST", "/calls/:key/decline", async (requester, exchange) =>
-      sessions.noteHeard(requester, await calls.decline(requester, keyOf(exchange))),
+      markHeard(store, requester, await calls.decline(requester, keyOf(exchange))),
     ),
     route("POST", "/reports", async (requester, exchange) =>
       calls.report(requester, await bodyOf(exchange)),

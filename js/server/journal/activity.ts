@@ -17,7 +17,7 @@ export interface Tally {
   marks?: Record<string, number>;
 }
 
-/** The statuses of the one entry that stands for a call that ran, by who journaled it. */
+/** By an entry's source: the statuses that count as a run. A call has only one such entry. */
 const RAN: Record<string, (string | null)[]> = {
   server: ["running"],
   client: ["done", "failed", "unknown"],

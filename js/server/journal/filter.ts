@@ -20,8 +20,8 @@ export interface Filter extends JournalFilter {
 type Condition = RawBuilder<boolean>;
 
 export interface Plan {
-  /** Alternative conditions, each of which an index answers in `seq` order. None overlap. */
-  ways: Condition[];
+  /** An entry meets exactly one of these. An index answers each in `seq` order. */
+  indexed: Condition[];
   /** What an entry must also meet. */
   conditions: Condition[];
   /** The entries' `seq` lies strictly between these. */
@@ -113,7 +113,7 @@ async function borderOf(db: Database, condition: Condition, direction: 1 | -1): 
 export async function planOf(db: Database, filter: Filter): Promise<Plan> {
   const { since, until, text, named, rule, through } = filter;
   const plan: Plan = {
-    ways: [],
+    indexed: [],
     conditions: [],
     after: -Number.MAX_SAFE_INTEGER,
     before: Number.MAX_SAFE_INTEGER,
@@ -125,15 +125,15 @@ export async function planOf(db: Database, filter: Filter): Promise<Plan> {
     if (given !== undefined) {
       const value = name === "user" ? userIdOf(given, name) : readText(given, name);
       const alternatives = columns.map((column) => equals(column, value));
-      if (plan.ways.length === 0 && !UNINDEXED.includes(name)) {
-        plan.ways = alternatives;
+      if (plan.indexed.length === 0 && !UNINDEXED.includes(name)) {
+        plan.indexed = alternatives;
       } else {
         plan.conditions.push(anyOf(alternatives));
       }
     }
   }
-  if (plan.ways.length === 0) {
-    plan.ways = [sql`1 = 1`];
+  if (plan.indexed.length === 0) {
+    plan.indexed = [sql`1 = 1`];
   }
 
   if (rule !== undefined) {

@@ -6,7 +6,7 @@ import { digestOf } from "../store/digest.js";
 
 export const EFFECTS = ["refused", "staff", "logged", "faulted"] as const;
 
-export type RuleEffect = (typeof EFFECTS)[number];
+type RuleEffect = (typeof EFFECTS)[number];
 
 /** Stands for the expressions that are in no rule, such as a preview's. */
 export const NO_RULE = "other";

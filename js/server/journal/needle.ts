@@ -2,10 +2,7 @@
 import { type RawBuilder, sql } from "kysely";
 
 export interface Needle {
-  /**
-   * A condition that every stored value which holds the text meets, JSON-escaped or not, and few
-   * others.
-   */
+  /** A condition that every stored value with the text meets, JSON-escaped or not, and few others. */
   narrow(column: string): RawBuilder<boolean>;
   isIn(text: string): boolean;
 }

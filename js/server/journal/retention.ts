@@ -29,7 +29,7 @@ function expectHistoryKept(tool: string | undefined, retentionDays: number): voi
   }
 }
 
-/** Checks an endpoint's retention, and notes its need of history for journals with no manifest. */
+/** Checks `retentionDays`, and stores whether rules read history, for a `prune` with no manifest. */
 export async function protectHistory(store: Store, gate: Gate, retentionDays: number) {
   const [tool] = gate.manifest.tools.flatMap(({ name }) => gate.reads(name).history);
   expectHistoryKept(tool, retentionDays);

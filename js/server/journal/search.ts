@@ -34,10 +34,10 @@ function isOldestFirst({ order = "newest" }: Search): boolean {
   return readText(order, "order") === "oldest";
 }
 
-function between(db: Database, way: Plan["ways"][number], after: number, before: number) {
+function between(db: Database, condition: Plan["indexed"][number], after: number, before: number) {
   return db
     .selectFrom("callgate_journal")
-    .where(way)
+    .where(condition)
     .where("seq", ">", after)
     .where("seq", "<", before);
 }
@@ -56,8 +56,8 @@ async function* stretchesOf(db: Database, plan: Plan, search: Search): AsyncGene
   let size = Math.min(limit, JOURNAL_LIMITS.scanRows);
   for (let reach = size; ; size = JOURNAL_LIMITS.scanRows, reach += size) {
     const starts: number[] = [];
-    for (const way of plan.ways) {
-      const next = await between(db, way, after, before)
+    for (const condition of plan.indexed) {
+      const next = await between(db, condition, after, before)
         .select("seq")
         .orderBy("seq", isForward ? "asc" : "desc")
         .limit(1)
@@ -82,10 +82,10 @@ async function* stretchesOf(db: Database, plan: Plan, search: Search): AsyncGene
   }
 }
 
-/** A query for each way. The inner limit keeps the database from choosing another index. */
+/** A query for each indexed condition. The inner limit keeps the database from choosing another index. */
 function matchesIn(db: Database, plan: Plan, { after, before }: Stretch) {
-  return plan.ways.map((way) => {
-    const rows = between(db, way, after, before).selectAll().limit(Number.MAX_SAFE_INTEGER);
+  return plan.indexed.map((condition) => {
+    const rows = between(db, condition, after, before).selectAll().limit(Number.MAX_SAFE_INTEGER);
     return db.selectFrom(rows.as("stretch")).where((row) => row.and(plan.conditions));
   });
 }
@@ -117,7 +117,10 @@ async function* paced(rows: JournalRow[]): AsyncGenerator<JournalRow> {
 }
 
 /** Every row that the database takes to match. */
-export async function* allRows(db: Database, search: Search): AsyncGenerator<JournalRow> {
+export async function* allRows(
+  db: Database,
+  search: Search,
+): AsyncGenerator<JournalRow, undefined> {
   const plan = await planOf(db, search);
   for await (const stretch of stretchesOf(db, plan, search)) {
     yield* paced(await rowsIn(db, plan, search, stretch));
@@ -130,18 +133,10 @@ function textsOf(entry: JournalEntry): string[] {
     ({ message, messages = {} }) => [message, ...Object.values(messages)],
   );
   const shown = entry.preview?.lines.map(({ value }) => value);
-  return [
-    key,
-    entry.arguments,
-    result,
-    display,
-    shown,
-    ...messages,
-    entry.faults,
-    error,
-    by,
-    reason,
-  ].map((part = "") => (typeof part === "string" ? part : stringifyJson(part)));
+  const texts = [key, entry.arguments, ...messages, error, by, reason];
+  return [...texts, result, display, shown, entry.faults].map((part = "") =>
+    typeof part === "string" ? part : stringifyJson(part),
+  );
 }
 
 /** Text is sought in what the reader is shown, or a masked value could be guessed letter by letter. */

@@ -142,10 +142,8 @@ export async function personOfSession(db: Database, session: string): Promise<Pe
       return { user: row.user_id };
     }
   }
-  for await (const { user_id: user } of allRows(db, { session, limit: 1 })) {
-    return user ? { user } : { session };
-  }
-  return { session };
+  const { value: newest } = await allRows(db, { session, limit: 1 }).next();
+  return newest?.user_id ? { user: newest.user_id } : { session };
 }
 
 /**
@@ -184,8 +182,6 @@ export async function countStored(db: Database, person: Person): Promise<StoredC
     stored.sessions += stored.entries + stored.rows > before ? 1 : 0;
     await setImmediate();
   }
-  for await (const { at } of allRows(db, { ...person, limit: 1 })) {
-    return { ...stored, lastAt: at };
-  }
-  return stored;
+  const { value: newest } = await allRows(db, { ...person, limit: 1 }).next();
+  return { ...stored, lastAt: newest?.at };
 }

@@ -33,9 +33,7 @@ export interface Requester extends Caller, Owner {
   sessionEnd: number;
 }
 
-/**
- * The name under which a person's calls and facts are kept: their user's, or else their session's.
- */
+/** The name under which a person's open writes are found: their user's, or else their session's. */
 export function ownerName(owner: Owner & Pick<Caller, "bucket">): string {
   return owner.userId === null ? owner.sessionId : owner.bucket;
 }

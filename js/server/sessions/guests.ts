@@ -11,7 +11,7 @@ export interface Guest {
   email: string;
 }
 
-/** The caller that a request from `visitor` has in a guest's session. */
+/** Who an anonymous `visitor` is within a guest's session. */
 export function asGuest(visitor: Caller, user: Guest): Caller {
   return { ...callerOf({ audience: "verified", user }), network: visitor.bucket };
 }

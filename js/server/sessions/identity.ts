@@ -10,9 +10,7 @@ import { callerOf, userIdOf } from "./caller.js";
 
 type Identify = NonNullable<EndpointOptions["identify"]>;
 
-/**
- * RFC 7518 asks for a key as long as the hash. Any visitor could test guesses on their own token.
- */
+/** RFC 7518 asks for a key as long as the hash. A visitor could guess a short one from their token. */
 const MIN_SECRET_BYTES = 32;
 
 /** The year 5138 in seconds. A later `exp` was counted in milliseconds, and would never come. */

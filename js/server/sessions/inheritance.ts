@@ -9,45 +9,45 @@ import type { Owner } from "./caller.js";
 /** The most calls that one session inherits, since each costs a row. */
 const INHERITED_CALLS = 20;
 
-/** The id of the call that a session knows by `key`, as a subquery. */
-function callOf(db: Database, sessionId: string, key: string) {
+/** The ids of a session's calls, as a subquery. A repeat stands for the call that it repeats. */
+function callsOf(db: Database, sessionId: string) {
   return db
     .selectFrom("callgate_calls")
     .select(({ fn }) => fn.coalesce("repeats", "id").as("id"))
-    .where("session_id", "=", sessionId)
-    .where("key", "=", key);
+    .where("session_id", "=", sessionId);
 }
 
-/** Marks a call as `unheard` if this outcome tells the page that it waits for staff. */
+/** Gives `outcome` back. If it tells the page that a call waits for staff, the call is marked. */
 export async function markUnheard(
   store: Store,
   { sessionId }: Owner,
   outcome: Outcome,
-): Promise<void> {
+): Promise<Outcome> {
   if (outcome.status === "needs_confirmation" && outcome.confirmBy === "staff") {
     await store.write(({ db }) =>
       db
         .updateTable("callgate_calls")
         .set({ unheard: 1 })
-        .where("id", "in", callOf(db, sessionId, outcome.key))
+        .where("id", "in", callsOf(db, sessionId).where("key", "=", outcome.key))
         .execute(),
     );
   }
+  return outcome;
 }
 
-/** Takes the mark off if this outcome tells the page how the call ended. */
+/** Gives `outcome` back. If it tells the page how a call ended, the call's mark is taken off. */
 export async function markHeard(
   store: Store,
   { sessionId }: Owner,
   outcome: Outcome,
-): Promise<void> {
+): Promise<Outcome> {
   const hasEnded = outcome.status !== "needs_confirmation" && outcome.status !== "running";
   const marked =
     hasEnded &&
     (await store.db
       .selectFrom("callgate_calls")
       .select("id")
-      .where("id", "in", callOf(store.db, sessionId, outcome.key))
+      .where("id", "in", callsOf(store.db, sessionId).where("key", "=", outcome.key))
       .where("unheard", "=", 1)
       .executeTakeFirst());
   if (marked) {
@@ -55,6 +55,7 @@ export async function markHeard(
       db.updateTable("callgate_calls").set({ unheard: null }).where("id", "=", marked.id).execute(),
     );
   }
+  return outcome;
 }
 
 /**
@@ -75,11 +76,7 @@ export async function inheritCalls(
     .limit(INHERITED_CALLS);
   const calls = userId === null ? [] : await marked.where("user_id", "=", userId).execute();
   if (previousId !== undefined) {
-    const anonymous = db
-      .selectFrom("callgate_calls")
-      .select(({ fn }) => fn.coalesce("repeats", "id").as("id"))
-      .where("session_id", "=", previousId)
-      .where("user_id", "is", null);
+    const anonymous = callsOf(db, previousId).where("user_id", "is", null);
     calls.push(...(await marked.where("id", "in", anonymous).execute()));
   }
 

@@ -1,6 +1,5 @@
 // A session ties a bearer token to one caller. Only the token's digest is stored, as its id.
 import { randomBytes } from "node:crypto";
-import type { Outcome } from "../../core/types.js";
 import { PERIODS, type ServerLimits } from "../config/limits.js";
 import { EndpointError } from "../errors.js";
 import { takeQuota } from "../store/counters.js";
@@ -11,16 +10,14 @@ import type { SessionRow } from "../store/tables.js";
 import type { Transaction } from "../store/transaction.js";
 import { type Caller, callerOf, identityDigest, type Requester } from "./caller.js";
 import { asGuest, keepAlive } from "./guests.js";
-import { inheritCalls, inheritedCalls, markHeard, markUnheard } from "./inheritance.js";
+import { inheritCalls, inheritedCalls } from "./inheritance.js";
 import { quotasOf } from "./proxies.js";
 import { passToUser } from "./sign-in.js";
 
 interface Needs {
   store: Store;
   limits: ServerLimits;
-  /**
-   * Expires the cards of a session, in the transaction that ends it or finds its caller changed.
-   */
+  /** Expires the cards of a session, in the transaction that ends it or finds its caller changed. */
   onEnd(transaction: Transaction, sessionId: string): Promise<void>;
 }
 
@@ -115,9 +112,7 @@ export class Sessions {
     });
   }
 
-  /**
-   * The private part of what a page is told of its session: its secret, and the calls it inherited.
-   */
+  /** What a page is told of its session's secret, and of the calls that the session inherited. */
   async describe(requester: Requester): Promise<object> {
     const calls = await inheritedCalls(this.#needs.store.db, requester.sessionId);
     const isAnonymous = identityDigest(requester) === ANONYMOUS;
@@ -125,18 +120,6 @@ export class Sessions {
       secret: isAnonymous ? undefined : await this.#secretOf(requester.sessionId),
       inherited: calls.length > 0 ? calls : undefined,
     };
-  }
-
-  /** Passes on an outcome. If its call waits for staff, a later session can inherit it. */
-  async noteWaiting(requester: Requester, outcome: Outcome): Promise<Outcome> {
-    await markUnheard(this.#needs.store, requester, outcome);
-    return outcome;
-  }
-
-  /** Passes on an outcome. If its call has ended, no later session inherits it. */
-  async noteHeard(requester: Requester, outcome: Outcome): Promise<Outcome> {
-    await markHeard(this.#needs.store, requester, outcome);
-    return outcome;
   }
 
   /** A session in which someone signed in is left to retention, since erasure needs its row. */

@@ -17,7 +17,7 @@ export class StaffSessions {
     this.#store = store;
   }
 
-  /** Whose a session is, while it lasts. */
+  /** The name of whoever is signed in under `id`, until that sign-in ends. */
   async nameOf(id: string): Promise<string | undefined> {
     const session = await this.#store.db
       .selectFrom("callgate_staff_sessions")

@@ -1,4 +1,4 @@
-// What keeps a wrong clock from doing lasting harm. A clock that leaps ahead looks just like a long
+// Keeps a wrong clock from deleting records early. A clock that leaps ahead looks just like a long
 // stop, so upkeep goes by the time before the leap until the new one has held for some days.
 import { sql } from "kysely";
 import { FIXED, PERIODS } from "../config/limits.js";

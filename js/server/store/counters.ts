@@ -41,13 +41,14 @@ export async function increment(db: Database, name: string, expiresAt: number): 
   await addToCounters(db, [{ name, count: 1, expires_at: expiresAt }]);
 }
 
-/** Gives back what `takeQuota` took. */
-export async function returnQuota(db: Database, quotas: Quota[]): Promise<void> {
-  const counters = await readCounters(db, quotas);
-  await setCounters(
-    db,
-    counters.map((each) => ({ ...each, count: Math.max(0, each.count - 1) })),
-  );
+/** Adds to quotas whatever their limits. An `amount` below zero gives back what was taken. */
+export async function adjustQuota(db: Database, quotas: Quota[], amount: number): Promise<void> {
+  await addTo(db, await readCounters(db, quotas), amount);
+}
+
+function addTo(db: Database, counters: CounterRow[], amount: number): Promise<number> {
+  const changed = counters.map((each) => ({ ...each, count: Math.max(0, each.count + amount) }));
+  return setCounters(db, changed);
 }
 
 export interface Quota extends Window {
@@ -70,9 +71,6 @@ export async function takeQuota(
   if (spent) {
     return { name: spent.name, retryAfterMs: spent.expires_at - Date.now() };
   }
-  await setCounters(
-    db,
-    counters.map((each) => ({ ...each, count: each.count + amount })),
-  );
+  await addTo(db, counters, amount);
   return undefined;
 }

@@ -17,7 +17,7 @@ const setHolds = inserter(
 );
 const addOnce = inserter("callgate_once", "on conflict do nothing");
 
-export interface Hold {
+interface Hold {
   digest: string;
   /** The write that has it, or null if that write has ended since the record was fetched. */
   call_id: string | null;
@@ -41,10 +41,8 @@ export function holdsInTheWay(
 }
 
 export async function takeHolds(db: Database, callId: string, digests: string[]): Promise<void> {
-  await setHolds(
-    db,
-    digests.map((digest) => ({ digest, call_id: callId, released: 0 })),
-  );
+  const rows = digests.map((digest) => ({ digest, call_id: callId, released: 0 }));
+  await setHolds(db, rows);
 }
 
 /**
@@ -68,18 +66,16 @@ export async function forgetHolds(db: Database, seq: number): Promise<void> {
   }
 }
 
-/** The calls that have taken each of these `once` values. */
-export function takersOf(db: Database, digests: string[]): Promise<{ digest: string }[]> {
+/** Those of these `once` values that some call has taken. */
+export function takenAmong(db: Database, digests: string[]): Promise<{ digest: string }[]> {
   const query = `select digest from callgate_once where digest in (${placeholders(digests.length)})`;
   return select(db, query, digests);
 }
 
 /** Staff may let a second call take a value, so each call has a row of its own. */
 export async function takeOnce(db: Database, callId: string, digests: string[]): Promise<void> {
-  await addOnce(
-    db,
-    digests.map((digest) => ({ digest, call_id: callId })),
-  );
+  const rows = digests.map((digest) => ({ digest, call_id: callId }));
+  await addOnce(db, rows);
 }
 
 export async function giveBackOnce(db: Database, callId: string, digests: string[]): Promise<void> {

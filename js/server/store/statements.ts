@@ -4,7 +4,7 @@ import { CompiledQuery } from "kysely";
 import type { Database, Direct } from "./connection.js";
 import type { Tables } from "./tables.js";
 
-/** The handles that have their engine's one connection to themselves just now. */
+/** The Kysely handle that may bypass Kysely just now: a transaction's own, or else the store's. */
 export const DIRECT = new WeakMap<Database, Direct>();
 
 export async function select<Row>(db: Database, text: string, values: unknown[]): Promise<Row[]> {

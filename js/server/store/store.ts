@@ -26,7 +26,7 @@ interface Job {
 export class Store {
   /** For reading outside a transaction. Inside `write`, use the transaction's own. */
   readonly db: Database;
-  /** That of the manifest under which calls are journaled. */
+  /** A digest of the endpoint's manifest, which is journaled with each call. */
   revision: string | undefined;
   readonly #engine: Engine;
   readonly #queue: Job[] = [];
@@ -36,7 +36,7 @@ export class Store {
   constructor(engine: Engine) {
     this.#engine = engine;
     this.db = new Kysely<Tables>({ dialect: engine.dialect });
-    this.#lend(this.db);
+    this.#allowDirect(this.db);
   }
 
   /**
@@ -105,14 +105,12 @@ export class Store {
     const transaction = new Transaction(db, this.revision);
     // Other readers now wait their turn, or they would see what may yet be undone.
     DIRECT.delete(this.db);
-    this.#lend(db);
+    this.#allowDirect(db);
     try {
       await db.executeQuery(CompiledQuery.raw(this.#engine.begin));
       for (const job of group) {
-        const attempt = await transaction.attempt(() => job.work(transaction));
-        transaction.afterCommit(() =>
-          attempt.ok ? job.resolve(attempt.value) : job.reject(attempt.error),
-        );
+        const { value, threw } = await transaction.attempt(() => job.work(transaction));
+        transaction.afterCommit(() => (threw ? job.reject(value) : job.resolve(value)));
       }
       await transaction.commit();
     } catch (error) {
@@ -121,11 +119,12 @@ export class Store {
       throw error;
     } finally {
       DIRECT.delete(db);
-      this.#lend(this.db);
+      this.#allowDirect(this.db);
     }
   }
 
-  #lend(db: Database): void {
+  /** Lets the plain statements of `db` go straight to SQLite's connection. */
+  #allowDirect(db: Database): void {
     if (this.#engine.direct) {
       DIRECT.set(db, this.#engine.direct);
     }

@@ -40,7 +40,7 @@ export interface CallRow extends Owned {
   outcome: string;
   /** JSON: what it takes to go on with the call. Null once it has ended. */
   work: string | null;
-  /** Who would be repeating a pending, running or unknown call. Null once it has ended. */
+  /** The `ownerName` of a pending, running or unknown write, by which a repeat finds it. */
   open_for: string | null;
   /** Digests of the arguments as first checked and as confirmed, to recognise a repeat. */
   proposed: string | null;
@@ -51,7 +51,7 @@ export interface CallRow extends Owned {
   due_at: number | null;
   /** 1 from when a page is told that the call waits for staff, until it has fetched the end. */
   unheard?: number | null;
-  /** If some rule reads its tool's history: when it started, and JSON of what it started with. */
+  /** For `history`: when it started, and JSON of its arguments and `let` values at that time. */
   started_at?: number | null;
   started_with?: string | null;
 }
@@ -63,7 +63,7 @@ export interface CounterRow {
 }
 
 /** A model request in flight. It lapses by itself if its instance dies. */
-export interface LeaseRow {
+interface LeaseRow {
   id: string;
   bucket: string;
   expires_at: number;
@@ -81,7 +81,7 @@ export interface ChainedColumns {
   decision: string | null;
   status: string | null;
   duration_ms: number | null;
-  /** JSON, never personal: what an erasure or retention removed, or a count. */
+  /** JSON, never personal: a `Note` of journal/entry.ts. */
   note: string | null;
   /** Of the erasable columns, keyed by their salt. */
   digest: string | null;
@@ -119,7 +119,7 @@ export interface InboxRow extends KeptCall {
   handled_by?: string | null;
 }
 
-export interface FactRow extends Owned {
+interface FactRow extends Owned {
   call_id: string;
   fact: string;
 }
@@ -170,7 +170,7 @@ export interface OutboxRow extends KeptCall {
 }
 
 /** A member of staff who is signed in to the console. */
-export interface StaffSessionRow {
+interface StaffSessionRow {
   id: string;
   name: string;
   expires_at: number;
@@ -184,7 +184,7 @@ export interface ClockRow {
 }
 
 /** Calls run and refused up to an entry of the journal, as JSON. Only the console keeps these. */
-export interface TallyRow {
+interface TallyRow {
   seq: number;
   totals: string;
 }

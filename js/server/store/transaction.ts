@@ -2,7 +2,11 @@ import { appendToChain, type Draft } from "./chain.js";
 import type { Database } from "./connection.js";
 import { update } from "./statements.js";
 
-export type Attempt<T> = { ok: true; value: T } | { ok: false; error: unknown };
+/** What some work returned, or what it threw. */
+interface Attempt {
+  value: unknown;
+  threw: boolean;
+}
 
 /** What `Store.write` hands to its work. */
 export class Transaction {
@@ -18,7 +22,7 @@ export class Transaction {
     this.#revision = revision;
   }
 
-  /** Adds a journal entry, which is written with the commit. A call's names the manifest. */
+  /** Adds a journal entry, which is written with the commit. A call's gets the manifest's revision. */
   append(entry: Draft): void {
     const note = { revision: this.#revision, ...JSON.parse(entry.note ?? "{}") };
     this.#entries.push(entry.event === "call" ? { ...entry, note: JSON.stringify(note) } : entry);
@@ -36,28 +40,28 @@ export class Transaction {
   }
 
   /** Runs `work`. If it throws, undoes that much and keeps the rest of the transaction. */
-  async attempt<T>(work: () => Promise<T>): Promise<Attempt<T>> {
+  async attempt(work: () => Promise<unknown>): Promise<Attempt> {
     const entries = this.#entries.length;
     const flushed = this.#flushed;
     const callbacks = this.#callbacks.length;
-    let attempt: Attempt<T>;
+    let attempt: Attempt;
 
     await update(this.db, "savepoint attempt");
     try {
-      attempt = { ok: true, value: await work() };
+      attempt = { value: await work(), threw: false };
     } catch (error) {
       // Some failures, such as a full disk, end the whole transaction.
       await update(this.db, "rollback to attempt").catch(() => Promise.reject(error));
       this.#entries.length = entries;
       this.#flushed = flushed;
       this.#callbacks.length = callbacks;
-      attempt = { ok: false, error };
+      attempt = { value: error, threw: true };
     }
     await update(this.db, "release attempt");
     return attempt;
   }
 
-  /** For the store alone. */
+  /** Only `Store` calls this. */
   async commit(): Promise<void> {
     await this.flush();
     await update(this.db, "commit");

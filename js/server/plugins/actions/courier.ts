@@ -23,7 +23,7 @@ export interface Receiver {
 
 interface Lane {
   receiver: Receiver;
-  /** The deliveries under way, by what cuts each short. */
+  /** The deliveries under way, by the controller that aborts each. */
   deliveries: Map<AbortController, Promise<void>>;
 }
 
@@ -37,6 +37,7 @@ export class Courier {
   readonly #lanes = new Map<string, Lane>();
   #poll: NodeJS.Timeout | undefined;
   #round: Promise<void> | undefined;
+  /** Whether `wake` was called since the present look began. */
   #isWanted = false;
   #isClosed = false;
   /** Keeps a database outage from being reported at every poll. */
@@ -123,8 +124,7 @@ export class Courier {
     for (const row of await store.write((transaction) => lease(transaction, tool, room, leaseMs))) {
       const controller = new AbortController();
       const delivery = this.#deliver(receiver, row, controller)
-        // After such a failure the row's lease runs out, and the webhook is sent again under the
-        // same id.
+        // The row's lease then runs out, and the webhook is sent again under the same id.
         .catch((error) => report(error, contextOf(row)))
         .finally(() => {
           deliveries.delete(controller);

@@ -82,21 +82,17 @@ export class WebhookDesk {
   /** Deletes a webhook that nothing will try again. False if there was none. */
   discard(act: StaffAct & { callId: string }): Promise<boolean> {
     return this.#store.write(async (transaction) => {
-      const webhook = { call_id: act.callId };
-      const row = await transaction.db
-        .selectFrom("callgate_outbox")
-        .select(["tool", "due_at"])
-        .where((other) => other.and(webhook))
-        .executeTakeFirst();
-      if (!row || (row.due_at !== null && this.#served.includes(row.tool))) {
-        return false;
-      }
-      await transaction.db
+      const { numDeletedRows } = await transaction.db
         .deleteFrom("callgate_outbox")
-        .where((other) => other.and(webhook))
-        .execute();
-      transaction.append(staffEntry(act));
-      return true;
+        .where("call_id", "=", act.callId)
+        .$if(this.#served.length > 0, (query) =>
+          query.where((row) => row("due_at", "is", null).or("tool", "not in", this.#served)),
+        )
+        .executeTakeFirstOrThrow();
+      if (numDeletedRows > 0) {
+        transaction.append(staffEntry(act));
+      }
+      return numDeletedRows > 0;
     });
   }
 

@@ -131,12 +131,8 @@ function httpRunner(
 
   return {
     async execute(call, signal) {
-      const { request, problems } = gate.httpRequest(
-        tool.name,
-        call.arguments,
-        call.user,
-        call.values,
-      );
+      const { arguments: text, user, values } = call;
+      const { request, problems } = gate.httpRequest(tool.name, text, user, values);
       if (!request) {
         throw new ToolError(problems.map((problem) => problem.message).join(" "));
       }

@@ -20,7 +20,7 @@ export interface Failure {
 /** Whether a call waits for staff: to approve it, or to settle it because it is `unknown`. */
 export type Waits = boolean | "unknown";
 
-/** The call that a row is about. */
+/** The call that a row is about. A notice keeps this as JSON. */
 interface Cause extends Pick<Failure, "remaining"> {
   callId: string;
   tool: string;

@@ -62,7 +62,7 @@ export async function outboxPlugin(
   ) {
     const kept = keptCall(tool, call);
     if (waits) {
-      // What a visitor left for the team is theirs to read. The rest stays behind the console's sign-in.
+      // A built-in's arguments were left for the team to read. Other tools' personal values are masked.
       kept.arguments = mask(JSON.parse(kept.personal), kept.arguments, {}).arguments;
     }
     for (const { name } of listeners.filter(({ tools }) => tools.includes(tool.name))) {
@@ -91,13 +91,10 @@ export async function outboxPlugin(
         },
       };
     },
-    awaitsStaff: (call, transaction) =>
-      tellTeam(
-        gate.tool(call.tool) as ResolvedTool,
-        call,
-        transaction,
-        !call.isUnknown || "unknown",
-      ),
+    awaitsStaff(call, transaction) {
+      const waits = call.isUnknown ? "unknown" : true;
+      return tellTeam(gate.tool(call.tool) as ResolvedTool, call, transaction, waits);
+    },
     receivers: [...receivers.keys()],
     start: () => courier.start(),
     flush: () => courier.flush(),

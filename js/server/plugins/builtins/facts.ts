@@ -1,17 +1,13 @@
-// What `remember` keeps. Rows are only ever added, so a conversation that recalls the facts as they
-// stood at its start gets the same list on every turn.
-import type { Arguments } from "../../../core/types.js";
 import { FIXED } from "../../config/limits.js";
 import type { Owner } from "../../sessions/caller.js";
 import type { Database } from "../../store/connection.js";
 import type { KeptCall } from "../../store/tables.js";
-import { mainText } from "./text.js";
 
-export async function rememberFact(db: Database, call: KeptCall, args: Arguments): Promise<void> {
+export async function rememberFact(db: Database, call: KeptCall, fact: string): Promise<void> {
   const { call_id, session_id, user_id, created_at } = call;
   await db
     .insertInto("callgate_facts")
-    .values({ call_id, session_id, user_id, created_at, fact: mainText(call, args, "fact") })
+    .values({ call_id, session_id, user_id, created_at, fact })
     .execute();
 }
 

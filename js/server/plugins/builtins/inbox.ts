@@ -1,11 +1,9 @@
 // What `contact`, `sales_request`, `handover` and `unanswered` leave for staff. Each call keeps a
 // row of its own, even a repeated question, so that one person's can be erased.
 import type { Builtin } from "../../../core/manifest.js";
-import type { Arguments } from "../../../core/types.js";
 import type { Database } from "../../store/connection.js";
 import { digestOf } from "../../store/digest.js";
 import type { KeptCall } from "../../store/tables.js";
-import { mainText } from "./text.js";
 
 export type InboxKind = Exclude<Builtin, "remember" | "documents" | "verify">;
 
@@ -20,13 +18,14 @@ function topicOf(question: string): string {
   return digestOf(plain.replace(SEPARATORS, " ").trim());
 }
 
+/** `question` is read only for `unanswered`, whose repeats are counted together. */
 export async function fileInInbox(
   db: Database,
   kind: InboxKind,
   call: KeptCall,
-  args: Arguments,
+  question: string,
 ): Promise<void> {
-  const topic = kind === "unanswered" ? topicOf(mainText(call, args, "question")) : null;
+  const topic = kind === "unanswered" ? topicOf(question) : null;
   await db
     .insertInto("callgate_inbox")
     .values({ ...call, kind, topic, handled_at: null })

@@ -1,10 +1,18 @@
 import type { Builtin, ResolvedTool } from "../../../core/manifest.js";
+import type { Arguments } from "../../../core/types.js";
 import type { Runner } from "../../calls/runner.js";
 import type { Services } from "../../services.js";
+import type { KeptCall } from "../../store/tables.js";
 import { keptCall } from "../kept-call.js";
 import type { Plugin, Recall } from "../plugin.js";
 import { forgetEndedSessions, recallFacts, rememberFact } from "./facts.js";
 import { fileInInbox } from "./inbox.js";
+
+/** A built-in's one text property. A manifest may replace the schema, and then it is all the JSON. */
+function mainText(call: KeptCall, args: Arguments, property: string): string {
+  const value = args[property];
+  return typeof value === "string" ? value : call.arguments;
+}
 
 function storingRunner(
   tool: ResolvedTool,
@@ -14,9 +22,9 @@ function storingRunner(
     async transact(call, { db }) {
       const kept = keptCall(tool, call);
       if (builtin === "remember") {
-        await rememberFact(db, kept, call.args);
+        await rememberFact(db, kept, mainText(kept, call.args, "fact"));
       } else {
-        await fileInInbox(db, builtin, kept, call.args);
+        await fileInInbox(db, builtin, kept, mainText(kept, call.args, "question"));
       }
       return { recorded: true };
     },

@@ -1,6 +1,5 @@
 import { refuseUnknownKeys } from "../../../core/options.js";
-import { expectMember } from "../../calls/requests.js";
-import { FIXED } from "../../config/limits.js";
+import { expectMember, readStaffName } from "../../calls/requests.js";
 import { EndpointError } from "../../errors.js";
 import { staffEntry } from "../../journal/entry.js";
 import type { Services } from "../../services.js";
@@ -38,20 +37,11 @@ function readSession(session: unknown): string {
   return session;
 }
 
-function readName(by: unknown): string {
-  const isName = typeof by === "string" && by.trim() !== "" && by.length <= FIXED.nameLength;
-  expectMember(isName, "by", "the name of the member of staff");
-  return storable(by);
-}
-
 async function findThread(db: Database, session: string): Promise<Thread> {
   const thread = await threadOf(db, readSession(session));
   if (!thread) {
-    throw new EndpointError(
-      404,
-      "unknown_conversation",
-      "No conversation is kept for that session.",
-    );
+    const message = "No conversation is kept for that session.";
+    throw new EndpointError(404, "unknown_conversation", message);
   }
   return thread;
 }
@@ -97,7 +87,7 @@ export class ConversationDesk implements StaffConversations {
     const { store, limits } = this.#needs;
     const { lineLength } = CONVERSATION_LIMITS;
     const { text: given, key = randomId() } = message ?? {};
-    const by = readName(message?.by);
+    const by = storable(readStaffName(message?.by));
     const text = typeof given === "string" ? given.replace(/\r\n?/g, "\n").trim() : "";
     expectMember(text !== "" && text.length <= lineLength, "text", `1 to ${lineLength} characters`);
     expectMember(typeof key === "string", "key", "a string");
@@ -119,7 +109,7 @@ export class ConversationDesk implements StaffConversations {
 
   async handBack(session: string, signature: { by: string }): Promise<void> {
     refuseUnknownKeys("a hand-back", signature, ["by"]);
-    const by = readName(signature?.by);
+    const by = storable(readStaffName(signature?.by));
     await this.#needs.store.write(async (transaction) => {
       const thread = await findThread(transaction.db, session);
       if (thread.heldUntil !== undefined) {

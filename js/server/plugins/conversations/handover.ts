@@ -2,7 +2,7 @@ import type { Execution } from "../../calls/runner.js";
 import type { Services } from "../../services.js";
 import type { Database } from "../../store/connection.js";
 import type { Plugin } from "../plugin.js";
-import { keep, threadOf } from "./threads.js";
+import { keepConversation, threadOf } from "./threads.js";
 
 const NEXT =
   "Tell the visitor that their request is with the team, that nobody has joined yet, and that a " +
@@ -34,12 +34,12 @@ export function handoverPlugin({ gate }: Services): Plugin {
       return {
         async transact(call, transaction) {
           const result = await builtin.transact(call, transaction);
-          await keep(transaction.db, call.sessionId, { handed_over: 1 });
+          await keepConversation(transaction.db, call.sessionId, { handed_over: 1 });
           const reachable = await isReachable(transaction.db, call);
           return { ...Object(result), reachable, next: reachable ? NEXT : NEXT + askFor(call) };
         },
       };
     },
-    awaitsStaff: ({ sessionId }, { db }) => keep(db, sessionId),
+    awaitsStaff: ({ sessionId }, { db }) => keepConversation(db, sessionId),
   };
 }

@@ -19,7 +19,7 @@ import { latestWords, type PageReport, readPageReport } from "./page-report.js";
 import {
   expectsStaff,
   isForStaff,
-  keep,
+  keepConversation,
   messagesAfter,
   reopenHandover,
   resumeThread,
@@ -53,7 +53,7 @@ export function conversationsPlugin(keepsAll: boolean, parts: CarrierParts): Plu
   async function record(db: Database, requester: Requester, lines: Line[], page?: string) {
     const isHeld = (await threadOf(db, requester.sessionId))?.heldUntil !== undefined;
     if (isHeld || (await isWithinBudget(db, requester, lines))) {
-      await keep(db, requester.sessionId, page ? { page } : {});
+      await keepConversation(db, requester.sessionId, page ? { page } : {});
       const thread = await threadOf(db, requester.sessionId);
       if (thread) {
         const concernsStaff = await isForStaff(db, thread);
@@ -80,7 +80,9 @@ export function conversationsPlugin(keepsAll: boolean, parts: CarrierParts): Plu
     const waiting = await messagesAfter(store.db, thread, Math.min(heard, thread.own.heard));
     const received = waiting.findLast(({ seq }) => seq <= heard)?.seq;
     if (received !== undefined && received > thread.own.heard) {
-      await store.write(({ db }) => keep(db, thread.own.session_id, { heard: received }));
+      await store.write(({ db }) =>
+        keepConversation(db, thread.own.session_id, { heard: received }),
+      );
     }
     return waiting
       .filter(({ seq }) => seq > heard)
@@ -128,8 +130,7 @@ export function conversationsPlugin(keepsAll: boolean, parts: CarrierParts): Plu
     async silences(asked) {
       const thread = await threadOf(store.db, asked.requester.sessionId);
       const isHeld = thread?.heldUntil !== undefined;
-      // If the page has not reported this conversation, the visitor's words are taken from the
-      // request.
+      // If the page has not reported this conversation, the visitor's words come from the request.
       const lines = (keepsAll || isHeld) && !isReported(asked, thread) ? latestWords(asked) : [];
       if (lines.length > 0) {
         await store.write(({ db }) => record(db, asked.requester, lines));

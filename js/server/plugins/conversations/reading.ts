@@ -77,8 +77,8 @@ function masked({ mask, isBuiltin }: Privacy, entries: Call[], texts: string[]):
   const args: Record<number, unknown> = {};
   const result: Record<string, unknown> = {};
   for (const [index, { row, payload }] of entries.entries()) {
-    const left = isBuiltin(row.tool) ? SUMMARY_POINTERS : [];
-    for (const pointer of payload.personal?.filter((each) => !left.includes(each)) ?? []) {
+    const spared = isBuiltin(row.tool) ? SUMMARY_POINTERS : [];
+    for (const pointer of payload.personal?.filter((each) => !spared.includes(each)) ?? []) {
       args[index] ??= argumentsOf(payload);
       pointers.push(`/${index}${pointer}`);
       if (/^\/result(\/|$)/.test(pointer)) {
@@ -117,11 +117,8 @@ export async function readThread(
     .execute();
   const lines = newest.reverse();
   const entries = await entriesOf(db, thread);
-  const shown = masked(
-    privacy,
-    entries,
-    lines.map(({ text }) => text),
-  );
+  const texts = lines.map(({ text }) => text);
+  const shown = masked(privacy, entries, texts);
 
   // A call that the page reported has a line that marks its position. Others are placed by time.
   const places = new Map(

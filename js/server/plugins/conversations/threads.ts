@@ -50,7 +50,7 @@ export async function threadOf(db: Database, session: string): Promise<Thread | 
  * Makes sure that a session's conversation is kept, and applies `change` to it. Nothing is stored for
  * a session that has been erased meanwhile.
  */
-export async function keep(
+export async function keepConversation(
   db: Database,
   sessionId: string,
   change: Partial<ConversationRow> = {},
@@ -61,15 +61,8 @@ export async function keep(
     .where("session_id", "=", sessionId)
     .executeTakeFirst();
   if (session) {
-    const fresh = {
-      thread: randomId(),
-      handed_over: 0,
-      held_until: 0,
-      heard: 0,
-      seen: 0,
-      page: null,
-    };
-    const times = { created_at: Date.now(), active_at: Date.now() };
+    const fresh = { thread: randomId(), handed_over: 0, heard: 0, seen: 0, page: null };
+    const times = { created_at: Date.now(), active_at: Date.now(), held_until: 0 };
     await db
       .insertInto("callgate_conversations")
       .values({ ...session, ...times, ...fresh, ...change })
@@ -208,7 +201,7 @@ export async function resumeThread(
     if (earlier && (await isUnfinished(db, earlier))) {
       const { thread, held_until, active_at } = earlier.own;
       const joined = { thread, held_until, active_at, heard: earlier.heard };
-      await store.write((transaction) => keep(transaction.db, owner.sessionId, joined));
+      await store.write((transaction) => keepConversation(transaction.db, owner.sessionId, joined));
       return threadOf(db, owner.sessionId);
     }
   }

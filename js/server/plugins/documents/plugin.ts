@@ -15,16 +15,10 @@ async function sourceOf(given: EndpointOptions["documents"] = "documents") {
   refuseUnknownKeys("the endpoint's `documents`", options, ["folder", "url"]);
   const { folder, url } = options as { folder: unknown; url?: string };
   const path = folder instanceof URL ? fileURLToPath(folder) : folder;
-  expectOption(
-    typeof path === "string" && path !== "",
-    "documents",
-    "the folder that `builtin: documents` searches",
-  );
-  expectOption(
-    url === undefined || /^(\/|https?:\/\/)/.test(url),
-    "documents.url",
-    'an address such as "/help"',
-  );
+  const isPath = typeof path === "string" && path !== "";
+  expectOption(isPath, "documents", "the folder that `builtin: documents` searches");
+  const isAddress = url === undefined || /^(\/|https?:\/\/)/.test(url);
+  expectOption(isAddress, "documents.url", 'an address such as "/help"');
   if (!(await stat(path as string).catch(() => undefined))?.isDirectory()) {
     throw new TypeError(`There is no folder of documents at ${resolve(path as string)}.`);
   }

@@ -24,7 +24,7 @@ export interface ToolCall {
   arguments: string;
 }
 
-export interface ReplyContext {
+interface ReplyContext {
   id: RequestId;
   /** Members that the revision adds to a result. */
   envelope?: object;
@@ -103,16 +103,14 @@ async function* follow(
     }
     yield eventsOf(outcome) + event(lastMessage(parts, context, outcome));
   } catch (error) {
+    // This reports the error to the owner, if it is theirs to hear of.
     publicError(parts, error);
     const message = "The endpoint lost sight of this call, which may still run. Do not repeat it.";
     yield event(errorMessage(context.id, ERRORS.internal, message));
   }
 }
 
-/**
- * Answers with a call's final outcome, at once or on a stream. A broken stream does not stop the
- * call.
- */
+/** Answers with a call's final outcome, at once or on a stream. A broken stream stops no call. */
 export function replyWithOutcome(
   parts: CarrierParts,
   requester: Requester,

@@ -30,7 +30,7 @@ function branchesOf({ anyOf, oneOf }: Outline): Outline[] {
 }
 
 /** The schemas that every value but null must meet, nearest first. */
-function binding(schemas: Outline[]): Outline[] {
+function mandatory(schemas: Outline[]): Outline[] {
   const found = new Set(schemas);
   for (const schema of found) {
     const branches = branchesOf(schema);
@@ -43,7 +43,7 @@ function binding(schemas: Outline[]): Outline[] {
 
 /** The values of an `enum`, or of a union whose every branch lists its values. */
 function listedIn(schemas: Outline[]): Options | undefined {
-  const withChoices = (each: Outline[]) => binding(each).find(({ choices }) => choices);
+  const withChoices = (each: Outline[]) => mandatory(each).find(({ choices }) => choices);
   const own = withChoices(schemas);
   const lists = own ? [own] : schemas.flatMap(branchesOf).map((branch) => withChoices([branch]));
   if (lists.length === 0 || lists.includes(undefined)) {
@@ -103,7 +103,7 @@ export function fieldsOf(gate: Gate, card: Outcome): Field[] {
   }
   const outline = gate.outline(tool.name);
   const objects = describing([outline]);
-  const required = binding([outline]).flatMap((schema) => schema.required);
+  const required = mandatory([outline]).flatMap((schema) => schema.required);
   const args = parseJson(card.arguments ?? "{}") as Record<string, unknown>;
   const declared = objects.flatMap(({ properties }) => [...properties.keys()]);
 
@@ -113,7 +113,7 @@ export function fieldsOf(gate: Gate, card: Outcome): Field[] {
     if (!isAsked && !choices?.length) {
       return [];
     }
-    const schemas = binding(objects.flatMap(({ properties }) => properties.get(name) ?? []));
+    const schemas = mandatory(objects.flatMap(({ properties }) => properties.get(name) ?? []));
     const keywords = Object.assign({}, ...schemas.map((each) => each.keywords).reverse());
     const options = choices?.length ? choices : listedIn(schemas);
     const input = options ? listInput(options, args[name]) : plainInput(schemas, keywords);
@@ -122,9 +122,7 @@ export function fieldsOf(gate: Gate, card: Outcome): Field[] {
   });
 }
 
-/**
- * The arguments that a form's answer stands for. An optional field that was left empty has none.
- */
+/** The arguments that a form's answer stands for, less any optional field that was left empty. */
 export function valuesOf(fields: Field[], content: Record<string, unknown>): object {
   const values = fields.flatMap(({ name, options, isRequired }) => {
     const given = content[name];

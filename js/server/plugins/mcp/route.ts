@@ -52,13 +52,13 @@ export async function mcpPlugin(options: EndpointOptions, parts: CarrierParts): 
     const text = `Expected the protocol version to be one of ${VERSIONS.join(", ")}.`;
     const data = { supported: VERSIONS, requested: String(named).slice(0, 200) };
     const refusal = errorMessage(message.id ?? null, ERRORS.unsupportedVersion, text, data);
-    return { ...json(refusal), status: 400 };
+    return json(refusal, 400);
   }
 
   async function serve(exchange: Exchange): Promise<Answer> {
     refuseRebinding(exchange.request, options.allowedOrigins ?? []);
     const read = readMessage(schema, await readText(exchange.request, parts.limits.bodyBytes));
-    return read.refusal ? { ...json(read.refusal), status: 400 } : respond(exchange, read.message);
+    return read.refusal ? json(read.refusal, 400) : respond(exchange, read.message);
   }
 
   return { routes: [{ method: "POST", path: "/mcp", serve }] };

@@ -26,9 +26,7 @@ export const SESSION_VERSIONS = ["2025-11-25", "2025-06-18", "2025-03-26"];
 /** This is appended to the session id of a client that can show a form. */
 const ELICITS_SUFFIX = ".form";
 
-/**
- * In a form's id, this separates the call's key, which cannot contain it, from the preview's id.
- */
+/** In a form's id, this separates the call's key, which cannot contain it, from the preview's id. */
 const PREVIEW_SEPARATOR = "/";
 
 /**

@@ -104,7 +104,7 @@ async function callTool(
     ) {
       const data = { requiredCapabilities: { elicitation: { form: {} } } };
       const refusal = errorMessage(id, ERRORS.missingCapability, CANNOT_ELICIT.message, data);
-      return { ...json(refusal), status: 400 };
+      return json(refusal, 400);
     }
     return reply(requester, suffix, outcome);
   }
@@ -139,10 +139,8 @@ export async function respondStateless(
     // A client that gives up never sends the answer, so there is nothing to cancel.
     return { status: 202 };
   }
-  const refuse = (code: number, text: string, status = 400) => ({
-    ...json(errorMessage(id, code, text)),
-    status,
-  });
+  const refuse = (code: number, text: string, status = 400) =>
+    json(errorMessage(id, code, text), status);
   const capabilities = Object(params._meta)[`${META}clientCapabilities`];
   if (typeof claimedVersion(message) !== "string" || !isObject(capabilities)) {
     const text = `Expected "_meta" to have ${META}protocolVersion and ${META}clientCapabilities.`;

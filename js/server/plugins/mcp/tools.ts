@@ -35,8 +35,8 @@ const PENDING = JSON.stringify({
 export function callResult(gate: Gate, outcome: Outcome, envelope?: object): object {
   const isPending = outcome.status === "running" || outcome.status === "needs_confirmation";
   // A client may not show the view, so the model is not told that it was shown.
-  const { view, ...told } = outcome;
-  const { text, isError } = isPending ? { text: PENDING, isError: false } : gate.tell(told);
+  const { view, ...rest } = outcome;
+  const { text, isError } = isPending ? { text: PENDING, isError: false } : gate.tell(rest);
   return {
     ...envelope,
     ...(view && { _meta: { ...Object(envelope)._meta, "callgate/view": view } }),

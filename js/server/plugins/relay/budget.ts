@@ -5,7 +5,7 @@ import { EndpointError } from "../../errors.js";
 import type { Caller } from "../../sessions/caller.js";
 import { quotasOf } from "../../sessions/proxies.js";
 import type { Database } from "../../store/connection.js";
-import { type Quota, readCounters, takeQuota } from "../../store/counters.js";
+import { adjustQuota, type Quota, takeQuota } from "../../store/counters.js";
 import { randomId } from "../../store/digest.js";
 import { addModelUse, dayOf, modelUse } from "../../store/model-use.js";
 import type { RelayNeeds } from "./needs.js";
@@ -28,24 +28,9 @@ function tokenQuotas({ bucket, userId, network }: Caller, limits: ServerLimits):
   return anonymous ? [own, share] : [own];
 }
 
-/** `tokens` is negative where an estimate was too high. */
-async function addTokens(db: Database, quotas: Quota[], tokens: number): Promise<void> {
-  for (const counter of await readCounters(db, quotas)) {
-    const row = { ...counter, count: Math.max(0, counter.count + tokens) };
-    await db
-      .insertInto("callgate_counters")
-      .values(row)
-      .onConflict((conflict) => conflict.column("name").doUpdateSet(row))
-      .execute();
-  }
-}
-
 export class ModelBudget {
   readonly #needs: RelayNeeds;
-  /**
-   * One lease for each request under way here. They are renewed often, so a dead instance's soon
-   * lapse.
-   */
+  /** One for each request under way here. They are renewed often, so a dead instance's soon lapse. */
   readonly #leases = new Set<string>();
   #renewal: NodeJS.Timeout | undefined;
   /** For each warning that a budget of the site's is spent, the day on which it was last given. */
@@ -83,7 +68,7 @@ export class ModelBudget {
       return this.#write(async (db) => {
         await db.deleteFrom("callgate_leases").where("id", "=", id).execute();
         await addModelUse(db, { day, requests: 0, estimated: cost.isEstimate ? 0 : -1, ...change });
-        await addTokens(db, quotas, change.input + change.output);
+        await adjustQuota(db, quotas, change.input + change.output);
       });
     };
   }
@@ -161,13 +146,10 @@ export class ModelBudget {
       { name: "model minute", periodMs: PERIODS.minute, limit: limits.modelPerMinute },
       { name: "model day", periodMs: PERIODS.day, limit: limits.modelPerDay },
     ];
+    const limit = this.#openTo(caller, "siteModelPerDay");
     const spent = await takeQuota(db, [
       ...own.flatMap((quota) => quotasOf(caller, limits, quota)),
-      {
-        name: SITE_REQUESTS,
-        periodMs: PERIODS.day,
-        limit: this.#openTo(caller, "siteModelPerDay"),
-      },
+      { name: SITE_REQUESTS, periodMs: PERIODS.day, limit },
     ]);
     if (spent?.name === SITE_REQUESTS) {
       throw this.#spent(caller, "siteModelPerDay", spent.retryAfterMs);

@@ -19,7 +19,7 @@ const ADVICE = {
 };
 
 /** What the owner can change to mend a failure. */
-export type SetupMistake = keyof typeof ADVICE;
+type SetupMistake = keyof typeof ADVICE;
 
 interface Details extends ErrorOptions {
   status?: number;
@@ -81,9 +81,7 @@ function retryAfterOf(headers: Headers): number | undefined {
   ].find((waitMs) => Number.isFinite(waitMs) && waitMs >= 0);
 }
 
-/**
- * The error for a response that is not a 2xx with a body. `found` is the core's code for its body.
- */
+/** The error for a response that is not a 2xx with a body. `found` is the core's code for that body. */
 export function refusal(
   model: ModelOptions,
   { status, headers }: Response,

@@ -18,10 +18,7 @@ export interface Ending {
 interface Forwarding {
   provider: Provider;
   prompt: Prompt;
-  /**
-   * The page's request. It is kept here, since its signal stops working once it is
-   * garbage-collected.
-   */
+  /** The page's request. It is kept here, since its signal stops working once it is collected. */
   page: Request;
   /** Called once, when the request is over and before the page knows it. */
   onEnd(ending: Ending): void;
@@ -96,8 +93,7 @@ function streamOf(
   const { signal } = deadline;
   let isCancelled = false;
 
-  // The stream does not wait for the page to read, so a slow page is never taken for a silent
-  // provider.
+  // This does not wait for the page to read, so a slow page is never taken for a silent provider.
   async function start(page: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
     function send(text: string): void {
       if (text && !isCancelled) {

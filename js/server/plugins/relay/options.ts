@@ -46,16 +46,10 @@ export function checkModel(model: ModelOptions): Model {
   // Checked here because the message of a refused header would quote the key.
   const isKey = typeof apiKey === "string" && /^[ -~]*$/.test(apiKey.trim());
   expectOption(isKey, "model.apiKey", "one line of ASCII");
-  expectOption(
-    apiKey !== "" || !needsKey(model),
-    "model.apiKey",
-    "set, for the provider's own API",
-  );
-  expectOption(
-    ["string", "function"].includes(typeof system),
-    "model.system",
-    "text or a function",
-  );
+  const hasKey = apiKey !== "" || !needsKey(model);
+  expectOption(hasKey, "model.apiKey", "set, for the provider's own API");
+  const isSystem = typeof system === "string" || typeof system === "function";
+  expectOption(isSystem, "model.system", "text or a function");
   expectOption(Number.isInteger(maxTokens) && maxTokens > 0, "model.maxTokens", "a positive count");
   expectOption(typeof strict === "boolean", "model.strict", "true or false");
   expectOption(typeof (model.fetch ?? fetch) === "function", "model.fetch", "a function");

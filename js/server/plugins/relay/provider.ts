@@ -1,8 +1,8 @@
-// Sends one request to the provider, with retries, until a response begins or the request has
-// failed.
+// Sends one request to the provider, with retries, until a response begins.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Gate } from "../../../core/gate.js";
 import { parseJson, stringifyJson } from "../../../core/json.js";
+import { unlessAborted } from "../../calls/deadline.js";
 import { isObject } from "../../config/check.js";
 import { FIXED, MODEL } from "../../config/limits.js";
 import type { ModelOptions } from "../../config/options.js";
@@ -32,7 +32,7 @@ function merged(body: Body, patch: Body): Body {
   return Object.fromEntries(members);
 }
 
-/** The chunks of a body. They end early once `signal` aborts, whether or not `fetch` heeds it. */
+/** The chunks of a body. They end early once `signal` aborts, even if `fetch` ignores it. */
 export async function* chunksOf(response: Response, signal: AbortSignal) {
   const reader = response.body?.getReader();
   const cancel = () => reader?.cancel().catch(() => {});
@@ -113,8 +113,7 @@ export class Provider {
       const body = this.#bodyFor(prompt, quirks);
       const answer = await this.#post(urls[quirks.route] as URL, body, signal);
       if (!(answer instanceof ProviderError)) {
-        // The quirks are kept only once a request has passed, so that a faulty request teaches
-        // nothing.
+        // Quirks are kept only once a request has passed, so a faulty request changes none.
         this.#quirks = { ...quirks, once: undefined };
         return answer;
       }
@@ -154,14 +153,8 @@ export class Provider {
       // A redirect would take the key to another host.
       redirect: "manual",
     });
-    let giveUp = () => {};
     try {
-      signal.throwIfAborted();
-      const response = await new Promise<Response>((resolve, reject) => {
-        giveUp = () => reject(signal.reason);
-        signal.addEventListener("abort", giveUp);
-        Promise.resolve((model.fetch ?? fetch)(request)).then(resolve, reject);
-      });
+      const response = await unlessAborted(signal, () => (model.fetch ?? fetch)(request));
       if (response.ok && response.body) {
         return response;
       }
@@ -171,8 +164,7 @@ export class Provider {
       return refusal(model, response, said, turn.end().code);
     } catch (cause) {
       signal.throwIfAborted();
-      // Reading `request` here also keeps it alive: once it is garbage-collected, its signal stops
-      // working.
+      // Reading `request` here keeps it alive: its signal stops working once it is collected.
       const { origin } = new URL(request.url);
       const { code = "", message } = Object(Object(cause).cause ?? cause);
       // It is not tried again, since a request whose connection broke may be billed all the same.
@@ -181,8 +173,6 @@ export class Provider {
         cause,
         fault,
       });
-    } finally {
-      signal.removeEventListener("abort", giveUp);
     }
   }
 }

@@ -16,9 +16,7 @@ export interface Quirks {
   cap: number;
   /** Members to leave out. */
   omitted: string[];
-  /**
-   * Changes for this request alone: a cap that fits beside its history, and no earlier reasoning.
-   */
+  /** For this request alone: a cap that fits beside its history, and no earlier reasoning. */
   once?: { cap?: number; isPortable?: true };
 }
 
@@ -48,7 +46,7 @@ export function withQuirks(body: Body, { isCapRenamed, omitted }: Quirks): Body 
   return { ...rest, max_tokens: newer, max_completion_tokens: older };
 }
 
-export interface RefusedRequest {
+interface RefusedRequest {
   format: Format;
   body: Body;
   /** How many URLs the address has. */
@@ -56,9 +54,7 @@ export interface RefusedRequest {
   hasOwnCap: boolean;
 }
 
-/**
- * The quirks under which a refused request may pass. No change is undone, so the tries are finite.
- */
+/** The quirks under which a refused request may pass. None is undone, so the tries are finite. */
 export function nextQuirks(
   quirks: Quirks,
   { format, body, routes, hasOwnCap }: RefusedRequest,

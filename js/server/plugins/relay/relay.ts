@@ -3,7 +3,7 @@
 import type { Format, Message } from "../../../core/wire-types.js";
 import { expectMember, readKey } from "../../calls/requests.js";
 import type { ModelOptions } from "../../config/options.js";
-import { unavailable } from "../../errors.js";
+import { closingError } from "../../errors.js";
 import { readJson } from "../../http/body.js";
 import { type Answer, type Exchange, requesterOf } from "../../http/route.js";
 import { traceModel } from "../../telemetry.js";
@@ -87,7 +87,7 @@ export function relayPlugin(options: ModelOptions, needs: RelayNeeds): Plugin {
     try {
       prompt.messages = [...(await memoryMessages(needs, asked)), ...messages];
       if (closing.aborted) {
-        throw unavailable("The endpoint is closing.");
+        throw closingError();
       }
     } catch (error) {
       onEnd({ reply: undefined, wasAborted: false });

@@ -6,7 +6,7 @@ import type { Requester } from "../../sessions/caller.js";
 import type { Guest } from "../../sessions/guests.js";
 import { quotasOf } from "../../sessions/proxies.js";
 import type { Database } from "../../store/connection.js";
-import { type Quota, returnQuota, takeQuota } from "../../store/counters.js";
+import { adjustQuota, type Quota, takeQuota } from "../../store/counters.js";
 import { CODE_LIMITS } from "./limits.js";
 
 /** The code that a session waits for. */
@@ -21,13 +21,13 @@ interface Challenge {
 }
 
 /** A visitor's request to prove an address. */
-export interface Claim {
+export interface CodeRequest {
   requester: Requester;
   callId: string;
   email: string;
 }
 
-export type CodeRefusal = "code_wrong" | "code_expired" | "code_limit";
+type CodeRefusal = "code_wrong" | "code_expired" | "code_limit";
 
 /** The site's key for guests' ids. It is made once, since a new one would rename every guest. */
 export async function guestKey(db: Database): Promise<string> {
@@ -49,7 +49,11 @@ export async function challengeOf(db: Database, sessionId: string): Promise<Chal
   return session?.challenge ? JSON.parse(session.challenge) : undefined;
 }
 
-async function keep(db: Database, { requester }: Claim, challenge: Challenge): Promise<void> {
+async function storeChallenge(
+  db: Database,
+  { requester }: CodeRequest,
+  challenge: Challenge,
+): Promise<void> {
   await db
     .updateTable("callgate_sessions")
     .set({ challenge: JSON.stringify(challenge) })
@@ -75,43 +79,50 @@ export class Codes {
    * A new code, which counts as sent, and the inbox's quotas that it took. Undefined if the inbox or
    * the caller has had too many.
    */
-  async draw(db: Database, claim: Claim): Promise<{ code: string; taken: Quota[] } | undefined> {
+  async draw(
+    db: Database,
+    request: CodeRequest,
+  ): Promise<{ code: string; taken: Quota[] } | undefined> {
     const { digits, sentToAddress, sentForCaller } = CODE_LIMITS;
     // Mail to `name+anything@` reaches the inbox of `name@`, so they share its quotas.
-    const inbox = claim.email.replace(/\+[^@]*@/, "@");
-    const own = this.#callerQuotas(claim, sentForCaller);
-    const taken = await this.#take(db, { ...claim, email: inbox }, sentToAddress, own);
+    const inbox = request.email.replace(/\+[^@]*@/, "@");
+    const own = this.#callerQuotas(request, sentForCaller);
+    const taken = await this.#take(db, { ...request, email: inbox }, sentToAddress, own);
     return taken && { code: String(randomInt(10 ** digits)).padStart(digits, "0"), taken };
   }
 
   /** Makes a code that has been sent the session's only one. */
-  expect(db: Database, claim: Claim, code: string): Promise<void> {
-    const { callId, email } = claim;
+  expect(db: Database, request: CodeRequest, code: string): Promise<void> {
+    const { callId, email } = request;
     const expiresAt = Date.now() + CODE_LIMITS.lifeMs;
-    const digest = this.#codeDigest(claim, code);
-    return keep(db, claim, { callId, email, digest, expiresAt, wrongTries: 0 });
+    const digest = this.#codeDigest(request, code);
+    return storeChallenge(db, request, { callId, email, digest, expiresAt, wrongTries: 0 });
   }
 
   /** Undefined if the code is right. */
-  async check(db: Database, claim: Claim, code: string): Promise<CodeRefusal | undefined> {
+  async check(db: Database, request: CodeRequest, code: string): Promise<CodeRefusal | undefined> {
     const { tries, wrongForAddress, wrongFromCaller } = CODE_LIMITS;
-    const sent = await challengeOf(db, claim.requester.sessionId);
-    if (sent?.callId !== claim.callId || sent.expiresAt <= Date.now() || sent.wrongTries >= tries) {
+    const sent = await challengeOf(db, request.requester.sessionId);
+    if (
+      sent?.callId !== request.callId ||
+      sent.expiresAt <= Date.now() ||
+      sent.wrongTries >= tries
+    ) {
       return "code_expired";
     }
     // The try is counted first, so that past a cap the right code is refused like any other.
-    const own = this.#callerQuotas(claim, wrongFromCaller);
-    const taken = await this.#take(db, { ...claim, email: sent.email }, wrongForAddress, own);
+    const own = this.#callerQuotas(request, wrongFromCaller);
+    const taken = await this.#take(db, { ...request, email: sent.email }, wrongForAddress, own);
     if (!taken) {
       return "code_limit";
     }
-    if (this.#codeDigest(claim, code) !== sent.digest) {
+    if (this.#codeDigest(request, code) !== sent.digest) {
       const wrongTries = sent.wrongTries + 1;
-      await keep(db, claim, { ...sent, wrongTries });
+      await storeChallenge(db, request, { ...sent, wrongTries });
       return wrongTries < tries ? "code_wrong" : "code_expired";
     }
-    await returnQuota(db, [...taken, ...own]);
-    await keep(db, claim, { ...sent, isProven: true });
+    await adjustQuota(db, [...taken, ...own], -1);
+    await storeChallenge(db, request, { ...sent, isProven: true });
     return undefined;
   }
 
@@ -119,7 +130,7 @@ export class Codes {
     return createHmac("sha256", this.#key).update(JSON.stringify(values)).digest("base64url");
   }
 
-  #codeDigest({ callId, email }: Claim, code: string): string {
+  #codeDigest({ callId, email }: CodeRequest, code: string): string {
     return this.#digest("code", callId, email.toLowerCase(), code);
   }
 
@@ -127,7 +138,7 @@ export class Codes {
    * Takes one from the caller's `own` quotas, and one from the address's `usual` ones or else from
    * its spare ones. Gives those of the address that it took, or undefined if it took nothing.
    */
-  async #take(db: Database, { requester, email }: Claim, usual: Quota[], own: Quota[]) {
+  async #take(db: Database, { requester, email }: CodeRequest, usual: Quota[], own: Quota[]) {
     const owner = this.#digest("quota", email.toLowerCase());
     const name = `spare ${usual[0]?.name}`;
     const spare = [
@@ -143,7 +154,7 @@ export class Codes {
     return undefined;
   }
 
-  #callerQuotas({ requester }: Claim, quotas: Quota[]): Quota[] {
+  #callerQuotas({ requester }: CodeRequest, quotas: Quota[]): Quota[] {
     return quotas.flatMap((quota) => quotasOf(requester, this.#limits, quota));
   }
 }

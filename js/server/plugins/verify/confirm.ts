@@ -5,18 +5,18 @@ import { waitsForVisitor } from "../../../core/life.js";
 import type { ResolvedTool } from "../../../core/manifest.js";
 import type { Outcome, Problem } from "../../../core/types.js";
 import type { Calls } from "../../calls/calls.js";
-import { TIMED_OUT, within } from "../../calls/deadline.js";
+import { beforeDeadline } from "../../calls/deadline.js";
 import { callByKey } from "../../calls/repeats.js";
 import { type Body, expectMember, readArguments } from "../../calls/requests.js";
 import { isObject } from "../../config/check.js";
 import type { Requester } from "../../sessions/caller.js";
-import { returnQuota } from "../../store/counters.js";
+import { adjustQuota } from "../../store/counters.js";
 import type { Store } from "../../store/store.js";
-import { type Claim, type Codes, challengeOf } from "./codes.js";
+import { type CodeRequest, type Codes, challengeOf } from "./codes.js";
 
 /** Delivers a code, or rejects. */
 export type SendCode = (
-  claim: Claim,
+  request: CodeRequest,
   message: { code: string; language: string; signal: AbortSignal },
 ) => Promise<unknown>;
 
@@ -67,26 +67,23 @@ function readAnswer({ arguments: text = "{}", code: beside }: Body) {
 async function sendCode(
   { store, codes, reportUnsent }: Needs,
   { tool, send }: Verifier,
-  claim: Claim,
+  request: CodeRequest,
   language: string,
 ): Promise<Refusal | undefined> {
-  const drawn = await store.write(({ db }) => codes.draw(db, claim));
+  const drawn = await store.write(({ db }) => codes.draw(db, request));
   if (!drawn) {
     return "code_limit";
   }
   const { code, taken } = drawn;
   try {
-    const signal = AbortSignal.timeout(tool.timeoutMs);
-    if ((await within(tool.timeoutMs, send(claim, { code, language, signal }))) === TIMED_OUT) {
-      throw new Error(`The code was not sent within ${tool.timeoutMs} ms.`);
-    }
+    await beforeDeadline(tool.timeoutMs, (signal) => send(request, { code, language, signal }));
   } catch (error) {
-    reportUnsent(error, tool, { email: claim.email, code });
+    reportUnsent(error, tool, { email: request.email, code });
     // An outage of the mail server must not lock the address out.
-    await store.write(({ db }) => returnQuota(db, taken));
+    await store.write(({ db }) => adjustQuota(db, taken, -1));
     return "code_unsent";
   }
-  await store.write(({ db }) => codes.expect(db, claim, code));
+  await store.write(({ db }) => codes.expect(db, request, code));
   return undefined;
 }
 
@@ -124,10 +121,10 @@ export function withCodes(calls: Calls, needs: Needs): Calls {
     }
 
     const { call } = await callByKey(store.db, requester, key);
-    const claim = { requester, callId: call.row.id, email };
+    const request = { requester, callId: call.row.id, email };
     const refusal = await (code === ""
-      ? sendCode(needs, verifier, claim, String(body.language ?? "en"))
-      : store.write(({ db }) => codes.check(db, claim, code)));
+      ? sendCode(needs, verifier, request, String(body.language ?? "en"))
+      : store.write(({ db }) => codes.check(db, request, code)));
     if (refusal) {
       const problems = problemsOf(refusal);
       const reason = "The visitor may correct it.";

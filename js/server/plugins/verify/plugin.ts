@@ -2,7 +2,7 @@
 // running it makes the session a guest's.
 import { ToolError } from "../../../core/errors.js";
 import { stringifyJson } from "../../../core/json.js";
-import type { Runner } from "../../calls/runner.js";
+import { executionOf, type Runner } from "../../calls/runner.js";
 import type { EndpointOptions } from "../../config/options.js";
 import { describeError } from "../../journal/text.js";
 import type { Services } from "../../services.js";
@@ -34,9 +34,8 @@ function signingIn(codes: Codes): Runner {
 
 function byHandler(handler: Extract<Runner, { execute: unknown }>): SendCode {
   return async ({ requester, callId, email }, { code, language, signal }) => {
-    const args = { email, code };
-    const call = { ...requester, callId, args, arguments: stringifyJson(args) };
-    return handler.execute({ ...call, values: { language } }, signal);
+    const call = executionOf(requester, callId, stringifyJson({ email, code }), { language });
+    return handler.execute(call, signal);
   };
 }
 

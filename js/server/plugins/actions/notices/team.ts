@@ -11,7 +11,7 @@ import { webhookReceiver } from "../webhook.js";
 import type { Compose } from "./notice.js";
 import { templateOf } from "./template.js";
 
-export interface Listener {
+interface Listener {
   /** Its place in the options, which is also its name in the outbox. */
   name: string;
   receiver: Receiver;
@@ -42,6 +42,7 @@ function mayWaitForStaff({ confirm, rules, effect, run, builtin }: ResolvedTool)
   return isOwnWrite || confirm === "staff" || rules.some(({ otherwise }) => otherwise === "staff");
 }
 
+/** Whether a tool is a built-in that keeps its call in the database. */
 export function isStored({ builtin }: ResolvedTool): boolean {
   return builtin !== undefined && builtin !== "documents" && builtin !== "verify";
 }
@@ -83,26 +84,18 @@ export async function listenersOf(
   }
   for (const [name, options] of entriesOf("webhook", notify.webhook)) {
     const { url, body = { text: "{notice}" } } = options;
-    expectOption(
-      /^https?:\/\//.test(url) && URL.canParse(url),
-      `${name}.url`,
-      "an http or https URL",
-    );
+    const isUrl = /^https?:\/\//.test(url) && URL.canParse(url);
+    expectOption(isUrl, `${name}.url`, "an http or https URL");
     expectOption(isObject(body), `${name}.body`, "a JSON object");
     const tools = followedTools(gate, options.tools, name);
+    const schemas = tools.map((tool) => gate.outline(tool));
     const receiver = webhookReceiver({
       url,
-      // This address comes from the owner's options and not the manifest, so it may be a private
-      // one.
+      // The owner's options give this address, and not the manifest, so it may be a private one.
       guard: createGuard({ origins: [], privateOrigins: [url] }),
       keys: [],
       timeoutMs: ACTION_LIMITS.noticeMs,
-      bodyOf: templateOf(
-        body,
-        `\`${name}.body\``,
-        tools.map((tool) => gate.outline(tool)),
-        compose,
-      ),
+      bodyOf: templateOf(body, `\`${name}.body\``, schemas, compose),
     });
     listeners.push({ name, tools, receiver });
   }

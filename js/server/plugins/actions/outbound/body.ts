@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
+import { collect } from "../../../http/body.js";
 import { OutboundError } from "./error.js";
 
 type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
@@ -18,22 +19,12 @@ export const ACCEPT_ENCODING = [...DECODERS.keys()].join(", ");
 export async function readBody(response: IncomingMessage, maxBytes: number): Promise<Buffer> {
   const tooLarge = () =>
     new OutboundError("too_large", `The response is larger than ${maxBytes} bytes.`, true);
-
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response) {
-    size += chunk.length;
-    if (size > maxBytes) {
-      throw tooLarge();
-    }
-    chunks.push(chunk);
-  }
-  const bytes = Buffer.concat(chunks);
+  const bytes = await collect(response, maxBytes, tooLarge);
 
   const encoding = response.headers["content-encoding"]?.toLowerCase() || "identity";
   const decode = DECODERS.get(encoding);
   // Some sites name a charset in this header. Compressed bytes are not UTF-8 text.
-  if (encoding === "identity" || size === 0 || (!decode && isUtf8(bytes))) {
+  if (encoding === "identity" || bytes.length === 0 || (!decode && isUtf8(bytes))) {
     return bytes;
   }
   if (!decode) {

@@ -2,17 +2,12 @@
 // It opens no connection itself.
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
+import type { Egress } from "../../../../core/manifest.js";
 import { isPublicAddress } from "./addresses.js";
 import { OutboundError } from "./error.js";
 
-export interface Egress {
-  origins: readonly string[];
-  /** The owner's explicit exceptions, which may be at any address. */
-  privateOrigins: readonly string[];
-}
-
 /** Gives the IP addresses of a host name. */
-export type Resolver = (hostname: string) => readonly string[] | Promise<readonly string[]>;
+type Resolver = (hostname: string) => readonly string[] | Promise<readonly string[]>;
 
 /** Gives the addresses that a URL may be dialled at, or rejects with an `OutboundError`. */
 export type Guard = (url: URL) => Promise<readonly string[]>;

@@ -5,6 +5,7 @@
 import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import https from "node:https";
 import { isIP, type LookupFunction } from "node:net";
+import { unlessAborted } from "../../../calls/deadline.js";
 import { ACCEPT_ENCODING, readBody } from "./body.js";
 import { OutboundError } from "./error.js";
 import type { Guard } from "./guard.js";
@@ -14,7 +15,7 @@ export interface OutboundRequest {
   url: string;
   headers: Record<string, string>;
   body?: string | undefined;
-  /** The deadline, which covers the look-up, the connection and the whole response. */
+  /** The deadline, which covers DNS, the connection and the whole response. */
   signal: AbortSignal;
   /** The cap on the response. Without one, the body is not read. */
   maxBytes?: number;
@@ -34,7 +35,8 @@ export async function send(guard: Guard, request: OutboundRequest): Promise<Outb
   let response: IncomingMessage | undefined;
 
   try {
-    const addresses = await unlessAborted(() => guard(url), signal);
+    // The system's resolver cannot be cancelled, only abandoned.
+    const addresses = await unlessAborted(signal, () => guard(url));
     response = await exchange(url, addresses, request, () => {
       connected = true;
     });
@@ -91,29 +93,13 @@ function exchange(
   });
 }
 
-/**
- * A DNS look-up that gives the checked addresses, so that a name cannot change its answer
- * afterwards.
- */
+/** Stands in for DNS with the checked addresses, so that a name cannot change its answer. */
 function pinnedTo(addresses: readonly string[]): LookupFunction {
   const all = addresses.map((address) => ({ address, family: isIP(address) }));
   return (_hostname, options, callback) => {
-    // The answer is deferred, since a connection that failed at once would have no error listener
-    // yet.
+    // Deferred, since a connection that failed at once would have no error listener yet.
     setImmediate(() =>
       options.all ? callback(null, all) : callback(null, all[0]?.address ?? "", all[0]?.family),
     );
   };
-}
-
-/** The system's resolver cannot be cancelled, only abandoned. */
-function unlessAborted<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const abandon = () => reject(signal.reason);
-    signal.addEventListener("abort", abandon, { once: true });
-    work()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", abandon));
-  });
 }

@@ -73,17 +73,15 @@ function labelOf(picture: Element): string {
     return label;
   }
   const file = picture.getAttribute("src")?.split("/").at(-1);
-  const names = `${file} ${picture.getAttribute("class")} ${picture.innerHTML}`.replaceAll(
-    "_",
-    " ",
-  );
+  const written = `${file} ${picture.getAttribute("class")} ${picture.innerHTML}`;
+  const names = written.replaceAll("_", " ");
   if (/\b(cross|times|xmark|close|no|non)\b/i.test(names)) {
     return "✗";
   }
   return /\b(tick|check|checkmark|yes|oui|ok)\b/i.test(names) ? "✓" : "";
 }
 
-/** A style sheet parts `<span>Table for 4</span><span>12 €</span>`, but not a word's two halves. */
+/** Whether neighbours need a space: `<span>Table for 4</span><span>12 €</span>` do, a split word not. */
 function areApart(left: Node | null, right: Node | null): boolean {
   if (!textOf(left) || !textOf(right) || right?.nodeName === "SUP") {
     return false;

@@ -129,10 +129,11 @@ export class LanguageIndex {
   }
 
   /** The indexed stems that stand for a word of the query, each with its worth. */
-  #stemsFor({ word, pairs, isCommon }: Term, { terms, isSpoken }: Query): Map<string, number> {
+  #stemsFor({ word, pairs, isCommon }: Term, { terms, isOwnLanguage }: Query): Map<string, number> {
     const { stem, synonyms } = this.language;
     const stems = [...pairs, word].flatMap((each) => this.#relatives(each));
-    const mayBeMistyped = stems.length === 0 && isSpoken && !isCommon && !synonyms.has(stem(word));
+    const mayBeMistyped =
+      stems.length === 0 && isOwnLanguage && !isCommon && !synonyms.has(stem(word));
     return new Map(mayBeMistyped ? this.#guesses(word, terms.length === 1) : stems);
   }
 

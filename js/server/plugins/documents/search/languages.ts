@@ -4,7 +4,7 @@ import { stemmer as frenchStem } from "@orama/stemmers/french";
 
 export interface Language {
   stem(word: string): string;
-  /** Words of grammar, which are not indexed. They tell which language a text is in. */
+  /** Words such as "the", which are not indexed. They tell which language a text is in. */
   stopWords: Set<string>;
   /** Stems that any question may have, such as "offer". They rank a passage but are not required. */
   common: Set<string>;
@@ -12,7 +12,7 @@ export interface Language {
   synonyms: Map<string, string[]>;
   /** Endings that the stemmer leaves on words of one family, as on "rental" and "remboursons". */
   endings: string[];
-  /** Words of grammar that may stand within one phrase, as in "salle de sport". */
+  /** Stop words that may stand within one phrase, as in "salle de sport". */
   joiners: Set<string>;
   /** How a visitor asks whether the company has or does something. */
   asksForOffer: RegExp;

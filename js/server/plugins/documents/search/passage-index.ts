@@ -48,11 +48,11 @@ export class PassageIndex {
   /** The best passages first. Those in another language than the query's are a last resort. */
   search(text: string): Passage[] {
     const words = wordsOf(text.replaceAll("-", " "));
-    const spoken = languagesOf(words);
-    const search = (isSpoken: boolean) =>
+    const likely = languagesOf(words);
+    const search = (isOwnLanguage: boolean) =>
       [...this.#indexes]
-        .filter(([language]) => spoken.includes(language) === isSpoken)
-        .flatMap(([language, index]) => index.search(queryOf(words, language, spoken)));
+        .filter(([language]) => likely.includes(language) === isOwnLanguage)
+        .flatMap(([language, index]) => index.search(queryOf(words, language, likely)));
     const hits = search(true);
     return bestOf(hits.length > 0 ? hits : search(false)).map(({ passage }) => passage);
   }

@@ -21,7 +21,7 @@ export interface Query {
   terms: Term[];
   language: Language;
   /** Whether the question may be in `language`. */
-  isSpoken: boolean;
+  isOwnLanguage: boolean;
   asksForOffer: boolean;
 }
 
@@ -40,20 +40,20 @@ export function bestOf(hits: Hit[]): Hit[] {
     .slice(0, DOCUMENT_LIMITS.passages);
 }
 
-/** The query for passages in `language`. `spoken` has the languages that `words` may be in. */
-export function queryOf(words: string[], language: Language, spoken: Language[]): Query {
+/** The query for passages in `language`. `likely` has the languages that `words` may be in. */
+export function queryOf(words: string[], language: Language, likely: Language[]): Query {
   const { stem } = language;
   const terms: Term[] = [];
   let previous: Term | undefined;
   for (const [at, word] of words.entries()) {
-    if (spoken.some(({ stopWords }) => stopWords.has(word))) {
-      previous = spoken.some(({ joiners }) => joiners.has(word)) ? previous : undefined;
+    if (likely.some(({ stopWords }) => stopWords.has(word))) {
+      previous = likely.some(({ joiners }) => joiners.has(word)) ? previous : undefined;
     } else if (terms.length < DOCUMENT_LIMITS.queryWords && !terms.some((t) => t.word === word)) {
       const pairs = [`${words[at - 1] ?? ""}${word}`, `${word}${words[at + 1] ?? ""}`];
       const term = {
         word,
         pairs: pairs.filter((pair) => stem(pair) !== stem(word)),
-        isCommon: spoken.some((each) => each.common.has(each.stem(word))),
+        isCommon: likely.some((each) => each.common.has(each.stem(word))),
         neighbours: 0,
       };
       if (previous && !term.isCommon) {
@@ -64,8 +64,8 @@ export function queryOf(words: string[], language: Language, spoken: Language[])
       terms.push(term);
     }
   }
-  const asksForOffer = spoken.some((each) => each.asksForOffer.test(words.join(" ")));
-  return { terms, language, isSpoken: spoken.includes(language), asksForOffer };
+  const asksForOffer = likely.some((each) => each.asksForOffer.test(words.join(" ")));
+  return { terms, language, isOwnLanguage: likely.includes(language), asksForOffer };
 }
 
 /** Whether `asked` has all of a subject's stems, or those of one of its parts: "Pool and spa". */
@@ -84,7 +84,7 @@ function namesSubject(subject: string, asked: Set<string>, language: Language): 
  * `weights` says how much each term tells, and `asked` has every stem that stands for one.
  */
 export function relevanceTest(query: Query, weights: number[], asked: Set<string>) {
-  const { terms, language, isSpoken, asksForOffer } = query;
+  const { terms, language, isOwnLanguage, asksForOffer } = query;
   const onlyCommon = terms.every(({ isCommon }) => isCommon);
   const required = [...terms.entries()].filter(([, { isCommon }]) => onlyCommon || !isCommon);
   const weightOf = (some: typeof required) =>
@@ -94,7 +94,7 @@ export function relevanceTest(query: Query, weights: number[], asked: Set<string
   return ({ passage, matched }: Hit): boolean => {
     const found = required.filter(([at]) => matched & (1 << at));
     const share = weightOf(found) / total;
-    if (share > LEAST_SHARE.part || share < LEAST_SHARE.whole || !isSpoken) {
+    if (share > LEAST_SHARE.part || share < LEAST_SHARE.whole || !isOwnLanguage) {
       return share > LEAST_SHARE.part;
     }
     const hasWholePhrase = found.some(([, { neighbours }]) => (neighbours & ~matched) === 0);

@@ -1,4 +1,4 @@
-// Words as the search compares them: without case or accents, and allowing for slips.
+// Words as the search compares them: without case or accents, and allowing for typos.
 import { LANGUAGES, type Language } from "./languages.js";
 
 /** Hyphenated words stay whole. A link's address is not searched, unless it is for mail or phone. */
@@ -12,7 +12,7 @@ export function wordsOf(text: string): string[] {
   return plain.match(/[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*/gu) ?? [];
 }
 
-/** The languages with the most words of grammar among `words`: all of them, if there are none. */
+/** The languages with the most stop words among `words`: all of them, if there are none. */
 export function languagesOf(words: string[]): Language[] {
   const counts = LANGUAGES.map(
     ({ stopWords }) => words.filter((word) => stopWords.has(word)).length,
@@ -24,7 +24,7 @@ export function languagesOf(words: string[]): Language[] {
 const CONFUSED = "qwertyuiop asdfghjkl zxcvbnm aze aeiaoeuyi cskc";
 
 /**
- * Whether `typed` is `word` with one slip. Most short words are one letter from another word, as
+ * Whether `typed` is `word` with one typo. Most short words are one letter from another word, as
  * "cards" is from "carts", so they may only have two letters swapped.
  */
 export function isMisspelling(typed: string, word: string): boolean {
