@@ -55,7 +55,9 @@ async function refuse(
   if (stillWaits) {
     await keepRefusal(transaction.db, call.row.id, step);
   }
-  return after(call, { call: { ...step.call, status: "denied" } }, entry);
+  // Without `confirmBy`, a call that still waits for staff is given no `endedAt`.
+  const confirmBy = stillWaits ? undefined : step.call.confirmBy;
+  return after(call, { call: { ...step.call, status: "denied", confirmBy } }, entry);
 }
 
 /**

@@ -3,7 +3,7 @@
 
 import type { Entry } from "../../core/life.js";
 import { PERIODS } from "../config/limits.js";
-import { refusalPointers } from "../journal/personal.js";
+import { refusalPointers, withoutCode } from "../journal/personal.js";
 import { prefixOf } from "../journal/text.js";
 import type { Requester } from "../sessions/caller.js";
 import { increment, takeQuota } from "../store/counters.js";
@@ -38,10 +38,11 @@ export async function mayJournal(
 
 /** What is journaled of a refused call's arguments. */
 export function refusalDetails({ limits, gate }: CallContext, name: string, text: string): Details {
+  const tool = gate.tool(name);
   const kept = prefixOf(text, limits.refusalBytes);
   return {
-    arguments: kept,
-    personal: refusalPointers(gate, gate.tool(name), kept),
+    arguments: withoutCode(tool, kept),
+    personal: refusalPointers(gate, tool, kept),
     truncated: kept.length < text.length || undefined,
   };
 }

@@ -6,7 +6,7 @@ import { isObject } from "../config/check.js";
 import { FIXED, PERIODS } from "../config/limits.js";
 import type { Payload } from "../journal/entry.js";
 import { marksOf } from "../journal/marks.js";
-import { personalPointers, refusalPointers } from "../journal/personal.js";
+import { personalPointers, refusalPointers, withoutCode } from "../journal/personal.js";
 import { prefixOf } from "../journal/text.js";
 import type { Requester } from "../sessions/caller.js";
 import type { CallContext, CallSummary } from "./context.js";
@@ -79,6 +79,7 @@ export async function report(
   const call = { name: asked, arguments: payload.arguments };
   const verdict = context.gate.check(call, { audience, user, defer: true });
   const tool = context.gate.tool(verdict.tool);
+  payload.arguments &&= withoutCode(tool, payload.arguments);
   const isDenied = status === "denied";
   // A page numbers only the rules that it is given, so the rule that refused is found again here.
   const isByRule = isDenied && payload.problems?.some(({ code }) => code === "rule");

@@ -107,7 +107,8 @@ export function createStaff(context: CallContext): StaffCalls {
         const { row, work } = found.call;
         if (work && row.staff_queue === "needs_confirmation") {
           if (![work.arguments, masked(context, work).arguments].includes(decision.arguments)) {
-            throw new EndpointError(409, "arguments_differ", "These are not the call's arguments.");
+            const message = "These are not the call's arguments. Give those that were listed.";
+            throw new EndpointError(409, "arguments_differ", message);
           }
           // A second click, or a colleague's old page, must not waive a rule that has since applied.
           const seen = (decision.escalation ?? work.escalation)?.map(({ rule }) => rule);

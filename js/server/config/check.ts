@@ -30,7 +30,9 @@ function checkNotify(notify: NotifyOptions): void {
   const { consoleUrl, language = "en" } = notify;
   expectOption(language === "en" || language === "fr", "notify.language", '"en" or "fr"');
   expectOption(
-    typeof consoleUrl === "function" || /^https?:\/\/[^\s?#]+$/.test(consoleUrl),
+    consoleUrl === undefined ||
+      typeof consoleUrl === "function" ||
+      /^https?:\/\/[^\s?#]+$/.test(consoleUrl),
     "notify.consoleUrl",
     'an address such as "https://example.com/console"',
   );

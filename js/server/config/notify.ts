@@ -25,8 +25,8 @@ export interface ChatWebhookOptions extends ToolFilter {
 }
 
 export interface NotifyOptions {
-  /** Where staff open the console, for each notice's link. A function is asked at each one. */
-  consoleUrl: string | (() => string | undefined);
+  /** Where staff open the console, for a link in each notice. A function is asked at each one. */
+  consoleUrl?: string | (() => string | undefined) | undefined;
   /** Default "en". */
   language?: "en" | "fr" | undefined;
   email?: EmailOptions | readonly EmailOptions[] | undefined;

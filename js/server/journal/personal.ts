@@ -15,6 +15,12 @@ export function personalPointers(tool: ResolvedTool | undefined): string[] {
   return [...new Set([...(tool?.personal ?? []), ...(asked ?? [])])];
 }
 
+/** A model may put in its `verify` call the code that a visitor typed in the chat. */
+export function withoutCode(tool: ResolvedTool | undefined, text: string): string {
+  const isVerify = tool?.builtin === "verify";
+  return isVerify ? text.replace(/(code"\s*:\s*)("[^"]*"?|\d+)/gi, '$1"[hidden]"') : text;
+}
+
 /** What no branch of the schema declares by name, or as an item. */
 function undeclaredIn(value: unknown, given: Outline[], path: string): string[] {
   if (given.length === 0) {

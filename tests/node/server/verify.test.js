@@ -259,6 +259,30 @@ test("no code goes to an address that the schema or a rule refuses, or for a mem
   assert.deepEqual(sent, []);
 });
 
+test("a code that the model sends is not journaled, by the server or from the page", async (t) => {
+  const { visit, entries, database } = await startShop(onSqlite(t));
+  const visitor = await visit();
+  for (const code of ["314159", 314159]) {
+    const text = JSON.stringify({ email: EMAIL, code });
+    assert.equal((await visitor.call("verify", text)).status, "denied");
+    const report = { key: "k", name: "verify", arguments: text, status: "denied" };
+    await visitor.request("POST", "/reports", report);
+  }
+  assert.deepEqual(
+    (await entries()).map((entry) => JSON.parse(entry.arguments)),
+    Array(4).fill({ email: EMAIL, code: "[hidden]" }),
+  );
+  assert.doesNotMatch(await dump(database), /\b314159\b/);
+});
+
+test("codes can be mailed through the option notify, on a site with no console", async (t) => {
+  const mailbox = await startMailbox(t);
+  const notify = { email: { smtp: mailbox.url, from: "hello@shop.example" } };
+  const { visit } = await startEndpoint(t, { tools: [{ builtin: "verify" }], notify });
+  assert.equal((await (await visit()).run("verify", { email: EMAIL })).codeSentTo, EMAIL);
+  assert.deepEqual(mailbox.mails[0].recipients, ["Guest@example.com"]);
+});
+
 test("a member who signs in does not take over a guest's session", async (t) => {
   const guest = await (await startShop(onSqlite(t))).verified();
   guest.identity = { audience: "member", user: { id: "u1" } };
