@@ -1,5 +1,5 @@
-// Which addresses a model's reply may link to. A model that is misled can put what the visitor told
-// it into an address, so only one that it could not have composed is trusted.
+// Which URLs a model's reply may link to. A misled model can leak what the visitor told it by
+// putting that in a URL, so only a URL that it could not have composed is trusted.
 import { CALL_LINKS } from "./limits.js";
 
 const WEB_ADDRESS = /\b(?:https?:\/\/|mailto:)[^\s<>"]+/gi;
@@ -13,15 +13,15 @@ export function textsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
-/** An address in prose may be followed by punctuation, or close a Markdown link. */
-function readingsOf(found: string): string[] {
+/** The URLs that a match may stand for: in prose it may end in punctuation, or in Markdown. */
+function candidatesOf(found: string): string[] {
   const first = found.split("](")[0] as string;
   const bare = first.replace(/[.,;:!?*_']{1,9}$/, "");
   return [first, bare, bare.replace(/[.,;:!?*_')\]]{1,9}$/, ""), bare.replace(/\)$/, "")];
 }
 
-/** Text as a host name would read, however it is spelt: in capitals, escaped or in wide letters. */
-function folded(text: string): string {
+/** Undoes the other spellings of a host name: capitals, percent escapes and full-width letters. */
+function normalized(text: string): string {
   const unescaped = text.replace(/%[0-7][\da-f]/gi, decodeURIComponent);
   return unescaped.normalize("NFKC").toLowerCase().replaceAll("。", ".");
 }
@@ -29,7 +29,8 @@ function folded(text: string): string {
 /** The host of an address, as it is written and as a browser reads it. */
 function hostsOf(address: string, url: URL): string[] {
   const written = /^[^:]+:(?:\/\/)?(?:[^/?#]*@)?([^/?#:]*)/.exec(address)?.[1] ?? "";
-  return [written, url.hostname].filter(Boolean).map((host) => folded(host).replace(/^www\./, ""));
+  const hosts = [written, url.hostname].filter(Boolean);
+  return hosts.map((host) => normalized(host).replace(/^www\./, ""));
 }
 
 /**
@@ -37,9 +38,9 @@ function hostsOf(address: string, url: URL): string[] {
  * gave it.
  */
 export function addressesIn(results: unknown, args: unknown): string[] {
-  const asked = folded(textsIn(args).join(" "));
+  const asked = normalized(textsIn(args).join(" "));
   const found = textsIn(results).flatMap((text) => [
-    ...(text.match(WEB_ADDRESS) ?? []).flatMap(readingsOf),
+    ...(text.match(WEB_ADDRESS) ?? []).flatMap(candidatesOf),
     ...(text.match(EMAIL_ADDRESS) ?? []).map((email) => `mailto:${email}`),
   ]);
   const addresses = [...new Set(found)]

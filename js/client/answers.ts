@@ -4,7 +4,7 @@
 import { sourceText, stringifyJson } from "../core/json.js";
 import type { Arguments } from "../core/types.js";
 import { parseArguments } from "../core/verdict.js";
-import type { Link } from "./link.js";
+import type { Connection } from "./connection.js";
 import type { ClientOptions, ConfirmAnswer, ConfirmRequest } from "./types.js";
 import { untilAborted } from "./waiting.js";
 
@@ -20,17 +20,17 @@ interface Typed {
 export class Answers {
   /** How many cards are waiting for the visitor in this page. */
   open = 0;
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #confirm: ClientOptions["confirm"];
   /** The answers that have `askVisitor` values, which last only as long as the page. */
   readonly #unstored = new Map<string, ConfirmAnswer>();
 
-  constructor(link: Link, confirm: ClientOptions["confirm"]) {
-    this.#link = link;
+  constructor(connection: Connection, confirm: ClientOptions["confirm"]) {
+    this.#connection = connection;
     this.#confirm = confirm;
   }
 
-  /** The answer that the visitor has already given, unless it was refused; or else their next. */
+  /** Returns the visitor's stored answer, unless that was refused. Otherwise it shows the card. */
   async ask(request: ConfirmRequest): Promise<ConfirmAnswer> {
     const { key, problems, signal } = request;
     const isAskedAgain = problems.length > 0 || request.changed || request.codeSentTo;
@@ -78,7 +78,7 @@ export class Answers {
   forget(key: string): void {
     this.#unstored.delete(key);
     if (this.#typed(key)) {
-      this.#link.storage.write("typed", undefined);
+      this.#connection.storage.write("typed", undefined);
     }
     if (this.#read()[key]) {
       this.#write(key, undefined);
@@ -96,7 +96,6 @@ export class Answers {
 
   /** An edit that is not a JSON object is not kept. Its check says what is wrong with it. */
   #keepDraft({ key, tool }: ConfirmRequest, edited: string | object): void {
-    const { storage, session } = this.#link;
     const args = parseArguments(sourceText(edited));
     const part = (isTyped: boolean) =>
       Object.fromEntries(
@@ -105,23 +104,20 @@ export class Answers {
     this.#write(key, { draft: args && part(false) });
     // A verification code is never stored.
     if (tool.askVisitor.length > 0 && tool.builtin !== "verify") {
-      storage.write("typed", { key, values: part(true) } satisfies Typed, session.token);
+      this.#connection.write("typed", { key, values: part(true) } satisfies Typed);
     }
   }
 
   #typed(key: string): Arguments | undefined {
-    const { storage, session } = this.#link;
-    const typed = storage.read<Typed>("typed", session.token);
+    const typed = this.#connection.read<Typed>("typed");
     return typed?.key === key ? typed.values : undefined;
   }
 
   #read(): Stored {
-    const { storage, session } = this.#link;
-    return storage.read<Stored>("answers", session.token) ?? {};
+    return this.#connection.read<Stored>("answers") ?? {};
   }
 
   #write(key: string, entry: Stored[string]): void {
-    const { storage, session } = this.#link;
-    storage.write("answers", { ...this.#read(), [key]: entry }, session.token);
+    this.#connection.write("answers", { ...this.#read(), [key]: entry });
   }
 }

@@ -1,7 +1,7 @@
 // Encrypts what is stored for a signed-in visitor, and is loaded only for one. The key comes from
 // the endpoint and is never stored, so after a sign-out nobody can read what is left. Web Crypto
-// would not do: it is asynchronous, so a page that closes could lose its last write, and an insecure
-// origin lacks it.
+// would not do: it is asynchronous, so a page that closes could lose its last write, and an
+// insecure origin lacks it.
 import { xchacha20poly1305 } from "@noble/ciphers/chacha.js";
 
 export interface Cipher {

@@ -6,11 +6,11 @@ import { CallRunner } from "./calls/runner.js";
 import { Conversation } from "./chat/conversation.js";
 import { type EventSink, eventsOf } from "./chat/events.js";
 import { ChatLoop } from "./chat/loop.js";
-import { StaffLine } from "./chat/staff.js";
+import { StaffChannel } from "./chat/staff.js";
 import { type Change, hasWork, retried, visitorWrote } from "./chat/state.js";
+import { Connection } from "./connection.js";
 import { ClientError } from "./errors.js";
 import { BRIEF_WAIT_MS, RECHECK_MS } from "./limits.js";
-import { Link } from "./link.js";
 import { checkOptions } from "./options.js";
 import type { Client, ClientOptions, StopOptions, TranscriptEntry } from "./types.js";
 import { createQueue, ignore, onAbort, untilAborted, within } from "./waiting.js";
@@ -20,12 +20,12 @@ function signalOf(options: StopOptions = {}): AbortSignal | undefined {
   return options.signal;
 }
 
-/** Calls `look` when the page comes into view, and now and then while it is. */
-function whileSeen(closing: AbortSignal, look: () => unknown): void {
+/** Calls `poll` when the page becomes visible, and every `RECHECK_MS` while it is. */
+function pollWhileVisible(closing: AbortSignal, poll: () => unknown): void {
   if (typeof document === "object") {
-    const lookIfSeen = () => document.hidden || look();
-    const timer = setInterval(lookIfSeen, RECHECK_MS);
-    document.addEventListener("visibilitychange", lookIfSeen, { signal: closing });
+    const pollIfVisible = () => document.hidden || poll();
+    const timer = setInterval(pollIfVisible, RECHECK_MS);
+    document.addEventListener("visibilitychange", pollIfVisible, { signal: closing });
     onAbort(closing, () => clearInterval(timer));
   }
 }
@@ -42,36 +42,37 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   checkOptions(options);
   const closing = new AbortController();
   const close = () => closing.abort(new ClientError("closed", "The client has been closed."));
-  const link = new Link({ ...options, confirm: (card) => answers.ask(card) }, closing.signal);
-  const answers: Answers = new Answers(link, options.confirm);
+  const confirm: ClientOptions["confirm"] = (card) => answers.ask(card);
+  const connection = new Connection({ ...options, confirm }, closing.signal);
+  const answers: Answers = new Answers(connection, options.confirm);
   try {
-    await link.refresh();
+    await connection.refresh();
   } catch (error) {
     close();
     throw error;
   }
 
-  const { storage } = link;
-  const runner = new CallRunner(link);
-  const conversation = new Conversation(link, runner);
-  const run = directCalls(link, runner);
+  const { storage } = connection;
+  const runner = new CallRunner(connection);
+  const conversation = new Conversation(connection, runner);
+  const run = directCalls(connection, runner);
   const replies = createQueue();
   const stops = new Set<AbortController>();
-  const staff = new StaffLine(link, conversation, runner.notes);
-  link.onChange = () => {
+  const staff = new StaffChannel(connection, conversation, runner.notes);
+  connection.onChange = () => {
     conversation.followWaiting();
     staff.follow();
   };
-  link.onChange();
+  connection.onChange();
   // A site may sign its member out without telling the chat.
-  whileSeen(
+  pollWhileVisible(
     closing.signal,
-    () => conversation.read().transcript[0] && link.recheck().catch(ignore),
+    () => conversation.read().transcript[0] && connection.recheck().catch(ignore),
   );
 
-  const edit = (change: Change) => conversation.edit(link.session.token, change);
+  const edit = (change: Change) => conversation.edit(connection.session.token, change);
   const reply = (reader: EventSink) =>
-    new ChatLoop({ link, runner, conversation, answers, staff }, reader).run();
+    new ChatLoop({ connection, runner, conversation, answers, staff }, reader).run();
 
   function stopReplies(): void {
     for (const stop of stops) {
@@ -79,7 +80,8 @@ export async function createClient(options: ClientOptions): Promise<Client> {
     }
   }
 
-  function drive(
+  /** Queues `work` behind any other reply, and gives its events. `interrupts` stops those first. */
+  function enqueue(
     given: StopOptions | undefined,
     work: (reader: EventSink) => Promise<void>,
     interrupts = false,
@@ -91,7 +93,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       stops.add(stop);
       await replies(() => work(reader)).finally(() => {
         stops.delete(stop);
-        // The relay keeps its own replies, but those of the page's `model` must be sent.
+        // The endpoint has seen the replies that it relayed, but not those of the page's `model`.
         return Promise.all([
           runner.reports.flush(),
           options.model && within(BRIEF_WAIT_MS, staff.sync().catch(ignore)),
@@ -103,7 +105,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   function send(text: string, reader: EventSink): Promise<void> {
     return storage.lock(async () => {
       // A message starts from the session, the manifest and the waiting calls as they are now.
-      const caughtUp = link
+      const caughtUp = connection
         .refresh()
         .then(() => Promise.all([conversation.catchUp(), staff.catchUp()]));
       const failure = await untilAborted(reader.signal, caughtUp).then(ignore, (error) => ({
@@ -148,19 +150,19 @@ export async function createClient(options: ClientOptions): Promise<Client> {
       expect(typeof text === "string" && text.trim(), "the visitor's message, as text");
       return answers.open > 0 && staff.standing().isHeld
         ? eventsOf([signalOf(given)], () => answerStaff(text))
-        : drive(given, (reader) => send(text, reader), true);
+        : enqueue(given, (reader) => send(text, reader), true);
     },
 
     resume: (given) =>
-      drive(given, async (reader) => {
-        if (hasWork(link.session, conversation.read())) {
+      enqueue(given, async (reader) => {
+        if (hasWork(connection.session, conversation.read())) {
           await storage.lock(() => reply(reader));
         }
       }),
 
-    retry: (given) => drive(given, retry),
+    retry: (given) => enqueue(given, retry),
 
-    subscribe: (listener) => link.subscribe(listener),
+    subscribe: (listener) => connection.subscribe(listener),
 
     transcript: async () =>
       conversation.read().transcript.filter(({ type }) => type !== "call") as TranscriptEntry[],
@@ -169,7 +171,8 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     unsent(given) {
       // An anonymous visitor's text has no owner, so it outlasts their session.
-      const owner = link.session.secret || !link.http ? link.session.token : undefined;
+      const { session, http } = connection;
+      const owner = session.secret || !http ? session.token : undefined;
       const text = given ?? storage.read("unsent", owner) ?? storage.read<string>("unsent") ?? "";
       // Writing it back seals it after a sign-in, and erases another person's.
       if (!closing.signal.aborted) {
@@ -180,13 +183,13 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     standing: () => staff.standing(),
 
-    manifest: async () => link.session.manifest,
+    manifest: async () => connection.session.manifest,
 
-    tools: async () => link.session.gate.offers(link.session.manifest.defaultAudience),
+    tools: async () => connection.session.gate.offers(connection.session.manifest.defaultAudience),
 
-    refresh: () => link.refresh(),
+    refresh: () => connection.refresh(),
 
-    recheck: () => link.recheck(),
+    recheck: () => connection.recheck(),
 
     reset() {
       stopReplies();
@@ -195,7 +198,7 @@ export async function createClient(options: ClientOptions): Promise<Client> {
 
     signOut() {
       stopReplies();
-      return replies(() => link.signOut());
+      return replies(() => connection.signOut());
     },
 
     async close() {

@@ -7,8 +7,10 @@ import type { Problem } from "../core/types.js";
 import type { ClientOptions } from "./types.js";
 import { onAbort } from "./waiting.js";
 
-/** `Local` with methods that may answer promises, since they may run in a worker.
- * Inputs must be cloneable, and verdicts lose `args`. */
+/**
+ * `Local` with methods that may return promises, since they may run in a worker. Inputs must be
+ * cloneable, and verdicts lose `args`.
+ */
 export type Remote<Local> = {
   [Key in keyof Local]: Local[Key] extends (...inputs: infer Inputs) => infer Value
     ? (...inputs: Inputs) => Value | Promise<Value extends Turn ? Remote<Turn> : Value>
@@ -40,7 +42,7 @@ interface Policy {
   createScriptURL(url: string): string;
 }
 
-/** A page may allow a policy's name only once. */
+/** The Trusted Types policy. It is made once, since a page may refuse a second of that name. */
 let policy: Policy | undefined;
 
 /** The last request's id. All clients share it, since two may be given one worker. */
@@ -144,7 +146,7 @@ export function createEngine(options: ClientOptions, closing: AbortSignal): Engi
         throw error;
       }
       inWorker = workerEngine(options, closing);
-      // The page's policy is the cause to name, whatever then became of the worker.
+      // If the worker fails too, the page's CSP is still the cause to report.
       return inWorker(manifest).catch((second) => {
         throw second instanceof LoadError ? error : second;
       });

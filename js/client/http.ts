@@ -1,23 +1,24 @@
-// Requests to the endpoint, and what their failures are called.
+// Requests to the endpoint, and the `ClientError` for each way that they fail.
 import { parseJson, stringifyJson } from "../core/json.js";
 import { ClientError, type ClientErrorCode, hasCode } from "./errors.js";
 import { ANSWER_MS, RETRY_MS } from "./limits.js";
 import type { EndpointClientOptions } from "./types.js";
-import { ignore, untilAborted, withDeadline, within } from "./waiting.js";
+import { ignore, sleep, untilAborted, withDeadline } from "./waiting.js";
 
-export interface Sending {
+export interface RequestParts {
   token?: string | undefined;
   /** Without one, the method is GET. */
   body?: object | undefined;
   /** Lets a small request outlive the page. */
   keepalive?: boolean;
-  /** Time to allow on top of the usual. */
+  /** Added to the deadline, `ANSWER_MS`. */
   extraMs?: number | undefined;
 }
 
-const CODES: Record<number, ClientErrorCode> = { 413: "too_large", 429: "rate_limited" };
+const CODES_BY_STATUS: Record<number, ClientErrorCode> = { 413: "too_large", 429: "rate_limited" };
 
-const NAMED = new Map<unknown, ClientErrorCode>([
+/** The endpoint's error codes that the client acts on. */
+const ENDPOINT_CODES = new Map<unknown, ClientErrorCode>([
   ["session_ended", "session_ended"],
   ["identity_expired", "identity"],
   ["bad_identity", "identity"],
@@ -34,14 +35,14 @@ export const REFUSALS = new Map<unknown, ClientErrorCode>([
 export async function refusalOf(response: Response, fallback: ClientErrorCode) {
   const { status, headers } = response;
   const { code, detail, error } = Object(await response.json().catch(ignore));
-  const known = NAMED.get(code) ?? REFUSALS.get(code) ?? CODES[status];
+  const known = ENDPOINT_CODES.get(code) ?? REFUSALS.get(code) ?? CODES_BY_STATUS[status];
   const message = `HTTP ${status}. ${detail ?? error?.message ?? ""}`.trim();
   const retryAfter = Number(headers.get("retry-after")) || undefined;
   return new ClientError(known ?? fallback, message, { status, retryAfter });
 }
 
-export function offline(cause: unknown): ClientError {
-  return new ClientError("offline", `No answer came (${cause}).`, { cause });
+export function throwOffline(cause: unknown): never {
+  throw new ClientError("offline", `No answer came (${cause}).`, { cause });
 }
 
 export class Http {
@@ -58,8 +59,8 @@ export class Http {
   }
 
   /** Sends once. The response may be a refusal. */
-  async send(path: string, sending: Sending, signal: AbortSignal): Promise<Response> {
-    const { token, body, keepalive } = sending;
+  async send(path: string, parts: RequestParts, signal: AbortSignal): Promise<Response> {
+    const { token, body, keepalive } = parts;
     const { endpoint, headers: own, identity, credentials, fetch: send } = this.#options;
     const headers = new Headers(typeof own === "function" ? await own() : own);
     if (headers.has("authorization")) {
@@ -87,19 +88,19 @@ export class Http {
       this.clockOffsetMs = date ? date - Date.now() : this.clockOffsetMs;
       return response;
     } catch (cause) {
-      throw offline(cause);
+      throwOffline(cause);
     }
   }
 
-  /** The JSON answer of a route that is safe to repeat. */
-  async ask<Answer>(path: string, sending: Sending, pauses = RETRY_MS): Promise<Answer> {
-    const deadline = ANSWER_MS + (sending.extraMs ?? 0);
+  /** The JSON answer of a route that is safe to repeat. It retries once after each of `pauses`. */
+  async ask<Answer>(path: string, parts: RequestParts, pauses = RETRY_MS): Promise<Answer> {
+    const deadline = ANSWER_MS + (parts.extraMs ?? 0);
     try {
       const answer = await withDeadline(deadline, this.#closing, (signal) =>
-        untilAborted(signal, this.#read(path, sending, signal)),
+        untilAborted(signal, this.#read(path, parts, signal)),
       );
       if (answer === undefined) {
-        throw offline("timed out");
+        throwOffline("timed out");
       }
       return answer as Answer;
     } catch (error) {
@@ -108,8 +109,8 @@ export class Http {
       if (pause === undefined || !isTransient(error)) {
         throw error;
       }
-      await within(pause, new Promise(ignore));
-      return this.ask<Answer>(path, sending, later).catch((second) => {
+      await sleep(pause);
+      return this.ask<Answer>(path, parts, later).catch((second) => {
         // The first try may have run. Its error becomes the cause, which tells `client.run` not to
         // send the call again in a new session.
         throw hasCode(second, "session_ended") ? Object.assign(second, { cause: error }) : second;
@@ -117,13 +118,13 @@ export class Http {
     }
   }
 
-  async #read(path: string, sending: Sending, signal: AbortSignal): Promise<unknown> {
-    const response = await this.send(path, sending, signal);
+  async #read(path: string, parts: RequestParts, signal: AbortSignal): Promise<unknown> {
+    const response = await this.send(path, parts, signal);
     const { ok, status } = response;
     if (!ok) {
       throw await refusalOf(response, "endpoint");
     }
-    const text = await response.text().catch((cause) => Promise.reject(offline(cause)));
+    const text = await response.text().catch(throwOffline);
     try {
       return status === 204 ? null : parseJson(text);
     } catch {

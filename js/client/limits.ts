@@ -5,17 +5,15 @@ export const DAY_MS = 24 * 60 * MINUTE_MS;
 
 /** How long the endpoint has to answer, beyond the tool's own `timeoutMs`. */
 export const ANSWER_MS = 30_000;
-/**
- * How long the model may send nothing. The relay's own deadline comes first, with a better message.
- */
+/** How long the model may send nothing. The relay gives up sooner, with a better message. */
 export const SILENCE_MS = 125_000;
 /** How often a page that is in view asks whether its member is still signed in. */
 export const RECHECK_MS = 15_000;
 /** The pauses before a request is sent again. Only routes that are safe to repeat are. */
 export const RETRY_MS = [300, 1200];
-/** How long a result waits for its report, or a refusal for a newer manifest. */
+/** The longest wait for a report to be sent, or for a newer manifest when a tool is unknown. */
 export const BRIEF_WAIT_MS = 500;
-/** How long another tab has to let go. A page that is being reloaded needs a moment. */
+/** How long to wait for another tab's lock. A page that is being reloaded needs a moment. */
 export const LOCK_MS = 1000;
 /** How long one tab's writes to storage may take to reach another. */
 export const SPREAD_MS = 5000;
@@ -48,5 +46,5 @@ export const CALL_LINKS = 300;
 export const QUEUED_REPORTS = 100;
 export const REPORT_LENGTH = 4096;
 
-/** How old the model's knowledge of the time may be when it is sent a message. */
+/** The model is told the time again with any message that comes this long after it last was. */
 export const MOMENT_MS = 300_000;

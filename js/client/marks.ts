@@ -4,10 +4,9 @@
 // which every tab sees at once.
 import { SPREAD_MS } from "./limits.js";
 import type { ClientStorage } from "./types.js";
+import { sleep } from "./waiting.js";
 
-const LOOK_MS = 10;
-
-const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+const POLL_MS = 10;
 
 /** Stores the next mark, and names it in a lock. Call it last, while holding the storage lock. */
 export async function leaveMark(storage: ClientStorage, key: string): Promise<void> {
@@ -22,13 +21,11 @@ export async function leaveMark(storage: ClientStorage, key: string): Promise<vo
   });
 }
 
-/**
- * Waits until the last holder's mark is in storage. Call it first, once the storage lock is held.
- */
+/** Waits until the last holder's mark is in storage. Call it first, once the lock is held. */
 export async function awaitMark(storage: ClientStorage, key: string): Promise<void> {
   const isAhead = ({ name = "" }: LockInfo) =>
     name.startsWith(key) && Number(name.slice(key.length)) > Number(storage.getItem(key));
   while ((await navigator.locks.query()).held?.some(isAhead)) {
-    await sleep(LOOK_MS);
+    await sleep(POLL_MS);
   }
 }

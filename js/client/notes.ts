@@ -4,14 +4,14 @@ import type { Outcome, Preview } from "../core/types.js";
 import { parseArguments } from "../core/verdict.js";
 import { addressesIn, textsIn } from "./addresses.js";
 import type { Job } from "./calls/job.js";
+import type { Connection } from "./connection.js";
 import { NOTED_CALLS } from "./limits.js";
-import type { Link } from "./link.js";
 import type { CallNote, Notes } from "./types.js";
 
-/** A shorter text may be part of anything, such as an amount. */
+/** A shorter `askVisitor` value is not looked for, since it could match by chance. */
 const SHORTEST_ECHO = 4;
 
-/** The preview less any line that repeats an `askVisitor` value, which is never kept for good. */
+/** The preview less any line that repeats an `askVisitor` value, since receipts are stored. */
 function withoutEchoes(preview: Preview, args: unknown, typed: readonly string[]): Preview {
   const values = typed
     .flatMap((name) => textsIn(Object(args)[name]))
@@ -22,20 +22,20 @@ function withoutEchoes(preview: Preview, args: unknown, typed: readonly string[]
 }
 
 export class Notebook {
-  readonly #link: Link;
+  readonly #connection: Connection;
 
-  constructor(link: Link) {
-    this.#link = link;
+  constructor(connection: Connection) {
+    this.#connection = connection;
   }
 
   read(): Notes {
-    const { storage, session } = this.#link;
-    return storage.read<Notes>("notes", session.token) ?? { calls: {}, handedBack: [] };
+    return this.#connection.read<Notes>("notes") ?? { calls: {}, handedBack: [] };
   }
 
   /** Call it before the confirmation is sent, so that a reload cannot lose what was agreed to. */
   addConsent(job: Job, preview: Preview | undefined, confirmed: string): void {
-    const { askVisitor: typed = [], audiences, title } = this.#link.tool(job.verdict.tool) ?? {};
+    const tool = this.#connection.tool(job.verdict.tool);
+    const { askVisitor: typed = [], audiences, title } = tool ?? {};
     const agreed = preview && withoutEchoes(preview, parseArguments(confirmed), typed);
     this.#add(job, { agreed, at: this.#now(), ...(audiences && { title }) });
   }
@@ -54,7 +54,7 @@ export class Notebook {
     this.#write({ ...notes, handedBack: [...notes.handedBack, position] });
   }
 
-  /** For a new conversation, into which only these calls go on. */
+  /** Forgets all but these calls, when a new conversation starts. */
   keepOnly(keys: string[]): void {
     const calls = Object.entries(this.read().calls).filter(([key]) => keys.includes(key));
     this.#write({ calls: Object.fromEntries(calls), handedBack: [] });
@@ -62,11 +62,11 @@ export class Notebook {
 
   /** The time by the endpoint's clock, since the visitor's may be wrong. */
   #now(): string {
-    return new Date(Date.now() + (this.#link.http?.clockOffsetMs ?? 0)).toISOString();
+    return new Date(Date.now() + (this.#connection.http?.clockOffsetMs ?? 0)).toISOString();
   }
 
   #add({ key, token }: Job, note: CallNote): void {
-    if (token === this.#link.session.token) {
+    if (token === this.#connection.session.token) {
       const notes = this.read();
       const calls = Object.entries({ ...notes.calls, [key]: { ...notes.calls[key], ...note } });
       this.#write({ ...notes, calls: Object.fromEntries(calls.slice(-NOTED_CALLS)) });
@@ -74,6 +74,6 @@ export class Notebook {
   }
 
   #write(notes: Notes): void {
-    this.#link.storage.write("notes", notes, this.#link.session.token);
+    this.#connection.write("notes", notes);
   }
 }

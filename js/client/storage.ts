@@ -75,7 +75,7 @@ export class SavedData {
     }
   }
 
-  /** Encrypts what `owner` has stored and will store, or with no cipher stops doing so. */
+  /** From now on, encrypts with `cipher` or not at all. What `owner` has stored is encrypted now. */
   useCipher(cipher: Cipher | undefined, owner: string): void {
     this.#cipher = cipher;
     for (const slot of cipher ? PERSONAL_SLOTS : []) {
@@ -117,7 +117,7 @@ export class SavedData {
     }
   }
 
-  /** Hears of writes by other tabs. */
+  /** Calls `listener` when another tab writes to the slot. */
   watch(slot: Slot, listener: () => void): void {
     if (isPage && this.#storage) {
       const onStorage = ({ key }: StorageEvent) => key === this.#prefix + slot && listener();

@@ -109,7 +109,7 @@ interface SharedOptions {
   confirm?: ((request: ConfirmRequest) => ConfirmAnswer | Promise<ConfirmAnswer>) | undefined;
   /** By name, the tools that run in the page. With no endpoint, that is all of them. */
   handlers?: Record<string, PageHandler> | undefined;
-  /** Hears of each call once, when it has ended. */
+  /** Called once for each call, when it has ended. */
   onRecord?: ((record: CallRecord) => void) | undefined;
   /** What the rules and handlers of page tools know as `user`. The server is never told it. */
   user?: OrGetter<object | null | undefined>;
@@ -250,7 +250,7 @@ export interface Client {
   resume(options?: StopOptions): AsyncIterable<ChatEvent>;
   /** The same, and also asks again for a reply that was stopped or cut short. */
   retry(options?: StopOptions): AsyncIterable<ChatEvent>;
-  /** Answers a function that ends the subscription. */
+  /** Returns a function that ends the subscription. */
   subscribe(listener: (event: ClientEvent) => void): () => void;
   /** The conversation as the visitor saw it. */
   transcript(): Promise<TranscriptEntry[]>;
@@ -258,7 +258,7 @@ export interface Client {
   notes(): Notes;
   /** The message that the visitor is writing, which this tab keeps. Given `text`, it keeps that. */
   unsent(text?: string): string;
-  /** It can change with an outcome, and with any event that `subscribe` gives. */
+  /** The part that staff have in the conversation. Read it again after any outcome or event. */
   standing(): Standing;
   /** The visitor's part of the manifest. */
   manifest(): Promise<ResolvedManifest>;
@@ -270,7 +270,7 @@ export interface Client {
   recheck(): Promise<void>;
   /** Ends a verified guest's session, and with it the conversation. */
   signOut(): Promise<void>;
-  /** Forgets the conversation. The session's limits go on, and a pending write's end is still told. */
+  /** Forgets the conversation. The session's limits go on, and a pending write still reports. */
   reset(): Promise<void>;
   /** Ends all work as leaving the page would: what is pending stays stored for the next client. */
   close(): Promise<void>;

@@ -3,18 +3,17 @@
 /** Longer delays overflow, and fire at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
 /** What `promise` settles to, or undefined as soon as `signal` aborts. */
 export function untilAborted<Value>(
   signal: AbortSignal,
   promise: Promise<Value>,
 ): Promise<Value | undefined> {
   return new Promise((resolve, reject) => {
-    const giveUp = () => resolve(undefined);
-    signal.addEventListener("abort", giveUp);
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", giveUp));
-    if (signal.aborted) {
-      giveUp();
-    }
+    promise.then(resolve, reject).finally(onAbort(signal, () => resolve(undefined)));
   });
 }
 
@@ -27,12 +26,12 @@ export async function withDeadline<Value>(
   const controller = new AbortController();
   const late = () => controller.abort(new DOMException(`No end in ${ms} ms.`, "TimeoutError"));
   const timer = setTimeout(late, Math.min(ms, LONGEST_TIMER_MS));
-  const unlink = onAbort(parent, () => controller.abort(parent?.reason));
+  const unlisten = onAbort(parent, () => controller.abort(parent?.reason));
   try {
     return await task(controller.signal);
   } finally {
     clearTimeout(timer);
-    unlink();
+    unlisten();
   }
 }
 
@@ -41,7 +40,7 @@ export function within<Value>(ms: number, promise: Promise<Value>): Promise<Valu
   return withDeadline(ms, undefined, (signal) => untilAborted(signal, promise));
 }
 
-/** Calls `listener` when `signal` aborts, or now if it has. Answers a function that unlistens. */
+/** Calls `listener` when `signal` aborts, or now if it has. Returns a function that removes it. */
 export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
   if (signal?.aborted) {
     listener();
@@ -50,10 +49,8 @@ export function onAbort(signal: AbortSignal | undefined, listener: () => void): 
   return () => signal?.removeEventListener("abort", listener);
 }
 
-export type Queue = <Value>(task: () => Promise<Value>) => Promise<Value>;
-
 /** Runs the tasks that it is given one after another. */
-export function createQueue(): Queue {
+export function createQueue(): <Value>(task: () => Promise<Value>) => Promise<Value> {
   let last: Promise<unknown> = Promise.resolve();
   return (task) => {
     const result = last.then(task);

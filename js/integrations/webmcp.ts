@@ -24,7 +24,7 @@ export interface WebMcpOptions {
 
 /**
  * Registers the visitor's tools with `document.modelContext`, and keeps them in step with the
- * manifest. Answers false, having done nothing, in a browser that has none.
+ * manifest. Returns false, having done nothing, in a browser that has none.
  */
 export async function registerWebMcp(
   client: Client,
@@ -91,7 +91,7 @@ async function pageTools(client: Client): Promise<PageTool[]> {
   });
 }
 
-/** An agent is a model: it gets neither the page's `display` nor what the visitor typed. */
+/** Like any model, an agent is told neither the page's `display` nor what the visitor typed. */
 function answerFor({ status, result, problems }: Outcome): string {
   const isUnsettled = ["running", "needs_confirmation", "unknown"].includes(status);
   const note = isUnsettled ? "The outcome is not known yet. Do not repeat this call." : undefined;

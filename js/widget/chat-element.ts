@@ -7,7 +7,7 @@ import { visitorMessage } from "./chat/message.js";
 import { Panel } from "./chat/panel.js";
 import type { StartedChat } from "./chat/start.js";
 import { readFlag, writeFlag } from "./chat/storage.js";
-import { adoptEarlyProperties, adoptStyles, BaseElement, keepTyping } from "./dom.js";
+import { adoptEarlyProperties, adoptStyles, BaseElement, containTyping } from "./dom.js";
 import type { CardAnswer, CardRequest } from "./form/request.js";
 import { languageOf, watchLanguage } from "./language.js";
 import styles from "./styles/chat.css";
@@ -51,7 +51,7 @@ export class CallgateChat extends BaseElement {
   constructor() {
     super();
     adoptStyles(this.#root, theme, styles);
-    keepTyping(this.#root);
+    containTyping(this.#root);
     this.#panel.node.addEventListener("focusin", () => this.#connect(), { once: true });
     for (const type of ["pointerenter", "focus"]) {
       for (const node of [this.#bubble.launcher, this.#panel.node]) {
@@ -119,9 +119,9 @@ export class CallgateChat extends BaseElement {
     const isResumed = this.hasAttribute("inline")
       ? readFlag(this, "used") || readFlag(this, "writing")
       : this.hasAttribute("open");
-    const isOffered = "modelContext" in document && !this.hasAttribute("no-webmcp");
+    const hasAgents = "modelContext" in document && !this.hasAttribute("no-webmcp");
     // A closed chat that staff may write to connects, so that its launcher can show their message.
-    if (isResumed || isOffered || readFlag(this, "awaited")) {
+    if (isResumed || hasAgents || readFlag(this, "awaited")) {
       this.#connect();
     }
   }
@@ -208,7 +208,7 @@ export class CallgateChat extends BaseElement {
     await (await this.#connect())?.store.reset();
   }
 
-  /** Shows a card in the conversation, and answers what the visitor decided. */
+  /** Shows a card in the conversation, and resolves to what the visitor decided. */
   confirm(request: CardRequest): Promise<CardAnswer> {
     const store = this.#chat?.store;
     // A browser agent may ask while the chat is closed.
@@ -231,6 +231,7 @@ export class CallgateChat extends BaseElement {
     }
   }
 
+  /** Puts the panel inline or in the bubble, as the attributes say. */
   #arrange(): void {
     const { dialog, launcher } = this.#bubble;
     const isInline = this.hasAttribute("inline");
@@ -246,6 +247,7 @@ export class CallgateChat extends BaseElement {
     this.#bubble.setOpen(!isInline && this.hasAttribute("open"));
   }
 
+  /** Writes the texts of the launcher and the panel. */
   #label(): void {
     const language = languageOf(this);
     this.#bubble.label(language);
@@ -276,9 +278,7 @@ export class CallgateChat extends BaseElement {
 
   /** Fetches what the chat will need, and tells the endpoint nothing. #start reports any failure. */
   async #preload(): Promise<void> {
-    const loaded = await import("./chat/start.js").catch(() => undefined);
-    await pageScripts();
-    loaded?.preload(this);
+    (await loadChat())?.preload(this);
   }
 
   async #start(): Promise<StartedChat | undefined> {
@@ -288,8 +288,7 @@ export class CallgateChat extends BaseElement {
       return this.#panel.composer.submit() || this.#connect();
     };
 
-    const loaded = await import("./chat/start.js").catch(() => undefined);
-    await pageScripts();
+    const loaded = await loadChat();
     if (!loaded) {
       this.#panel.setAlert({ key: "error.offline", retry });
     }
@@ -317,11 +316,14 @@ function wasOpen(chat: Element): boolean {
   return readFlag(chat, "open") && (!isSmallScreen() || navigationTiming()?.type === "reload");
 }
 
-/** Waits for the page's deferred and module scripts, which may have yet to set `handlers`. */
-async function pageScripts(): Promise<void> {
+/** The lazy half of the chat, or undefined if it cannot be fetched. */
+async function loadChat() {
+  const loaded = await import("./chat/start.js").catch(() => undefined);
+  // The page's deferred and module scripts may have yet to set `handlers`.
   if (document.readyState !== "complete" && navigationTiming()?.domContentLoadedEventStart === 0) {
     await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
   }
+  return loaded;
 }
 
 function navigationTiming(): PerformanceNavigationTiming | undefined {

@@ -1,7 +1,7 @@
 // <callgate-confirm>. The form itself is fetched when the first card is asked for.
 import type { CardStore } from "../client/store/card.js";
 import type { Labels } from "../wording/tool.js";
-import { adoptStyles, BaseElement, keepTyping } from "./dom.js";
+import { adoptStyles, BaseElement, containTyping } from "./dom.js";
 import type { Card } from "./form/card.js";
 import type { CardAnswer, CardRequest } from "./form/request.js";
 import { languageOf, watchLanguage } from "./language.js";
@@ -23,7 +23,7 @@ export class CallgateConfirm extends BaseElement {
   constructor() {
     super();
     adoptStyles(this.#root, theme);
-    keepTyping(this.#root);
+    containTyping(this.#root);
   }
 
   attributeChangedCallback(_name: string, before: string | null, after: string | null): void {
@@ -37,7 +37,7 @@ export class CallgateConfirm extends BaseElement {
     queueMicrotask(() => this.isConnected || this.decline());
   }
 
-  /** Shows a card, after any that is already showing, and answers what the visitor decided. */
+  /** Shows a card, after any that is already showing, and resolves to what the visitor decided. */
   confirm(request: CardRequest): Promise<CardAnswer> {
     const { signal: own } = this.#withdrawal;
     const signal = AbortSignal.any([own, request.signal ?? own]);

@@ -38,6 +38,11 @@ export function button(
   return node;
 }
 
+/** A click handler that ignores the second click of a double click. */
+export function singleClick(action: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => detail > 1 || action();
+}
+
 /** Names a button that shows only an icon. */
 export function nameButton(node: HTMLElement, name: string): void {
   node.setAttribute("aria-label", name);
@@ -88,8 +93,8 @@ export function adoptStyles(root: ShadowRoot, ...sources: string[]): void {
   }
 }
 
-/** From outside, a shadow root hides that the visitor is typing, and a page's shortcuts would fire. */
-export function keepTyping(root: ShadowRoot): void {
+/** Keeps typing from firing the page's shortcuts: their handlers cannot see that it is in an input. */
+export function containTyping(root: ShadowRoot): void {
   for (const type of ["keydown", "keypress", "keyup"]) {
     root.addEventListener(type, (event) => {
       const { key, ctrlKey, metaKey } = event as KeyboardEvent;

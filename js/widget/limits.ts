@@ -12,8 +12,7 @@ export const MAX_CHOICE_BUTTONS = 6;
 /** A card is checked once typing has paused for this long, since a check may be a request. */
 export const TYPING_PAUSE_MS = 250;
 
-/** An `askVisitor` value is checked once the visitor leaves it, or after this longer pause: the
- * server counts each wrong one as a guess. */
+/** The longer pause in an `askVisitor` field, since the server counts each wrong value as a guess. */
 export const FINISHED_PAUSE_MS = 2000;
 
 /** How many references and combinations are followed to describe one field. */
@@ -25,5 +24,5 @@ export const MAX_MARKDOWN_LENGTH = 20_000;
 /** Markdown nested deeper than this is shown as plain text. */
 export const MAX_MARKDOWN_DEPTH = 16;
 
-/** So is a reply whose lines and columns could make a table of more cells than this. */
+/** A reply that could make a table of more cells than this is shown as plain text. */
 export const MAX_TABLE_CELLS = 20_000;

@@ -41,8 +41,9 @@ export function addLanguage(tag: string, messages: Partial<Messages>): void {
 export class Language {
   /** The language that the widget's own texts are in. */
   readonly tag: string;
+  /** The language that the page or the browser asked for. */
   readonly requested: string;
-  /** Whose numbers and dates are used, even where the widget lacks its texts. */
+  /** The locale of numbers and dates, which follows `requested` even where its texts are lacking. */
   readonly locale: string;
   readonly #messages: Messages;
   /** English stands in for some of its texts. */
@@ -77,7 +78,7 @@ export class Language {
     return text && chooseText(text, this.requested);
   }
 
-  /** For a text that replaces another: undefined unless it is in a language that is being shown. */
+  /** Like `choose`, but undefined unless the text is in a language that the widget is showing. */
   match(text: LocalText | undefined): string | undefined {
     return textIn(text, this.requested) ?? (this.#showsEnglish ? textIn(text, "en") : undefined);
   }
@@ -86,7 +87,7 @@ export class Language {
     return value.toLocaleString(this.locale, { maximumFractionDigits: 20 });
   }
 
-  /** In words: a date input follows the browser's language, where 01/05 may be January or May. */
+  /** A date in words. A date input follows the browser's language, where 01/05 may be January or May. */
   date(moment: Date, timeStyle?: "short", dateStyle: "full" | "medium" = "full"): string {
     // Unlike Intl.DateTimeFormat, this does not throw on a year that no date can hold.
     return moment.toLocaleString(this.locale, { dateStyle, timeStyle });

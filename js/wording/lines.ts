@@ -38,7 +38,7 @@ const itemsOf = (line: WordedLine | undefined): WordedItem[] =>
 
 const isList = (line: WordedLine | undefined) => line?.items || Number(line?.values.length) > 1;
 
-/** Takes out of `pool`, and answers, the first of its values that `matches`. */
+/** Removes the first value that `matches` from `pool`, and returns it. */
 function take<Value>(pool: Value[], matches: (value: Value) => boolean): Value | undefined {
   const at = pool.findIndex(matches);
   return at < 0 ? undefined : pool.splice(at, 1)[0];

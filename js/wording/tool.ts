@@ -101,7 +101,7 @@ export class Wording {
     return language.match(own(this.#labels.choices, value)) ?? language.find(`choice.${value}`);
   }
 
-  /** For text that misses its pattern. An example of ours might miss the owner's pattern too. */
+  /** The message for text that fails its `pattern`. Our own examples are only for built-in tools. */
   pattern(name: string, examples: unknown): string {
     const { language } = this;
     const [example] = [examples].flat();

@@ -1,9 +1,9 @@
-// Puts a waiting call to the visitor, through the page's `confirm`.
+// Asks the visitor about a waiting call, through the page's `confirm` callback.
 import { sourceText } from "../../core/json.js";
 import { waitsForVisitor } from "../../core/life.js";
 import type { Outcome, Preview, Problem } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
-import { type Link, logError } from "../link.js";
+import { type Connection, logError } from "../connection.js";
 import type { ConfirmRequest } from "../types.js";
 import { onAbort, untilAborted } from "../waiting.js";
 import type { Consent, Executor, Job } from "./job.js";
@@ -16,6 +16,7 @@ export interface CardContent {
   /** The arguments as the visitor last left them. */
   text: string;
   problems: Problem[];
+  /** The preview that they had confirmed, if it has changed since. */
   changed?: Preview | undefined;
 }
 
@@ -24,23 +25,24 @@ export interface CardContent {
  * the call no longer waits, as when it has expired, this is the call's outcome.
  */
 export async function askVisitor(
-  link: Link,
+  connection: Connection,
   executor: Executor,
   job: Job,
   { pending, text, problems, changed }: CardContent,
   stop: AbortSignal,
 ): Promise<(Consent & { shown: Preview | undefined }) | Outcome> {
-  const tool = link.tool(job.verdict.tool);
+  const tool = connection.tool(job.verdict.tool);
   if (!tool || stop.aborted) {
     return executor.decline(job);
   }
-  const { gate, manifest } = link.session;
+  const { gate, manifest } = connection.session;
   const withdrawal = new AbortController();
-  const unlink = onAbort(link.sessionEnd, () => withdrawal.abort());
-  const unlisten = onAbort(stop, () => withdrawal.abort());
+  const unlistenToSession = onAbort(connection.sessionEnd, () => withdrawal.abort());
+  const unlistenToStop = onAbort(stop, () => withdrawal.abort());
   const { preview, choices, escalation, codeSentTo } = pending;
   const previews = [preview];
   let ended: Outcome | undefined;
+  /** The latest edit, if a rule refuses it. */
   let refused: string | undefined;
   const request: ConfirmRequest = {
     key: job.key,
@@ -74,11 +76,11 @@ export async function askVisitor(
     },
     signal: withdrawal.signal,
   };
-  const asked = (async () => link.options.confirm?.(request))().catch(logError);
+  const asked = (async () => connection.options.confirm?.(request))().catch(logError);
   const answer = await untilAborted(withdrawal.signal, asked);
-  unlink();
-  unlisten();
-  link.expectSession(job.token);
+  unlistenToSession();
+  unlistenToStop();
+  connection.expectSession(job.token);
 
   const given = Object(answer === true ? { arguments: text } : answer);
   // A dialog's own answer, such as { approved: false, arguments }, must not pass for a yes.

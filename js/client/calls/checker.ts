@@ -5,39 +5,39 @@ import { inquire, newKnown } from "../../core/records.js";
 import type { Arguments, Call, CheckContext, Known, Verdict } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
 import { withView } from "../../core/view.js";
-import { type Link, logError } from "../link.js";
+import { type Connection, logError } from "../connection.js";
 import { untilAborted, withDeadline } from "../waiting.js";
 import { callHandler } from "./handler.js";
 import type { Job } from "./job.js";
 import type { Ledger } from "./ledger.js";
 
-/** A value as JSON sees it, which is also safe to send to a worker. */
-function plain<Value>(value: Value): Value {
+/** A copy that holds only JSON, and so can be sent to a worker. */
+function jsonCopy<Value>(value: Value): Value {
   return parseJson(stringifyJson(value)) as Value;
 }
 
 export class Checker {
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #ledger: Ledger;
-  /** What each verdict on a page tool rests on, from which its view is made too. */
+  /** The context and records behind each verdict on a page tool. Its view is made from them too. */
   readonly #bases = new WeakMap<Verdict, { context: CheckContext; known: Known }>();
 
-  constructor(link: Link, ledger: Ledger) {
-    this.#link = link;
+  constructor(connection: Connection, ledger: Ledger) {
+    this.#connection = connection;
     this.#ledger = ledger;
   }
 
   runsHere(verdict: Verdict): boolean {
-    return verdict.run === "page" || !this.#link.http;
+    return verdict.run === "page" || !this.#connection.http;
   }
 
   async context(given: CheckContext): Promise<CheckContext> {
-    const link = this.#link;
+    const connection = this.#connection;
     return {
-      audience: link.session.manifest.defaultAudience,
-      user: plain(await link.user()),
+      audience: connection.session.manifest.defaultAudience,
+      user: jsonCopy(await connection.user()),
       calls: this.#ledger.calls(),
-      defer: Boolean(link.http),
+      defer: Boolean(connection.http),
       ...given,
     };
   }
@@ -55,8 +55,8 @@ export class Checker {
   }
 
   async #decide(call: Call, given: CheckContext): Promise<Verdict> {
-    this.#link.closing.throwIfAborted();
-    const { gate } = this.#link.session;
+    this.#connection.closing.throwIfAborted();
+    const { gate } = this.#connection.session;
     const written = asText(call);
     const context = await this.context({ now: Date.now(), ...given });
     const first = await gate.step(written, context);
@@ -76,7 +76,7 @@ export class Checker {
 
   /** The ending of a page tool with its view. `verdict` is the one that let the call run. */
   async addView(verdict: Verdict, ending: Ending): Promise<Ending> {
-    const { gate } = this.#link.session;
+    const { gate } = this.#connection.session;
     const { tool, arguments: text } = verdict;
     const basis = this.#bases.get(verdict);
     if (!basis) {
@@ -97,7 +97,7 @@ export class Checker {
     }
   }
 
-  /** The verdict on what a visitor made of a card. `reveal` is for one that only the card shows. */
+  /** The verdict on a card's edited arguments. Set `reveal` if the model will never see it. */
   checkEdit({ verdict, checkedAt }: Job, text: string, reveal = false): Promise<Verdict> {
     const proposed = { at: checkedAt, arguments: verdict.arguments };
     return this.checkToRun(
@@ -107,10 +107,11 @@ export class Checker {
   }
 
   #lookUp(tool: string, args: Arguments): Promise<unknown> {
-    const link = this.#link;
-    return withDeadline(link.tool(tool)?.timeoutMs ?? 0, link.closing, async (signal) => {
+    const connection = this.#connection;
+    const timeoutMs = connection.tool(tool)?.timeoutMs ?? 0;
+    return withDeadline(timeoutMs, connection.closing, async (signal) => {
       try {
-        const value = await untilAborted(signal, callHandler(link, tool, args, { signal }));
+        const value = await untilAborted(signal, callHandler(connection, tool, args, { signal }));
         signal.throwIfAborted();
         return recordOf(value);
       } catch (error) {
@@ -121,7 +122,7 @@ export class Checker {
   }
 
   async identity({ tool, arguments: text }: Verdict): Promise<string> {
-    return this.#link.session.gate.identity(tool, text);
+    return this.#connection.session.gate.identity(tool, text);
   }
 }
 

@@ -1,17 +1,18 @@
 // Calls from the page's own code or a browser agent, outside the conversation.
 import type { Call, Outcome } from "../../core/types.js";
+import type { Connection } from "../connection.js";
 import { hasCode } from "../errors.js";
 import { BRIEF_WAIT_MS } from "../limits.js";
-import type { Link } from "../link.js";
 import { newKey } from "../storage.js";
 import { ignore, within } from "../waiting.js";
 import { asText } from "./checker.js";
 import { hasEnded, type Job } from "./job.js";
 import type { CallRunner } from "./runner.js";
 
-export function directCalls(link: Link, runner: CallRunner) {
+/** Returns the function behind `client.run`. */
+export function directCalls(connection: Connection, runner: CallRunner) {
   const { ledger, checker } = runner;
-  /** The keys whose end is awaited. A repeat of one of them is not announced again. */
+  /** The keys of the calls that are being polled, so that each outcome is announced only once. */
   const followed = new Set<string>();
 
   async function jobFor(call: Call): Promise<Job> {
@@ -20,10 +21,10 @@ export function directCalls(link: Link, runner: CallRunner) {
     let verdict = await checker.check(written, { proposed });
     if (verdict.problems[0]?.code === "unknown_tool") {
       // The visitor may have signed in, or the tool been deployed, since the manifest was loaded.
-      await within(BRIEF_WAIT_MS, link.refresh().catch(ignore));
+      await within(BRIEF_WAIT_MS, connection.refresh().catch(ignore));
       verdict = await checker.check(written, { proposed });
     }
-    const { token } = link.session;
+    const { token } = connection.session;
     const job = { ...written, key: newKey(), token, strict: false, checkedAt: proposed.at };
     return { ...job, verdict, identity: await checker.identity(verdict) };
   }
@@ -33,14 +34,14 @@ export function directCalls(link: Link, runner: CallRunner) {
     const outcome = await runner.follow(job, () => true).finally(() => followed.delete(job.key));
     if (outcome) {
       runner.record(job, outcome);
-      link.announce({ type: "outcome", outcome });
+      connection.announce({ type: "outcome", outcome });
     }
   }
 
   async function run(call: Call, signal: AbortSignal, mayRenew = true): Promise<Outcome> {
     const job = await jobFor(call);
     const isForwarded = job.verdict.decision !== "deny" && !checker.runsHere(job.verdict);
-    // If the answer to this very write was lost, its key fetches that answer.
+    // If this write was sent before and its response lost, reusing its key fetches that response.
     const original = isForwarded ? await ledger.original(job.verdict) : undefined;
     job.key = original ?? job.key;
 

@@ -48,13 +48,9 @@ export interface Executor {
   readonly statusIfMissing: OutcomeStatus;
 }
 
-/** An outcome that no step of the core gave: the job never got that far, or left no trace. */
+/** An outcome that the client makes itself, for a job that never started or cannot be found. */
 export function bareOutcome(job: Job, status: OutcomeStatus, rest?: Partial<Outcome>): Outcome {
   return { key: job.key, tool: job.verdict.tool, status, ...rest } as Outcome;
-}
-
-export function because(code: string, message: string): Pick<Outcome, "problems"> {
-  return { problems: [{ code, path: "", message }] };
 }
 
 export function hasEnded({ status }: Outcome): boolean {

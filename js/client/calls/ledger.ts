@@ -1,17 +1,17 @@
-// What the client must remember to do for page tools what the server does for its own: counts for
-// limits and rules, and the writes whose end it has not seen.
+// What the client stores about calls: the counts that limits and rules read, and the writes that
+// were started but not seen to end, which must not run again.
 import type { Usage, Verdict } from "../../core/types.js";
+import type { Connection } from "../connection.js";
 import { DAY_MS, MINUTE_MS } from "../limits.js";
-import type { Link } from "../link.js";
 import type { Job } from "./job.js";
 
 type Counts = Record<string, number>;
 
 /** What the ledger stores for one session. */
-interface Kept {
+interface Stored {
   started: Counts;
   done: Counts;
-  /** Each job's key, under its tool's name, a space and its arguments. */
+  /** The key of each write that has not been seen to end, under "TOOL ARGUMENTS". */
   open: Record<string, string>;
 }
 
@@ -24,10 +24,10 @@ function countOf(counts: Counts, tool: string): number {
 }
 
 export class Ledger {
-  readonly #link: Link;
+  readonly #connection: Connection;
 
-  constructor(link: Link) {
-    this.#link = link;
+  constructor(connection: Connection) {
+    this.#connection = connection;
   }
 
   /** Completed calls by tool name. */
@@ -43,17 +43,17 @@ export class Ledger {
 
   count(job: Job, stage: "started" | "done"): void {
     const { tool } = job.verdict;
-    this.#edit(job, (kept) => {
-      kept[stage] = { ...kept[stage], [tool]: countOf(kept[stage], tool) + 1 };
+    this.#edit(job, (stored) => {
+      stored[stage] = { ...stored[stage], [tool]: countOf(stored[stage], tool) + 1 };
     });
     if (stage === "started") {
-      this.#link.storage.write("usage", [...this.#starts(DAY_MS), [tool, Date.now()]]);
+      this.#connection.storage.write("usage", [...this.#starts(DAY_MS), [tool, Date.now()]]);
     }
   }
 
   /** The key of an identical write whose end has not been seen. */
   async original({ tool, effect, arguments: text }: Verdict): Promise<string | undefined> {
-    const { gate } = this.#link.session;
+    const { gate } = this.#connection.session;
     for (const [written, key] of effect === "read" ? [] : Object.entries(this.#read().open)) {
       const [name = "", ...rest] = written.split(" ");
       if ((await gate.identity(name, rest.join(" "))) === (await gate.identity(tool, text))) {
@@ -63,7 +63,7 @@ export class Ledger {
     return undefined;
   }
 
-  /** A write is known both as it was proposed and as it was `edited`. */
+  /** Records that a write has started, under its proposed arguments and its `edited` ones. */
   open(job: Job, edited?: string): void {
     const { tool, effect, arguments: text } = job.verdict;
     if (effect !== "read") {
@@ -75,28 +75,27 @@ export class Ledger {
   }
 
   close(job: Job): void {
-    this.#edit(job, (kept) => {
-      kept.open = Object.fromEntries(
-        Object.entries(kept.open).filter(([, key]) => key !== job.key),
+    this.#edit(job, (stored) => {
+      stored.open = Object.fromEntries(
+        Object.entries(stored.open).filter(([, key]) => key !== job.key),
       );
     });
   }
 
   #starts(withinMs: number): Start[] {
-    const starts = this.#link.storage.read<Start[]>("usage") ?? [];
+    const starts = this.#connection.storage.read<Start[]>("usage") ?? [];
     return starts.filter(([, time]) => time > Date.now() - withinMs);
   }
 
-  #read(): Kept {
-    const { storage, session } = this.#link;
-    return storage.read<Kept>("ledger", session.token) ?? { started: {}, done: {}, open: {} };
+  #read(): Stored {
+    return this.#connection.read<Stored>("ledger") ?? { started: {}, done: {}, open: {} };
   }
 
-  #edit({ token }: Job, change: (kept: Kept) => void): void {
-    if (token === this.#link.session.token) {
-      const kept = this.#read();
-      change(kept);
-      this.#link.storage.write("ledger", kept, token);
+  #edit({ token }: Job, change: (stored: Stored) => void): void {
+    if (token === this.#connection.session.token) {
+      const stored = this.#read();
+      change(stored);
+      this.#connection.write("ledger", stored);
     }
   }
 }

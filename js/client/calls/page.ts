@@ -3,7 +3,7 @@
 import { type CallEvent, endingOf, findingOf, type Life, outcomeOf } from "../../core/life.js";
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome, Verdict } from "../../core/types.js";
-import { type Link, logError, type Session } from "../link.js";
+import { type Connection, logError, type Session } from "../connection.js";
 import { createQueue, ignore, untilAborted, withDeadline } from "../waiting.js";
 import type { Checker } from "./checker.js";
 import { callHandler } from "./handler.js";
@@ -23,12 +23,12 @@ interface PageCall {
 type Boxed = [Outcome | Promise<Outcome>];
 
 export function pageExecutor(
-  link: Link,
+  connection: Connection,
   checker: Checker,
   ledger: Ledger,
   reports: Reports,
 ): Executor {
-  /** A check and the count that it allows are one step, or parallel calls would pass a limit. */
+  /** Calls are checked and counted one at a time, or parallel calls could exceed a limit. */
   const admissions = createQueue();
   /** Each call by key, until its last outcome has been returned. A repeat's key leads to the original. */
   const calls = new Map<string, PageCall>();
@@ -53,7 +53,7 @@ export function pageExecutor(
   }
 
   function execute(call: PageCall, waiter: Waiter, verdict: Verdict): Promise<Outcome> {
-    const { timeoutMs } = link.tool(verdict.tool) as ResolvedTool;
+    const { timeoutMs } = connection.tool(verdict.tool) as ResolvedTool;
     const { isWrite } = call.life;
     const start = Date.now();
 
@@ -67,7 +67,8 @@ export function pageExecutor(
 
     return withDeadline(timeoutMs, isWrite ? undefined : waiter.signal, async (signal) => {
       const { tool, args, values } = verdict;
-      const handled = callHandler(link, tool, args, { signal, callId: call.job.key, values }).then(
+      const context = { signal, callId: call.job.key, values };
+      const handled = callHandler(connection, tool, args, context).then(
         (value) => endingOf(value, false),
         (error) => endingOf(error, true),
       );
@@ -99,7 +100,7 @@ export function pageExecutor(
       { ...event, verdict: findingOf(verdict) } as CallEvent,
       details,
     );
-    link.expectSession(job.token);
+    connection.expectSession(job.token);
     if (action === "run") {
       job.isSent = true;
       waiter.save();
@@ -117,6 +118,7 @@ export function pageExecutor(
     return [outcome] satisfies Boxed;
   }
 
+  /** Queues `step`, unless the call has already been answered. Its handler is awaited outside. */
   async function inTurn(job: Job, step: (call?: PageCall) => Promise<Boxed>): Promise<Outcome> {
     const [held] = await admissions(() => {
       const call = calls.get(job.key);
@@ -130,17 +132,18 @@ export function pageExecutor(
   }
 
   function isWaiting(call: PageCall | undefined): boolean {
-    return call?.life.status === "needs_confirmation" && call.job.token === link.session.token;
+    const { token } = connection.session;
+    return call?.life.status === "needs_confirmation" && call.job.token === token;
   }
 
   async function propose(job: Job, waiter: Waiter): Promise<Boxed> {
     const isWrite = job.verdict.effect !== "read";
-    const twin = [...calls.values()].find(
+    const identical = [...calls.values()].find(
       (call) => isWrite && isWaiting(call) && call.job.identity === job.identity,
     );
-    if (twin) {
-      calls.set(job.key, twin);
-      return [twin.outcome];
+    if (identical) {
+      calls.set(job.key, identical);
+      return [identical.outcome];
     }
     const repeat = await repeatOf(job, job.verdict);
     if (repeat) {
@@ -153,7 +156,7 @@ export function pageExecutor(
       ? job.verdict
       : await checker.checkToRun(job, { strict: job.strict });
     const life = { tool: verdict.tool, isWrite, arguments: verdict.arguments };
-    const call = { job, session: link.session, life, outcome: bareOutcome(job, "running") };
+    const call = { job, session: connection.session, life, outcome: bareOutcome(job, "running") };
     calls.set(job.key, call);
     return admit(call, waiter, verdict, { type: "proposed" });
   }
@@ -166,14 +169,14 @@ export function pageExecutor(
       inTurn(job, async (call) => {
         await lastWrite;
         const verdict = await checker.checkEdit(job, text);
-        link.expectSession(job.token);
+        connection.expectSession(job.token);
         const repeat = await repeatOf(job, verdict);
         if (repeat || !call) {
           calls.delete(job.key);
           return repeat ?? [bareOutcome(job, "expired")];
         }
         // The call takes the caller's copy of the job, since that is the one which gets stored.
-        Object.assign(call, { job, session: link.session });
+        Object.assign(call, { job, session: connection.session });
         return admit(call, waiter, verdict, { type: "confirmed", preview });
       }),
 
@@ -184,9 +187,8 @@ export function pageExecutor(
         }
         if (refused !== undefined) {
           const verdict = findingOf(await checker.checkEdit(job, refused));
-          call.life = (
-            await call.session.gate.advance(call.life, { type: "edited", verdict })
-          ).call;
+          const step = await call.session.gate.advance(call.life, { type: "edited", verdict });
+          call.life = step.call;
         }
         call.outcome = (await apply(call, { type: "declined" })).outcome;
         return [call.outcome];

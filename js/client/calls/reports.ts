@@ -1,10 +1,10 @@
 // Tells the endpoint's journal of what it would not otherwise see: refusals, and page tools.
 import { stringifyJson } from "../../core/json.js";
 import type { Outcome } from "../../core/types.js";
+import type { Connection } from "../connection.js";
 import { hasCode } from "../errors.js";
 import { isTransient } from "../http.js";
 import { BRIEF_WAIT_MS, QUEUED_REPORTS, REPORT_LENGTH } from "../limits.js";
-import type { Link } from "../link.js";
 import { createQueue, ignore, within } from "../waiting.js";
 import type { Job } from "./job.js";
 
@@ -16,41 +16,41 @@ export interface Details {
   durationMs?: number;
 }
 
-/** Never ends in half a surrogate pair. */
-export function shorten(text: string, length: number): string {
-  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+/** Cuts a text to `REPORT_LENGTH`, never in the middle of a surrogate pair. */
+function shorten(text: string): string {
+  return text.slice(0, REPORT_LENGTH).replace(/[\ud800-\udbff]$/, "");
 }
 
 export class Reports {
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #unsent: object[] = [];
   /** Reports that may hold `askVisitor` values, which are never written to storage. */
   readonly #unstorable = new WeakSet<object>();
   readonly #queue = createQueue();
 
-  constructor(link: Link) {
-    this.#link = link;
-    globalThis.addEventListener?.("online", () => this.flush(), { signal: link.closing });
+  constructor(connection: Connection) {
+    this.#connection = connection;
+    globalThis.addEventListener?.("online", () => this.flush(), { signal: connection.closing });
     this.flush().catch(ignore);
   }
 
   /** Queues a report of `outcome` and returns it, without waiting for the endpoint. */
   add(job: Job, outcome: Outcome, details: Details = {}): Outcome {
     const { key, status, problems, result } = outcome;
-    if (this.#link.http && this.#unsent.length < QUEUED_REPORTS) {
+    if (this.#connection.http && this.#unsent.length < QUEUED_REPORTS) {
       const resultText = stringifyJson(result);
       const body = {
         key,
-        name: shorten(job.name, REPORT_LENGTH),
-        arguments: shorten(details.arguments ?? job.arguments, REPORT_LENGTH),
+        name: shorten(job.name),
+        arguments: shorten(details.arguments ?? job.arguments),
         status,
         problems,
         repairs: job.verdict.repairs,
-        result: resultText.length > REPORT_LENGTH ? shorten(resultText, REPORT_LENGTH) : result,
-        error: details.error && shorten(details.error, REPORT_LENGTH),
+        result: resultText.length > REPORT_LENGTH ? shorten(resultText) : result,
+        error: details.error && shorten(details.error),
         durationMs: details.durationMs,
       };
-      if (this.#link.tool(job.verdict.tool)?.askVisitor.length) {
+      if (this.#connection.tool(job.verdict.tool)?.askVisitor.length) {
         this.#unstorable.add(body);
       }
       this.#unsent.push(body);
@@ -68,32 +68,30 @@ export class Reports {
   }
 
   #stored(): object[] {
-    const { storage, session } = this.#link;
-    return storage.read<object[]>("reports", session.token) ?? [];
+    return this.#connection.read<object[]>("reports") ?? [];
   }
 
   /** Moves what could not be sent to storage, where the next try or the next page finds it. */
-  #putAside(): void {
-    const { storage, session } = this.#link;
+  #storeUnsent(): void {
     const bodies = this.#unsent.splice(0);
     this.#unsent.push(...bodies.filter((body) => this.#unstorable.has(body)));
     const storable = bodies.filter((body) => !this.#unstorable.has(body));
-    const stored = [...this.#stored(), ...storable].slice(0, QUEUED_REPORTS);
-    storage.write("reports", stored, session.token);
+    this.#connection.write("reports", [...this.#stored(), ...storable].slice(0, QUEUED_REPORTS));
   }
 
   async #send(): Promise<void> {
-    const link = this.#link;
+    const connection = this.#connection;
     const stored = this.#stored();
-    if (stored.length > 0 && !link.closing.aborted) {
+    if (stored.length > 0 && !connection.closing.aborted) {
       // The reports are taken out of storage, so that no other tab sends them too.
-      link.storage.write("reports", undefined);
+      connection.storage.write("reports", undefined);
       this.#unsent.unshift(...stored);
     }
     let mayRenew = true;
     for (let body = this.#unsent[0]; body; body = this.#unsent[0]) {
       try {
-        await link.ask("/reports", { token: link.session.token, body, keepalive: true }, []);
+        const { token } = connection.session;
+        await connection.ask("/reports", { token, body, keepalive: true }, []);
       } catch (error) {
         const hasEnded = hasCode(error, "session_ended");
         if (hasEnded && mayRenew) {
@@ -101,7 +99,7 @@ export class Reports {
           continue;
         }
         if (hasEnded || isTransient(error)) {
-          return link.closing.aborted ? undefined : this.#putAside();
+          return connection.closing.aborted ? undefined : this.#storeUnsent();
         }
       }
       this.#unsent.shift();

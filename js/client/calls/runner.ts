@@ -1,42 +1,42 @@
 // Takes a checked call to its outcome: refuses it, or asks the visitor and has it run.
 import { waitsForVisitor } from "../../core/life.js";
 import type { Outcome } from "../../core/types.js";
+import { type Connection, notify } from "../connection.js";
 import { hasCode } from "../errors.js";
 import { ANSWER_MS, CARD_ROUNDS, POLL_MAX_MS, POLL_MIN_MS } from "../limits.js";
-import { type Link, notify } from "../link.js";
 import { Notebook } from "../notes.js";
 import type { CallRecord } from "../types.js";
 import { ignore, untilAborted } from "../waiting.js";
 import { askVisitor, type CardContent } from "./card.js";
 import { Checker } from "./checker.js";
-import { bareOutcome, because, type Executor, hasEnded, type Job, type Waiter } from "./job.js";
+import { bareOutcome, type Executor, hasEnded, type Job, type Waiter } from "./job.js";
 import { Ledger } from "./ledger.js";
 import { pageExecutor } from "./page.js";
 import { Reports } from "./reports.js";
 import { serverExecutor } from "./server.js";
 
-/** Refusals that do not end a card when they come twice: they may pass, or a new code may be sent. */
-const PASSING_CODES = ["lookup_failed", "busy", "code_unsent", "code_wrong", "code_expired"];
+/** Refusals that leave a card open even when they come twice, since another try may succeed. */
+const TRANSIENT_CODES = ["lookup_failed", "busy", "code_unsent", "code_wrong", "code_expired"];
 
 export class CallRunner {
   readonly ledger: Ledger;
   readonly checker: Checker;
   readonly reports: Reports;
   readonly notes: Notebook;
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #page: Executor;
   readonly #server: Executor;
-  /** By key, the writes that were left to end when their waiter stopped waiting. */
+  /** By key, the writes that were still running when the visitor stopped the reply. */
   readonly #detached = new Map<string, Promise<Outcome | undefined>>();
 
-  constructor(link: Link) {
-    this.#link = link;
-    this.ledger = new Ledger(link);
-    this.checker = new Checker(link, this.ledger);
-    this.reports = new Reports(link);
-    this.notes = new Notebook(link);
-    this.#page = pageExecutor(link, this.checker, this.ledger, this.reports);
-    this.#server = serverExecutor(link, this.checker);
+  constructor(connection: Connection) {
+    this.#connection = connection;
+    this.ledger = new Ledger(connection);
+    this.checker = new Checker(connection, this.ledger);
+    this.reports = new Reports(connection);
+    this.notes = new Notebook(connection);
+    this.#page = pageExecutor(connection, this.checker, this.ledger, this.reports);
+    this.#server = serverExecutor(connection, this.checker);
   }
 
   /** The job's outcome, which may be that it goes on in the background or waits for staff. */
@@ -57,18 +57,19 @@ export class CallRunner {
     return waitsForVisitor(outcome) ? this.#confirm(job, waiter, outcome) : outcome;
   }
 
-  /** Waits for the end of a job that `run` left open. Undefined once it is no longer wanted. */
+  /** Polls a job that `run` left open, until it ends. Undefined once it is no longer wanted. */
   async follow(job: Job, isWanted: () => boolean): Promise<Outcome | undefined> {
-    const link = this.#link;
+    const connection = this.#connection;
     const start = Date.now();
     // Another tab may be sending or running it, and until then it is not found.
-    const foundBy = start + ANSWER_MS + (link.tool(job.verdict.tool)?.timeoutMs ?? 0);
+    const foundBy = start + ANSWER_MS + (connection.tool(job.verdict.tool)?.timeoutMs ?? 0);
     let outcome = await this.#detached.get(job.key);
     this.#detached.delete(job.key);
 
     while (!(outcome && hasEnded(outcome))) {
-      await link.pause(Math.min(Math.max((Date.now() - start) / 10, POLL_MIN_MS), POLL_MAX_MS));
-      if (link.closing.aborted || link.session.token !== job.token || !isWanted()) {
+      const age = Date.now() - start;
+      await connection.pause(Math.min(Math.max(age / 10, POLL_MIN_MS), POLL_MAX_MS));
+      if (connection.closing.aborted || connection.session.token !== job.token || !isWanted()) {
         return undefined;
       }
       outcome = await this.#poll(job).catch(() => bareOutcome(job, "running"));
@@ -84,7 +85,7 @@ export class CallRunner {
     return this.#executorOf(job).find(job);
   }
 
-  /** Notes a job's last outcome. Its waiter calls this once. */
+  /** Counts a job's last outcome, and passes it to `onRecord`. Call it once for each job. */
   record(job: Job, outcome: Outcome): void {
     const { decision, repairs } = job.verdict;
     const isHere = this.checker.runsHere(job.verdict);
@@ -92,7 +93,7 @@ export class CallRunner {
     if (outcome.status === "done" && !isHere) {
       this.ledger.count(job, "done");
     }
-    notify(this.#link.options.onRecord, {
+    notify(this.#connection.options.onRecord, {
       ...outcome,
       arguments: (outcome.edited && outcome.arguments) || job.arguments,
       decision,
@@ -117,12 +118,12 @@ export class CallRunner {
    * the card again.
    */
   async #poll(job: Job): Promise<Outcome | undefined> {
-    const link = this.#link;
+    const connection = this.#connection;
     const outcome = await this.peek(job);
     if (!outcome || !waitsForVisitor(outcome)) {
       return outcome;
     }
-    const waiter = { signal: link.sessionEnd, emit: ignore, save: ignore };
+    const waiter = { signal: connection.sessionEnd, emit: ignore, save: ignore };
     return outcome.preview
       ? this.#confirm(job, waiter, outcome, this.notes.read().calls[job.key]?.agreed)
       : this.#executorOf(job).decline(job);
@@ -133,12 +134,13 @@ export class CallRunner {
     waiter.emit({ type: "call_run", key: job.key, tool: job.verdict.tool });
     const started = step();
     const outcome = await untilAborted(waiter.signal, started);
-    this.#link.closing.throwIfAborted();
+    this.#connection.closing.throwIfAborted();
     if (outcome) {
       return outcome;
     }
     if (job.verdict.effect === "read") {
-      return bareOutcome(job, "failed", because("stopped", "The visitor stopped the reply."));
+      const problems = [{ code: "stopped", path: "", message: "The visitor stopped the reply." }];
+      return bareOutcome(job, "failed", { problems });
     }
     this.#detached.set(job.key, started.catch(ignore));
     return bareOutcome(job, "running");
@@ -151,7 +153,7 @@ export class CallRunner {
     try {
       for (let round = 1; ; round++) {
         waiter.emit({ type: "outcome", outcome: card.pending });
-        const consent = await askVisitor(this.#link, executor, job, card, waiter.signal);
+        const consent = await askVisitor(this.#connection, executor, job, card, waiter.signal);
         if ("status" in consent) {
           return consent;
         }
@@ -160,22 +162,22 @@ export class CallRunner {
           executor.confirm(job, waiter, consent),
         );
         const isRefused = outcome.status === "denied";
-        const stands = isRefused ? await executor.find(job) : outcome;
-        if (!stands || !waitsForVisitor(stands)) {
+        const current = isRefused ? await executor.find(job) : outcome;
+        if (!current || !waitsForVisitor(current)) {
           return outcome;
         }
         const { arguments: text, shown } = consent;
         const { problems = [] } = outcome;
-        // The same answer would meet the same refusal, unless its cause is one that passes.
+        // The same answer would meet the same refusal, unless its cause is transient.
         const isStuck =
           card.problems.length > 0 &&
           text === card.text &&
-          problems.some(({ code }) => !PASSING_CODES.includes(code));
+          problems.some(({ code }) => !TRANSIENT_CODES.includes(code));
         if (isStuck || round === CARD_ROUNDS) {
           const declined = await executor.decline(job);
           return isRefused ? outcome : declined;
         }
-        card = { pending: stands, text, problems, changed: isRefused ? undefined : shown };
+        card = { pending: current, text, problems, changed: isRefused ? undefined : shown };
       }
     } catch (error) {
       if (!hasCode(error, "session_ended")) {

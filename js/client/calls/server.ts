@@ -1,21 +1,21 @@
 // Calls that the endpoint runs. Their keys make every request here safe to repeat.
 import type { Outcome } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
+import type { Connection } from "../connection.js";
 import { hasCode } from "../errors.js";
-import type { Link } from "../link.js";
 import { ignore } from "../waiting.js";
 import type { Checker } from "./checker.js";
 import type { Executor, Job } from "./job.js";
 
-export function serverExecutor(link: Link, checker: Checker): Executor {
-  const verifies = (job: Job) => link.tool(job.verdict.tool)?.builtin === "verify";
+export function serverExecutor(connection: Connection, checker: Checker): Executor {
+  const verifies = (job: Job) => connection.tool(job.verdict.tool)?.builtin === "verify";
 
   async function ask(job: Job, path: string, body?: object): Promise<Outcome> {
-    const extraMs = link.tool(job.verdict.tool)?.timeoutMs;
-    const outcome = await link.ask<Outcome>(`/calls${path}`, { token: job.token, body, extraMs });
+    const parts = { token: job.token, body, extraMs: connection.tool(job.verdict.tool)?.timeoutMs };
+    const outcome = await connection.ask<Outcome>(`/calls${path}`, parts);
     if (outcome.status === "done" && verifies(job)) {
       // The visitor is now a guest, whose tools the rest of this reply must be checked against.
-      await link.refresh();
+      await connection.refresh();
     }
     return outcome;
   }
@@ -42,7 +42,7 @@ export function serverExecutor(link: Link, checker: Checker): Executor {
       ask(job, `/${job.key}/confirm`, {
         arguments: text,
         preview,
-        language: verifies(job) ? link.language() : undefined,
+        language: verifies(job) ? connection.language() : undefined,
       }),
     async checkEdit(job, text, { preview, choices, escalation }) {
       const verdict = await checker.checkEdit(job, text, true);
@@ -53,7 +53,7 @@ export function serverExecutor(link: Link, checker: Checker): Executor {
       return toVerdict({ ...verdict, confirmBy: undefined, ...(found as object) });
     },
     async decline(job, refused) {
-      // The endpoint knows of its own refusals, but not of one by a rule that the page has.
+      // An edit that the page refused never reached the endpoint, which must journal the reason.
       if (refused !== undefined && (await checker.checkEdit(job, refused)).decision === "deny") {
         await ask(job, `/${job.key}/preview`, { arguments: refused }).catch(ignore);
       }

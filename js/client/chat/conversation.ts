@@ -2,8 +2,8 @@
 import type { Outcome } from "../../core/types.js";
 import { hasEnded, type Job } from "../calls/job.js";
 import type { CallRunner } from "../calls/runner.js";
+import { type Connection, logError } from "../connection.js";
 import { hasCode } from "../errors.js";
-import { type Link, logError } from "../link.js";
 import {
   type Change,
   inherit,
@@ -16,7 +16,7 @@ import {
 } from "./state.js";
 import { type FlatState, upgrade } from "./upgrade.js";
 
-/** A call with no place in the transcript has outlasted its conversation, as those for staff do. */
+/** Also true of a call that is not in the transcript: only one for staff outlasts a session. */
 function waitedForStaff({ transcript }: State, { key }: Job): boolean {
   return transcript.every(
     (entry) =>
@@ -25,38 +25,36 @@ function waitedForStaff({ transcript }: State, { key }: Job): boolean {
 }
 
 export class Conversation {
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #runner: CallRunner;
   readonly #followed = new Set<string>();
 
-  constructor(link: Link, runner: CallRunner) {
-    this.#link = link;
+  constructor(connection: Connection, runner: CallRunner) {
+    this.#connection = connection;
     this.#runner = runner;
-    link.storage.watch("conversation", () => link.announce({ type: "changed" }));
+    connection.storage.watch("conversation", () => connection.announce({ type: "changed" }));
   }
 
   read(): State {
-    const { storage, session } = this.#link;
-    const stored =
-      storage.read<MutableState | FlatState>("conversation", session.token) ?? newState();
+    const stored = this.#connection.read<MutableState | FlatState>("conversation") ?? newState();
     const state = "phase" in stored ? stored : upgrade(stored);
-    inherit(state, session);
+    inherit(state, this.#connection.session);
     return state;
   }
 
   /** Changes the conversation of the session `token`. The caller holds the storage lock. */
   edit(token: string, ...changes: Change[]): void {
-    this.#link.expectSession(token);
+    this.#connection.expectSession(token);
     const state = this.read() as MutableState;
     for (const change of changes) {
       change(state);
     }
-    this.#link.storage.write("conversation", state, token);
+    this.#connection.write("conversation", state);
   }
 
-  /** The caller holds the storage lock. */
+  /** Starts a new conversation. The caller holds the storage lock. */
   reset(): void {
-    const { storage, session } = this.#link;
+    const { storage, session } = this.#connection;
     this.edit(session.token, restarted);
     this.#runner.notes.keepOnly(this.read().waiting.map(({ key }) => key));
     storage.write("answers", undefined);
@@ -82,13 +80,13 @@ export class Conversation {
 
   /** Polls every waiting call now, and delivers the outcomes of those that have ended. */
   async catchUp(): Promise<void> {
-    const look = async (job: WaitingJob) => {
+    const poll = async (job: WaitingJob) => {
       const outcome = await this.#runner.peek(job);
       if (outcome && hasEnded(outcome)) {
         await this.#deliver(job, outcome);
       }
     };
-    await Promise.allSettled(this.read().waiting.map(look));
+    await Promise.allSettled(this.read().waiting.map(poll));
   }
 
   #isWaiting(job: Job): boolean {
@@ -104,20 +102,20 @@ export class Conversation {
 
   /** Tells the visitor and the model of a call's end. Of several tabs, only the first does. */
   async #deliver(job: WaitingJob, ended: Outcome): Promise<void> {
-    const link = this.#link;
+    const connection = this.#connection;
     const outcome = { ...ended, key: job.key };
     if (["declined", "expired"].includes(outcome.status) && waitedForStaff(this.read(), job)) {
       // It was not the visitor who said no, or who let it lapse.
       outcome.confirmBy = "staff";
     }
-    await link.storage.whileLocked(() => {
+    await connection.storage.whileLocked(() => {
       if (this.#isWaiting(job)) {
         this.#runner.notes.addOutcome(job, outcome, this.messageCount());
         this.edit(job.token, waitEnded(job, outcome));
         if (!job.isRepeat && !job.isInherited) {
           this.#runner.record(job, outcome);
         }
-        link.announce({ type: "outcome", outcome });
+        connection.announce({ type: "outcome", outcome });
       }
     });
   }

@@ -1,4 +1,4 @@
-// Turns work that emits events into something to iterate.
+// Turns a function that emits events into an async iterator.
 import { ClientError } from "../errors.js";
 import type { ChatEvent } from "../types.js";
 import { onAbort, untilAborted } from "../waiting.js";
@@ -18,7 +18,7 @@ export async function* eventsOf(
 ): AsyncGenerator<ChatEvent, void> {
   const stop = new AbortController();
   const { signal } = stop;
-  const unlinks = signals.map((given) => onAbort(given, () => stop.abort()));
+  const unlisteners = signals.map((given) => onAbort(given, () => stop.abort()));
   const events: ChatEvent[] = [];
   const waiters: ((value: unknown) => void)[] = [];
   let wake: ((value?: unknown) => void) | undefined;
@@ -67,8 +67,8 @@ export async function* eventsOf(
       stop.abort();
       await ended;
     }
-    for (const unlink of unlinks) {
-      unlink();
+    for (const unlisten of unlisteners) {
+      unlisten();
     }
   }
 }

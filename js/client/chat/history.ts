@@ -3,10 +3,10 @@
 // exchanges, so that no call is parted from its result.
 import { stringifyJson } from "../../core/json.js";
 import type { Format, Message, UserInput } from "../../core/wire-types.js";
-import type { Session } from "../link.js";
+import type { Session } from "../connection.js";
 import { exchangeStarts, type State } from "./state.js";
 
-/** What goes before the first exchange. */
+/** The messages before the first exchange: the visitor's remembered facts, if there are any. */
 async function opening({ gate, memory }: Session, format: Format): Promise<Message[]> {
   return memory ? gate.userMessages(format, [], { label: "remembered facts", data: memory }) : [];
 }
@@ -66,7 +66,7 @@ export async function shortened(
     cut = start;
   }
   const first = await opening(session, format);
-  // Anthropic binds its thinking to every message before it.
+  // Anthropic refuses a thinking block once an earlier message has gone, so those are removed.
   return cut > first.length
     ? [...first, ...(await session.gate.portableHistory(format, history.slice(cut)))]
     : undefined;

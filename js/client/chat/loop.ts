@@ -1,21 +1,21 @@
 // The chat loop: the model takes a turn, its calls are settled, and so on until it has answered.
 // Every step starts from the stored conversation and ends by storing it, so that a reload goes on
 // from where the page was left.
-import type { Outcome } from "../../core/types.js";
+import type { Outcome, Verdict } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
 import type { Answer, TurnResult } from "../../core/wire-types.js";
 import type { Answers } from "../answers.js";
-import { because, hasEnded } from "../calls/job.js";
+import { hasEnded } from "../calls/job.js";
 import type { CallRunner } from "../calls/runner.js";
+import type { Connection } from "../connection.js";
 import { ClientError } from "../errors.js";
-import type { Link } from "../link.js";
 import { newKey } from "../storage.js";
 import { onAbort, untilAborted } from "../waiting.js";
 import type { Conversation } from "./conversation.js";
 import type { EventSink } from "./events.js";
 import { dialectOf } from "./model.js";
 import { localOffset } from "./moment.js";
-import type { StaffLine } from "./staff.js";
+import type { StaffChannel } from "./staff.js";
 import {
   type Change,
   cardShown,
@@ -31,12 +31,17 @@ import {
 } from "./state.js";
 import { takeTurn } from "./turn.js";
 
-interface Needs {
-  link: Link;
+interface ChatParts {
+  connection: Connection;
   runner: CallRunner;
   conversation: Conversation;
   answers: Answers;
-  staff: StaffLine;
+  staff: StaffChannel;
+}
+
+function deniedAsRepeat(verdict: Verdict, message: string): Verdict {
+  const problems = [{ code: "repeat", path: "", message }];
+  return toVerdict({ ...verdict, decision: "deny", confirmBy: undefined, problems });
 }
 
 async function jobsOf(
@@ -51,14 +56,13 @@ async function jobsOf(
   return calls.map(({ id, name, arguments: text, verdict: given }, index) => {
     // The values are for a handler, and are never stored: they can be whole records.
     let verdict = toVerdict({ ...given, values: undefined });
-    // A call that waits for records, or failed only a rule, is checked again when its time comes.
+    // A call that waits for records, or failed only a rule, is checked again before it runs.
     // An earlier call of the same turn may make the rule true.
     let isRefused = !verdict.needs && verdict.problems.some(({ code }) => code !== "rule");
     const identity = identities[index];
     if (!isRefused && writes.has(identity)) {
       // Some providers send one call twice.
-      const repeat = because("repeat", "This turn already has the same call. It runs only once.");
-      verdict = toVerdict({ ...verdict, decision: "deny", confirmBy: undefined, ...repeat });
+      verdict = deniedAsRepeat(verdict, "This turn already has the same call. It runs only once.");
       isRefused = true;
     } else if (!isRefused && verdict.effect !== "read") {
       writes.add(identity);
@@ -69,40 +73,40 @@ async function jobsOf(
 }
 
 export class ChatLoop {
-  readonly #link: Link;
+  readonly #connection: Connection;
   readonly #runner: CallRunner;
   readonly #conversation: Conversation;
   readonly #answers: Answers;
-  readonly #staff: StaffLine;
+  readonly #staff: StaffChannel;
   readonly #reader: EventSink;
   readonly #token: string;
 
-  constructor({ link, runner, conversation, answers, staff }: Needs, reader: EventSink) {
-    this.#link = link;
+  constructor({ connection, runner, conversation, answers, staff }: ChatParts, reader: EventSink) {
+    this.#connection = connection;
     this.#runner = runner;
     this.#conversation = conversation;
     this.#answers = answers;
     this.#staff = staff;
     this.#reader = reader;
-    this.#token = link.session.token;
+    this.#token = connection.session.token;
   }
 
   /** Goes on until the model has nothing more to answer. The caller holds the storage lock. */
   async run(): Promise<void> {
-    const link = this.#link;
+    const connection = this.#connection;
     const unlisten = onAbort(this.#reader.signal, () => this.#noteStop());
     try {
-      for (let state = this.#read(); hasWork(link.session, state); state = this.#read()) {
-        const most = link.session.manifest.limits.turnsPerMessage;
+      for (let state = this.#read(); hasWork(connection.session, state); state = this.#read()) {
+        const limit = connection.session.manifest.limits.turnsPerMessage;
         if ("jobs" in state.phase) {
           await this.#settle();
         } else if (this.#reader.signal.aborted) {
           break;
-        } else if (state.reply.turns < most) {
+        } else if (state.reply.turns < limit) {
           await this.#takeTurn();
         } else {
           this.#edit(outOfTurns);
-          throw new ClientError("too_many_turns", `The model took ${most} turns for one message.`);
+          throw new ClientError("too_many_turns", `The model took ${limit} turns for one message.`);
         }
       }
     } finally {
@@ -111,7 +115,7 @@ export class ChatLoop {
   }
 
   #read(): State {
-    this.#link.expectSession(this.#token);
+    this.#connection.expectSession(this.#token);
     return this.#conversation.read();
   }
 
@@ -124,14 +128,14 @@ export class ChatLoop {
    * stored, so that the next page goes on with the reply.
    */
   #noteStop(): void {
-    const { closing, session } = this.#link;
+    const { closing, session } = this.#connection;
     if (!closing.aborted && session.token === this.#token) {
       this.#edit(stopped(session));
     }
   }
 
   async #takeTurn(): Promise<void> {
-    const link = this.#link;
+    const connection = this.#connection;
     const reader = this.#reader;
     await untilAborted(reader.signal, this.#staff.sync());
     const before = this.#read();
@@ -140,10 +144,10 @@ export class ChatLoop {
       return this.#noteStop();
     }
     const inputs = before.model.inbox.length;
-    const { edition } = link.session;
-    const { format, strict } = dialectOf(link);
+    const { edition } = connection.session;
+    const { format, strict } = dialectOf(connection);
     const turn = await takeTurn({
-      link,
+      connection,
       reader,
       context: await this.#runner.checker.context({ strict, offset: localOffset() }),
       read: () => this.#read(),
@@ -181,7 +185,7 @@ export class ChatLoop {
       const isDropped = phase.name === "dropping" && !this.#answers.find(job.key);
       const signal = isDropped ? AbortSignal.abort() : this.#reader.signal;
       const { effect, tool } = job.verdict;
-      if (job.isRefused || (effect === "read" && this.#link.tool(tool)?.confirm === "none")) {
+      if (job.isRefused || (effect === "read" && this.#connection.tool(tool)?.confirm === "none")) {
         reads.push(this.#perform(job, signal));
       } else {
         await finishReads();
@@ -191,7 +195,7 @@ export class ChatLoop {
     await finishReads();
 
     const answers = phase.jobs.map((call) => ({ call, outcome: call.outcome }) as Answer);
-    this.#edit(resultsAdded(await this.#link.session.gate.results(model.format, answers)));
+    this.#edit(resultsAdded(await this.#connection.session.gate.results(model.format, answers)));
   }
 
   async #perform(job: TurnJob, signal: AbortSignal): Promise<void> {
@@ -202,9 +206,8 @@ export class ChatLoop {
       job.verdict = await runner.checker.check(job, { strict, proposed: { at: job.checkedAt } });
       job.identity = await runner.checker.identity(job.verdict);
       if (job.identity && this.#read().reply.declined.includes(job.identity)) {
-        const repeat = because("repeat", "This call has just been declined. Do not repeat it.");
-        const denial = { decision: "deny", confirmBy: undefined, ...repeat } as const;
-        job.verdict = toVerdict({ ...job.verdict, ...denial });
+        const message = "This call has just been declined. Do not repeat it.";
+        job.verdict = deniedAsRepeat(job.verdict, message);
       }
     }
     emit({ type: "verdict", key, verdict: toVerdict(job.verdict) });

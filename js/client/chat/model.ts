@@ -2,11 +2,11 @@
 import type { Turn } from "../../core/turn.js";
 import type { CheckContext } from "../../core/types.js";
 import type { Format, Message, TurnEvent, TurnResult } from "../../core/wire-types.js";
+import type { Connection } from "../connection.js";
 import type { Remote } from "../engine.js";
 import { ClientError } from "../errors.js";
-import { offline, REFUSALS, refusalOf } from "../http.js";
+import { REFUSALS, refusalOf, throwOffline } from "../http.js";
 import { SILENCE_MS } from "../limits.js";
-import type { Link } from "../link.js";
 import type { Model } from "../types.js";
 import { ignore, onAbort, untilAborted, within } from "../waiting.js";
 import { localZone } from "./moment.js";
@@ -28,7 +28,7 @@ export interface ModelRequest {
 }
 
 /** The format that the model speaks. Throws if there is no model. */
-export function dialectOf({ options, session }: Link): { format: Format; strict: boolean } {
+export function dialectOf({ options, session }: Connection): { format: Format; strict: boolean } {
   const { model, format = "openai-chat", modelOptions } = options;
   const dialect = model ? { format, strict: modelOptions?.strict ?? false } : session.model;
   if (!dialect) {
@@ -43,20 +43,24 @@ function refusalIn(result: TurnResult): ClientError | undefined {
   return code && new ClientError(code, result.error as string);
 }
 
-async function startTurn(link: Link, context?: CheckContext): Promise<Remote<Turn>> {
-  return (await link.session.gate.turn(dialectOf(link).format, context)) as Remote<Turn>;
+async function startTurn(connection: Connection, context?: CheckContext): Promise<Remote<Turn>> {
+  const { format } = dialectOf(connection);
+  return (await connection.session.gate.turn(format, context)) as Remote<Turn>;
 }
 
+/** Asks the page's own `model` function. `isPortable` is set on the one retry without thinking. */
 async function askOwn(
-  link: Link,
+  connection: Connection,
   model: Model,
   messages: Message[],
   signal: AbortSignal,
   isPortable = false,
 ): Promise<Response> {
-  const { gate, manifest } = link.session;
-  const settings = { ...link.options.modelOptions, audience: manifest.defaultAudience, messages };
-  const { body, problems } = await gate.request(dialectOf(link).format, settings);
+  const { gate, manifest } = connection.session;
+  const { format } = dialectOf(connection);
+  const audience = manifest.defaultAudience;
+  const settings = { ...connection.options.modelOptions, audience, messages };
+  const { body, problems } = await gate.request(format, settings);
   if (problems) {
     throw new ClientError("model", problems.map(({ message }) => message).join(" "));
   }
@@ -66,19 +70,20 @@ async function askOwn(
     response = await model(new Request(NOWHERE, { method: "POST", headers, body, signal }));
   } catch (cause) {
     // A TypeError is how `fetch` fails.
-    throw cause instanceof TypeError
-      ? offline(cause)
-      : new ClientError("model", `The model failed (${cause}).`, { cause });
+    if (cause instanceof TypeError) {
+      throwOffline(cause);
+    }
+    throw new ClientError("model", `The model failed (${cause}).`, { cause });
   }
   if (response?.ok === false) {
     // No relay has read the provider's error, so the core reads it here.
-    const turn = await startTurn(link);
+    const turn = await startTurn(connection);
     await turn.push((await response.clone().text().catch(ignore)) ?? "");
     const result = await turn.end();
     if (result.code === "stale_reasoning" && !isPortable) {
-      // The system prompt has changed since the model thought.
-      const portable = await gate.portableHistory(dialectOf(link).format, messages);
-      return askOwn(link, model, portable, signal, true);
+      // The provider refuses thinking blocks that were written under another system prompt.
+      const portable = await gate.portableHistory(format, messages);
+      return askOwn(connection, model, portable, signal, true);
     }
     const isRateLimit = response.status === 429 && result.code !== "too_large";
     throw (!isRateLimit && refusalIn(result)) || (await refusalOf(response, "model"));
@@ -86,12 +91,16 @@ async function askOwn(
   return response;
 }
 
-async function respond(link: Link, asked: ModelRequest, signal: AbortSignal): Promise<Response> {
-  const { options, http, session } = link;
+async function respond(
+  connection: Connection,
+  asked: ModelRequest,
+  signal: AbortSignal,
+): Promise<Response> {
+  const { options, http, session } = connection;
   const { messages, conversation } = asked;
-  const body = { messages, conversation, timeZone: localZone(), language: link.language() };
+  const body = { messages, conversation, timeZone: localZone(), language: connection.language() };
   const response = await (options.model
-    ? askOwn(link, options.model, messages, signal)
+    ? askOwn(connection, options.model, messages, signal)
     : http?.send("/model", { token: session.token, body }, signal));
   if (!response?.ok) {
     throw response
@@ -102,11 +111,14 @@ async function respond(link: Link, asked: ModelRequest, signal: AbortSignal): Pr
 }
 
 /** Asks the model, and reads its turn to the end. Undefined if `asked.signal` aborts first. */
-export async function askModel(link: Link, asked: ModelRequest): Promise<TurnResult | undefined> {
+export async function askModel(
+  connection: Connection,
+  asked: ModelRequest,
+): Promise<TurnResult | undefined> {
   const { signal, context, onEvent } = asked;
-  const silenceMs = link.options.silenceMs ?? SILENCE_MS;
+  const silenceMs = connection.options.silenceMs ?? SILENCE_MS;
   const request = new AbortController();
-  const unlink = onAbort(signal, () => request.abort());
+  const unlisten = onAbort(signal, () => request.abort());
   let turn: Remote<Turn> | undefined;
   let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
 
@@ -120,19 +132,18 @@ export async function askModel(link: Link, asked: ModelRequest): Promise<TurnRes
   }
 
   try {
-    const response = await unlessSilent(link.refreshingAfter(respond(link, asked, request.signal)));
+    const responded = respond(connection, asked, request.signal);
+    const response = await unlessSilent(connection.refreshingAfter(responded));
     if (!response) {
       return undefined;
     }
-    if (response.status === 204 && !link.options.model) {
+    if (response.status === 204 && !connection.options.model) {
       return SILENCE;
     }
     reader = response.body?.getReader();
-    turn = await startTurn(link, context);
+    turn = await startTurn(connection, context);
     while (reader) {
-      const chunk = await unlessSilent(
-        reader.read().catch((cause) => Promise.reject(offline(cause))),
-      );
+      const chunk = await unlessSilent(reader.read().catch(throwOffline));
       if (!chunk || chunk.done) {
         break;
       }
@@ -145,7 +156,7 @@ export async function askModel(link: Link, asked: ModelRequest): Promise<TurnRes
     }
     return result;
   } finally {
-    unlink();
+    unlisten();
     reader?.cancel().catch(ignore);
     Promise.resolve(turn?.dispose()).catch(ignore);
   }

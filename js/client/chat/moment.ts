@@ -1,6 +1,6 @@
 // The date and time, for a model, which has no clock. They go into the history, before a message:
-// in the system prompt they would spoil the provider's cache and its thinking blocks. They are not
-// labelled data, since a small model copies the "OK." that follows it in place of an answer.
+// in the system prompt they would spoil the provider's cache and its thinking blocks. They are
+// plain text, since labelled data is followed by an "OK." that a small model would copy.
 import { parseJson, stringifyJson } from "../../core/json.js";
 import type { Message, UserInput } from "../../core/wire-types.js";
 import { MOMENT_MS } from "../limits.js";
@@ -36,8 +36,8 @@ export function localOffset(now = Date.now(), timeZone = localZone()): string {
 }
 
 /**
- * A small model copies rather than counts, so it is given tomorrow's date, and the time as a tool
- * takes it. Throws if the zone is not known.
+ * The line that tells the model the time. It includes tomorrow's date and an RFC 3339 time, since a
+ * small model can copy those but not work them out. Throws if the zone is not known.
  */
 export function momentOf(now: number, timeZone: string): { text: string } {
   const clock = clockOf(now, timeZone);

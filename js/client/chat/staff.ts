@@ -1,8 +1,8 @@
 // Sends the transcript to an endpoint that keeps it, and fetches what staff wrote. It polls only
 // while staff may be writing.
 import type { Outcome } from "../../core/types.js";
+import type { Connection } from "../connection.js";
 import { SENT_ENTRIES, SENT_LENGTH, STAFF_POLL_MAX_MS, STAFF_POLL_MIN_MS } from "../limits.js";
-import type { Link } from "../link.js";
 import type { Notebook } from "../notes.js";
 import type { ClientEvent, Standing } from "../types.js";
 import { ignore } from "../waiting.js";
@@ -10,12 +10,12 @@ import type { Conversation } from "./conversation.js";
 import { type Change, staffChanged, staffWrote } from "./state.js";
 
 /** What `POST /conversation` answers. */
-interface News extends Standing {
+interface StaffUpdate extends Standing {
   messages: { seq: number; text: string; by?: string }[];
 }
 
-export class StaffLine {
-  readonly #link: Link;
+export class StaffChannel {
+  readonly #connection: Connection;
   readonly #conversation: Conversation;
   readonly #notes: Notebook;
   /** A call has just reached staff, and the endpoint has yet to be sent the transcript. */
@@ -24,58 +24,60 @@ export class StaffLine {
   /** When either side last wrote, or else when the page was opened. */
   #activeAt = Date.now();
 
-  constructor(link: Link, conversation: Conversation, notes: Notebook) {
-    this.#link = link;
+  constructor(connection: Connection, conversation: Conversation, notes: Notebook) {
+    this.#connection = connection;
     this.#conversation = conversation;
     this.#notes = notes;
   }
 
   standing({ staff } = this.#conversation.read()): Standing {
-    const { conversation } = this.#link.session;
+    const { conversation } = this.#connection.session;
     const isHeld = Boolean(conversation && staff.isHeld);
-    const hasReached = isHeld || staff.sent !== undefined || this.#mustSend;
+    const hasReachedStaff = isHeld || staff.sent !== undefined || this.#mustSend;
     const isOpen = Boolean(conversation && (conversation.isOpen || staff.isOpen));
-    return { isKept: conversation?.keepsAll || hasReached, isOpen, isHeld };
+    return { isKept: conversation?.keepsAll || hasReachedStaff, isOpen, isHeld };
   }
 
-  /** A handover, or a call that waits for staff, brings its conversation along. */
+  /** After a handover, or a call that waits for staff, sends the transcript and starts polling. */
   note({ tool, status, confirmBy }: Outcome): void {
-    const link = this.#link;
+    const connection = this.#connection;
     const isHandover =
-      link.tool(tool)?.builtin === "handover" && ["done", "running", "unknown"].includes(status);
-    if (link.session.conversation && (isHandover || confirmBy === "staff")) {
-      link.session.conversation.isOpen = true;
+      connection.tool(tool)?.builtin === "handover" &&
+      ["done", "running", "unknown"].includes(status);
+    if (connection.session.conversation && (isHandover || confirmBy === "staff")) {
+      connection.session.conversation.isOpen = true;
       this.#mustSend = true;
       this.follow();
     }
   }
 
+  /** Polls while staff may write, less often as the chat grows quiet. */
   async follow(): Promise<void> {
-    const link = this.#link;
+    const connection = this.#connection;
     if (!this.#isFollowing) {
       this.#isFollowing = true;
       let polledAt = 0;
-      while (!link.closing.aborted && this.standing().isOpen) {
+      while (!connection.closing.aborted && this.standing().isOpen) {
         const pause = Math.min((Date.now() - this.#activeAt) / 20, STAFF_POLL_MAX_MS);
         if (!globalThis.document?.hidden && Date.now() >= polledAt + pause) {
           polledAt = Date.now();
           await this.catchUp();
         }
-        await link.pause(STAFF_POLL_MIN_MS);
+        await connection.pause(STAFF_POLL_MIN_MS);
       }
       this.#isFollowing = false;
     }
   }
 
-  /** Takes the messages that wait, if there may be any. It never rejects. */
+  /** Fetches staff's new messages, if there may be any. It never rejects. */
   async catchUp(): Promise<void> {
     await (this.standing().isOpen && this.sync().catch(ignore));
   }
 
-  /** Sends what is new and takes what has come, unless there can be neither. */
+  /** Sends the new transcript entries and fetches staff's messages, unless there can be neither. */
   async sync(): Promise<void> {
-    const link = this.#link;
-    const { session, storage } = link;
+    const connection = this.#connection;
+    const { session, storage } = connection;
     if (!session.conversation) {
       return;
     }
@@ -91,26 +93,22 @@ export class StaffLine {
       return;
     }
     const { token } = session;
-    const body = {
-      conversation: id,
-      from,
-      said,
-      heard: staff.received,
-      isRelayed: !link.options.model,
-    };
-    const news = await link.ask<News>("/conversation", { token, body });
-    const { isOpen, isHeld } = news;
+    const isRelayed = !connection.options.model;
+    const body = { conversation: id, from, said, heard: staff.received, isRelayed };
+    const update = await connection.ask<StaffUpdate>("/conversation", { token, body });
+    const { isOpen, isHeld } = update;
     session.conversation.isOpen = isOpen;
 
     // Most answers change nothing, and need no lock.
-    const hasWords = said[0] || news.messages[0] || this.#mustSend;
-    if (hasWords || isHeld !== staff.isHeld || isOpen !== staff.isOpen) {
+    const hasMessages = said[0] || update.messages[0] || this.#mustSend;
+    if (hasMessages || isHeld !== staff.isHeld || isOpen !== staff.isOpen) {
       this.#activeAt = Date.now();
       await storage.whileLocked(() => {
         // A conversation that was empty had no lasting id. Any other may have been reset meanwhile.
         const isSame = this.#conversation.read().id === id || !transcript[0];
         this.#mustSend &&= !isKept;
-        this.#take(token, news, isKept && news.isKept && isSame ? transcript.length : undefined);
+        const isStored = isKept && update.isKept && isSame;
+        this.#store(token, update, isStored ? transcript.length : undefined);
       });
       // Polling stops in a chat that has gone quiet, and a new message starts it again.
       void this.follow();
@@ -118,8 +116,8 @@ export class StaffLine {
   }
 
   /** Stores the endpoint's answer. `sent` is how many transcript entries it now has. */
-  #take(token: string, { isOpen, isHeld, messages }: News, sent: number | undefined): void {
-    const link = this.#link;
+  #store(token: string, { isOpen, isHeld, messages }: StaffUpdate, sent: number | undefined): void {
+    const connection = this.#connection;
     const { staff } = this.#conversation.read();
     const events: ClientEvent[] = isHeld === !staff.isHeld ? [{ type: "hold", isHeld }] : [];
     const changes: Change[] = [];
@@ -127,7 +125,7 @@ export class StaffLine {
       // Another tab, or another request of this one, may have brought it first.
       if (seq > (staff.received ?? 0)) {
         const entry = { type: "staff", ...message } as const;
-        changes.push(staffWrote(link.session, seq, entry));
+        changes.push(staffWrote(connection.session, seq, entry));
         events.push(entry);
       }
     }
@@ -138,7 +136,7 @@ export class StaffLine {
       this.#notes.addHandBack(transcript.filter(({ type }) => type !== "call").length);
     }
     for (const event of events) {
-      link.announce(event);
+      connection.announce(event);
     }
   }
 }

@@ -9,7 +9,7 @@ import type { Outcome } from "../../core/types.js";
 import { toVerdict } from "../../core/verdict.js";
 import type { Format, Message, UserInput } from "../../core/wire-types.js";
 import { hasEnded, type Job } from "../calls/job.js";
-import type { Session } from "../link.js";
+import type { Session } from "../connection.js";
 import { newKey } from "../storage.js";
 import type { StaffMessage, TranscriptEntry } from "../types.js";
 
@@ -65,7 +65,7 @@ export interface MutableState {
     declined: string[];
     /** The model is not asked again until the visitor writes or retries. */
     isStopped?: boolean | undefined;
-    /** Its last text broke off, and is replaced if the same is asked again. */
+    /** The model's last text broke off. It is removed from the transcript when the model retries. */
     hasFragment?: boolean | undefined;
   };
   waiting: WaitingJob[];
@@ -76,7 +76,7 @@ export interface MutableState {
     sent?: number | undefined;
     /** The number of the last message from staff. */
     received?: number | undefined;
-    /** As in `Standing`. */
+    /** These two are described at `Standing`. */
     isOpen?: boolean | undefined;
     isHeld?: boolean | undefined;
   };
@@ -120,7 +120,7 @@ export function exchangeStarts(history: Message[]): number[] {
   );
 }
 
-/** Takes up the calls that an earlier session left waiting. */
+/** Adds the calls that an earlier session left waiting, each only once. */
 export function inherit(state: MutableState, { inherited = [], token }: Session): void {
   for (const { key, tool } of inherited.filter(({ key }) => !state.inherited.includes(key))) {
     const verdict = toVerdict({ decision: "confirm", tool, run: "server", effect: "write" });
@@ -185,7 +185,7 @@ export const retried: Change = (state) => {
   }
 };
 
-/** Starts afresh, but for what the visitor has yet to hear from staff or of a write. */
+/** Empties the conversation. Waiting writes and staff's state carry over. */
 export const restarted: Change = (state) => {
   const { waiting, inherited, staff } = state;
   Object.assign(state, newState(), {
@@ -197,7 +197,7 @@ export const restarted: Change = (state) => {
 
 // What the model does.
 
-/** Text that the visitor chose to stop is no fragment, and stays. */
+/** `isFragment` is false for text that the visitor stopped, which a retry leaves in place. */
 export function modelWrote(text: string, isFragment: boolean): Change {
   return (state) => {
     state.transcript.push({ type: "assistant", text });
@@ -213,8 +213,9 @@ export const fragmentDropped: Change = (state) => {
 };
 
 interface EndedTurn extends Pick<MutableState["model"], "format" | "edition"> {
-  /** What the model was sent, which took in this many inputs of the inbox. */
+  /** What the model was sent. */
   sent: Message[];
+  /** How many entries of the inbox that included. */
   inputs: number;
   answer: Message[];
   jobs: TurnJob[];
@@ -249,7 +250,7 @@ export const outOfTurns: Change = (state) => {
 };
 
 /**
- * Leaves out all that the provider may just have refused, or it would refuse every later request
+ * Drops the latest exchange, which the provider has refused, or it would refuse every later request
  * too. The model still learns how each call ended, so that it repeats none.
  */
 export const providerRefused: Change = (state) => {

@@ -2,8 +2,8 @@
 // too long, and once more after a turn that holds nothing.
 import type { CheckContext } from "../../core/types.js";
 import type { Message, TurnEvent, TurnResult } from "../../core/wire-types.js";
+import type { Connection } from "../connection.js";
 import { ClientError, hasCode } from "../errors.js";
-import type { Link } from "../link.js";
 import { newKey } from "../storage.js";
 import type { ChatEvent } from "../types.js";
 import type { EventSink } from "./events.js";
@@ -12,8 +12,8 @@ import { askModel, dialectOf, SILENCE } from "./model.js";
 import { localZone, withMoment } from "./moment.js";
 import { type Change, fragmentDropped, modelWrote, providerRefused, type State } from "./state.js";
 
-interface Needs {
-  link: Link;
+interface TurnParts {
+  connection: Connection;
   reader: EventSink;
   context: CheckContext;
   read(): State;
@@ -29,8 +29,8 @@ export interface TakenTurn {
 }
 
 /** Asks once. Whatever text comes goes to the reader and the transcript, however the turn ends. */
-async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undefined> {
-  const { link, reader, context, read, edit } = needs;
+async function ask(parts: TurnParts, messages: Message[]): Promise<TakenTurn | undefined> {
+  const { connection, reader, context, read, edit } = parts;
   const { signal, emit } = reader;
   const { id: conversation, phase, reply } = read();
   const keys: string[] = [];
@@ -50,11 +50,11 @@ async function ask(needs: Needs, messages: Message[]): Promise<TakenTurn | undef
   // Until the visitor retries, a cut answer is in the history and the model goes on after it.
   if (reply.hasFragment && phase.name !== "cut") {
     edit(fragmentDropped);
-    link.announce({ type: "changed" });
+    connection.announce({ type: "changed" });
   }
 
   try {
-    const result = await askModel(link, { messages, conversation, context, signal, onEvent });
+    const result = await askModel(connection, { messages, conversation, context, signal, onEvent });
     // The end of a response may hold text that no event has reported.
     if (result && result.text.length > text.length) {
       onEvent({ type: "text", text: result.text.slice(text.length) });
@@ -73,10 +73,10 @@ function isEmpty({ status, text, calls }: TurnResult): boolean {
 }
 
 /** Undefined if the reply is stopped first. The caller adds the turn to the stored history. */
-export async function takeTurn(needs: Needs): Promise<TakenTurn | undefined> {
-  const { session } = needs.link;
-  const { format } = dialectOf(needs.link);
-  const state = needs.read();
+export async function takeTurn(parts: TurnParts): Promise<TakenTurn | undefined> {
+  const { session } = parts.connection;
+  const { format } = dialectOf(parts.connection);
+  const state = parts.read();
   // Only this copy is shortened, so that nothing is lost if the message is refused even alone.
   let history = await historyOf(session, format, state);
   let wasEmpty = false;
@@ -84,7 +84,7 @@ export async function takeTurn(needs: Needs): Promise<TakenTurn | undefined> {
   for (;;) {
     try {
       const inputs = withMoment(history, state.model.inbox, localZone());
-      const turn = await ask(needs, await withInputs(session, format, history, inputs));
+      const turn = await ask(parts, await withInputs(session, format, history, inputs));
       if (!turn || turn.result === SILENCE || !isEmpty(turn.result)) {
         return turn;
       }
@@ -103,7 +103,7 @@ export async function takeTurn(needs: Needs): Promise<TakenTurn | undefined> {
         shorter = await shortened(session, format, state, history, 0);
       }
       if (!shorter) {
-        needs.edit(providerRefused);
+        parts.edit(providerRefused);
         throw error;
       }
       history = shorter;

@@ -2,7 +2,7 @@
 import type { ResolvedTool } from "../../core/manifest.js";
 import type { Outcome } from "../../core/types.js";
 
-/** The call ended without taking effect, or may have. */
+/** The states of a call that ended and is not known to have taken effect. */
 export const UNDONE = [
   "denied",
   "invalid",

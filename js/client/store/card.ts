@@ -28,7 +28,7 @@ export interface Question
   tool: { askVisitor?: readonly string[] };
   /** The verdict on edited arguments, at the stage "confirmed". */
   check(argumentsText: string): CardVerdict | Promise<CardVerdict>;
-  /** Hears of each edit, so that it can outlast a reload. */
+  /** Called with each edit, so that it can outlast a reload. */
   keep?(argumentsText: string): void;
   /** Why an earlier answer was refused. */
   problems?: readonly Problem[];
@@ -50,7 +50,7 @@ export interface CardSnapshot {
   previewed: string;
   /** Why the preview reads differently: a record `changed`, or an edit `updated` it. */
   news: { cause: "changed" | "updated"; before: Preview | undefined } | undefined;
-  /** The preview changed under the visitor's finger, and a press is ignored while they read it. */
+  /** The preview has just changed, so a press on Confirm is ignored for `READING_MS`. */
   isReading: boolean;
   choices: Choices | undefined;
   escalation: readonly Problem[] | undefined;
@@ -65,7 +65,7 @@ export interface Edit {
 
 const UNCHECKED: Problem = { code: "unchecked", path: "", message: "It could not be checked." };
 
-function readsAlike(one: Preview | undefined, other: Preview | undefined): boolean {
+function hasSameLines(one: Preview | undefined, other: Preview | undefined): boolean {
   return stringifyJson(one?.lines ?? []) === stringifyJson(other?.lines ?? []);
 }
 
@@ -108,7 +108,7 @@ export class CardStore<Request extends Question = Question> extends Observable<C
     }
   }
 
-  /** Takes other arguments, and checks them. Without a pause, it resolves once that is done. */
+  /** Replaces the arguments, and checks them. Without a pause, it resolves once that is done. */
   async edit(text: string, { mistakes = [], pauseMs }: Edit = {}): Promise<void> {
     if (this.snapshot.status === "closed") {
       return;
@@ -133,7 +133,7 @@ export class CardStore<Request extends Question = Question> extends Observable<C
       const checking: Promise<void> = (async () => this.request.check(text))()
         .catch((): CardVerdict => ({ decision: "deny", problems: [] }))
         // A slow answer must not replace that of a later edit.
-        .then((verdict) => (this.#checking === checking ? this.#take(verdict) : undefined));
+        .then((verdict) => (this.#checking === checking ? this.#applyVerdict(verdict) : undefined));
       this.#checking = checking;
       this.set({ status: status === "unchecked" ? status : "checking" });
     }
@@ -142,7 +142,7 @@ export class CardStore<Request extends Question = Question> extends Observable<C
 
   /**
    * Confirms the present text once it has passed its check, if its preview still reads as `seen`.
-   * Otherwise it answers what the visitor must look at. `isPress` is false for the page's own code.
+   * Otherwise it returns what the visitor must look at. `isPress` is false for the page's own code.
    */
   async confirm(
     seen: Preview | undefined,
@@ -159,7 +159,7 @@ export class CardStore<Request extends Question = Question> extends Observable<C
     if (this.snapshot.text !== text || status !== "accepted") {
       return status === "refused" ? "problems" : undefined;
     }
-    if (!readsAlike(seen, preview)) {
+    if (!hasSameLines(seen, preview)) {
       this.#allowReading();
       return "preview";
     }
@@ -179,16 +179,16 @@ export class CardStore<Request extends Question = Question> extends Observable<C
     this.set({ status: "closed" });
   }
 
-  #take(verdict: CardVerdict): void {
+  #applyVerdict(verdict: CardVerdict): void {
     const { request, snapshot } = this;
     const { text } = snapshot;
     const isDenied = verdict.decision === "deny";
     const refusal = verdict.problems.length > 0 ? verdict.problems : [UNCHECKED];
     const problems = [...this.#mistakes, ...(isDenied ? refusal : [])];
-    // The server's reasons stand until the values change. They do not block: time may cure them.
+    // The server's reasons stand until the values change. They do not block: a retry may pass.
     const earlier = text === request.arguments.trim() ? (request.problems ?? []) : [];
     const preview = this.#mistakes.length === 0 ? verdict.preview : undefined;
-    const isNews = preview && !readsAlike(preview, snapshot.preview);
+    const isNews = preview && !hasSameLines(preview, snapshot.preview);
     this.#checking = undefined;
     this.set({
       status: problems.length === 0 ? "accepted" : "refused",

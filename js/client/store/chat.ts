@@ -50,7 +50,7 @@ export const FIRST_SNAPSHOT: ChatSnapshot = {
   isHeld: false,
 };
 
-/** The reason of an interruption that the visitor asked for, rather than made by writing on. */
+/** The abort reason when the visitor presses Stop. A new message aborts with none. */
 const STOPPED = new Error("The visitor stopped the reply.");
 
 const countSent = (log: Log) => log.filter(({ type }) => type === "user").length;
@@ -82,14 +82,14 @@ export class ChatStore extends Observable<ChatSnapshot> {
     this.#options = options;
   }
 
-  /** Takes up what is pending, such as a card from before a reload. */
+  /** Goes on with what is pending, such as a card from before a reload. */
   resume(): Promise<void> {
     const { signal } = this.#interruption;
     return this.#work(async (client) => {
       try {
         await (this.#log.length > 0 && this.#play(client, client.resume({ signal }), signal));
       } catch (error) {
-        // Nobody asked for this, so another tab doing it is worth a word only if it has a card.
+        // The visitor did not ask for this, so another tab's lock is shown only if a card waits.
         if (!hasCode(error, "other_tab") || this.#awaitsVisitor()) {
           throw error;
         }
@@ -130,7 +130,7 @@ export class ChatStore extends Observable<ChatSnapshot> {
     });
     if (!isKept) {
       this.#outbox.delete(message);
-      // It was written after any other that came back, and before whatever has been typed since.
+      // The text returns to the draft: after another that was returned, but before new typing.
       const texts = [text, this.snapshot.draft].filter(Boolean);
       this.setDraft((this.#isReturned ? texts.reverse() : texts).join("\n"));
       this.#isReturned = true;
@@ -184,7 +184,7 @@ export class ChatStore extends Observable<ChatSnapshot> {
     this.set({ draft });
   }
 
-  /** Puts a card to the visitor, after any that is already open. */
+  /** Shows a card, after any that is already open. */
   ask(request: Question): Promise<CardAnswer> {
     const card = new CardStore(request);
     this.#cards.add(card);
@@ -218,7 +218,7 @@ export class ChatStore extends Observable<ChatSnapshot> {
     }
   }
 
-  /** As for a reload, an open card stays stored for the next client. */
+  /** Closes the client. An open card stays stored for the next one, as after a reload. */
   close(): void {
     this.#closing.abort();
     if (this.#options.isBorrowed) {
@@ -293,7 +293,7 @@ export class ChatStore extends Observable<ChatSnapshot> {
       if (isElsewhere && !this.#awaitsVisitor() && !this.#isReturned) {
         this.#error = undefined;
       } else if (!isElsewhere && this.#awaitsVisitor()) {
-        // Another tab has put up a card. The error that this meets offers to take it over.
+        // Another tab shows a card. Resuming fails with `other_tab`, which offers "Try again".
         this.resume();
       }
     });

@@ -1,6 +1,6 @@
 // What a chat shows, in the order in which it shows it. That is the transcript's order, but for
-// receipts: one for a write that did not happen comes after whatever the model then says, and one
-// that was long in coming stands where the conversation had got to.
+// receipts. That of a write which did not happen comes after the model's reply. That of a call
+// which ended later, as after an approval, follows the last message before it ended.
 import { stringifyJson } from "../../core/json.js";
 import type { ResolvedTool, Title } from "../../core/manifest.js";
 import type { Outcome, Preview } from "../../core/types.js";
@@ -14,7 +14,7 @@ export interface MessageEntry {
   id: number;
   text: string;
   by?: string;
-  /** The client has yet to take it. */
+  /** The client has not stored it yet. */
   isUnsent?: boolean;
   isStreaming?: boolean;
   /** The titles and addresses of the passages that were found for this answer. */
@@ -56,29 +56,24 @@ function receiptOf(call: CallEntry, notes: Notes): CallEntry["receipt"] {
   }
   const isQuiet =
     tool?.confirm === "none" &&
-    // The model calls built-ins such as `unanswered` for its own sake.
+    // Built-ins such as `unanswered` are the model's own business, and need no receipt.
     (tool.effect === "read" || (tool.builtin && !isUndone(call)));
   if (isQuiet || !outcome || state === "visitor" || outcome.problems?.[0]?.code === "repeat") {
     return undefined;
   }
-  const stands = state !== "declined" && state !== "expired";
-  return { at, agreed: stands ? agreed : undefined, hasEnded: true };
+  const isWithdrawn = state === "declined" || state === "expired";
+  return { at, agreed: isWithdrawn ? undefined : agreed, hasEnded: true };
 }
 
 /**
- * Whether a call that did not happen is the model's last word on it. If the model tried again, and
- * was wrong only in the details or refused for the same reason, the call loses its receipt too.
+ * Whether a denied call was only a first try: the model called the tool again, after a mistake in
+ * the arguments or to be refused for the same reason. It then needs no receipt of its own.
  */
-function isLastTry(call: CallEntry, later: Entry[]): boolean {
-  const tries = later.filter((next): next is CallEntry => Object(next).name === call.name);
+function isSuperseded(call: CallEntry, retries: CallEntry[]): boolean {
   const reason = (each: CallEntry) => stringifyJson([each.state, each.outcome?.problems ?? null]);
-  const isSlip = (next: CallEntry) =>
-    ["invalid", "truncated"].includes(call.state) || reason(next) === reason(call);
-  if (call.outcome?.status === "denied" && !call.receipt?.agreed && tries.some(isSlip)) {
-    call.receipt = undefined;
-    return false;
-  }
-  return tries.every(isUndone);
+  const supersedes = (retry: CallEntry) =>
+    ["invalid", "truncated"].includes(call.state) || reason(retry) === reason(call);
+  return call.outcome?.status === "denied" && !call.receipt?.agreed && retries.some(supersedes);
 }
 
 /** `exchanges` has the entries that follow each of the visitor's messages. */
@@ -90,9 +85,17 @@ function placeReceipts(exchanges: Entry[][], notes: Notes): Entry[] {
         return true;
       }
       const endedIn = Math.min(notes.calls[entry.id]?.exchange ?? 0, exchanges.length - 1);
-      const moves =
-        endedIn > number || (isUndone(entry) && isLastTry(entry, entries.slice(index + 1)));
-      return !(moves && moved[Math.max(endedIn, number)]?.push(entry));
+      const retries = entries
+        .slice(index + 1)
+        .filter((next): next is CallEntry => Object(next).name === entry.name);
+      const isLate = endedIn > number;
+      if (!isLate && isSuperseded(entry, retries)) {
+        entry.receipt = undefined;
+      } else if (isLate || [entry, ...retries].every(isUndone)) {
+        moved[Math.max(endedIn, number)]?.push(entry);
+        return false;
+      }
+      return true;
     });
     const end = staying.findLastIndex(({ type }) => type !== "staff" && type !== "handBack") + 1;
     return staying.toSpliced(end, 0, ...(moved[number] ?? []));

@@ -7,7 +7,7 @@ export class Observable<Snapshot> {
     this.snapshot = first;
   }
 
-  /** Calls `listener` after each change. Answers a function that ends the subscription. */
+  /** Calls `listener` after each change. Returns a function that ends the subscription. */
   subscribe(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);

@@ -8,9 +8,7 @@ export interface CallOptions {
   messages: ModelMessage[];
 }
 
-/**
- * False if the call needs no approval, its outcome if it waits for one, and true once it has one.
- */
+/** False if the call needs no approval, its outcome if it waits for one, true once it has one. */
 export type ApprovalCheck = (input: unknown, place: CallOptions) => Promise<Outcome | boolean>;
 
 /** The approval check of each tool that `createToolSet` made. */

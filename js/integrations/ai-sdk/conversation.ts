@@ -30,15 +30,13 @@ const ROUNDED: Problem = {
   message: "A whole number above 9007199254740991 may have lost digits on its way here.",
 };
 
-/** The SDK reads arguments with `JSON.parse`. */
+/** Whether a number may have lost digits when the SDK read the arguments with `JSON.parse`. */
 function holdsRounded(value: unknown): boolean {
   const isNested = typeof value === "object" && value !== null;
   return isNested ? Object.values(value).some(holdsRounded) : mayBeRounded(value);
 }
 
-/**
- * AI SDK 6 tells the model an error's `message`, and 7 its `toString()`. This makes them the same.
- */
+/** AI SDK 6 tells the model an error's `message`, and 7 its `toString()`. This makes them equal. */
 export function withBareMessage(error: Error): Error {
   return Object.defineProperty(error, "toString", { value: () => error.message });
 }
@@ -103,10 +101,7 @@ export class Conversation {
     return this.#ifKnown(() => this.parts.calls.outcome(this.requester, key));
   }
 
-  /**
-   * Replaces an exception with a public one, since the SDK gives its message to the model and the
-   * page.
-   */
+  /** Hides an exception's details, since the SDK gives its message to the model and the page. */
   async #withPublicErrors<T>(action: () => Promise<T>): Promise<T> {
     try {
       return await action();
@@ -125,7 +120,7 @@ export class Conversation {
 /** The conversation of each tool that `createToolSet` made. */
 export const CONVERSATIONS = new WeakMap<object, Conversation>();
 
-/** A set may hold the application's own tools as well. */
+/** The conversation of a tool set, which may hold the application's own tools as well. */
 export function conversationOf(tools: ToolSet): Conversation | undefined {
   return Object.values(tools)
     .map((tool) => CONVERSATIONS.get(tool))

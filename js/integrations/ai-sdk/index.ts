@@ -1,5 +1,4 @@
-// The `callgate/ai-sdk` entry: an endpoint's tools for the AI SDK's `streamText` and
-// `generateText`.
+// The `callgate/ai-sdk` entry: an endpoint's tools for `streamText` and `generateText`.
 export { toolApproval } from "./approval.js";
 export { lateOutcomes } from "./late-outcomes.js";
 export { repairToolCall } from "./repair.js";

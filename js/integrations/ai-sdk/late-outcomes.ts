@@ -1,4 +1,5 @@
 import type { ModelMessage, ToolSet } from "ai";
+import { hasEnded } from "../../client/calls/job.js";
 import { waitsForVisitor } from "../../core/life.js";
 import { conversationOf } from "./conversation.js";
 import { partsOf } from "./history.js";
@@ -42,7 +43,7 @@ export async function lateOutcomes(
     const label = `outcome of the pending call ${key}`;
     const found = known.includes(label) ? undefined : await conversation.outcome(key);
     const outcome = found && waitsForVisitor(found) ? await conversation.withdraw(found) : found;
-    if (outcome && outcome.status !== "running" && outcome.status !== "needs_confirmation") {
+    if (outcome && hasEnded(outcome)) {
       const { tool, status, result, problems } = outcome;
       const content = conversation.parts.gate.labelled(label, { tool, status, result, problems });
       late.push({ role: "user", content });

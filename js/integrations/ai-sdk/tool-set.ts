@@ -29,9 +29,9 @@ export interface ToolSetOptions extends Identity {
   visitorInput?: Readonly<Record<string, object>>;
   /** By tool call id, the id of the preview that was approved, if not the one of `onApproval`. */
   previews?: Readonly<Record<string, string>>;
-  /** Hears each call that is about to be put to the visitor, with its `preview` and `choices`. */
+  /** Called before the visitor is asked about a call, with its `preview` and `choices`. */
   onApproval?: (outcome: Outcome, call: { toolCallId: string }) => void;
-  /** Hears each outcome, with the `display` that stays out of the conversation. */
+  /** Called with each outcome, including the `display` that stays out of the conversation. */
   onOutcome?: (outcome: Outcome, call: { toolCallId: string }) => void;
 }
 
@@ -73,7 +73,7 @@ function outputOf(parts: CarrierParts, outcome: Outcome): unknown {
 
 function toolMaker(conversation: Conversation, options: ToolSetOptions): (offer: Offer) => Tool {
   const { parts } = conversation;
-  // The SDK starts a turn's calls all at once.
+  // The SDK starts a turn's calls all at once, but writes must run in order.
   const inOrder = createQueue();
 
   function notify(name: "onOutcome" | "onApproval", outcome: Outcome, toolCallId: string): void {

@@ -22,7 +22,7 @@ export type * from "./types.js";
 const GETTERS = ["identity", "headers"];
 
 /** Options whose callbacks and getters are those of the latest render, whenever they are used. */
-function following(latest: { current: ClientOptions }): ClientOptions {
+function liveOptions(latest: { current: ClientOptions }): ClientOptions {
   const follow = (read: () => object | undefined, getters: string[]) => {
     const names = new Set([...Object.keys(read() ?? {}), ...getters]);
     const members = [...names].map((name) => {
@@ -100,7 +100,7 @@ export function useCallgate(options: ClientOptions): ChatState & ChatActions {
   });
 
   const place = `${options.endpoint} ${options.storageKey}`;
-  const chat = useMemo(() => chatOf(() => following(latest)), [place]);
+  const chat = useMemo(() => chatOf(() => liveOptions(latest)), [place]);
   const snapshot = useSyncExternalStore(chat.subscribe, chat.read, () => FIRST_SNAPSHOT);
   const state = useMemo(() => stateOf(snapshot), [snapshot]);
 

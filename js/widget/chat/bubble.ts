@@ -2,7 +2,7 @@
 // and is modal; elsewhere the page stays usable beside it.
 
 import type { Language } from "../../wording/language.js";
-import { button, element, icon, nameButton } from "../dom.js";
+import { button, element, icon, nameButton, singleClick } from "../dom.js";
 
 /** The same query is in chat.css. */
 const SMALL_SCREEN = "(max-width: 480px), (max-height: 480px)";
@@ -17,7 +17,7 @@ export class Bubble {
   constructor(onToggle: (open: boolean) => void) {
     this.launcher = button(
       { class: "launcher", part: "launcher", "aria-controls": "dialog", "aria-expanded": "false" },
-      (event) => event.detail > 1 || onToggle(!this.dialog.open),
+      singleClick(() => onToggle(!this.dialog.open)),
       element("slot", { name: "launcher" }, icon("chat")),
       icon("close"),
     );

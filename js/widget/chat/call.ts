@@ -38,8 +38,8 @@ const ICONS: Record<CallState, IconName> = {
   unknown: "alert",
 };
 
-/** The states for which an owner may have a sentence of their own, and its name. */
-const STAGES: Partial<Record<CallState, "running" | "done">> = {
+/** For each state, the key in `ToolLabels` of the owner's own sentence. */
+const LABEL_KEYS: Partial<Record<CallState, "running" | "done">> = {
   preparing: "running",
   running: "running",
   done: "done",
@@ -47,8 +47,8 @@ const STAGES: Partial<Record<CallState, "running" | "done">> = {
   unreachable: "done",
 };
 
-/** The states whose own words do not say that nothing was done. */
-const UNSAID: CallState[] = ["denied", "failed", "rejected"];
+/** A receipt in these states adds "Nothing was done", which their own words do not say. */
+const NOTHING_DONE: CallState[] = ["denied", "failed", "rejected"];
 
 function linesOf(shown: Pick<Preview, "lines"> | undefined, { language, links }: LogContext) {
   const reader = { language: language.requested, origin: location.origin, links: links.origins };
@@ -58,8 +58,8 @@ function linesOf(shown: Pick<Preview, "lines"> | undefined, { language, links }:
 
 function statusLine({ tool, title, state }: CallEntry, wording: Wording): HTMLElement {
   const { language } = wording;
-  const stage = STAGES[state];
-  const sentence = stage && wording.state(stage);
+  const labelKey = LABEL_KEYS[state];
+  const sentence = labelKey && wording.state(labelKey);
   // A name that the manifest lacks is the model's invention, and is not one of the site's actions.
   const name = tool || title ? wording.name() : language.say("call.unnamed");
   const words = sentence
@@ -82,7 +82,7 @@ function receiptNode(call: CallEntry, wording: Wording, context: LogContext): HT
   const { state, receipt, outcome } = call;
   const problems = receipt?.hasEnded ? (outcome?.problems ?? []) : [];
   const sentences = new Set(problems.flatMap((problem) => wording.reason(problem) ?? []));
-  if (UNSAID.includes(state)) {
+  if (NOTHING_DONE.includes(state)) {
     sentences.add(language.say("receipt.nothing"));
   } else if (outcome?.repeated && (state === "done" || !receipt?.hasEnded)) {
     sentences.add(language.say("receipt.repeated"));

@@ -1,12 +1,12 @@
 // Where the visitor writes.
 
 import type { Language } from "../../wording/language.js";
-import { button, element, icon, nameButton } from "../dom.js";
+import { button, element, icon, nameButton, singleClick } from "../dom.js";
 
 export interface ComposerActions {
   send(text: string): void;
   stop(): void;
-  /** Hears each change of the text that the visitor makes. */
+  /** Called whenever the visitor changes the text. */
   write(text: string): void;
 }
 
@@ -21,8 +21,7 @@ export class Composer {
   constructor(actions: ComposerActions) {
     this.#actions = actions;
     // Stop takes the place of Send, where the second half of a double click would land on it.
-    const stop = (event: MouseEvent) => event.detail > 1 || actions.stop();
-    this.#stopButton = button({ part: "stop" }, stop, icon("stop"));
+    this.#stopButton = button({ part: "stop" }, singleClick(actions.stop), icon("stop"));
     this.node.append(this.input, this.#sendButton, this.#stopButton);
     this.#update();
 
@@ -40,7 +39,7 @@ export class Composer {
     });
   }
 
-  /** Sends what is written, and answers whether there was anything. */
+  /** Sends what is written, and returns whether there was anything. */
   submit(): boolean {
     const text = this.input.value.trim();
     if (text) {

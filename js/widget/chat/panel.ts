@@ -4,10 +4,10 @@
 import type { Standing } from "../../client/types.js";
 import type { Messages } from "../../wording/en.js";
 import type { Language } from "../../wording/language.js";
-import { button, element, icon, nameButton } from "../dom.js";
+import { button, element, icon, nameButton, singleClick } from "../dom.js";
 import { Composer, type ComposerActions } from "./composer.js";
 
-/** A view this close to the end follows what is added. */
+/** A conversation that is scrolled this close to its end keeps up with new messages. */
 const NEAR_END_PIXELS = 40;
 
 /** Room for a card's buttons and status, which stay at the bottom of the view. */
@@ -166,7 +166,7 @@ export class Panel {
       : (this.#ownNotice ?? language.say("chat.notice"));
     const text = isKept ? `${who}\n${language.say("chat.kept")}` : who;
     this.#standing = standing;
-    // A screen reader would read it again.
+    // Setting the same text would make a screen reader read it again.
     if (this.#notice.textContent !== text) {
       this.#notice.textContent = text;
     }
@@ -220,7 +220,7 @@ export class Panel {
   scrollToEnd(): void {
     this.#followsEnd = true;
     this.#scroller.scrollTop = this.#scroller.scrollHeight;
-    // That is upwards if a card has just gone, and must not pass for the visitor's scrolling up.
+    // If a card has just gone, this scrolls up, which must not count as the visitor's doing so.
     this.#lastTop = this.#scroller.scrollTop;
   }
 
@@ -234,14 +234,12 @@ export class Panel {
     }
   }
 
-  /** For a button that disappears when pressed, which would drop the focus. A double click is one press. */
+  /** The click handler of a button that disappears when pressed, which would drop the focus. */
   #refocusing(action: () => void): (event: MouseEvent) => void {
-    return ({ detail }) => {
-      if (detail <= 1) {
-        this.focus();
-        action();
-      }
-    };
+    return singleClick(() => {
+      this.focus();
+      action();
+    });
   }
 
   /** The `scrollTop` that shows the card's top, or more if a field that must be typed needs it. */

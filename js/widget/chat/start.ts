@@ -68,7 +68,7 @@ async function fetchModule({ wasm = defaultSource(), worker }: ClientOptions): P
   }
 }
 
-/** Starts the downloads, which need no session. A failure is met again by whoever needs the file. */
+/** Starts the downloads, which need no session. A failure is reported on first use. */
 export function preload(chat: ChatElement): void {
   if (!preloaded.has(chat)) {
     preloaded.add(chat);

@@ -10,14 +10,14 @@ import { Log } from "./log.js";
 import type { Panel } from "./panel.js";
 import { writeFlag } from "./storage.js";
 
-/** Text that is arriving, or a call at work, says enough that the assistant is busy. */
+/** Streaming text or a spinner already shows that the assistant is busy, so the dots are hidden. */
 function showsActivity(entry: Entry): boolean {
   return entry.type === "call"
     ? entry.state === "preparing" || entry.state === "running"
     : entry.type === "assistant" && entry.isStreaming === true;
 }
 
-/** Answers a function that draws everything again, as when the language has changed. */
+/** Returns a function that draws everything again, as when the language has changed. */
 export function drawChat(
   store: ChatStore,
   chat: HTMLElement & { labels: Labels | undefined },

@@ -41,7 +41,7 @@ export function chosenTags({ unions }: Shape, shapes: Shapes): Map<string, strin
   return tags;
 }
 
-/** The label of the list of branches, and of each. `pattern` is the place of the union. */
+/** The label of the list of branches, and of each. `pattern` is the union's JSON Pointer. */
 export function nameBranches(
   union: Union,
   pattern: string,

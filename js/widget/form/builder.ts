@@ -17,7 +17,7 @@ import { containerKind, isForbidden, itemSchemas, onlyChoice, plainText, Shapes 
 import { unionField } from "./union.js";
 
 /** Up to this many empty optional fields stay in view; more are folded away. */
-const UNFOLDED = 2;
+const MAX_UNFOLDED = 2;
 
 export interface BuilderOptions {
   outline: Outline;
@@ -141,16 +141,17 @@ export class FormBuilder {
       .filter((member) => member.value || !isFixed(member));
 
     const tags = chosenTags(shape, this.#shapes);
+    // The list of branches already shows such a member, so it gets no input.
     const isSettled = ({ name, value, role }: Place) =>
       tags.has(name) && (value ? plainText(value) === tags.get(name) : role === "optional");
-    const isSpare = (member: Place) =>
+    const isEmptyOptional = (member: Place) =>
       !isSettled(member) &&
       member.role === "optional" &&
       !member.value &&
       !member.isPrivate &&
       !this.#offersAt(member) &&
       !shape.alternatives.includes(member.name);
-    const spare = places.filter(isSpare);
+    const empty = places.filter(isEmptyOptional);
     const draw = (member: Place) => {
       if (!isSettled(member)) {
         return this.#member(member, members);
@@ -169,7 +170,7 @@ export class FormBuilder {
       (lacksAlternative && shape.alternatives.includes(member.name)) ||
       (!isFixed(member) && this.#offersAt(member));
     const folded = places.filter((member) =>
-      fold ? !isAsked(member) : spare.length > UNFOLDED && spare.includes(member),
+      fold ? !isAsked(member) : empty.length > MAX_UNFOLDED && empty.includes(member),
     );
 
     const content: Child[] = places.filter((member) => !folded.includes(member)).map(draw);
@@ -183,8 +184,7 @@ export class FormBuilder {
     return this.#groups.group(place, content, {
       children: () => members,
       write(texts) {
-        // Members keep the order in which the model wrote them, followed by any that the visitor
-        // added.
+        // Members keep the model's order, followed by any that the visitor added.
         const names = [...new Set([...given.keys(), ...texts.keys()])].filter((name) =>
           texts.has(name),
         );

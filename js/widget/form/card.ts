@@ -8,7 +8,7 @@ import lineStyles from "../../wording/lines.css";
 import { renderLines } from "../../wording/lines.js";
 import { formatPreview } from "../../wording/preview.js";
 import { type Labels, Wording } from "../../wording/tool.js";
-import { button, element, icon } from "../dom.js";
+import { button, element, icon, singleClick } from "../dom.js";
 import { FINISHED_PAUSE_MS, TYPING_PAUSE_MS } from "../limits.js";
 import cardStyles from "../styles/card.css";
 import recordStyles from "../styles/records.css";
@@ -35,7 +35,7 @@ export interface CardOptions {
   signal: AbortSignal;
 }
 
-/** A client's request has the outline, even where the core is in a worker. One made by hand has not. */
+/** A client's request brings its outline. For one made by hand, the page's core works it out. */
 export async function outlineFor(request: CardRequest): Promise<Outline> {
   return request.outline?.() ?? outlineOf(await lastCore(), request.tool.inputSchema);
 }
@@ -106,7 +106,7 @@ export class Card {
     }
   }
 
-  /** The first input that is for the visitor alone to fill in, or the first such that is empty. */
+  /** The first empty `askVisitor` field, or else the first. */
   get typedInput(): HTMLElement | undefined {
     const fields = this.#typedFields();
     return (fields.find((field) => field.read() === undefined) ?? fields[0])?.node;
@@ -152,7 +152,7 @@ export class Card {
         this.#retryButton,
         button(
           { class: "secondary", part: "decline" },
-          (event) => event.detail > 1 || store.decline(),
+          singleClick(() => store.decline()),
           language.say("card.decline"),
         ),
         this.#confirmButton,
@@ -171,7 +171,8 @@ export class Card {
       const isPicked = (target as Element).matches("select, [type=radio], [type=checkbox]");
       this.#edit(isPicked ? 0 : this.#isTyped(target) ? FINISHED_PAUSE_MS : TYPING_PAUSE_MS);
     });
-    // Not at once: a click may have begun, and the verdict could move what it is aimed at.
+    // Leaving an `askVisitor` field checks it, after a short pause: a click may have begun, and the
+    // verdict could move its target.
     this.node.addEventListener("change", ({ target }) => {
       if (this.#isTyped(target) && this.#store.snapshot.status === "checking") {
         this.#edit(TYPING_PAUSE_MS);
@@ -242,7 +243,7 @@ export class Card {
     this.#confirmButton.setAttribute("aria-disabled", String(isGrey));
   }
 
-  /** Answers the first field that has a problem. */
+  /** Returns the first field that has a problem. */
   #showProblems(): Field | undefined {
     const { request, snapshot } = this.#store;
     // The call passed its check with these choices, so a value that is not among them has just gone.

@@ -30,11 +30,12 @@ export interface ControlOptions {
 }
 
 /** Longer text gets an input that wraps. */
-const ONE_LINE = 32;
+const ONE_LINE_LENGTH = 32;
 
 /** Text that may be longer than this is prose, which may need line breaks. */
-const PROSE = 255;
+const PROSE_LENGTH = 255;
 
+/** The `autocomplete` and `type` of an input, by its property's name. */
 const PURPOSES: [RegExp, { autocomplete: string; type?: string }][] = [
   [/e_?mail(_?address)?$/i, { autocomplete: "email", type: "email" }],
   [/(phone|^mobile|^tel)(_?number)?$/i, { autocomplete: "tel", type: "tel" }],
@@ -90,8 +91,7 @@ export function jsonControl(value: Piece | undefined): Control {
         JSON.parse(text);
         return text;
       } catch {
-        // Text that is not JSON is sent as one string, so that it cannot alter the members around
-        // it.
+        // Text that is not JSON is sent as one string, so that it cannot alter other members.
         return text ? JSON.stringify(text) : undefined;
       }
     },
@@ -191,11 +191,12 @@ function stringControl({ name, shape, value, wording }: ControlOptions): Control
   const input = element("input", { type, ...shared, value: text });
 
   // An input quietly drops what it cannot hold: line breaks, or the spaces around an address.
-  const isProse = type === "text" && (Number(maxLength) > PROSE || text.length > ONE_LINE);
+  const isProse =
+    type === "text" && (Number(maxLength) > PROSE_LENGTH || text.length > ONE_LINE_LENGTH);
   const fits = input.value === text && !isProse;
   const inputmode = type !== "date" && type;
   // For browsers that cannot size a text area by its content.
-  const rows = Math.ceil(text.length / ONE_LINE) + text.split("\n").length - 1 || 2;
+  const rows = Math.ceil(text.length / ONE_LINE_LENGTH) + text.split("\n").length - 1 || 2;
   const node = fits
     ? input
     : element("textarea", { ...shared, inputmode, rows: String(rows) }, text);

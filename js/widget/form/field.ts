@@ -9,8 +9,9 @@ import type { Shape } from "./shape.js";
 
 /** Where a value stands in the arguments, and what is known of it. */
 export interface Place {
-  /** Its name in the parent, and its pointer with `*` for each item. */
+  /** Its name in the parent. */
   name: string;
+  /** Its JSON Pointer, with `*` for each item. */
   pattern: string;
   depth: number;
   label: string;
@@ -36,7 +37,7 @@ export interface Field {
   mistake?(): Mistake | undefined;
   showProblem(text: string): void;
   focus(): void;
-  /** Whether the visitor has yet to get to it, so that it is too early to call it missing. */
+  /** Whether it is empty and untouched, so that it is too early to report it as missing. */
   isUnvisited(): boolean;
 }
 
@@ -70,7 +71,7 @@ export function captionOf({ label, role, shape }: Place, language: Language): Ch
   ];
 }
 
-/** Whether some of what will be sent is out of sight, however few characters it has. */
+/** Whether a one-line input is too narrow to show all its text. */
 function isClipped(input: Control["node"]): boolean {
   const isOneLine = ["text", "email", "url", "tel"].includes(input.type);
   return isOneLine && input.scrollWidth > input.clientWidth + 1;

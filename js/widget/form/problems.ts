@@ -85,7 +85,7 @@ function unfold(node: Element): void {
 
 /**
  * Shows the problems and clears all others. Unless `marksAll`, a field that the visitor has not
- * reached yet is not marked. Answers the first field that has a problem.
+ * reached yet is not marked. Returns the first field that has a problem.
  */
 export function showProblems(
   root: Field,

@@ -1,4 +1,4 @@
-// What a card is asked, and what it answers.
+// The types of `<callgate-confirm>.confirm`.
 import type { Question } from "../../client/store/card.js";
 import type { Effect, Title } from "../../core/manifest.js";
 import type { Outline } from "../../core/outline.js";

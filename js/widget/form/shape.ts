@@ -44,7 +44,7 @@ interface Branch {
 }
 
 /** How the JSON text of each format begins, for the formats that have an input of their own. */
-const FORMAT_LOOKS = new Map<unknown, RegExp>([
+const FORMAT_PREFIXES = new Map<unknown, RegExp>([
   ["email", /^"[^:]*@/],
   ["uri", /^"[a-z][\w+.-]*:/i],
   ["date", /^"[\d-]{10}"/],
@@ -52,7 +52,7 @@ const FORMAT_LOOKS = new Map<unknown, RegExp>([
   ["date-time", /^"[\d-]{10}[t ]/i],
 ]);
 
-/** The same value always gives the same text, which is how choices are compared. */
+/** A value's JSON text in one spelling, so that choices can be compared as text. */
 export const plainText = (piece: Pick<Piece, "text">): string =>
   stringifyJson(parseJson(piece.text));
 
@@ -68,8 +68,8 @@ export function canShow({ kinds, choices, keywords }: Shape, value: Piece): bool
   if (choices) {
     return choices.some((choice) => choice.text === plainText(value));
   }
-  const look = value.kind === "string" ? FORMAT_LOOKS.get(keywords.format) : undefined;
-  return (kinds.length === 0 || kinds.includes(value.kind)) && (look?.test(value.text) ?? true);
+  const prefix = value.kind === "string" ? FORMAT_PREFIXES.get(keywords.format) : undefined;
+  return (kinds.length === 0 || kinds.includes(value.kind)) && (prefix?.test(value.text) ?? true);
 }
 
 /** The value's own kind decides, so that it is shown as it is even where the schema disagrees. */
@@ -96,7 +96,7 @@ function distinct(branches: Branch[], outer: Shape): Branch[] {
     if (isRuledOut || (isPlain && kinds.length === 0)) {
       continue;
     }
-    const format = FORMAT_LOOKS.has(keywords.format) ? keywords.format : "";
+    const format = FORMAT_PREFIXES.has(keywords.format) ? keywords.format : "";
     const input = isPlain ? `${kinds} ${format}` : branch;
     const first = byInput.get(input);
     if (first) {
@@ -228,7 +228,7 @@ export class Shapes {
       return Number.MIN_SAFE_INTEGER;
     }
     // Where a union offers a list of values or any text, the narrower branch wins.
-    let score = branch.choices || FORMAT_LOOKS.has(branch.keywords.format) ? 1 : 0;
+    let score = branch.choices || FORMAT_PREFIXES.has(branch.keywords.format) ? 1 : 0;
     for (const name of branch.required) {
       score += value.children.has(name) ? 1 : -100;
     }

@@ -4,23 +4,22 @@ import { sourceText, stringifyJson } from "../core/json.js";
 import type { ResolvedManifest, ResolvedTool } from "../core/manifest.js";
 import { expect } from "../core/options.js";
 import type { Format } from "../core/wire-types.js";
-import type { Cipher } from "./cipher.js";
 import { createEngine, type Engine, type Remote } from "./engine.js";
 import { ClientError, hasCode } from "./errors.js";
-import { Http, offline, type Sending } from "./http.js";
+import { Http, type RequestParts, throwOffline } from "./http.js";
 import { DAY_MS } from "./limits.js";
-import { newKey, PERSONAL_SLOTS, SavedData } from "./storage.js";
+import { newKey, PERSONAL_SLOTS, SavedData, type Slot } from "./storage.js";
 import type { ClientEvent, ClientOptions, ServerlessClientOptions } from "./types.js";
 import { createQueue, ignore, onAbort, untilAborted } from "./waiting.js";
 
 /** What `POST /sessions` answers. */
-interface Description {
+interface SessionResponse {
   token: string;
   revision: string;
   manifest: unknown;
   model?: { format: Format; strict: boolean };
   memory?: string[];
-  /** A signed-in visitor's key to what the page stores. */
+  /** For a signed-in visitor: the key that encrypts what the page stores. */
   secret?: string;
   /** Calls from the visitor's earlier sessions, whose outcome they have not been shown yet. */
   inherited?: { key: string; tool: string }[];
@@ -28,19 +27,19 @@ interface Description {
   conversation?: { keepsAll: boolean; isOpen: boolean };
 }
 
-export interface Session extends Description {
+export interface Session extends SessionResponse {
   gate: Remote<Gate>;
   manifest: ResolvedManifest;
   /** Changes whenever the model's tools or prompt may have: with a deploy, or on signing in. */
   edition: string;
 }
 
-interface KeptSession {
+interface StoredSession {
   token: string;
   /** With no endpoint: whose session it is, and when it ends. */
   identity?: string;
   endsAt?: number;
-  /** Storing it tells the other tabs of a sign-in. */
+  /** Never read: writing it fires the `storage` event that makes other tabs refresh. */
   isSignedIn?: boolean;
 }
 
@@ -53,13 +52,8 @@ function digestOf(text: string): string {
   return String(hash);
 }
 
-async function loadCipher(secret: string): Promise<Cipher> {
-  const loaded = await import("./cipher.js").catch((cause) => Promise.reject(offline(cause)));
-  return loaded.createCipher(secret);
-}
-
 /** What every part of the client shares: options, storage, the endpoint and the present session. */
-export class Link {
+export class Connection {
   readonly options: ClientOptions;
   /** Aborts, with a `closed` error, when the client is closed. */
   readonly closing: AbortSignal;
@@ -67,7 +61,7 @@ export class Link {
   readonly http: Http | undefined;
   /** Set by the first `refresh`. */
   session!: Session;
-  /** Hears of each `changed` event before the subscribers do. */
+  /** Called for each `changed` event, before the subscribers are. */
   onChange: (() => void) | undefined;
   readonly #engine: Engine;
   readonly #listeners = new Set<(event: ClientEvent) => void>();
@@ -94,6 +88,16 @@ export class Link {
     return this.session.manifest.tools.find((tool) => tool.name === name);
   }
 
+  /** Reads what was stored for the present session. */
+  read<Value>(slot: Slot): Value | undefined {
+    return this.storage.read<Value>(slot, this.session.token);
+  }
+
+  /** Stores a value for the present session alone, encrypted if its visitor is signed in. */
+  write(slot: Slot, value: unknown): void {
+    this.storage.write(slot, value, this.session.token);
+  }
+
   async user(): Promise<object | undefined> {
     const { user } = this.options;
     return (typeof user === "function" ? await user() : user) ?? undefined;
@@ -114,7 +118,7 @@ export class Link {
     };
   }
 
-  /** Waits between two looks at a call that has not ended. */
+  /** Waits between two polls, or until the client is closed. */
   async pause(ms: number): Promise<void> {
     let timer!: ReturnType<typeof setTimeout>;
     const elapsed = new Promise((resolve) => {
@@ -151,12 +155,12 @@ export class Link {
     }
   }
 
-  /** Takes up the stored session or opens another, and loads its manifest if that has changed. */
+  /** Resumes the stored session or opens another, and loads its manifest if that has changed. */
   refresh(): Promise<void> {
     return this.#queue(() => this.#refresh());
   }
 
-  /** Refreshes, unless the visitor is anonymous and so cannot have signed out. */
+  /** Refreshes the session, unless the visitor is anonymous and so cannot have signed out. */
   async recheck(): Promise<void> {
     if (this.session.secret || !this.http) {
       await this.refresh();
@@ -172,9 +176,9 @@ export class Link {
   }
 
   /** Asks the endpoint within the session `token`. */
-  async ask<Answer>(path: string, sending: Sending & { token: string }, pauses?: number[]) {
-    this.expectSession(sending.token);
-    return this.refreshingAfter((this.http as Http).ask<Answer>(path, sending, pauses));
+  async ask<Answer>(path: string, parts: RequestParts & { token: string }, pauses?: number[]) {
+    this.expectSession(parts.token);
+    return this.refreshingAfter((this.http as Http).ask<Answer>(path, parts, pauses));
   }
 
   /** Waits for `answer`, and refreshes the session if it revealed a deploy or that the session ended. */
@@ -198,29 +202,31 @@ export class Link {
 
   async #refresh(): Promise<void> {
     const { options, http, storage, session: before } = this;
-    const kept = storage.read<KeptSession>("session");
-    const described = await (http
-      ? this.#describeRemote(http, kept?.token)
-      : this.#describeLocal(options as ServerlessClientOptions, kept));
-    const { token, revision, secret } = described;
+    const stored = storage.read<StoredSession>("session");
+    const response = await (http
+      ? this.#fetchSession(http, stored?.token)
+      : this.#localSession(options as ServerlessClientOptions, stored));
+    const { token, revision, secret } = response;
     const edition = secret ? `${revision} signed in` : revision;
     if (token === before?.token && edition === before.edition) {
-      this.session = { ...described, edition, gate: before.gate, manifest: before.manifest };
+      this.session = { ...response, edition, gate: before.gate, manifest: before.manifest };
       return;
     }
     const [gate, cipher] = await Promise.all([
       // The old gate is left to the garbage collector, since a running call may still need it.
-      this.#engine(sourceText(described.manifest)),
-      secret ? loadCipher(secret) : undefined,
+      this.#engine(sourceText(response.manifest)),
+      secret
+        ? import("./cipher.js").then(({ createCipher }) => createCipher(secret), throwOffline)
+        : undefined,
     ]);
     const manifest = await gate.publicManifest((options as ServerlessClientOptions).audience);
     for (const { name } of http ? [] : manifest.tools) {
       const { history } = await gate.reads(name);
       expect(history.length === 0, `an endpoint, since "${name}" reads history`);
     }
-    this.session = { ...described, edition, gate, manifest };
+    this.session = { ...response, edition, gate, manifest };
     if (secret) {
-      storage.write("session", { token, isSignedIn: true } satisfies KeptSession);
+      storage.write("session", { token, isSignedIn: true } satisfies StoredSession);
     }
     storage.useCipher(cipher, token);
     if (token !== before?.token) {
@@ -234,10 +240,10 @@ export class Link {
     this.announce({ type: "changed" });
   }
 
-  async #describeRemote(http: Http, token: string | undefined): Promise<Description> {
+  async #fetchSession(http: Http, token: string | undefined): Promise<SessionResponse> {
     try {
       if (token) {
-        return { ...(await http.ask<Description>("/sessions/current", { token })), token };
+        return { ...(await http.ask<SessionResponse>("/sessions/current", { token })), token };
       }
     } catch (error) {
       if (!hasCode(error, "session_ended")) {
@@ -245,23 +251,23 @@ export class Link {
       }
     }
     // With the old token, the new session inherits the calls that still waited for staff.
-    const described = await http.ask<Description>("/sessions", { token, body: {} });
-    this.#begin({ token: described.token });
-    return described;
+    const response = await http.ask<SessionResponse>("/sessions", { token, body: {} });
+    this.#begin({ token: response.token });
+    return response;
   }
 
-  async #describeLocal(
+  async #localSession(
     options: ServerlessClientOptions,
-    kept: KeptSession | undefined,
-  ): Promise<Description> {
+    stored: StoredSession | undefined,
+  ): Promise<SessionResponse> {
     const manifest = sourceText(options.manifest);
     const { audience } = options;
     const { id } = Object(await this.user());
     const identity = stringifyJson([audience, id]);
     const anonymous = [audience, "public", undefined].map((name) => stringifyJson([name, null]));
-    const isSignIn = (id ?? null) !== null && anonymous.includes(String(kept?.identity));
-    const isSamePerson = kept?.identity === identity || isSignIn;
-    let session = isSamePerson && Number(kept?.endsAt) > Date.now() ? kept : undefined;
+    const isSignIn = (id ?? null) !== null && anonymous.includes(String(stored?.identity));
+    const isSamePerson = stored?.identity === identity || isSignIn;
+    let session = isSamePerson && Number(stored?.endsAt) > Date.now() ? stored : undefined;
     if (!session) {
       session = this.#begin({ token: newKey(), identity, endsAt: Date.now() + DAY_MS });
     } else if (isSignIn) {
@@ -271,7 +277,7 @@ export class Link {
   }
 
   /** Stores a new session, and clears what the last one left, which may be another person's. */
-  #begin(session: KeptSession): KeptSession {
+  #begin(session: StoredSession): StoredSession {
     this.storage.write("session", session);
     for (const slot of PERSONAL_SLOTS) {
       this.storage.write(slot, undefined);
@@ -280,7 +286,7 @@ export class Link {
   }
 }
 
-/** Calls one of the page's callbacks. An exception in it is logged, and breaks off nothing. */
+/** Calls one of the page's callbacks. An exception in it is logged, and not thrown. */
 export function notify<Value>(listener: ((value: Value) => unknown) | undefined, value: Value) {
   (async () => listener?.(value))().catch(logError);
 }
