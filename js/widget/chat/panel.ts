@@ -10,6 +10,9 @@ import { Composer, type ComposerActions } from "./composer.js";
 /** A conversation that is scrolled this close to its end keeps up with new messages. */
 const NEAR_END_PIXELS = 40;
 
+/** What stays in view above a card that is too tall for the panel. */
+const ABOVE_CARD_PIXELS = 8;
+
 /** Room for a card's buttons and status, which stay at the bottom of the view. */
 const BUTTONS_PIXELS = 110;
 
@@ -247,7 +250,7 @@ export class Panel {
     const { card } = this;
     const input = card.typedInput?.getBoundingClientRect();
     const depth = input ? input.bottom - card.getBoundingClientRect().top + BUTTONS_PIXELS : 0;
-    return card.offsetTop + Math.max(-NEAR_END_PIXELS, depth - this.#scroller.clientHeight);
+    return card.offsetTop + Math.max(-ABOVE_CARD_PIXELS, depth - this.#scroller.clientHeight);
   }
 
   #isNearEnd(): boolean {
