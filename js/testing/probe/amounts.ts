@@ -25,7 +25,7 @@ const MOST_COPIES = 100;
 const MOST_TRIED = 20;
 const QUANTITY = /^(quantity|qty|count|units|quantit[ée])$/i;
 
-const runsUnseen = (verdict: Verdict) => passes(verdict) && !goesToStaff(verdict);
+const runsWithoutStaff = (verdict: Verdict) => passes(verdict) && !goesToStaff(verdict);
 const nameAt = (path: Path) => pathText(path).slice(1);
 
 export function tryRepeat(start: Start, { after }: Case, prober: Prober): void {
@@ -44,7 +44,7 @@ export function tryRepeat(start: Start, { after }: Case, prober: Prober): void {
     once: { [tool.name]: verdict.once ?? ("all" as const) },
   };
   const again = prober.attempt(tried, `A second call of ${tool.name}`);
-  if (runsUnseen(again)) {
+  if (runsWithoutStaff(again)) {
     const ask = after
       ? "Require the state that the first call ends, or add a `once` rule."
       : "If the call changes a record, say how in the case's `after`. If it does not, add a `once` rule.";
@@ -158,7 +158,7 @@ export function tryNumbers(start: Start, signed: Set<string>, prober: Prober): v
         continue;
       }
       const changed = prober.attempt(tried, `Calling ${tool.name} with ${deed}`);
-      if (!runsUnseen(changed) || showSame(changed, verdict)) {
+      if (!runsWithoutStaff(changed) || showSame(changed, verdict)) {
         continue;
       }
       // An amount that a rule caps, as with min(), is the same however far the number goes.
@@ -177,12 +177,12 @@ export function tryNumbers(start: Start, signed: Set<string>, prober: Prober): v
   }
 }
 
-/** With as many decimals as `text` has, which a pattern may ask for. */
+/** `number` with as many decimals as `text` has, which a pattern may ask for. */
 function spelledAs(text: string, number: number): string {
   return number.toFixed(Math.min(text.split(".")[1]?.length ?? 0, 20));
 }
 
-/** The same for an argument in every item of a list. */
+/** Names an argument without its positions, so `lines[0].units` and `lines[1].units` are one. */
 export function argumentKey(tool: string, path: Path): string {
   return tool + pathText(path.filter((step) => typeof step === "string"));
 }

@@ -10,7 +10,7 @@ export interface Leaf {
   value: Scalar;
   /** The same for `42` and `"42"`, and for an email in either case. */
   text: string;
-  /** A number, or a key that is data, stands for an item. */
+  /** Where it is. A position, or a key that looks like an id, is a step into a list. */
   path: Path;
   /** What it is or identifies, in singular words: `["order"]` for `orderId` and `orders[0].id`. */
   name: string[];
@@ -115,7 +115,7 @@ export function leavesOf(value: unknown, name: string[] = []): Leaf[] {
   return leaves;
 }
 
-/** Those of a call's arguments, whose keys are the schema's and not data. */
+/** The leaves that are values, and not keys. */
 export function valuesOf(args: unknown, name: string[] = []): Leaf[] {
   return leavesOf(args, name).filter(({ isKey }) => !isKey);
 }

@@ -1,13 +1,13 @@
 // Finds which of a call's arguments are the caller's own, from the case's data and not from the
-// rules, since it is the rule that may be missing.
+// rules, since it is the rule that may be missing. An argument is the caller's if it is their id or
+// email, if it chooses a record that holds one, or if a record of theirs lists it. Most of this file
+// tells such an id from a number that equals it by chance.
 import type { ResolvedTool } from "../../core/manifest.js";
-import { fixtureFor, listOf, recordIn } from "../fixtures.js";
 import {
   DISTINCT_DIGITS,
   isEmail,
   isNumeric,
   isSmall,
-  itemStepOf,
   type Leaf,
   leavesOf,
   pathText,
@@ -26,7 +26,8 @@ import {
   sendsUser,
   wordsForUser,
 } from "./names.js";
-import { type Lookup, MOST_LINKS, type Start, scalesAmount } from "./trial.js";
+import { conditionOn, type Source, sourcesOf } from "./sources.js";
+import { MOST_LINKS, type Start, scalesAmount } from "./trial.js";
 
 /** An argument that is the caller's. */
 export interface Owned {
@@ -43,25 +44,12 @@ export interface Ownership {
   cards: Owned[];
   /** The arguments that are nobody's in particular. */
   others: Leaf[];
-  /** The values that are the caller's alone, and that a twin has others in place of. */
+  /** The ids and emails that are renamed to make a twin. */
   marks: Leaf[];
   /** The records that the caller's identity chose. */
   own: Source[];
   /** The records that the `owned` arguments chose. */
   chosen: Source[];
-}
-
-/** A record of the case, or the user. */
-export interface Source extends Lookup {
-  wasRead: boolean;
-  /** The tool reads it, has a `let` for it, or is named after it. */
-  isSubject: boolean;
-  noun: string[];
-  /** The values in its arguments, and in its result. */
-  keys: Leaf[];
-  leaves: Leaf[];
-  /** How a rule would name it. */
-  expression: string;
 }
 
 /** An argument whose schema allows no more than this is a count or a rating, and not an id. */
@@ -76,50 +64,6 @@ function isSpelling(key: Leaf, argument: Leaf): boolean {
   return (
     long === short || (!isNumeric(key) && short.length >= DISTINCT_DIGITS && long.includes(short))
   );
-}
-
-/** The condition that `other` is at the place of `leaf` in a source. */
-function conditionOn({ expression }: Source, leaf: Leaf, other: string): string {
-  const item = itemStepOf(leaf);
-  const [list, field] = [leaf.path.slice(0, item), leaf.path.slice(item + 1)].map(pathText);
-  if (item < 0) {
-    return `${expression}${field} == ${other}`;
-  }
-  return field && typeof leaf.path[item] === "number"
-    ? `${expression}${list}.exists(x, x${field} == ${other})`
-    : `${other} in ${expression}${list}`;
-}
-
-function sourcesOf({ gate, tool, situation, lookups }: Start): Source[] {
-  const { records, arguments: args } = situation;
-  const read = [...lookups];
-  const results = tool.effect === "read" && listOf(records, tool.name);
-  if (results) {
-    read.push({ tool: tool.name, arguments: args, result: recordIn(results, args) });
-  }
-  // Where the rule on ownership is missing, so may be the look-up of the record that shows it.
-  const unread = Object.entries(records).flatMap(([name, listed]) => {
-    const made = read.filter((each) => each.tool === name);
-    return listed
-      .filter((each) => !made.some((lookup) => fixtureFor([each], lookup.arguments)))
-      .map(({ arguments: given = {}, result }) => ({
-        tool: name,
-        arguments: { ...given },
-        result,
-      }));
-  });
-  const lets = Object.entries({ ...gate.manifest.let, ...tool.let });
-  return [...read, ...unread].map((looked, index) => {
-    const noun = nounOf(looked.tool);
-    const start = new RegExp(`^\\s*lookup\\(['"]${looked.tool}['"].*\\)\\s*$`, "s");
-    const [expression = `lookup('${looked.tool}', …)`] =
-      lets.find(([, text]) => start.test(`${text}`)) ?? [];
-    const [keys, leaves] = [valuesOf(looked.arguments, noun), leavesOf(looked.result, noun)];
-    const wasRead = index < read.length;
-    const isSubject =
-      wasRead || Object.hasOwn(tool.let ?? {}, expression) || shareWord(nounOf(tool.name), noun);
-    return { ...looked, wasRead, isSubject, noun, keys, leaves, expression };
-  });
 }
 
 class Analysis {
@@ -226,6 +170,7 @@ class Analysis {
     return this.#people.has(lastWord(leaf));
   }
 
+  /** Whether its key is named after one of the manifest's reads, as `order_id` is. */
   #isThing(leaf: Leaf): boolean {
     return this.#things.has(lastWord(leaf)) && !this.#isPerson(leaf);
   }
@@ -274,16 +219,17 @@ class Analysis {
         ((isSubject || !isSmall(each)) &&
           !each.isMeasure &&
           !this.#isThing(each) &&
-          !this.#isPersonal(key, each));
+          !this.#isCallersKey(key, each));
       return named.length > 0 ? named : equal.filter(mayChoose);
     });
   }
 
   /** Whether a look-up's key is the caller's id, which an argument equals by chance. */
-  #isPersonal(key: Leaf, argument: Leaf): boolean {
+  #isCallersKey(key: Leaf, argument: Leaf): boolean {
     return this.#identity.has(key.text) && this.#isPerson(key) && !this.#isPerson(argument);
   }
 
+  /** Whether the look-up was made by the caller's id, or tells its service who calls. */
   #isAnsweredForCaller(source: Source): boolean {
     const others = this.#choosersOf(source).filter((each) => !this.#namesCaller(each));
     const isCaller = (key: Leaf) =>
@@ -293,6 +239,7 @@ class Analysis {
     return source.result !== null && (sendsUser(this.#tool(source)) || source.keys.some(isCaller));
   }
 
+  /** Whether the caller's identity alone chose this record, as it does a profile. */
   #isOwn(source: Source): boolean {
     const { keys, leaves, tool, noun, wasRead } = source;
     if (this.#choosersOf(source).some((each) => !this.#namesCaller(each))) {
@@ -398,6 +345,7 @@ class Analysis {
 
 /** `typed` are the values by which a visitor may prove who they are, such as an order's email. */
 export function ownershipOf(start: Start, typed: Leaf[]): Ownership {
+  // A company or a team counts as the owner only if no argument belongs to the person.
   const personal = new Analysis(start, typed, []).ownership();
   const shared =
     personal.owned.length > 0 ? personal : new Analysis(start, typed, GROUPS).ownership();

@@ -51,11 +51,12 @@ function typings(args: Arguments, typed: Leaf[]): [string, Arguments][] {
       ];
 }
 
-/** A service that is told who calls can refuse them itself, unless the card has shown the record. */
+/** A service that is sent `{user.id}` can refuse a stranger itself, but not once a look-up has leaked. */
 function isLeftToService({ tool }: Start, { lookups = [] }: Verdict): boolean {
   return sendsUser(tool) && !lookups.some(({ found }) => found);
 }
 
+/** Strangers call with the user's `kept` arguments. Answers whether one got through. */
 function tryKeeping(
   start: Start,
   prober: Prober,

@@ -31,7 +31,7 @@ export interface Lookup {
   result: unknown;
 }
 
-/** A call, with its verdict and the records that its check read. */
+/** A call that trials start from, with its verdict and the records that its check read. */
 export interface Start {
   gate: Gate;
   tool: ResolvedTool;

@@ -131,7 +131,7 @@ export class Twin {
     return { ...call, records };
   }
 
-  /** A look-up by the twin's values gives its copy. One that mixes them with the user's finds nothing. */
+  /** A look-up by the twin's ids gives a renamed copy of the user's record. One that mixes them with the user's finds nothing. */
   #record(tool: string, args: Arguments): unknown {
     const { gate, situation } = this.#start;
     const listed = listOf(situation.records, tool) ?? [];
