@@ -1,5 +1,5 @@
 // Reads a Chat Completions history into what a script works from.
-import type { Language, Scene, Told } from "./types.js";
+import type { Answer, Language, Scene } from "./types.js";
 
 export interface ChatMessage {
   role: string;
@@ -49,7 +49,7 @@ function parse(text: string) {
 }
 
 /** A result comes as it is. Anything else has a status and a message, under `error` if it is one. */
-function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | undefined {
+function answerOf(message: ChatMessage, turn: ChatMessage | undefined): Answer | undefined {
   const text = String(message.content);
   if (isData(message)) {
     const { tool, status, confirmBy, result, problems } = Object(
@@ -64,9 +64,9 @@ function toldOf(message: ChatMessage, turn: ChatMessage | undefined): Told | und
   const { argumentsChangedByVisitor, shown } = Object(content);
   const result =
     status === "done" && (argumentsChangedByVisitor || shown) ? content.result : content;
-  const told =
+  const answer =
     status && note && status !== "done" ? { status, problems } : { status: "done", result };
-  return call && { name: call.function.name, ...told };
+  return call && { name: call.function.name, ...answer };
 }
 
 export function sceneOf(sent: ChatMessage[]): Scene {
@@ -87,6 +87,6 @@ export function sceneOf(sent: ChatMessage[]): Scene {
     asked: messages.slice(0, start).findLast(isModel)?.content ?? "",
     language: languageOf(texts),
     turn: messages.slice(start + 1).filter(isModel).length,
-    told: since.flatMap((message) => toldOf(message, messages[lastTurn]) ?? []),
+    answers: since.flatMap((message) => answerOf(message, messages[lastTurn]) ?? []),
   };
 }

@@ -2,8 +2,8 @@
 
 export type Language = "en" | "fr";
 
-/** What the model was told of a call. */
-export interface Told {
+/** A call's outcome, as the model receives it. */
+export interface Answer {
   name: string;
   status: string;
   /** "staff" if it was they who declined it, or let it expire. */
@@ -23,7 +23,7 @@ export interface Scene {
   /** How many turns the model has taken since that message. */
   turn: number;
   /** The answers to its last turn's calls, or the late outcomes that it has just been given. */
-  told: Told[];
+  answers: Answer[];
 }
 
 /** One turn of the model. */

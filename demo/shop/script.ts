@@ -1,7 +1,7 @@
 // What the scripted model does in the shop. Like a real model it sometimes overreaches, by asking
 // for a refund or a tool that does not exist, and it is callgate that refuses.
 import { fold } from "../model/scene.js";
-import type { Scene, Step, Told } from "../model/types.js";
+import type { Answer, Scene, Step } from "../model/types.js";
 import type { handlers } from "./handlers.js";
 import {
   bookingIn,
@@ -58,13 +58,14 @@ function changeOrder(text: string, { orders }: ReturnType<typeof handlers.list_o
 }
 
 /** A second call, made from what the first one was answered. */
-function followUp({ text, told: [told] }: Scene): Step | undefined {
+function followUp({ text, answers: [answer] }: Scene): Step | undefined {
   const isChange = [CANCEL, RETURN].some((pattern) => pattern.test(fold(text)));
-  if (told?.name === "list_orders" && told.status === "done" && isChange) {
-    return changeOrder(text, Object(told.result));
+  if (answer?.name === "list_orders" && answer.status === "done" && isChange) {
+    return changeOrder(text, Object(answer.result));
   }
   // A time that is not free is refused with those that are.
-  const offer = told?.name === "book_repair" && told.problems?.find(({ code }) => code === "enum");
+  const offer =
+    answer?.name === "book_repair" && answer.problems?.find(({ code }) => code === "enum");
   const at = offer && /"([^"]+)"/.exec(offer.message)?.[1];
   return at ? call("book_repair", { ...bookingIn(text), at }) : undefined;
 }
@@ -121,7 +122,7 @@ const INTENTS: Intent[] = [
   [/^\W*(hi|hello|hey|bonjour|salut)\b|help|can you do|aide/, (_, { help }) => ({ text: help })],
 ];
 
-function comment({ name, status, confirmBy, result, problems = [] }: Told, lines: Lines): string {
+function comment({ name, status, confirmBy, result, problems = [] }: Answer, lines: Lines): string {
   const [problem] = problems;
   switch (status) {
     case "done":
@@ -154,7 +155,7 @@ export function shopScript(given: Scene): Step {
     return second;
   }
   if (given.turn > 0) {
-    const comments = given.told.map((told) => comment(told, lines)).filter(Boolean);
+    const comments = given.answers.map((answer) => comment(answer, lines)).filter(Boolean);
     return { text: comments.join("\n\n") || lines.help };
   }
 

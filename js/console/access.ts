@@ -1,4 +1,4 @@
-// Who is at the console.
+// Signing in and out of the console.
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { expectOption } from "../server/config/check.js";
 import { clientAddress, networkOf } from "../server/sessions/caller.js";
@@ -60,11 +60,11 @@ export async function memberOf(site: Site, request: Request): Promise<Member | u
   return { id, name, seesPersonal: await site.desk.signIns.seesPersonal(id) };
 }
 
-function isSame(given: string, expected: string): boolean {
+function isSamePassword(given: string, expected: string): boolean {
   return timingSafeEqual(Buffer.from(digestOf(given)), Buffer.from(digestOf(expected)));
 }
 
-/** `headers` set the cookie, which is of use only if the person was admitted. */
+/** `headers` set the session's cookie. Send them only if the status is `signedIn`. */
 export async function signIn(
   site: Site,
   request: Request,
@@ -77,12 +77,13 @@ export async function signIn(
 
   const name = given.name.trim();
   const password = passwordOf(site, name) ?? "";
-  const isRight = isSame(given.password.trim(), password) && password !== "" && isStaffName(name);
+  const isRight =
+    isSamePassword(given.password.trim(), password) && password !== "" && isStaffName(name);
   const token = newToken(name);
   const session = { id: sessionId(token, password), lifeMs, act: actOf({ name }, "signedIn") };
-  const admission = await signIns.admit(failures, isRight ? session : undefined);
+  const result = await signIns.admit(failures, isRight ? session : undefined);
   const headers = cookieHeader(site, request, { name: COOKIE, value: token, lifeMs });
-  return { ...admission, headers };
+  return { ...result, headers };
 }
 
 /** Answers the header that clears the cookie. */

@@ -1,5 +1,4 @@
 // From a Request to a Response. The pages are links and forms, and work without a script.
-
 import { setTimeout as sleep } from "node:timers/promises";
 import { PERIODS } from "../server/config/limits.js";
 import { EndpointError } from "../server/errors.js";
@@ -13,13 +12,13 @@ import type { Html } from "./html.js";
 import { errorDocument, hasScript, signInDocument, staffDocument } from "./layout.js";
 import { CONSOLE_LIMITS } from "./limits.js";
 import { type ConsoleOptions, type Site, siteOf } from "./options.js";
-import { ACTIONS, PAGES, PARTS } from "./routes.js";
+import { ACTIONS, FRAGMENTS, PAGES } from "./routes.js";
 import {
-  here,
+  currentPage,
   LANGUAGE_COOKIE,
   LANGUAGES,
+  PageError,
   type Redirect,
-  Refusal,
   type View,
   viewOf,
 } from "./view.js";
@@ -68,10 +67,10 @@ function redirect(view: View, form: URLSearchParams, target: Redirect): Response
   return new Response(null, { status: 303, headers: { location, ...headers } });
 }
 
-/** Browsers say where every form was posted from. A request that does not is refused. */
+/** Refuses a form whose `Origin` is missing or is not the console's own. */
 async function readForm(request: Request, maxBytes: number): Promise<URLSearchParams> {
   if (!isOwnOrigin(request, request.headers.get("origin") ?? "")) {
-    throw new Refusal(403, "crossSite");
+    throw new PageError(403, "crossSite");
   }
   return new URLSearchParams(new TextDecoder().decode(await readBytes(request, maxBytes)));
 }
@@ -94,7 +93,7 @@ async function serveLanguage(view: View): Promise<Response> {
   const form = await readForm(view.request, CONSOLE_LIMITS.signInBytes);
   const value = form.get("language") ?? "";
   if (!LANGUAGES.has(value)) {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   const cookie = { name: LANGUAGE_COOKIE, value, lifeMs: 365 * PERIODS.day };
   return redirect(view, form, { headers: cookieHeader(view.site, view.request, cookie) });
@@ -105,10 +104,10 @@ async function serveStaff(view: View, isPost: boolean): Promise<Response> {
   const member = await memberOf(site, request);
   if (!member) {
     if (site.authenticate) {
-      throw new Refusal(403, "staffOnly");
+      throw new PageError(403, "staffOnly");
     }
     if (!isPost) {
-      return page(signInDocument(view, { back: here(view) }), 401);
+      return page(signInDocument(view, { back: currentPage(view) }), 401);
     }
     const form = await readForm(request, site.desk.limits.bodyBytes).catch(
       () => new URLSearchParams(),
@@ -129,13 +128,13 @@ async function serveStaff(view: View, isPost: boolean): Promise<Response> {
       ? page(staffDocument(staffView, result, await countWaiting(site.desk)))
       : redirect(view, form, result);
   }
-  const part = !isPost && PARTS.get(path);
+  const part = !isPost && FRAGMENTS.get(path);
   if (part) {
     return page(await part(staffView));
   }
   const render = !isPost && PAGES.get(path);
   if (!render) {
-    throw new Refusal(404, "notFound");
+    throw new PageError(404, "notFound");
   }
   const waiting = await countWaiting(site.desk);
   const shown = await render(staffView, waiting);
@@ -150,7 +149,7 @@ async function dispatch(view: View, address: string | undefined): Promise<Respon
   const { site, request, path } = view;
   const isPost = request.method === "POST";
   if (path === "" || !(isPost || ["GET", "HEAD"].includes(request.method))) {
-    throw new Refusal(404, "notFound");
+    throw new PageError(404, "notFound");
   }
   const asset = !isPost && ASSETS.get(path);
   if (asset) {
@@ -158,7 +157,7 @@ async function dispatch(view: View, address: string | undefined): Promise<Respon
     return new Response(asset.text, { headers });
   }
   if (site.desk.closing.aborted) {
-    throw new Refusal(503, "unavailable");
+    throw new PageError(503, "unavailable");
   }
   if (isPost && path === "/language") {
     return serveLanguage(view);
@@ -169,19 +168,22 @@ async function dispatch(view: View, address: string | undefined): Promise<Respon
   return serveStaff(view, isPost);
 }
 
-/** What the person is told of an exception. The details go to the endpoint's `onError`. */
-function refusalOf({ desk }: Site, error: unknown): Refusal {
-  if (error instanceof Refusal) {
+/** The error page for an exception. The details go to the endpoint's `onError`. */
+function pageErrorOf({ desk }: Site, error: unknown): PageError {
+  if (error instanceof PageError) {
     return error;
   }
   if (error instanceof EndpointError) {
     const reasons = { 404: "notFound", 409: "changed", 503: "unavailable" } as const;
-    return new Refusal(error.status, reasons[error.status as keyof typeof reasons] ?? "badRequest");
+    return new PageError(
+      error.status,
+      reasons[error.status as keyof typeof reasons] ?? "badRequest",
+    );
   }
   desk.report(error, "console");
   return error instanceof DatabaseError
-    ? new Refusal(503, "unavailable")
-    : new Refusal(500, "internal");
+    ? new PageError(503, "unavailable")
+    : new PageError(500, "internal");
 }
 
 /** Updates the chart's totals as the journal grows, so that no page has much to count. */
@@ -213,7 +215,7 @@ export function createConsole(options: ConsoleOptions): StaffConsole {
     async fetch(request, connection) {
       const view = viewOf(site, request);
       const response = await dispatch(view, connection?.address).catch((error) => {
-        const { status, reason } = refusalOf(site, error);
+        const { status, reason } = pageErrorOf(site, error);
         return page(errorDocument(view, reason), status);
       });
       for (const [name, value] of Object.entries(HEADERS)) {

@@ -8,7 +8,7 @@ import type { Wording } from "./wording/en.js";
 
 const SECTIONS = ["overview", ...QUEUES, "conversations", "journal", "erasure"] as const;
 
-/** The notices that tell of something that did not go as asked. */
+/** The notices that are shown as warnings, and not as successes. */
 const WARNINGS: string[] = [
   "denied",
   "failed",
@@ -158,7 +158,7 @@ export function signInDocument(
 }
 
 export function errorDocument(view: View, reason: keyof Wording["errors"]): Html {
-  const [title, advice] = view.words.errors[reason];
+  const [title = "", advice] = view.words.errors[reason];
   return documentOf(
     view,
     title,

@@ -15,14 +15,14 @@ export const CONSOLE_LIMITS = {
   chartTools: 20,
   /** The pause between two updates of the chart's totals. */
   totalsMs: PERIODS.minute,
-  /** The pause between two looks at an open conversation, and how long one may take. */
+  /** How often an open conversation's page is refreshed, and the timeout of each refresh. */
   refreshMs: 2000,
   refreshWaitMs: 15_000,
   /** Entries that a search looks at, unless it is asked to read the whole journal. */
   searchReach: 50_000,
   /** Addresses of one person that an erasure looks for. */
   addresses: 8,
-  /** Lines that are shown of a visitor who only mentioned one of them. */
+  /** Excerpts that are shown of a visitor who only mentioned one of those addresses. */
   excerpts: 3,
   /** Work that has waited longer than this is pointed out. */
   overdueMs: 7 * PERIODS.day,

@@ -51,7 +51,7 @@ export function noteSummary(view: View, note: Problem, shorten: (text: string) =
   return html`${hasPlace && html`<code class="foreign">${shorten(note.path)}</code> `}${text}`;
 }
 
-/** The note in the reader's language, then as it was journaled, under `label`. */
+/** A problem in the reader's language, then its journaled English after `label`, then its rule. */
 export function noteInFull(view: StaffView, note: Problem, label: string, tool?: string): Html {
   const text = translation(view, note);
   const message =

@@ -7,7 +7,7 @@ import { MASK } from "../server/journal/entry.js";
 import type { Kept } from "../server/plugins/kept-call.js";
 import { type Content, type Html, html } from "./html.js";
 import { CONSOLE_LIMITS } from "./limits.js";
-import { here, type Query, readNumber, type StaffView, type View } from "./view.js";
+import { currentPage, type Query, readNumber, type StaffView, type View } from "./view.js";
 
 type Tone = "good" | "bad" | "warn" | "info" | "neutral";
 
@@ -40,7 +40,7 @@ export function hiddenFields(fields: Query): Content {
 /** A form that comes back to the present page. */
 export function postForm(view: View, action: string, fields: Query, controls: Content): Html {
   return html`<form method="post" action="${view.link(action)}">
-    ${hiddenFields({ back: here(view), ...fields })}${controls}
+    ${hiddenFields({ back: currentPage(view), ...fields })}${controls}
   </form>`;
 }
 

@@ -63,7 +63,7 @@ export function conversationLink(view: StaffView, call: CallReference, text: Con
   return html`<a href="${anchor ? `${page}#${anchor}` : page}">${text}</a>`;
 }
 
-/** Gives the link from any of `calls` to its conversation, where that is kept. */
+/** Gives a function that links any of `calls` to its conversation, or gives false if none is kept. */
 export async function conversationLinks(view: StaffView, calls: CallReference[]) {
   const sessions = calls.map(({ session }) => session);
   const kept = await view.site.desk.conversations.keptAmong(sessions);

@@ -18,7 +18,7 @@ import type { Waiting } from "./waiting.js";
 type Render = (view: StaffView, waiting: Waiting) => Page | Promise<Page>;
 type Action = (view: StaffView, form: URLSearchParams) => Promise<Redirect | Page | Response>;
 
-/** Answers to GET, which change nothing that staff decide. */
+/** The pages, by path. A GET never approves, settles or erases anything. */
 export const PAGES = new Map<string, Render>([
   ["/", overviewPage],
   ["/inbox", inboxPage],
@@ -35,12 +35,12 @@ export const PAGES = new Map<string, Render>([
   ["/erasure", erasurePage],
 ]);
 
-/** Answers to the script's GET, which have no frame around them. */
-export const PARTS = new Map<string, (view: StaffView) => Promise<Html>>([
+/** The pieces of HTML that the console's script fetches. */
+export const FRAGMENTS = new Map<string, (view: StaffView) => Promise<Html>>([
   ["/conversation/live", liveParts],
 ]);
 
-/** Answers to POST, from the console's own pages only. */
+/** The forms' handlers, by path. A POST from another origin never reaches them. */
 export const ACTIONS = new Map<string, Action>([
   ["/inbox", markHandled],
   ["/answers", saveAnswer],

@@ -55,7 +55,7 @@ export interface Page {
 }
 
 /** A request that is answered with an error page. */
-export class Refusal extends Error {
+export class PageError extends Error {
   constructor(
     readonly status: number,
     readonly reason: keyof Wording["errors"],
@@ -71,7 +71,7 @@ function withQuery(path: string, query: Query = {}): string {
 }
 
 /** The present page, to come back to after a form. */
-export function here({ path, query }: View): string {
+export function currentPage({ path, query }: View): string {
   return withQuery(path, {
     ...Object.fromEntries(query),
     notice: undefined,
@@ -83,7 +83,7 @@ export function here({ path, query }: View): string {
 /** A whole number from an address or a form, or undefined if it is not given. */
 export function readNumber(text: string | null): number | undefined {
   if (text && !/^\d{1,15}$/.test(text)) {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   return text ? Number(text) : undefined;
 }

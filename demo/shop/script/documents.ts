@@ -3,10 +3,10 @@ import type { Script } from "../../model/types.js";
 /** `script`, but a question that it would note as unanswered is first sought in the documents. */
 export function withDocuments(script: Script): Script {
   return (scene) => {
-    const [told] = scene.told;
-    if (told?.name === "documents") {
-      const [best] = Object(told.result).passages ?? [];
-      return best ? { text: best.text } : script({ ...scene, turn: 0, told: [] });
+    const [answer] = scene.answers;
+    if (answer?.name === "documents") {
+      const [best] = Object(answer.result).passages ?? [];
+      return best ? { text: best.text } : script({ ...scene, turn: 0, answers: [] });
     }
     const step = script(scene);
     const [call] = step.calls ?? [];

@@ -26,7 +26,7 @@ export class Calls {
     this.#node.replaceChildren();
   }
 
-  hear(event: ChatEvent): void {
+  onEvent(event: ChatEvent): void {
     if (event.type === "end" || event.type === "error") {
       // The client keeps no record of a call that the model never finished writing.
       for (const [key, { trace }] of this.#cards) {
@@ -37,7 +37,7 @@ export class Calls {
       }
     } else if (event.type !== "text") {
       const key = event.type === "outcome" ? event.outcome.key : event.key;
-      this.#change(key, (trace) => trace.hear(event));
+      this.#change(key, (trace) => trace.onEvent(event));
     }
   }
 
@@ -49,7 +49,7 @@ export class Calls {
     });
   }
 
-  /** The client shows neither a whole result nor a record, so both are noted on their way to it. */
+  /** Wraps a handler to note what it returns, since the client's events have only the trimmed result. */
   observe(tool: string, handler: PageHandler): PageHandler {
     return async (args, context) => {
       const returned = await handler(args, context);

@@ -14,7 +14,7 @@ const TONES: Partial<Record<Status, Tone>> = {
   done: "good",
 };
 
-/** Most refusals come a little early. This much is worth pointing out. */
+/** A refusal this long before the model stops writing is pointed out. */
 const NOTABLE_LEAD_MS = 1500;
 
 export const statusBadge = (status: Status) =>
@@ -24,10 +24,7 @@ export const statusBadge = (status: Status) =>
 function cause(trace: Trace): object | undefined {
   const { tool, problems, status } = trace;
   const [problem] = problems;
-  if (!tool) {
-    return undefined;
-  }
-  if (trace.previews.length > 1) {
+  if (!tool || trace.previews.length > 1) {
     return undefined;
   }
   if (status === "needs_confirmation" || trace.stateOf("confirmation") === "stopped") {
@@ -49,7 +46,7 @@ function quoteManifest(part: object | undefined): Child {
   return part && labelled(words.inManifest, element("pre", "code", ...yamlLines(part)));
 }
 
-/** The amounts of the card that was confirmed in vain, and of the one that took its place. */
+/** If the price changed after the visitor confirmed, the amounts before and after. */
 function showChange({ previews }: Trace): Child {
   const amounts = ({ lines }: Preview) =>
     lines

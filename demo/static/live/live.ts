@@ -17,7 +17,7 @@ const buttons = new Map<Scenario, HTMLButtonElement>();
 
 /** The scenario whose lesson is on show. */
 let current: Scenario | undefined;
-/** Stands for the latest start of a scenario, until that one has ended. */
+/** Set while a scenario plays. Starting another replaces it, which cancels the first. */
 let playing: { mayScroll: boolean } | undefined;
 
 /** Puts a new chat in the page. It has a client of its own, so no limit carries over to it. */
@@ -100,7 +100,7 @@ export async function startLive(): Promise<void> {
   const calls = new Calls(gate);
   byId("shop").addEventListener("callgate-event", (event) => {
     const { detail } = event as CustomEvent<ChatEvent>;
-    calls.hear(detail);
+    calls.onEvent(detail);
     follow(gate, detail);
   });
   for (const name of SCENARIOS) {

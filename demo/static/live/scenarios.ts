@@ -82,15 +82,19 @@ function play(scenario: Scenario, scene: Scene, words: Words): Step {
   if (turn) {
     return turn(scene, words);
   }
-  const [told] = scene.told;
+  const [answer] = scene.answers;
   const hasCard = scenario === "price" || scenario === "confirmed";
-  const isDeclined = told?.status === "declined";
+  const isDeclined = answer?.status === "declined";
   // The visitor may decline a card, or type a scenario's message until its tool reaches a limit.
-  if (told?.status !== "done" && (hasCard || isDeclined || told?.problems?.[0]?.code === "limit")) {
+  if (
+    answer?.status !== "done" &&
+    (hasCard || isDeclined || answer?.problems?.[0]?.code === "limit")
+  ) {
     return shopScript(scene);
   }
   const { reply } = words.scenarios[scenario];
-  const fill = (_: string, key: string) => Object(told?.result)[key].toLocaleString(scene.language);
+  const fill = (_: string, key: string) =>
+    Object(answer?.result)[key].toLocaleString(scene.language);
   return { text: reply.replace(/\{(\w+)\}/g, fill) };
 }
 
@@ -102,6 +106,6 @@ export function demoScript(scene: Scene): Step {
       return play(scenario, scene, words);
     }
   }
-  const needsStaff = scene.told[0]?.problems?.[0]?.code === "staff";
+  const needsStaff = scene.answers[0]?.problems?.[0]?.code === "staff";
   return needsStaff ? { text: WORDS[scene.language].noStaff } : shopScript(scene);
 }

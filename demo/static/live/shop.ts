@@ -8,8 +8,8 @@ import { euros, words } from "../text/language.js";
 import tools from "./tools.json" with { type: "json" };
 
 /**
- * A rule that sends a call to staff is left out: it reads `history`, which only a server has. So
- * are views, whose pictures and links are the shop's own page's.
+ * The shop's tools without their `otherwise: staff` rules, which read the server's `history`, and
+ * without their views, whose pictures and links point at the shop's server.
  */
 const pageTools = shopManifest.tools.map(({ view: _view, ...tool }) =>
   tool.rules ? { ...tool, rules: tool.rules.filter((rule) => !("otherwise" in rule)) } : tool,

@@ -70,7 +70,7 @@ export class Trace {
     return this.status === "writing" || this.status === "refusedEarly";
   }
 
-  hear(event: ChatEvent): void {
+  onEvent(event: ChatEvent): void {
     switch (event.type) {
       case "call_start":
         this.name = event.name;

@@ -14,7 +14,7 @@ import { showProbe } from "./probing.js";
 import { type Fixtures, type Loaded, loadManifest, type Note, readFixtures } from "./reading.js";
 import { FORMAT_NAMES, type Sample, samplesFor } from "./samples.js";
 import { checkCall, checkResponse } from "./verdicts.js";
-import type { Trial } from "./visitor.js";
+import type { Setup } from "./visitor.js";
 
 const manifest = new Editor(byId("manifest"));
 const fixtures = new Editor(byId("fixtures"));
@@ -93,7 +93,7 @@ function verdictsOf(
   gate: Gate,
   { result, after: _after, repeatable: _repeatable, ...given }: Fixtures,
 ) {
-  const trial: Trial = {
+  const setup: Setup = {
     gate,
     context: contextOf({ ...given, ...chosenOptions() }),
     resultOf: ({ tool, args = {} }) => result ?? recordIn(listOf(given.records, tool) ?? [], args),
@@ -104,8 +104,8 @@ function verdictsOf(
   };
   const chosen = chosenKind();
   return chosen === "call"
-    ? checkCall(trial, { name: name.value, arguments: input.value })
-    : checkResponse(trial, chosen, input.value);
+    ? checkCall(setup, { name: name.value, arguments: input.value })
+    : checkResponse(setup, chosen, input.value);
 }
 
 function findingsOf(gate: Gate, { result: _, ...given }: Fixtures): Child[] {

@@ -6,7 +6,7 @@ import { inEnglish, showNotes, showProblems } from "../problems.js";
 import { badge, labelled, lookupName, type Row, shorten, showValues } from "../show.js";
 import { duration, words } from "../text/language.js";
 import { inline } from "../yaml.js";
-import { showVisitor, type Trial } from "./visitor.js";
+import { type Setup, showVisitor } from "./visitor.js";
 
 const TONES = { allow: "good", confirm: "waiting", deny: "bad" } as const;
 
@@ -49,8 +49,8 @@ function showWhyItWaits(
   ];
 }
 
-function showVerdict(trial: Trial, verdict: Verdict, time?: string): HTMLElement {
-  const { gate, context } = trial;
+function showVerdict(setup: Setup, verdict: Verdict, time?: string): HTMLElement {
+  const { gate, context } = setup;
   const { decision, tool, repairs, faults = [], logged = [], lookups = [], trace = [] } = verdict;
   const problems = explainedProblems(gate, verdict, context.audience);
   // The model is told only that there is no such tool, so the reason is not shown as its message.
@@ -67,7 +67,7 @@ function showVerdict(trial: Trial, verdict: Verdict, time?: string): HTMLElement
     ),
     element("p", "arguments", shorten(verdict.arguments)),
     (isExplained ? showNotes : showProblems)(words.problems.reason, problems, "bad"),
-    trial.showFaults(faults),
+    setup.showFaults(faults),
     showProblems(words.playground.logged, logged, "waiting"),
     ...(waits ? showWhyItWaits(gate, verdict) : []),
     showNotes(words.problems.repairs, repairs, "waiting"),
@@ -77,19 +77,19 @@ function showVerdict(trial: Trial, verdict: Verdict, time?: string): HTMLElement
       ),
       ...trace.map(({ name, value, error }): Row => [name, error ?? inline(value)]),
     ]),
-    showVisitor(trial, verdict),
+    showVisitor(setup, verdict),
   );
 }
 
-export function checkCall(trial: Trial, call: Call): Child[] {
-  const { gate, context } = trial;
+export function checkCall(setup: Setup, call: Call): Child[] {
+  const { gate, context } = setup;
   const [, time] = timed(() => gate.check(call, context));
   const verdict = gate.check(call, { ...context, explain: true });
-  return [showVerdict(trial, verdict, words.playground.checkedIn(time))];
+  return [showVerdict(setup, verdict, words.playground.checkedIn(time))];
 }
 
-export function checkResponse(trial: Trial, format: Format, body: string): Child[] {
-  const { gate, context } = trial;
+export function checkResponse(setup: Setup, format: Format, body: string): Child[] {
+  const { gate, context } = setup;
   const [{ status, error, text, calls }, time] = timed(() => {
     const turn = gate.turn(format, { ...context, explain: true });
     turn.push(body);
@@ -106,5 +106,5 @@ export function checkResponse(trial: Trial, format: Format, body: string): Child
     text && element("blockquote", "", shorten(text)),
     !error && calls.length === 0 && element("p", "", words.playground.noCall),
   );
-  return [summary, ...calls.map(({ verdict }) => showVerdict(trial, verdict))];
+  return [summary, ...calls.map(({ verdict }) => showVerdict(setup, verdict))];
 }

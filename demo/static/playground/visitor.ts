@@ -23,7 +23,8 @@ import { type Child, element } from "../dom.js";
 import { labelled } from "../show.js";
 import { words } from "../text/language.js";
 
-export interface Trial {
+/** The manifest and the fixtures that the playground checks against. */
+export interface Setup {
   gate: Gate;
   context: CheckContext;
   /** What the tool would give, if it were run. */
@@ -43,13 +44,13 @@ function themed<Host extends HTMLElement>(host: Host): Host {
 }
 
 /** The outcome of a call that no longer waits for its visitor, supposing that its tool succeeds. */
-function outcomeOf({ gate, context, resultOf }: Trial, verdict: Verdict): Ended {
+function outcomeOf({ gate, context, resultOf }: Setup, verdict: Verdict): Ended {
   const { tool, decision, confirmBy, problems, escalation, arguments: text } = verdict;
   if (decision === "deny") {
     // The verdict on show explains its rules' errors, which a visitor is never told.
     const isByRule = problems.some(({ code }) => code.startsWith("rule"));
-    const told = isByRule ? gate.check({ name: tool, arguments: text }, context) : verdict;
-    return { key: KEY, tool, status: "denied", problems: told.problems };
+    const shown = isByRule ? gate.check({ name: tool, arguments: text }, context) : verdict;
+    return { key: KEY, tool, status: "denied", problems: shown.problems };
   }
   if (confirmBy === "staff" || escalation) {
     return { key: KEY, tool, status: "needs_confirmation", confirmBy: "staff", arguments: text };
@@ -61,7 +62,7 @@ function outcomeOf({ gate, context, resultOf }: Trial, verdict: Verdict): Ended 
 }
 
 function showOutcome(
-  { gate, showFaults }: Trial,
+  { gate, showFaults }: Setup,
   { faults = [], ...outcome }: Ended,
   agreed?: Verdict["preview"],
 ): HTMLElement {
@@ -77,9 +78,9 @@ function showOutcome(
   return element("div", "", host, faults.length > 0 && showFaults(faults));
 }
 
-/** The card comes back after each answer, above what came of it, until the verdict leaves the page. */
-function showCard(trial: Trial, verdict: Verdict): HTMLElement {
-  const { gate, context } = trial;
+/** The confirmation card. After each answer it shows the outcome, and asks again. */
+function showCard(setup: Setup, verdict: Verdict): HTMLElement {
+  const { gate, context } = setup;
   const { tool: name, arguments: text, preview, choices } = verdict;
   const { escalation } = gate.check({ name, arguments: text }, context);
   const card = themed(document.createElement("callgate-confirm"));
@@ -109,19 +110,19 @@ function showCard(trial: Trial, verdict: Verdict): HTMLElement {
       answer.replaceChildren(
         element("p", "answer", last ? agreed(last.arguments) : declined),
         last
-          ? showOutcome(trial, outcomeOf(trial, last), last.preview)
-          : showOutcome(trial, { key: KEY, tool: name, status: "declined" }),
+          ? showOutcome(setup, outcomeOf(setup, last), last.preview)
+          : showOutcome(setup, { key: KEY, tool: name, status: "declined" }),
       );
     }
   });
   return element("div", "card", card, answer);
 }
 
-export function showVisitor(trial: Trial, verdict: Verdict): Child {
+export function showVisitor(setup: Setup, verdict: Verdict): Child {
   const isUnknown = verdict.problems.some(({ code }) => code === "unknown_tool");
   const shown =
     verdict.confirmBy === "visitor"
-      ? showCard(trial, verdict)
-      : !isUnknown && showOutcome(trial, outcomeOf(trial, verdict));
+      ? showCard(setup, verdict)
+      : !isUnknown && showOutcome(setup, outcomeOf(setup, verdict));
   return shown && labelled(words.playground.visitor, shown);
 }

@@ -8,9 +8,9 @@ import { type Html, html } from "../html.js";
 import { card, cardPage, pageWindow, postForm } from "../parts.js";
 import {
   type Page,
+  PageError,
   type Query,
   type Redirect,
-  Refusal,
   readNumber,
   type StaffView,
 } from "../view.js";
@@ -76,7 +76,7 @@ export async function saveAnswer(view: StaffView, form: URLSearchParams): Promis
   );
   const { questionLength, answerLength } = DOCUMENT_LIMITS;
   if (!question || !answer || question.length > questionLength || answer.length > answerLength) {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   await answers.save({ id, question, answer }, actOf(view.member, "published"));
   if (item) {

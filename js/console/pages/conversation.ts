@@ -7,12 +7,12 @@ import { chatItem } from "../chat.js";
 import { type Content, type Html, html } from "../html.js";
 import { badge, emptyState, objectIn, postForm } from "../parts.js";
 import { builtinDetails, callerLink, contactInset, contactsOf, eraseLink } from "../people.js";
-import { type Page, type Redirect, Refusal, type StaffView } from "../view.js";
+import { type Page, PageError, type Redirect, type StaffView } from "../view.js";
 
 function sessionIn(fields: URLSearchParams): string {
   const session = fields.get("session") ?? "";
   if (!/^[\w-]{1,64}$/.test(session)) {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   return session;
 }
@@ -29,10 +29,8 @@ function pageOf(session: string): string {
   return `/conversation?session=${session}`;
 }
 
-/**
- * Says who has the conversation, and how to reach the visitor. Both can change while it is read.
- */
-async function standingOf(view: StaffView, session: string, standing: Standing): Promise<Html> {
+/** The side panel: whether staff or the assistant is answering, and how to reach the visitor. */
+async function sidePanel(view: StaffView, session: string, standing: Standing): Promise<Html> {
   const words = view.words.conversation;
   const { user, sessions, handover, heldUntil, canWrite } = standing;
   const callers = user === undefined ? sessions.map((each) => ({ session: each })) : [{ user }];
@@ -104,7 +102,7 @@ export async function conversationPage(view: StaffView): Promise<Page> {
             data-source="${view.link("/conversation/live", { session })}">${await lineList(view, session)}</div>
           ${standing.canWrite && replyForm(view, session)}
         </section>
-        ${await standingOf(view, session, standing)}
+        ${await sidePanel(view, session, standing)}
       </div>`,
   };
 }
@@ -114,7 +112,7 @@ export async function liveParts(view: StaffView): Promise<Html> {
   const session = sessionIn(view.query);
   const standing = await view.site.desk.conversations.standing(session);
   const side = standing
-    ? await standingOf(view, session, standing)
+    ? await sidePanel(view, session, standing)
     : html`<div id="standing">${emptyState(view.words.conversation.unkept)}</div>`;
   return html`${await lineList(view, session)}${side}`;
 }

@@ -1,4 +1,4 @@
-// The calls that wait for a person: approvals, and writes whose end was not seen.
+// The calls that wait for a person: approvals, and writes whose outcome is unknown.
 import type { Outcome, OutcomeStatus } from "../../core/types.js";
 import { EndpointError } from "../../server/errors.js";
 import type { JournalEntry } from "../../server/journal/types.js";
@@ -26,9 +26,9 @@ import { callerLink, contactInset, contactsOf, conversationLinks } from "../peop
 import {
   type Notice,
   type Page,
+  PageError,
   type Query,
   type Redirect,
-  Refusal,
   readNumber,
   type StaffView,
 } from "../view.js";
@@ -146,14 +146,14 @@ function decisionOf({ member }: StaffView, form: URLSearchParams): StaffDecision
 }
 
 /** The refusals of an approval that leave its call waiting, by their problem's code. */
-const SETBACKS = new Map<string, Notice>([
+const STILL_WAITING = new Map<string, Notice>([
   ["lookup_failed", "unchecked"],
   ["busy", "busy"],
   ["unsettled", "unsettled"],
 ]);
 
-function setbackOf({ problems = [] }: Pick<Outcome, "problems">): Notice | undefined {
-  return problems.map(({ code }) => SETBACKS.get(code)).find(Boolean);
+function stillWaitingNotice({ problems = [] }: Pick<Outcome, "problems">): Notice | undefined {
+  return problems.map(({ code }) => STILL_WAITING.get(code)).find(Boolean);
 }
 
 /** The entry of the decision that took a call out of this page's queue. */
@@ -166,7 +166,7 @@ async function decidingEntry(view: StaffView, callId: string): Promise<JournalEn
   const waited = part.findIndex(({ status }) => status === "needs_confirmation");
   return part
     .slice(0, waited < 0 ? undefined : waited)
-    .find((entry) => entry.by && !setbackOf(entry));
+    .find((entry) => entry.by && !stillWaitingNotice(entry));
 }
 
 /**
@@ -225,9 +225,9 @@ async function approve(view: StaffView, form: URLSearchParams): Promise<Redirect
       ? { notice: "previewChanged", path }
       : { notice: "askedAgain" };
   }
-  const setback = setbackOf(outcome);
-  if (setback) {
-    return { notice: setback };
+  const stillWaiting = stillWaitingNotice(outcome);
+  if (stillWaiting) {
+    return { notice: stillWaiting };
   }
   return redirectAfter(view, form, APPROVAL_NOTICES[outcome.status] ?? "lapsed");
 }
@@ -241,7 +241,7 @@ async function reject(view: StaffView, form: URLSearchParams): Promise<Redirect>
 export async function decide(view: StaffView, form: URLSearchParams): Promise<Redirect> {
   const decision = form.get("decision");
   if (decision !== "approve" && decision !== "reject") {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   try {
     return await (decision === "approve" ? approve : reject)(view, form);

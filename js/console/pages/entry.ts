@@ -9,7 +9,7 @@ import { CONSOLE_LIMITS } from "../limits.js";
 import { noteInFull } from "../notes.js";
 import { argumentList, exactText, fields, foreign, showValue } from "../parts.js";
 import { conversationLinks, eraseLink } from "../people.js";
-import { type Page, Refusal, readNumber, type StaffView } from "../view.js";
+import { type Page, PageError, readNumber, type StaffView } from "../view.js";
 import { entryBadge, entryTable } from "./journal.js";
 
 function section(title: string, content: Content): Content {
@@ -73,7 +73,7 @@ export async function entryPage(view: StaffView): Promise<Page> {
   const seq = readNumber(view.query.get("seq")) ?? 0;
   const [entry] = await journal.search({ cursor: seq + 1, limit: 1, personal });
   if (entry?.seq !== seq) {
-    throw new Refusal(404, "notFound");
+    throw new PageError(404, "notFound");
   }
 
   const { callId, session, arguments: text } = entry;

@@ -16,11 +16,11 @@ import {
 import { type Content, type Html, html } from "../html.js";
 import { badge, card, emptyState, foreign, hiddenFields } from "../parts.js";
 import { callerLink, contactInset } from "../people.js";
-import { type Page, type Query, type Redirect, Refusal, type StaffView } from "../view.js";
+import { type Page, PageError, type Query, type Redirect, type StaffView } from "../view.js";
 
 function readPerson(kind: string | undefined, id: string | null | undefined): Person {
   if (!id || id.length > FIXED.nameLength || (kind !== "user" && kind !== "session")) {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   return kind === "user" ? { user: id } : { session: id };
 }
@@ -153,7 +153,7 @@ export async function findByAddress(view: StaffView, form: URLSearchParams): Pro
   return { ...erasurePage(view), content };
 }
 
-/** One person, reached from something of theirs, and the visitors who gave the same address. */
+/** The page behind an "Erase this person" link. It also lists visitors who gave the same address. */
 export async function erasePage(view: StaffView): Promise<Page> {
   const { desk } = view.site;
   const named = subjectOf(view);
@@ -179,9 +179,8 @@ export async function erase(view: StaffView, form: URLSearchParams): Promise<Red
   const people = address ? ticked : [subjectOf(view), ...ticked];
   const removed = await view.site.desk.journal.erase({ people, address, by: view.member.name });
   for (const id of form.getAll("answer")) {
-    removed.rows += Number(
-      await view.site.desk.answers.remove(id, actOf(view.member, "unpublished")),
-    );
+    const wasThere = await view.site.desk.answers.remove(id, actOf(view.member, "unpublished"));
+    removed.rows += wasThere ? 1 : 0;
   }
   const erased = removed.unsettled ? "erasedUnsettled" : "erased";
   const notice = removed.entries + removed.rows > 0 ? erased : "gone";

@@ -2,7 +2,7 @@
 import { Readable } from "node:stream";
 import { actOf } from "../acts.js";
 import { CONSOLE_LIMITS } from "../limits.js";
-import { Refusal, type StaffView } from "../view.js";
+import { PageError, type StaffView } from "../view.js";
 import { filterOf, readSearch } from "./filter.js";
 
 const FORMATS = {
@@ -28,7 +28,7 @@ export async function exportJournal(view: StaffView, form: URLSearchParams): Pro
   const { site, member } = view;
   const format = form.get("format");
   if (format !== "csv" && format !== "jsonl") {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   const act = actOf(member, member.seesPersonal ? "exportedPersonal" : "exported");
   const lines = await site.desk.journal.export(await filterOf(view, readSearch(form)), format, act);

@@ -7,7 +7,7 @@ import { toolTitle } from "../call-card.js";
 import { type Html, html } from "../html.js";
 import { LABEL_LENGTH, SESSION_PREFIX } from "../people.js";
 import { startOfDay } from "../time.js";
-import { LANGUAGES, Refusal, type StaffView } from "../view.js";
+import { LANGUAGES, PageError, type StaffView } from "../view.js";
 import { ruleName } from "./rule-counts.js";
 
 const NAMES = [
@@ -60,7 +60,7 @@ function toolsNamed(view: StaffView, text: string): string[] {
   });
 }
 
-/** Staff search for what pages show them, which is not always what entries hold. */
+/** Turns what pages show, such as "Visitor a1b2c3" or a tool's title, into what entries hold. */
 async function namesIn(view: StaffView, search: Search): Promise<Filter> {
   const { text, user, session } = search;
   const filter: Filter = {
@@ -92,19 +92,17 @@ export async function filterOf(view: StaffView, search: Search): Promise<Filter>
   const isUser = (search.user?.length ?? 0) <= FIXED.nameLength;
   const isRule = search.rule === undefined || readMark(search.rule);
   if (!isRule || Number.isNaN(since) || Number.isNaN(until) || !isStatus || !isUser) {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   const status = search.status as Filter["status"];
   const names = await namesIn(view, search);
   return { ...given, ...names, status, since, until, personal: member.seesPersonal };
 }
 
-/**
- * The export buttons submit the search form. Once that is edited, the stylesheet hides their count.
- */
+/** These buttons submit the search form. Once that is edited, the stylesheet hides their count. */
 export function exportButtons(view: StaffView, total: { count: number; isPartial: boolean }): Html {
   const words = view.words.journal;
-  const counted = words.counted(view.count(total), total.isPartial ? 2 : total.count);
+  const counted = words.entries(view.count(total), total.isPartial ? 2 : total.count);
   const isKnown = total.count > 0 || !total.isPartial;
   const buttons = Object.entries({ csv: "CSV", jsonl: "JSON Lines" }).map(
     ([format, name]) => html`<button form="search" formmethod="post"

@@ -26,7 +26,7 @@ import {
   conversationLinks,
   eraseLink,
 } from "../people.js";
-import { type Page, type Redirect, Refusal, readNumber, type StaffView } from "../view.js";
+import { type Page, PageError, type Redirect, readNumber, type StaffView } from "../view.js";
 import { INBOX_KINDS, type Waiting } from "../waiting.js";
 import { answerForm, searchesDocuments } from "./answers.js";
 
@@ -152,7 +152,7 @@ export async function markHandled(view: StaffView, form: URLSearchParams): Promi
   const through = readNumber(form.get("through"));
   const isHandled = form.get("handled") === "yes";
   if (!id || through === undefined) {
-    throw new Refusal(400, "badRequest");
+    throw new PageError(400, "badRequest");
   }
   const act = isHandled ? "handled" : "reopened";
   const change = { id, through, isHandled };

@@ -38,7 +38,7 @@ function summaryOf(view: StaffView, entry: JournalEntry): Content {
     return foreign(preview(message));
   }
   if (entry.count !== undefined) {
-    return view.words.journal.entries(entry.count);
+    return view.words.journal.entries(view.number(entry.count), entry.count);
   }
   return entry.arguments && html`<code class="foreign">${preview(entry.arguments)}</code>`;
 }

@@ -11,7 +11,7 @@ import { ruleCountsCard } from "./rule-counts.js";
 
 const PERIOD_DAYS = [1, 7, 30];
 
-/** Retention keeps unfinished work, so its age is what says that it has been forgotten. */
+/** The age of each queue's oldest item. Retention never removes one, so a forgotten item shows here. */
 function ages(view: StaffView, waiting: Waiting): Content {
   const { overview, sections } = view.words;
   const items = QUEUES.flatMap((queue) => {
@@ -64,13 +64,12 @@ export async function overviewPage(view: StaffView, waiting: Waiting): Promise<P
   const tallies = activity.filter(({ ran, refused }) => ran + refused > 0);
   const modelUse = await view.site.desk.modelUse(since);
 
-  const tiles = QUEUES.map(
-    (
-      queue,
-    ) => html`<a class="card ${waiting[queue].count > 0 && "busy"}" href="${view.link(`/${queue}`)}">
-      <strong>${view.count(waiting[queue])}</strong> ${words.queues[queue]}
-    </a>`,
-  );
+  const tiles = QUEUES.map((queue) => {
+    const backlog = waiting[queue];
+    return html`<a class="card ${backlog.count > 0 && "busy"}" href="${view.link(`/${queue}`)}">
+      <strong>${view.count(backlog)}</strong> ${words.queues[queue]}
+    </a>`;
+  });
   const periods = PERIOD_DAYS.map((choice) => ({
     href: view.link("/", { days: choice }),
     isCurrent: choice === days,

@@ -8,7 +8,7 @@ import type { StaffView } from "../view.js";
 
 const rulesOf = (view: StaffView, tool = "") => view.site.desk.gate.tool(tool)?.rules ?? [];
 
-/** Its number, if the manifest still has that rule. */
+/** Such as "Rule 2", if the manifest still has the rule with this id. */
 export function ruleName(view: StaffView, tool: string | undefined, id: string): string {
   const index = rulesOf(view, tool).findIndex((rule) => ruleId(rule) === id);
   const { entry, ruleCounts } = view.words;

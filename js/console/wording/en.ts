@@ -1,7 +1,5 @@
 import { CONVERSATION_ACTS } from "../../server/plugins/conversations/desk.js";
 
-type ErrorText = [title: string, advice: string];
-
 export const en = {
   locale: "en-GB",
   languageName: "English",
@@ -253,9 +251,8 @@ export const en = {
     who: "Who",
     details: "Details",
     reported: "in the browser",
-    entries: (count: number) => (count === 1 ? "1 entry" : `${count} entries`),
     export: "Export",
-    counted: (shown: string, count: number) => `${shown} ${count === 1 ? "entry" : "entries"}`,
+    entries: (shown: string, count: number) => `${shown} ${count === 1 ? "entry" : "entries"}`,
     as: "as",
     masked:
       "Hidden values are not searched. Show personal data to find a name, an email address or a phone number.",
@@ -375,17 +372,15 @@ export const en = {
       "Erased, but another program is reading the database, so the text is still in its files. It will be cleared as soon as that read ends.",
     gone: "Nothing changed: it had already been dealt with.",
   },
+  /** Each is a title and some advice. */
   errors: {
-    badRequest: [
-      "This request cannot be read",
-      "Check the address, or reload the form.",
-    ] as ErrorText,
-    crossSite: ["Refused", "This form was not sent from the console's own pages."] as ErrorText,
-    staffOnly: ["For staff only", "Sign in to the site as staff, then come back."] as ErrorText,
-    notFound: ["Not found", "There is nothing at this address, or no longer."] as ErrorText,
-    changed: ["Nothing was done", "The call has changed since the page was loaded."] as ErrorText,
-    unavailable: ["Unavailable", "The database is not answering. Try again soon."] as ErrorText,
-    internal: ["Something went wrong", "The server's log has the details."] as ErrorText,
+    badRequest: ["This request cannot be read", "Check the address, or reload the form."],
+    crossSite: ["Refused", "This form was not sent from the console's own pages."],
+    staffOnly: ["For staff only", "Sign in to the site as staff, then come back."],
+    notFound: ["Not found", "There is nothing at this address, or no longer."],
+    changed: ["Nothing was done", "The call has changed since the page was loaded."],
+    unavailable: ["Unavailable", "The database is not answering. Try again soon."],
+    internal: ["Something went wrong", "The server's log has the details."],
   },
 };
 

@@ -256,9 +256,8 @@ export const fr: Wording = {
     who: "Qui",
     details: "Détails",
     reported: "dans le navigateur",
-    entries: (count) => `${count} ${count > 1 ? "entrées" : "entrée"}`,
     export: "Exporter",
-    counted: (shown, count) => `${shown} ${count > 1 ? "entrées" : "entrée"}`,
+    entries: (shown, count) => `${shown} ${count > 1 ? "entrées" : "entrée"}`,
     as: "en",
     masked:
       "La recherche ignore les valeurs masquées. Affichez les données personnelles pour trouver un nom, un e-mail ou un téléphone.",

@@ -123,7 +123,7 @@ test("the visitor's own Decline, staff's, each expiry and a limit have different
   for (const language of ["en", "fr"]) {
     const scene = { text: "", earlier: [], asked: "", language, turn: 1 };
     const texts = endings.map(
-      (told) => shopScript({ ...scene, told: [{ name: "x", ...told }] }).text,
+      (answer) => shopScript({ ...scene, answers: [{ name: "x", ...answer }] }).text,
     );
     assert.equal(new Set(texts).size, endings.length);
     assert.doesNotMatch(texts.join(), /Do not retry/);
