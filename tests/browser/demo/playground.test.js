@@ -1,6 +1,7 @@
 // The demo's playground.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { project } from "../../support/command.js";
 import { HOSTILE, hostileNodes, open, paste, textOf } from "../../support/demo.js";
 import { FORMATS, providerReply } from "../../support/provider-streams.js";
 
@@ -106,6 +107,40 @@ test("fixtures decide a verdict, which shows its values and its card", async (t)
     assert.equal(await card.count(), 0);
   }
   assert.match(await textOf(page, "#unread"), /Line 1, column 1.*"record"/);
+});
+
+test("a look-up gets the same fixture here as in the command", async (t) => {
+  const priced = (price) => ({
+    customer: "u1",
+    status: "delivered",
+    lines: [{ sku: "helmet", price }],
+  });
+  const order = (id) => ({ arguments: { id }, result: priced(1) });
+  // Some of a look-up's arguments are enough, the first match wins, and no match is no record.
+  const tries = [
+    [[order("1041"), { result: priced(2) }, order("1042")], "2"],
+    [[order("1042"), { result: priced(2) }], "1"],
+    [[{ arguments: { id: "1042", shop: "a" }, result: priced(3) }], undefined],
+  ];
+  const page = await open(t);
+  const call = {
+    name: "return_items",
+    arguments: await page.inputValue("#input"),
+    expect: "confirm",
+  };
+  const given = tries.map(([listed]) => ({ user: { id: "u1" }, records: { get_order: listed } }));
+  const site = project(t, {
+    "shop.yaml": await page.inputValue("#manifest"),
+    "cases.json": given.map((each) => ({ ...call, ...each })),
+  });
+  const { cases } = (await site.json("test shop.yaml cases.json")).value;
+
+  for (const [index, [, refund]] of tries.entries()) {
+    await page.fill("#fixtures", JSON.stringify(given[index]));
+    const shown = /refund(\d+)/.exec(await textOf(page, "#verdicts .values"))?.[1];
+    const printed = cases[index].verdict.preview?.lines[0].value.toString();
+    assert.deepEqual([shown, printed], [refund, refund]);
+  }
 });
 
 test("strict mode decides whether a null stands for a property left out", async (t) => {
