@@ -56,6 +56,8 @@ for (const bundler of ["turbopack", "webpack"]) {
       await page.getByText("Book this table?").waitFor();
       await page.getByRole("button", { name: "Confirm" }).click();
       await page.getByText("Your table is booked.").first().waitFor();
+      const receipt = page.locator(path === "/" ? "[part~=receipt]" : "aside").last();
+      assert.match(await receipt.innerText(), /done/i);
 
       const { output } = provider.requests.at(-1).body.input.findLast((item) => item.output);
       assert.deepEqual(JSON.parse(output), { booked: guests });
