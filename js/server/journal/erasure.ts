@@ -178,6 +178,10 @@ class Eraser {
 
   async #remove(table: PersonalTable, keys: Trace["key"][]): Promise<void> {
     const isChosen = sql<boolean>`${sql.ref(ROW_KEYS[table])} in (${sql.join(keys)})`;
+    if (table === "callgate_sessions") {
+      // Once these rows are gone, an erasure that is started again could not name their counters.
+      await this.eraseCounters();
+    }
     await this.#store.write(async (transaction) => {
       const { db } = transaction;
       if (table === "callgate_calls") {

@@ -69,6 +69,21 @@ test("an erasure that is cut short leaves nothing once it is repeated", async (t
   assert.doesNotMatch(await dump(site.database), /Secretive/);
 });
 
+test("an erasure that is cut short at the counters still finds them the next time", async (t) => {
+  const site = await startEndpoint(t, { manifest: { tools: [{ builtin: "contact" }] } });
+  const visitor = await site.visit({ user: { id: "jo" } });
+  await visitor.run("contact", { name: "Jo", email: "jo@example.com" });
+  const counters = () => query(site.database, "select * from callgate_counters");
+  assert.match(JSON.stringify(await counters()), /ses_/);
+
+  const trigger = "before delete on callgate_counters begin select raise(abort, 'killed'); end";
+  await query(site.database, `create trigger cut ${trigger}`);
+  await assert.rejects(site.endpoint.journal.erase({ user: "jo" }), /killed/);
+  await query(site.database, "drop trigger cut");
+  await site.endpoint.journal.erase({ user: "jo" });
+  assert.deepEqual(await counters(), []);
+});
+
 test("prune refuses to cut into the history that rules read", async (t) => {
   const { endpoint, database } = await startEndpoint(t, shopOfOne().options);
   const bare = await openJournal({ database });
