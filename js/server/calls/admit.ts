@@ -128,7 +128,8 @@ export async function admit(
     const refusal = { ...details, ...refusalDetails(context, call.row.tool, proposal.arguments) };
     return refuse(context, transaction, call, { ...step, entry }, refusal);
   }
-  if (action && turn.quotas?.length) {
+  // A write that an `unknown` one sends to staff took no quota on cards, so it keeps this one.
+  if (action && !obstacle && turn.quotas?.length) {
     await adjustQuota(transaction.db, turn.quotas, -1);
   }
   details.preview = event.preview === step.call.preview?.id ? step.call.preview : undefined;

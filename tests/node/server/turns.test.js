@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { query } from "../../support/databases.js";
-import { eventually, latch, PATIENCE_MS, startEndpoint } from "../../support/endpoint.js";
+import { eventually, latch, startEndpoint } from "../../support/endpoint.js";
 import { testOnBoth, times, tool } from "../../support/server.js";
 import { approve, cardOf, turnsShop } from "../../support/turns.js";
 
@@ -126,7 +126,8 @@ testOnBoth("a write behind an unknown one goes to staff, who settle that first",
   assert.deepEqual([sent.confirmBy, sent.escalation[0].code], ["staff", "unsettled"]);
   const [[unknown], [waiting]] = [await staff.unknown(), await staff.pending()];
   assert.deepEqual(waiting.behind, [unknown.callId]);
-  assert.deepEqual(codesOf(await approve(site, waiting)), ["unsettled"]);
+  const early = await approve(site, waiting);
+  assert.deepEqual([codesOf(early), early.endedAt], [["unsettled"], undefined]);
   assert.equal(shop.cents, 0);
 
   await staff.settle(unknown.callId, { by: "staff", status: "failed" });
@@ -181,7 +182,6 @@ function counters({ hold = true, during = () => {} } = {}) {
   });
   const add = tool("add", {
     confirm: "none",
-    timeoutMs: PATIENCE_MS,
     inputSchema: { properties: { name: { type: "string" } } },
     let: { count: "lookup('get', {'name': args.name}).count" },
     async execute({ name }, { values }) {
@@ -189,16 +189,16 @@ function counters({ hold = true, during = () => {} } = {}) {
       state.counts[name] = values.count + 1;
     },
   });
-  return { state, tools: [get, add], limits: { turnMs: PATIENCE_MS } };
+  return { state, tools: [get, add] };
 }
 
 const add = (site, name, id) => cardOf(site, "add", { name }, { user: { id: `u${id}` } });
 
 testOnBoth("sound writes on one record all run, each on the last one's work", async (start) => {
-  const { state, ...options } = counters();
-  const site = await start(options);
+  const { state, tools } = counters();
+  const site = await start({ tools });
   const isShared = site.database.startsWith("postgres");
-  const sites = [site, isShared ? await start({ ...options, database: site.database }) : site];
+  const sites = [site, isShared ? await start({ tools, database: site.database }) : site];
   const outcomes = await times(30, (id) => add(sites[id % 2], "one", id));
   assert.deepEqual([...new Set(outcomes.map(({ status }) => status))], ["done"]);
   assert.equal(state.counts.one, 30);
@@ -208,8 +208,8 @@ testOnBoth("sound writes on one record all run, each on the last one's work", as
 
 testOnBoth("identical writes that wait behind another are one call", async (start) => {
   const held = latch();
-  const { state, ...options } = counters({ during: () => held.promise });
-  const site = await start(options);
+  const { state, tools } = counters({ during: () => held.promise });
+  const site = await start({ tools });
   const isShared = site.database.startsWith("postgres");
   const other = isShared ? await start({ tools, database: site.database }) : site;
   const ahead = add(site, "one", 0);
@@ -242,10 +242,21 @@ test("writes overlap on different records, and on one that says hold: false", as
   }
 });
 
+test("one caller cannot flood staff with writes behind an unknown one", async (t) => {
+  const { tools } = counters({ during: dropLine });
+  tools[1].inputSchema.properties.note = { type: "integer" };
+  const site = await startEndpoint(t, { tools, limits: { refusalsPerHour: 3 } });
+  assert.equal((await add(site, "one", 0)).status, "unknown");
+  for (let note = 0; note < 6; note++) {
+    await cardOf(site, "add", { name: "one", note });
+  }
+  assert.equal((await site.endpoint.staff.pending()).length, 3);
+});
+
 test("only so many writes wait for one record", async (t) => {
   const held = latch();
-  const { state, ...options } = counters({ during: () => held.promise });
-  const site = await startEndpoint(t, options);
+  const { state, tools } = counters({ during: () => held.promise });
+  const site = await startEndpoint(t, { tools });
   const busy = [];
   const all = times(105, async (id) => {
     const outcome = await add(site, "one", id);
