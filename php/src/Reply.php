@@ -9,12 +9,10 @@ final class Reply
 {
     /** @var array<string, string> */
     public readonly array $headers;
-    public readonly string $body;
 
-    public function __construct(public readonly int $status, string $body)
+    public function __construct(public readonly int $status, public readonly string $body)
     {
         $this->headers = ['Content-Type' => 'application/json', 'Cache-Control' => 'no-store'];
-        $this->body = $body;
     }
 
     public static function json(int $status, mixed $value): self
