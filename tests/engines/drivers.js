@@ -6,10 +6,8 @@ import { once } from "node:events";
 import puppeteer from "puppeteer-core";
 import { findProgram } from "../../scripts/lib/shell.js";
 import { findChromium } from "../../scripts/lib/toolchain.js";
-import { eventually } from "../support/endpoint.js";
+import { eventually, PATIENCE_MS } from "../support/endpoint.js";
 import { freePort } from "../support/ports.js";
-
-const PATIENCE_MS = 60_000;
 
 const KEYS = {
   "\n": { name: "Enter", code: "\ue007" },

@@ -9,6 +9,7 @@ import {
   WRONG_REFUND,
 } from "../browser/widget/shown-support.js";
 import { BOOKING, becomes, calling, heldReply, serveChat } from "../browser/widget/support.js";
+import { eventually } from "../support/endpoint.js";
 import { objectOf } from "../support/server.js";
 import { DRIVERS } from "./drivers.js";
 
@@ -18,6 +19,18 @@ const PAGE_SCRIPT = `
   for (const type of ["error", "unhandledrejection", "securitypolicyviolation"]) {
     addEventListener(type, (event) => faults.push(String(event.message ?? event.reason ?? event.blockedURI)));
   }
+  // A verdict can move the layout while a click is on its way. A click that misses does nothing.
+  for (const type of ["mousedown", "mouseup", "click"]) {
+    addEventListener(type, (event) => {
+      if (!window.aim) return;
+      const isHit = event.composedPath().includes(aim.node);
+      if (type !== "mousedown") aim.result = isHit && type === "click" ? "hit" : "missed";
+      if (!isHit) {
+        event.preventDefault();
+        event.stopImmediatePropagation();
+      }
+    }, true);
+  }
   window.all = (selector) =>
     [chat, chat.shadowRoot.querySelector("callgate-confirm")].flatMap((host) => [
       ...host.shadowRoot.querySelectorAll(selector),
@@ -26,6 +39,7 @@ const PAGE_SCRIPT = `
 /** Runs in the page: the point at which a click reaches the element, once there is one. */
 function pointOf(selector) {
   const [node] = window.all?.(selector) ?? [];
+  window.aim = { node };
   node?.scrollIntoView({ block: "center" });
   const box = node?.getBoundingClientRect();
   const point = box && [Math.round(box.left + 14), Math.round(box.top + box.height / 2)];
@@ -45,12 +59,15 @@ function controlsOf(tab) {
     );
 
   async function click(selector) {
-    let point;
     await becomes(async () => {
-      point = await tab.evaluate(pointOf, selector);
-      return point ? selector : "out of reach";
-    }, selector);
-    await tab.clickAt(...point);
+      const point = await tab.evaluate(pointOf, selector);
+      if (!point) {
+        return `${selector} is out of reach`;
+      }
+      await tab.clickAt(...point);
+      return eventually(() => tab.evaluate(() => window.aim.result));
+    }, "hit");
+    await tab.evaluate(() => delete window.aim);
   }
 
   async function fill(selector, text) {

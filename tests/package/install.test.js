@@ -1,5 +1,6 @@
 // An empty project installs the package, with no compiler, and uses it.
 import assert from "node:assert/strict";
+import { createRequire } from "node:module";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { NODE_VERSIONS, nodeFolder } from "../../scripts/lib/toolchain.js";
@@ -80,6 +81,9 @@ test("Yarn 1 installs it on the oldest Node", { skip: !oldest }, async () => {
   await assertWorks(project, prefix);
 });
 
+/** The locked version, so that a new release cannot change the result. */
+const AI_7 = createRequire(import.meta.url)("ai-7/package.json").version;
+
 test("it installs beside AI SDK 7, whose toolApproval takes callgate's", async () => {
   const project = emptyProject({
     "package.json": {},
@@ -91,7 +95,7 @@ test("it installs beside AI SDK 7, whose toolApproval takes callgate's", async (
       const tools = await createToolSet(await createEndpoint({}), { conversation: "1" });
       streamText({ model: "test", prompt: "Hello", tools, repairToolCall, toolApproval: toolApproval(tools) });`,
   });
-  await project.run(`npm install ai@7\nnpm install --ignore-scripts "${tarball}"`);
+  await project.run(`npm install ai@${AI_7}\nnpm install --ignore-scripts "${tarball}"`);
   project.borrow("@types/node");
   await project.run(
     "tsc --strict --noEmit --skipLibCheck --module nodenext --types node route.mts",
