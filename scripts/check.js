@@ -63,7 +63,8 @@ runSteps({
   },
   soak() {
     buildPackage();
-    const soaks = testsIn("tests/node").filter((file) =>
+    installChromium();
+    const soaks = [...testsIn("tests/node"), ...testsIn("tests/browser")].filter((file) =>
       readFileSync(join(root, file), "utf8").includes("/support/soak.js"),
     );
     runTests(soaks, { CALLGATE_SOAK: "1" });

@@ -1,7 +1,14 @@
 // What the client needs a browser for: policies, the worker, and tabs.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { launchBrowser, openTab, STRICT_CSP, serveSite, visit } from "../support/browser.js";
+import {
+  closeTab,
+  launchBrowser,
+  openTab,
+  STRICT_CSP,
+  serveSite,
+  visit,
+} from "../support/browser.js";
 import { call, startSite, tool } from "../support/client.js";
 import { eventually } from "../support/endpoint.js";
 
@@ -95,7 +102,7 @@ test("one tab drives the conversation, and the other takes its card over when it
   await second.evaluate(() => start());
   assert.equal(await second.evaluate(() => play(client.resume())), "other_tab");
 
-  await page.close();
+  await closeTab(page, second);
   const resumed = second.evaluate(() => play(client.resume()));
   await second.waitForFunction(() => globalThis.answer);
   await second.evaluate(() => answer(true));

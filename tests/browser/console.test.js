@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, test } from "node:test";
 import { launchBrowser, PHONE, seriousFindings, serveSite, visit } from "../support/browser.js";
-import { listen } from "../support/endpoint.js";
+import { eventually, listen } from "../support/endpoint.js";
 import { LISTS, PASSWORD, PERSONAL, startWorkshop } from "../support/workshop.js";
 
 const PAGES = [
@@ -21,12 +21,12 @@ before(async () => {
 });
 after(() => browser.close());
 
-async function press(page, name) {
-  await Promise.all([
-    page.waitForEvent("load"),
-    page.getByRole("button", { name }).first().click(),
-  ]);
+/** Clicks, and waits until the next page has loaded and its script has run. */
+async function follow(locator) {
+  await Promise.all([locator.page().waitForEvent("load"), locator.click()]);
 }
+
+const press = (page, name) => follow(page.getByRole("button", { name }).first());
 
 async function signIn(page, name = "Camille") {
   await page.locator("[name=name]").fill(name);
@@ -63,7 +63,7 @@ test("staff follow a link, sign in, read, approve, search and export", async (t)
     ["A-1042\r\nwith a second line"],
   );
 
-  await page.getByRole("link", { name: "Journal" }).click();
+  await follow(page.getByRole("link", { name: "Journal" }));
   await page.getByLabel("Contains").fill("came back");
   await press(page, "Search");
   const downloading = page.waitForEvent("download");
@@ -71,8 +71,8 @@ test("staff follow a link, sign in, read, approve, search and export", async (t)
   const { by, reason } = JSON.parse(await readFile(await (await downloading).path(), "utf8"));
   assert.deepEqual([by, reason], ["Camille", "Parcel came back"]);
 
-  await page.locator("tbody time").click();
-  await page.getByRole("link", { name: "Erase this person" }).click();
+  await follow(page.locator("tbody time"));
+  await follow(page.getByRole("link", { name: "Erase this person" }));
   await press(page, "Erase for good");
   assert.doesNotMatch(await page.content(), PERSONAL);
   await press(page, "Français");
@@ -98,7 +98,7 @@ test("a note outlasts another button and a new sign-in, until it is sent", async
 
   await page.goto(page.url().replace("approvals", "conversations"));
   await press(page, "Search");
-  await page.locator("article h2 a").click();
+  await follow(page.locator("article h2 a"));
   const reply = page.getByLabel("Your message");
   await reply.fill("One moment");
   await press(page, "Mark as handled");
@@ -183,7 +183,7 @@ test("a page at another origin can neither post a form as staff nor frame the co
   t.after(other.close);
 
   await page.goto(other.url);
-  assert.ok(messages.some((message) => message.includes("frame-ancestors")));
+  await eventually(() => messages.some((message) => message.includes("frame-ancestors")));
   await press(page, "Go");
   assert.equal(await page.locator("h1").innerText(), "Refused");
   assert.deepEqual(await entries({ event: "erasure" }), []);

@@ -6,6 +6,7 @@ import { project } from "../support/command.js";
 import { eventually, listen } from "../support/endpoint.js";
 import { freePort } from "../support/ports.js";
 import { providerReply } from "../support/provider-streams.js";
+import { soak } from "../support/soak.js";
 import { BOOKING, openOrigin, PHONE_NUMBER, reads, TOOLS, useBrowser } from "./widget/support.js";
 
 useBrowser();
@@ -54,45 +55,48 @@ async function openFragileSite(t, timeoutMs = 60_000) {
   };
 }
 
-test("killed before and after each step, the write runs once with the visitor's values", async (t) => {
-  const { page, site, kill, recover, say, fillCard, reply, calls } = await openFragileSite(t);
-  const steps = ["/sessions", "/model", "/calls", "/confirm", "/model"];
-  const kills = steps.flatMap((step) => [{ step }, { step, isCarriedOut: true }]);
-  let next;
-  await page.route("**/api/assistant/**", async (route) => {
-    const request = route.request();
-    if (!next || !request.url().endsWith(next.step)) {
-      return route.continue();
+soak(
+  "killed before and after each step, the write runs once with the visitor's values",
+  async (t) => {
+    const { page, site, kill, recover, say, fillCard, reply, calls } = await openFragileSite(t);
+    const steps = ["/sessions", "/model", "/calls", "/confirm", "/model"];
+    const kills = steps.flatMap((step) => [{ step }, { step, isCarriedOut: true }]);
+    let next;
+    await page.route("**/api/assistant/**", async (route) => {
+      const request = route.request();
+      if (!next || !request.url().endsWith(next.step)) {
+        return route.continue();
+      }
+      const { isCarriedOut } = next;
+      next = undefined;
+      await (isCarriedOut && route.fetch());
+      await kill();
+      await route.abort();
+    });
+    async function suffer(count) {
+      for (let left = count; left > 0; left--) {
+        const later = kills.shift();
+        await page.getByRole("button", { name: "Try again" }).waitFor();
+        next = later;
+        await recover();
+      }
     }
-    const { isCarriedOut } = next;
-    next = undefined;
-    await (isCarriedOut && route.fetch());
+
+    // Not even the chat's own scripts have arrived.
     await kill();
-    await route.abort();
-  });
-  async function suffer(count) {
-    for (let left = count; left > 0; left--) {
-      const later = kills.shift();
-      await page.getByRole("button", { name: "Try again" }).waitFor();
-      next = later;
-      await recover();
-    }
-  }
+    await page.locator("[part=launcher]").click();
+    await say("Book two, please.");
+    await suffer(7);
+    await fillCard(5);
+    await suffer(4);
 
-  // Not even the chat's own scripts have arrived.
-  await kill();
-  await page.locator("[part=launcher]").click();
-  await say("Book two, please.");
-  await suffer(7);
-  await fillCard(5);
-  await suffer(4);
-
-  await reply("Goodbye.");
-  assert.deepEqual([kills, next], [[], undefined]);
-  await reads(page.locator("[part~=visitor] p"), "Book two, please.");
-  await reads(calls, "Book this repair · Done");
-  assert.deepEqual(JSON.parse(site.read("runs")), { quantity: 5, phone: PHONE_NUMBER });
-});
+    await reply("Goodbye.");
+    assert.deepEqual([kills, next], [[], undefined]);
+    await reads(page.locator("[part~=visitor] p"), "Book two, please.");
+    await reads(calls, "Book this repair · Done");
+    assert.deepEqual(JSON.parse(site.read("runs")), { quantity: 5, phone: PHONE_NUMBER });
+  },
+);
 
 test("killed while the write runs, it is not run again, and the visitor is told", async (t) => {
   const { page, site, kill, recover, say, fillCard, reply, calls } = await openFragileSite(t, 5000);

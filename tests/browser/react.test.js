@@ -27,12 +27,13 @@ const { outputFiles } = await build({
     resolveDir: root,
     contents: `
       import { createElement, StrictMode } from "react";
+      import { flushSync } from "react-dom";
       import { hydrateRoot } from "react-dom/client";
       import { useCallgate } from "callgate/react";
       ${Probe}
       const tree = (props) => createElement(StrictMode, null, props && createElement(Probe, props));
       const app = hydrateRoot(document.querySelector("main"), tree({}));
-      globalThis.render = (props) => app.render(tree(props));`,
+      globalThis.render = (props) => flushSync(() => app.render(tree(props)));`,
   },
   bundle: true,
   format: "esm",
@@ -163,11 +164,12 @@ test("a renewed identity goes on with the reply, and none ends the conversation"
   await signIn({});
   await page.evaluate("chat.send('First')");
   await signIn({ exp: inSeconds(-1) });
-  await page.evaluate("new Promise(requestAnimationFrame).then(() => chat.send('Second'))");
+  await page.evaluate("chat.send('Second')");
   await when("error", ({ error }) => error.code === "identity");
 
   await signIn({ exp: inSeconds(900) });
-  assert.deepEqual((await when("ready")).texts, ["First", "One.", "Second", "Two."]);
+  const renewed = await when("ready", ({ texts }) => texts.includes("Two."));
+  assert.deepEqual(renewed.texts, ["First", "One.", "Second", "Two."]);
   await signIn(undefined);
   await when("ready", ({ texts }) => texts.length === 0);
 });

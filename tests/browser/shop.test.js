@@ -1,17 +1,38 @@
-// The sample shop, started as `npm start` does it, and used through its page.
+// The sample shop, started in a process of its own and used through its page.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { openJournal } from "callgate/server";
+import { build } from "esbuild";
 import { root } from "../../scripts/lib/shell.js";
 import { launchBrowser, PHONE, seriousFindings, visit } from "../support/browser.js";
 import { eventually, newDatabase } from "../support/endpoint.js";
 import { shortenTimers } from "../support/pauses.js";
+import { freePort } from "../support/ports.js";
 import { startProvider } from "../support/providers.js";
 
 /** The scripted model pauses for 20 ms before each piece of a reply. */
 const QUICK_SCRIPT = `--import=data:text/javascript,${encodeURIComponent(`(${shortenTimers})([20])`)}`;
+
+/** tsx, which `npm start` uses, doubles the time of a start. So most tests start a compiled copy. */
+const FROM_SOURCE = ["--import=tsx", "demo/shop/server.ts"];
+const COMPILED = join(root, "build/sample-shop.js");
+await build({
+  entryPoints: [join(root, "demo/shop/server.ts")],
+  outfile: COMPILED,
+  bundle: true,
+  packages: "external",
+  format: "esm",
+  tsconfigRaw: {},
+  define: { "import.meta.url": JSON.stringify(pathToFileURL(join(root, "demo/shop/app.ts"))) },
+});
+
+/** A zone where it is about noon, so that the shop's "tomorrow" stays the same day during a test. */
+const HOURS_WEST = new Date().getUTCHours() - 12;
+const TZ = `Etc/GMT${HOURS_WEST < 0 ? "" : "+"}${HOURS_WEST}`;
 
 let browser;
 before(async () => {
@@ -19,11 +40,11 @@ before(async () => {
 });
 after(() => browser.close());
 
-async function startShop(t, variables = {}) {
+async function startShop(t, variables = {}, program = [COMPILED]) {
   const database = await newDatabase("sqlite");
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CALLGATE_"));
-  const env = { ...Object.fromEntries(inherited), PORT: "0", CALLGATE_DATABASE: database };
-  const child = spawn(process.execPath, [QUICK_SCRIPT, "--import=tsx", "demo/shop/server.ts"], {
+  const env = { ...Object.fromEntries(inherited), TZ, PORT: "0", CALLGATE_DATABASE: database };
+  const child = spawn(process.execPath, [QUICK_SCRIPT, ...program], {
     cwd: root,
     env: { ...env, ...variables },
   });
@@ -63,7 +84,7 @@ async function openShop(t, url, contextOptions) {
 }
 
 test("the documents answer in both languages, and the team is mailed of a handover", async (t) => {
-  const { url, printed } = await startShop(t);
+  const { url, printed } = await startShop(t, {}, FROM_SOURCE);
   const { page, say, reply } = await openShop(t, url);
 
   await say("What are your opening hours?");
@@ -184,7 +205,7 @@ test("a customer returns and cancels with the refund on the card, and only their
 });
 
 test("after a restart the customer is still signed in, with their chat and their orders", async (t) => {
-  const first = await startShop(t);
+  const first = await startShop(t, { PORT: await freePort() });
   const { page, say, reply } = await openShop(t, first.url);
   await signIn(page);
   await say("Cancel order 1043");

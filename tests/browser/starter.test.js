@@ -7,6 +7,7 @@ import { project } from "../support/command.js";
 import { eventually } from "../support/endpoint.js";
 import { HANDOVER } from "../support/handover.js";
 import { startMailbox } from "../support/mail.js";
+import { freePort } from "../support/ports.js";
 import { startProvider } from "../support/providers.js";
 import { PASSWORD } from "../support/workshop.js";
 
@@ -36,7 +37,7 @@ async function openStarter(t, replies) {
   };
   const lines = Object.entries(settings).map(([name, value]) => `CALLGATE_${name}=${value}\n`);
   site.write(".env", lines.join(""));
-  const server = await site.serve("--env .env");
+  const server = await site.serve(`--env .env --port=${await freePort()}`);
 
   const { page: widget, messages, requests, close } = await visit(browser, server.url);
   t.after(close);
@@ -85,6 +86,7 @@ test("an answer has its source, and a question with none is found once staff ans
   const toldLast = () => provider.requests.at(-1).body.messages.at(-1).content;
 
   await say("How long is the warranty?");
+  await replied(widget, "Five years.");
   const link = sources.getByRole("link", { name: "Returns › Warranty" });
   assert.equal(await link.getAttribute("href"), "https://shop.example/help/returns#warranty");
   assert.match(toldLast(), /covered for five years/);
@@ -100,6 +102,7 @@ test("an answer has its source, and a question with none is found once staff ans
   await desk.getByText("The assistant now finds this answer.").waitFor();
 
   await say("And now?");
+  await replied(widget, "We do.");
   await sources.getByText("Do you rent tandems?").waitFor();
   assert.match(toldLast(), /40 € a day/);
   await widget.reload();

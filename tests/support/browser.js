@@ -8,6 +8,7 @@ import { getRequestListener } from "@hono/node-server";
 import { chromium } from "playwright-core";
 import { root } from "../../scripts/lib/shell.js";
 import { findChromium } from "../../scripts/lib/toolchain.js";
+import { eventually, PATIENCE_MS } from "./endpoint.js";
 
 const TYPES = {
   ".css": "text/css",
@@ -81,6 +82,7 @@ export async function serveSite(options = {}) {
   }
 
   const server = createServer(getRequestListener(respond, { overrideGlobalObjects: false }));
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,
@@ -91,12 +93,19 @@ export async function serveSite(options = {}) {
   };
 }
 
+/** A browser context. Animations are off unless `options` say otherwise, since they are costly. */
+export async function newContext(browser, options) {
+  const context = await browser.newContext({ reducedMotion: "reduce", ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  return context;
+}
+
 /**
  * Opens `url` as a new visitor, with Playwright's context options (colorScheme, locale, PHONE...).
  * `prepare` gets the context first. Answers what `openTab` does, and `context` and `close`.
  */
 export async function visit(browser, url, contextOptions = {}, prepare = () => {}) {
-  const context = await browser.newContext(contextOptions);
+  const context = await newContext(browser, contextOptions);
   await prepare(context);
   return { ...(await openTab(context, url)), context, close: () => context.close() };
 }
@@ -123,10 +132,20 @@ export async function openTab(context, url) {
   return { page, messages, violations, requests };
 }
 
+/** Closes a tab, and waits until `other` may take its Web Locks, which are released a little later. */
+export async function closeTab(page, other) {
+  await page.close();
+  const isLocked = async () =>
+    (await navigator.locks.query()).held.some(({ mode }) => mode === "exclusive");
+  await eventually(async () => !(await other.evaluate(isLocked)));
+}
+
 /** What axe-core finds serious or critical on the page as it stands, one line a finding. */
 export async function seriousFindings(page) {
-  // Evaluated through the debugger, so that it works under any policy.
-  await page.evaluate(readFileSync(join(root, "node_modules/axe-core/axe.min.js"), "utf8"));
+  if (!(await page.evaluate(() => "axe" in globalThis))) {
+    // Evaluated through the debugger, so that it works under any policy.
+    await page.evaluate(readFileSync(join(root, "node_modules/axe-core/axe.min.js"), "utf8"));
+  }
   const violations = await page.evaluate(async () => {
     // Colours are only meaningful once things have faded in.
     const animationsIn = (tree) => [
@@ -139,7 +158,8 @@ export async function seriousFindings(page) {
       (animation) => animation.effect.getComputedTiming().endTime !== Infinity,
     );
     await Promise.allSettled(finite.map((animation) => animation.finished));
-    return (await globalThis.axe.run(document, { preload: false })).violations;
+    const options = { preload: false, resultTypes: ["violations"] };
+    return (await globalThis.axe.run(document, options)).violations;
   });
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { createEndpoint } from "callgate/server";
 import { serveDemo } from "../../../scripts/lib/demo.js";
 import { root } from "../../../scripts/lib/shell.js";
-import { PHONE, seriousFindings, serveSite, visit } from "../../support/browser.js";
+import { newContext, PHONE, seriousFindings, serveSite, visit } from "../../support/browser.js";
 import { demo, open, said, start, textOf } from "../../support/demo.js";
 import { freePort } from "../../support/ports.js";
 
@@ -81,7 +81,7 @@ test("the foot has the install line, an example that works, and a manual with no
 });
 
 test("on a phone, a scenario's refusal comes into view", async (t) => {
-  const page = await open(t, PHONE);
+  const page = await open(t, { ...PHONE, reducedMotion: "no-preference" });
   for (const [scenario, reply] of [
     ["injected", "allowed to do."],
     ["record", "return its items."],
@@ -94,8 +94,9 @@ test("on a phone, a scenario's refusal comes into view", async (t) => {
 });
 
 test("while the module is on its way, the page says so and shows no blank panel", async (t) => {
-  const page = await demo.browser.newPage();
-  t.after(() => page.close());
+  const context = await newContext(demo.browser);
+  t.after(() => context.close());
+  const page = await context.newPage();
   const asked = new Promise((resolve) => page.route("**/callgate.wasm", resolve));
   await page.goto(`${demo.site.url}/some/path/`, { waitUntil: "commit" });
   const route = await asked;

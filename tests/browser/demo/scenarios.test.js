@@ -160,15 +160,17 @@ test("an edited booking is journaled as it ran, and a fourth booking is like the
 
 test("a call that is stopped halfway is journaled, with only what the model wrote", async (t) => {
   const page = await open(t, { atHumanSpeed: true });
-  await start(page, "early");
   // Pressed from inside the page, since the call lasts only two seconds.
-  const stop = page.locator("#chat").getByRole("button", { name: "Stop" });
-  await stop.evaluate(async (button) => {
-    while (!document.querySelector("#calls [data-status=refusedEarly]")) {
-      await new Promise((resolve) => setTimeout(resolve, 10));
-    }
-    button.click();
+  await page.evaluate(() => {
+    const observer = new MutationObserver(() => {
+      if (document.querySelector("#calls [data-status=refusedEarly]")) {
+        observer.disconnect();
+        document.querySelector("callgate-chat").shadowRoot.querySelector("[part=stop]").click();
+      }
+    });
+    observer.observe(document.getElementById("calls"), { childList: true, subtree: true });
   });
+  await start(page, "early");
   await page.locator("#journal tr", { hasText: "post_review" }).waitFor();
   const written = await textOf(page, "#calls .arguments");
   assert.ok(JSON.stringify({ stars: 11, text: en.review }).startsWith(written), written);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { seriousFindings } from "../../support/browser.js";
+import { closeTab, seriousFindings } from "../../support/browser.js";
 import { latch } from "../../support/endpoint.js";
 import {
   BOOKING,
@@ -226,7 +226,7 @@ test("once the first tab is closed, Try again in the second takes up its card", 
   await second.composer.fill("");
   await second.alert.getByText("busy in another tab").waitFor();
 
-  await first.page.close();
+  await closeTab(first.page, second.page);
   await second.press("Try again");
   await second.confirmBooking();
   await second.reply("Booked.");
@@ -243,7 +243,7 @@ test("a tab that was open before the card takes it up too", async (t) => {
   await first.card.waitFor();
   await second.alert.getByText("busy in another tab").waitFor();
 
-  await first.page.close();
+  await closeTab(first.page, second.page);
   await second.press("Try again");
   await second.confirmBooking();
   await second.reply("Booked.");

@@ -150,10 +150,11 @@ test("a second tap just after a changed price confirms nothing", async (t) => {
   // The page taps for itself, so that a slow machine cannot make the second tap late.
   const tapped = card.evaluate(async (form) => {
     const root = form.getRootNode();
-    root.querySelector("[part=confirm]").click();
-    while (!root.querySelector("ins")) {
-      await new Promise(requestAnimationFrame);
-    }
+    await new Promise((resolve) => {
+      const observer = new MutationObserver(() => root.querySelector("ins") && resolve());
+      observer.observe(root, { childList: true, subtree: true });
+      root.querySelector("[part=confirm]").click();
+    });
     await new Promise((resolve) => setTimeout(resolve, 450));
     root.querySelector("[part=confirm]").click();
     await new Promise((resolve) => setTimeout(resolve, 100));

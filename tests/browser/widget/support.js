@@ -1,12 +1,16 @@
 // A page with the widget on one origin, and a real endpoint with a stand-in model on another.
 import assert from "node:assert/strict";
-import { after, before } from "node:test";
-import { launchBrowser, openTab, STRICT_CSP, serveSite } from "../../support/browser.js";
-import { eventually, listen, startEndpoint } from "../../support/endpoint.js";
+import { after } from "node:test";
+import {
+  launchBrowser,
+  newContext,
+  openTab,
+  STRICT_CSP,
+  serveSite,
+} from "../../support/browser.js";
+import { eventually, listen, PATIENCE_MS, startEndpoint } from "../../support/endpoint.js";
 import { providerReply, sse } from "../../support/provider-streams.js";
 import { objectOf } from "../../support/server.js";
-
-const PATIENCE_MS = 60_000;
 
 /** Markup that would run, fetch or restyle if it were ever read as HTML. */
 export const HOSTILE = `<img src=/leak onerror=alert(1)>"'></p><style>*{color:red}</style>`;
@@ -55,12 +59,26 @@ export const PHONE_NUMBER = "06 12 34 56 78";
 
 let browser;
 
-/** Keeps one Chromium for the tests of the calling file. */
+/** Keeps one Chromium for the tests of this process. */
 export function useBrowser(extraArguments) {
-  before(async () => {
-    browser = await launchBrowser(extraArguments);
-  });
-  after(() => browser.close());
+  if (!browser) {
+    browser = launchBrowser(extraArguments);
+    after(async () => (await browser).close());
+  }
+}
+
+const leavings = new WeakMap();
+
+/**
+ * What to do first when the test ends. Hooks run in the order in which they were added, so this is
+ * called before any server is started: a page that outlived its server would log a failed request.
+ */
+function leavingsOf(t) {
+  if (!leavings.has(t)) {
+    leavings.set(t, []);
+    t.after(() => Promise.all(leavings.get(t).map((leave) => leave())));
+  }
+  return leavings.get(t);
 }
 
 /** A reply whose stream halts after `text`, until `finish` is called. */
@@ -135,17 +153,20 @@ async function serve(t, site) {
 
 /** Opens the site that `serveSite` makes of `site`. */
 export async function openSite(t, site, options) {
+  leavingsOf(t);
   return openOrigin(t, await serve(t, site), options);
 }
 
 /** The test fails on a CSP violation or on console output, unless `noise` matches it. */
 export async function openOrigin(t, origin, { context: contextOptions, noise } = {}) {
-  const context = await browser.newContext({ reducedMotion: "reduce", ...contextOptions });
-  context.setDefaultTimeout(PATIENCE_MS);
+  const context = await newContext(await browser, contextOptions);
   const tabs = [];
-  t.after(async () => {
-    const heard = tabs.flatMap((tab) => [...tab.violations, ...tab.messages]);
-    await context.close();
+  let heard;
+  leavingsOf(t).push(() => {
+    heard = tabs.flatMap((tab) => [...tab.violations, ...tab.messages]);
+    return context.close();
+  });
+  t.after(() => {
     assert.deepEqual(
       heard.filter((line) => !noise?.test(line)),
       [],
@@ -183,6 +204,7 @@ export async function serveChat(t, options = {}) {
 
 /** Opens what `serveChat` serves. */
 export async function openChat(t, options = {}) {
+  leavingsOf(t);
   const served = await serveChat(t, options);
   return { ...(await openOrigin(t, served.origin, options)), ...served };
 }
@@ -222,7 +244,7 @@ export async function becomes(read, expected) {
     } catch (error) {
       failure = error;
     }
-  }, PATIENCE_MS).catch((error) => Promise.reject(failure ?? error));
+  }).catch((error) => Promise.reject(failure ?? error));
 }
 
 /** Waits until the locator's matches read exactly `texts`. */

@@ -109,7 +109,14 @@ test("typing an address that a rule compares is one guess, and a declined refusa
     replies,
   });
   await say("Track my order");
-  await card.getByLabel("Email").pressSequentially("bob@a.fr", { delay: 300 });
+  // The page types for itself, so that a slow machine cannot stretch a pause between two keys.
+  await card.getByLabel("Email").evaluate(async (input) => {
+    input.focus();
+    for (const key of "bob@a.fr") {
+      document.execCommand("insertText", false, key);
+      await new Promise((resolve) => setTimeout(resolve, 300));
+    }
+  });
   await card.getByLabel("Email").blur();
   await card.getByText("No such order.").waitFor();
   await press("Decline");
