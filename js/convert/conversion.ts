@@ -13,8 +13,6 @@ export interface Conversion {
   notes: string[];
 }
 
-export const FOR_STAFF = 'Tools are for the audience "staff", unless --public names them.';
-
 /** The longest name of a tool or of an argument that every provider accepts. */
 const MAX_NAME_LENGTH = 64;
 

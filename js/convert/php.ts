@@ -1,7 +1,7 @@
 // From the list that the adapter in php/ serves, to `http` tools that call it.
 import { CALL_MEDIA_TYPE } from "../core/envelope.js";
 import { isObject } from "../server/config/check.js";
-import { type Conversion, FOR_STAFF, type JsonObject, listOf, objectOf } from "./conversion.js";
+import { type Conversion, type JsonObject, listOf, objectOf } from "./conversion.js";
 import { mapSubschemas } from "./subschemas.js";
 import { convertToolList } from "./tool-list.js";
 
@@ -19,19 +19,8 @@ function withObjects(schema: unknown): unknown {
   return isObject(schema) ? mapSubschemas(schema, withObjects) : schema;
 }
 
-interface PhpOptions {
-  /** Where the adapter answers. */
-  route: URL;
-  /** Names the list in messages. */
-  place: string;
-  /** The tools that anyone may call. The others are for staff, since their code already runs. */
-  open?: string[] | undefined;
-}
-
-export function convertPhpList(
-  list: JsonObject,
-  { route, place, open = [] }: PhpOptions,
-): Conversion {
+/** `route` is the address at which the adapter answers. */
+export function convertPhpList(list: JsonObject, route: URL, place: string): Conversion {
   const given = listOf(list.tools).map(objectOf);
   const declared = given.map(({ name, description, inputSchema }) => ({
     name,
@@ -39,18 +28,15 @@ export function convertPhpList(
     inputSchema: isObject(inputSchema) ? withObjects(inputSchema) : undefined,
   }));
   const { tools, notes } = convertToolList(declared, place) as Conversion;
-  const names = tools.map(({ name }) => name);
-  const unknown = open.find((name) => !names.includes(name));
-  if (unknown !== undefined) {
-    throw new Error(`${place} has no tool "${unknown}". It has: ${names.join(", ")}.`);
-  }
 
   for (const [index, tool] of tools.entries()) {
     // The class keeps its own name, whatever the manifest calls the tool.
     const headers = { ...HEADERS, "callgate-tool": encodeURIComponent(String(given[index]?.name)) };
-    tool.audiences = open.includes(tool.name) ? undefined : ["staff"];
     tool.run = { http: { method: "POST", url: route.href, headers } };
     tool.result = { model: [""] };
   }
-  return { tools, notes: tools.some(({ audiences }) => audiences) ? [...notes, FOR_STAFF] : notes };
+  notes.push(
+    "Each tool starts as a write that any visitor may confirm, and that then runs your PHP code.",
+  );
+  return { tools, notes };
 }

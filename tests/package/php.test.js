@@ -32,10 +32,9 @@ function startPhp(t, flags = "") {
 }
 
 /** Lists a route's tools into a manifest in `folder`, as the guide does. */
-function importTools(route, folder, open = ["book_table"]) {
+function importTools(route, folder) {
   const commands = block("curl").replaceAll("http://127.0.0.1:8000/tools.php", route);
-  const flags = open.map((name) => `--public ${name}`).join(" ");
-  return project.run(commands.replace("init", `init ${folder}`).replace(/--public \w+/, flags));
+  return project.run(commands.replace("init", `init ${folder}`));
 }
 
 test("a PHP class is called from the widget, by a visitor whom PHP signed in", async (t) => {
@@ -103,12 +102,10 @@ const ODD_TOOLS = `<?php
   $onCall = fn ($call) => $GLOBALS['call'] = $call;
   (new Callgate\\ToolServer($tools, getenv('CALLGATE_TOOLS_SECRET'), $onCall))->serve();`;
 
-const ODD_NAMES = ["shop_echo", "odd", "refuses", "throws", "returns_error", "exits"];
-
 test("any result arrives, and no exception or stray output does", async (t) => {
   project.write("web/odd.php", ODD_TOOLS);
   const route = `${await startPhp(t)}/odd.php`;
-  await importTools(route, "odd", ODD_NAMES);
+  await importTools(route, "odd");
   const manifest = await readManifest(project.path("odd/callgate.yaml"));
   const shop = await startEndpoint(t, { manifest, secrets });
   const user = { id: "ann", name: "Zoé" };
@@ -160,7 +157,7 @@ for (const buffering of [0, 4096]) {
     project.write("web/loud.php", ODD_TOOLS.replace("<?php", `<?php ${early}`));
     project.write("web/odd.php", ODD_TOOLS);
     const site = await startPhp(t, `-d output_buffering=${buffering}`);
-    await importTools(`${site}/odd.php`, `loud-${buffering}`, ODD_NAMES);
+    await importTools(`${site}/odd.php`, `loud-${buffering}`);
     const manifest = await readManifest(project.path(`loud-${buffering}/callgate.yaml`));
     for (const { run } of manifest.tools) {
       run.http.url = `${site}/loud.php`;

@@ -22,7 +22,7 @@ export const FROM_FLAGS = {
   public: {
     value: "TOOL",
     multiple: true,
-    help: "OpenAPI, PHP: let anyone call it, not only staff.",
+    help: "OpenAPI: let anyone call it, not only staff.",
   },
 } as const;
 
@@ -103,14 +103,14 @@ export async function convertFrom(
       await convertOpenApi(value, { place, server, address, only, open, refusal }),
     );
   }
-  refuseFlags(values, ["only"], "an OpenAPI document");
+  refuseFlags(values, ["only", "public"], "an OpenAPI document");
   if (isPhpList(value)) {
     if (!server) {
       throw new UsageError("Give the address of the PHP route with --server.");
     }
-    return convertPhpList(value, { route: server, place, open });
+    return convertPhpList(value, server, place);
   }
-  refuseFlags(values, ["server", "public"], "an OpenAPI document or the PHP adapter's list");
+  refuseFlags(values, ["server"], "an OpenAPI document or the PHP adapter's list");
   const conversion = convertToolList(value, place);
   if (!conversion) {
     throw new Error(`Expected ${WHAT} in ${place}.`);

@@ -3,7 +3,6 @@ import type { HttpMethod, ToolPolicy } from "../../core/manifest.js";
 import {
   type Conversion,
   type ConvertedTool,
-  FOR_STAFF,
   type JsonObject,
   listOf,
   objectOf,
@@ -234,7 +233,7 @@ export async function convertOpenApi(
     throw new Error([`No operation of ${place} can be a tool.`, ...notes].join("\n  "));
   }
   if (tools.some(({ audiences }) => audiences)) {
-    notes.push(FOR_STAFF);
+    notes.push('Tools are for the audience "staff", unless --public names them.');
   }
   return { tools, notes: [...new Set(notes)] };
 }

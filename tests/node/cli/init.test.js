@@ -96,17 +96,11 @@ test("MCP's annotations become effects, its names portable, and the result serve
   assert.match((await visitor.call("cart_add")).problems[0].message, /not available yet/);
 });
 
-test("PHP's tools are for staff, unless --public names them", async (t) => {
-  const tools = ["book_table", "drop_user"].map((name) => ({ name, description, inputSchema }));
+test("an import from PHP says that any visitor may confirm its tools", async (t) => {
+  const tools = [{ name, description, inputSchema }];
   const site = project(t, { "tools.json": { adapter: "callgate/php", tools } });
-  const init = "init --from tools.json --server https://shop.example/tools.php --public";
-  assert.match((await site.run(`${init} book`)).errors, /no tool "book". It has: book_table, drop/);
-  assert.match((await site.run(`${init} book_table`)).out, /for the audience "staff"/);
-  const manifest = await readManifest(site.path("callgate.yaml"));
-  assert.deepEqual(
-    manifest.tools.map((tool) => tool.audiences),
-    [undefined, ["staff"]],
-  );
+  const { out } = await site.run("init --from tools.json --server https://shop.example/tools.php");
+  assert.match(out, /Each tool starts as a write that any visitor may confirm/);
 });
 
 test("a list that is not one writes nothing, and one that cannot load says where", async (t) => {
