@@ -8,16 +8,16 @@
 namespace callgate {
 namespace {
 
-std::string textAt(const json::Value& object, std::string_view key) {
-  return std::string(json::textOf(json::member(object, key)));
+std::string copyText(const json::Value& object, std::string_view key) {
+  return std::string(json::textAt(object, key));
 }
 
 std::vector<Problem> problemsOf(const json::Value& list) {
   std::vector<Problem> problems;
   for (const json::Value& problem : json::items(list)) {
     const json::Value* expected = json::find(problem, "expected");
-    problems.push_back({textAt(problem, "code"), textAt(problem, "path"),
-                        textAt(problem, "message"), expected ? json::write(*expected) : ""});
+    problems.push_back({copyText(problem, "code"), copyText(problem, "path"),
+                        copyText(problem, "message"), expected ? json::write(*expected) : ""});
   }
   return problems;
 }
@@ -31,60 +31,60 @@ json::Value describe(const Context& context, json::Value user) {
   return json::object({
       {"audience", context.audience ? json::string(*context.audience) : json::Value()},
       {"user", std::move(user)},
-      {"now", json::integer(now.count())},
+      {"now", now.count()},
       {"calls", std::move(calls)},
-      {"usage", json::object({{"session", json::integer(context.usage.session)},
-                              {"minute", json::integer(context.usage.minute)},
-                              {"day", json::integer(context.usage.day)}})},
+      {"usage", json::object({{"session", context.usage.session},
+                              {"minute", context.usage.minute},
+                              {"day", context.usage.day}})},
       {"stage", context.confirmed ? "confirmed" : "model"},
-      {"strict", json::boolean(context.strict)},
-      {"explain", json::boolean(context.explain)},
+      {"strict", context.strict},
+      {"explain", context.explain},
   });
 }
 
 Answer fetch(const json::Value& need, const Context& context) {
   if (json::find(need, "tool") != nullptr) {
     const std::string arguments = json::write(json::member(need, "arguments"));
-    return context.lookup ? context.lookup(textAt(need, "tool"), arguments) : std::nullopt;
+    return context.lookup ? context.lookup(copyText(need, "tool"), arguments) : std::nullopt;
   }
   if (json::find(need, "history") != nullptr) {
-    return context.history ? context.history(textAt(need, "history")) : std::nullopt;
+    return context.history ? context.history(copyText(need, "history")) : std::nullopt;
   }
   if (json::find(need, "once") != nullptr) {
     const std::string values = json::write(json::member(need, "values"));
-    return context.once ? context.once(textAt(need, "once"), values) : std::nullopt;
+    return context.once ? context.once(copyText(need, "once"), values) : std::nullopt;
   }
   if (!context.zoneOffset) {
     return std::nullopt;
   }
-  const std::chrono::seconds time(json::integerOf(json::member(need, "at")).value_or(0) / 1000);
-  const auto offset = context.zoneOffset(textAt(need, "zone"), std::chrono::sys_seconds(time));
+  const std::chrono::seconds time(json::integerAt(need, "at").value_or(0) / 1000);
+  const auto offset = context.zoneOffset(copyText(need, "zone"), std::chrono::sys_seconds(time));
   return offset ? std::to_string(offset->count()) : "null";
 }
 
 /// A list of the one answer, or an empty list if there is none or it is not JSON.
 json::Value answerTo(const json::Value& need, const Context& context) {
   json::Value answers = json::array();
-  json::Problems unused;
-  if (auto value = json::read(fetch(need, context).value_or(""), unused)) {
+  if (auto value = json::read(fetch(need, context).value_or(""))) {
     json::push(answers, std::move(*value));
   }
   return answers;
 }
 
 Verdict verdictOf(const json::Value& given, std::string text, std::string_view sent) {
-  const std::string decision = textAt(given, "decision");
+  const std::string decision = copyText(given, "decision");
   return {
       .decision = decision == "allow"     ? Decision::kAllow
                   : decision == "confirm" ? Decision::kConfirm
                                           : Decision::kDeny,
-      .tool = textAt(given, "tool"),
-      .arguments = json::find(given, "arguments") ? textAt(given, "arguments") : std::string(sent),
+      .tool = copyText(given, "tool"),
+      .arguments =
+          json::find(given, "arguments") ? copyText(given, "arguments") : std::string(sent),
       .problems = problemsOf(json::member(given, "problems")),
       .repairs = problemsOf(json::member(given, "repairs")),
-      .run = textAt(given, "run"),
-      .effect = textAt(given, "effect"),
-      .confirmBy = textAt(given, "confirmBy"),
+      .run = copyText(given, "run"),
+      .effect = copyText(given, "effect"),
+      .confirmBy = copyText(given, "confirmBy"),
       .json = std::move(text),
   };
 }

@@ -7,14 +7,6 @@
 
 namespace callgate::dispatch {
 
-std::string_view textAt(const Value& object, std::string_view key) {
-  return json::textOf(json::member(object, key));
-}
-
-bool flagAt(const Value& object, std::string_view key) {
-  return json::isTrue(json::member(object, key));
-}
-
 bool Step::waitsFor(std::string_view party) const {
   return status() == kWaiting && textAt(call, "confirmBy") == party;
 }

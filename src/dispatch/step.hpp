@@ -8,12 +8,11 @@
 
 namespace callgate::dispatch {
 
+using json::flagAt;
+using json::textAt;
 using json::Value;
 
 inline constexpr std::string_view kWaiting = "needs_confirmation";
-
-std::string_view textAt(const Value& object, std::string_view key);
-bool flagAt(const Value& object, std::string_view key);
 
 struct Step {
   /// "" for a new call.

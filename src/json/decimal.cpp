@@ -1,7 +1,6 @@
 #include "json/decimal.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 #include "json/limits.hpp"
@@ -111,9 +110,7 @@ std::optional<std::int64_t> Decimal::toInteger() const {
   }
   std::string text = concat({negative_ ? "-0" : "0", digits_});
   text.append(static_cast<std::size_t>(exponent_), '0');
-  std::int64_t value = 0;
-  const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
-  return result.ec == std::errc() ? std::optional(value) : std::nullopt;
+  return readInteger(text);
 }
 
 double Decimal::toDouble() const {

@@ -1,7 +1,5 @@
 #include "json/pointer.hpp"
 
-#include <charconv>
-
 #include "json/strings.hpp"
 
 namespace callgate::json {
@@ -46,12 +44,16 @@ std::optional<std::vector<std::string>> splitPointer(std::string_view pointer) {
   return tokens;
 }
 
+bool canNameItem(std::string_view token) {
+  return token == "*" ||
+         (!token.empty() && token.find_first_not_of("0123456789") == std::string_view::npos);
+}
+
 const Value* step(const Value& parent, std::string_view token) {
   if (!parent.is_array()) {
     return find(parent, token);
   }
-  std::int64_t index = 0;
-  std::from_chars(token.data(), token.data() + token.size(), index);
+  const std::int64_t index = readInteger(token).value_or(-1);
   const bool isItem = index >= 0 && index < std::ssize(items(parent)) && digits(index) == token;
   return isItem ? &items(parent)[static_cast<std::size_t>(index)] : nullptr;
 }

@@ -49,8 +49,7 @@ void appendProblems(std::string& out, const Problems& problems) {
 Value toValue(const Problems& problems) {
   std::string text;
   appendProblems(text, problems);
-  Problems unused;
-  return read(text, unused, {.bytes = text.size()}).value_or(array());
+  return read(text, {.bytes = text.size()}).value_or(array());
 }
 
 }  // namespace callgate::json

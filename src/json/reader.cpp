@@ -205,4 +205,9 @@ std::optional<Value> read(std::string_view text, Problems& problems, const ReadO
   return std::optional<Value>(std::in_place, std::move(value));
 }
 
+std::optional<Value> read(std::string_view text, const ReadOptions& options) {
+  Problems unused;
+  return read(text, unused, options);
+}
+
 }  // namespace callgate::json

@@ -30,4 +30,7 @@ struct ReadOptions {
 std::optional<Value> read(std::string_view text, Problems& problems,
                           const ReadOptions& options = {});
 
+/// The same, for a caller that does not need to know why it failed.
+std::optional<Value> read(std::string_view text, const ReadOptions& options = {});
+
 }  // namespace callgate::json

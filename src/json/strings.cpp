@@ -1,6 +1,8 @@
 #include "json/strings.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 
 namespace callgate::json {
 namespace {
@@ -122,12 +124,40 @@ std::string concat(std::initializer_list<std::string_view> parts) {
   return joined;
 }
 
+// std::to_string and std::from_chars, with their tables, would add a kilobyte to the download.
 std::string digits(std::int64_t value) {
-  return std::to_string(value);
+  std::array<char, sizeof "-9223372036854775808"> text{};
+  std::size_t start = text.size();
+  std::int64_t rest = value;
+  do {
+    text[--start] = static_cast<char>('0' + std::abs(rest % 10));
+    rest /= 10;
+  } while (rest != 0);
+  if (value < 0) {
+    text[--start] = '-';
+  }
+  return {&text[start], text.size() - start};
 }
 
 std::string count(std::size_t value) {
   return digits(static_cast<std::int64_t>(value));
+}
+
+std::optional<std::int64_t> readInteger(std::string_view text) {
+  const bool isNegative = text.starts_with('-');
+  text.remove_prefix(isNegative ? 1 : 0);
+  const std::uint64_t most = std::uint64_t{INT64_MAX} + (isNegative ? 1 : 0);
+  std::uint64_t size = 0;
+  for (const char c : text) {
+    if (!isDigit(c) || size > INT64_MAX / 10) {
+      return std::nullopt;
+    }
+    size = (size * 10) + static_cast<unsigned>(c - '0');
+  }
+  if (text.empty() || size > most) {
+    return std::nullopt;
+  }
+  return static_cast<std::int64_t>(isNegative ? 0 - size : size);
 }
 
 }  // namespace callgate::json

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -45,7 +46,11 @@ std::string shorten(std::string_view text, std::size_t bytes);
 
 std::string concat(std::initializer_list<std::string_view> parts);
 
+/// A number in decimal.
 std::string digits(std::int64_t value);
 std::string count(std::size_t value);
+
+/// The value of decimal digits after an optional minus sign, if that is all of `text` and it fits.
+std::optional<std::int64_t> readInteger(std::string_view text);
 
 }  // namespace callgate::json

@@ -1,7 +1,6 @@
 #include "json/value.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "json/decimal.hpp"
 #include "json/strings.hpp"
@@ -126,6 +125,22 @@ std::optional<std::int64_t> integerOf(const Value& value) {
   return kindOf(value) == Kind::kNumber ? Decimal(numberText(value)).toInteger() : std::nullopt;
 }
 
+std::string_view textAt(const Value& object, std::string_view key) {
+  return textOf(member(object, key));
+}
+
+bool flagAt(const Value& object, std::string_view key) {
+  return isTrue(member(object, key));
+}
+
+std::optional<std::int64_t> integerAt(const Value& object, std::string_view key) {
+  return integerOf(member(object, key));
+}
+
+std::span<const Value> itemsAt(const Value& object, std::string_view key) {
+  return items(member(object, key));
+}
+
 std::string numberText(const Value& value) {
   switch (value.type()) {
     case Value::value_t::number_integer:
@@ -152,11 +167,8 @@ Value boolean(bool value) {
 }
 
 Value number(std::string_view text) {
-  std::int64_t whole = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, whole);
-  if (error == std::errc() && stop == end && text != "-0") {
-    return whole;
+  if (const auto whole = readInteger(text); whole && text != "-0") {
+    return *whole;
   }
   return Value::binary(std::vector<std::uint8_t>(text.begin(), text.end()));
 }
@@ -165,27 +177,52 @@ Value array() {
   return Value::value_t::array;
 }
 
-Field::Field(std::string_view name, Value content) : key(name), value(std::move(content)) {}
-Field::Field(std::string_view name, std::string_view text) : Field(name, string(text)) {}
-Field::Field(std::string_view name, const std::string& text) : Field(name, string(text)) {}
-Field::Field(std::string_view name, const char* text) : Field(name, string(text)) {}
+Field::Field(std::string_view key, Value&& value) : key_(key), moved_(&value) {}
+Field::Field(std::string_view key, const Value& value) : key_(key), copied_(&value) {}
+Field::Field(std::string_view key, std::string_view text) : key_(key), text_(text) {}
+Field::Field(std::string_view key, const std::string& text) : key_(key), text_(text) {}
+Field::Field(std::string_view key, Kind kind, std::int64_t scalar)
+    : key_(key), kind_(kind), scalar_(scalar) {}
+
+void Field::addTo(Value& object) const {
+  Value& value = object.get_ptr<Value::object_t*>()->append(std::string(key_), Value());
+  if (moved_ != nullptr) {
+    value = std::move(*moved_);
+  } else if (copied_ != nullptr) {
+    value = *copied_;
+  } else if (kind_ == Kind::kString) {
+    value = string(text_);
+  } else {
+    value = kind_ == Kind::kBoolean ? boolean(scalar_ != 0) : integer(scalar_);
+  }
+}
 
 Value object(std::initializer_list<Field> fields) {
   Value built(Value::value_t::object);
   for (const Field& field : fields) {
-    built.get_ptr<Value::object_t*>()->append(std::string(field.key), std::move(field.value));
+    field.addTo(built);
   }
   return built;
 }
 
-Value& set(Value& object, std::string_view key, Value value) {
+Value& set(Value& object, std::string_view key, Value&& value) {
+  // Taken first, since it may be a part of `object`.
+  Value taken = std::move(value);
   if (Value* existing = find(object, key)) {
-    return *existing = std::move(value);
+    return *existing = std::move(taken);
   }
   if (!object.is_object()) {
     object = json::object();
   }
-  return object.get_ptr<Value::object_t*>()->append(std::string(key), std::move(value));
+  return object.get_ptr<Value::object_t*>()->append(std::string(key), std::move(taken));
+}
+
+Value& set(Value& object, std::string_view key, const Value& value) {
+  return set(object, key, Value(value));
+}
+
+void setText(Value& object, std::string_view key, std::string_view text) {
+  set(object, key, string(text));
 }
 
 void erase(Value& object, std::string_view key) {
@@ -195,11 +232,21 @@ void erase(Value& object, std::string_view key) {
   }
 }
 
-Value& push(Value& array, Value value) {
+Value& push(Value& array, Value&& value) {
+  // Taken first, since it may be `array` or a part of it.
+  Value taken = std::move(value);
   if (!array.is_array()) {
     array = json::array();
   }
-  return array.get_ptr<Value::array_t*>()->emplace_back(std::move(value));
+  return array.get_ptr<Value::array_t*>()->emplace_back(std::move(taken));
+}
+
+Value& push(Value& array, const Value& value) {
+  return push(array, Value(value));
+}
+
+void pushText(Value& array, std::string_view text) {
+  push(array, string(text));
 }
 
 std::string canonical(const Value& value) {

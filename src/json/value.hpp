@@ -1,10 +1,12 @@
 // The JSON document: an nlohmann value that keeps key order and the exact text of numbers.
 //
 // A plain 64-bit integer is held as one; any other number is held as its text, in nlohmann's binary
-// slot. So read and build values through the functions here. They are total: asking a value for
-// what it does not have gives an empty answer, where nlohmann's own accessors would throw.
+// slot. So read and build values through the functions here. None of them fails: asking a
+// value for what it does not have gives an empty result, where nlohmann's own accessors would
+// throw.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <nlohmann/json.hpp>
@@ -50,6 +52,12 @@ bool isTrue(const Value& value);
 /// A number that is whole and fits, however it was written.
 std::optional<std::int64_t> integerOf(const Value& value);
 
+/// textOf(), isTrue(), integerOf() and items(), of a member.
+std::string_view textAt(const Value& object, std::string_view key);
+bool flagAt(const Value& object, std::string_view key);
+std::optional<std::int64_t> integerAt(const Value& object, std::string_view key);
+std::span<const Value> itemsAt(const Value& object, std::string_view key);
+
 /// A number as it was written, or "".
 std::string numberText(const Value& value);
 
@@ -62,30 +70,53 @@ Value number(std::string_view text);
 
 Value array();
 
-/// One member for object(): a value or text under a key.
-struct Field {
-  Field(std::string_view name, Value content);
-  Field(std::string_view name, std::string_view text);
-  Field(std::string_view name, const std::string& text);
-  Field(std::string_view name, const char* text);
+/// One member for object(). Like a string_view, it only refers to what it was made from, so that a
+/// list of them needs no destructors.
+class Field {
+ public:
+  Field(std::string_view key, Value&& value);
+  Field(std::string_view key, const Value& value);
+  Field(std::string_view key, std::string_view text);
+  Field(std::string_view key, const std::string& text);
+  Field(std::string_view key, const char* text) : Field(key, std::string_view(text)) {}
 
-  std::string_view key;
-  mutable Value value;
+  /// A boolean or an integer.
+  template <std::integral Scalar>
+  Field(std::string_view key, Scalar scalar)
+      : Field(key, std::same_as<Scalar, bool> ? Kind::kBoolean : Kind::kNumber,
+              static_cast<std::int64_t>(scalar)) {}
+
+  void addTo(Value& object) const;
+
+ private:
+  Field(std::string_view key, Kind kind, std::int64_t scalar);
+
+  std::string_view key_;
+  /// The value to move or to copy. With neither, `kind_` says which of the last two members is set.
+  Value* moved_ = nullptr;
+  const Value* copied_ = nullptr;
+  Kind kind_ = Kind::kString;
+  std::string_view text_;
+  std::int64_t scalar_ = 0;
 };
 
-/// `object({{"role", "tool"}, {"index", integer(1)}})`. The keys must differ.
+/// `object({{"role", "tool"}, {"index", 1}})`. The keys must differ.
 Value object(std::initializer_list<Field> fields = {});
 
 /// Adds or replaces a member, and answers it. Anything but an object first becomes an empty one.
-Value& set(Value& object, std::string_view key, Value value);
+Value& set(Value& object, std::string_view key, Value&& value);
+Value& set(Value& object, std::string_view key, const Value& value);
+void setText(Value& object, std::string_view key, std::string_view text);
 
 void erase(Value& object, std::string_view key);
 
 /// Adds an item, and answers it. Anything but an array first becomes an empty one.
-Value& push(Value& array, Value value);
+Value& push(Value& array, Value&& value);
+Value& push(Value& array, const Value& value);
+void pushText(Value& array, std::string_view text);
 
-/// Text that is the same for two values exactly when JSON Schema calls them equal: numbers by
-/// their worth, objects whatever their order.
+/// Text that is the same for two values exactly when JSON Schema calls them equal: 1.0 and 1,
+/// or objects whose keys are in another order.
 std::string canonical(const Value& value);
 
 /// JSON Schema's equality.

@@ -19,7 +19,8 @@
 
 namespace callgate::schema {
 
-/// Kinds, and one more bit. The number bit alone admits integers; this one adds the rest.
+/// A bit for each json::Kind, as in Kinds. The bit of numbers admits only integers, unless
+/// kFractions is set too.
 using Types = std::uint8_t;
 inline constexpr Types kFractions = 1U << 6U;
 inline constexpr Types kAllTypes = (1U << 7U) - 1;
@@ -34,7 +35,6 @@ struct Range {
   std::size_t max = kUnbounded;
 
   bool contains(std::size_t count) const { return count >= min && count <= max; }
-  bool isBounded() const { return min > 0 || max != kUnbounded; }
 };
 
 /// minimum, maximum, their exclusive forms, or multipleOf.
@@ -54,7 +54,7 @@ struct PatternProperty {
   const Node* schema;
 };
 
-/// What the presence of a property brings with it: other names, or a schema.
+/// What an object must also have if it has `property`: the `required` names, or a `schema`.
 struct Dependency {
   Keyword keyword;
   std::string_view property;
@@ -136,6 +136,11 @@ struct Node {
 
   std::span<const json::Member> declaredProperties() const;
 
+  /// The value of its own `const`, or else those of its own `enum`.
+  std::span<const json::Value> listedValues() const {
+    return constant.empty() ? enumeration : constant;
+  }
+
   /// An empty `properties` means no arguments at the top. Further down, it is how generators write
   /// an object that may hold anything.
   bool listsProperties(bool atTop) const {
@@ -181,7 +186,7 @@ struct Graph {
   const Node& anything() const { return *nodes.front(); }
 
   /// The pointer to a value of the sources; in an external one, its URI is the first token.
-  /// It searches them, which spares every successful load the building of paths.
+  /// It is found by searching them, so that a schema with no problem builds no paths.
   std::string pathTo(const json::Value& value) const;
 };
 

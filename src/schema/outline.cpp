@@ -53,12 +53,12 @@ json::Value rowOf(const Node& node, std::string_view path) {
     }
   }
   json::Value choices;
-  for (const json::Value& value : node.constant.empty() ? node.enumeration : node.constant) {
-    json::push(choices, json::string(json::write(value)));
+  for (const json::Value& value : node.listedValues()) {
+    json::pushText(choices, json::write(value));
   }
   json::Value names;
   for (const json::Member& property : node.declaredProperties()) {
-    json::push(names, json::string(property.first));
+    json::pushText(names, property.first);
   }
   json::Value required = json::array();
   for (const json::Value& name : node.required) {
@@ -67,20 +67,20 @@ json::Value rowOf(const Node& node, std::string_view path) {
   json::Value kinds = json::array();
   for (const json::Kind kind : kKinds) {
     if (node.has(Keyword::kType) && (node.types & bitOf(kind)) != 0) {
-      json::push(kinds, json::string(json::nameOf(kind)));
+      json::pushText(kinds, json::nameOf(kind));
     }
   }
   const bool isInteger = (node.types & (bitOf(kNumber) | kFractions)) == bitOf(kNumber);
 
   return json::object({
       {"path", path},
-      {"forbidden", json::boolean(node.types == 0)},
+      {"forbidden", node.types == 0},
       {"kinds", std::move(kinds)},
-      {"integer", json::boolean(isInteger)},
+      {"integer", isInteger},
       {"keywords", std::move(keywords)},
       {"choices", std::move(choices)},
       {"required", std::move(required)},
-      {"listsProperties", json::boolean(node.listsProperties(path.empty()))},
+      {"listsProperties", node.listsProperties(path.empty())},
       {"names", std::move(names)},
       {"links", linksOf(node)},
   });

@@ -77,7 +77,7 @@ class Walk {
     if (node.condition != nullptr) {
       types &= from(node.then, path) | from(node.otherwise, path);
     }
-    // These may or may not apply, so they narrow nothing, but they do declare.
+    // These may or may not apply, so they rule out no type, but what they declare counts.
     if (met_ != nullptr) {
       from(node.dynamicRef.schema, path);
       for (const Dependency& dependency : node.dependencies) {
@@ -166,11 +166,11 @@ const Node* declaredProperty(const Node& node, std::string_view name, json::Budg
 std::span<const json::Value> choicesOf(const Node& node) {
   const Node* schema = &node;
   for (std::size_t hops = 0; hops < json::kMaxSchemaNesting && schema->allOf.size() == 1 &&
-                             schema->constant.empty() && schema->enumeration.empty();
+                             schema->listedValues().empty();
        ++hops) {
     schema = schema->allOf.front();
   }
-  return schema->constant.empty() ? schema->enumeration : schema->constant;
+  return schema->listedValues();
 }
 
 bool isAmong(const json::Value& value, std::span<const json::Value> choices, json::Budget& budget) {

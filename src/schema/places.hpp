@@ -1,5 +1,5 @@
-// What a schema says of a place in a value, looking through references and combinations. The
-// answers err towards allowing, and so they do when the budget runs out.
+// What a schema says of a place in a value, looking through references and combinations. In doubt,
+// or once the budget has run out, a type counts as allowed.
 #pragma once
 
 #include <span>

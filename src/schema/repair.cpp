@@ -114,8 +114,7 @@ void removeMembers(json::Value& object, std::span<const std::uint8_t> marks) {
 }
 
 std::optional<json::Value> spelledValue(std::string_view text, std::size_t depth) {
-  json::Problems unused;
-  auto value = json::read(text, unused, {.bytes = text.size(), .depth = depth});
+  auto value = json::read(text, {.bytes = text.size(), .depth = depth});
   // " 3" is not the literal 3, though JSON would read it.
   if (value && !value->is_structured() && text.find_first_of(" \t\r\n") != std::string_view::npos) {
     return std::nullopt;

@@ -131,8 +131,7 @@ Outline Schema::outline(std::span<const std::string> path) const {
   for (const Node* node : met) {
     for (const Node* schema : describing(*node, budget)) {
       outline.isOpen = outline.isOpen || describesOthers(*schema);
-      outline.isReadOnly =
-          outline.isReadOnly || json::isTrue(json::member(*schema->source, "readOnly"));
+      outline.isReadOnly = outline.isReadOnly || json::flagAt(*schema->source, "readOnly");
       declaresSome = declaresSome || !schema->declaredProperties().empty();
       outline.schemas.push_back(schema);
     }

@@ -35,7 +35,7 @@ struct LoadOptions {
 
 struct JudgeOptions {
   std::size_t maxProblems = json::Limits().problems;
-  /// Top-level properties that will be added later. What depends on them is let through.
+  /// Top-level properties that the visitor will type later. A keyword that depends on them passes.
   std::span<const std::string> deferred;
   /// Top-level properties whose values no problem may quote.
   std::span<const std::string> unquoted;
@@ -67,7 +67,7 @@ struct Outline {
   bool isOpen = false;
   /// Whether some schema of the place says `readOnly`.
   bool isReadOnly = false;
-  /// The schemas that speak of the place. They last as long as their Schema.
+  /// The schemas that describe the place. They last as long as their Schema.
   std::vector<const Node*> schemas;
 
   bool declares(std::string_view property) const;
@@ -90,12 +90,12 @@ class Schema {
   /// The codes are `unknown_keyword` and `unknown_format`.
   json::Problems warnings() const;
 
-  /// The fast stage: true if `text` is well-formed, within `limits` and valid, with nothing for
-  /// removeUndeclared() to do. False only means that judge() must decide.
+  /// The scanner, which is the fast stage: true if `text` is well-formed, within `limits` and
+  /// valid, with nothing for removeUndeclared() to do. False only means that judge() must decide.
   bool accepts(std::string_view text, const json::Limits& limits) const;
 
-  /// The deciding stage. Adds at least one problem when it answers false; `too_large` if the
-  /// budget ran out.
+  /// The judge, which is the full check. Adds at least one problem when it answers false;
+  /// `too_large` if the budget ran out.
   bool judge(const json::Value& value, json::Budget& budget, json::Problems& problems,
              const JudgeOptions& options = {}) const;
 

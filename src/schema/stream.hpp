@@ -28,7 +28,7 @@ struct Progress {
 struct StreamOptions {
   json::Limits limits;
   Leniency leniency;
-  /// As in JudgeOptions, except that their presence is an offence. Must outlive the stream.
+  /// As in JudgeOptions, except that sending one is a problem. Must outlive the stream.
   std::span<const std::string> deferred;
 };
 

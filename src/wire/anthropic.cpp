@@ -102,7 +102,7 @@ bool canBeSentBack(const Part& part) {
 
 Value write(Draft& draft) {
   Value blocks;
-  bool spoke = false;
+  bool hasReply = false;
   for (const auto& part : draft.parts) {
     if (!canBeSentBack(*part)) {
       continue;
@@ -115,10 +115,10 @@ Value write(Draft& draft) {
     if (part->isCall || !part->arguments.empty()) {
       json::set(block, "input", std::move(part->input));
     }
-    spoke = spoke || !listed(kAnthropic.boundParts, textAt(block, "type"));
+    hasReply = hasReply || !listed(kAnthropic.boundParts, textAt(block, "type"));
   }
-  return spoke ? arrayOf(json::object({{"role", "assistant"}, {"content", std::move(blocks)}}))
-               : json::array();
+  return hasReply ? arrayOf(json::object({{"role", "assistant"}, {"content", std::move(blocks)}}))
+                  : json::array();
 }
 
 CallRef callRefOf(Value& node) {
@@ -163,7 +163,7 @@ std::string forbiddenIn(const Value& message) {
   return found;
 }
 
-void declare(Value& tools, Value tool, Value schema, const Value& strict) {
+void declare(Value& tools, Value&& tool, Value&& schema, const Value& strict) {
   json::set(tool, "input_schema", std::move(schema));
   if (!strict.is_null()) {
     json::set(tool, "strict", strict);
@@ -175,7 +175,7 @@ IdRule idRule(const RequestOptions& /*options*/) {
   return {.punctuation = "_-"};
 }
 
-Value request(const RequestOptions& options, Value messages) {
+Value request(const RequestOptions& options, Value&& messages) {
   Value body = startRequest(options, "max_tokens");
   if (options.maxTokens <= 0) {
     json::set(body, "max_tokens", json::integer(kDefaultMaxTokens));

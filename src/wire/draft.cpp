@@ -15,7 +15,7 @@ Part* Draft::find(std::int64_t slot) {
   return nullptr;
 }
 
-Part& Draft::add(std::int64_t slot, Value native) {
+Part& Draft::add(std::int64_t slot, Value&& native) {
   if (parts.size() == json::kMaxTurnParts) {
     markIncomplete(Status::kFailed,
                    json::concat({"Expected at most ", json::count(json::kMaxTurnParts),
@@ -110,7 +110,7 @@ void Draft::failWith(const Value& report) {
 }
 
 std::int64_t slotOf(const Value& event, std::string_view key) {
-  return json::integerOf(json::member(event, key)).value_or(Part::kNoSlot);
+  return json::integerAt(event, key).value_or(Part::kNoSlot);
 }
 
 }  // namespace callgate::wire

@@ -56,7 +56,7 @@ class Draft {
   Part* find(std::int64_t slot);
 
   /// Past kMaxTurnParts the turn fails, and this returns a spare part that is in no list.
-  Part& add(std::int64_t slot, Value native);
+  Part& add(std::int64_t slot, Value&& native);
 
   void startCall(Part& part);
   void setName(Part& part, std::string_view name);

@@ -1,5 +1,7 @@
 #include "wire/flatten.hpp"
 
+#include <algorithm>
+
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
@@ -74,12 +76,13 @@ void Flattener::flattenUnion(Value& schema, std::string_view path) {
 }
 
 void Flattener::flattenBranches(Value& schema, Value& branches, std::string_view path) {
-  // For each property: its schemas in the branches, and how many of them require it.
+  // By property: its schemas in the branches, and a list with an item for each that requires it.
   Value choices;
-  Value votes;
-  std::size_t counted = 0;
-  std::string sets;
-  bool setsHelp = true;
+  Value requiredBy;
+  std::size_t objectBranches = 0;
+  // What each branch requires, for the description. It is no help if some branch requires nothing.
+  std::string alternatives;
+  bool eachRequires = true;
   bool closed = true;
   for (Value& branch : json::editItems(branches)) {
     if (!budget_.spend(1)) {
@@ -90,23 +93,23 @@ void Flattener::flattenBranches(Value& schema, Value& branches, std::string_view
     if (has(branch, "type") && !hasType(branch, "object")) {
       continue;
     }
-    ++counted;
+    ++objectBranches;
     closed = closed && !has(branch, "patternProperties") &&
              json::equal(json::member(branch, "additionalProperties"), json::boolean(false));
 
-    std::string set;
-    for (const Value& required : json::items(json::member(branch, "required"))) {
+    std::string names;
+    for (const Value& required : json::itemsAt(branch, "required")) {
       const std::string_view name = json::textOf(required);
-      json::push(slotAt(votes, name), Value());
+      json::push(slotAt(requiredBy, name), Value());
       if (!path.empty() || !isHidden(name)) {
         const Value* fixed =
             json::find(json::member(json::member(branch, "properties"), name), "const");
-        set += json::concat({set.empty() ? "" : ", ", name, fixed != nullptr ? " = " : "",
-                             fixed != nullptr ? json::write(*fixed) : ""});
+        names += json::concat({names.empty() ? "" : ", ", name, fixed != nullptr ? " = " : "",
+                               fixed != nullptr ? json::write(*fixed) : ""});
       }
     }
-    setsHelp = setsHelp && !set.empty();
-    sets += json::concat({sets.empty() ? "(" : " or (", set, ")"});
+    eachRequires = eachRequires && !names.empty();
+    alternatives += json::concat({alternatives.empty() ? "(" : " or (", names, ")"});
     for (auto& [name, property] : json::editMembers(slotAt(branch, "properties"))) {
       // `false` only keeps a property out of this branch.
       if (property.is_object() || json::isTrue(property)) {
@@ -120,20 +123,20 @@ void Flattener::flattenBranches(Value& schema, Value& branches, std::string_view
          options.size() == 1 ? std::move(*lastOf(options))
                              : json::object({{"anyOf", std::move(options)}}));
   }
-  for (const auto& [name, voters] : json::members(votes)) {
-    if (voters.size() == counted) {
+  for (const auto& [name, requiring] : json::members(requiredBy)) {
+    if (requiring.size() == objectBranches) {
       pushOnce(slotAt(schema, "required"), json::string(name));
     }
   }
-  if (closed && counted > 0) {
+  if (closed && objectBranches > 0) {
     json::set(schema, "additionalProperties", json::boolean(false));
   }
-  if (setsHelp && counted > 1) {
-    describe(schema, json::concat({"Give these properties: ", sets, "."}));
+  if (eachRequires && objectBranches > 1) {
+    describe(schema, json::concat({"Give these properties: ", alternatives, "."}));
   }
 }
 
-void Flattener::lift(Value& schema, std::string_view name, Value property) {
+void Flattener::lift(Value& schema, std::string_view name, Value&& property) {
   Value& present = slotAt(slotAt(schema, "properties"), name);
   if (!present.is_object() || present.empty()) {
     present = std::move(property);
@@ -186,7 +189,7 @@ void Flattener::flattenRoot(Value& schema) {
 
 void Flattener::reportDropped(std::string_view path, std::string_view keyword) {
   if (listed("default examples deprecated readOnly writeOnly title description", keyword)) {
-    return;  // These hold nobody to anything.
+    return;  // These constrain nothing.
   }
   json::report(unseen_, "unseen_keyword", json::childPointer(path, keyword),
                json::concat({"is not sent ", json::quoteText(keyword),
@@ -194,12 +197,7 @@ void Flattener::reportDropped(std::string_view path, std::string_view keyword) {
 }
 
 bool Flattener::isHidden(std::string_view name) const {
-  for (const std::string& other : hidden_) {
-    if (other == name) {
-      return true;
-    }
-  }
-  return false;
+  return std::ranges::find(hidden_, name) != hidden_.end();
 }
 
 bool Flattener::mayMentionHidden(const Value& value) const {

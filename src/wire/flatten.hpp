@@ -41,7 +41,8 @@ class Flattener {
  private:
   void merge(Value& into, Value& from, std::string_view path);
   void flattenBranches(Value& schema, Value& branches, std::string_view path);
-  void lift(Value& schema, std::string_view name, Value property);
+  /// Adds a branch's property to the parent `schema`, unless that describes it already.
+  void lift(Value& schema, std::string_view name, Value&& property);
   bool isHidden(std::string_view name) const;
   bool mayMentionHidden(const Value& value) const;
 

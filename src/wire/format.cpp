@@ -47,12 +47,12 @@ std::string forbiddenContent(const Value& content, std::string_view types, std::
     return "content that is an object";
   }
   for (const Value& part : json::items(content)) {
-    std::string forbiddenIn = forbiddenValue(part, "type", types);
-    if (forbiddenIn.empty()) {
-      forbiddenIn = forbiddenKey(part, keys);
+    std::string found = forbiddenValue(part, "type", types);
+    if (found.empty()) {
+      found = forbiddenKey(part, keys);
     }
-    if (!forbiddenIn.empty()) {
-      return forbiddenIn;
+    if (!found.empty()) {
+      return found;
     }
   }
   return {};

@@ -82,11 +82,11 @@ struct Format {
   const Subset* strict;
   /// Adds to `tools`. `tool` has the name and description; `strict` is null unless it was asked
   /// for.
-  void (*declare)(Value& tools, Value tool, Value schema, const Value& strict);
+  void (*declare)(Value& tools, Value&& tool, Value&& schema, const Value& strict);
 
   IdRule (*idRule)(const RequestOptions& options);
   /// The body, but for its `tools`.
-  Value (*request)(const RequestOptions& options, Value messages);
+  Value (*request)(const RequestOptions& options, Value&& messages);
 };
 
 extern const Format kOpenAiChat;

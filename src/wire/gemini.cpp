@@ -1,5 +1,5 @@
-// Gemini's generateContent. A turn is one content, kept whole: only the first of its calls is
-// signed.
+// Gemini's generateContent. A turn must go back as one content, since only the first of its calls
+// has a `thoughtSignature`.
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "wire/format.hpp"
@@ -19,7 +19,8 @@ void closeCall(Draft& draft, Part& part) {
   part.done = true;
 }
 
-/// The closing piece may be missing. A call that stops inside a value stays cut off.
+/// Closes the open call, whose closing piece may never come. One that stops inside a value is left
+/// cut off.
 void leaveCall(Draft& draft) {
   Part* part = openCall(draft);
   if (part != nullptr && draft.paths.isBetweenValues()) {
@@ -70,7 +71,7 @@ bool isUnsignedText(const Value& part) {
 }
 
 bool isThought(const Value& part) {
-  return json::isTrue(json::member(part, "thought"));
+  return json::flagAt(part, "thought");
 }
 
 void readPart(Draft& draft, Value& given, bool startsEvent) {
@@ -188,7 +189,7 @@ std::string forbiddenIn(const Value& content) {
   return found;
 }
 
-void declare(Value& tools, Value tool, Value schema, const Value& /*strict*/) {
+void declare(Value& tools, Value&& tool, Value&& schema, const Value& /*strict*/) {
   // Unlike `parameters`, this key takes JSON Schema and does not refuse what it does not know.
   json::set(tool, "parametersJsonSchema", std::move(schema));
   Value& group = tools.empty() ? json::push(tools, Value()) : *lastOf(tools);
@@ -199,7 +200,7 @@ IdRule idRule(const RequestOptions& /*options*/) {
   return {};
 }
 
-Value request(const RequestOptions& options, Value messages) {
+Value request(const RequestOptions& options, Value&& messages) {
   Value body = json::object({{"contents", std::move(messages)}});
   if (!options.system.empty()) {
     json::set(slotAt(body, "systemInstruction"), "parts", textParts(options.system));

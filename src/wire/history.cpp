@@ -45,7 +45,7 @@ class Writer {
  public:
   explicit Writer(const Format& format) : format_(format) {}
 
-  void addResult(Value result) {
+  void addResult(Value&& result) {
     if (format_.groupsResults) {
       result = json::object({{"role", "user"}, {format_.partsKey, arrayOf(std::move(result))}});
     }
@@ -53,7 +53,7 @@ class Writer {
     afterResult = true;
   }
 
-  void addMessage(Value message) {
+  void addMessage(Value&& message) {
     const bool fromUser = isFromUser(message);
     // Joined to labelled data, the visitor's words would read as part of that data.
     const bool isData =
@@ -71,7 +71,7 @@ class Writer {
 
  private:
   /// Makes one message of two from the user, since many models' templates want roles to alternate.
-  void join(Value message) {
+  void join(Value&& message) {
     Value* last = lastOf(messages);
     if (last == nullptr || !isFromUser(*last) || !isFromUser(message)) {
       json::push(messages, std::move(message));

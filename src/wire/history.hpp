@@ -16,7 +16,7 @@ struct Answer {
   const Value& outcome;
 };
 
-/// The messages that answer these calls. A status that is not known is told as `unknown`.
+/// The messages that answer these calls. A status that is not known counts as `unknown`.
 Value results(const Format& format, std::span<const Answer> answers);
 
 /// What to append to `history` for a visitor's message: results for calls left open, then the text.

@@ -1,6 +1,7 @@
 #include "wire/ids.hpp"
 
 #include "json/strings.hpp"
+#include "text/ascii.hpp"
 
 namespace callgate::wire {
 namespace {
@@ -11,8 +12,7 @@ constexpr std::size_t kMintedLength = 9;
 constexpr std::size_t kLongestName = 64;
 
 bool isPlain(char c, std::string_view punctuation) {
-  return kAlphabet.find(c) != std::string_view::npos ||
-         punctuation.find(c) != std::string_view::npos;
+  return text::isAlphanumeric(c) || text::isOneOf(c, punctuation);
 }
 
 std::string mint(std::string_view seed) {

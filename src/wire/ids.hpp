@@ -20,7 +20,7 @@ class Ids {
 
  private:
   IdRule rule_;
-  /// An object, for its index of keys.
+  /// The ids given so far, as keys.
   Value used_;
 };
 

@@ -243,7 +243,7 @@ std::string forbiddenIn(const Value& message) {
                           "type text refusal thinking signature closed");
 }
 
-void declare(Value& tools, Value tool, Value schema, const Value& strict) {
+void declare(Value& tools, Value&& tool, Value&& schema, const Value& strict) {
   json::set(tool, "parameters", std::move(schema));
   json::set(tool, "strict", json::boolean(json::isTrue(strict)));
   json::push(tools, json::object({{"type", "function"}, {"function", std::move(tool)}}));
@@ -276,7 +276,7 @@ IdRule idRule(const RequestOptions& options) {
   }
 }
 
-Value request(const RequestOptions& options, Value messages) {
+Value request(const RequestOptions& options, Value&& messages) {
   // OpenAI's reasoning models refuse the old key, and other servers ignore or refuse the new one.
   Value body = startRequest(
       options, vendorOf(options) == Vendor::kOpenAi ? "max_completion_tokens" : "max_tokens");

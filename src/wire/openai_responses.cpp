@@ -39,7 +39,7 @@ void readItem(Draft& draft, Part& part, Value& item, bool done) {
       draft.stopFor("incomplete", "", "incomplete");
     }
   } else if (done && !part.done && part.text.empty() && isA(item, "message")) {
-    for (const Value& content : json::items(json::member(item, "content"))) {
+    for (const Value& content : json::itemsAt(item, "content")) {
       draft.addText(textAt(content, isA(content, "refusal") ? "refusal" : "text"));
     }
   }
@@ -185,7 +185,7 @@ std::string forbiddenIn(const Value& item) {
       "type text refusal annotations logprobs");
 }
 
-void declare(Value& tools, Value tool, Value schema, const Value& strict) {
+void declare(Value& tools, Value&& tool, Value&& schema, const Value& strict) {
   setText(tool, "type", "function");
   json::set(tool, "parameters", std::move(schema));
   // Without `strict`, the provider is strict wherever it can be, and the model fills optional
@@ -198,7 +198,7 @@ IdRule idRule(const RequestOptions& /*options*/) {
   return {1, 64};
 }
 
-Value request(const RequestOptions& options, Value messages) {
+Value request(const RequestOptions& options, Value&& messages) {
   Value body = startRequest(options, "max_output_tokens");
   if (!options.system.empty()) {
     setText(body, "instructions", options.system);

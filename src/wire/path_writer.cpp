@@ -100,7 +100,7 @@ bool PathWriter::write(const Value& piece, std::string& out) {
   }
 
   inString_ = isString;
-  isBetweenValues_ = !json::isTrue(json::member(piece, "willContinue"));
+  isBetweenValues_ = !json::flagAt(piece, "willContinue");
   if (isString) {
     std::string quoted;
     json::appendString(quoted, textAt(piece, "stringValue"));

@@ -43,7 +43,7 @@ constexpr Cause kCauses[] = {
 std::int64_t sumOf(const Value& counts, std::string_view keys) {
   std::int64_t sum = 0;
   while (!keys.empty()) {
-    const auto count = json::integerOf(json::member(counts, text::takeUntil(keys, " ")));
+    const auto count = json::integerAt(counts, text::takeUntil(keys, " "));
     sum += std::clamp<std::int64_t>(count.value_or(0), 0, json::kMaxSetting);
     text::take(keys, ' ');
   }

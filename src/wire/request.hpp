@@ -10,7 +10,8 @@ namespace callgate::wire {
 struct Declarations {
   /// The value of a request's `tools`.
   Value tools;
-  /// `unseen_keyword`, `not_strict` and `refused_name`, each with its place in the manifest.
+  /// `unseen_keyword`, `not_strict`, `refused_name` and `too_many_tools`, with places in the
+  /// manifest.
   json::Problems warnings;
 };
 

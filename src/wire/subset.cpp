@@ -96,7 +96,7 @@ class Copier {
   }
 
  private:
-  void obstruct(std::string_view path, std::string_view cause) {
+  void ruleOutStrict(std::string_view path, std::string_view cause) {
     json::report(copy_.obstacles, "not_strict", path, cause);
   }
 
@@ -114,17 +114,17 @@ class Copier {
     for (const auto& [member, name] : kMeasures) {
       const std::size_t allowed = subset_.allowance.*member;
       if (allowed > 0 && spent_.*member > allowed) {
-        obstruct("",
-                 json::concat({"it would pass the limit of ", json::count(allowed), " ", name}));
+        ruleOutStrict(
+            "", json::concat({"it would pass the limit of ", json::count(allowed), " ", name}));
       }
     }
     // The model would write null for another branch's properties, and those nulls could not be
     // removed.
     if (subset_.nullsForOptional && flattener_.hasLifted()) {
-      obstruct("", "its alternatives have different properties");
+      ruleOutStrict("", "its alternatives have different properties");
     }
     if (flattener_.gaveUp()) {
-      obstruct("", "it is recursive or has too many parts");
+      ruleOutStrict("", "it is recursive or has too many parts");
     }
   }
 
@@ -138,7 +138,7 @@ class Copier {
     if (key == "format") {
       return listed(subset_.formats, json::textOf(value));
     }
-    // Without `maxItems`, the only minimum that is taken is that of a list that is not empty.
+    // A provider that does not take `maxItems` takes `minItems` only up to 1.
     const bool bounded = key != "minItems" || listed(subset_.keywords, "maxItems") ||
                          json::integerOf(value).value_or(2) <= 1;
     return bounded && listed(subset_.keywords, key);
@@ -147,7 +147,7 @@ class Copier {
   /// What the provider does not take goes into the description, so that the model still reads it.
   void dropKeywords(Value& schema, std::string_view path) {
     Value kept = json::object();
-    Value told;
+    Value leftOut;
     for (auto& [key, value] : json::editMembers(schema)) {
       if (takes(key, value)) {
         json::set(kept, key, std::move(value));
@@ -155,11 +155,11 @@ class Copier {
       }
       flattener_.reportDropped(path, key);
       if (subschemasOf(key) == Subschemas::kNothing && !value.is_null()) {
-        json::set(told, key, std::move(value));
+        json::set(leftOut, key, std::move(value));
       }
     }
-    if (!told.empty()) {
-      describe(kept, json::write(told));
+    if (!leftOut.empty()) {
+      describe(kept, json::write(leftOut));
     }
     schema = std::move(kept);
   }
@@ -198,37 +198,37 @@ class Copier {
     const Value* only = json::find(schema, "const");
     Value types = has(schema, "properties") ? arrayOf(json::string("object")) : Value();
     for (const Value& value :
-         only != nullptr ? std::span(only, 1) : json::items(json::member(schema, "enum"))) {
+         only != nullptr ? std::span(only, 1) : json::itemsAt(schema, "enum")) {
       pushOnce(types, json::string(json::nameOf(json::kindOf(value))));
     }
     if (types.empty()) {
-      obstruct(path, "a value there can be of any type");
+      ruleOutStrict(path, "a value there can be of any type");
     } else {
       json::set(schema, "type", types.size() == 1 ? std::move(*lastOf(types)) : std::move(types));
     }
   }
 
-  /// Notes what a strict mode could only take by refusing values that the owner allows.
+  /// Rules out strict mode where it would refuse values that the owner's schema allows.
   void checkShape(const Value& schema, std::string_view path) {
     const Value& others = json::member(schema, "additionalProperties");
     const bool open =
         others.is_null() ? !has(schema, "properties") : others.is_object() || json::isTrue(others);
     if (hasType(schema, "object") ? open || has(schema, "patternProperties")
                                   : has(schema, "required") || has(schema, "properties")) {
-      obstruct(path, "an object there takes properties that are not listed");
+      ruleOutStrict(path, "an object there takes properties that are not listed");
     }
     if (has(schema, "prefixItems")) {
-      obstruct(path, "an array there is a tuple");
+      ruleOutStrict(path, "an array there is a tuple");
     }
     bool structured = json::member(schema, "const").is_structured();
-    for (const Value& value : json::items(json::member(schema, "enum"))) {
+    for (const Value& value : json::itemsAt(schema, "enum")) {
       structured = structured || value.is_structured();
       ++spent_.enumValues;
       spent_.characters += json::textOf(value).size();
     }
     spent_.characters += textAt(schema, "const").size();
     if (structured) {
-      obstruct(path, "a listed value there is an object or an array");
+      ruleOutStrict(path, "a listed value there is an object or an array");
     }
     spent_.unions += has(schema, "anyOf") || json::member(schema, "type").is_array() ? 1 : 0;
   }
@@ -239,17 +239,17 @@ class Copier {
       properties = json::object();
     }
     Value required;  // As keys, so that a wide object takes linear time.
-    for (const Value& name : json::items(json::member(schema, "required"))) {
+    for (const Value& name : json::itemsAt(schema, "required")) {
       slotAt(required, json::textOf(name));
       if (!has(properties, json::textOf(name))) {
-        obstruct(path, "an object there requires a property that is not listed");
+        ruleOutStrict(path, "an object there requires a property that is not listed");
       }
     }
     Value all = json::array();
     for (auto& [name, property] : json::editMembers(properties)) {
       ++spent_.properties;
       spent_.characters += name.size();
-      json::push(all, json::string(name));
+      json::pushText(all, name);
       if (json::find(required, name) == nullptr) {
         ++spent_.optional;
         if (subset_.nullsForOptional) {
@@ -268,7 +268,7 @@ class Copier {
   void fit(Value& schema, const std::string& path, std::size_t depth, std::size_t level) {
     if (strict_) {
       if (depth == json::kMaxStrictNesting) {
-        obstruct("", "it is recursive or has too many parts");
+        ruleOutStrict("", "it is recursive or has too many parts");
       }
       if (!copy_.obstacles.empty()) {
         return;

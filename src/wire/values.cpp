@@ -1,22 +1,17 @@
 #include "wire/values.hpp"
 
 #include "json/strings.hpp"
+#include "text/ascii.hpp"
 
 namespace callgate::wire {
 
 bool listed(std::string_view words, std::string_view word) {
-  while (!words.empty()) {
-    const std::string_view first = words.substr(0, words.find(' '));
-    if (first == word) {
+  for (; !words.empty(); text::take(words, ' ')) {
+    if (text::takeUntil(words, " ") == word) {
       return true;
     }
-    words.remove_prefix(words.substr(0, first.size() + 1).size());
   }
   return false;
-}
-
-std::string_view textAt(const Value& object, std::string_view key) {
-  return json::textOf(json::member(object, key));
 }
 
 bool has(const Value& object, std::string_view key) {
@@ -38,10 +33,6 @@ Value take(Value& object, std::string_view key) {
   return taken;
 }
 
-void setText(Value& object, std::string_view key, std::string_view text) {
-  json::set(object, key, json::string(text));
-}
-
 void appendText(Value& string, std::string_view fragment) {
   if (!string.is_string()) {
     string = json::string("");
@@ -49,7 +40,7 @@ void appendText(Value& string, std::string_view fragment) {
   json::appendFragment(*string.get_ptr<std::string*>(), fragment);
 }
 
-Value arrayOf(Value item) {
+Value arrayOf(Value&& item) {
   Value array;
   json::push(array, std::move(item));
   return array;

@@ -6,18 +6,16 @@
 #include <string>
 #include <string_view>
 
-#include "json/problem.hpp"
 #include "json/value.hpp"
 
 namespace callgate::wire {
 
+using json::setText;
+using json::textAt;
 using json::Value;
 
 /// Whether `word` is one of `words`, which are separated by spaces.
 bool listed(std::string_view words, std::string_view word);
-
-/// A member's text, or "".
-std::string_view textAt(const Value& object, std::string_view key);
 
 /// Whether a member is there and is not null.
 bool has(const Value& object, std::string_view key);
@@ -28,12 +26,10 @@ Value& slotAt(Value& object, std::string_view key);
 /// Removes a member and answers it, or null.
 Value take(Value& object, std::string_view key);
 
-void setText(Value& object, std::string_view key, std::string_view text);
-
 /// Adds a streamed fragment to a string. Anything else first becomes an empty one.
 void appendText(Value& string, std::string_view fragment);
 
-Value arrayOf(Value item);
+Value arrayOf(Value&& item);
 
 /// The last item of an array, or nullptr.
 Value* lastOf(Value& array);

@@ -12,7 +12,8 @@ namespace {
 
 using enum Keyword;
 
-/// Gathers the answers of several checks on one subject.
+/// Whether several checks on one subject all hold. After one fails, the rest are only worth making
+/// if problems are being listed.
 class Tally {
  public:
   explicit Tally(const Subject& subject) : subject_(subject) {}
@@ -48,8 +49,8 @@ bool evaluateChild(const Node& owner, Keyword keyword, const Node& node, const S
   return applyToChild(node, parent, position);
 }
 
-/// Whether `name` is deferred, in which case the answer that rests on it is a guess.
-bool guess(const Subject& subject, std::string_view name) {
+/// Whether `name` is deferred. If so, counts the answer that depends on it as a guess.
+bool noteIfDeferred(const Subject& subject, std::string_view name) {
   const auto deferred = subject.deferred();
   const bool isDeferred = std::ranges::find(deferred, name) != deferred.end();
   subject.evaluation.guesses += isDeferred ? 1 : 0;
@@ -62,7 +63,7 @@ bool checkRequired(std::span<const json::Value> names, const Dependency* cause,
   tally.add(subject.evaluation.budget.spend(2 * names.size()));
   for (std::size_t at = 0; at < names.size() && tally.goesOn(); ++at) {
     const std::string_view name = json::textOf(names[at]);
-    if (json::find(subject.value, name) == nullptr && !guess(subject, name)) {
+    if (json::find(subject.value, name) == nullptr && !noteIfDeferred(subject, name)) {
       explainMissing(name, cause, subject);
       tally.add(false);
     }
@@ -74,7 +75,7 @@ bool checkDependencies(const Node& node, const Subject& subject) {
   Tally tally(subject);
   tally.add(subject.evaluation.budget.spend(2 * node.dependencies.size()));
   for (const Dependency& dependency : node.dependencies) {
-    guess(subject, dependency.property);
+    noteIfDeferred(subject, dependency.property);
     if (tally.goesOn() && json::find(subject.value, dependency.property) != nullptr) {
       tally.add(dependency.schema != nullptr
                     ? apply(*dependency.schema, subject)
@@ -88,7 +89,7 @@ bool checkProperties(const Node& node, const Subject& subject) {
   for (const std::string& name : subject.deferred()) {
     if (node.property(name) != nullptr || node.additionalProperties != nullptr ||
         !node.patternProperties.empty()) {
-      guess(subject, name);
+      noteIfDeferred(subject, name);
     }
   }
   Tally tally(subject);

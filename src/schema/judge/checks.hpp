@@ -1,4 +1,4 @@
-// The keywords for which valijson has no constraint that will do.
+// The keywords that valijson lacks, or does not check exactly enough. judge.cpp says why.
 #pragma once
 
 #include "schema/judge/subject.hpp"
@@ -8,7 +8,7 @@ namespace callgate::schema {
 /// Checks one keyword, and explains a failure if the subject wants problems.
 bool check(const Node& node, Keyword keyword, const Subject& subject);
 
-/// How many of `branches` the subject matches. It tries them all, quietly.
+/// How many of `branches` the subject matches. It tries them all, and lists no problem.
 std::size_t countMatches(const Nodes& branches, const Subject& subject);
 
 /// Whether one of valijson's constraints, just run, could still be met by deferred properties.

@@ -123,7 +123,7 @@ void addHint(json::Problem& problem, std::string_view hint) {
   }
 }
 
-/// Lists names or values until the room is used.
+/// Lists names or values, until they take kListBytes.
 class Listing {
  public:
   bool isFull() const { return text_.size() > kListBytes; }

@@ -88,14 +88,14 @@ bool validate(const Subschema& schema, const Subject& subject) {
       .validateSchema(schema);
 }
 
-/// Two parts of a schema may ask the same thing. It is said once.
+/// Two parts of a schema may ask the same thing, and so give the same problem. Keeps the first.
 void removeRepeats(json::Problems& problems, std::size_t first) {
-  json::Value said;
+  json::Value seen;
   std::size_t kept = first;
   for (std::size_t at = first; at < problems.size(); ++at) {
-    const std::size_t before = said.size();
-    json::set(said, json::concat({problems[at].path, " ", problems[at].message}), json::Value());
-    if (said.size() > before) {
+    const std::size_t before = seen.size();
+    json::set(seen, json::concat({problems[at].path, " ", problems[at].message}), json::Value());
+    if (seen.size() > before) {
       std::swap(problems[kept++], problems[at]);
     }
   }

@@ -1,4 +1,5 @@
-// The deciding stage: valijson, over a schema built from the resolved form.
+// The second stage of a check, which decides whatever the scanner is unsure of and words every
+// problem. It runs valijson over subschemas that are built from the Graph.
 #pragma once
 
 #include <memory>

@@ -19,15 +19,15 @@ struct Evaluation {
   const JudgeOptions& options;
   /// The pointer to the value that the check started from.
   std::string_view base;
-  /// That value, until its size has been taken for `allowed`.
+  /// That value, until `allowed` has been worked out from its size.
   const json::Value* top = nullptr;
 
   /// The resources entered so far that have dynamic anchors, outermost first.
   std::vector<const Resource*> scope = {};
   std::size_t nesting = 0;
-  /// Rises whenever an answer rests on a deferred property.
+  /// Counts the answers that depend on a deferred property, whose value is not known yet.
   std::size_t guesses = 0;
-  /// A condition rested on one, so it is unknown which properties it would have evaluated.
+  /// An `if` depended on one, so it is not known which branch applies, or what that evaluates.
   bool guessedCondition = false;
   /// Summaries of failed unions that are being written, one within another.
   std::size_t summaries = 0;
@@ -35,7 +35,8 @@ struct Evaluation {
   /// Schemas applied so far, and how many the size of the value allows.
   std::uint64_t applications = 0;
   std::uint64_t allowed = 0;
-  /// 1 if a container fits a schema with branches, and else 0, by the addresses of the two.
+  /// Earlier answers, as 1 or 0. The key is the bytes of the schema's and the value's addresses.
+  /// This type of map is used elsewhere, so it adds no code to the module.
   std::map<std::string, std::size_t, std::less<>> remembered = {};
 };
 

@@ -1,6 +1,6 @@
 // Walks a value from the top, with the schemas that apply at each place. The judge says which
-// branches of a union or a condition those are, so that a property cannot come in, unchecked, on
-// the word of a branch that the value does not fit.
+// branches of a union or a condition those are, so that a property is not kept, unchecked, because
+// a branch that the value does not fit declares it.
 #include "schema/judge/undeclared.hpp"
 
 #include <algorithm>
@@ -22,8 +22,8 @@ constexpr std::size_t kComparisonCost = 20;
 
 struct Applied {
   const Node* node;
-  /// False under `not`, `if` and `contains`, which only ask about a value. A name that they mention
-  /// is kept, since removing it would change their answer, but they have nothing removed.
+  /// False under `not`, `if` and `contains`, which only test a value. A property that they name is
+  /// kept, since removing it would change the test, but they cause no other to be removed.
   bool describes;
   /// Whether it lists the value's properties, by itself or through the schemas within it.
   bool lists = false;
@@ -37,7 +37,7 @@ void add(Schemas& schemas, const Node* node, bool describes) {
   }
 }
 
-bool speaksOfOthers(const Applied& applied) {
+bool constrainsOthers(const Applied& applied) {
   const Node& node = *applied.node;
   return applied.describes &&
          (node.additionalProperties != nullptr ||
@@ -169,7 +169,7 @@ struct Remover {
     }
     const Schemas& schemas = gathering.found;
     visitItems(value, step, schemas);
-    visitMembers(value, subject, schemas, lists && std::ranges::none_of(schemas, speaksOfOthers));
+    visitMembers(value, subject, schemas, lists && std::ranges::none_of(schemas, constrainsOthers));
   }
 
   void visitItems(json::Value& value, const Step* step, const Schemas& schemas) {
@@ -195,7 +195,7 @@ struct Remover {
       const Schemas ofMember = schemasOf(name, schemas);
       const Step down{subject.step, value, at};
       if (isClosed && ofMember.empty() && !isMentioned(schemas, name, evaluation.budget) &&
-          report({content, evaluation, &down}, name, subject, schemas)) {
+          reportUndeclared({content, evaluation, &down}, name, subject, schemas)) {
         removed.resize(members.size());
         removed[at] = 1;
       }
@@ -223,8 +223,8 @@ struct Remover {
   }
 
   /// Lists the removal of an undeclared member and answers true, or refuses it as a misspelling.
-  bool report(const Subject& member, std::string_view name, const Subject& owner,
-              const Schemas& schemas) {
+  bool reportUndeclared(const Subject& member, std::string_view name, const Subject& owner,
+                        const Schemas& schemas) {
     std::vector<std::string_view> absent;
     for (const Applied& applied : schemas) {
       for (const auto& [declared, source] : applied.node->declaredProperties()) {

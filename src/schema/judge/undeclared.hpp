@@ -1,5 +1,5 @@
-// The one way in which a tool's schema says more than JSON Schema does: an object that lists its
-// properties, and says nothing of others, does not pass others on.
+// Removes undeclared properties from a tool's arguments, where an object lists its `properties` and
+// says nothing of others. JSON Schema alone would allow them.
 #pragma once
 
 #include "schema/judge/subject.hpp"

@@ -120,7 +120,7 @@ void Loader::readKeywords(Node& node, const Scope& scope) {
   for (const auto& [name, value] : json::members(*node.source)) {
     const KeywordEntry* entry = findKeyword(name);
     if (entry == nullptr) {
-      if (name == "nullable" && scope.undeclared) {
+      if (name == "nullable" && scope.lacksDialect) {
         hasForm(value, Form::kBoolean);
       } else if (!name.starts_with("x-")) {
         graph_.notes.push_back({&value, name, Note::Kind::kUnknownKeyword});
@@ -230,7 +230,7 @@ void Loader::readKeyword(Node& node, Keyword keyword, const json::Value& value,
 }
 
 void Loader::readType(Node& node, const json::Value& value, const Scope& scope) {
-  const bool nullable = scope.undeclared && json::isTrue(json::member(*node.source, "nullable"));
+  const bool nullable = scope.lacksDialect && json::flagAt(*node.source, "nullable");
   node.types = nullable ? bitOf(Kind::kNull) : 0;
   const auto listed = json::items(value);
   for (const json::Value& name : listed.empty() ? std::span(&value, 1) : listed) {
@@ -250,7 +250,7 @@ void Loader::readBound(Node& node, Keyword keyword, const json::Value& value, co
   const bool flags = scope.dialect == Dialect::kDraft4 || scope.isLoose();
   if (keyword == kMinimum || keyword == kMaximum) {
     const Keyword exclusive = keyword == kMinimum ? kExclusiveMinimum : kExclusiveMaximum;
-    keyword = json::isTrue(json::member(*node.source, nameOf(exclusive))) ? exclusive : keyword;
+    keyword = json::flagAt(*node.source, nameOf(exclusive)) ? exclusive : keyword;
   } else if (flags && value.is_boolean()) {
     const std::string_view plain = nameOf(keyword == kExclusiveMinimum ? kMinimum : kMaximum);
     if (json::isTrue(value) && json::find(*node.source, plain) == nullptr) {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kDialects = "2020-12, 2019-09, draft-07, draft-06 or draft-04";
 
-enum Visit : std::uint8_t { kNotYet, kUnderWay, kSettled };
+enum Visit : std::uint8_t { kNotYet, kUnderWay, kDone };
 
 /// Takes the fragment off `uri`, and answers it decoded.
 std::string takeFragment(std::string& uri) {
@@ -87,7 +87,7 @@ bool Loader::load(std::string_view dialect) {
   }
   std::vector<std::uint8_t> visits(graph_.nodes.size(), kNotYet);
   for (const auto& node : graph_.nodes) {
-    settle(*node, visits, 0);
+    finishNode(*node, visits, 0);
   }
   return failures_ == 0;
 }
@@ -133,7 +133,7 @@ void Loader::readDialect(const json::Value& source, Scope& scope) {
   }
   if (const auto dialect = dialectNamed(json::textOf(declared))) {
     scope.dialect = *dialect;
-    scope.undeclared = false;
+    scope.lacksDialect = false;
   } else {
     expect(declared, json::concat({"the URI of JSON Schema ", kDialects}));
   }
@@ -153,8 +153,9 @@ void Loader::readIdentifiers(Node& node, Scope& scope) {
     std::string uri = text::resolveUri(scope.resource->uri, spelt);
     const std::string anchor = takeFragment(uri);
     // Generators of the older drafts repeat identifiers freely, and validators let the first stand.
-    const json::Value* claim = scope.undeclared || scope.dialect < Dialect::k2019 ? nullptr : &id;
-    // Without a dialect, a nested `id` may be mere description: it names, but moves no base.
+    const json::Value* claim = scope.lacksDialect || scope.dialect < Dialect::k2019 ? nullptr : &id;
+    // Without a dialect, a nested `id` may be mere description: it identifies its schema, but
+    // does not change the base URI.
     const bool movesBase = id.is_string() || scope.resource->source == &source;
     if (uri != scope.resource->uri) {
       if (movesBase) {
@@ -179,7 +180,7 @@ void Loader::readIdentifiers(Node& node, Scope& scope) {
       }
     }
   }
-  if (json::isTrue(json::member(source, "$recursiveAnchor")) && scope.resource->source == &source) {
+  if (json::flagAt(source, "$recursiveAnchor") && scope.resource->source == &source) {
     scope.resource->dynamicAnchors.push_back({"", &node});
   }
 }
@@ -191,7 +192,8 @@ Resource* Loader::addResource(std::string uri, const json::Value& source) {
   return resource;
 }
 
-/// A second schema under one URI is an error at `claim`, if there is one.
+/// Registers `node` under `uri`. If a different schema has that URI, the error is at `claim`; with
+/// no `claim` the first schema stands.
 void Loader::identify(std::string uri, const Node& node, const json::Value* claim) {
   const std::size_t holder = identified_.emplace(std::move(uri), node.id).first->second;
   if (holder != node.id && claim != nullptr &&
@@ -207,7 +209,7 @@ const Node* Loader::findDocument(const std::string& uri, const Scope& scope) {
       const bool wanted = !byKey || std::string_view(key).substr(0, key.find('#')) == uri;
       if (wanted && !identified_.contains(uri) && !nodesBySource_.contains(&source)) {
         // What is wrong in a schema that was only searched must not be blamed on the reference.
-        const std::string_view declared = json::textOf(json::member(source, "$schema"));
+        const std::string_view declared = json::textAt(source, "$schema");
         if (byKey || declared.empty() || dialectNamed(declared)) {
           loadDocument(source, key, scope);
         }
@@ -278,7 +280,7 @@ void Loader::resolve(const Reference& reference) {
 }
 
 /// Refuses a schema that would apply to one value without end, and works out Node::possible.
-void Loader::settle(Node& node, std::vector<std::uint8_t>& visits, std::size_t depth) {
+void Loader::finishNode(Node& node, std::vector<std::uint8_t>& visits, std::size_t depth) {
   if (visits[node.id] == kUnderWay) {
     fail(*node.source, {"This schema leads back to itself on the same value, so checking would "
                         "never end. Recurse through a property or an item."});
@@ -288,10 +290,10 @@ void Loader::settle(Node& node, std::vector<std::uint8_t>& visits, std::size_t d
   } else if (visits[node.id] == kNotYet) {
     visits[node.id] = kUnderWay;
     for (const Node* applied : node.appliedInPlace()) {
-      settle(*graph_.nodes[applied->id], visits, depth + 1);
+      finishNode(*graph_.nodes[applied->id], visits, depth + 1);
     }
     node.possible = possibleTypes(node);
-    visits[node.id] = kSettled;
+    visits[node.id] = kDone;
   }
 }
 

@@ -20,10 +20,10 @@ class Loader {
     Resource* resource = nullptr;
     Dialect dialect = Dialect::k2020;
     /// No `$schema` was given, so OpenAPI's `nullable` holds.
-    bool undeclared = true;
+    bool lacksDialect = true;
 
     /// Whether the spellings of older dialects are understood too.
-    bool isLoose() const { return undeclared && dialect == Dialect::k2020; }
+    bool isLoose() const { return lacksDialect && dialect == Dialect::k2020; }
   };
 
   Loader(Graph& graph, json::Problems& problems, bool formats, json::Budget& patternWork);
@@ -50,7 +50,7 @@ class Loader {
   const Node* findDocument(const std::string& uri, const Scope& scope);
   const Node* follow(const Node& document, std::string_view pointer);
   void resolve(const Reference& reference);
-  void settle(Node& node, std::vector<std::uint8_t>& visits, std::size_t depth);
+  void finishNode(Node& node, std::vector<std::uint8_t>& visits, std::size_t depth);
 
   // constraints.cpp
   void readKeywords(Node& node, const Scope& scope);

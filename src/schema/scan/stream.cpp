@@ -45,13 +45,11 @@ class Stream::State final : Scanner::Observer {
   }
 
   /// Has the judge word the refusal, so that it reads as the verdict will. What the judge lets
-  /// through, such as a missing property that is deferred, is no offence.
+  /// through, such as a missing property that is deferred, is not reported.
   void explainRefusal(std::string_view text) {
     const Scanner::Refusal& refusal = scanner_.refusal();
-    json::Problems unused;
     auto value = json::read(
-        json::concat({text.substr(refusal.start, refusal.stop - refusal.start), refusal.closing}),
-        unused);
+        json::concat({text.substr(refusal.start, refusal.stop - refusal.start), refusal.closing}));
     if (!value) {
       json::read(text, problems_, readOptions());
       return;
@@ -72,7 +70,8 @@ class Stream::State final : Scanner::Observer {
                      {object, evaluation, nullptr, &problems_}, 0);
       return;
     }
-    repairInside(*refusal.schema, *value, options_.leniency, options_.limits, budget, unused);
+    json::Problems repairs;
+    repairInside(*refusal.schema, *value, options_.leniency, options_.limits, budget, repairs);
     judge.check(*refusal.schema, *value, pathAt(refusal.depth), budget, judging, problems_);
   }
 

@@ -15,6 +15,29 @@ TEST_CASE("numbers and key order survive reading and writing") {
   CHECK(write(parse(text)) == text);
 }
 
+TEST_CASE("integers are read and written exactly, up to the ends of their range") {
+  for (const std::int64_t number :
+       {INT64_MIN, INT64_MIN + 1, std::int64_t{-10}, std::int64_t{0}, std::int64_t{9}, INT64_MAX}) {
+    CHECK(digits(number) == std::to_string(number));
+    CHECK(readInteger(std::to_string(number)) == number);
+  }
+  for (const char* text : {"", "-", "+1", "1.0", "1 ", "9223372036854775808",
+                           "-9223372036854775809", "18446744073709551617"}) {
+    CHECK_FALSE(readInteger(text));
+  }
+}
+
+TEST_CASE("an object is built from text, scalars and values, and a value can be put in itself") {
+  const Value list = parse("[1]");
+  Value built = object({{"a", "x"}, {"b", true}, {"c", -2}, {"d", list}, {"e", parse("{}")}});
+  CHECK(write(built) == R"({"a":"x","b":true,"c":-2,"d":[1],"e":{}})");
+  CHECK(write(list) == "[1]");
+  Value& inner = *find(built, "d");
+  push(inner, inner);
+  set(built, "d", member(built, "d"));
+  CHECK(write(member(built, "d")) == "[1,[1]]");
+}
+
 TEST_CASE("accessors answer empty for a value of another kind") {
   const Value value = parse("3");
   CHECK(member(member(value, "a"), "b").is_null());
