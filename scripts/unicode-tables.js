@@ -166,7 +166,7 @@ function row(kind, names) {
   return `    {Kind::${kind}, "${names}", 0x${whole.toString(16)}, ${literal(runs.join(""))}},`;
 }
 
-const categoryRuns = runsOf(categoryOf).map((run) => encode(run.value) + encode(run.length));
+const categoryRuns = runsOf(categoryOf);
 const rows = [
   ...[...CATEGORIES, ...CATEGORY_GROUPS].map((names) => row("kCategory", names)),
   ...BINARY_PROPERTIES.map((names) => row("kBinary", names)),
@@ -177,8 +177,11 @@ writeFileSync(
   OUTPUT,
   `// Unicode ${process.versions.unicode}. Written by scripts/unicode-tables.js: do not edit.
 
-constexpr std::string_view kCategoryRuns =
-     ${literal(categoryRuns.join(""))};
+constexpr std::string_view kRunCategories =
+     ${literal(categoryRuns.map((run) => encode(run.value)).join(""))};
+
+constexpr std::string_view kRunLengths =
+     ${literal(categoryRuns.map((run) => encode(run.length)).join(""))};
 
 constexpr Property kProperties[] = {
 ${rows.join("\n")}

@@ -13,7 +13,8 @@ namespace callgate::text {
 namespace {
 
 /// Finds what a decoded label must not hold: RFC 5891, section 4.2.3, then RFC 5892, section 2
-/// and appendix A. Any nonspacing mark passes for a virama, and any letter without case as joining.
+/// and appendix A. It is looser in two ways: any nonspacing mark counts as a virama, and any
+/// letter without case counts as a joining one.
 constexpr std::string_view kForbidden =
     R"(^\p{M}|^-|-$|^..--)"
     R"(|[^\p{Ll}\p{Lo}\p{Lm}\p{Mn}\p{Mc}\p{Nd}\u13A0-\u13F5)"

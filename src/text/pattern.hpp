@@ -16,8 +16,8 @@ class Matcher;
 class Pattern {
  public:
   /// The pattern, or nothing and a sentence in `error` that says what is wrong and where.
-  /// `budget` is charged whether or not it succeeds. A short source can take far more
-  /// time and memory than its length suggests: up to about 16 bytes a step.
+  /// `budget` is charged whether or not it succeeds, since a short source can take much time and
+  /// memory. Each step that is charged stands for at most about 16 bytes.
   static std::optional<Pattern> compile(std::string_view source, std::string& error,
                                         json::Budget& budget);
 

@@ -113,19 +113,20 @@ bool Matcher::scan(std::uint32_t pass, std::string_view text, std::uint32_t* mar
   const std::size_t end = backwards ? 0 : text.size();
   std::size_t offset = text.size() - end;
   std::size_t previous = offset;
-  // Conditions that hold at `offset` and that the state has yet to learn.
-  std::uint32_t unlearnt = asks != 0 ? marks[offset] & asks : 0;
+  // Conditions that hold at `offset` and that the state does not include yet.
+  std::uint32_t newConditions = asks != 0 ? marks[offset] & asks : 0;
   std::uint32_t* words = words_.data();
   std::uint32_t state = kRoot;
   std::uint32_t column = pass;
-  std::uint64_t owed = 0;
+  // Steps that have not been charged to `budget` yet.
+  std::uint64_t steps = 0;
   bool matched = false;
 
   while (true) {
     const std::uint32_t transition = state + kHeaderWords + (column * kTransitionWords);
-    const bool paid = words[transition + kStamp] == stamp_;
-    if (!paid && words[transition + kPrice] == 0) {
-      if (!budget.spend(std::exchange(owed, 0))) {
+    const bool isCharged = words[transition + kStamp] == stamp_;
+    if (!isCharged && words[transition + kPrice] == 0) {
+      if (!budget.spend(std::exchange(steps, 0))) {
         return false;
       }
       build(state, column);
@@ -133,10 +134,10 @@ bool Matcher::scan(std::uint32_t pass, std::string_view text, std::uint32_t* mar
     }
     const std::uint32_t target = words[transition + kTarget];
     state = target / 2;
-    if (paid) {
-      ++owed;
+    if (isCharged) {
+      ++steps;
     } else {
-      owed += words[transition + kPrice];
+      steps += words[transition + kPrice];
       words[transition + kStamp] = stamp_;
       if (words[state + kStamp] != stamp_) {
         words[state + kStamp] = stamp_;
@@ -159,9 +160,9 @@ bool Matcher::scan(std::uint32_t pass, std::string_view text, std::uint32_t* mar
       break;
     }
 
-    if (unlearnt != 0) {
-      column = endColumn_ + 1 + static_cast<std::uint32_t>(std::countr_zero(unlearnt));
-      unlearnt &= unlearnt - 1;
+    if (newConditions != 0) {
+      column = endColumn_ + 1 + static_cast<std::uint32_t>(std::countr_zero(newConditions));
+      newConditions &= newConditions - 1;
       continue;
     }
     previous = offset;
@@ -178,13 +179,13 @@ bool Matcher::scan(std::uint32_t pass, std::string_view text, std::uint32_t* mar
       column = alphabet_.letterOf(backwards ? previousCodePoint(text, moved)
                                             : json::nextCodePoint(text, moved));
       offset = moved;
-      ++owed;
+      ++steps;
     }
     if (asks != 0) {
-      unlearnt = marks[offset] & asks;
+      newConditions = marks[offset] & asks;
     }
   }
-  return budget.spend(owed) && matched;
+  return budget.spend(steps) && matched;
 }
 
 void Matcher::build(std::uint32_t state, std::uint32_t column) {

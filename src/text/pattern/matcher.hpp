@@ -1,9 +1,9 @@
 // A deterministic automaton, built as texts need it and kept between searches.
 //
 // A state is a list of threads and the conditions known to hold where they stand. Its transitions
-// are one for each letter, one for the end of the text, and one to learn each condition.
+// are one for each letter, one for the end of the text, and one to add each condition.
 //
-// A search is charged as if it had found nothing built: the full price the first time it takes a
+// A search is charged as if the cache were empty: the full price the first time it takes a
 // transition, and one step after that. So what was searched before changes the time, but never the
 // charge or the answer. tests/fuzz/text_pattern.cpp checks this, and the answers themselves.
 #pragma once
@@ -46,9 +46,9 @@ class Matcher {
   std::vector<std::uint32_t> words_;
   /// By hash, the latest state in a chain.
   std::vector<std::uint32_t> buckets_;
-  /// Stamped on each state and transition that this search has paid for.
+  /// The number of this search, written in each state and transition that it has been charged for.
   std::uint32_t stamp_ = 0;
-  /// Words in the states so stamped.
+  /// The size of those states, in words.
   std::uint32_t gathered_ = 0;
 
   Stepper stepper_;

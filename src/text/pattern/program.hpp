@@ -28,11 +28,12 @@ struct Instruction {
   std::uint32_t most = 0;
 };
 
-/// One reading of the text. A lookbehind holds wherever a match of its body ends, and a lookahead
-/// wherever one ends when both body and text are read backwards: one pass finds all such places.
+/// One run over the text, for a lookaround or for the pattern itself. A lookbehind holds wherever a
+/// match of its body ends, so one pass finds every such place. A lookahead is the same with its
+/// body and the text both read backwards.
 struct Pass {
   std::uint32_t entry = 0;
-  /// The conditions that it asks about, but for the ends of the text.
+  /// The bits of the conditions that it tests, other than kAtStart and kAtEnd.
   std::uint32_t asks = 0;
   /// The bit of the lookaround that it decides, or 0 for the pattern itself.
   std::uint32_t decides = 0;

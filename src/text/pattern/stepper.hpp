@@ -31,9 +31,11 @@ class Stepper {
   void advance(const Instruction& run, std::uint32_t at, std::uint32_t count, Threads& to);
 
   Threads queue_;
-  /// For each instruction, and 0 between steps: whether it was entered, and where in `to` is the
-  /// count of its thread that has read enough.
+  // Both are by instruction, and are 0 between steps.
+  /// Whether this step has entered it.
   std::vector<std::uint32_t> entered_;
+  /// If one of its threads has read at least `least` characters, the position in `to` of that
+  /// count.
   std::vector<std::uint32_t> satisfied_;
 };
 

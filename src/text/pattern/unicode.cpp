@@ -19,9 +19,11 @@ struct Property {
   const char* runs;
 };
 
-// Defines kProperties, and kCategoryRuns: a category, then the length of its run, and so on.
+// Defines kProperties, and the runs of code points that share a general category: kRunCategories
+// has the category of each, and kRunLengths its length. They compress better apart.
 #include "text/pattern/unicode_tables.inc"
 
+/// Reads digits in base 16 from "A", then a last digit in base 32 from "^".
 std::uint32_t takeNumber(std::string_view& text) {
   std::uint32_t value = 0;
   for (; peek(text) < '^'; text.remove_prefix(1)) {
@@ -42,9 +44,10 @@ bool isNamed(const Property& property, std::string_view name) {
 
 void addMembers(CodeSet& set, const Property& property) {
   std::uint32_t start = 0;
-  for (std::string_view runs = kCategoryRuns; property.categories != 0 && !runs.empty();) {
-    const std::uint32_t category = takeNumber(runs);
-    const std::uint32_t length = takeNumber(runs);
+  std::string_view categories = property.categories != 0 ? kRunCategories : "";
+  for (std::string_view lengths = kRunLengths; !categories.empty();) {
+    const std::uint32_t category = takeNumber(categories);
+    const std::uint32_t length = takeNumber(lengths);
     if (((property.categories >> category) & 1U) != 0) {
       set.add(start, start + length - 1);
     }
