@@ -2,6 +2,7 @@
 
 #include "json/strings.hpp"
 #include "privacy/echoes.hpp"
+#include "text/ascii.hpp"
 
 namespace callgate::privacy {
 namespace {
@@ -9,17 +10,20 @@ namespace {
 constexpr std::size_t kFewestDigits = 9;
 constexpr std::size_t kMostDigits = 15;
 
-bool isLetter(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return byte >= 0x80 || ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z');
-}
+using json::isDigit;
 
-bool isDigit(char c) {
-  return json::isDigit(static_cast<unsigned char>(c));
+/// Any byte of a character beyond ASCII counts as a letter.
+bool isLetter(char c) {
+  return static_cast<unsigned char>(c) >= 0x80 || text::isLetter(c);
 }
 
 bool isAlphanumericOr(char c, std::string_view others) {
-  return isLetter(c) || isDigit(c) || others.find(c) != std::string_view::npos;
+  return isLetter(c) || isDigit(c) || text::isOneOf(c, others);
+}
+
+/// Whether a number that stands beside `c` is part of something longer, such as an id or a date.
+bool joinsNumber(char c, std::string_view joiners) {
+  return text::isAlphanumeric(c) || text::isOneOf(c, joiners);
 }
 
 /// The length of the "@" and the domain that `text` starts with, or 0.
@@ -38,12 +42,7 @@ std::size_t domainLength(std::string_view text) {
 
 /// The length of the sign between digits that `text` starts with, or 0.
 std::size_t separatorLength(std::string_view text) {
-  for (const std::string_view sign : {" ", ".", "-", "(", ")", "\u00A0", "\u202F", "\u2011"}) {
-    if (text.starts_with(sign)) {
-      return sign.size();
-    }
-  }
-  return 0;
+  return text::isOneOf(text.front(), " .-()") ? 1 : text::typographicLength(text);
 }
 
 /// The length of the phone number that `text` starts with, or 0. It reads a bounded number of
@@ -74,15 +73,16 @@ std::size_t phoneLength(std::string_view text) {
     }
   }
   // "01.02.2030 10:00" is a date and a time.
-  return text.substr(length).starts_with(':') ? 0 : length;
+  std::string_view after = text.substr(length);
+  return text::take(after, ':') && isDigit(text::peek(after)) ? 0 : length;
 }
 
 bool fitsShape(char c, char wanted) {
   return wanted == '#' || wanted == 'N' ? isDigit(c) && (wanted == '#' || c != '0') : c == wanted;
 }
 
-/// The length of the national number that `text` starts with, or 0. These have neither a country
-/// nor a zero and groups to be known by. `N` is any digit but zero.
+/// The length of the national number that `text` starts with, or 0. It finds what phoneLength()
+/// does not, by its exact shape, in which `#` is any digit and `N` any but zero.
 std::size_t nationalLength(std::string_view text) {
   for (const std::string_view shape :
        {"(N##) ###-####", "(N##) ### ####", "N##-###-####", "N##.###.####", "N## ### ####",
@@ -91,16 +91,11 @@ std::size_t nationalLength(std::string_view text) {
     while (at < shape.size() && at < text.size() && fitsShape(text[at], shape[at])) {
       ++at;
     }
-    if (at == shape.size() && (at == text.size() || !isAlphanumericOr(text[at], "-_"))) {
+    if (at == shape.size() && (at == text.size() || !joinsNumber(text[at], "-_"))) {
       return at;
     }
   }
   return 0;
-}
-
-/// Whether a number could start after `before`, rather than go on from an id, a date or an amount.
-bool mayStartNumber(char before) {
-  return static_cast<unsigned char>(before) >= 0x80 || !isAlphanumericOr(before, ".-_/");
 }
 
 }  // namespace
@@ -116,7 +111,7 @@ std::string hideContacts(std::string_view text) {
         --start;
       }
       length = start < at ? length : 0;
-    } else if (at == 0 || mayStartNumber(text[at - 1])) {
+    } else if (at == 0 || !joinsNumber(text[at - 1], ".-_/")) {
       length = phoneLength(text.substr(at));
       length = length > 0 ? length : nationalLength(text.substr(at));
     }

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "json/strings.hpp"
+#include "text/ascii.hpp"
+#include "text/uri.hpp"
 
 namespace callgate::privacy {
 namespace {
@@ -17,20 +18,31 @@ struct Skeleton {
   explicit Skeleton(std::string_view text) {
     for (std::size_t at = 0; at < text.size();) {
       const std::size_t start = at;
-      auto c = static_cast<unsigned char>(text[at++]);
-      if (c == '%' && at + 1 < text.size() && json::hexValue(text[at]) >= 0 &&
-          json::hexValue(text[at + 1]) >= 0) {
-        c = static_cast<unsigned char>(json::hexValue(text[at]) * 16 +
-                                       json::hexValue(text[at + 1]));
-        at += 2;
-      }
+      const int escaped = text::escapedByte(text.substr(at));
+      const auto c = static_cast<unsigned char>(escaped < 0 ? text[at] : escaped);
+      at += escaped < 0 ? 1 : 3;
       // In UTF-8, the capitals of Latin-1 differ from their small letters as ASCII's do.
       const bool isCapital =
           (c >= 'A' && c <= 'Z') || (letters.ends_with('\xC3') && c >= 0x80 && c <= 0x9E);
-      if (isCapital || (c >= 'a' && c <= 'z') || json::isDigit(c) || c >= 0x80) {
+      if (text::isAlphanumeric(c) || c >= 0x80) {
         letters += static_cast<char>(isCapital ? c + 0x20 : c);
         starts.push_back(start);
         ends.push_back(at);
+      }
+      if (c >= 0x80) {
+        dropTypographicSign();
+      }
+    }
+  }
+
+  /// Takes back the last bytes, if they turn out to be a no-break space, a dash or the like.
+  void dropTypographicSign() {
+    for (const std::size_t length : {2, 3}) {
+      const std::size_t size = letters.size() - std::min(length, letters.size());
+      if (text::typographicLength(std::string_view(letters).substr(size)) == length) {
+        letters.resize(size);
+        starts.resize(size);
+        ends.resize(size);
       }
     }
   }
@@ -42,7 +54,7 @@ struct Skeleton {
   }
 
   std::string letters;
-  /// Where each letter came from.
+  /// Where each letter starts and ends in the text.
   std::vector<std::size_t> starts;
   std::vector<std::size_t> ends;
 };

@@ -12,8 +12,7 @@ namespace {
 
 /// Refused arguments are masked too, so both of two equal keys must be seen.
 json::Value readArguments(std::string_view text) {
-  json::Problems unused;
-  return json::read(text, unused, {.reading = json::Reading::kLenient}).value_or(json::Value());
+  return json::read(text, {.reading = json::Reading::kLenient}).value_or(json::Value());
 }
 
 /// Hides `property` where it holds `typed`. This finds the echo of a yes or no, which has no text.

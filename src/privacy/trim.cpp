@@ -21,7 +21,7 @@ static_assert(kCutOpening.size() + std::string_view("null}").size() <= json::kMi
 struct Place {
   const manifest::Tool& tool;
   std::vector<std::string> tokens;
-  /// Whether a plain value was shown in place of a structure.
+  /// Whether a string, number or boolean was shown where a pointer expected an object or a list.
   bool hasMetPlain = false;
 
   /// Whether the schema says that this plain value can stand where an object or a list does, as an
@@ -75,11 +75,9 @@ bool reaches(const json::Value& value, std::span<const std::string> tokens) {
   }
   const auto goesOn = [&](const json::Value& inner) { return reaches(inner, tokens.subspan(1)); };
   if (value.is_array()) {
-    const bool isItem =
-        tokens[0] == "*" || tokens[0].find_first_not_of("0123456789") == std::string::npos;
-    return isItem && std::ranges::any_of(json::items(value), goesOn);
+    return json::canNameItem(tokens[0]) && std::ranges::any_of(json::items(value), goesOn);
   }
-  // An empty member beside a wrapped list, such as "next": null, does not excuse a "*".
+  // In {"data": [...], "next": null}, the pointer "/*/name" does not count as reaching "next".
   return std::ranges::any_of(json::members(value), [&](const json::Member& member) {
     const bool isAny = tokens[0] == "*" && (tokens.size() == 1 || !member.second.empty());
     return (isAny || member.first == tokens[0]) && goesOn(member.second);
@@ -155,8 +153,7 @@ std::string writeWithin(const json::Value& value, std::size_t most) {
 std::string whyUnmatched(const manifest::Tool& tool, const json::Value& value,
                          std::string_view side) {
   bool expectsSome = false;
-  for (const json::Value& pointer :
-       json::items(json::member(json::member(tool.resolved, "result"), side))) {
+  for (const json::Value& pointer : json::itemsAt(json::member(tool.resolved, "result"), side)) {
     const auto tokens = json::splitPointer(json::textOf(pointer));
     if (!tokens || reaches(value, *tokens)) {
       return "";
@@ -195,10 +192,9 @@ json::Value viewOf(const manifest::Tool& tool, const json::Value& value, std::st
 Trimmed trim(const manifest::Tool& tool, std::string_view value, std::string_view arguments) {
   const json::Value& policy = json::member(tool.resolved, "result");
   const json::Value& page = json::member(policy, "page");
-  const auto most = static_cast<std::size_t>(*json::integerOf(json::member(policy, "maxBytes")));
+  const auto most = static_cast<std::size_t>(*json::integerAt(policy, "maxBytes"));
 
-  json::Problems unused;
-  const auto whole = json::read(value, unused, {.reading = json::Reading::kLenient});
+  const auto whole = json::read(value, {.reading = json::Reading::kLenient});
   if (!whole) {
     return {std::string(kUnreadable), std::string(page.empty() ? "" : kUnreadable), ""};
   }

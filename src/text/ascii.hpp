@@ -76,6 +76,19 @@ constexpr std::string_view takeDigits(std::string_view& text) {
   return takeFirst(text, count);
 }
 
+/// The length of the sign that `text` starts with, or 0, if it is one that comes along with pasted
+/// text in place of ASCII's own: a no-break or thin space, a dash, a curly quote, a direction mark.
+inline std::size_t typographicLength(std::string_view text) {
+  if (peek(text) < 0x80) {
+    return 0;
+  }
+  std::size_t length = 0;
+  const char32_t c = json::nextCodePoint(text, length);
+  const bool isSign =
+      c == 0xA0 || (c >= 0x2000 && c <= 0x201F) || (c >= 0x2028 && c <= 0x202F) || c == 0x2212;
+  return isSign ? length : 0;
+}
+
 /// The value of decimal `digits`, or `most` if it is greater.
 constexpr int decimalValue(std::string_view digits, int most) {
   int value = 0;

@@ -15,6 +15,15 @@ TEST_CASE("email addresses and phone numbers are found by their shape") {
   }
 }
 
+TEST_CASE("a phone number is found with the punctuation that is typed or pasted around it") {
+  CHECK(privacy::hideContacts("Call 06 12 34 56 78: not before 5") ==
+        "Call [hidden]: not before 5");
+  CHECK(privacy::hideContacts("C’est le 0612345678\u00A0!") == "C’est le [hidden]\u00A0!");
+  CHECK(privacy::hideContacts("“415-555-0132”") == "“[hidden]”");
+  CHECK(privacy::hideContacts("+1 415\u2013555\u20130132") == "[hidden]");
+  CHECK(privacy::hideContacts("06\u200912\u200934\u200956\u200978") == "[hidden]");
+}
+
 TEST_CASE("ids, dates, amounts and package names are not taken for contacts") {
   for (const std::string text :
        {"0012345678", "2030-01-31T09:00:00+01:00", "01.02.2030 10:00", "1 000 000 000.00",

@@ -81,6 +81,14 @@ TEST_CASE("the model does not get back what the visitor typed, in any usual spel
         R"({"ok":true,"got":{"phone":"[hidden]"}})");
 }
 
+TEST_CASE("typographic spaces, dashes and quotes do not let a typed value through") {
+  CHECK(concealed(R"("\u202A06\u00A012\u00A034\u202F56\u201178\u202C")", R"("To +33612345678")") ==
+        R"("To +33[hidden]")");
+  CHECK(concealed(R"("0612345678")", R"("To 06\u00A012\u00A034%C2%A056\u221278.")") ==
+        R"("To [hidden].")");
+  CHECK(concealed(R"("O’Neil")", R"("Ms O'Neil")") == R"("Ms [hidden]")");
+}
+
 TEST_CASE("masking hides personal arguments and their echoes, shortened ones too") {
   json::Value related = parse(R"({"result": {"to": "12 long street of the ol…", "n": 7},
     "problems": [{"code": "type", "message": "Got type"}]})");
