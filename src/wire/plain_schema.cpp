@@ -11,6 +11,15 @@ std::string keyOf(const void* address) {
   return json::count(reinterpret_cast<std::uintptr_t>(address));
 }
 
+void addNullType(Value& schema) {
+  if (Value* type = json::find(schema, "type"); type != nullptr && !hasType(schema, "null")) {
+    if (!type->is_array()) {
+      *type = arrayOf(std::move(*type));
+    }
+    json::pushText(*type, "null");
+  }
+}
+
 /// Takes each reference's target from the loaded graph, so that the copy means what is enforced.
 class Converter {
  public:
@@ -39,7 +48,8 @@ class Converter {
   std::string_view define(const schema::Node* target, std::string_view reference) {
     Value& known = slotAt(names_, keyOf(target));
     if (known.is_null()) {
-      // Any other token could be the name of a property that the model must not hear of.
+      // Only a definition's own name is used. Another part of the pointer could be the name of an
+      // `askVisitor` property, which the model must not see.
       const std::string_view parent = reference.substr(0, reference.rfind('/') + 1);
       const bool isNamed = parent.ends_with("/$defs/") || parent.ends_with("/definitions/");
       std::string name = fitName(isNamed ? reference.substr(parent.size()) : "schema");
@@ -66,15 +76,16 @@ class Converter {
         convertKeyword(schema, key, value, out);
       }
     }
-    if (json::isTrue(json::member(schema, "nullable"))) {
-      allowNull(out);
+    // As the gate does: `nullable` widens only `type`, and only where no dialect is declared.
+    if (json::flagAt(schema, "nullable") && !has(graph_.source, "$schema")) {
+      addNullType(out);
     }
     return out;
   }
 
   void convertKeyword(const Value& schema, std::string_view key, const Value& value, Value& out) {
     if (listed("$ref $dynamicRef $recursiveRef", key)) {
-      if (const auto id = json::integerOf(json::member(targets_, keyOf(&schema)))) {
+      if (const auto id = json::integerAt(targets_, keyOf(&schema))) {
         const schema::Node* target = graph_.nodes[static_cast<std::size_t>(*id)].get();
         setText(out, "$ref",
                 json::concat({kDefinitionPrefix, define(target, json::textOf(value))}));
@@ -91,7 +102,7 @@ class Converter {
     }
     if (listed("minimum maximum", key)) {
       const std::string_view exclusive = key == "minimum" ? "exclusiveMinimum" : "exclusiveMaximum";
-      key = json::isTrue(json::member(schema, exclusive)) ? exclusive : key;
+      key = json::flagAt(schema, exclusive) ? exclusive : key;
     } else if (isTuple && listed("items additionalItems", key)) {
       key = key == "items" ? "prefixItems" : "items";
     } else if (key == "dependencies") {
@@ -156,14 +167,13 @@ bool hasType(const Value& schema, std::string_view name) {
 }
 
 void allowNull(Value& schema) {
-  const Value onlyNull = json::object({{"type", "null"}});
   if (has(schema, "$ref")) {
     // Taken first, because removing a member moves the others.
     Value reference = json::object({{"$ref", take(schema, "$ref")}});
     json::push(slotAt(schema, "anyOf"), std::move(reference));
   }
   if (Value* branches = json::find(schema, "anyOf")) {
-    pushOnce(*branches, onlyNull);
+    pushOnce(*branches, json::object({{"type", "null"}}));
   }
   if (json::find(schema, "const") != nullptr) {
     json::set(schema, "enum", arrayOf(take(schema, "const")));
@@ -171,12 +181,7 @@ void allowNull(Value& schema) {
   if (Value* values = json::find(schema, "enum")) {
     pushOnce(*values, Value());
   }
-  if (Value* type = json::find(schema, "type"); type != nullptr && !hasType(schema, "null")) {
-    if (!type->is_array()) {
-      *type = arrayOf(std::move(*type));
-    }
-    json::push(*type, json::string("null"));
-  }
+  addNullType(schema);
 }
 
 bool contains(const Value& array, const Value& item) {
@@ -188,7 +193,7 @@ bool contains(const Value& array, const Value& item) {
   return false;
 }
 
-void pushOnce(Value& array, Value item) {
+void pushOnce(Value& array, Value&& item) {
   if (!contains(array, item)) {
     json::push(array, std::move(item));
   }

@@ -34,7 +34,7 @@ bool hasType(const Value& schema, std::string_view name);
 void allowNull(Value& schema);
 
 /// Adds `item` to an array unless it is there.
-void pushOnce(Value& array, Value item);
+void pushOnce(Value& array, Value&& item);
 
 bool contains(const Value& array, const Value& item);
 

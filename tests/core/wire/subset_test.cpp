@@ -31,6 +31,20 @@ TEST_CASE("anchors, identifiers and pointers all become definitions") {
     "$defs": {"schema": {"type": "null"}, "schema1": {"items": {"$ref": "#/$defs/schema1"}}}})")));
 }
 
+TEST_CASE("the model is offered null only where the gate takes it") {
+  const auto offered = [](const std::string& top, const std::string& property) {
+    const auto copy = copyOf(
+        "{" + top + R"("$defs": {"b": {"type": "string"}}, "properties": {"a": )" + property + "}}",
+        wire::kAnthropicLoose);
+    return json::write(json::member(json::member(copy.schema, "properties"), "a"));
+  };
+  const std::string nullable = R"({"type": "string", "nullable": true})";
+  CHECK(offered("", nullable) == R"({"type":["string","null"]})");
+  CHECK(offered(R"("$schema": "2020-12",)", nullable) == R"({"type":"string"})");
+  CHECK(offered("", R"({"enum": ["x"], "nullable": true})") == R"({"enum":["x"]})");
+  CHECK(offered("", R"({"$ref": "#/$defs/b", "nullable": true})") == R"({"$ref":"#/$defs/b"})");
+}
+
 TEST_CASE("references that double at each step are given up on") {
   std::string source = R"({"$ref": "#/$defs/0", "$defs": {"60": {})";
   for (int step = 0; step < 60; ++step) {
