@@ -1,4 +1,5 @@
-// Every limit of the core. A manifest's `limits` overrides the members of Limits, by name.
+// Every limit of the core. A manifest's `limits` overrides the members of Limits, by name. The
+// range of each number in a manifest, and a tool's defaults, are in manifest.schema.json.
 #pragma once
 
 #include <cstddef>
@@ -67,10 +68,9 @@ inline constexpr std::size_t kMaxTools = 4096;
 inline constexpr std::size_t kMaxManifestProblems = 1000;
 /// The most that any number in a manifest can be, which is also the longest that a timer can wait.
 inline constexpr std::size_t kMaxSetting = 0x7FFFFFFF;
-/// The most that `problems`, `callsPerTurn` and `turnsPerMessage` can be raised to.
-inline constexpr std::size_t kMaxCount = 10'000;
+/// The most that `turnBytes` can be raised to.
 inline constexpr std::size_t kMaxTurnBytes = std::size_t{256} << 20;
-/// Room to say that a result was cut.
+/// The least that a result can be limited to, which leaves room to say that it was cut.
 inline constexpr std::size_t kMinResultBytes = 40;
 /// Size of the name of an unknown tool, in its verdict.
 inline constexpr std::size_t kMaxNameBytes = 128;
@@ -78,11 +78,6 @@ inline constexpr std::size_t kMaxNameBytes = 128;
 inline constexpr std::size_t kMaxUrlBytes = std::size_t{16} << 10;
 /// Bytes searched, once for each private value, to hide echoes in one result or journal entry.
 inline constexpr std::size_t kEchoWork = 100'000'000;
-/// A tool's `limit` and `timeoutMs`, where it sets none.
-inline constexpr std::int64_t kCallsPerSession = 1000;
-inline constexpr std::int64_t kCallsPerMinute = 600;
-inline constexpr std::int64_t kCallsPerDay = 10'000;
-inline constexpr std::int64_t kTimeoutMs = 10'000;
 /// Size of a pattern, and its parts once every repeated group is written out.
 inline constexpr std::size_t kMaxPatternBytes = std::size_t{32} << 10;
 inline constexpr std::size_t kMaxPatternParts = std::size_t{64} << 10;
@@ -93,7 +88,8 @@ inline constexpr std::size_t kMaxPatternSets = 2048;
 inline constexpr std::size_t kMaxPatternProperties = 256;
 /// Steps to read all the patterns of one manifest or schema, which bounds their memory too.
 inline constexpr std::size_t kPatternLoadWork = 40'000'000;
-/// States that one search may gather before it forgets them. A pattern keeps at most twice this.
+/// Size of the states that one search may cache before it clears them. A pattern keeps at most
+/// twice this.
 inline constexpr std::size_t kMaxPatternCacheBytes = std::size_t{256} << 10;
 
 // Of `let` and records.
@@ -101,7 +97,7 @@ inline constexpr std::size_t kMaxPatternCacheBytes = std::size_t{256} << 10;
 /// `let` values of one tool or manifest, and operations nested in a chain of them.
 inline constexpr std::size_t kMaxLets = 256;
 inline constexpr std::size_t kMaxLetNesting = 400;
-/// In one check: times that the host is asked, records, and needs of any kind in one round.
+/// In one check: rounds of asking the host for data, records looked up, and requests in one round.
 inline constexpr std::int64_t kMaxRounds = 32;
 inline constexpr std::size_t kMaxRecords = 256;
 inline constexpr std::size_t kMaxNeeds = 4096;

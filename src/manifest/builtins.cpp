@@ -1,6 +1,10 @@
 #include "manifest/builtins.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include "json/reader.hpp"
+#include "manifest/keys.hpp"
 
 namespace callgate::manifest {
 namespace {
@@ -143,15 +147,23 @@ constexpr std::string_view kVerify =
   "additionalProperties": false
 }})json";
 
-constexpr std::string_view kDefinitions[] = {kContact,  kSalesRequest, kHandover, kUnanswered,
-                                             kRemember, kDocuments,    kVerify};
-static_assert(std::size(kDefinitions) == std::size(kBuiltins));
+constexpr std::pair<std::string_view, std::string_view> kDefinitions[] = {
+    {"contact", kContact},       {"sales_request", kSalesRequest}, {"handover", kHandover},
+    {"unanswered", kUnanswered}, {"remember", kRemember},          {"documents", kDocuments},
+    {"verify", kVerify}};
+static_assert(std::ranges::equal(kDefinitions | std::views::keys, choices::kBuiltin));
 
 }  // namespace
 
-json::Value builtinDefinition(std::size_t position) {
-  json::Problems none;
-  return json::read(kDefinitions[position], none).value_or(json::Value());
+json::Value builtinDefinition(std::string_view name) {
+  json::Value definition;
+  for (const auto& [known, text] : kDefinitions) {
+    if (known == name) {
+      definition = *json::read(text);
+      json::setText(definition, "name", name);
+    }
+  }
+  return definition;
 }
 
 }  // namespace callgate::manifest

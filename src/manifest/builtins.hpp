@@ -8,14 +8,11 @@
 
 namespace callgate::manifest {
 
-inline constexpr std::string_view kBuiltins[] = {
-    "contact", "sales_request", "handover", "unanswered", "remember", "documents", "verify"};
-
 /// The keys of `verify` that its proof depends on, which a manifest cannot change.
 inline constexpr std::string_view kFixedVerifyKeys[] = {"inputSchema", "effect", "confirm",
                                                         "askVisitor", "run"};
 
-/// The keys that the built-in at this position of kBuiltins supplies, but for its name.
-json::Value builtinDefinition(std::size_t position);
+/// The keys that the built-in of this name supplies, or null if there is none.
+json::Value builtinDefinition(std::string_view name);
 
 }  // namespace callgate::manifest

@@ -51,7 +51,7 @@ void checkReads(const Node& place, const rules::Reads& reads, const Manifest& ma
 }
 
 void requireAudiences(std::span<const Node> tools, const Manifest& manifest) {
-  std::string isLookedUp(tools.size(), 0);
+  std::vector<std::uint8_t> isLookedUp(tools.size(), 0);
   const auto mark = [&](const rules::Reads& reads) {
     for (const std::string& name : reads.lookups) {
       isLookedUp[static_cast<std::size_t>(manifest.find(name) - manifest.tools.data())] = 1;

@@ -6,13 +6,14 @@
 
 namespace callgate::manifest {
 
-/// Reports at `place` each thing in `reads` that could not be had, or must not be known, there.
+/// Reports at `place` each thing in `reads` that is unavailable where `tool` runs, or that would
+/// tell a page of a tool outside its audience.
 /// `tool` is null for the manifest's own `let`.
 void checkReads(const Node& place, const rules::Reads& reads, const Manifest& manifest,
                 const Tool* tool);
 
 /// Reports each read that is looked up and does not state its `audiences`. By default it would give
-/// every caller the records that the rules protect. `tools` are their places.
+/// every caller the records that the rules protect. `tools` is the source of each tool.
 void requireAudiences(std::span<const Node> tools, const Manifest& manifest);
 
 }  // namespace callgate::manifest

@@ -58,7 +58,8 @@ bool Declarations::hasTool(std::string_view name) {
 std::optional<Declarations::Let> Declarations::findLet(std::string_view name) {
   std::size_t position = 0;
   if (const Clause* let = manifest_.findLet(tool_, name, position)) {
-    return Let{position, let->program.get()};
+    const bool isHidden = hidesOwnLets && position >= manifest_.lets.size();
+    return Let{position, isHidden ? nullptr : let->program.get()};
   }
   return std::nullopt;
 }

@@ -18,6 +18,9 @@ class Declarations final : public rules::Declarations {
   std::vector<std::string_view> toolNames() override;
   std::vector<std::string_view> letNames() override;
 
+  /// Treats the tool's own `let` values as not compiled, so that what they read is not counted.
+  bool hidesOwnLets = false;
+
  private:
   const Manifest& manifest_;
   const Tool* tool_;

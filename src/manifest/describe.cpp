@@ -46,8 +46,8 @@ json::Value describeTool(const Tool& tool) {
 
 /// Every key but `tools`.
 json::Value describeTop(const Manifest& manifest) {
-  json::Value top = json::object({{"version", json::integer(1)},
-                                  {"defaultAudience", json::string(manifest.defaultAudience)},
+  json::Value top = json::object({{"version", 1},
+                                  {"defaultAudience", manifest.defaultAudience},
                                   {"limits", describe(manifest.limits)},
                                   {"egress", manifest.egress}});
   if (!manifest.lets.empty()) {
@@ -64,7 +64,7 @@ json::Value describeTop(const Manifest& manifest) {
 
 json::Value listOf(std::string_view text) {
   json::Value list;
-  json::push(list, json::string(text));
+  json::pushText(list, text);
   return list;
 }
 
@@ -90,7 +90,7 @@ void keepPublicPolicy(const Manifest& manifest, const Tool& tool, std::string_vi
     const Tool* named = manifest.find(name);
     return named == nullptr || named->isOpenTo(audience);
   };
-  const auto sources = json::items(json::member(tool.resolved, "rules"));
+  const auto sources = json::itemsAt(tool.resolved, "rules");
   json::Value& kept = json::set(shown, "rules", json::array());
   rules::Reads own;
   for (std::size_t position = 0; position < sources.size(); ++position) {
@@ -109,14 +109,14 @@ json::Value describe(const rules::Reads& reads) {
   const auto list = [](const rules::Names& names) {
     json::Value items = json::array();
     for (const std::string& name : names) {
-      json::push(items, json::string(name));
+      json::pushText(items, name);
     }
     return items;
   };
-  return json::object({{"user", json::boolean(reads.user)},
-                       {"calls", json::boolean(reads.calls)},
-                       {"now", json::boolean(reads.now)},
-                       {"allArguments", json::boolean(reads.allArguments)},
+  return json::object({{"user", reads.user},
+                       {"calls", reads.calls},
+                       {"now", reads.now},
+                       {"allArguments", reads.allArguments},
                        {"arguments", list(reads.arguments)},
                        {"tested", list(reads.tested)},
                        {"choosers", list(reads.choosers)},
@@ -124,6 +124,16 @@ json::Value describe(const rules::Reads& reads) {
                        {"lookups", list(reads.lookups)},
                        {"history", list(reads.history)},
                        {"zones", list(reads.zones)}});
+}
+
+/// A schema of records or users often comes from an API's documentation, where formats such as
+/// `int64` only describe. So only arguments are warned of those.
+void addWarnings(const schema::Schema* schema, bool isOfArguments, json::Problems& all) {
+  for (const json::Problem& warning : schema != nullptr ? schema->warnings() : json::Problems()) {
+    if (isOfArguments || warning.code != "unknown_format") {
+      all.push_back(warning);
+    }
+  }
 }
 
 }  // namespace
@@ -138,7 +148,7 @@ json::Value resolvedManifest(const Manifest& manifest) {
 }
 
 json::Value publicManifest(const Manifest& manifest, std::string_view audience) {
-  // Loading has bounded the names that are gathered here.
+  // No limit is needed: loading has already gathered these names within one.
   json::Budget ample(json::kMaxSetting);
   rules::Reads read;
   for (const Tool* tool : manifest.toolsOf(audience)) {
@@ -168,7 +178,7 @@ json::Value publicManifest(const Manifest& manifest, std::string_view audience) 
       copyKeys(whole, kPageRunKeys, shown);
     } else {
       const json::Value& maxBytes = json::member(json::member(whole, "result"), "maxBytes");
-      json::set(shown, "run", json::string("handler"));
+      json::setText(shown, "run", "handler");
       json::set(
           shown, "result",
           json::object({{"model", listOf("")}, {"page", json::array()}, {"maxBytes", maxBytes}}));
@@ -176,7 +186,7 @@ json::Value publicManifest(const Manifest& manifest, std::string_view audience) 
   }
   json::Value top;
   copyKeys(describeTop(manifest), kPageManifestKeys, top);
-  json::set(top, "defaultAudience", json::string(audience));
+  json::setText(top, "defaultAudience", audience);
   json::set(top, "egress",
             json::object({{"origins", json::array()}, {"privateOrigins", json::array()}}));
   json::set(top, "tools", std::move(tools));
@@ -199,13 +209,13 @@ json::Value describeReads(const Tool& tool) {
 
 json::Problems warnings(const Manifest& manifest) {
   json::Problems all;
+  addWarnings(manifest.user.get(), false, all);
   std::size_t position = 0;
   for (const Tool& tool : manifest.tools) {
-    for (const json::Problem& warning : tool.schema->warnings()) {
-      all.push_back(warning);
-    }
-    const auto background = json::integerOf(json::member(tool.resolved, "backgroundAfterMs"));
-    if (background >= json::integerOf(json::member(tool.resolved, "timeoutMs"))) {
+    addWarnings(tool.schema.get(), true, all);
+    addWarnings(tool.output.get(), false, all);
+    const auto background = json::integerAt(tool.resolved, "backgroundAfterMs");
+    if (background >= json::integerAt(tool.resolved, "timeoutMs")) {
       json::report(all, "never_background",
                    json::childPointer("/tools", position) + "/backgroundAfterMs",
                    R"(The call times out before it can go to the background. Raise "timeoutMs".)");

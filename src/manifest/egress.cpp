@@ -2,10 +2,9 @@
 // same way are accepted; the server checks the address again when it connects.
 #include <algorithm>
 
-#include "json/strings.hpp"
-#include "json/writer.hpp"
 #include "manifest/keys.hpp"
 #include "manifest/loading.hpp"
+#include "text/uri.hpp"
 
 namespace callgate::manifest {
 namespace {
@@ -44,7 +43,7 @@ std::string normalOrigin(std::string_view text) {
 
 bool isListed(const json::Value& egress, std::string_view origin) {
   for (const std::string_view list : keys::kEgress) {
-    for (const json::Value& listed : json::items(json::member(egress, list))) {
+    for (const json::Value& listed : json::itemsAt(egress, list)) {
       if (json::textOf(listed) == origin) {
         return true;
       }
@@ -53,13 +52,12 @@ bool isListed(const json::Value& egress, std::string_view origin) {
   return false;
 }
 
-/// Parsers drop, rewrite or disagree on these. A lone "%" could join a filled-in value.
+/// Whether a URL's path and query have no character that parsers drop, rewrite or disagree on, and
+/// no lone "%", which would become an escape with the value that is filled in after it.
 bool isUnambiguous(std::string_view rest) {
   for (std::size_t at = 0; at < rest.size(); ++at) {
     const auto c = static_cast<unsigned char>(rest[at]);
-    const bool isLonePercent =
-        c == '%' && (at + 2 >= rest.size() || json::hexValue(rest[at + 1]) < 0 ||
-                     json::hexValue(rest[at + 2]) < 0);
+    const bool isLonePercent = c == '%' && text::escapedByte(rest.substr(at)) < 0;
     if (c <= ' ' || c == 0x7F || c == '\\' || c == '#' || isLonePercent) {
       return false;
     }
@@ -67,14 +65,15 @@ bool isUnambiguous(std::string_view rest) {
   return true;
 }
 
-}  // namespace
-
+/// The length of a URL's scheme, host and port.
 std::size_t originLength(std::string_view url) {
   const std::size_t slashes = url.find("://");
   return slashes == std::string_view::npos
              ? 0
              : std::min(url.find_first_of("/?", slashes + 3), url.size());
 }
+
+}  // namespace
 
 json::Value loadOrigins(const Node& source) {
   json::Value origins = json::array();
@@ -85,7 +84,7 @@ json::Value loadOrigins(const Node& source) {
     if (origin.empty()) {
       item.expected(R"(an origin such as "https://api.example.com", with no path or wildcard)");
     }
-    json::push(origins, json::string(origin));
+    json::pushText(origins, origin);
   }
   return origins;
 }

@@ -15,12 +15,11 @@
 namespace callgate::manifest {
 namespace {
 
-constexpr std::string_view kOtherwise[] = {"deny", "staff", "log"};
 constexpr std::string_view kKeywords[] = {"true", "false", "null", "in"};
 
 using ProgramPointer = std::unique_ptr<rules::Program>;
 
-constexpr rules::Kinds kShown = rules::kNumbers | rules::kTexts | rules::kTimestamps;
+constexpr rules::Kinds kDisplayable = rules::kNumbers | rules::kTexts | rules::kTimestamps;
 
 /// Whether a value of this shape is a call from `history`, or a list of them.
 bool isEarlierCall(const rules::Shape& shape) {
@@ -56,10 +55,10 @@ class PolicyLoader {
         loadRule(rule);
       }
     }
-    const Node choices = source_["choices"];
-    choices.is(json::Kind::kObject);
-    for (const json::Member& member : json::members(choices.value())) {
-      loadChoices(choices[member.first], member.first);
+    const Node lists = source_["choices"];
+    lists.is(json::Kind::kObject);
+    for (const json::Member& member : json::members(lists.value())) {
+      loadChoices(lists[member.first], member.first);
     }
     for (const Node& line : source_["preview"].items()) {
       if (line.hasKeys(keys::kPreviewSource)) {
@@ -85,10 +84,7 @@ class PolicyLoader {
   }
 
  private:
-  // What has become of each `let`.
-  static constexpr char kWaiting = 'w';
-  static constexpr char kLoading = 'l';
-  static constexpr char kLoaded = 'd';
+  enum Progress : std::uint8_t { kWaiting, kLoading, kLoaded };
 
   /// Reports a mistake in this part of the text at `place`.
   static void failAt(const Node& place, std::string_view text, rules::Range range,
@@ -100,11 +96,11 @@ class PolicyLoader {
     }
   }
 
-  /// `expected` is what it must be able to give. With kBooleans alone, it is a condition.
+  /// `expected` is the kinds of value that it should give. With kBooleans alone, it is a condition.
   ProgramPointer compile(const Node& place, std::string_view text, rules::Kinds expected) {
     rules::Mistake mistake;
     ProgramPointer program =
-        rules::Program::compile(text, declarations_, manifest_.patternWork, mistake, expected);
+        rules::Program::compile(text, declarations_, manifest_.loadWork, mistake, expected);
     if (program) {
       program->path = place.path();
     } else {
@@ -133,20 +129,21 @@ class PolicyLoader {
     }
     for (const std::string& zone : reads.zones) {
       if (json::find(manifest_.zones, zone) == nullptr) {
-        json::set(manifest_.zones, zone, json::string(place.path()));
+        json::setText(manifest_.zones, zone, place.path());
       }
     }
-    clause.reads.add(reads, manifest_.patternWork);
+    clause.reads.add(reads, manifest_.loadWork);
     if (tool_ != nullptr) {
-      tool_->policy.reads.add(reads, manifest_.patternWork);
+      tool_->policy.reads.add(reads, manifest_.loadWork);
     }
-    if (manifest_.patternWork.exhausted()) {
+    if (manifest_.loadWork.exhausted()) {
       place.fail("too_large", {"The manifest's expressions and patterns are too large."});
     }
     return true;
   }
 
-  /// Keeps only a program that is admitted, so that a faulty `let` is reported once.
+  /// The same for a program. Returns null if it is refused, so that what reads a faulty `let` is
+  /// not reported as well.
   ProgramPointer admit(const Node& place, ProgramPointer program, Clause& clause) {
     if (!program || !admit(place, program->reads(), clause)) {
       return nullptr;
@@ -159,7 +156,8 @@ class PolicyLoader {
     return program;
   }
 
-  /// The first compilation only finds the values that it reads. They are loaded before the second.
+  /// If it reads `let` values that are not loaded yet, it is compiled twice: once to find them, and
+  /// again when their types are known.
   void loadLet(std::size_t position) {
     if (progress_[position] != kWaiting) {
       return;
@@ -168,7 +166,7 @@ class PolicyLoader {
     Clause& let = lets_[position];
     const Node place = source_["let"][let.name];
     ProgramPointer program = compile(place);
-    bool isStale = false;
+    bool readsUnloaded = false;
     for (const std::string& name : program ? program->reads().lets : rules::Names()) {
       const std::size_t other = positionOf(lets_, name);
       if (other == lets_.size()) {
@@ -178,21 +176,22 @@ class PolicyLoader {
         place.fail("rule", {"This value depends on itself, through \"", name, "\"."});
         program.reset();
       }
-      isStale |= progress_[other] == kWaiting;
+      readsUnloaded |= progress_[other] == kWaiting;
       loadLet(other);
     }
-    let.program = admit(place, program && isStale ? compile(place) : std::move(program), let);
+    let.program = admit(place, program && readsUnloaded ? compile(place) : std::move(program), let);
     progress_[position] = kLoaded;
-    // Only the parts of a call that expressions read are loaded, but a handler may read any.
+    // `history` loads only the parts of a call that expressions read. But a handler is given each
+    // `let` value, so a call in one must be whole.
     if (tool_ != nullptr && let.program && !let.reads.history.empty() &&
         isEarlierCall(*let.program->shape)) {
       for (const std::string_view part : {"args", "values", "result"}) {
-        rules::addOnce(tool_->policy.reads.parts, part, manifest_.patternWork);
+        rules::addOnce(tool_->policy.reads.parts, part, manifest_.loadWork);
       }
     }
   }
 
-  /// A rule reads whatever its message names.
+  /// Checks the placeholders of a message, and adds what they read to `rule`.
   void readMessage(const Node& message, Clause& rule) {
     for (const json::Member& member : json::members(message.value())) {
       if (member.second.is_string()) {
@@ -224,11 +223,12 @@ class PolicyLoader {
              {"This cannot show \"", name, "\", which is ",
               rules::describe(let->program->shape->kinds), "."});
     } else if (const auto named = admit(message, compile(message, name, rules::kAnyKind), rule)) {
-      show(named->reads());
+      addShown(named->reads());
     }
   }
 
-  void show(const rules::Reads& reads) { tool_->policy.shown.add(reads, manifest_.patternWork); }
+  /// Notes what is read for display, which `callgate lint` looks at for leaks.
+  void addShown(const rules::Reads& reads) { tool_->policy.shown.add(reads, manifest_.loadWork); }
 
   void checkOnce(const Node& rule) const {
     if (rule["require"].isPresent()) {
@@ -249,7 +249,7 @@ class PolicyLoader {
     const Node message = source.required("message");
     rule.text = loadText(message, "a sentence that tells the model what is wrong");
     rule.isPrivate = source["private"].flag();
-    const std::string_view otherwise = kOtherwise[source["otherwise"].choice(kOtherwise, 0)];
+    const std::string_view otherwise = source["otherwise"].word(choices::kOtherwise, "deny");
     rule.escalates = otherwise == "staff";
     rule.isLogged = otherwise == "log";
     if (tool_->run == Run::kPage && rule.isPrivate) {
@@ -269,16 +269,17 @@ class PolicyLoader {
     }
     if (require.is(json::Kind::kString)) {
       rule.program = admit(
-          require, compile(require, rule.isOnce ? kShown | rules::kLists : rules::kBooleans), rule);
+          require, compile(require, rule.isOnce ? kDisplayable | rules::kLists : rules::kBooleans),
+          rule);
     }
     readMessage(message, rule);
 
-    json::Value& resolved = json::push(*json::find(tool_->resolved, "rules"),
-                                       json::object({{key, require.value()},
-                                                     {"message", rule.text},
-                                                     {"private", json::boolean(rule.isPrivate)}}));
+    json::Value& resolved = json::push(
+        *json::find(tool_->resolved, "rules"),
+        json::object(
+            {{key, require.value()}, {"message", rule.text}, {"private", rule.isPrivate}}));
     if (otherwise != "deny") {
-      json::set(resolved, "otherwise", json::string(otherwise));
+      json::setText(resolved, "otherwise", otherwise);
     }
   }
 
@@ -288,11 +289,11 @@ class PolicyLoader {
     const auto tokens = json::splitPointer(pointer);
     if (!tokens || tokens->empty()) {
       source.fail("invalid", {R"(Expected a JSON Pointer such as "/pickup" as the key.)"});
-    } else if (const std::string why = whyMissing(*tool_, *tokens); !why.empty()) {
+    } else if (const std::string why = whyNotInInput(*tool_, *tokens); !why.empty()) {
       source.fail("invalid", {why});
     }
     choices.program = admit(source, compile(source, rules::kLists), choices);
-    show(choices.reads);
+    addShown(choices.reads);
   }
 
   /// An expression of `run.http`. It is evaluated after the request, when no record is fetched, so
@@ -303,19 +304,15 @@ class PolicyLoader {
     }
     declarations_.subject = "response";
     ProgramPointer program = compile(source, expected);
-    declarations_.subject = {};
-    if (!program) {
-      return nullptr;
-    }
-    const bool hasRecalled =
-        std::ranges::any_of(program->reads().lets, [&](const std::string& name) {
-          const std::size_t position = positionOf(lets_, name);
-          return position < lets_.size() && needsHost(lets_[position].reads);
-        });
-    if (needsHost(program->reads()) && !hasRecalled) {
+    // A second compilation finds what it reads other than through those.
+    declarations_.hidesOwnLets = true;
+    if (const auto direct = program ? compile(source, expected) : nullptr;
+        direct && needsHost(direct->reads())) {
       source.fail("conflict", {R"(This cannot read a record, "calls" or a named time zone. Put )"
                                R"(what it needs in the tool's "let".)"});
     }
+    declarations_.hidesOwnLets = false;
+    declarations_.subject = {};
     return program;
   }
 
@@ -323,7 +320,7 @@ class PolicyLoader {
     Clause& line = lines.emplace_back();
     line.text = loadText(source.required("label"), "text, or text by language");
     const Node value = source.required("value");
-    const rules::Kinds scalars = source["currency"].isPresent() ? rules::kNumbers : kShown;
+    const rules::Kinds scalars = source["currency"].isPresent() ? rules::kNumbers : kDisplayable;
     line.program = admit(value, compile(value, scalars | rules::kMaps | rules::kLists), line);
     if (const Node currency = source["currency"]; currency.is(json::Kind::kString)) {
       const std::string_view text = currency.text();
@@ -331,7 +328,7 @@ class PolicyLoader {
           isCurrencyCode(text) ? json::quoteText(text) : std::string(text);
       line.currency = admit(currency, compile(currency, expression, rules::kTexts), line);
     }
-    show(line.reads);
+    addShown(line.reads);
   }
 
   const Node& source_;
@@ -339,7 +336,8 @@ class PolicyLoader {
   Tool* tool_;
   Clauses& lets_;
   Declarations declarations_;
-  std::string progress_;
+  /// The Progress of each `let`.
+  std::vector<std::uint8_t> progress_;
 };
 
 }  // namespace

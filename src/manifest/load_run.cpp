@@ -10,15 +10,13 @@
 namespace callgate::manifest {
 namespace {
 
-constexpr std::string_view kPlaces[] = {"handler", "page"};
 constexpr std::string_view kExecutors[] = {"http", "webhook"};
-constexpr std::string_view kMethods[] = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"};
 
-/// These decide where a request goes or where it ends.
+/// Headers that decide where a request goes, or where its body ends.
 constexpr std::string_view kReservedHeaders[] = {"host", "content-length", "transfer-encoding",
                                                  "connection", "upgrade"};
 
-/// Answers whether the template has a placeholder.
+/// Checks that each placeholder names something. Returns whether there is one.
 bool checkTemplate(const Node& source, Tool& tool) {
   const auto pieces = splitTemplate(json::textOf(source.value()));
   if (!pieces) {
@@ -162,9 +160,8 @@ json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
   if (!http.hasKeys(keys::kHttpTemplate)) {
     return {};
   }
-  const std::string_view method = http["graphql"].isPresent() && !http["method"].isPresent()
-                                      ? "POST"
-                                      : kMethods[http["method"].choice(kMethods, 0)];
+  const std::string_view method =
+      http["method"].word(choices::kHttpMethod, http["graphql"].isPresent() ? "POST" : "GET");
   const Node url = http.required("url");
   if (!loadUrl(url, manifest.egress).empty()) {
     checkTemplate(url, tool);
@@ -191,7 +188,7 @@ json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
   http["partial"].flag();
 
   json::Value resolved = http.value();
-  json::set(resolved, "method", json::string(method));
+  json::setText(resolved, "method", method);
   return resolved;
 }
 
@@ -217,9 +214,9 @@ json::Value loadWebhook(const Node& webhook, const Manifest& manifest) {
 
 json::Value loadRun(const Node& source, const Manifest& manifest, Tool& tool) {
   if (!source.isPresent() || source.value().is_string()) {
-    const std::size_t place = source.choice(kPlaces, 0);
-    tool.run = static_cast<Run>(place);
-    return json::string(kPlaces[place]);
+    const std::string_view place = source.word(choices::kRun, "handler");
+    tool.run = place == "page" ? Run::kPage : Run::kHandler;
+    return json::string(place);
   }
   if (json::members(source.value()).size() != 1) {
     source.expected(R"("handler", "page", {"http": ...} or {"webhook": ...})");

@@ -10,7 +10,12 @@
 namespace callgate::manifest {
 namespace {
 
-constexpr auto kMaxSetting = static_cast<std::int64_t>(json::kMaxSetting);
+/// Reads `setting` from the object `from`, and sets it in `to`.
+std::int64_t copyNumber(const Node& from, const Setting& setting, json::Value& to) {
+  const auto number = static_cast<std::int64_t>(from.number(setting));
+  json::set(to, setting.key, json::integer(number));
+  return number;
+}
 
 class ToolLoader {
  public:
@@ -20,15 +25,15 @@ class ToolLoader {
   void load() {
     loadBuiltin();
     loadName();
-    tool_.description = declared("description").text();
-    keep("description", json::string(tool_.description));
+    tool_.description = requiredKey("description").text();
+    json::setText(tool_.resolved, "description", tool_.description);
     loadSchema();
     tool_.output = manifest::loadSchema(source_["outputSchema"], manifest_);
     loadAccess();
     loadHold();
     loadTitle();
     loadLimit();
-    tool_.coerce = key("coerce").flag();
+    tool_.coerce = source_["coerce"].flag();
     keep("coerce", json::boolean(tool_.coerce));
     loadPersonal();
     loadAskVisitor();
@@ -36,33 +41,33 @@ class ToolLoader {
     keep("run", loadRun(key("run"), manifest_, tool_));
     loadResult();
     loadTimes();
-    checkPlace();
+    checkWhereItRuns();
   }
 
  private:
-  /// The owner's key, else the built-in's.
+  /// A key of the tool, or of its built-in if the manifest leaves it out.
   Node key(std::string_view name) {
     const Node own = source_[name];
     return own.isPresent() ? own : Node(json::find(builtin_, name), own.path(), own.problems());
   }
 
   /// A key that only a built-in may leave out.
-  Node declared(std::string_view name) {
+  Node requiredKey(std::string_view name) {
     return source_["builtin"].isPresent() ? key(name) : source_.required(name);
   }
 
-  void keep(std::string_view name, json::Value value) {
-    json::set(tool_.resolved, name, std::move(value));
+  /// Adds a key, with its default filled in, to `tool_.resolved`.
+  void keep(std::string_view name, const json::Value& value) {
+    json::set(tool_.resolved, name, value);
   }
 
   void loadBuiltin() {
-    const std::size_t position = source_["builtin"].choice(kBuiltins, std::size(kBuiltins));
-    if (position < std::size(kBuiltins)) {
-      builtin_ = builtinDefinition(position);
-      json::set(builtin_, "name", json::string(kBuiltins[position]));
-      keep("builtin", json::string(kBuiltins[position]));
+    const std::string_view builtin = source_["builtin"].word(choices::kBuiltin, "");
+    if (!builtin.empty()) {
+      builtin_ = builtinDefinition(builtin);
+      json::setText(tool_.resolved, "builtin", builtin);
     }
-    if (json::textOf(source_["builtin"].value()) == "verify") {
+    if (builtin == "verify") {
       for (const std::string_view name : kFixedVerifyKeys) {
         if (!json::equal(key(name).value(), json::member(builtin_, name))) {
           key(name).fail("conflict", {R"(This key of "verify" cannot be changed.)"});
@@ -72,23 +77,21 @@ class ToolLoader {
   }
 
   void loadName() {
-    const Node name = declared("name");
+    const Node name = requiredKey("name");
     tool_.name = json::textOf(name.value());
     if (!isWord(tool_.name, "_-", 64) || json::isDigit(tool_.name[0]) || tool_.name[0] == '-') {
       name.expected(
           "a name that every provider accepts (up to 64 letters, digits, _ and -, starting with "
           "a letter or _)");
     }
-    keep("name", json::string(tool_.name));
+    json::setText(tool_.resolved, "name", tool_.name);
   }
 
   void loadSchema() {
-    const Node node = declared("inputSchema");
+    const Node node = requiredKey("inputSchema");
     tool_.schema = manifest::loadSchema(node, manifest_);
-    if (!tool_.schema) {
-      return;
-    }
-    if ((tool_.schema->outline({}).kinds & schema::bitOf(json::Kind::kObject)) == 0) {
+    if (tool_.schema &&
+        (tool_.schema->outline({}).kinds & schema::bitOf(json::Kind::kObject)) == 0) {
       node.fail("invalid", {"Arguments are always an object, and this schema allows none."});
     }
   }
@@ -96,7 +99,7 @@ class ToolLoader {
   void loadAccess() {
     const std::size_t effect = key("effect").choice(kEffects, static_cast<int>(Effect::kWrite));
     tool_.effect = static_cast<Effect>(effect);
-    keep("effect", json::string(kEffects[effect]));
+    json::setText(tool_.resolved, "effect", kEffects[effect]);
 
     const Node audiences = key("audiences");
     for (const Node& audience : audiences.items()) {
@@ -116,7 +119,7 @@ class ToolLoader {
     const Confirm usual = tool_.effect == Effect::kRead ? Confirm::kNone : Confirm::kVisitor;
     const std::size_t confirm = key("confirm").choice(kConfirms, static_cast<std::size_t>(usual));
     tool_.confirm = static_cast<Confirm>(confirm);
-    keep("confirm", json::string(kConfirms[confirm]));
+    json::setText(tool_.resolved, "confirm", kConfirms[confirm]);
   }
 
   void loadHold() {
@@ -159,47 +162,43 @@ class ToolLoader {
   }
 
   void loadLimit() {
-    const Node limit = key("limit");
+    const Node limit = source_["limit"];
     limit.hasKeys(keys::kCallLimit);
-    json::Value resolved;
-    const auto read = [&](std::string_view name, std::int64_t otherwise) {
-      const std::int64_t most = limit[name].integer(1, kMaxSetting, otherwise);
-      json::set(resolved, name, json::integer(most));
-      return most;
-    };
-    tool_.limit = {read("perSession", json::kCallsPerSession),
-                   read("perMinute", json::kCallsPerMinute), read("perDay", json::kCallsPerDay)};
-    keep("limit", std::move(resolved));
+    json::Value& resolved = json::set(tool_.resolved, "limit", json::Value());
+    tool_.limit = {copyNumber(limit, settings::kPerSession, resolved),
+                   copyNumber(limit, settings::kPerMinute, resolved),
+                   copyNumber(limit, settings::kPerDay, resolved)};
   }
 
-  static json::Value loadPointers(const Node& list) {
-    for (const Node& pointer : list.items()) {
-      if (!pointer.value().is_string() || !json::splitPointer(json::textOf(pointer.value()))) {
-        pointer.expected(R"(a JSON Pointer such as "/items/*/name")");
-      }
+  /// The tokens of a JSON Pointer, or nothing and a problem.
+  static std::optional<std::vector<std::string>> loadPointer(const Node& pointer) {
+    auto tokens = json::splitPointer(json::textOf(pointer.value()));
+    if (!pointer.value().is_string() || !tokens) {
+      pointer.expected(R"(a JSON Pointer such as "/items/*/name")");
+      return std::nullopt;
     }
-    return list.isPresent() ? list.value() : json::array();
+    return tokens;
   }
 
   /// A misspelt pointer would leave the data unmasked, so it is an error. A built-in's own pointer
-  /// just goes when the owner's schema drops the property.
+  /// is left out if the owner's schema drops the property.
   void loadPersonal() {
-    const Node list = key("personal");
-    const json::Value pointers = loadPointers(list);
     json::Value kept = json::array();
-    for (const Node& pointer : pointers.is_array() ? list.items() : std::vector<Node>()) {
-      const auto tokens = json::splitPointer(json::textOf(pointer.value()));
-      const bool isResult = tokens && !tokens->empty() && tokens->front() == "result";
+    for (const Node& pointer : key("personal").items()) {
+      const auto tokens = loadPointer(pointer);
+      if (!tokens) {
+        continue;
+      }
+      const bool isResult = !tokens->empty() && tokens->front() == "result";
       const std::string why = isResult ? whyNotInOutput(tool_, std::span(*tokens).subspan(1))
-                              : tokens ? whyMissing(tool_, *tokens)
-                                       : "";
+                                       : whyNotInInput(tool_, *tokens);
       if (why.empty()) {
         json::push(kept, pointer.value());
       } else if (source_["personal"].isPresent()) {
         pointer.fail("invalid", {why});
       }
     }
-    keep("personal", std::move(kept));
+    keep("personal", kept);
   }
 
   void loadAskVisitor() {
@@ -215,15 +214,18 @@ class ToolLoader {
     if (!tool_.askVisitor.empty() && tool_.confirm != Confirm::kVisitor) {
       list.fail("conflict", {R"("askVisitor" needs a card to type in: set "confirm": "visitor".)"});
     }
-    keep("askVisitor", list.isPresent() ? list.take() : json::array());
+    keep("askVisitor", list.isPresent() ? list.value() : json::array());
   }
 
   json::Value loadResultPointers(const Node& list) const {
-    json::Value pointers = loadPointers(list);
-    for (const Node& pointer : list.value().is_array() ? list.items() : std::vector<Node>()) {
-      const auto tokens = json::splitPointer(json::textOf(pointer.value()));
-      const std::string why = tokens ? whyNotInOutput(tool_, *tokens) : "";
-      if (tokens && !why.empty() && !isForRefusals(tool_, *tokens)) {
+    json::Value pointers = json::array();
+    for (const Node& pointer : list.items()) {
+      json::push(pointers, pointer.value());
+      const auto tokens = loadPointer(pointer);
+      if (!tokens || isForRefusals(tool_, *tokens)) {
+        continue;
+      }
+      if (const std::string why = whyNotInOutput(tool_, *tokens); !why.empty()) {
         pointer.fail("invalid", {why});
       }
     }
@@ -235,32 +237,31 @@ class ToolLoader {
     result.hasKeys(keys::kResultPolicy);
     json::Value model = loadResultPointers(result["model"]);
     // No caller gets the response of a tool that is only looked up.
-    const bool isUnseen =
+    const bool isOnlyLookedUp =
         tool_.run == Run::kHttp && !tool_.isForEveryone && tool_.audiences.empty();
-    if (!result["model"].isPresent() && !result["page"].isPresent() && !isUnseen) {
-      json::push(model, json::string(""));
+    if (!result["model"].isPresent() && !result["page"].isPresent() && !isOnlyLookedUp) {
+      json::pushText(model, "");
       if (tool_.run == Run::kHttp) {
         result.fail("required", {R"(An http tool must list what may be seen of the response: )"
                                  R"("result": {"model": ["/field"]}, or [""] for all of it.)"});
       }
     }
-    const std::int64_t maxBytes =
-        result["maxBytes"].integer(json::kMinResultBytes, json::kMaxSourceBytes,
-                                   static_cast<std::int64_t>(manifest_.limits.resultBytes));
+    Setting size = settings::kMaxBytes;
+    size.byDefault = manifest_.limits.resultBytes;
+    const std::size_t maxBytes = result.number(size);
     keep("result", json::object({{"model", std::move(model)},
                                  {"page", loadResultPointers(result["page"])},
-                                 {"maxBytes", json::integer(maxBytes)}}));
+                                 {"maxBytes", maxBytes}}));
   }
 
   void loadTimes() {
-    keep("timeoutMs", json::integer(key("timeoutMs").integer(1, kMaxSetting, json::kTimeoutMs)));
-    const Node background = key("backgroundAfterMs");
-    if (background.isPresent()) {
-      keep("backgroundAfterMs", json::integer(background.integer(0, kMaxSetting, 0)));
+    copyNumber(source_, settings::kTimeoutMs, tool_.resolved);
+    if (source_["backgroundAfterMs"].isPresent()) {
+      copyNumber(source_, settings::kBackgroundAfterMs, tool_.resolved);
     }
   }
 
-  void checkPlace() {
+  void checkWhereItRuns() {
     if (builtin_.is_object() && (tool_.run == Run::kPage || tool_.run == Run::kHttp)) {
       key("run").fail("conflict",
                       {"A built-in is stored by the server, and can add only a webhook."});
@@ -271,7 +272,7 @@ class ToolLoader {
     if (tool_.confirm == Confirm::kStaff) {
       key("confirm").fail("conflict", {"Staff cannot hold back a tool that runs in the page."});
     }
-    if (const Node background = key("backgroundAfterMs"); background.isPresent()) {
+    if (const Node background = source_["backgroundAfterMs"]; background.isPresent()) {
       background.fail("conflict", {"A tool that runs in the page cannot go on in the background."});
     }
   }
@@ -292,15 +293,14 @@ Tool loadTool(const Node& source, const Manifest& manifest) {
   return tool;
 }
 
-std::string whyMissing(const Tool& tool, std::vector<std::string> tokens) {
+std::string whyNotInInput(const Tool& tool, std::vector<std::string> tokens) {
   for (std::size_t depth = 0; tool.schema && depth < tokens.size(); ++depth) {
     const schema::Outline parent = tool.schema->outline(std::span(tokens).first(depth));
     std::string& token = tokens[depth];
-    const bool isIndex = token.find_first_not_of("0123456789") == std::string::npos;
     if (parent.declares(token)) {
       continue;
     }
-    if ((parent.kinds & schema::bitOf(json::Kind::kArray)) != 0 && (isIndex || token == "*")) {
+    if ((parent.kinds & schema::bitOf(json::Kind::kArray)) != 0 && json::canNameItem(token)) {
       token = "*";
       continue;
     }

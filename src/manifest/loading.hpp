@@ -1,4 +1,4 @@
-// The parts of loading a manifest, for one another.
+// What the files that load a manifest share. Nothing here is needed to use a loaded one.
 #pragma once
 
 #include "manifest/manifest.hpp"
@@ -6,8 +6,8 @@
 
 namespace callgate::manifest {
 
-/// Everything of a tool but its expressions, which need the other tools. `manifest` has its limits
-/// and egress. The tool has no schema if that could not be loaded.
+/// Loads all of a tool but its expressions, which may name other tools. `manifest` must have its
+/// limits and egress. The tool has no schema if that could not be loaded.
 Tool loadTool(const Node& source, const Manifest& manifest);
 
 /// Null if the key was left out, or the schema has a problem.
@@ -23,7 +23,7 @@ void loadPolicies(const Node& top, std::span<const Node> tools, Manifest& manife
 json::Value loadText(const Node& source, std::string_view what);
 
 /// Why the tool's schema has no place for what `tokens` point to, or "" if it may have one.
-std::string whyMissing(const Tool& tool, std::vector<std::string> tokens);
+std::string whyNotInInput(const Tool& tool, std::vector<std::string> tokens);
 
 /// Sets `tool.run`, and answers the resolved key.
 json::Value loadRun(const Node& source, const Manifest& manifest, Tool& tool);
@@ -36,9 +36,6 @@ json::Value loadEgress(const Node& source);
 /// Checks an http or https URL whose origin `egress` must list, and answers what follows the
 /// origin.
 std::string_view loadUrl(const Node& source, const json::Value& egress);
-
-/// The length of a URL's scheme, host and port.
-std::size_t originLength(std::string_view url);
 
 /// Reports it at `place` unless the tool's schema declares this top-level property.
 void requireProperty(const Node& place, const Tool& tool, std::string_view property);

@@ -1,5 +1,7 @@
 #include "manifest/manifest.hpp"
 
+#include <algorithm>
+
 #include "json/reader.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
@@ -10,22 +12,30 @@ namespace callgate::manifest {
 namespace {
 
 struct LimitKey {
-  std::string_view name;
+  const Setting& setting;
   std::size_t json::Limits::* member;
-  std::size_t least;
-  std::size_t most;
 };
 
 constexpr LimitKey kLimitKeys[] = {
-    {"argumentBytes", &json::Limits::argumentBytes, 2, json::kMaxSourceBytes},
-    {"depth", &json::Limits::depth, 1, json::kMaxDepth},
-    {"work", &json::Limits::work, 1, json::kMaxSetting},
-    {"problems", &json::Limits::problems, 1, json::kMaxCount},
-    {"resultBytes", &json::Limits::resultBytes, json::kMinResultBytes, json::kMaxSourceBytes},
-    {"turnBytes", &json::Limits::turnBytes, 1, json::kMaxTurnBytes},
-    {"callsPerTurn", &json::Limits::callsPerTurn, 1, json::kMaxCount},
-    {"turnsPerMessage", &json::Limits::turnsPerMessage, 1, json::kMaxCount},
+    {settings::kArgumentBytes, &json::Limits::argumentBytes},
+    {settings::kDepth, &json::Limits::depth},
+    {settings::kWork, &json::Limits::work},
+    {settings::kProblems, &json::Limits::problems},
+    {settings::kResultBytes, &json::Limits::resultBytes},
+    {settings::kTurnBytes, &json::Limits::turnBytes},
+    {settings::kCallsPerTurn, &json::Limits::callsPerTurn},
+    {settings::kTurnsPerMessage, &json::Limits::turnsPerMessage},
 };
+
+// The code below src/manifest knows nothing of manifest.schema.json, but relies on these.
+static_assert(std::ranges::all_of(kLimitKeys, [](const LimitKey& key) {
+  return key.setting.byDefault == json::Limits().*key.member;
+}));
+static_assert(settings::kDepth.most == json::kMaxDepth &&
+              settings::kArgumentBytes.most == json::kMaxSourceBytes &&
+              settings::kTurnBytes.most == json::kMaxTurnBytes &&
+              settings::kResultBytes.least == json::kMinResultBytes &&
+              settings::kMaxBytes.least == json::kMinResultBytes);
 
 void addTool(const Node& source, Manifest& manifest) {
   const auto position = static_cast<std::int64_t>(manifest.tools.size());
@@ -40,6 +50,13 @@ void addTool(const Node& source, Manifest& manifest) {
 
 }  // namespace
 
+constinit const Words kEffects = choices::kEffect;
+constinit const Words kConfirms = choices::kConfirmation;
+
+// The schema must list these in the order of Effect and Confirm.
+static_assert(choices::kEffect[0] == "read" && choices::kEffect[1] == "write");
+static_assert(choices::kConfirmation[0] == "none" && choices::kConfirmation[1] == "visitor");
+
 Tool::Tool() = default;
 Tool::Tool(Tool&&) noexcept = default;
 Tool::~Tool() = default;
@@ -49,7 +66,7 @@ bool Tool::isOpenTo(std::string_view audience) const {
 }
 
 const Tool* Manifest::find(std::string_view name) const {
-  const auto position = json::integerOf(json::member(positions, name));
+  const auto position = json::integerAt(positions, name);
   return position ? &tools[static_cast<std::size_t>(*position)] : nullptr;
 }
 
@@ -101,17 +118,15 @@ std::unique_ptr<schema::Schema> loadSchema(const Node& source, const Manifest& m
     return nullptr;
   }
   return schema::Schema::load(source.take(),
-                              {.place = source.path(), .patternWork = &manifest.patternWork},
+                              {.place = source.path(), .patternWork = &manifest.loadWork},
                               source.problems());
 }
 
 json::Limits loadLimits(json::Value* source, std::string_view place, json::Problems& problems) {
   const Node node(source, std::string(place), problems);
   json::Limits limits;
-  for (const auto& [name, member, least, most] : kLimitKeys) {
-    limits.*member = static_cast<std::size_t>(
-        node[name].integer(static_cast<std::int64_t>(least), static_cast<std::int64_t>(most),
-                           static_cast<std::int64_t>(limits.*member)));
+  for (const LimitKey& key : kLimitKeys) {
+    limits.*key.member = node.number(key.setting);
   }
   node.hasKeys(keys::kLimits);
   return limits;
@@ -120,7 +135,8 @@ json::Limits loadLimits(json::Value* source, std::string_view place, json::Probl
 json::Value describe(const json::Limits& limits) {
   json::Value description;
   for (const LimitKey& key : kLimitKeys) {
-    json::set(description, key.name, json::integer(static_cast<std::int64_t>(limits.*key.member)));
+    json::set(description, key.setting.key,
+              json::integer(static_cast<std::int64_t>(limits.*key.member)));
   }
   return description;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,9 +21,9 @@ enum class Effect : std::uint8_t { kRead, kWrite, kDestructive };
 enum class Confirm : std::uint8_t { kNone, kVisitor, kStaff };
 enum class Run : std::uint8_t { kHandler, kPage, kHttp, kWebhook };
 
-/// As the manifest spells them, in the order of the enumerations.
-inline constexpr std::string_view kEffects[] = {"read", "write", "destructive"};
-inline constexpr std::string_view kConfirms[] = {"none", "visitor", "staff"};
+/// As a manifest spells them, in the order of the enumerations.
+extern const std::span<const std::string_view> kEffects;
+extern const std::span<const std::string_view> kConfirms;
 
 /// Numbers of calls to one tool: its limits, or what already counts towards them.
 struct Counts {
@@ -54,11 +55,11 @@ struct Tool {
   Confirm confirm = Confirm::kVisitor;
   Run run = Run::kHandler;
   bool coerce = false;
-  /// A write that looks this read up holds the record. `hold: false` turns that off.
+  /// Whether a write that looks up this read holds the record. `hold: false` turns that off.
   bool isHeld = true;
   /// Its `http` template names one of its `let` values.
   bool requestNeedsValues = false;
-  /// Otherwise only `audiences` may call it, and there may be none.
+  /// It has no `audiences` key. If it has, only those may call it, and the list may be empty.
   bool isForEveryone = true;
   std::vector<std::string> audiences;
   /// Top-level properties that the model is not told of.
@@ -93,13 +94,13 @@ struct Manifest {
   json::Value resolvedLets;
   /// The time zones that it names, each with a place that does. Only a host can check them.
   json::Value zones;
-  /// The expressions of checks that have conditions, which are numbered in this order.
+  /// The expressions that contain conditions, for coverage. Conditions are numbered in this order.
   std::vector<const rules::Program*> programs;
   std::size_t conditionCount = 0;
   /// Each tool's position, by name.
   json::Value positions;
-  /// Spent while loading, by all of its schemas and rules.
-  mutable json::Budget patternWork{json::kPatternLoadWork};
+  /// The work that loading may still take, shared by all of its patterns and expressions.
+  mutable json::Budget loadWork{json::kPatternLoadWork};
 };
 
 /// Reads the text of a manifest, schema or the like as an editor may have saved it.

@@ -1,11 +1,13 @@
 #include "manifest/node.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "json/limits.hpp"
 #include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
+#include "text/ascii.hpp"
 
 namespace callgate::manifest {
 
@@ -83,25 +85,32 @@ bool Node::flag() const {
   return is(json::Kind::kBoolean) && json::isTrue(*value_);
 }
 
-std::int64_t Node::integer(std::int64_t least, std::int64_t most, std::int64_t otherwise) const {
-  const auto number = json::integerOf(value());
-  if (number && *number >= least && *number <= most) {
-    return *number;
+std::size_t Node::number(const Setting& setting) const {
+  const auto given = json::integerAt(value(), setting.key);
+  if (given && std::cmp_greater_equal(*given, setting.least) &&
+      std::cmp_less_equal(*given, setting.most)) {
+    return static_cast<std::size_t>(*given);
   }
-  expected(json::concat({"a whole number from ", json::digits(least), " to ", json::digits(most)}));
-  return otherwise;
+  (*this)[setting.key].expected(json::concat(
+      {"a whole number from ", json::count(setting.least), " to ", json::count(setting.most)}));
+  return setting.byDefault;
 }
 
 std::size_t Node::choice(Words choices, std::size_t otherwise) const {
-  const std::string_view word = json::textOf(value());
-  const auto found = std::ranges::find(choices, word);
+  const std::string_view given = json::textOf(value());
+  const auto found = std::ranges::find(choices, given);
   if (found != choices.end()) {
     return static_cast<std::size_t>(found - choices.begin());
   }
   if (isPresent()) {
-    fail("invalid", {"Unknown value ", json::quote(*value_), ".", suggest(word, choices)});
+    fail("invalid", {"Unknown value ", json::quote(*value_), ".", suggest(given, choices)});
   }
   return otherwise;
+}
+
+std::string_view Node::word(Words choices, std::string_view otherwise) const {
+  const std::size_t position = choice(choices, choices.size());
+  return position < choices.size() ? choices[position] : otherwise;
 }
 
 bool contains(std::span<const std::string> list, std::string_view word) {
@@ -110,8 +119,7 @@ bool contains(std::span<const std::string> list, std::string_view word) {
 
 bool isWord(std::string_view text, std::string_view others, std::size_t most) {
   for (const char c : text) {
-    const bool isLetter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-    if (!isLetter && !json::isDigit(c) && others.find(c) == std::string_view::npos) {
+    if (!text::isAlphanumeric(c) && !text::isOneOf(c, others)) {
       return false;
     }
   }
@@ -121,7 +129,7 @@ bool isWord(std::string_view text, std::string_view others, std::size_t most) {
 std::string lowerCase(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) {
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    c = text::lowerCase(c);
   }
   return lower;
 }

@@ -1,8 +1,7 @@
-// A place in a manifest that is being loaded. Every reading reports what is wrong there and answers
+// A place in a manifest that is being loaded. Each accessor reports what is wrong there and returns
 // a default, so that loading goes on and one attempt shows every problem.
 #pragma once
 
-#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -16,6 +15,14 @@
 namespace callgate::manifest {
 
 using Words = std::span<const std::string_view>;
+
+/// A key whose value is a whole number. The constants are in manifest/keys.hpp.
+struct Setting {
+  std::string_view key;
+  std::size_t least;
+  std::size_t most;
+  std::size_t byDefault;
+};
 
 class Node {
  public:
@@ -48,9 +55,14 @@ class Node {
 
   std::string_view text() const;
   bool flag() const;
-  std::int64_t integer(std::int64_t least, std::int64_t most, std::int64_t otherwise) const;
 
-  /// The position of this text among `choices`.
+  /// The number that this object gives to `setting`, or the default.
+  std::size_t number(const Setting& setting) const;
+
+  /// This text, if it is one of `choices`, or else `otherwise`.
+  std::string_view word(Words choices, std::string_view otherwise) const;
+
+  /// The position of this text among `choices`, or else `otherwise`.
   std::size_t choice(Words choices, std::size_t otherwise) const;
 
  private:

@@ -23,8 +23,8 @@ void pointAt(json::Problem& problem, std::string_view text, rules::Range range) 
 json::Value describePlace(const rules::Program& program, const rules::Node& node) {
   const auto [start, end] = node.range;
   return json::object({{"path", program.path},
-                       {"start", json::integer(unitsBefore(program.text, start))},
-                       {"end", json::integer(unitsBefore(program.text, end))},
+                       {"start", unitsBefore(program.text, start)},
+                       {"end", unitsBefore(program.text, end)},
                        {"text", program.text.substr(start, end - start)}});
 }
 

@@ -1,4 +1,5 @@
-// A tool's `let`, `rules`, `choices` and `preview`, compiled. docs/policy.md describes them.
+// A tool's `let`, `rules`, `choices`, `preview` and `view`, compiled. docs/policy.md describes
+// them.
 #pragma once
 
 #include <memory>
@@ -18,7 +19,7 @@ struct Clause {
   Clause(Clause&&) noexcept;
   ~Clause();
 
-  /// Whether it takes more than a page or a caller may know.
+  /// Whether it depends on what only the server has: a record, `history` or the values of `once`.
   bool needsRecords() const { return isOnce || reads.hasRecords(); }
 
   /// A `let`'s name, or the pointer that choices are for.
@@ -50,9 +51,9 @@ struct Policy {
   Clauses rules;
   Clauses choices;
   Clauses preview;
-  /// No check reads these. They are evaluated once the call has a result.
+  /// The lines of `view`, which are evaluated once the call has a result.
   Clauses view;
-  /// Everything that those read, and the part of it that a message, a choice or a line shows.
+  /// All that the clauses above read, and the part that a message, a choice or a line displays.
   rules::Reads reads;
   rules::Reads shown;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "json/pointer.hpp"
 #include "json/strings.hpp"
 #include "json/writer.hpp"
 #include "manifest/node.hpp"
@@ -33,7 +34,7 @@ std::string whyNot(const schema::Schema& output, std::vector<std::string> place,
   // A schema that lists properties and names no type is meant for an object.
   const bool isList = (parent.kinds & schema::bitOf(json::Kind::kArray)) != 0 &&
                       (parent.kinds != kAllKinds || parent.isOpen);
-  if (isList && (token == "*" || token.find_first_not_of("0123456789") == std::string::npos)) {
+  if (isList && json::canNameItem(token)) {
     return through("*");
   }
   if (parent.isOpen && (parent.kinds & schema::bitOf(json::Kind::kObject)) != 0) {

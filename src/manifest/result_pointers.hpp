@@ -12,8 +12,8 @@ namespace callgate::manifest {
 /// Why the `outputSchema` has no place for what `tokens` point to, or "" if it may have one.
 std::string whyNotInOutput(const Tool& tool, std::span<const std::string> tokens);
 
-/// Whether a pointer of an `http` tool is where services say why they refused, and so need match
-/// nothing in a success.
+/// Whether a pointer of an `http` tool leads to where services explain an error, such as
+/// "/message". It need not match anything in a successful response.
 bool isForRefusals(const Tool& tool, std::span<const std::string> tokens);
 
 /// The kinds that the `outputSchema` names for a place, where "*" is any item. None if it names

@@ -16,7 +16,8 @@ using rules::Work;
 constexpr std::string_view kAnyItem = "*";
 /// Stands for the names that a schema does not declare.
 constexpr std::string_view kOtherName = "\x01";
-/// Of an object with more properties, nothing is known of what a computed key gives.
+/// `x[key]` may have the type of any property of `x`. With more properties than this, it is
+/// untyped.
 constexpr std::size_t kMaxJoinedFields = 64;
 
 constexpr std::pair<Kind, rules::Kinds> kKinds[] = {
@@ -36,7 +37,7 @@ rules::Kinds kindsOf(const schema::Outline& outline) {
 Value listedValues(const schema::Outline& outline, Work& memory) {
   Value values = Value::collection(rules::Type::kList);
   for (const schema::Node* node : outline.schemas) {
-    const auto listed = node->constant.empty() ? node->enumeration : node->constant;
+    const auto listed = node->listedValues();
     if (listed.empty() && node->allOf.empty() && node->anyOf.empty() && node->oneOf.empty() &&
         node->possible != schema::bitOf(Kind::kNull)) {
       return {};

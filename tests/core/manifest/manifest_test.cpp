@@ -143,6 +143,32 @@ TEST_CASE("warnings point at what is probably a mistake") {
       "unknown_keyword /tools/0/inputSchema/requried, never_background /tools/0/backgroundAfterMs");
 }
 
+TEST_CASE("a misspelt keyword is warned of in the schemas of results and users too") {
+  manifest::Manifest loaded;
+  const std::string tool = toolWith(R"("outputSchema": {"propertis": {}, "format": "int64"})");
+  REQUIRE(loadInto(loaded, R"({"userSchema": {"requried": []}, "tools": [)" + tool + "]}").empty());
+  CHECK(places(manifest::warnings(loaded)) ==
+        "unknown_keyword /userSchema/requried, unknown_keyword /tools/0/outputSchema/propertis");
+}
+
+TEST_CASE("a pointer that ends in a slash after a list names nothing") {
+  CHECK(places(loadProblems(manifestOf(toolWith(R"("personal": ["/tags/"])")))) ==
+        "invalid /tools/0/personal/0");
+}
+
+TEST_CASE("a response's expression has a record only through the tool's own let") {
+  const auto problemsWith = [](const std::string& failedIf) {
+    return places(loadProblems(manifestOf(
+        toolWith(R"("let": {"earlier": "size(history.order) + 0"}, "result": {"model": [""]},
+                    "run": {"http": {"url": "https://a.test", "failedIf": ")" +
+                 failedIf + "\"}}"))));
+  };
+  CHECK(problemsWith("earlier > 0").empty());
+  for (const char* both : {"earlier < size(history.order)", "earlier < calls.order"}) {
+    CHECK(problemsWith(both) == "conflict /tools/0/run/http/failedIf");
+  }
+}
+
 TEST_CASE("a page tool's rule cannot name a tool that its caller does not see") {
   const std::string tools =
       toolWith(R"("run": "page", "rules": [{"require": "calls.refund == 0", "message": "m"}])") +
