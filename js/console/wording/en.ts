@@ -313,7 +313,8 @@ export const en = {
     address: "Email address or phone number",
     find: "Find",
     noAddress: "Give one whole email address, or a phone number of at least eight digits.",
-    nothing: "Nothing that is held has this address in it.",
+    nothing:
+      "Nothing that is held has this address in it. A signed-in customer is kept under their id, so start from one of their entries in the journal.",
     found: (count: number) =>
       count === 1
         ? "One visitor was found."

@@ -335,7 +335,8 @@ export const fr: Wording = {
     address: "Adresse e-mail ou numéro de téléphone",
     find: "Retrouver",
     noAddress: "Indiquez une adresse e-mail complète, ou un numéro d’au moins huit chiffres.",
-    nothing: "Rien de ce qui est conservé ne contient cette adresse.",
+    nothing:
+      "Rien de ce qui est conservé ne contient cette adresse. Un client connecté est enregistré sous son identifiant, donc partez de l’une de ses entrées du journal.",
     found: (count) =>
       count === 1
         ? "Un visiteur a été trouvé."

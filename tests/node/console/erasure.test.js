@@ -62,7 +62,7 @@ testAtConsole("an email address is enough to erase a person from every table", a
   assert.doesNotMatch(left, new RegExp([...sessions].join("|")));
   assert.match(await person.read("/inbox?kind=contact"), /Balthazar.*Jonquil|Jonquil.*Balthazar/s);
   assert.equal((await endpoint.journal.verify({ checkpoint })).valid, true);
-  assert.match(await find(person, "quill@shop.test"), /Nothing that is held/);
+  assert.match(await find(person, "quill@shop.test"), /Nothing that is held.*under their id/);
   assert.deepEqual(refunds, []);
 });
 
