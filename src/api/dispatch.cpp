@@ -24,8 +24,7 @@ std::string Gate::offers(std::string_view context) const {
 
 std::string tell(std::string_view outcome) {
   const dispatch::Told told = dispatch::tell(valueOf(outcome));
-  return json::write(
-      json::object({{"text", told.text()}, {"isError", json::boolean(told.isError)}}));
+  return json::write(json::object({{"text", told.text()}, {"isError", told.isError}}));
 }
 
 std::string labelled(std::string_view label, std::string_view data) {

@@ -178,8 +178,7 @@ std::string mask(std::string_view personal, std::string_view arguments, std::str
 }
 
 std::string canonicalJson(std::string_view text) {
-  json::Problems unused;
-  const auto value = json::read(text, unused);
+  const auto value = json::read(text);
   return value ? json::canonical(*value) : std::string(text);
 }
 

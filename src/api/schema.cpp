@@ -23,7 +23,7 @@ Schema::Schema(std::string_view source, std::string_view options)
     const json::Value* formats = json::find(*given, "formats");
     limits = manifest::loadLimits(json::find(*given, "limits"), "/limits", problems);
     schema = schema::Schema::load(std::move(*value),
-                                  {.dialect = json::textOf(json::member(*given, "dialect")),
+                                  {.dialect = json::textAt(*given, "dialect"),
                                    .formats = formats == nullptr || json::isTrue(*formats),
                                    .resources = json::member(*given, "resources")},
                                   problems);

@@ -5,8 +5,7 @@
 namespace callgate::api {
 
 json::Value valueOf(std::string_view text) {
-  json::Problems unused;
-  return json::read(text, unused, {.bytes = text.size(), .reading = json::Reading::kLenient})
+  return json::read(text, {.bytes = text.size(), .reading = json::Reading::kLenient})
       .value_or(json::Value());
 }
 

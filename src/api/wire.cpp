@@ -20,11 +20,10 @@ wire::RequestOptions readOptions(const Value& source) {
   wire::RequestOptions options{
       .model = textAt(source, "model"),
       .system = textAt(source, "system"),
-      .maxTokens = json::integerOf(json::member(source, "maxTokens")).value_or(0),
-      .strict = json::isTrue(json::member(source, "strict")),
-      .stream = json::isTrue(json::member(source, "stream")),
-      .vendor =
-          static_cast<wire::Vendor>(json::integerOf(json::member(source, "vendor")).value_or(0)),
+      .maxTokens = json::integerAt(source, "maxTokens").value_or(0),
+      .strict = json::flagAt(source, "strict"),
+      .stream = json::flagAt(source, "stream"),
+      .vendor = static_cast<wire::Vendor>(json::integerAt(source, "vendor").value_or(0)),
   };
   if (wire::has(source, "audience")) {
     options.audience = textAt(source, "audience");
@@ -52,8 +51,7 @@ std::string Turn::pushEvent(std::string_view event) {
 
 std::string Turn::relay(std::string_view bytes) {
   const std::string text = turn_->relay(bytes);
-  return json::write(
-      json::object({{"text", text}, {"isWithheld", json::boolean(turn_->isWithheld())}}));
+  return json::write(json::object({{"text", text}, {"isWithheld", turn_->isWithheld()}}));
 }
 
 std::string Turn::end() {
@@ -69,8 +67,7 @@ std::string Turn::end() {
     wire::setText(head, "code", ending.code);
   }
   if (const auto [input, output] = ending.usage; input + output > 0) {
-    json::set(head, "usage",
-              json::object({{"input", json::integer(input)}, {"output", json::integer(output)}}));
+    json::set(head, "usage", json::object({{"input", input}, {"output", output}}));
   }
   // Verdicts come as text, so each object is opened again to add them.
   std::string out = json::write(head);

@@ -13,7 +13,7 @@ const Value& verdictOf(const Step& step) {
 }
 
 std::span<const Value> problemsOf(const Step& step) {
-  return json::items(json::member(verdictOf(step), "problems"));
+  return json::itemsAt(verdictOf(step), "problems");
 }
 
 bool hasProblem(const Step& step, std::string_view code) {
@@ -50,8 +50,7 @@ std::string_view proposalOf(const Step& step) {
 }
 
 Value parsed(std::string_view text) {
-  json::Problems unused;
-  return json::read(text, unused).value_or(Value());
+  return json::read(text).value_or(Value());
 }
 
 /// Each top-level property that the visitor changed, with its new value; null if they removed it.
@@ -86,8 +85,8 @@ void noteEdit(Step& step, std::string_view text) {
     json::erase(shown, secret);
   }
   step.conceal(text, edits);
-  json::set(step.call, "proposal", json::string(proposalOf(step)));
-  json::set(step.call, "shown", json::string(json::write(shown)));
+  json::setText(step.call, "proposal", proposalOf(step));
+  json::setText(step.call, "shown", json::write(shown));
   if (edits.empty()) {
     json::erase(step.call, "edited");
   } else {
@@ -111,7 +110,7 @@ void ask(Step& step, std::string_view party, std::string_view reason = {}) {
   if (!step.waitsFor(party)) {
     step.action = "ask";
   }
-  json::set(step.call, "confirmBy", json::string(party));
+  json::setText(step.call, "confirmBy", party);
   step.moveTo(kWaiting, reason);
 }
 
@@ -230,8 +229,8 @@ bool passes(Step& step) {
 
 /// Whether a rule sends the call to staff now that did not when the call was last checked.
 bool hasNewReason(const Step& step) {
-  const auto shown = json::items(json::member(step.call, "escalation"));
-  for (const Value& reason : json::items(json::member(verdictOf(step), "escalation"))) {
+  const auto shown = json::itemsAt(step.call, "escalation");
+  for (const Value& reason : json::itemsAt(verdictOf(step), "escalation")) {
     const auto isSame = [&](const Value& other) {
       return textAt(other, "code") == textAt(reason, "code") &&
              json::equal(json::member(other, "rule"), json::member(reason, "rule"));
@@ -292,10 +291,10 @@ void confirm(Step& step) {
   if (!previewId(step).empty() && previewId(step) != textAt(step.event, "preview")) {
     ask(step, "visitor", kPreviewChanged);
   } else if (isBehindUnknown(step)) {
-    json::set(step.call, "agreed", json::string(previewId(step)));
+    json::setText(step.call, "agreed", previewId(step));
     sendBehindUnknown(step);
   } else if (textAt(verdictOf(step), "confirmBy") == "staff") {
-    json::set(step.call, "agreed", json::string(previewId(step)));
+    json::setText(step.call, "agreed", previewId(step));
     ask(step, "staff", "The visitor confirmed it, and a rule sends it to staff.");
   } else {
     start(step);

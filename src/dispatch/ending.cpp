@@ -47,7 +47,7 @@ void takeResult(Step& step, std::string_view returned) {
     if (!isWrite(step)) {
       fail(step);
     } else if (endAs(step, "done")) {
-      json::set(step.entry, "result", json::string("null"));
+      json::setText(step.entry, "result", "null");
     }
     return;
   }
@@ -57,9 +57,9 @@ void takeResult(Step& step, std::string_view returned) {
     takeRefusal(step, json::string(result));
   } else if (endAs(step, "done")) {
     step.fault = fault;
-    json::set(step.entry, "result", json::string(result));
+    json::setText(step.entry, "result", result);
     if (!display.empty()) {
-      json::set(step.entry, "display", json::string(display));
+      json::setText(step.entry, "display", display);
     }
   }
 }
@@ -88,7 +88,7 @@ void settle(Step& step) {
     step.error = "not_unknown";
   } else if (flagAt(step.event, "happened")) {
     step.moveTo("done");
-    json::set(step.entry, "result", json::string("null"));
+    json::setText(step.entry, "result", "null");
   } else {
     step.moveTo("failed");
     step.explain("failed", "Staff found that the action did not happen.");

@@ -12,15 +12,15 @@ bool Step::waitsFor(std::string_view party) const {
 }
 
 void Step::note(std::string_view status, std::string_view reason) {
-  json::set(entry, "status", json::string(status));
+  json::setText(entry, "status", status);
   if (!reason.empty()) {
-    json::set(entry, "reason", json::string(reason));
+    json::setText(entry, "reason", reason);
   }
 }
 
 void Step::moveTo(std::string_view status, std::string_view reason) {
   note(status, reason);
-  json::set(call, "status", json::string(status));
+  json::setText(call, "status", status);
   if (status == "done") {
     action = "count";
   }
@@ -104,22 +104,21 @@ Value advance(const gate::Gate& gate, Value call, const Value& event, std::strin
     json::set(answer, "entry", std::move(step.entry));
   }
   if (!step.action.empty()) {
-    json::set(answer, "action", json::string(step.action));
+    json::setText(answer, "action", step.action);
   }
   if (!step.error.empty()) {
-    json::set(answer, "error", json::string(step.error));
+    json::setText(answer, "error", step.error);
   }
   if (!step.fault.empty()) {
-    json::set(answer, "fault", json::string(step.fault));
+    json::setText(answer, "fault", step.fault);
   }
   return answer;
 }
 
 std::string identity(const gate::Gate& gate, std::string_view name, std::string_view arguments) {
-  json::Problems unused;
-  const auto value = json::read(arguments, unused);
+  const auto value = json::read(arguments);
   Value pair;
-  json::push(pair, json::string(gate.identify(name, {}).name));
+  json::pushText(pair, gate.identify(name, {}).name);
   json::push(pair, value ? json::string(json::canonical(*value)) : json::string(arguments));
   return json::write(pair);
 }

@@ -82,12 +82,12 @@ Told tell(const Value& outcome) {
     json::set(told.content, "result", *result);
   }
   if (hasView) {
-    json::set(told.content, "shown", json::string(kShown));
+    json::setText(told.content, "shown", kShown);
   }
   if (edited != nullptr) {
     json::set(told.content, "argumentsChangedByVisitor", *edited);
     if (status == "done") {
-      json::set(told.content, "message", json::string(kEdited));
+      json::setText(told.content, "message", kEdited);
     }
   }
   return told;

@@ -29,7 +29,7 @@ json::Value describe(const Value& list, json::Budget& budget) {
     json::Value& choice =
         json::push(offered, json::object({{"value", rules::toJson(value, budget)}}));
     if (const auto text = rules::textOf(label, budget)) {
-      json::set(choice, "label", json::string(*text));
+      json::setText(choice, "label", *text);
     } else if (label.size() > 0) {
       json::set(choice, "label", rules::toJson(label, budget));
     }

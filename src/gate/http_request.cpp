@@ -61,7 +61,7 @@ class Filler {
         deferred_(deferred) {}
 
   json::Value request(const json::Value& http) {
-    const std::string_view method = json::textOf(json::member(http, "method"));
+    const std::string_view method = json::textAt(http, "method");
     fillUrl(json::member(http, "url"));
     json::Value headers = fillHeaders(json::member(http, "headers"));
 
@@ -89,13 +89,13 @@ class Filler {
     }
 
     if (body && json::find(headers, "content-type") == nullptr) {
-      json::set(headers, "content-type", json::string("application/json"));
+      json::setText(headers, "content-type", "application/json");
     }
-    const bool isForm = manifest::isFormType(json::textOf(json::member(headers, "content-type")));
+    const bool isForm = manifest::isFormType(json::textAt(headers, "content-type"));
     json::Value request =
         json::object({{"method", method}, {"url", url_}, {"headers", std::move(headers)}});
     if (body) {
-      json::set(request, "body", json::string(isForm ? formOf(*body) : json::write(*body)));
+      json::setText(request, "body", isForm ? formOf(*body) : json::write(*body));
     }
     return request;
   }
@@ -202,7 +202,7 @@ class Filler {
       return fillValue(*source).value_or(json::object());
     }
     json::Value variables = json::object();
-    const std::string_view query = json::textOf(json::member(http, "graphql"));
+    const std::string_view query = json::textAt(http, "graphql");
     for (const manifest::GraphqlVariable& variable : manifest::readGraphql(query).variables) {
       if (const json::Value* value = json::find(arguments_, variable.name)) {
         json::set(variables, variable.name, *value);
@@ -355,7 +355,7 @@ json::Value fillRequest(const Tool& tool, const json::Value& arguments, const js
   }
   const json::Value& http = json::member(json::member(tool.resolved, "run"), "http");
   json::Value request = Filler(tool, arguments, user, values, problems, deferred).request(http);
-  if (json::textOf(json::member(request, "url")).size() > json::kMaxUrlBytes) {
+  if (json::textAt(request, "url").size() > json::kMaxUrlBytes) {
     json::report(problems, "too_large", "", "These arguments are too long for an address.");
   }
   return request;

@@ -40,7 +40,7 @@ bool isFilled(const Value& value) {
 std::string reasonOf(const Value& value) {
   if (const rules::Cause* cause = value.cause()) {
     const json::Value place = manifest::describePlace(*cause->program, *cause->node);
-    const std::string_view part = json::textOf(json::member(place, "text"));
+    const std::string_view part = json::textAt(place, "text");
     return json::concat({json::shorten(part, json::kMaxQuoteBytes), ": ", rules::explain(*cause)});
   }
   return std::string(value.isError() ? value.text() : "");
@@ -252,7 +252,7 @@ class Reading {
 
   /// What says that a look-up's answer has more than rules would see, or "".
   std::string_view nextPage() const {
-    if (!isLookup_ || json::isTrue(json::member(http_, "partial"))) {
+    if (!isLookup_ || json::flagAt(http_, "partial")) {
       return {};
     }
     if (linksToNext(member(headers_, "link").text())) {
@@ -298,7 +298,7 @@ class Reading {
   bool takesText() const {
     const auto listsAll = [&](std::string_view side) {
       return std::ranges::any_of(
-          json::items(json::member(json::member(tool_.resolved, "result"), side)),
+          json::itemsAt(json::member(tool_.resolved, "result"), side),
           [](const json::Value& pointer) { return json::textOf(pointer).empty(); });
     };
     const bool isDeclared =

@@ -171,7 +171,7 @@ class Judgement {
     const std::span<json::Member> lists = json::editMembers(described);
     results_.resize(policy_.rules.size());
     for (const std::string_view result : results_) {
-      json::push(lists[0].second, json::string(result.empty() ? "skipped" : result));
+      json::pushText(lists[0].second, result.empty() ? "skipped" : result);
     }
     for (std::size_t at = 0; at < check_.gate.manifest().conditionCount; ++at) {
       for (const char bit : {Scope::kWasTrue, Scope::kWasFalse}) {

@@ -157,10 +157,10 @@ void addLine(Scope& scope, const manifest::Clause& line, json::Value& lines,
   json::Value& shown =
       json::push(lines, json::object({{"label", line.text}, {"value", std::move(written)}}));
   if (line.currency) {
-    json::set(shown, "currency", json::string(code));
+    json::setText(shown, "currency", code);
   }
   if (writer.hasTime) {
-    json::set(shown, "type", json::string("timestamp"));
+    json::setText(shown, "type", "timestamp");
   }
 }
 

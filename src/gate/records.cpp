@@ -171,12 +171,12 @@ Value Records::history(std::string_view tool, const rules::Names& parts) {
   if (entries.isPending()) {
     json::Value read = json::array();
     for (const std::string& part : parts) {
-      json::push(read, json::string(part));
+      json::pushText(read, part);
     }
     // One call more than the cap shows that it is passed.
     return need(key, json::object({{"history", tool},
-                                   {"since", json::integer(since)},
-                                   {"limit", json::integer(json::kMaxHistory + 1)},
+                                   {"since", since},
+                                   {"limit", json::kMaxHistory + 1},
                                    {"parts", std::move(read)}}));
   }
   if (entries.type() != Type::kList) {
@@ -232,9 +232,8 @@ Value Records::isFirstTime(std::string_view tool, const Value& given) {
 Value Records::zoneOffset(std::string_view zone, std::int64_t seconds) {
   const std::string key = json::concat({"zone ", zone, " ", json::digits(seconds)});
   const Value offset = answerTo(key);
-  return offset.isPending()
-             ? need(key, json::object({{"zone", zone}, {"at", json::integer(seconds * 1000)}}))
-             : offset;
+  return offset.isPending() ? need(key, json::object({{"zone", zone}, {"at", seconds * 1000}}))
+                            : offset;
 }
 
 void Records::conclude(Verdict& verdict) {
@@ -250,10 +249,10 @@ void Records::conclude(Verdict& verdict) {
       json::push(verdict.finding("once"), std::move(value));
     }
     for (const auto& [name, unused] : json::members(holds_)) {
-      json::push(verdict.finding("holds"), json::string(name));
+      json::pushText(verdict.finding("holds"), name);
     }
     for (const auto& [name, unused] : json::members(guessed_)) {
-      json::push(verdict.finding("guessed"), json::string(name));
+      json::pushText(verdict.finding("guessed"), name);
     }
     return;
   }

@@ -114,10 +114,9 @@ json::Problem& Scope::report(json::Problems& problems, std::string_view path,
     const rules::Cause* place = cause.cause();
     const json::Value part =
         place != nullptr ? manifest::describePlace(*place->program, *place->node) : json::Value();
-    problem.message +=
-        json::concat({" [Rule error: ",
-                      json::shorten(json::textOf(json::member(part, "text")), json::kMaxQuoteBytes),
-                      place != nullptr ? ": " : "", reasonOf(cause), "]"});
+    problem.message += json::concat(
+        {" [Rule error: ", json::shorten(json::textAt(part, "text"), json::kMaxQuoteBytes),
+         place != nullptr ? ": " : "", reasonOf(cause), "]"});
   }
   return problem;
 }
@@ -129,7 +128,7 @@ void Scope::noteFault(const Value& fault) const {
   const rules::Cause* cause = fault.cause();
   json::Value noted = cause != nullptr ? manifest::describePlace(*cause->program, *cause->node)
                                        : manifest::describePlace(*last_, *last_->tree.root);
-  json::set(noted, "message", json::string(json::shorten(reasonOf(fault), json::kMaxMessageBytes)));
+  json::setText(noted, "message", json::shorten(reasonOf(fault), json::kMaxMessageBytes));
   json::Value& faults = check.verdict->finding("faults");
   const auto isSame = [&](const json::Value& other) { return json::equal(other, noted); };
   if (json::items(faults).size() < check.gate.limits().problems &&

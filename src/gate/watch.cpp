@@ -19,8 +19,8 @@ void Watch::advance(std::string_view arguments, std::vector<schema::Progress>& p
     return;
   }
   stream_->advance(arguments, progress);
-  if (const json::Problem* offence = stream_->offence()) {
-    verdict_.problems.push_back(*offence);
+  if (const json::Problem* problem = stream_->problem()) {
+    verdict_.problems.push_back(*problem);
     stream_.reset();
   }
 }

@@ -43,7 +43,7 @@ class Stream {
 
   /// Set from the first point at which no continuation and no repair can make the value valid.
   /// Nothing more is read after that.
-  const json::Problem* offence() const;
+  const json::Problem* problem() const;
 
  private:
   class State;

@@ -34,7 +34,7 @@ bool isRefusedEarly(const schema::Schema& loaded, std::string_view text, schema:
   for (std::size_t size = step; size < text.size() + step; size += step) {
     stream.advance(text.substr(0, size), progress);
   }
-  return stream.offence() != nullptr;
+  return stream.problem() != nullptr;
 }
 
 }  // namespace

@@ -174,7 +174,7 @@ inline bool Scanner::readNumber(const char*& at, const char* end, bool whole) {
     return stop(token);
   }
   if (observer_ != nullptr && kind == Kind::kNull && depth_ > 0) {
-    frames_[depth_ - 1].mayShrink |= observer_->excuses(*schema_, kind, depth_, nullptr);
+    frames_[depth_ - 1].mayShrink |= observer_->mayRepair(*schema_, kind, depth_, nullptr);
   }
   expect_ = Expect::kSeparator;
   return finishScalar(plans_.of(*schema_, kind), kind, word, true, at);
@@ -210,7 +210,7 @@ inline bool Scanner::readString(const char*& at, const char* end) {
   observer_->text(scratch_);
   const Plan& plan = plans_.of(*schema_, Kind::kString);
   const bool broken = plan.refused || codePoints_ > plan.maxLength;
-  return complete || !broken || observer_->excuses(*schema_, Kind::kString, depth_, nullptr) ||
+  return complete || !broken || observer_->mayRepair(*schema_, Kind::kString, depth_, nullptr) ||
          refuse(*schema_, start_, at, "\"");
 }
 
@@ -227,9 +227,9 @@ bool Scanner::finishScalar(const Plan& plan, Kind kind, std::string_view text, b
     return stop(budget_.exhausted() ? Answer::kUnsure : Answer::kRefused);
   }
   sure_ = false;
-  const bool excused = observer_->excuses(*schema_, kind, depth_, &text) &&
-                       (kind != Kind::kNull || (depth_ > 0 && frames_[depth_ - 1].isObject));
-  return excused || budget_.exhausted() || refuse(*schema_, start_, at, "");
+  const bool isRepairable = observer_->mayRepair(*schema_, kind, depth_, &text) &&
+                            (kind != Kind::kNull || (depth_ > 0 && frames_[depth_ - 1].isObject));
+  return isRepairable || budget_.exhausted() || refuse(*schema_, start_, at, "");
 }
 
 [[gnu::noinline]] bool Scanner::readKey(const char*& at, const char* end) {

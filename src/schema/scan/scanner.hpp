@@ -31,8 +31,8 @@ class Scanner {
     virtual void text(std::string_view more) = 0;
     /// Whether a repair might yet change the scalar that breaks `schema`, `depth` levels down.
     /// `text` is a string's content, if the string is complete.
-    virtual bool excuses(const Node& schema, json::Kind kind, std::size_t depth,
-                         const std::string_view* text) = 0;
+    virtual bool mayRepair(const Node& schema, json::Kind kind, std::size_t depth,
+                           const std::string_view* text) = 0;
 
    protected:
     ~Observer() = default;

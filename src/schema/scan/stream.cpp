@@ -37,7 +37,7 @@ class Stream::State final : Scanner::Observer {
     }
   }
 
-  const json::Problem* offence() const { return problems_.empty() ? nullptr : problems_.data(); }
+  const json::Problem* problem() const { return problems_.empty() ? nullptr : problems_.data(); }
 
  private:
   json::ReadOptions readOptions() const {
@@ -117,8 +117,8 @@ class Stream::State final : Scanner::Observer {
     }
   }
 
-  bool excuses(const Node& schema, json::Kind kind, std::size_t depth,
-               const std::string_view* text) override {
+  bool mayRepair(const Node& schema, json::Kind kind, std::size_t depth,
+                 const std::string_view* text) override {
     if (kind != json::Kind::kString) {
       return kind == json::Kind::kNull && options_.leniency.dropNulls;
     }
@@ -158,8 +158,8 @@ void Stream::advance(std::string_view text, std::vector<Progress>& progress) {
   state_->advance(text, progress);
 }
 
-const json::Problem* Stream::offence() const {
-  return state_->offence();
+const json::Problem* Stream::problem() const {
+  return state_->problem();
 }
 
 }  // namespace callgate::schema

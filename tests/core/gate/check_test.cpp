@@ -167,7 +167,7 @@ TEST_CASE("the manifest's limits bound a check") {
   CHECK(problemsOf(gate, R"({"sku": 1, "count": 0})") == "type /sku");
 }
 
-TEST_CASE("a streamed call is refused at its first offence, and never when a repair can save it") {
+TEST_CASE("a streamed call is refused at its first problem, and never when a repair can save it") {
   CHECK(places(gate::Watch(gateWith(""), "ordre", {}).refusal()) == "unknown_tool ");
   CHECK(refusedAt(gateWith(""), R"({"count":0,"sku":"A"})") == R"({"count":0,)");
   CHECK(refusedAt(gateWith(R"("askVisitor": ["phone"])"), R"({"phone":"061234"})") ==

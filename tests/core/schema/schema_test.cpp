@@ -32,7 +32,7 @@ std::string refusedAt(const schema::Schema& loaded, std::string_view text,
   std::vector<schema::Progress> progress;
   for (std::size_t size = 1; size <= text.size(); ++size) {
     stream.advance(text.substr(0, size), progress);
-    if (stream.offence() != nullptr) {
+    if (stream.problem() != nullptr) {
       return std::string(text.substr(0, size));
     }
   }
