@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import Sqlite from "libsql";
 import { newSchema, ownDatabase, queryPostgres } from "./postgres.js";
 
@@ -24,11 +25,19 @@ export async function newDatabase(engine = "sqlite") {
   return join(folder, `${randomUUID()}.db`);
 }
 
+/**
+ * Await this just before a connection of the test's own takes SQLite's lock. An endpoint in this
+ * process, upkeep included, ends each transaction within one turn of the event loop, and could not
+ * end it while that connection blocked the thread.
+ */
+export const betweenTransactions = () => setImmediate();
+
 /** Runs one statement behind the endpoint's back, and resolves to its rows. */
 export async function query(database, text) {
   if (database.startsWith("postgres://")) {
     return queryPostgres(database, text);
   }
+  await betweenTransactions();
   const connection = new Sqlite(database);
   try {
     connection.exec("pragma busy_timeout = 10000");

@@ -43,9 +43,12 @@ export function order(policy) {
   return tool("order", { inputSchema, ...policy });
 }
 
-/** Stops the clock, but not the timers, and gives a function that moves it on. */
+/**
+ * Stops the clock, but not the timers, and gives a function that moves it on. It stops on the same
+ * morning in every run, so call this before starting an endpoint.
+ */
 export function stopClock(t) {
-  t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+  t.mock.timers.enable({ apis: ["Date"], now: Date.parse("2026-06-01T08:00:00Z") });
   return (ms) => t.mock.timers.tick(ms);
 }
 

@@ -1,4 +1,5 @@
-// Tokens, budgets and places, and what other plugins hear of a turn.
+// Tokens, budgets and places, and what other plugins hear of a turn. The site's tokens are counted
+// by the day of UTC, so a test that adds them up stops the clock.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createGate } from "callgate";
@@ -66,6 +67,7 @@ test("one caller cannot spend the site's tokens", async (t) => {
 });
 
 test("anonymous callers get a small share each, and together leave a part for customers", async (t) => {
+  stopClock(t);
   const shop = await startRelay(t, {}, costing(100_000, 0));
   async function answered(caller) {
     const visitor = await shop.visit(caller);
@@ -127,6 +129,7 @@ test("callers behind a proxy that is not named share a ceiling", async (t) => {
 });
 
 test("a host that freezes is asked to wait until the tokens are written down", async (t) => {
+  stopClock(t);
   const works = [];
   const shop = await startRelay(t, {}, costing(7, 3), { waitUntil: (work) => works.push(work) });
   const store = await openStore(shop.database);
@@ -138,6 +141,7 @@ test("a host that freezes is asked to wait until the tokens are written down", a
 });
 
 test("tokens are estimated where the provider gives no count, or the visitor leaves", async (t) => {
+  stopClock(t);
   const messages = [{ role: "user", content: "word ".repeat(800) }];
   const silent = await startRelay(t, {}, () => answering("openai-chat", "word ".repeat(400)));
   await silent.ask({ messages });
@@ -152,6 +156,7 @@ test("tokens are estimated where the provider gives no count, or the visitor lea
 });
 
 test("a request that the provider refuses costs no tokens", async (t) => {
+  stopClock(t);
   const shop = await startRelay(t, {}, () => refusing(401, "No"));
   await shop.ask();
   const [{ requests, input, output }] = await useOf(shop);

@@ -3,15 +3,17 @@ import { appendFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createEndpoint, toNodeListener } from "callgate/server";
+import { seeded } from "../../support/random.js";
 
 const { database, effects, hookOrigin, secret } = JSON.parse(process.argv[2]);
+const random = seeded(1);
 const limit = { perSession: 1e6, perMinute: 1e6, perDay: 1e6 };
 const policy = { description: "A write.", inputSchema: { type: "object" }, limit };
 
 async function write({ id }) {
-  await sleep(Math.random() * 5);
+  await sleep(random.below(5));
   appendFileSync(effects, `${id}\n`);
-  await sleep(Math.random() * 5);
+  await sleep(random.below(5));
   return id;
 }
 
@@ -32,5 +34,6 @@ const endpoint = await createEndpoint({
 });
 
 const server = createServer(toNodeListener(endpoint));
+server.keepAliveTimeout = 0;
 server.listen(0, "127.0.0.1", () => process.send(server.address().port));
 process.on("disconnect", () => process.exit());

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { TLSSocket } from "node:tls";
 import Sqlite from "libsql";
-import { query } from "../../support/databases.js";
+import { betweenTransactions, query } from "../../support/databases.js";
 import { eventually, latch, newDatabase, startEndpoint } from "../../support/endpoint.js";
 import { startPostgres } from "../../support/postgres.js";
 import { order, read, statuses, testOnBoth, times, tool } from "../../support/server.js";
@@ -100,7 +100,7 @@ const OUTAGES = {
     t.after(() => other.close());
     return {
       database,
-      stop: () => other.exec("begin immediate"),
+      stop: () => betweenTransactions().then(() => other.exec("begin immediate")),
       start: () => other.exec("rollback"),
     };
   },
@@ -152,7 +152,7 @@ test("a write waits for SQLite's lock while timers and reads go on", async (t) =
   // This thread frees the lock, so a wait that blocked it would end in 503. There are enough
   // rounds, of two commits each, for a checkpoint to fall due.
   for (let round = 0; round < 60; round++) {
-    stop();
+    await stop();
     const call = visitor.call("look_up", { round });
     await sleep(10);
     assert.equal((await shop.entries()).length, 2 * round);
