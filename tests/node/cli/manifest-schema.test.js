@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import Ajv from "ajv";
 import { createGate } from "callgate";
+import { soak } from "../../support/soak.js";
 
 const address = new URL(import.meta.resolve("callgate/manifest.schema.json"));
 const schema = JSON.parse(readFileSync(address, "utf8"));
@@ -151,7 +152,7 @@ test("the schema has the core's defaults", async () => {
   }
 });
 
-test("the schema accepts what loads, and refuses each wrong type and bound", async () => {
+soak("the schema accepts what loads, and refuses each wrong type and bound", async () => {
   const others = [undefined, null, true, 1, 1.5, "", "a", "a b", "/a~", [], {}];
   for (const { path, value, node } of everyPlace) {
     const { minimum, maximum } = node;

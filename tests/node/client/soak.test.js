@@ -1,16 +1,16 @@
 // A property: whatever goes wrong with one message, the next one is answered.
 import assert from "node:assert/strict";
-import { describe, test } from "node:test";
+import { describe } from "node:test";
 import { call, collect, endOf, newStorage, startSite, textOf, tool } from "../../support/client.js";
 import { FORBIDDEN, faultyProvider } from "../../support/faulty-provider.js";
 import { shortenRetries } from "../../support/pauses.js";
 import { FORMATS } from "../../support/provider-streams.js";
 import { seeded } from "../../support/random.js";
-import { rounds } from "../../support/soak.js";
+import { soak } from "../../support/soak.js";
 
 shortenRetries();
 
-const MESSAGES = rounds(80, 200);
+const MESSAGES = 200;
 const WINDOW = 6000;
 const properties = { id: { type: "integer" } };
 const tools = [tool("look", { properties, effect: "read" }), tool("book", { properties })];
@@ -31,7 +31,7 @@ const FAULTS = {
 
 describe("a long conversation", { concurrency: true }, () => {
   for (const [seed, format] of FORMATS.entries()) {
-    test(`${format}: after any fault in ${MESSAGES} messages, the next is answered`, async (t) => {
+    soak(`${format}: after any fault in ${MESSAGES} messages, the next is answered`, async (t) => {
       const random = seeded(seed + 1);
       /** The model's turns for the present message. It repeats the last one. */
       let script;

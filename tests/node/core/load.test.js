@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { createGate, loadCore } from "callgate";
+import { soak } from "../../support/soak.js";
 
 const address = new URL(import.meta.resolve("callgate/callgate.wasm"));
 const bytes = readFileSync(address);
@@ -104,7 +105,7 @@ test("a trap inside the module denies the call, and leaves the module usable", a
   assert.equal(gate.check(hungry).problems[0].code, "type");
 });
 
-test("memory stays flat whether gates are disposed or forgotten", async (t) => {
+soak("memory stays flat whether gates are disposed or forgotten", async (t) => {
   setFlagsFromString("--expose-gc");
   const collect = runInNewContext("gc");
   const { wasm, memory } = await ownInstance(t);

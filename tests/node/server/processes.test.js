@@ -7,10 +7,10 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openJournal } from "callgate/server";
 import { ENGINES, eventually, latch, listen, newDatabase, visit } from "../../support/endpoint.js";
+import { seeded } from "../../support/random.js";
 import { times } from "../../support/server.js";
 import { soak } from "../../support/soak.js";
 
@@ -74,7 +74,7 @@ async function startSite(t, engine) {
 }
 
 for (const engine of ENGINES) {
-  test(`200 concurrent copies of a write make one effect (${engine})`, async (t) => {
+  soak(`200 concurrent copies of a write make one effect (${engine})`, async (t) => {
     const { visitor, effects } = await startSite(t, engine);
 
     await times(200, () => visitor.call("write", { id: "one key" }, "k"));
@@ -86,6 +86,7 @@ for (const engine of ENGINES) {
 
   soak(`${KILLS} kills lose no acknowledged call and repeat no write (${engine})`, async (t) => {
     const { visitor, effects, journal, deliveries, crash } = await startSite(t, engine);
+    const random = seeded(1);
     const acknowledged = new Map();
     const unanswered = new Map();
 
@@ -108,13 +109,13 @@ for (const engine of ENGINES) {
     for (let round = 0; round < KILLS; round++) {
       await resend();
       // Counted in answers, so that the kill lands among calls however slow the machine is.
-      let answers = 1 + Math.floor(Math.random() * 12);
+      let answers = 1 + random.below(12);
       const moment = latch();
       const onAnswer = () => --answers === 0 && moment.resolve();
       const names = ["notify", "write", "write", "write"];
       const work = Promise.allSettled(names.map((name) => client(name, onAnswer)));
       await Promise.race([moment.promise, work.then(() => assert.ok(answers <= 0, "No answer."))]);
-      await sleep(Math.random() * 10);
+      await sleep(random.below(10));
       await crash(round, work);
       interrupted += unanswered.size;
     }

@@ -11,6 +11,7 @@ import {
   Shop,
 } from "../../support/races.js";
 import { times } from "../../support/server.js";
+import { soak } from "../../support/soak.js";
 
 /** Two instances on PostgreSQL, which take requests in turn, or one on SQLite. */
 async function raceOn(t, engine, { seed, hold }) {
@@ -30,20 +31,24 @@ async function raceOn(t, engine, { seed, hold }) {
   return { shop, journal };
 }
 
-for (const [engine, seed] of [
-  ["sqlite", 1],
-  ["postgres", 2],
+for (const [engine, seed, declare] of [
+  ["sqlite", 1, test],
+  ["postgres", 2, soak],
 ]) {
-  test(`racing writes never pass the policy together (${engine})`, async (t) => {
+  declare(`racing writes never pass the policy together (${engine})`, async (t) => {
     const { shop, journal } = await raceOn(t, engine, { seed });
     assert.deepEqual(shop.wrongs, []);
     assert.ok(shop.effects.size > 40);
-    await eventually(async () => (await misreported(journal, shop)).length === 0, 10_000);
+    await eventually(async () => (await misreported(journal, shop)).length === 0);
   });
 }
 
 test("the same race goes wrong with holds turned off", async (t) => {
-  const { shop } = await raceOn(t, "sqlite", { seed: 1, hold: false });
-  assert.ok(shop.wrongs.some((wrong) => wrong.includes("not due")));
-  assert.ok(shop.wrongs.some((wrong) => wrong.includes("booked twice")));
+  // Timing decides which calls meet, so one race may miss a kind of wrong.
+  let unseen = ["not due", "booked twice"];
+  for (let seed = 1; seed <= 20 && unseen.length > 0; seed++) {
+    const { shop } = await raceOn(t, "sqlite", { seed, hold: false });
+    unseen = unseen.filter((kind) => !shop.wrongs.some((wrong) => wrong.includes(kind)));
+  }
+  assert.deepEqual(unseen, []);
 });
