@@ -41,10 +41,13 @@ runSteps({
     const options = ["--output-on-failure", "--no-tests=error", "--parallel", "2"];
     run(nativeProgram("ctest"), ["--test-dir", NATIVE_BUILD, ...options]);
   },
+  native() {
+    build();
+    buildNative(["callgate"]);
+    runTests(testsIn("tests/native"));
+  },
   node() {
     build();
-    // One of these tests compares the native library with the module.
-    buildNative(["callgate"]);
     runTests(testsIn("tests/node"));
   },
   browser() {

@@ -6,11 +6,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createGate } from "callgate";
-import { consumerOptions, NATIVE_BUILD } from "../../../scripts/lib/cmake.js";
-import { root } from "../../../scripts/lib/shell.js";
-import { nativeProgram } from "../../../scripts/lib/toolchain.js";
-import { seeded } from "../../support/random.js";
-import { randomArguments, randomInputSchema } from "../../support/schemas.js";
+import { consumerOptions, NATIVE_BUILD } from "../../scripts/lib/cmake.js";
+import { root } from "../../scripts/lib/shell.js";
+import { nativeProgram } from "../../scripts/lib/toolchain.js";
+import { seeded } from "../support/random.js";
+import { randomArguments, randomInputSchema } from "../support/schemas.js";
 
 const isBuilt = existsSync(join(root, NATIVE_BUILD, "libcallgate.a"));
 
@@ -49,7 +49,7 @@ async function randomTools(random) {
 }
 
 test("a program built with find_package(callgate) reaches the same verdicts", {
-  skip: !isBuilt && "run `npm test -- core` first",
+  skip: !isBuilt && "run `npm test -- native`",
 }, async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "callgate-native-"));
   t.after(() => rmSync(folder, { recursive: true }));
