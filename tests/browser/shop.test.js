@@ -9,6 +9,7 @@ import { openJournal } from "callgate/server";
 import { build } from "esbuild";
 import { root } from "../../scripts/lib/shell.js";
 import { launchBrowser, PHONE, seriousFindings, visit } from "../support/browser.js";
+import { SHORT_LIVED } from "../support/command.js";
 import { eventually, newDatabase } from "../support/endpoint.js";
 import { shortenTimers } from "../support/pauses.js";
 import { freePort } from "../support/ports.js";
@@ -44,7 +45,7 @@ async function startShop(t, variables = {}, program = [COMPILED]) {
   const database = await newDatabase("sqlite");
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("CALLGATE_"));
   const env = { ...Object.fromEntries(inherited), TZ, PORT: "0", CALLGATE_DATABASE: database };
-  const child = spawn(process.execPath, [QUICK_SCRIPT, ...program], {
+  const child = spawn(process.execPath, [...SHORT_LIVED, QUICK_SCRIPT, ...program], {
     cwd: root,
     env: { ...env, ...variables },
   });

@@ -13,6 +13,14 @@ const { bin } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const COMMAND = join(root, bin.callgate);
 const ENVIRONMENT = { PATH: process.env.PATH };
 
+/** Node's flags for a process that ends before optimising its code could pay. */
+export const SHORT_LIVED = [
+  "--liftoff-only",
+  "--no-turbofan",
+  "--single-threaded-gc",
+  "--min-semi-space-size=16",
+];
+
 /** Node loads a module once, so a command that imports the site's code needs its own process. */
 const MODULE = /\.[cm]?[jt]s$/;
 
@@ -77,7 +85,7 @@ export function project(t, files = {}) {
         return runInHost(args, folder);
       }
       return new Promise((resolve) => {
-        execFile(process.execPath, args, options, (error, out, errors) =>
+        execFile(process.execPath, [...SHORT_LIVED, ...args], options, (error, out, errors) =>
           resolve({ code: error?.code ?? 0, out, errors }),
         ).stdin.end(input);
       });
@@ -92,7 +100,7 @@ export function project(t, files = {}) {
     async serve(line = "") {
       const args = [COMMAND, "serve", "--port=0", ...line.split(" ").filter(Boolean)];
       const stdio = ["ignore", "pipe", "inherit"];
-      const child = spawn(process.execPath, args, { ...options, stdio });
+      const child = spawn(process.execPath, [...SHORT_LIVED, ...args], { ...options, stdio });
       const closed = once(child, "close");
       t.after(() => child.kill("SIGKILL"));
       const logs = [];

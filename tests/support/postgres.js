@@ -18,14 +18,23 @@ function account() {
   return { uid: id("-u"), gid: id("-g") };
 }
 
+const pools = new Map();
+
+/** A connection is kept for a moment, since each new one is a new process of the server's. */
 export async function queryPostgres(url, text) {
-  const client = new pg.Client(url);
-  await client.connect();
-  try {
-    return (await client.query(text)).rows;
-  } finally {
-    await client.end();
+  if (!pools.has(url)) {
+    const pool = new pg.Pool({
+      connectionString: url,
+      idleTimeoutMillis: 1000,
+      allowExitOnIdle: true,
+    });
+    // A test may stop the server under an idle connection.
+    pools.set(
+      url,
+      pool.on("error", () => {}),
+    );
   }
+  return (await pools.get(url).query(text)).rows;
 }
 
 export async function startPostgres() {
@@ -49,8 +58,10 @@ export async function startPostgres() {
   await run("initdb", "--username=test", "--auth=trust", "-E", "UTF8", "--no-locale", "--no-sync");
   const port = await freePort();
   // The tests end processes, never the machine, so nothing written is lost without fsync.
-  const settings = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off -N 300`;
-  const start = () => run("pg_ctl", "start", "--log", join(folder, "log"), "-o", settings);
+  const off = ["fsync", "full_page_writes", "autovacuum", "jit"].map((name) => `-c ${name}=off`);
+  const settings = `-p ${port} -h 127.0.0.1 -c unix_socket_directories= -N 300 ${off.join(" ")}`;
+  const start = () =>
+    run("pg_ctl", "start", "--timeout=600", "--log", join(folder, "log"), "-o", settings);
   await start();
 
   const url = `postgres://test@127.0.0.1:${port}/postgres`;
@@ -69,7 +80,9 @@ let schemas = 0;
 export async function newSchema(url) {
   const schema = `test${++schemas}`;
   await queryPostgres(url, `create schema ${schema}`);
-  return `${url}?options=${encodeURIComponent(`-c search_path=${schema}`)}`;
+  const options = encodeURIComponent(`-c search_path=${schema}`);
+  // On a busy machine, a burst on two instances can wait for the write lock past the store's 10 s.
+  return `${url}?options=${options}&query_timeout=120000`;
 }
 
 /**

@@ -2,10 +2,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
+import { inBatches } from "./batches.js";
 import { startPostgres } from "./postgres.js";
 
 const files = process.argv.slice(2);
-const env = { ...process.env };
+// Tests that depend on a time zone set their own.
+const env = { ...process.env, TZ: "UTC" };
 if (files.some((file) => file.startsWith("tests/node/"))) {
   env.CALLGATE_TEST_POSTGRES = (await startPostgres()).url;
 }
@@ -17,6 +19,9 @@ const options = [
   "--test-reporter=spec",
   `--test-concurrency=${Math.min(2 * availableParallelism(), 12)}`,
 ];
-const runner = spawn(process.execPath, [...options, ...files], { env, stdio: "inherit" });
+const runner = spawn(process.execPath, [...options, ...inBatches(files)], {
+  env,
+  stdio: "inherit",
+});
 const [code] = await once(runner, "exit");
 process.exit(code ?? 1);
