@@ -1,8 +1,6 @@
 #include "json/strings.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
 
 namespace callgate::json {
 namespace {
@@ -124,25 +122,15 @@ std::string concat(std::initializer_list<std::string_view> parts) {
   return joined;
 }
 
-// std::to_string and std::from_chars, with their tables, would add a kilobyte to the download.
 std::string digits(std::int64_t value) {
-  std::array<char, sizeof "-9223372036854775808"> text{};
-  std::size_t start = text.size();
-  std::int64_t rest = value;
-  do {
-    text[--start] = static_cast<char>('0' + std::abs(rest % 10));
-    rest /= 10;
-  } while (rest != 0);
-  if (value < 0) {
-    text[--start] = '-';
-  }
-  return {&text[start], text.size() - start};
+  return std::to_string(value);
 }
 
 std::string count(std::size_t value) {
   return digits(static_cast<std::int64_t>(value));
 }
 
+// std::from_chars would bring its own tables into the module.
 std::optional<std::int64_t> readInteger(std::string_view text) {
   const bool isNegative = text.starts_with('-');
   text.remove_prefix(isNegative ? 1 : 0);

@@ -71,7 +71,7 @@ void markEchoes(const Skeleton& haystack, std::string_view needle, std::string& 
     const bool isEcho = needle.size() >= kDistinctiveLength ||
                         (haystack.isBoundary(at) && haystack.isBoundary(end));
     if (isEcho) {
-      marks.replace(at, end - at, end - at, 1);
+      std::fill_n(&marks[at], end - at, 1);
     }
     at = letters.find(head, isEcho ? end : at + 1);
   }

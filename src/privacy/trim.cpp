@@ -146,7 +146,7 @@ std::string writeWithin(const json::Value& value, std::size_t most) {
   }
   out = kCutOpening;
   appendBeginning(out, value, most - 1);
-  return out.size() == kCutOpening.size() ? std::string(kUnreadable) : out + '}';
+  return out.size() == kCutOpening.size() ? std::string(kUnreadable) : json::concat({out, "}"});
 }
 
 /// A sentence for the owner if one side of `result` has pointers and none of them fits; or "".

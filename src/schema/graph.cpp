@@ -1,6 +1,7 @@
 #include "schema/graph.hpp"
 
 #include "json/pointer.hpp"
+#include "json/strings.hpp"
 
 namespace callgate::schema {
 namespace {
@@ -67,7 +68,7 @@ std::string Graph::pathTo(const json::Value& value) const {
   if (!locate(source, value, path)) {
     locate(externals, value, path);
   }
-  return place + path;
+  return json::concat({place, path});
 }
 
 Types typesOf(const json::Value& value) {

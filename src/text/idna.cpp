@@ -85,8 +85,8 @@ bool decodePunycode(std::string_view text, std::string& decoded) {
     if (character > kLastCodePoint) {
       return false;
     }
-    characters.insert(characters.begin() + static_cast<std::ptrdiff_t>(index++),
-                      static_cast<std::uint32_t>(character));
+    const auto codePoint = static_cast<std::uint32_t>(character);
+    characters.insert(characters.begin() + static_cast<std::ptrdiff_t>(index++), codePoint);
   }
   for (const std::uint32_t c : characters) {
     json::appendCodePoint(decoded, c);

@@ -94,7 +94,7 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
       break;
     }
   }
-  return sentence + '.';
+  return json::concat({sentence, "."});
 }
 
 }  // namespace callgate::text

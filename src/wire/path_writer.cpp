@@ -104,7 +104,7 @@ bool PathWriter::write(const Value& piece, std::string& out) {
   if (isString) {
     std::string quoted;
     json::appendString(quoted, textAt(piece, "stringValue"));
-    out.append(quoted, 1, quoted.size() - 2);
+    out += std::string_view(quoted).substr(1, quoted.size() - 2);
     return true;
   }
   const Value& value = json::member(piece, has(piece, "boolValue") ? "boolValue" : "numberValue");

@@ -377,8 +377,6 @@ Ending Turn::end() {
     call->name = fitName(call->name);
   }
   ending.messages = format_.write(draft_);
-  draft_ = Draft(gate_.limits());
-  draft_.closed = true;
   return ending;
 }
 
