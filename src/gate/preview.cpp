@@ -10,13 +10,12 @@
 namespace callgate::gate {
 namespace {
 
+using manifest::kItemKeys;
 using rules::Type;
 using rules::Value;
 
 /// 128 bits.
 constexpr std::size_t kIdLength = 32;
-
-constexpr std::string_view kItemKeys[] = {"text", "detail", "amount", "url", "image"};
 
 /// Whether it is HTTPS or may be the page's own: a path, or a machine's address for itself. Only
 /// the page knows its origin, so it checks again.

@@ -316,12 +316,31 @@ class PolicyLoader {
     return program;
   }
 
+  /// Refuses a wrong key in the item, or list of items, that `program` builds.
+  static void checkItemKeys(const Node& place, rules::Program& program) {
+    const rules::Shape& given = *program.shape;
+    const rules::Shape& item =
+        given.usable() == rules::kLists ? given.content(rules::Type::kList, program.memory) : given;
+    std::vector<std::string_view> names;
+    if (item.origin == rules::Origin::kComputed) {
+      item.addNames(names);
+    }
+    for (const std::string_view name : names) {
+      if (std::ranges::find(kItemKeys, name) == std::end(kItemKeys)) {
+        return place.fail("rule", {"An item has no key \"", name, "\".", suggest(name, kItemKeys)});
+      }
+    }
+  }
+
   void loadLine(const Node& source, Clauses& lines) {
     Clause& line = lines.emplace_back();
     line.text = loadText(source.required("label"), "text, or text by language");
     const Node value = source.required("value");
     const rules::Kinds scalars = source["currency"].isPresent() ? rules::kNumbers : kDisplayable;
     line.program = admit(value, compile(value, scalars | rules::kMaps | rules::kLists), line);
+    if (line.program) {
+      checkItemKeys(value, *line.program);
+    }
     if (const Node currency = source["currency"]; currency.is(json::Kind::kString)) {
       const std::string_view text = currency.text();
       const std::string expression =

@@ -13,6 +13,9 @@
 
 namespace callgate::manifest {
 
+/// The keys of an item, in a line of a preview or a view.
+inline constexpr std::string_view kItemKeys[] = {"text", "detail", "amount", "url", "image"};
+
 /// One expression of a manifest, with what is written beside it.
 struct Clause {
   Clause();

@@ -130,12 +130,13 @@ class Checker {
 
   const Shape& history(std::string_view tool) {
     const Declarations::Shapes shapes = declarations_.shapesOf(tool, memory_);
-    // A call keeps the result that the model was given, which no schema describes.
-    const std::pair<const char*, const Shape*> fields[] = {{"args", shapes.arguments},
-                                                           {"values", shapes.values},
-                                                           {"result", &anything()},
-                                                           {"at", &plain(kTimestamps)},
-                                                           {"status", &plain(kTexts)}};
+    // A call keeps the result that the model was given.
+    const std::pair<const char*, const Shape*> fields[] = {
+        {"args", shapes.arguments},
+        {"values", shapes.values},
+        {"result", &trimmed(*shapes.result, memory_)},
+        {"at", &plain(kTimestamps)},
+        {"status", &plain(kTexts)}};
     Built& entry = built(kMaps);
     for (const auto& [name, shape] : fields) {
       entry.add(*shape, memory_, Value::view(name));

@@ -54,6 +54,27 @@ class Either final : public Shape {
   const Shape* sides_[2];
 };
 
+class Trimmed final : public Shape {
+ public:
+  explicit Trimmed(const Shape& whole) : Shape(kAnyKind, Origin::kUndeclared), whole_(&whole) {}
+
+  const Shape* field(std::string_view name, Work& memory) const override {
+    const Shape* found = (whole_->kinds & kMaps) != 0 ? whole_->field(name, memory) : nullptr;
+    return found != nullptr ? &trimmed(*found, memory) : nullptr;
+  }
+
+  const Shape& content(Type collection, Work& memory) const override {
+    return (whole_->kinds & kCollections) == bitOf(collection)
+               ? trimmed(whole_->content(collection, memory), memory)
+               : anything();
+  }
+
+  void addNames(std::vector<std::string_view>& names) const override { whole_->addNames(names); }
+
+ private:
+  const Shape* whole_;
+};
+
 constexpr Plain kAnything(kAnyKind, Origin::kUndeclared);
 constexpr Plain kNothing(0, Origin::kLiteral);
 
@@ -124,6 +145,10 @@ const Shape& anything() {
 
 const Shape& nothing() {
   return kNothing;
+}
+
+const Shape& trimmed(const Shape& whole, Work& memory) {
+  return memory.make<Trimmed>(whole);
 }
 
 const Shape& either(const Shape& one, const Shape& other, Work& memory) {

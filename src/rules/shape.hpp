@@ -112,6 +112,10 @@ Shape& plainShape(Kinds kinds, Work& memory, Origin origin = Origin::kComputed);
 const Shape& anything();
 const Shape& nothing();
 
+/// What is left of a value once fields are taken out. It has no field that `whole` lacks, and no
+/// schema promises the others, so reading one that was taken out is a fault and not an absence.
+const Shape& trimmed(const Shape& whole, Work& memory);
+
 const Shape& either(const Shape& one, const Shape& other, Work& memory);
 
 /// "a number", "text or a list".

@@ -36,7 +36,7 @@ test("an address that is neither HTTPS nor the page's own is left out", async ()
 });
 
 test("a mistake in an item is a fault that names it", async () => {
-  assert.match(await previewOf("{'text': 'Bell', 'price': 1}"), /only text, detail.*"price"/);
+  assert.match(await previewOf("dyn({'text': 'Bell', 'price': 1})"), /only text, detail.*"price"/);
   assert.match(await previewOf("{'detail': 'Red'}"), /needs a text/);
   assert.match(await previewOf("{'text': {'email': 'a@b.example'}}"), /text by language/);
   assert.match(await previewOf("{'text': 'Bell', 'amount': 0.001}", "EUR"), /0\.001/);

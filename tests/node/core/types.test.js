@@ -1,7 +1,7 @@
 // What the checker refuses at load, and where it points.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gateOver, object, ruleOf } from "../../support/expressions.js";
+import { checkOn, gateOver, object, ruleOf } from "../../support/expressions.js";
 
 const text = { type: "string" };
 const number = { type: "number" };
@@ -86,6 +86,30 @@ test("every other expression is checked too", async () => {
   ];
   for (const [source, keysOf] of cases) {
     assert.match(String(await mistakeIn(keysOf(source), source)), /\| At column/, source);
+  }
+});
+
+test("an earlier call's result has no field that its schema lacks", async () => {
+  const keysOf = (source) => ({ outputSchema, rules: [ruleOf(`history.act.all(c, ${source})`)] });
+  for (const source of ["c.result.totl > 0", "c.result.lines.all(l, l.prise > 0)"]) {
+    const mistake = await mistakeIn(keysOf(source), "");
+    assert.match(String(mistake), /no field "(totl|prise)".*Did you mean "(total|price)"/, source);
+  }
+  const sound = "c.result.total > 0 && c.result.cards.all(id, card, card.kind == 'gift')";
+  const gate = await gateOver(keysOf(sound), top);
+  const codeAfter = (result) =>
+    checkOn(gate, {}, { history: { act: [{ at: Date.now(), result }] } }).problems[0]?.code;
+  assert.equal(codeAfter({ total: "1.50", cards: { a: { kind: "gift" } } }), undefined);
+  assert.equal(codeAfter({ cards: {} }), "rule_error", "the model was not given the total");
+});
+
+test("an item that a line builds has only an item's keys", async () => {
+  for (const value of [
+    "{'text': r.id, 'amont': 1}",
+    "r.lines.map(l, {'text': l.sku, 'amont': 1})",
+  ]) {
+    const mistake = await mistakeIn({ preview: [{ label: "Items", value }] }, value);
+    assert.match(String(mistake), /no key "amont".*Did you mean "amount"/, value);
   }
 });
 
