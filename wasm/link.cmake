@@ -9,9 +9,9 @@ target_link_libraries(module PRIVATE callgate_api embind)
 target_compile_options(module PRIVATE -frtti)
 
 # Options for wasm-opt, which `wasm-opt --help` explains. Functions that are alike compress better
-# side by side than merged.
-string(JOIN , passes --one-caller-inline-max-function-size=20 --skip-pass=merge-similar-functions
-  --low-memory-unused --converge -Oz --reorder-functions-by-name)
+# side by side than merged, and the shortest compress better inlined than called.
+string(JOIN , passes --one-caller-inline-max-function-size=20 --always-inline-max-function-size=6
+  --skip-pass=merge-similar-functions --low-memory-unused --converge -Oz --reorder-functions-by-name)
 
 target_link_options(module PRIVATE
   -Oz -flto -msimd128 --no-entry --emit-symbol-map
