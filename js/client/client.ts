@@ -6,6 +6,7 @@ import { CallRunner } from "./calls/runner.js";
 import { Conversation } from "./chat/conversation.js";
 import { type EventSink, eventsOf } from "./chat/events.js";
 import { ChatLoop } from "./chat/loop.js";
+import { loadOwnModel } from "./chat/model.js";
 import { StaffChannel } from "./chat/staff.js";
 import { type Change, hasWork, retried, visitorWrote } from "./chat/state.js";
 import { Connection } from "./connection.js";
@@ -45,15 +46,19 @@ export async function createClient(options: ClientOptions): Promise<Client> {
   const confirm: ClientOptions["confirm"] = (card) => answers.ask(card);
   const connection = new Connection({ ...options, confirm }, closing.signal);
   const answers: Answers = new Answers(connection, options.confirm);
+  let runner: CallRunner;
   try {
     await connection.refresh();
+    runner = new CallRunner(connection);
+    // These are fetched now, so that they work in an outage or after a deploy has renamed files.
+    const hasHandlers = Object.keys(options.handlers ?? {}).length > 0;
+    await Promise.all([hasHandlers && runner.loadPageExecutor(), options.model && loadOwnModel()]);
   } catch (error) {
     close();
     throw error;
   }
 
   const { storage } = connection;
-  const runner = new CallRunner(connection);
   const conversation = new Conversation(connection, runner);
   const run = directCalls(connection, runner);
   const replies = createQueue();

@@ -1,11 +1,10 @@
-// Where the client's gates live: in this thread, or in a worker. worker.ts is the other end.
-import { LoadError, type LoadErrorCode, ManifestError } from "../core/errors.js";
+// Where the client's gates live: in this thread, or in a worker.
+import { LoadError } from "../core/errors.js";
 import { createGate, type Gate } from "../core/gate.js";
-import { defaultSource, type WasmSource } from "../core/load.js";
 import type { Turn } from "../core/turn.js";
-import type { Problem } from "../core/types.js";
+import { throwOffline } from "./http.js";
 import type { ClientOptions } from "./types.js";
-import { onAbort } from "./waiting.js";
+import { ignore } from "./waiting.js";
 
 /**
  * `Local` with methods that may return promises, since they may run in a worker. Inputs must be
@@ -20,124 +19,27 @@ export type Remote<Local> = {
 /** Loads a manifest's text. */
 export type Engine = (manifest: string) => Promise<Remote<Gate>>;
 
-/** Calls a method in the worker. `target` is the `id` of the request that made its object. */
-export interface WorkerRequest {
-  id: number;
-  target: number;
-  method: string;
-  inputs: unknown[];
-}
-
-export interface WorkerReply {
-  id: number;
-  value?: unknown;
-  error?: { name?: string; message: string; code: LoadErrorCode; problems: Problem[] };
-}
-
-interface TrustedTypes {
-  createPolicy(name: string, rules: Policy): Policy;
-}
-
-interface Policy {
-  createScriptURL(url: string): string;
-}
-
-/** The Trusted Types policy. It is made once, since a page may refuse a second of that name. */
-let policy: Policy | undefined;
-
-/** The last request's id. All clients share it, since two may be given one worker. */
-let lastRequest = 0;
-
-function startWorker(url: string): Worker {
-  try {
-    const { trustedTypes } = globalThis as { trustedTypes?: TrustedTypes };
-    policy ??= trustedTypes?.createPolicy("callgate", { createScriptURL: (given) => given });
-    return new Worker(policy?.createScriptURL(url) ?? url, { type: "module" });
-  } catch (cause) {
-    throw new LoadError("blocked", `No worker may be started from ${url} (${cause}).`, { cause });
-  }
-}
-
-function errorOf({ name, message, code, problems }: NonNullable<WorkerReply["error"]>): Error {
-  if (name === "LoadError") {
-    return new LoadError(code, message);
-  }
-  return name === "ManifestError" ? new ManifestError(problems) : new TypeError(message);
-}
-
-async function cloneable(wasm: WasmSource): Promise<unknown> {
-  if (typeof wasm === "string" || wasm instanceof URL) {
-    return new Request(wasm).url;
-  }
-  if (wasm instanceof Response) {
-    return wasm.bodyUsed ? wasm.url : wasm.clone().arrayBuffer();
-  }
-  return wasm;
-}
-
-function workerEngine({ worker: given, wasm }: ClientOptions, closing: AbortSignal): Engine {
-  const isOwn = !(given instanceof Worker);
-  const url = given && given !== true ? given : new URL("./worker.js", import.meta.url);
-  const worker = isOwn ? startWorker(String(url)) : given;
-  const open = new Map<number, [(value: unknown) => void, (error: unknown) => void]>();
-  let failure: unknown;
-
-  function fail(error: unknown): void {
-    failure ??= error;
-    for (const [, reject] of open.values()) {
-      reject(failure);
-    }
-    if (isOwn) {
-      worker.terminate();
-    }
-  }
-
-  async function send(target: number, method: string, inputs: unknown[]): Promise<unknown> {
-    if (failure) {
-      throw failure;
-    }
-    const id = ++lastRequest;
-    const value = await new Promise((resolve, reject) => {
-      open.set(id, [resolve, reject]);
-      worker.postMessage({ id, target, method, inputs } satisfies WorkerRequest);
-    }).finally(() => open.delete(id));
-    return method === "createGate" || method === "turn" ? remote(id) : value;
-  }
-
-  function remote(target: number): object {
-    // A proxy that had a `then` would be taken for a promise.
-    const get = (_: object, method: string) =>
-      method === "then" ? undefined : (...inputs: unknown[]) => send(target, method, inputs);
-    return new Proxy({}, { get });
-  }
-
-  worker.addEventListener(
-    "message",
-    ({ data: { id, value, error } }: MessageEvent<WorkerReply>) => {
-      const [resolve, reject] = open.get(id) ?? [];
-      error ? reject?.(errorOf(error)) : resolve?.(value);
-    },
-  );
-  worker.addEventListener("error", () => {
-    const message = `The worker did not start. Serve ${url} from the page's own origin.`;
-    fail(new LoadError("unavailable", message));
-  });
-  onAbort(closing, () => fail(closing.reason));
-
-  return async (manifest) => {
-    const options = { wasm: await cloneable(wasm ?? defaultSource()) };
-    return (await send(0, "createGate", [manifest, options])) as Remote<Gate>;
-  };
+/** Few pages need a worker, so its code is fetched only for one that does. */
+async function loadWorkerEngine(options: ClientOptions, closing: AbortSignal): Promise<Engine> {
+  const { worker } = options;
+  const failure =
+    worker instanceof Worker
+      ? new Promise((resolve) => worker.addEventListener("error", resolve))
+      : undefined;
+  const { workerEngine } = await import("./worker-engine.js").catch(throwOffline);
+  return workerEngine(options, closing, failure) as Engine;
 }
 
 export function createEngine(options: ClientOptions, closing: AbortSignal): Engine {
   const { worker, wasm } = options;
   const mayUseWorker = worker !== false && typeof Worker === "function";
-  let inWorker = worker && mayUseWorker ? workerEngine(options, closing) : undefined;
+  let inWorker = worker && mayUseWorker ? loadWorkerEngine(options, closing) : undefined;
+  // A failure is reported when the first manifest is loaded.
+  inWorker?.catch(ignore);
 
   return async (manifest) => {
     if (inWorker) {
-      return inWorker(manifest);
+      return (await inWorker)(manifest);
     }
     try {
       return (await createGate(manifest, { wasm })) as unknown as Remote<Gate>;
@@ -145,9 +47,9 @@ export function createEngine(options: ClientOptions, closing: AbortSignal): Engi
       if (!(mayUseWorker && error instanceof LoadError && error.code === "blocked")) {
         throw error;
       }
-      inWorker = workerEngine(options, closing);
-      // If the worker fails too, the page's CSP is still the cause to report.
-      return inWorker(manifest).catch((second) => {
+      inWorker = loadWorkerEngine(options, closing);
+      // If the worker starts and then fails too, the page's CSP is still the cause to report.
+      return (await inWorker)(manifest).catch((second) => {
         throw second instanceof LoadError ? error : second;
       });
     }

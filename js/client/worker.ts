@@ -1,7 +1,7 @@
 // The core in a worker, for a page whose own policy refuses WebAssembly. It holds gates and turns
-// and does no I/O but to read the module. engine.ts is the other end.
+// and does no I/O but to read the module. worker-engine.ts is the other end.
 import { createGate } from "../core/gate.js";
-import type { WorkerReply, WorkerRequest } from "./engine.js";
+import type { WorkerReply, WorkerRequest } from "./worker-engine.js";
 
 type Methods = Record<string, ((...inputs: unknown[]) => unknown) | undefined>;
 

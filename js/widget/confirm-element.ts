@@ -81,8 +81,8 @@ export class CallgateConfirm extends BaseElement {
   }
 
   async #show(store: CardStore<CardRequest>): Promise<void> {
-    const { Card, outlineFor, styles } = await import("./form/card.js");
-    const outline = await outlineFor(store.request);
+    const { Card, layoutFor, styles } = await import("./form/card.js");
+    const layout = await layoutFor(store.request);
     if (store.snapshot.status === "closed") {
       return;
     }
@@ -96,7 +96,7 @@ export class CallgateConfirm extends BaseElement {
         drawn = new AbortController();
         const { signal } = drawn;
         const language = languageOf(this);
-        this.#card = new Card({ store, outline, language, labels: this.labels, signal });
+        this.#card = new Card({ store, layout, language, labels: this.labels, signal });
         this.#root.replaceChildren(this.#card.node);
       };
       this.#redraw();

@@ -16,6 +16,15 @@ export function ownerText({ message, messages }: Problem, language: Language): s
   return language.choose(messages) ?? message;
 }
 
+/** Each text once. One that has no punctuation at its end gets a full stop, if another follows. */
+export function joinSentences(texts: string[]): string {
+  return [...new Set(texts)].reduce(
+    (joined, text) =>
+      joined ? `${joined.trimEnd().replace(/(?<![.!?…:。]\s?["”»)]?)$/u, ".")} ${text}` : text,
+    "",
+  );
+}
+
 /** Undefined where the language has nothing precise to say. */
 export function problemText({ code, expected }: Problem, language: Language): string | undefined {
   if (MISSING_CODES.includes(code) || (code === "minLength" && expected === 1)) {

@@ -3,6 +3,7 @@ import { waitsForVisitor } from "../../core/life.js";
 import type { Outcome } from "../../core/types.js";
 import { type Connection, notify } from "../connection.js";
 import { hasCode } from "../errors.js";
+import { throwOffline } from "../http.js";
 import { ANSWER_MS, CARD_ROUNDS, POLL_MAX_MS, POLL_MIN_MS } from "../limits.js";
 import { Notebook } from "../notes.js";
 import type { CallRecord } from "../types.js";
@@ -11,7 +12,6 @@ import { askVisitor, type CardContent } from "./card.js";
 import { Checker } from "./checker.js";
 import { bareOutcome, type Executor, hasEnded, type Job, type Waiter } from "./job.js";
 import { Ledger } from "./ledger.js";
-import { pageExecutor } from "./page.js";
 import { Reports } from "./reports.js";
 import { serverExecutor } from "./server.js";
 
@@ -24,7 +24,7 @@ export class CallRunner {
   readonly reports: Reports;
   readonly notes: Notebook;
   readonly #connection: Connection;
-  readonly #page: Executor;
+  #page: Executor | undefined;
   readonly #server: Executor;
   /** By key, the writes that were still running when the visitor stopped the reply. */
   readonly #detached = new Map<string, Promise<Outcome | undefined>>();
@@ -35,21 +35,35 @@ export class CallRunner {
     this.checker = new Checker(connection, this.ledger);
     this.reports = new Reports(connection);
     this.notes = new Notebook(connection);
-    this.#page = pageExecutor(connection, this.checker, this.ledger, this.reports);
     this.#server = serverExecutor(connection, this.checker);
+  }
+
+  /** Most sites have no page tool, so the code that runs one is fetched only when asked for. */
+  async loadPageExecutor(): Promise<Executor> {
+    if (!this.#page) {
+      const { pageExecutor } = await import("./page-tools.js").catch(throwOffline);
+      this.#page ??= pageExecutor(this.#connection, this.checker, this.ledger, this.reports);
+    }
+    return this.#page;
   }
 
   /** The job's outcome, which may be that it goes on in the background or waits for staff. */
   async run(job: Job, waiter: Waiter): Promise<Outcome> {
     const { verdict } = job;
-    const executor = this.#executorOf(job);
     if (verdict.decision === "deny") {
       return this.reports.add(job, bareOutcome(job, "denied", { problems: verdict.problems }));
     }
+    const executor = await this.#executorOf(job);
+    if (waiter.signal.aborted && job.isSent) {
+      const outcome = await executor.find(job);
+      return waitsForVisitor(outcome)
+        ? executor.decline(job)
+        : (outcome ?? bareOutcome(job, executor.statusIfMissing));
+    }
     if (waiter.signal.aborted) {
-      return job.isSent
-        ? ((await this.#abandon(job)) ?? bareOutcome(job, executor.statusIfMissing))
-        : this.#page.decline(job);
+      return executor === this.#server
+        ? this.reports.add(job, bareOutcome(job, "declined"))
+        : executor.decline(job);
     }
     const outcome = await (verdict.confirmBy
       ? executor.submit(job, waiter)
@@ -74,7 +88,7 @@ export class CallRunner {
       }
       outcome = await this.#poll(job).catch(() => bareOutcome(job, "running"));
       if (!outcome && Date.now() > foundBy) {
-        return bareOutcome(job, this.#executorOf(job).statusIfMissing);
+        return bareOutcome(job, (await this.#executorOf(job)).statusIfMissing);
       }
     }
     return outcome;
@@ -82,7 +96,7 @@ export class CallRunner {
 
   /** The present outcome of a job that was sent. It changes nothing. */
   async peek(job: Job): Promise<Outcome | undefined> {
-    return this.#executorOf(job).find(job);
+    return (await this.#executorOf(job)).find(job);
   }
 
   /** Counts a job's last outcome, and passes it to `onRecord`. Call it once for each job. */
@@ -103,14 +117,8 @@ export class CallRunner {
     } satisfies CallRecord);
   }
 
-  #executorOf(job: Job): Executor {
-    return this.checker.runsHere(job.verdict) ? this.#page : this.#server;
-  }
-
-  /** The outcome of a stopped job. If it still waits for the visitor, it is declined. */
-  async #abandon(job: Job): Promise<Outcome | undefined> {
-    const outcome = await this.peek(job);
-    return waitsForVisitor(outcome) ? this.#executorOf(job).decline(job) : outcome;
+  async #executorOf(job: Job): Promise<Executor> {
+    return this.checker.runsHere(job.verdict) ? this.loadPageExecutor() : this.#server;
   }
 
   /**
@@ -126,7 +134,7 @@ export class CallRunner {
     const waiter = { signal: connection.sessionEnd, emit: ignore, save: ignore };
     return outcome.preview
       ? this.#confirm(job, waiter, outcome, this.notes.read().calls[job.key]?.agreed)
-      : this.#executorOf(job).decline(job);
+      : (await this.#executorOf(job)).decline(job);
   }
 
   /** Takes the step that runs the tool. Stopping ends the wait, but never a write. */
@@ -148,7 +156,7 @@ export class CallRunner {
 
   /** Shows the card until it is declined, accepted, or refused beyond correcting. */
   async #confirm(job: Job, waiter: Waiter, pending: Outcome, changed?: CardContent["changed"]) {
-    const executor = this.#executorOf(job);
+    const executor = await this.#executorOf(job);
     let card: CardContent = { pending, text: pending.arguments as string, problems: [], changed };
     try {
       for (let round = 1; ; round++) {

@@ -12,8 +12,8 @@ import { ClientError } from "../errors.js";
 import { newKey } from "../storage.js";
 import { onAbort, untilAborted } from "../waiting.js";
 import type { Conversation } from "./conversation.js";
+import { dialectOf } from "./dialect.js";
 import type { EventSink } from "./events.js";
-import { dialectOf } from "./model.js";
 import { localOffset } from "./moment.js";
 import type { StaffChannel } from "./staff.js";
 import {

@@ -1,18 +1,15 @@
 // One request to the model, through the relay or the page's own function, and its turn.
 import type { Turn } from "../../core/turn.js";
 import type { CheckContext } from "../../core/types.js";
-import type { Format, Message, TurnEvent, TurnResult } from "../../core/wire-types.js";
+import type { Message, TurnEvent, TurnResult } from "../../core/wire-types.js";
 import type { Connection } from "../connection.js";
 import type { Remote } from "../engine.js";
 import { ClientError } from "../errors.js";
-import { REFUSALS, refusalOf, throwOffline } from "../http.js";
+import { refusalOf, throwOffline } from "../http.js";
 import { SILENCE_MS } from "../limits.js";
-import type { Model } from "../types.js";
 import { ignore, onAbort, untilAborted, within } from "../waiting.js";
+import { refusalIn, startTurn } from "./dialect.js";
 import { localZone } from "./moment.js";
-
-/** A Request needs a URL. This one can never be reached, should it be passed to `fetch` as it is. */
-const NOWHERE = "https://model.invalid/";
 
 /** The turn of a model that the endpoint keeps silent, as when a person has taken over. */
 export const SILENCE: TurnResult = { status: "complete", text: "", calls: [], messages: [] };
@@ -27,69 +24,8 @@ export interface ModelRequest {
   onEvent(event: TurnEvent): void;
 }
 
-/** The format that the model speaks. Throws if there is no model. */
-export function dialectOf({ options, session }: Connection): { format: Format; strict: boolean } {
-  const { model, format = "openai-chat", modelOptions } = options;
-  const dialect = model ? { format, strict: modelOptions?.strict ?? false } : session.model;
-  if (!dialect) {
-    throw new ClientError("model", "To chat, give the endpoint or the client a `model`.");
-  }
-  return dialect;
-}
-
-/** The error for a turn that the provider refused for what it was sent, if this is one. */
-function refusalIn(result: TurnResult): ClientError | undefined {
-  const code = REFUSALS.get(result.code);
-  return code && new ClientError(code, result.error as string);
-}
-
-async function startTurn(connection: Connection, context?: CheckContext): Promise<Remote<Turn>> {
-  const { format } = dialectOf(connection);
-  return (await connection.session.gate.turn(format, context)) as Remote<Turn>;
-}
-
-/** Asks the page's own `model` function. `isPortable` is set on the one retry without thinking. */
-async function askOwn(
-  connection: Connection,
-  model: Model,
-  messages: Message[],
-  signal: AbortSignal,
-  isPortable = false,
-): Promise<Response> {
-  const { gate, manifest } = connection.session;
-  const { format } = dialectOf(connection);
-  const audience = manifest.defaultAudience;
-  const settings = { ...connection.options.modelOptions, audience, messages };
-  const { body, problems } = await gate.request(format, settings);
-  if (problems) {
-    throw new ClientError("model", problems.map(({ message }) => message).join(" "));
-  }
-  const headers = { "content-type": "application/json" };
-  let response: Response;
-  try {
-    response = await model(new Request(NOWHERE, { method: "POST", headers, body, signal }));
-  } catch (cause) {
-    // A TypeError is how `fetch` fails.
-    if (cause instanceof TypeError) {
-      throwOffline(cause);
-    }
-    throw new ClientError("model", `The model failed (${cause}).`, { cause });
-  }
-  if (response?.ok === false) {
-    // No relay has read the provider's error, so the core reads it here.
-    const turn = await startTurn(connection);
-    await turn.push((await response.clone().text().catch(ignore)) ?? "");
-    const result = await turn.end();
-    if (result.code === "stale_reasoning" && !isPortable) {
-      // The provider refuses thinking blocks that were written under another system prompt.
-      const portable = await gate.portableHistory(format, messages);
-      return askOwn(connection, model, portable, signal, true);
-    }
-    const isRateLimit = response.status === 429 && result.code !== "too_large";
-    throw (!isRateLimit && refusalIn(result)) || (await refusalOf(response, "model"));
-  }
-  return response;
-}
+/** Most sites use the endpoint's relay, so the code for a `model` function is fetched apart. */
+export const loadOwnModel = () => import("./own-model.js").catch(throwOffline);
 
 async function respond(
   connection: Connection,
@@ -100,7 +36,7 @@ async function respond(
   const { messages, conversation } = asked;
   const body = { messages, conversation, timeZone: localZone(), language: connection.language() };
   const response = await (options.model
-    ? askOwn(connection, options.model, messages, signal)
+    ? (await loadOwnModel()).askOwn(connection, options.model, messages, signal)
     : http?.send("/model", { token: session.token, body }, signal));
   if (!response?.ok) {
     throw response

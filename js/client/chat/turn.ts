@@ -6,9 +6,10 @@ import type { Connection } from "../connection.js";
 import { ClientError, hasCode } from "../errors.js";
 import { newKey } from "../storage.js";
 import type { ChatEvent } from "../types.js";
+import { dialectOf } from "./dialect.js";
 import type { EventSink } from "./events.js";
 import { historyOf, shortened, withInputs } from "./history.js";
-import { askModel, dialectOf, SILENCE } from "./model.js";
+import { askModel, SILENCE } from "./model.js";
 import { localZone, withMoment } from "./moment.js";
 import { type Change, fragmentDropped, modelWrote, providerRefused, type State } from "./state.js";
 

@@ -9,7 +9,7 @@ import type { Preview } from "../../core/types.js";
 import { parseArguments } from "../../core/verdict.js";
 import { chooseText } from "../../wording/local-text.js";
 import { formatPreview, type WordedLine } from "../../wording/preview.js";
-import { OWNER_CODES } from "../../wording/problem-text.js";
+import { joinSentences, OWNER_CODES } from "../../wording/problem-text.js";
 import type { ChatCall, ChatCard, ChatMessage, ChatState } from "./types.js";
 
 const pageLanguage = () => globalThis.document?.documentElement.lang || "en";
@@ -35,7 +35,7 @@ function callOf(entry: CallEntry, after: number, links: readonly string[]): Chat
     after,
     view: outcome?.view && linesOf(outcome.view, links),
     receipt: receipt?.hasEnded
-      ? { at: receipt.at, lines: linesOf(receipt.agreed, links), reason: reasons.join(" ") }
+      ? { at: receipt.at, lines: linesOf(receipt.agreed, links), reason: joinSentences(reasons) }
       : undefined,
   };
 }

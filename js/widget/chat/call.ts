@@ -7,6 +7,7 @@ import type { Preview } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import { renderLines } from "../../wording/lines.js";
 import { formatPreview } from "../../wording/preview.js";
+import { joinSentences } from "../../wording/problem-text.js";
 import { type Labels, Wording } from "../../wording/tool.js";
 import { element, type IconName, icon } from "../dom.js";
 
@@ -81,18 +82,19 @@ function receiptNode(call: CallEntry, wording: Wording, context: LogContext): HT
   const { language } = wording;
   const { state, receipt, outcome } = call;
   const problems = receipt?.hasEnded ? (outcome?.problems ?? []) : [];
-  const sentences = new Set(problems.flatMap((problem) => wording.reason(problem) ?? []));
+  const sentences = problems.flatMap((problem) => wording.reason(problem) ?? []);
   if (NOTHING_DONE.includes(state)) {
-    sentences.add(language.say("receipt.nothing"));
+    sentences.push(language.say("receipt.nothing"));
   } else if (outcome?.repeated && (state === "done" || !receipt?.hasEnded)) {
-    sentences.add(language.say("receipt.repeated"));
+    sentences.push(language.say("receipt.repeated"));
   }
   const at = receipt?.hasEnded && receipt.at;
   return element(
     "div",
     { class: "receipt", part: receipt?.hasEnded ? "receipt" : "pending", "data-state": state },
     statusLine(call, wording),
-    sentences.size > 0 && element("p", { class: "reason", dir: "auto" }, [...sentences].join(" ")),
+    sentences.length > 0 &&
+      element("p", { class: "reason", dir: "auto" }, joinSentences(sentences)),
     linesOf(receipt?.agreed, context),
     at && element("time", { datetime: at }, language.date(new Date(at), "short", "medium")),
   );

@@ -7,20 +7,21 @@ import type { Choices } from "../../core/types.js";
 import type { Wording } from "../../wording/tool.js";
 import { appendAll, type Child, element } from "../dom.js";
 import { MAX_FIELD_DEPTH, MAX_FIELDS } from "../limits.js";
-import { chosenTags } from "./branches.js";
 import { createControl, jsonControl } from "./controls.js";
 import { type Field, fixedField, type Place, settledField, valueField } from "./field.js";
 import { Groups } from "./groups.js";
 import { type Offers, offerField } from "./offers.js";
 import { type Piece, readPiece } from "./piece.js";
 import { containerKind, isForbidden, itemSchemas, onlyChoice, plainText, Shapes } from "./shape.js";
-import { unionField } from "./union.js";
+import type * as Unions from "./union.js";
 
 /** Up to this many empty optional fields stay in view; more are folded away. */
 const MAX_UNFOLDED = 2;
 
 export interface BuilderOptions {
   outline: Outline;
+  /** Needed only if the schema has an `anyOf` or a `oneOf`. */
+  unions: typeof Unions | undefined;
   askVisitor: readonly string[];
   choices: Choices;
   /** The choices that the call was proposed with. */
@@ -85,7 +86,7 @@ export class FormBuilder {
   }
 
   #editable(place: Place): Field {
-    const { wording } = this.#options;
+    const { wording, unions } = this.#options;
     const { language } = wording;
     const { shape, value, depth, role, isBranch } = place;
     const kind = containerKind(shape, value);
@@ -104,8 +105,8 @@ export class FormBuilder {
     if (kind && (depth > MAX_FIELD_DEPTH || (value && this.#fieldCount + size > MAX_FIELDS))) {
       return valueField(place, jsonControl(value), language);
     }
-    if (shape.unions.length > 0 && !isBranch) {
-      return this.#union(place);
+    if (unions && shape.unions.length > 0 && !isBranch) {
+      return this.#union(place, unions);
     }
     if (kind) {
       return kind === "object" ? this.#object(place) : this.#list(place);
@@ -117,7 +118,7 @@ export class FormBuilder {
     return valueField(place, createControl({ ...place, required, wording }), language);
   }
 
-  #union(place: Place): Field {
+  #union(place: Place, { unionField }: typeof Unions): Field {
     const { wording, onChange } = this.#options;
     let drawn = 0;
     const draw = (branch: Place) => {
@@ -140,10 +141,10 @@ export class FormBuilder {
       .map((name) => this.#memberPlace(place, name))
       .filter((member) => member.value || !isFixed(member));
 
-    const tags = chosenTags(shape, this.#shapes);
+    const tags = this.#options.unions?.chosenTags(shape, this.#shapes);
     // The list of branches already shows such a member, so it gets no input.
     const isSettled = ({ name, value, role }: Place) =>
-      tags.has(name) && (value ? plainText(value) === tags.get(name) : role === "optional");
+      tags?.has(name) && (value ? plainText(value) === tags.get(name) : role === "optional");
     const isEmptyOptional = (member: Place) =>
       !isSettled(member) &&
       member.role === "optional" &&

@@ -1,18 +1,21 @@
 // The confirmation card: a form that edits a `CardStore`, and draws its preview and problems.
 import type { CardSnapshot, CardStore } from "../../client/store/card.js";
+import { ignore } from "../../client/waiting.js";
+import { stringifyJson } from "../../core/json.js";
 import { lastCore } from "../../core/load.js";
-import { type Outline, outlineOf } from "../../core/outline.js";
+import { outlineOf } from "../../core/outline.js";
 import type { Preview, Problem } from "../../core/types.js";
 import type { Language } from "../../wording/language.js";
 import lineStyles from "../../wording/lines.css";
 import { renderLines } from "../../wording/lines.js";
 import { formatPreview } from "../../wording/preview.js";
+import { joinSentences } from "../../wording/problem-text.js";
 import { type Labels, Wording } from "../../wording/tool.js";
 import { button, element, icon, singleClick } from "../dom.js";
 import { FINISHED_PAUSE_MS, TYPING_PAUSE_MS } from "../limits.js";
 import cardStyles from "../styles/card.css";
 import recordStyles from "../styles/records.css";
-import { FormBuilder } from "./builder.js";
+import { type BuilderOptions, FormBuilder } from "./builder.js";
 import { askForCode } from "./code.js";
 import { type Field, setText } from "./field.js";
 import { readPiece } from "./piece.js";
@@ -26,18 +29,25 @@ export const styles = [cardStyles, lineStyles, recordStyles];
 /** Problems that are no fault of the values, so that another check may pass. */
 const OUTAGE_CODES = ["unchecked", "lookup_failed"];
 
+type Layout = Pick<BuilderOptions, "outline" | "unions">;
+
 export interface CardOptions {
   store: CardStore<CardRequest>;
-  outline: Outline;
+  layout: Layout;
   language: Language;
   labels: Labels | undefined;
   /** Aborted when the card leaves the page. */
   signal: AbortSignal;
 }
 
-/** A client's request brings its outline. For one made by hand, the page's core works it out. */
-export async function outlineFor(request: CardRequest): Promise<Outline> {
-  return request.outline?.() ?? outlineOf(await lastCore(), request.tool.inputSchema);
+/** What a form is drawn from. A request made by hand has no outline, so the core works one out. */
+export async function layoutFor(request: CardRequest): Promise<Layout> {
+  const { inputSchema } = request.tool;
+  const outline = await (request.outline?.() ?? outlineOf(await lastCore(), inputSchema));
+  // Few schemas have a union. If its code cannot be fetched, this card shows the branch that the
+  // value is in, with no list of the others.
+  const hasUnion = /"(any|one)Of"/.test(stringifyJson(inputSchema));
+  return { outline, unions: hasUnion ? await import("./union.js").catch(ignore) : undefined };
 }
 
 export class Card {
@@ -55,7 +65,7 @@ export class Card {
   #marksAll: boolean;
   #drawn: Partial<CardSnapshot> = {};
 
-  constructor({ store, outline, language, labels, signal }: CardOptions) {
+  constructor({ store, layout, language, labels, signal }: CardOptions) {
     const { tool, problems = [] } = store.request;
     const { text, preview, previewed, choices = {} } = store.snapshot;
     this.#store = store;
@@ -63,7 +73,7 @@ export class Card {
     this.#marksAll = problems.length > 0;
     const isEdited = this.#withoutTyped(text) !== this.#withoutTyped(previewed);
     this.#builder = new FormBuilder({
-      outline,
+      ...layout,
       askVisitor: tool.askVisitor ?? [],
       choices,
       firstChoices: store.request.choices ?? {},
@@ -223,7 +233,7 @@ export class Card {
     const reasons = escalation.map(
       (rule) => wording.reason(rule) ?? wording.language.say("card.staff"),
     );
-    setText(this.#escalation, [...new Set(reasons)].join(" "));
+    setText(this.#escalation, joinSentences(reasons));
 
     const isStale =
       status !== "accepted" &&

@@ -1,7 +1,7 @@
 // Puts each of the core's problems beside the field that the visitor must change.
 import { pointerTo, stepsOf } from "../../core/pointer.js";
 import type { Problem } from "../../core/types.js";
-import { MISSING_CODES, UNION_CODES } from "../../wording/problem-text.js";
+import { joinSentences, MISSING_CODES, UNION_CODES } from "../../wording/problem-text.js";
 import type { Wording } from "../../wording/tool.js";
 import type { Field } from "./field.js";
 
@@ -93,17 +93,17 @@ export function showProblems(
   wording: Wording,
   marksAll: boolean,
 ): Field | undefined {
-  const texts = new Map<Field, Set<string>>();
+  const texts = new Map<Field, string[]>();
   for (const problem of problems.flatMap((each) => inChosenBranch(root, each))) {
     const field = fieldFor(root, problem);
     if (marksAll || !field.isUnvisited()) {
-      texts.set(field, (texts.get(field) ?? new Set()).add(textFor(field, problem, wording)));
+      texts.set(field, [...(texts.get(field) ?? []), textFor(field, problem, wording)]);
     }
   }
 
   const fields = [...allFields(root)];
   for (const field of fields) {
-    field.showProblem([...(texts.get(field) ?? [])].join(" "));
+    field.showProblem(joinSentences(texts.get(field) ?? []));
     if (texts.has(field)) {
       unfold(field.node);
     }

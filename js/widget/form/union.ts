@@ -9,6 +9,8 @@ import { captionOf, type Field, focusFirst, newId, type Place } from "./field.js
 import { readPiece } from "./piece.js";
 import type { Picks, Shapes, Union } from "./shape.js";
 
+export { chosenTags } from "./branches.js";
+
 export interface UnionOptions {
   shapes: Shapes;
   wording: Wording;

@@ -40,6 +40,15 @@ test("the keyboard switches a tagged union, and shared properties keep what was 
   );
 });
 
+test("if the code for unions cannot be fetched, the card still shows and sends every value", async (t) => {
+  const { page, ask, field, confirm } = await openCard(t, { noise: /Failed to load/ });
+  await page.route("**/union-*.js", (route) => route.abort());
+  await ask(DELIVERY, COLLECTED);
+  assert.deepEqual(await optionsOf(field("Type")), ["pickup"]);
+  await field("Location").fill("Pier");
+  assert.equal(await confirm(), COLLECTED.replace("Quay", "Pier"));
+});
+
 test("a branch that was left comes back as it was, however often, and sends nothing meanwhile", async (t) => {
   const { ask, field, confirm } = await openCard(t);
   await ask(DELIVERY, COLLECTED);

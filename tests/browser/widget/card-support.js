@@ -18,13 +18,13 @@ const SCRIPT = `
     client.run({ name: "order", arguments: text });
   };`;
 
-export async function openCard(t, { lang, context } = {}) {
+export async function openCard(t, { lang, context, noise } = {}) {
   const files = {
     "/": pageOf("<callgate-confirm></callgate-confirm>", lang),
     "/page.css": "",
     "/page.js": SCRIPT,
   };
-  const tab = await openSite(t, { files, csp: STRICT_CSP }, { context });
+  const tab = await openSite(t, { files, csp: STRICT_CSP }, { context, noise });
   const { page, card } = tab;
   return {
     ...tab,

@@ -84,7 +84,7 @@ test("a model that only claims success leaves no receipt", async (t) => {
 });
 
 test("a write that was refused, failed or is unknown says so below the model's claim", async (t) => {
-  const faults = [new ToolError("The bank refused the card."), new Error("secret")];
+  const faults = [new ToolError("The bank refused the card"), new Error("secret")];
   const { page, say, press, log, reply } = await openShop(t, {
     replies: [WRONG_REFUND, CLAIM, REFUND, { text: "Done again." }, REFUND, { text: "Surely." }],
     handlers: { refund: () => Promise.reject(faults.shift()) },

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { Language } from "../../../js/wording/language.ts";
 import { chooseText } from "../../../js/wording/local-text.ts";
 import { formatPreview, previewText } from "../../../js/wording/preview.ts";
+import { joinSentences } from "../../../js/wording/problem-text.ts";
 import { Wording } from "../../../js/wording/tool.ts";
 
 const lines = [
@@ -91,5 +92,12 @@ test("an item reads as one text, and keeps only the addresses that its site allo
       ["https://shop.example/bell", "https://cdn.example/b.png"],
       [undefined, undefined],
     ],
+  );
+});
+
+test("an owner's message gets a full stop only if it has none and another follows", () => {
+  assert.equal(
+    joinSentences(["Sold out ", "Sold out ", "Really?", "Say “no.”", "Up to 20 €", "Sorry"]),
+    "Sold out. Really? Say “no.” Up to 20 €. Sorry",
   );
 });
