@@ -31,8 +31,8 @@ void checkLimit(std::int64_t used, std::int64_t most, std::string_view key, std:
   if (used >= most) {
     const std::string number = json::digits(most);
     json::report(problems, "limit", "",
-                 json::concat({"This tool has reached its limit of ", number,
-                               most == 1 ? " call " : " calls ", span, ". Do not retry now."}))
+                 {"This tool has reached its limit of ", number, most == 1 ? " call " : " calls ",
+                  span, ". Do not retry now."})
         .expected = json::concat({"{\"", key, "\":", number, "}"});
   }
 }
@@ -128,7 +128,7 @@ Verdict Gate::identify(std::string_view name, const Context& context) const {
     verdict.name = tool->name;
     if (bare != name) {
       json::report(verdict.repairs, "tool_name", "",
-                   json::concat({"Read the name ", json::quoteText(name), " as \"", bare, "\"."}));
+                   {"Read the name ", json::quoteText(name), " as \"", bare, "\"."});
     }
   } else {
     verdict.name = json::shorten(name, json::kMaxNameBytes);
@@ -149,8 +149,8 @@ Verdict Gate::resolve(std::string_view name, const Context& context) const {
   }
   const std::string_view bare = withoutAffixes(name);
   json::report(verdict.problems, "unknown_tool", "",
-               json::concat({"There is no tool named ", json::quoteText(name), ".",
-                             manifest::suggest(json::prefix(bare, json::kMaxNameBytes), known)}));
+               {"There is no tool named ", json::quoteText(name), ".",
+                manifest::suggest(json::prefix(bare, json::kMaxNameBytes), known)});
   return verdict;
 }
 

@@ -108,7 +108,7 @@ class Filler {
   void refuse(std::string_view code, std::string_view name, std::string_view why) {
     const bool isSites = name.starts_with(kUserPrefix) || isLet(name);
     json::report(problems_, isSites ? "rule" : code, isSites ? "" : json::childPointer("", name),
-                 json::concat({json::quoteText(name), why}));
+                 {json::quoteText(name), why});
   }
 
   /// A placeholder's value, or nullptr for an argument that was left out.
@@ -243,8 +243,8 @@ class Filler {
       }
       if (key.find_first_of("[]") != std::string::npos) {
         json::report(problems_, "propertyNames", "",
-                     json::concat({json::quoteText(key), " goes in a form, where a name cannot ",
-                                   "hold a square bracket."}));
+                     {json::quoteText(key), " goes in a form, where a name cannot ",
+                      "hold a square bracket."});
         return;
       }
       std::string inner = name + '[';

@@ -17,6 +17,11 @@ Problem& report(Problems& problems, std::string_view code, std::string_view path
       Problem{std::string(code), std::string(path), shorten(message, kMaxMessageBytes), {}, {}});
 }
 
+Problem& report(Problems& problems, std::string_view code, std::string_view path,
+                std::initializer_list<std::string_view> message) {
+  return report(problems, code, path, concat(message));
+}
+
 void appendProblems(std::string& out, const Problems& problems) {
   out += '[';
   for (const Problem& problem : problems) {

@@ -1,6 +1,7 @@
 // What is wrong with an input, and where. Errors are values throughout the core.
 #pragma once
 
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,10 @@ using Problems = std::vector<Problem>;
 /// Adds a problem, with its path and message shortened to kMaxMessageBytes.
 Problem& report(Problems& problems, std::string_view code, std::string_view path,
                 std::string_view message);
+
+/// The same, with the message in parts.
+Problem& report(Problems& problems, std::string_view code, std::string_view path,
+                std::initializer_list<std::string_view> message);
 
 /// Appends `[{"code", "path", "message", "expected"?, "messages"?, "rule"?, "start"?, "end"?},
 /// ...]`.

@@ -32,7 +32,7 @@ class Reader {
     const auto line = static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1;
     const std::size_t column = countCodePoints(before.substr(before.rfind('\n') + 1)) + 1;
     report(problems, code_, path_,
-           concat({cause_, " (line ", count(line), ", column ", count(column), ")."}));
+           {cause_, " (line ", count(line), ", column ", count(column), ")."});
   }
 
  private:
@@ -193,7 +193,7 @@ class Reader {
 std::optional<Value> read(std::string_view text, Problems& problems, const ReadOptions& options) {
   if (text.size() > options.bytes) {
     report(problems, "too_large", "",
-           concat({"Expected at most ", count(options.bytes), " bytes of JSON, got more."}));
+           {"Expected at most ", count(options.bytes), " bytes of JSON, got more."});
     return std::nullopt;
   }
   Reader reader(text, options);

@@ -231,7 +231,7 @@ class PolicyLoader {
   void addShown(const rules::Reads& reads) { tool_->policy.shown.add(reads, manifest_.loadWork); }
 
   void checkOnce(const Node& rule) const {
-    if (rule["require"].isPresent()) {
+    if (rule.has("require")) {
       rule["once"].fail("conflict", {R"(A rule has "require" or "once". Make this two rules.)"});
     } else if (tool_->effect == Effect::kRead) {
       rule["once"].fail("conflict", {R"("once" is for a write, and this tool is a read.)"});
@@ -243,7 +243,7 @@ class PolicyLoader {
 
   void loadRule(const Node& source) {
     Clause& rule = tool_->policy.rules.emplace_back();
-    rule.isOnce = source["once"].isPresent();
+    rule.isOnce = source.has("once");
     const char* const key = rule.isOnce ? "once" : "require";
     const Node require = source.required(key);
     const Node message = source.required("message");
@@ -336,7 +336,7 @@ class PolicyLoader {
     Clause& line = lines.emplace_back();
     line.text = loadText(source.required("label"), "text, or text by language");
     const Node value = source.required("value");
-    const rules::Kinds scalars = source["currency"].isPresent() ? rules::kNumbers : kDisplayable;
+    const rules::Kinds scalars = source.has("currency") ? rules::kNumbers : kDisplayable;
     line.program = admit(value, compile(value, scalars | rules::kMaps | rules::kLists), line);
     if (line.program) {
       checkItemKeys(value, *line.program);

@@ -59,7 +59,7 @@ void checkSecretHeader(const Node& header) {
   const Node basic = header["basic"];
   if (basic.text().find(':') != std::string_view::npos) {
     basic.fail("invalid", {R"(Expected a user name with no ":". The password is the secret.)"});
-  } else if (basic.isPresent() && header["prefix"].isPresent()) {
+  } else if (basic.isPresent() && header.has("prefix")) {
     header["prefix"].fail("conflict", {R"(With "basic", the prefix is always "Basic ".)"});
   }
 }
@@ -122,7 +122,7 @@ void checkBodyType(const Node& http) {
 
 /// GraphQL answers 200 to a mutation that it refused, in a shape that only its owner knows.
 void requireDoneIf(const Node& http, const Node& query) {
-  if (readGraphql(json::textOf(query.value())).hasMutation && !http["doneIf"].isPresent()) {
+  if (readGraphql(json::textOf(query.value())).hasMutation && !http.has("doneIf")) {
     query.fail("required", {R"(A mutation needs "doneIf", since GraphQL answers 200 to one that )"
                             R"(it refused. For example: response.body.data.cancelOrder.__typename )"
                             "== 'Order'"});
@@ -138,7 +138,7 @@ void checkGraphql(const Node& http, std::string_view method, Tool& tool) {
     }
     return;
   }
-  if (http["body"].isPresent() || method != "POST") {
+  if (http.has("body") || method != "POST") {
     query.fail("conflict",
                {R"(A "graphql" query is the body of a POST. Remove "body" and "method".)"});
   }
@@ -148,7 +148,7 @@ void checkGraphql(const Node& http, std::string_view method, Tool& tool) {
   // A filter that is left empty often means "everyone's".
   for (const auto& [name, hasDefault] : readGraphql(query.text()).variables) {
     const bool isGiven = variables.isPresent()
-                             ? variables[name].isPresent()
+                             ? variables.has(name)
                              : !tool.schema || tool.schema->outline({}).declares(name);
     if (!isGiven && !hasDefault) {
       query.fail("required", {"Nothing gives $", name, R"( a value. Add it to "variables".)"});
@@ -161,7 +161,7 @@ json::Value loadHttp(const Node& http, const Manifest& manifest, Tool& tool) {
     return {};
   }
   const std::string_view method =
-      http["method"].word(choices::kHttpMethod, http["graphql"].isPresent() ? "POST" : "GET");
+      http["method"].word(choices::kHttpMethod, http.has("graphql") ? "POST" : "GET");
   const Node url = http.required("url");
   if (!loadUrl(url, manifest.egress).empty()) {
     checkTemplate(url, tool);

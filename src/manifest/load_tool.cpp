@@ -53,7 +53,7 @@ class ToolLoader {
 
   /// A key that only a built-in may leave out.
   Node requiredKey(std::string_view name) {
-    return source_["builtin"].isPresent() ? key(name) : source_.required(name);
+    return source_.has("builtin") ? key(name) : source_.required(name);
   }
 
   /// Adds a key, with its default filled in, to `tool_.resolved`.
@@ -194,7 +194,7 @@ class ToolLoader {
                                        : whyNotInInput(tool_, *tokens);
       if (why.empty()) {
         json::push(kept, pointer.value());
-      } else if (source_["personal"].isPresent()) {
+      } else if (source_.has("personal")) {
         pointer.fail("invalid", {why});
       }
     }
@@ -239,7 +239,7 @@ class ToolLoader {
     // No caller gets the response of a tool that is only looked up.
     const bool isOnlyLookedUp =
         tool_.run == Run::kHttp && !tool_.isForEveryone && tool_.audiences.empty();
-    if (!result["model"].isPresent() && !result["page"].isPresent() && !isOnlyLookedUp) {
+    if (!result.has("model") && !result.has("page") && !isOnlyLookedUp) {
       json::pushText(model, "");
       if (tool_.run == Run::kHttp) {
         result.fail("required", {R"(An http tool must list what may be seen of the response: )"
@@ -256,7 +256,7 @@ class ToolLoader {
 
   void loadTimes() {
     copyNumber(source_, settings::kTimeoutMs, tool_.resolved);
-    if (source_["backgroundAfterMs"].isPresent()) {
+    if (source_.has("backgroundAfterMs")) {
       copyNumber(source_, settings::kBackgroundAfterMs, tool_.resolved);
     }
   }
@@ -285,12 +285,10 @@ class ToolLoader {
 
 }  // namespace
 
-Tool loadTool(const Node& source, const Manifest& manifest) {
-  Tool tool;
+void loadTool(const Node& source, const Manifest& manifest, Tool& tool) {
   if (source.hasKeys(keys::kTool)) {
     ToolLoader(source, manifest, tool).load();
   }
-  return tool;
 }
 
 std::string whyNotInInput(const Tool& tool, std::vector<std::string> tokens) {

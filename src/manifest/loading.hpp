@@ -8,7 +8,7 @@ namespace callgate::manifest {
 
 /// Loads all of a tool but its expressions, which may name other tools. `manifest` must have its
 /// limits and egress. The tool has no schema if that could not be loaded.
-Tool loadTool(const Node& source, const Manifest& manifest);
+void loadTool(const Node& source, const Manifest& manifest, Tool& tool);
 
 /// Null if the key was left out, or the schema has a problem.
 std::unique_ptr<schema::Schema> loadSchema(const Node& source, const Manifest& manifest);

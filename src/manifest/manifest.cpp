@@ -37,14 +37,14 @@ static_assert(settings::kDepth.most == json::kMaxDepth &&
               settings::kResultBytes.least == json::kMinResultBytes &&
               settings::kMaxBytes.least == json::kMinResultBytes);
 
-void addTool(const Node& source, Manifest& manifest) {
-  const auto position = static_cast<std::int64_t>(manifest.tools.size());
-  const Tool& tool = manifest.tools.emplace_back(loadTool(source, manifest));
+void addTool(const Node& source, Manifest& manifest, std::size_t position) {
+  Tool& tool = manifest.tools[position];
+  loadTool(source, manifest, tool);
   if (const json::Value* first = json::find(manifest.positions, tool.name)) {
     source["name"].fail("duplicate", {"The name ", json::quoteText(tool.name),
                                       " is already taken by /tools/", json::write(*first), "."});
   } else if (!tool.name.empty()) {
-    json::set(manifest.positions, tool.name, json::integer(position));
+    json::set(manifest.positions, tool.name, json::integer(static_cast<std::int64_t>(position)));
   }
 }
 
@@ -58,7 +58,6 @@ static_assert(choices::kEffect[0] == "read" && choices::kEffect[1] == "write");
 static_assert(choices::kConfirmation[0] == "none" && choices::kConfirmation[1] == "visitor");
 
 Tool::Tool() = default;
-Tool::Tool(Tool&&) noexcept = default;
 Tool::~Tool() = default;
 
 bool Tool::isOpenTo(std::string_view audience) const {
@@ -166,9 +165,9 @@ void loadManifest(json::Value source, Manifest& manifest, json::Problems& proble
     return;
   }
   const std::vector<Node> tools = list.items();
-  manifest.tools.reserve(tools.size());
-  for (const Node& tool : tools) {
-    addTool(tool, manifest);
+  manifest.tools = std::vector<Tool>(tools.size());
+  for (std::size_t position = 0; position < tools.size(); ++position) {
+    addTool(tools[position], manifest, position);
   }
   loadPolicies(top, tools, manifest);
 }

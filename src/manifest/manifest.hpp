@@ -41,7 +41,6 @@ struct ResponsePolicy {
 
 struct Tool {
   Tool();
-  Tool(Tool&&) noexcept;
   ~Tool();
 
   bool isOpenTo(std::string_view audience) const;

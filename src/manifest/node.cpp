@@ -38,7 +38,7 @@ Node Node::required(std::string_view key) const {
 
 void Node::fail(std::string_view code, std::initializer_list<std::string_view> message) const {
   if (problems_->size() < json::kMaxManifestProblems) {
-    json::report(*problems_, code, path_, json::concat(message));
+    json::report(*problems_, code, path_, message);
   }
 }
 

@@ -37,6 +37,8 @@ class Node {
 
   Node operator[](std::string_view key) const;
 
+  bool has(std::string_view key) const { return json::find(value(), key) != nullptr; }
+
   /// A member, whose absence is a problem.
   Node required(std::string_view key) const;
 

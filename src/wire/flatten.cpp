@@ -192,8 +192,8 @@ void Flattener::reportDropped(std::string_view path, std::string_view keyword) {
     return;  // These constrain nothing.
   }
   json::report(unseen_, "unseen_keyword", json::childPointer(path, keyword),
-               json::concat({"is not sent ", json::quoteText(keyword),
-                             " as a keyword. The gate checks the original schema."}));
+               {"is not sent ", json::quoteText(keyword),
+                " as a keyword. The gate checks the original schema."});
 }
 
 bool Flattener::isHidden(std::string_view name) const {

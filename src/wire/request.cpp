@@ -15,7 +15,7 @@ Declarations declare(const gate::Gate& gate, const Format& format, const Request
     const auto warn = [&](const json::Problem& cause, std::string_view message) {
       json::report(declared.warnings, cause.code,
                    json::concat({"/tools/", json::count(position), "/inputSchema", cause.path}),
-                   json::concat({format.name, " ", message}));
+                   {format.name, " ", message});
     };
 
     Cost spent = shared;
@@ -39,9 +39,9 @@ Declarations declare(const gate::Gate& gate, const Format& format, const Request
   }
   if (format.name.starts_with("openai") && declared.tools.size() > json::kMaxOpenAiTools) {
     json::report(declared.warnings, "too_many_tools", "/tools",
-                 json::concat({format.name, " takes at most ", json::count(json::kMaxOpenAiTools),
-                               " tools at OpenAI, and one audience has ",
-                               json::count(declared.tools.size()), ". Give each audience fewer."}));
+                 {format.name, " takes at most ", json::count(json::kMaxOpenAiTools),
+                  " tools at OpenAI, and one audience has ", json::count(declared.tools.size()),
+                  ". Give each audience fewer."});
   }
   return declared;
 }
@@ -53,8 +53,8 @@ Value buildRequest(const gate::Gate& gate, const Format& format, const RequestOp
     const std::string forbidden = format.forbiddenIn(message);
     if (!forbidden.empty()) {
       json::report(problems, "history", json::childPointer("/messages", position),
-                   json::concat({"Expected the text, calls or results of a conversation in ",
-                                 format.name, ", got ", forbidden, "."}));
+                   {"Expected the text, calls or results of a conversation in ", format.name,
+                    ", got ", forbidden, "."});
       return {};
     }
     ++position;

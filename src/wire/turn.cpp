@@ -29,8 +29,8 @@ bool isError(const Value& event) {
 
 void reportTooMany(json::Problems& problems, std::size_t limit) {
   json::report(problems, "limit", "",
-               json::concat({"Expected at most ", json::count(limit),
-                             " calls in one turn. Make this one in a later turn."}));
+               {"Expected at most ", json::count(limit),
+                " calls in one turn. Make this one in a later turn."});
 }
 
 /// Sets the arguments that go back to the provider, which refuses a history where they are not an

@@ -58,7 +58,7 @@ json::Problem& reportGot(std::string_view code, std::string_view what, std::stri
                          const Subject& subject) {
   const std::string path = pathOf(subject);
   return json::report(*subject.problems, code, path,
-                      concat({"Expected ", what, at(path), ", got ", got, "."}));
+                      {"Expected ", what, at(path), ", got ", got, "."});
 }
 
 void reportCount(std::string_view code, bool least, std::size_t limit, std::string_view things,
@@ -271,8 +271,8 @@ void explainSurplus(const Node& owner, Keyword keyword, const Subject& parent,
   const std::string container = pathOf(parent);
   if (parent.value.is_array()) {
     json::report(*parent.problems, nameOf(keyword), json::childPointer(container, position),
-                 concat({"Expected no item ", json::count(position), at(container), ", got ",
-                         json::count(parent.value.size()), " items."}));
+                 {"Expected no item ", json::count(position), at(container), ", got ",
+                  json::count(parent.value.size()), " items."});
     return;
   }
   const std::string_view name = json::members(parent.value)[position].first;
@@ -292,7 +292,7 @@ void explainMissing(std::string_view name, const Dependency* cause, const Subjec
   json::report(
       *subject.problems, nameOf(cause == nullptr ? kRequired : cause->keyword),
       json::childPointer(container, name),
-      concat({"The property ", json::quoteText(name), " is required", at(container), reason, "."}));
+      {"The property ", json::quoteText(name), " is required", at(container), reason, "."});
 }
 
 void explainContains(const Node& node, std::size_t matches, const Subject& subject) {
