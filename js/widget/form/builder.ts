@@ -20,7 +20,7 @@ const MAX_UNFOLDED = 2;
 
 export interface BuilderOptions {
   outline: Outline;
-  /** Needed only if the schema has an `anyOf` or a `oneOf`. */
+  /** Needed only if the outline `hasUnion`. */
   unions: typeof Unions | undefined;
   askVisitor: readonly string[];
   choices: Choices;

@@ -1,7 +1,6 @@
 // The confirmation card: a form that edits a `CardStore`, and draws its preview and problems.
 import type { CardSnapshot, CardStore } from "../../client/store/card.js";
 import { ignore } from "../../client/waiting.js";
-import { stringifyJson } from "../../core/json.js";
 import { lastCore } from "../../core/load.js";
 import { outlineOf } from "../../core/outline.js";
 import type { Preview, Problem } from "../../core/types.js";
@@ -21,6 +20,7 @@ import { type Field, setText } from "./field.js";
 import { readPiece } from "./piece.js";
 import { mistakesIn, showProblems } from "./problems.js";
 import type { CardRequest } from "./request.js";
+import { hasUnion } from "./shape.js";
 
 export { CardStore } from "../../client/store/card.js";
 
@@ -42,12 +42,14 @@ export interface CardOptions {
 
 /** What a form is drawn from. A request made by hand has no outline, so the core works one out. */
 export async function layoutFor(request: CardRequest): Promise<Layout> {
-  const { inputSchema } = request.tool;
-  const outline = await (request.outline?.() ?? outlineOf(await lastCore(), inputSchema));
+  const outline = await (request.outline?.() ??
+    outlineOf(await lastCore(), request.tool.inputSchema));
   // Few schemas have a union. If its code cannot be fetched, this card shows the branch that the
   // value is in, with no list of the others.
-  const hasUnion = /"(any|one)Of"/.test(stringifyJson(inputSchema));
-  return { outline, unions: hasUnion ? await import("./union.js").catch(ignore) : undefined };
+  return {
+    outline,
+    unions: hasUnion(outline) ? await import("./union.js").catch(ignore) : undefined,
+  };
 }
 
 export class Card {

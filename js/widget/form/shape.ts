@@ -116,6 +116,18 @@ export function itemSchemas({ schemas }: Shape, index: number): Outline[] {
 export const isForbidden = (schemas: Outline[] = []): boolean =>
   schemas.some((schema) => schema.forbidden);
 
+/** Whether any value within `root` has branches to choose from. Most `anyOf` lists are not that. */
+export function hasUnion(root: Outline): boolean {
+  const all = new Set([root]);
+  for (const { properties, others, prefixItems, items, parts, anyOf, oneOf } of all) {
+    const inner = [[...properties.values()], others, prefixItems, items, parts, anyOf, oneOf];
+    for (const schema of inner.flat().filter(Boolean)) {
+      all.add(schema);
+    }
+  }
+  return [...all].some((schema) => new Shapes().describe([schema]).unions.length > 0);
+}
+
 /** Merges what applies to a value, through the branches that it or the visitor selects. */
 export class Shapes {
   #steps = 0;

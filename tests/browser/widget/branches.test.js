@@ -49,6 +49,15 @@ test("if the code for unions cannot be fetched, the card still shows and sends e
   assert.equal(await confirm(), COLLECTED.replace("Quay", "Pier"));
 });
 
+test("a nullable value, or one of two required names, fetches no code for unions", async (t) => {
+  const { ask, requests } = await openCard(t);
+  const properties = { email: { anyOf: [TEXT, { type: "null" }] }, phone: TEXT };
+  const anyOf = [{ required: ["email"] }, { required: ["phone"] }];
+  await ask({ type: "object", properties, anyOf }, { phone: "1" });
+  assert.ok(requests.some((url) => url.includes("/dist/chat-")));
+  assert.ok(!requests.some((url) => url.includes("/dist/union-")));
+});
+
 test("a branch that was left comes back as it was, however often, and sends nothing meanwhile", async (t) => {
   const { ask, field, confirm } = await openCard(t);
   await ask(DELIVERY, COLLECTED);
