@@ -2,7 +2,7 @@
 #include "api/api.hpp"
 #include "api/texts.hpp"
 #include "dispatch/life.hpp"
-#include "dispatch/told.hpp"
+#include "dispatch/tool_result.hpp"
 #include "json/writer.hpp"
 #include "wire/history.hpp"
 #include "wire/offers.hpp"
@@ -23,8 +23,8 @@ std::string Gate::offers(std::string_view context) const {
 }
 
 std::string tell(std::string_view outcome) {
-  const dispatch::Told told = dispatch::tell(valueOf(outcome));
-  return json::write(json::object({{"text", told.text()}, {"isError", told.isError}}));
+  const dispatch::ToolResult result = dispatch::toolResult(valueOf(outcome));
+  return json::write(json::object({{"text", result.text()}, {"isError", result.isError}}));
 }
 
 std::string labelled(std::string_view label, std::string_view data) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "dispatch/told.hpp"
+#include "dispatch/tool_result.hpp"
 #include "wire/draft.hpp"
 #include "wire/subset.hpp"
 #include "wire/values.hpp"
@@ -45,7 +45,7 @@ struct CallRef {
 };
 
 /// The answer to one call.
-struct CallResult : dispatch::Told {
+struct CallResult : dispatch::ToolResult {
   std::string_view id;
   std::string_view name;
 };

@@ -17,7 +17,7 @@ constexpr std::string_view kDataHeading =
 
 Value resultFor(const Format& format, const Answer& answer) {
   const std::string name = fitName(answer.name);
-  CallResult reply{dispatch::tell(answer.outcome), answer.id, name};
+  CallResult reply{dispatch::toolResult(answer.outcome), answer.id, name};
   return format.result(reply);
 }
 

@@ -7,8 +7,8 @@
 
 namespace callgate::dispatch {
 
-struct Told {
-  /// For where a result is text.
+struct ToolResult {
+  /// `content` as text, for the formats whose results are text.
   std::string text() const;
 
   json::Value content;
@@ -16,7 +16,7 @@ struct Told {
 };
 
 /// Reads the outcome's `status`, `result`, `problems` and `edited`, and whether it has a `view`. A
-/// status that is not known is told as `unknown`.
-Told tell(const json::Value& outcome);
+/// status that is not known counts as `unknown`.
+ToolResult toolResult(const json::Value& outcome);
 
 }  // namespace callgate::dispatch

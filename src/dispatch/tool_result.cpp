@@ -1,4 +1,4 @@
-#include "dispatch/told.hpp"
+#include "dispatch/tool_result.hpp"
 
 #include "dispatch/step.hpp"
 #include "json/strings.hpp"
@@ -7,7 +7,7 @@
 namespace callgate::dispatch {
 namespace {
 
-struct Telling {
+struct StatusMessage {
   std::string_view status;
   std::string_view message;
 };
@@ -23,7 +23,7 @@ constexpr std::string_view kEdited =
 constexpr std::string_view kShown =
     "The visitor has been shown the details of this result. Do not list them again.";
 
-constexpr Telling kErrors[] = {
+constexpr StatusMessage kErrors[] = {
     {"denied", "This call was refused, and did not run."},
     {"failed", "This call failed."},
     {"declined", "This call was declined, and did not run. Do not repeat it unless asked to."},
@@ -32,26 +32,26 @@ constexpr Telling kErrors[] = {
 };
 
 Value describeError(std::string_view status, const Value& problems) {
-  const Telling* telling = kErrors;
-  while (telling->status != status && telling + 1 != std::end(kErrors)) {
-    ++telling;
+  const StatusMessage* known = kErrors;
+  while (known->status != status && known + 1 != std::end(kErrors)) {
+    ++known;
   }
-  Value content = json::object({{"status", telling->status}, {"message", telling->message}});
-  Value told;
+  Value content = json::object({{"status", known->status}, {"message", known->message}});
+  Value listed;
   for (const Value& problem : json::items(problems)) {
-    json::push(told, json::object({{"code", textAt(problem, "code")},
-                                   {"path", textAt(problem, "path")},
-                                   {"message", textAt(problem, "message")}}));
+    json::push(listed, json::object({{"code", textAt(problem, "code")},
+                                     {"path", textAt(problem, "path")},
+                                     {"message", textAt(problem, "message")}}));
   }
-  if (!told.is_null()) {
-    json::set(content, "problems", std::move(told));
+  if (!listed.is_null()) {
+    json::set(content, "problems", std::move(listed));
   }
   return content;
 }
 
 }  // namespace
 
-std::string Told::text() const {
+std::string ToolResult::text() const {
   if (isError) {
     // Most formats have no flag, and a gateway may lose the flag of those that do.
     return json::concat({R"({"error":)", json::write(content), "}"});
@@ -59,38 +59,38 @@ std::string Told::text() const {
   return json::textOf(content).empty() ? json::write(content) : std::string(json::textOf(content));
 }
 
-Told tell(const Value& outcome) {
+ToolResult toolResult(const Value& outcome) {
   const std::string_view status = textAt(outcome, "status");
   const Value* result = json::find(outcome, "result");
   const Value* edited = json::find(outcome, "edited");
   const bool hasView = json::find(outcome, "view") != nullptr;
-  Told told;
+  ToolResult answer;
   if (status == "done" && result != nullptr && edited == nullptr && !hasView) {
-    told.content = *result;
-    return told;
+    answer.content = *result;
+    return answer;
   }
 
   if (status == "done") {
-    told.content = json::object({{"status", status}});
+    answer.content = json::object({{"status", status}});
   } else if (status == "running" || status == kWaiting) {
-    told.content = json::object({{"status", "pending"}, {"message", kPending}});
+    answer.content = json::object({{"status", "pending"}, {"message", kPending}});
     result = nullptr;
   } else {
-    told = {describeError(status, json::member(outcome, "problems")), true};
+    answer = {describeError(status, json::member(outcome, "problems")), true};
   }
   if (result != nullptr) {
-    json::set(told.content, "result", *result);
+    json::set(answer.content, "result", *result);
   }
   if (hasView) {
-    json::setText(told.content, "shown", kShown);
+    json::setText(answer.content, "shown", kShown);
   }
   if (edited != nullptr) {
-    json::set(told.content, "argumentsChangedByVisitor", *edited);
+    json::set(answer.content, "argumentsChangedByVisitor", *edited);
     if (status == "done") {
-      json::setText(told.content, "message", kEdited);
+      json::setText(answer.content, "message", kEdited);
     }
   }
-  return told;
+  return answer;
 }
 
 }  // namespace callgate::dispatch
