@@ -179,6 +179,24 @@ test("lint warns of a record that anyone can see, and of history that a guest ca
   assert.doesNotMatch((await site.run("lint")).out, /unguarded_record/);
 });
 
+test("a rule on the caller's own record does not guard another record", async (t) => {
+  const [owner] = manifest.tools[1].rules;
+  const active = { require: "me.active", message: "No." };
+  const site = project(t);
+  for (const [rules, isWarned] of [
+    [[active], true],
+    [[active, owner], false],
+    [[{ require: "record.customer == me.id", message: "No." }], false],
+  ]) {
+    const { tools } = newShop({ rules }).manifest;
+    tools[1].let.me = "lookup('get_account', {'id': user.id})";
+    site.write("callgate.json", { tools: [...tools, { ...tools[0], name: "get_account" }] });
+    const { errors, problems } = (await site.json("lint")).value;
+    const isUnguarded = problems.some(({ code }) => code === "unguarded_record");
+    assert.deepEqual([errors, isUnguarded], [0, isWarned], JSON.stringify(rules));
+  }
+});
+
 test("lint, test and serve see tools declared in code, which a file's rules can look up", async (t) => {
   const code = `
     import { z } from ${JSON.stringify(import.meta.resolve("zod"))};

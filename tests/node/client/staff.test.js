@@ -213,3 +213,28 @@ test("a chat that was handed back long ago stops polling, and starts when its vi
   advance(MINUTE);
   assert.equal((await arrival).text, "Yes?");
 });
+
+test("a chat that was handed back polls less often as it grows quiet", async (t) => {
+  const advance = stopClock(t);
+  // The test ends each of the client's pauses of three seconds itself.
+  const [pauses, { setTimeout }] = [[], globalThis];
+  t.mock.method(globalThis, "setTimeout", (action, ms, ...rest) =>
+    ms === 3000 ? setTimeout(() => pauses.push(action)) : setTimeout(action, ms, ...rest),
+  );
+  const { site, session } = await handedOver(t);
+  await site.staff.reply(session, GREETING);
+  await site.staff.handBack(session, { by: GREETING.by });
+  async function pollsInHalfAMinute() {
+    await eventually(() => pauses.length > 0);
+    site.paths.length = 0;
+    for (let count = 0; count < 10; count++) {
+      advance(3000);
+      pauses.shift()();
+      await eventually(() => pauses.length > 0);
+    }
+    return site.paths.filter((path) => path === "/conversation").length;
+  }
+  assert.equal(await pollsInHalfAMinute(), 10);
+  advance(10 * MINUTE);
+  assert.equal(await pollsInHalfAMinute(), 1);
+});

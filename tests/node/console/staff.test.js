@@ -63,6 +63,8 @@ for (const engine of ENGINES) {
     advance(1000);
     await site.chat(client, "So is the 100% steel fork");
     assert.match(await list(), /My wheel is bent 1 unread .* Write to/);
+    const [, latest] = /Last seen <time datetime="(.*?)"/.exec(await person.read("/conversations"));
+    assert.equal(Date.parse(latest), Date.now());
 
     assert.match(await list("100% STEEL"), /My wheel is bent .* So is the 100% steel fork/);
     assert.doesNotMatch(await list("VÉLOS"), /wheel|No conversation/);

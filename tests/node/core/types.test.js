@@ -117,6 +117,7 @@ test("a placeholder must name a value that a message can show", async () => {
   const said = (message) => mistakeIn({ rules: [{ require: "true", message }] }, message);
   assert.match(await said("It is {r.status}."), /^\{r\.status\} \| .*"let"/);
   assert.match(await said("Only {opn}."), /^\{opn\} \| .*"open"/);
+  assert.match(await said("Only {dew}."), /^\{dew\} \| .*"let"/);
   assert.match(await said("Only {open}."), /which is a list/);
   assert.equal(await said('Send {"id": 1}, {} or {1}.'), undefined);
 });

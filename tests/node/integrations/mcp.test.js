@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { eventually, latch, startEndpoint } from "../../support/endpoint.js";
 import { connect, errorOf, post } from "../../support/mcp.js";
 import { objectOf, order, read, statuses, testOnBoth, tool } from "../../support/server.js";
+import { SAM, turnsShop } from "../../support/turns.js";
 
 const ONE = { name: "order", arguments: { count: 1 } };
 
@@ -336,4 +337,23 @@ test("a write that is sent again after it ended meets its rules again", async (t
   await send();
   assert.equal(errorOf(await send()).problems[0].message, "It has had its voucher.");
   assert.equal(voucher.runs.length, 1);
+});
+
+test("a write that is sent again meets its changed record, and the hold of an unknown one", async (t) => {
+  const shop = turnsShop();
+  const { manifest, handlers } = shop;
+  const { endpoint } = await startEndpoint(t, { mcp: true, manifest, handlers });
+  const client = await connect(t, endpoint, { identity: SAM, ask: () => ({ action: "accept" }) });
+  const cancel = (order_id) => client.callTool({ name: "cancel_order", arguments: { order_id } });
+  assert.equal((await cancel("1")).isError, false);
+  assert.equal(errorOf(await cancel("1")).problems[0].code, "rule");
+
+  shop.before = () => Promise.reject(new Error("The line dropped."));
+  await cancel("2");
+  shop.before = undefined;
+  await cancel("2");
+  await client.callTool({ name: "return_items", arguments: { order_id: "2", skus: ["A"] } });
+  const [[unknown], waiting] = [await endpoint.staff.unknown(), await endpoint.staff.pending()];
+  assert.deepEqual(waiting.find(({ tool }) => tool === "return_items").behind, [unknown.callId]);
+  assert.equal(shop.cents, 7990);
 });

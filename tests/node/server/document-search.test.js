@@ -4,6 +4,8 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { parse } from "yaml";
+import { LANGUAGES } from "../../../js/server/plugins/documents/search/languages.ts";
+import { queryOf } from "../../../js/server/plugins/documents/search/query.ts";
 import { startLibrary } from "../../support/documents.js";
 
 const SITES = new URL("../../support/sites/", import.meta.url);
@@ -77,4 +79,14 @@ test("half of a phrase, or a word that only looks alike, is no answer", async (t
 test("a word that is repeated counts once", async (t) => {
   const { search } = await startLibrary(t, { "a.md": "Call the workshop.", "b.md": "Call us." });
   assert.equal((await search(`${"call ".repeat(98)}workshop`))[0].url, "a.md");
+});
+
+test("a word that is repeated is looked for once, as in a short query", () => {
+  for (const language of LANGUAGES) {
+    const { terms } = queryOf(Array(100).fill("call"), language, [language]);
+    assert.deepEqual(
+      terms.map(({ word }) => word),
+      ["call"],
+    );
+  }
 });

@@ -179,6 +179,15 @@ test("a missing folder stops the start, unless a handler does the search", async
   assert.deepEqual((await (await visit()).call("documents", { query: "x" })).result, { passages });
 });
 
+test("a published answer is not given to a question that shares only its verb", async (t) => {
+  const { search, endpoint } = await startLibrary(t, FILES);
+  const person = clerk(createConsole({ endpoint, password: PASSWORD }));
+  await person.signIn();
+  await person.post("/answers", { question: "Do you rent helmets?", answer: "Yes, for €5 a day." });
+  assert.equal((await search("Can I rent a helmet?"))[0].text, "Yes, for €5 a day.");
+  assert.deepEqual(await search("Do you rent trailers?"), []);
+});
+
 testOnBoth(
   "only what staff publish is found, on every instance, until they remove it",
   async (start, t) => {

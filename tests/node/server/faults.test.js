@@ -42,6 +42,23 @@ test("a fault reaches onError and the journal, and not the visitor", async (t) =
   assert.deepEqual([faults[0].path, faults[0].text], ["/tools/1/rules/0/require", "record.totl"]);
 });
 
+test("the owner hears the field, the value and the mend of a time or a price that is unfit", async (t) => {
+  for (const [fields, told] of [
+    [{ at: "2026-12-30 10:00:00" }, [/record\.at/, /"2026-12-30 10:00:00"/, /give its zone/]],
+    [{ total: 14.309999999999999 }, [/`amount`/, /14\.309999999999999/, /round\(value, 2\)/]],
+  ]) {
+    const shop = newShop({ rules: [rule("timestamp(record.at) < now")] });
+    Object.assign(shop.orders.a, { at: "2020-01-01T00:00:00Z" }, fields);
+    const { session, errors } = await start(t, shop);
+    const outcome = await session.submit(refund("a"));
+    assert.deepEqual([outcome.status, outcome.problems[0].code], ["denied", "rule_error"]);
+    assert.doesNotMatch(JSON.stringify(outcome.problems), /30 days|10:00:00|14\.3/);
+    for (const part of told) {
+      assert.match(errors[0].error.message, part);
+    }
+  }
+});
+
 test("a fault quotes no personal argument to the log, or to the masked journal", async (t) => {
   const shop = newShop({ personal: ["/note"], rules: [rule("timestamp(args.note) < now")] });
   const { session, errors, endpoint } = await start(t, shop);
