@@ -107,6 +107,21 @@ test("a note outlasts another button and a new sign-in, until it is sent", async
   assert.equal(await reply.inputValue(), "");
 });
 
+test("a reply outlasts the end of a sign-in", async (t) => {
+  const { page, fill } = await open(t, "/conversations");
+  await fill();
+  await signIn(page);
+  await follow(page.locator("article h2 a"));
+  const reply = page.getByLabel("Your message");
+  await reply.fill("One moment");
+
+  await page.context().clearCookies();
+  await press(page, "Send");
+  assert.match(await page.locator("main").innerText(), /nothing was sent.*One moment/s);
+  await signIn(page);
+  assert.equal(await reply.inputValue(), "One moment");
+});
+
 test("an export follows the filter as it is typed, and drops a count that no longer holds", async (t) => {
   const { page, fill } = await open(t, "/journal");
   await fill();

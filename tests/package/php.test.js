@@ -151,14 +151,21 @@ test("any result arrives, and no exception or stray output does", async (t) => {
   }
 });
 
-for (const buffering of [0, 4096]) {
-  test(`early output changes no outcome, with output_buffering=${buffering}`, async (t) => {
-    const early = "echo \"\\n\"; ini_set('display_errors', '1'); echo $notice;";
+const BLANK = 'echo "\\n";';
+const NOTICE = `${BLANK} ini_set('display_errors', '1'); echo $notice;`;
+
+for (const [kind, early, buffering] of [
+  ["blank line", BLANK, 0],
+  ["notice", NOTICE, 0],
+  ["notice", NOTICE, 4096],
+]) {
+  test(`an early ${kind} changes no outcome, with output_buffering=${buffering}`, async (t) => {
+    const folder = `loud-${kind.replace(" ", "-")}-${buffering}`;
     project.write("web/loud.php", ODD_TOOLS.replace("<?php", `<?php ${early}`));
     project.write("web/odd.php", ODD_TOOLS);
     const site = await startPhp(t, `-d output_buffering=${buffering}`);
-    await importTools(`${site}/odd.php`, `loud-${buffering}`);
-    const manifest = await readManifest(project.path(`loud-${buffering}/callgate.yaml`));
+    await importTools(`${site}/odd.php`, folder);
+    const manifest = await readManifest(project.path(`${folder}/callgate.yaml`));
     for (const { run } of manifest.tools) {
       run.http.url = `${site}/loud.php`;
     }

@@ -315,6 +315,22 @@ test("the editor wraps, and an error leads to its place inside the expression", 
   assert.match(await page.inputValue("#manifest"), /&& \n {8}refnd/);
 });
 
+test("on a laptop, the editor takes over half of the screen's width and numbers its lines", async (t) => {
+  const page = await open(t, { viewport: { width: 1280, height: 720 } });
+  assert.ok((await page.locator("#manifest").boundingBox()).width > 640);
+  const rows = await page.locator(".editor:has(#manifest) .copy > div").evaluateAll((nodes) =>
+    nodes.map((node) => {
+      const { content, counterIncrement } = getComputedStyle(node, "::before");
+      return [node.textContent, content, counterIncrement];
+    }),
+  );
+  const lines = (await page.inputValue("#manifest")).split("\n");
+  assert.deepEqual(
+    rows,
+    lines.map((line) => [line, "counter(line)", "line 1"]),
+  );
+});
+
 test("a fault is shown at its place, and the visitor is told nothing of it", async (t) => {
   const page = await open(t);
   const sample = await page.inputValue("#manifest");
