@@ -75,7 +75,9 @@ async function play(gate: Gate, calls: Calls, name: Scenario, mayScroll: boolean
   drawShelf({ shown: "", isSale: name === "price", cancelled: "" });
   if (mayScroll) {
     const isTall = byId("live").offsetHeight > innerHeight;
-    byId(isTall ? "shop" : "live").scrollIntoView({ block: isTall ? "start" : "nearest" });
+    // A smooth scroll could outlast the first outcome, and carry it out of view.
+    const block = isTall ? "start" : "nearest";
+    byId(isTall ? "shop" : "live").scrollIntoView({ block, behavior: "instant" });
   }
   await chat.send(words.scenarios[name].prompt);
   playing = playing === start ? undefined : playing;

@@ -81,7 +81,7 @@ test("the foot has the install line, an example that works, and a manual with no
 });
 
 test("on a phone, a scenario's refusal comes into view", async (t) => {
-  const page = await open(t, { ...PHONE, reducedMotion: "no-preference" });
+  const page = await open(t, PHONE);
   for (const [scenario, reply] of [
     ["injected", "allowed to do."],
     ["record", "return its items."],
