@@ -39,9 +39,11 @@ void nameIds(json::Value& holds, const rules::Value& record, rules::Work& work) 
 
 /// What is inside `{"data": {"order": ...}}`, or else `value` itself.
 const rules::Value& unwrapped(const rules::Value& value) {
-  const bool isWrapper =
-      value.type() == Type::kMap && value.size() == 1 && value.content(0).isCollection();
-  return isWrapper ? unwrapped(value.content(0)) : value;
+  const rules::Value* inner = &value;
+  while (inner->type() == Type::kMap && inner->size() == 1 && inner->content(0).isCollection()) {
+    inner = &inner->content(0);
+  }
+  return *inner;
 }
 
 }  // namespace
