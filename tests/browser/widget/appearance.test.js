@@ -124,6 +124,8 @@ test("variables, parts and the theme attribute restyle the chat and its card", a
   });
 
   await say("Book two");
+  // The visitor's message is drawn again once the client has loaded.
+  await card.waitFor();
   const styles = await Promise.all([
     styleOf(page.locator("[part~=visitor]"), "backgroundColor"),
     styleOf(card.locator("[part=confirm]"), "backgroundColor"),
