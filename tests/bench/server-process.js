@@ -82,6 +82,8 @@ const SERVERS = {
 };
 
 const server = createServer(toNodeListener(await SERVERS[kind]()));
+// Connections stay open while the other servers are measured, however long that takes.
+server.keepAliveTimeout = 0;
 server.listen(0, "127.0.0.1", () => process.send(server.address().port));
 
 process.on("message", () => {
